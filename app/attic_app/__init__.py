@@ -1,0 +1,1 @@
+"""The ways into the library. None imports another."""

@@ -1,0 +1,140 @@
+"""Finds the command, runs it, and presents every failure in one way."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+import click
+
+from attic import __version__
+from attic.errors import AtticError, CredentialRefused, NotFound, StaleEdit, describe_os_error
+from attic_app.cli.session import EXIT_CREDENTIAL, EXIT_USAGE, print_json
+from attic_app.cli.terminal import Styled, standard_error
+
+# Section of the help, then command, then its module under `commands`.
+COMMANDS = {
+    "Write": {"stash": "write", "edit": "write", "pin": "write", "archive": "write"},
+    "Find": {"recall": "read", "search": "search", "list": "read", "index": "read"},
+    "Keep true": {
+        "review": "review",
+        "diff": "evidence",
+        "verify": "verify",
+        "cite": "verify",
+        "about": "evidence",
+    },
+    "Recover": {"history": "history", "undo": "history", "redact": "history"},
+    "Maintain": {"doctor": "upkeep", "validate": "upkeep", "rebuild": "upkeep", "prune": "upkeep"},
+    "Set up": {
+        "init": "setup",
+        "demo": "setup",
+        "projects": "setup",
+        "git": "git",
+        "completion": "setup",
+    },
+}
+_MODULES = {name: module for section in COMMANDS.values() for name, module in section.items()}
+EXIT_INTERRUPTED = 130
+
+
+class LazyGroup(click.Group):
+    """Imports only the command that runs."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        module = import_module(f"attic_app.cli.commands.{_MODULES[cmd_name]}")
+        commands = (value for value in vars(module).values() if isinstance(value, click.Command))
+        return next(command for command in commands if command.name == cmd_name)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in _MODULES and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            near = get_close_matches(args[0].lower(), _MODULES, n=2)
+            guess = f" Did you mean {' or '.join(near)}?" if near else ""
+            raise click.UsageError(f"There is no command {args[0]!r}.{guess}", ctx)
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in COMMANDS.items():
+            commands = {name: self.get_command(ctx, name) for name in names}
+            rows = [(n.ljust(10), c.get_short_help_str(66)) for n, c in commands.items() if c]
+            with formatter.section(title):
+                formatter.write_dl(rows)
+
+
+@click.group(
+    "attic",
+    cls=LazyGroup,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="Start with `attic demo DIR`. `attic COMMAND --help` shows examples.",
+)
+@click.version_option(__version__, message="attic %(version)s")
+def cli() -> None:
+    """Keep what you learn about a codebase, and see when the code it cites has changed."""
+
+
+def main(arguments: Sequence[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        status = _run(list(arguments))
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has what it wanted. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        return EXIT_INTERRUPTED
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        return _fail(f"{place}{describe_os_error(error)}.", {}, "--json" in arguments)
+    return status
+
+
+def _run(arguments: list[str]) -> int:
+    as_json = "--json" in arguments
+    if instruction := os.environ.get("_ATTIC_COMPLETE"):
+        from click.shell_completion import shell_complete
+
+        return shell_complete(cli, {}, "attic", "_ATTIC_COMPLETE", instruction)
+    try:
+        with cli.make_context("attic", arguments or ["--help"]) as context:
+            return int(cli.invoke(context) or 0)
+    except click.exceptions.Exit as done:
+        return done.exit_code if arguments else EXIT_USAGE
+    except click.ClickException as error:
+        context_of = error.ctx if isinstance(error, click.UsageError) else None
+        hint = f" See `{context_of.command_path} --help`." if context_of else ""
+        return _fail(error.format_message() + hint, {}, as_json)
+    except CredentialRefused as error:
+        _fail(f"{error} If it is no secret, pass --force.", {"refused": True}, as_json)
+        return EXIT_CREDENTIAL
+    except AtticError as error:
+        return _fail(str(error), _details(error), as_json)
+
+
+def _details(error: AtticError) -> dict[str, object]:
+    if isinstance(error, NotFound):
+        return {"candidates": error.candidates}
+    if isinstance(error, StaleEdit):
+        return {"stale": True, "keptAt": error.kept_at}
+    return {}
+
+
+def _fail(message: str, details: dict[str, object], as_json: bool) -> int:
+    if as_json:
+        print_json({"ok": False, "error": message, **details})
+    else:
+        standard_error().line(Styled("attic: ", "danger"), message)
+    return EXIT_USAGE

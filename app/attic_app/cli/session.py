@@ -1,0 +1,118 @@
+"""What every command shares: `--json`, `--cwd`, the project, and the two output streams."""
+
+from __future__ import annotations
+
+import functools
+import json
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from attic.errors import storage_errors
+from attic.facade import Attic, store_of
+from attic.settings import Settings
+from attic.store.layout import Store
+from attic.store.text import UNSAFE
+from attic_app.cli.terminal import Styled, standard_error, standard_output
+
+if TYPE_CHECKING:
+    from attic.store.transaction import Change
+
+EXIT_USAGE = 1
+EXIT_CREDENTIAL = 2
+EXIT_CHECK_FAILED = 3
+
+
+class Session:
+    def __init__(self, *, as_json: bool = False, cwd: str | None = None) -> None:
+        self.json = as_json
+        self.settings = Settings(via="cli")
+        self.out = standard_output()
+        self.err = standard_error()
+        self._cwd = cwd
+
+    @functools.cached_property
+    def base(self) -> Path:
+        """Where relative paths start."""
+        with storage_errors("use the working directory"):
+            return Path(self._cwd or "").absolute()
+
+    @functools.cached_property
+    def attic(self) -> Attic:
+        if self._cwd:
+            return Attic(self._cwd, self.settings)
+        named = os.environ.get("CLAUDE_PROJECT_DIR") or os.environ.get("CODEX_PROJECT_DIR")
+        return Attic.find(named or self.base, self.settings)
+
+    @property
+    def store(self) -> Store:
+        return store_of(self.attic)
+
+    def reply(self, payload: Mapping[str, object], *summary: str | Styled) -> None:
+        """`{"ok": true, …payload}` with `--json`; otherwise the summary, if there is one."""
+        if self.json:
+            print_json({"ok": True, **payload})
+        elif summary:
+            self.out.line(*summary)
+
+    def reply_change(self, change: Change, verb: str, **extra: object) -> None:
+        note = change.note
+        payload = {"slug": note.slug, "handle": note.handle, "file": note.file, **extra}
+        payload |= {"version": note.version, "warnings": change.warnings}
+        self.reply(payload, f"{verb} ", Styled(note.handle, "name"))
+        self.warn(change.warnings)
+
+    def warn(self, warnings: Iterable[str]) -> None:
+        """On stderr. With `--json` they belong in the payload, and nothing is printed."""
+        for warning in () if self.json else warnings:
+            self.err.line(Styled("warning: ", "warning"), warning)
+
+
+def print_json(payload: Mapping[str, object]) -> None:
+    text = json.dumps(payload, ensure_ascii=False, check_circular=False)
+    if not text.isprintable():
+        text = re.sub(UNSAFE, lambda found: f"\\u{ord(found[0]):04x}", text)
+    sys.stdout.write(text + "\n")
+
+
+def command(*examples: str, name: str | None = None) -> Callable[..., click.Command]:
+    """Make a command of a function that takes the Session first and may return an exit status."""
+
+    def decorate(function: Callable[..., int | None]) -> click.Command:
+        @functools.wraps(function)
+        def run(as_json: bool, cwd: str | None, **options: Any) -> int | None:
+            return function(Session(as_json=as_json, cwd=cwd), **options)
+
+        epilog = "\b\nExamples:\n" + "\n".join(f"  {example}" for example in examples)
+        made = click.command(name, epilog=epilog)(run)
+        made.params += [
+            click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object."),
+            click.Option(
+                ["--cwd"],
+                metavar="DIR",
+                type=click.Path(readable=False),
+                help="The project folder, exactly.",
+            ),
+        ]
+        return made
+
+    return decorate
+
+
+def complete_slug(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
+    """For `shell_complete=` on an argument that names a note."""
+    from attic.errors import AtticError
+    from attic.store.note import slug_of
+    from attic.store.reading import note_keys
+
+    try:
+        keys = note_keys(Session(cwd=context.params.get("cwd")).store)
+    except AtticError:
+        return []
+    slugs = dict.fromkeys(map(slug_of, keys))
+    return [slug for slug in slugs if slug.startswith(typed) and slug.isprintable()]

@@ -1,0 +1,82 @@
+"""Everything the command line prints goes through here, so a note's text stays text."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple, TextIO
+
+from attic.store.text import printable
+
+_CODES = {
+    "strong": "1",
+    "muted": "2",
+    "name": "36",
+    "match": "1;33",
+    "good": "32",
+    "warning": "33",
+    "danger": "31",
+    "neutral": "2",
+}
+_PATIENCE = 0.5  # seconds of work before progress is worth showing
+
+
+class Styled(NamedTuple):
+    text: str
+    style: str
+
+
+class Terminal:
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+        self.interactive = stream.isatty() and os.environ.get("TERM") != "dumb"
+        self.colour = self.interactive and not os.environ.get("NO_COLOR")
+
+    def line(self, *parts: str | Styled) -> None:
+        self._stream.write("".join(map(self._paint, parts)) + "\n")
+
+    def markdown(self, text: str) -> None:
+        """Rendered on a terminal, and as it was written anywhere else."""
+        if not self.interactive:
+            self.line(text)
+            return
+        from attic_app.cli.rendering import print_markdown
+
+        print_markdown(self._stream, printable(text), colour=self.colour)
+
+    @contextmanager
+    def progress(self, label: str) -> Iterator[Callable[[int, int], None]]:
+        """A callback taking (done, total). It draws only on a terminal, once work proves slow."""
+        next_draw, drawn = time.monotonic() + _PATIENCE, False
+
+        def report(done: int, total: int) -> None:
+            nonlocal next_draw, drawn
+            if self.interactive and time.monotonic() >= next_draw:
+                next_draw, drawn = time.monotonic() + 0.1, True
+                bar = ("━" * (20 * done // max(total, 1))).ljust(20, "·")
+                self._stream.write(f"\r\x1b[K{label} {bar} {done:,}/{total:,}")
+                self._stream.flush()
+
+        try:
+            yield report
+        finally:
+            if drawn:
+                self._stream.write("\r\x1b[K")
+                self._stream.flush()
+
+    def _paint(self, part: str | Styled) -> str:
+        if isinstance(part, str):
+            return printable(part)
+        text = printable(part.text)
+        return f"\x1b[{_CODES[part.style]}m{text}\x1b[0m" if self.colour and text else text
+
+
+def standard_output() -> Terminal:
+    return Terminal(sys.stdout)
+
+
+def standard_error() -> Terminal:
+    return Terminal(sys.stderr)

@@ -1,0 +1,66 @@
+"""Every failure the library reports. A message names the cause and the way out."""
+
+from __future__ import annotations
+
+import errno
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+
+class AtticError(Exception):
+    """The base of everything the library raises on purpose."""
+
+
+class InvalidInput(AtticError):
+    """An argument cannot be used as given."""
+
+
+class NotFound(AtticError):
+    """No such folder, store or note. `candidates` holds the slugs that come close."""
+
+    def __init__(self, message: str, candidates: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.candidates = tuple(candidates)
+
+
+class CredentialRefused(AtticError):
+    """The text holds something that looks like a secret. Nothing was written."""
+
+
+class StaleEdit(AtticError):
+    """The note changed after it was read. `kept_at` is the file holding the refused text."""
+
+    def __init__(self, message: str, kept_at: str | None = None) -> None:
+        super().__init__(message)
+        self.kept_at = kept_at
+
+
+class StoreBusy(AtticError):
+    """Another writer held the lock for too long. Nothing was written."""
+
+
+class StorageError(AtticError):
+    """A file or folder cannot be read or written safely."""
+
+
+_WAYS_OUT = {
+    errno.ENOSPC: "the disk is full. Free some space and try again",
+    errno.EDQUOT: "your disk quota is used up. Free some space and try again",
+    errno.EROFS: "the file system is read-only. Work in a writable copy",
+    errno.EACCES: "permission denied. Check its owner and permissions",
+    errno.EPERM: "permission denied. Check its owner and permissions",
+    errno.ENAMETOOLONG: "the name is too long. Choose a shorter one",
+}
+
+
+def describe_os_error(error: OSError) -> str:
+    return _WAYS_OUT.get(error.errno or 0) or (error.strerror or str(error)).lower()
+
+
+@contextmanager
+def storage_errors(doing: str) -> Iterator[None]:
+    """Report what the operating system refuses as "Cannot <doing>: <cause>"."""
+    try:
+        yield
+    except OSError as error:
+        raise StorageError(f"Cannot {doing}: {describe_os_error(error)}.") from error

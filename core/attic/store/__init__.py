@@ -1,0 +1,1 @@
+"""The `.attic/` folder: how notes are spelled, found, locked and written."""

@@ -1,0 +1,94 @@
+"""The lines of INDEX.md and DECISIONS.md. A line we did not write is always kept."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from attic.errors import StorageError
+from attic.store.files import read_text
+from attic.store.layout import DECISIONS, INDEX, Store
+from attic.store.note import Note
+from attic.store.text import one_line
+
+_INDEX_LINE = re.compile(
+    r"^[ \t]*+[-*+][ \t]++\[(.{0,255}?)\]\((?:\./)?items/([^/\n]{1,255}?)\.[mM][dD]\)"
+    r"[ \t\xa0]*+·[ \t\xa0]*+([A-Za-z]++)[ \t\xa0]*+(?:·(.*+))?$",
+    re.MULTILINE,
+)
+_DECISION_LINE = re.compile(r"^[-*+] [^·\n]*+·.*+", re.MULTILINE)
+
+
+class IndexEntry(NamedTuple):
+    slug: str
+    label: str
+    kind: str
+    hook: str
+
+
+def index_line(note: Note) -> str:
+    return f"- [{note.slug}](items/{note.slug}.md) · {note.kind} · {note.hook}"
+
+
+def decision_line(date: str, title: str, why: str) -> str:
+    return f"- {date} · {one_line(title)} · because {one_line(why)}"
+
+
+def parse_index(text: str) -> list[IndexEntry]:
+    return [
+        IndexEntry(_composed(slug), label, kind.lower(), hook.strip())
+        for label, slug, kind, hook in _INDEX_LINE.findall(text)
+    ]
+
+
+def parse_index_line(line: str) -> IndexEntry | None:
+    return next(iter(parse_index(line.rstrip())), None)
+
+
+def parse_decisions(text: str) -> list[str]:
+    return [line.rstrip() for line in _DECISION_LINE.findall(text)]
+
+
+def read_index(store: Store) -> list[IndexEntry]:
+    return parse_index(read_text(store.root / INDEX))
+
+
+def read_decisions(store: Store) -> list[str]:
+    return parse_decisions(read_text(store.root / DECISIONS))
+
+
+def listed_hooks(store: Store) -> dict[str, str]:
+    """Hooks by slug. An unreadable index gives none: it must not hide the notes."""
+    return {entry.slug: entry.hook for entry in parse_index(_index_text(store))}
+
+
+def listed_hook(store: Store, slug: str) -> str:
+    """One note's hook, without parsing the other lines."""
+    entries = [entry for _, _, entry in lines_for(_index_text(store), slug)]
+    return entries[-1].hook if entries else ""
+
+
+def lines_for(text: str, slug: str) -> Iterator[tuple[int, int, IndexEntry]]:
+    """The start, end and entry of each line of `text` that lists `slug`."""
+    spellings = {slug, unicodedata.normalize("NFD", slug)}
+    target = re.compile("items/(?:" + "|".join(map(re.escape, spellings)) + r")\.[mM][dD]\)")
+    end = 0
+    while found := target.search(text, end):
+        start = text.rfind("\n", 0, found.start()) + 1
+        end = text.find("\n", found.end()) + 1 or len(text)
+        entry = parse_index_line(text[start:end])
+        if entry and entry.slug == slug:
+            yield start, end, entry
+
+
+def _index_text(store: Store) -> str:
+    try:
+        return read_text(store.root / INDEX)
+    except StorageError:
+        return ""
+
+
+def _composed(slug: str) -> str:
+    return slug if slug.isascii() else unicodedata.normalize("NFC", slug)

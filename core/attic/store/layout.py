@@ -1,0 +1,132 @@
+"""Where a project's notes, and our own data about them, are kept."""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property
+from pathlib import Path
+
+from attic.errors import NotFound, StorageError, storage_errors
+from attic.settings import Settings, cache_home, data_home
+from attic.store.naming import legacy_slug
+from attic.store.repository import Repository, find_repository
+
+FOLDER = ".attic"
+ITEMS = "items"
+ARCHIVE = "archive"
+INDEX = "INDEX.md"
+DECISIONS = "DECISIONS.md"
+LOCAL = ".local"
+INDEX_HEADING = "# Attic index"
+DECISIONS_HEADING = "# Decisions"
+# What can be in a store that has no `items/`, since git does not keep empty folders.
+_OURS = frozenset({ARCHIVE, DECISIONS, "templates", "PROFILE.md"})
+
+
+class Store:
+    """The paths of one project's store, which need not exist yet. Cheap to make and to pickle."""
+
+    def __init__(self, project: Path, settings: Settings) -> None:
+        self.project = _existing_folder(project)
+        self.settings = settings
+        self.root = self.project / FOLDER
+
+    @cached_property
+    def repository(self) -> Repository | None:
+        return find_repository(self.project)
+
+    @property
+    def code_root(self) -> Path:
+        """What cited paths are relative to."""
+        return self.repository.top if self.repository else self.project
+
+    @cached_property
+    def cache_dir(self) -> Path:
+        """Disposable, and this worktree's own. It may be missing or unwritable."""
+        return cache_home(self.settings) / _folder_name(self.project.name, self.project)
+
+    @cached_property
+    def data_dir(self) -> Path:
+        """Lasting, and shared by every worktree of the repository. It may be unwritable."""
+        home = self.repository.common_dir if self.repository else self.project
+        name = home.parent.name if home.name == ".git" else home.name
+        within = self.project.relative_to(self.code_root)
+        return data_home(self.settings) / "projects" / _folder_name(name, home / within)
+
+    def exists(self) -> bool:
+        return os.path.lexists(self.root)
+
+    def require(self) -> None:
+        """Raises unless there is a store here that is safe to use."""
+        if not self.exists():
+            raise NotFound(
+                f"There is no attic in {self.project}. Run `attic init`, or stash a first note."
+            )
+        self.check()
+
+    def check(self) -> None:
+        """Raises if `.attic` is someone else's folder, or would lead us out of the project."""
+        for name in ("", ITEMS, ARCHIVE, INDEX, DECISIONS, LOCAL):
+            if os.path.islink(self.root / name):
+                raise StorageError(
+                    f"{self.root / name} is a symbolic link, which Attic never follows. "
+                    "Replace it with the real thing."
+                )
+        if self.exists() and self._is_foreign():
+            raise StorageError(
+                f"{self.root} is not an Attic store: it holds other things. "
+                "Rename it, or choose another project folder."
+            )
+
+    def _is_foreign(self) -> bool:
+        if os.path.isdir(self.root / ITEMS):
+            return False
+        if not os.path.isdir(self.root):
+            return True
+        from attic.store.files import read_text
+
+        with storage_errors(f"read {self.root}"):
+            names = {name for name in os.listdir(self.root) if not name.startswith(".")}
+        if INDEX in names:
+            return INDEX_HEADING.lower() not in read_text(self.root / INDEX).lower()
+        if ARCHIVE in names:
+            with storage_errors(f"read {self.root / ARCHIVE}"):
+                retired = os.listdir(self.root / ARCHIVE)
+            if any(not name.lower().endswith(".md") and name[0] != "." for name in retired):
+                return True
+        return bool(names - _OURS)
+
+
+def find_project(start: Path) -> Path:
+    """The nearest folder with a store, looking up as far as the git root; else that root.
+
+    Outside git there is no root to stop at, so the search ends below the home folder.
+    """
+    start = _existing_folder(start)
+    repository = find_repository(start)
+    home = Path(os.path.realpath(os.path.expanduser("~")))
+    for folder in (start, *start.parents):
+        if not repository and folder != start and (folder == home or not _is_own(folder)):
+            break
+        if os.path.lexists(folder / FOLDER) or (repository and folder == repository.top):
+            return folder
+    return start
+
+
+def _is_own(folder: Path) -> bool:
+    """A store in a shared folder such as /tmp could be anyone's."""
+    status = folder.stat()
+    return os.name == "nt" or (status.st_uid == os.getuid() and not status.st_mode & 0o002)
+
+
+def _existing_folder(path: Path) -> Path:
+    if not os.path.isdir(path):
+        problem = "is not a folder" if os.path.exists(path) else "does not exist"
+        raise NotFound(f"{path} {problem}. Give the path of a project folder.")
+    return path.resolve()
+
+
+def _folder_name(label: str, identity: Path) -> str:
+    from attic.store.files import digest
+
+    return f"{legacy_slug(label)[:30] or 'project'}-{digest(os.fsencode(identity))}"

@@ -1,0 +1,171 @@
+"""A note as it was read."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from attic.store.dates import read_date
+from attic.store.header_values import Value
+from attic.store.naming import HANDLE_PREFIX, make_hook
+from attic.store.text import one_line
+
+KINDS = ("finding", "decision", "plan", "output", "note")
+TYPES = ("finding", "decision", "note", "failed-approach", "workaround")
+CONFIDENCES = ("unknown", "unverified", "verified")
+TRUST_KEYS = (
+    *("type", "confidence", "freshness", "status", "revision", "verified_at"),
+    *("files", "commands", "source_url"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """Properties give clean values: a kind, type or confidence we do not know is never echoed."""
+
+    key: str
+    """The path inside `.attic/`, such as `items/pool-size.md`. Unlike a slug, it is unique."""
+    meta: Mapping[str, Value]
+    body: str
+    version: str
+    """Changes whenever the file's bytes do. Pass it to `edit` to refuse a lost update."""
+    conflicted: bool = False
+    """Whether the file holds git's conflict markers."""
+    listed_hook: str = ""
+    """The hook on the note's index line, if it has one."""
+
+    @property
+    def slug(self) -> str:
+        return slug_of(self.key)
+
+    @property
+    def handle(self) -> str:
+        return HANDLE_PREFIX + self.slug
+
+    @property
+    def file(self) -> str:
+        """The path from the project folder."""
+        return f".attic/{self.key}"
+
+    @property
+    def in_archive(self) -> bool:
+        return self.key.startswith("archive/")
+
+    @property
+    def archived(self) -> bool:
+        return self.in_archive or self.text("status") == "archived"
+
+    @property
+    def title(self) -> str:
+        if title := one_line(self.text("title")):
+            return title
+        heading = re.match(r"#{1,6}[ \t]+(.+)", self.body)
+        return one_line(heading[1]) if heading else self.slug.replace("-", " ")
+
+    @property
+    def kind(self) -> str:
+        return self._one_of("kind", KINDS) or "note"
+
+    @property
+    def date(self) -> str:
+        """YYYY-MM-DD, or empty where the header has no readable date."""
+        return read_date(self.text("date")) or ""
+
+    @property
+    def hook(self) -> str:
+        """1.6 keeps hooks in the index alone, and puts the title there when it has lost one."""
+        own = make_hook(self.text("hook"))
+        listed = self.listed_hook
+        if listed and not (own and listed in (self.title, make_hook(self.title))):
+            return listed
+        return own or make_hook(self.title)
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return self._list("tags")
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return self._list("files")
+
+    @property
+    def commands(self) -> tuple[str, ...]:
+        return self._list("commands")
+
+    @property
+    def pinned(self) -> bool:
+        return self.text("pinned") == "true"
+
+    @property
+    def flagged(self) -> bool:
+        return self.text("freshness") == "needs-review"
+
+    @property
+    def type(self) -> str | None:
+        return self._one_of("type", TYPES)
+
+    @property
+    def confidence(self) -> str | None:
+        return self._one_of("confidence", CONFIDENCES)
+
+    @property
+    def revision(self) -> str | None:
+        """Always hex, so it is safe to hand to git."""
+        revision = self.text("revision")
+        return revision if re.fullmatch(r"[0-9a-f]{4,64}", revision) else None
+
+    @property
+    def verified_at(self) -> str | None:
+        return read_date(self.text("verified_at"))
+
+    @property
+    def source_url(self) -> str | None:
+        return web_address(self.text("source_url"))
+
+    @property
+    def has_trust_keys(self) -> bool:
+        """False for a note from Attic 1.0 to 1.5."""
+        return any(key in self.meta for key in TRUST_KEYS)
+
+    def text(self, key: str) -> str:
+        """A scalar header value as written; empty if absent."""
+        value = self.meta.get(key, "")
+        return value if isinstance(value, str) else ", ".join(value)
+
+    def _list(self, key: str) -> tuple[str, ...]:
+        value = self.meta.get(key, ())
+        return (value,) if isinstance(value, str) else value
+
+    def _one_of(self, key: str, known: tuple[str, ...]) -> str | None:
+        value = self.text(key)
+        return value if value in known else None
+
+
+def slug_of(key: str) -> str:
+    return unicodedata.normalize("NFC", key.partition("/")[2][: -len(".md")])
+
+
+def web_address(text: str) -> str | None:
+    address = text.strip()
+    is_web = address.isprintable() and re.fullmatch(r"(?i)https?://[^\s/]\S*", address)
+    return address if is_web else None
+
+
+def has_conflict_markers(text: str) -> bool:
+    """A whole set of markers, outside fenced code: a note may well be about a conflict."""
+    if "<<<<<<<" not in text:
+        return False
+    fenced = opened = divided = False
+    for line in text.splitlines():
+        if line.startswith("<<<<<<<"):
+            # Git labels its markers at the margin; inside a fence it may be just an example.
+            opened, divided = not fenced, False
+        elif opened and line.rstrip() == "=======":
+            divided = True
+        elif divided and line.startswith(">>>>>>>"):
+            return True
+        elif line.lstrip().startswith(("```", "~~~")):
+            fenced = not fenced
+    return False

@@ -1,0 +1,180 @@
+"""Finds and reads notes. The files are the truth; the index only lends its hooks."""
+
+from __future__ import annotations
+
+import os
+import time
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from attic.errors import NotFound, StorageError, storage_errors
+from attic.store.document import Document
+from attic.store.files import digest, not_text, read_bytes
+from attic.store.index_files import listed_hook, listed_hooks
+from attic.store.layout import ARCHIVE, ITEMS, Store
+from attic.store.naming import HANDLE_PREFIX, legacy_slug, slugify
+from attic.store.note import Note, has_conflict_markers, slug_of
+
+Stamp = tuple[int, int, int, int]
+"""A file's size, modification time, change time (both in nanoseconds) and inode."""
+
+# The coarsest clock a file system keeps (FAT).
+_CLOCK_TICK_NS = 2_000_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Unreadable:
+    key: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """One bad file never hides the others: it is reported beside them."""
+
+    notes: tuple[Note, ...]
+    unreadable: tuple[Unreadable, ...]
+
+
+def is_note_name(name: str) -> bool:
+    # Names with a leading dot are editors' locks and macOS resource forks.
+    return name[-3:].lower() == ".md" and name[0] != "."
+
+
+def note_keys(store: Store) -> list[str]:
+    """Every note's key, live ones first. Opens no note."""
+    store.check()
+    keys = []
+    for folder in (ITEMS, ARCHIVE):
+        if os.path.isdir(store.root / folder):
+            with storage_errors(f"list {store.root / folder}"):
+                names = os.listdir(store.root / folder)
+            keys += [f"{folder}/{name}" for name in sorted(names) if is_note_name(name)]
+    return keys
+
+
+def scan(store: Store) -> dict[str, Stamp]:
+    """A stamp for each note's key, for caches to tell what changed. See `is_settled`."""
+    stamps, root = {}, f"{store.root}/"
+    for key in note_keys(store):
+        try:
+            status = os.lstat(root + key)
+        except OSError:
+            continue  # gone since it was listed
+        stamps[key] = (status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
+    return stamps
+
+
+def is_settled(stamp: Stamp, read_at_ns: int | None = None) -> bool:
+    """Whether an equal stamp proves that the file is as it was when read at that time.
+
+    A file read within a tick of its last write can be written again and keep its stamp.
+    """
+    return stamp[2] + _CLOCK_TICK_NS < (read_at_ns or time.time_ns())
+
+
+def parse_note(key: str, data: bytes, hook: str = "") -> Note:
+    """Raises ValueError for bytes that are not text."""
+    document = Document.from_bytes(data)
+    conflicted = has_conflict_markers(document.header_text + document.rest)
+    return Note(key, document.values(), document.body, digest(data), conflicted, hook)
+
+
+def read_note(store: Store, key: str, hooks: Mapping[str, str] | None = None) -> Note:
+    """Pass `listed_hooks(store)` when reading many. Raises NotFound or StorageError."""
+    path = f"{store.root}/{key}"
+    data = read_bytes(path)
+    if data is None:
+        raise NotFound(f"{path} no longer exists. `attic history` may have its last text.")
+    hook = ""
+    if key.startswith(ITEMS):
+        slug = slug_of(key)
+        hook = listed_hook(store, slug) if hooks is None else hooks.get(slug, "")
+    try:
+        return parse_note(key, data, hook)
+    except ValueError as error:
+        raise not_text(path, error) from None
+
+
+def read_notes(store: Store, keys: Iterable[str] | None = None) -> Listing:
+    """The notes at `keys`, or all of them, archive included."""
+    keys = note_keys(store) if keys is None else keys
+    hooks = listed_hooks(store)
+    notes, unreadable = [], []
+    for key in keys:
+        try:
+            notes.append(read_note(store, key, hooks))
+        except NotFound:
+            continue
+        except StorageError as error:
+            unreadable.append(Unreadable(key, str(error)))
+    return Listing(tuple(notes), tuple(unreadable))
+
+
+def find_key(store: Store, name: str, folders: tuple[str, ...] = (ITEMS, ARCHIVE)) -> str | None:
+    """The key of the note that a slug, handle, file name or key names. Opens no note."""
+    name = name.strip().removeprefix(HANDLE_PREFIX).removeprefix(".attic/")
+    folder, _, rest = name.partition("/")
+    if folder in (ITEMS, ARCHIVE) and is_note_name(rest):
+        folders, name = ((folder,) if folder in folders else ()), rest
+    stems = [name, name[:-3]] if is_note_name(name) else [name]
+    stems.append(slugify(stems[-1]))
+    # 1.6 drops letters outside a-z; what is left of a name in another script names nothing.
+    if all(letter.isascii() or "LATIN" in unicodedata.name(letter, "") for letter in name):
+        stems.append(legacy_slug(name))
+    listed: dict[str, dict[str, str]] = {}
+    for stem in dict.fromkeys(stem for stem in stems if _is_file_name(stem)):
+        for folder in folders:
+            if os.path.lexists(store.root / folder / f"{stem}.md"):
+                return f"{folder}/{stem}.md"
+            if folder not in listed:
+                listed[folder] = _unusual_names(store, folder)
+            if found := listed[folder].get(_loosely(f"{stem}.md")):
+                return f"{folder}/{found}"
+    return None
+
+
+def _is_file_name(stem: str) -> bool:
+    return bool(stem) and stem[0] != "." and not any(mark in stem for mark in _NOT_IN_NAMES)
+
+
+_NOT_IN_NAMES = "/\0\\:" if os.name == "nt" else "/\0"
+
+
+def _unusual_names(store: Store, folder: str) -> dict[str, str]:
+    """Files that no slug spells exactly, under each of the names that should reach them."""
+    try:
+        names = os.listdir(store.root / folder)
+    except OSError:
+        return {}
+    found = {}
+    for name in names:
+        usual = name.isascii() and name.islower() and " " not in name and "_" not in name
+        if not usual and is_note_name(name):
+            found[_loosely(name)] = name
+            found.setdefault(f"{slugify(name[:-3])}.md", name)
+    return found
+
+
+def _loosely(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def require_key(store: Store, name: str, folders: tuple[str, ...] = (ITEMS, ARCHIVE)) -> str:
+    store.require()
+    if key := find_key(store, name, folders):
+        return key
+    from difflib import get_close_matches
+
+    slugs = dict.fromkeys(slug_of(key) for key in note_keys(store))
+    wanted = slugify(name.removeprefix(HANDLE_PREFIX))
+    near = [slug for slug in slugs if wanted and wanted in slug][:3]
+    near = near or get_close_matches(wanted, slugs, n=3, cutoff=0.7)
+    way_out = f"Did you mean {' or '.join(near)}?" if near else "`attic list` shows them all."
+    raise NotFound(f"There is no note called {name!r}. {way_out}", near)
+
+
+def get_note(store: Store, name: str) -> Note:
+    """The live note of that name, else the archived one. Raises NotFound with near misses."""
+    return read_note(store, require_key(store, name))

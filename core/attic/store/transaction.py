@@ -1,0 +1,237 @@
+"""The one path by which a note is written.
+
+An operation opens notes under the lock and stages what should become of them. The commit then
+logs the write, changes each note in one step, and last updates the two listing files, which can
+always be rebuilt. A crash at any point leaves each note whole, old or new.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from attic.errors import (
+    AtticError,
+    InvalidInput,
+    NotFound,
+    StaleEdit,
+    describe_os_error,
+    storage_errors,
+)
+from attic.store import history
+from attic.store.document import Document
+from attic.store.files import MEGABYTE, NOTE_LIMIT, not_text, read_bytes, sync_folder, write_atomic
+from attic.store.header_values import Value
+from attic.store.history import Event, Step, Version
+from attic.store.index_files import index_line, listed_hook, listed_hooks
+from attic.store.layout import DECISIONS, INDEX, ITEMS, Store
+from attic.store.listing_writes import HEADINGS, rewrite, with_appended, with_lines
+from attic.store.locking import StoreLock, store_lock
+from attic.store.naming import make_hook
+from attic.store.note import Note, slug_of
+from attic.store.reading import parse_note, require_key
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """What a write did to one note. Views refresh from this."""
+
+    action: str
+    note: Note
+    previous: Note | None
+    """None if the write made the note."""
+    event: str | None
+    """The id to give `undo`; None if the note was already as asked."""
+    warnings: tuple[str, ...] = ()
+    decision_line: str | None = None
+    cited: tuple[str, ...] = ()
+    """Citations that were found in the text, not given."""
+
+
+class Opened(NamedTuple):
+    """A note read under the lock. `document` already holds the hook from its index line."""
+
+    note: Note
+    document: Document
+    data: bytes
+
+
+class Transaction:
+    def __init__(self, store: Store, lock: StoreLock, action: str) -> None:
+        self.store = store
+        self.lock = lock
+        self.action = action
+        self.warnings: list[str] = []
+        self.decision: str | None = None
+        """A line to add to DECISIONS.md."""
+        self._steps: list[Step] = []
+        self._staged: list[tuple[Note | None, Note]] = []
+        self._hooks: dict[str, str] | None = None
+
+    def open(self, name: str) -> Opened:
+        return self.open_key(require_key(self.store, name))
+
+    def open_all(self, names: Iterable[str], *, adopt_hook: bool = True) -> list[Opened]:
+        """Each named note once, reading the index once."""
+        keys = dict.fromkeys(require_key(self.store, name) for name in names)
+        if len(keys) > 1:
+            self._hooks = listed_hooks(self.store)
+        return [self.open_key(key, adopt_hook=adopt_hook) for key in keys]
+
+    def open_key(self, key: str, *, adopt_hook: bool = True) -> Opened:
+        """`adopt_hook=False` refreshes a `hook:` key that is there, but adds none."""
+        path = self.store.root / key
+        if (data := read_bytes(path)) is None:
+            raise NotFound(f"{path} no longer exists. `attic history` may have its last text.")
+        try:
+            note = parse_note(key, data, self._listed_hook(key))
+        except ValueError as error:
+            raise not_text(path, error) from None
+        document = Document.from_bytes(data)
+        own = make_hook(note.text("hook"))
+        # Between conflict markers there is no safe place for a new line.
+        writable = not note.conflicted and (own or adopt_hook)
+        if writable and note.hook != (own or make_hook(note.title)):
+            document = document.with_values({"hook": note.hook})
+        return Opened(note, document, data)
+
+    def stage(self, opened: Opened | None, document: Document, key: str | None = None) -> Note:
+        """Plan to write `document` over the opened note, moving it if `key` differs."""
+        if opened and document.has_header and not opened.note.meta:
+            document = with_required_keys(self.store, opened.note, document)
+        return self.stage_bytes(opened, document.to_bytes(), key)
+
+    def stage_bytes(self, opened: Opened | None, data: bytes, key: str | None = None) -> Note:
+        key = key or (opened.note.key if opened else "")
+        if len(data) > NOTE_LIMIT:
+            raise InvalidInput(
+                f"The note would be over the limit of {NOTE_LIMIT // MEGABYTE} MB. "
+                "Shorten it, or start another note."
+            )
+        note = parse_note(key, data)
+        if opened and not note.text("hook") and key.startswith(ITEMS):
+            note = parse_note(key, data, opened.note.listed_hook)
+        before = Version(opened.note.key, opened.data) if opened else None
+        if before != (after := Version(key, data)):
+            self._steps.append(Step(before, after))
+        self._staged.append((opened.note if opened else None, note))
+        return note
+
+    def commit(self, *, list_last: bool = False, undoes: str | None = None) -> list[Change]:
+        """Apply what was staged. `list_last` marks the notes as the most recently written."""
+        event = None
+        if self._steps:
+            with self.lock.legacy(INDEX):
+                pass  # if 1.6 is in the way, fail now, while nothing is written
+            event = str(time.time_ns())
+            via, project = self.store.settings.via, str(self.store.project)
+            steps = tuple(self._steps)
+            self._apply(Event(event, via, self.action, project, steps, self.decision, undoes))
+        self._update_listings(list_last and event is not None)
+        warnings = tuple(self.warnings)
+        return [
+            Change(self.action, note, previous, event, warnings, self.decision)
+            for previous, note in self._staged
+        ]
+
+    def refuse_stale(self, slug: str, data: bytes) -> StaleEdit:
+        kept = history.keep_aside(self.store, slug, data)
+        return StaleEdit(
+            f"{slug} changed after it was read, so it was left as it is. "
+            f"Your text is kept in {kept}: merge the two and save again.",
+            str(kept),
+        )
+
+    def _listed_hook(self, key: str) -> str:
+        if not key.startswith(ITEMS):
+            return ""
+        slug = slug_of(key)
+        return listed_hook(self.store, slug) if self._hooks is None else self._hooks.get(slug, "")
+
+    def _apply(self, event: Event) -> None:
+        logged = history.record(self.store, event)
+        try:
+            for step in event.steps:
+                self._apply_step(step)
+        except Exception:
+            if not any(self._holds(step.after) for step in event.steps):
+                logged.unlink(missing_ok=True)
+            raise
+
+    def _apply_step(self, step: Step) -> None:
+        before, after = step
+        root = self.store.root
+        target = root / after.key
+
+        def check_untouched() -> None:
+            # Editors, git and Attic 1.6 write notes without our lock.
+            taken = (not before or before.key != after.key) and os.path.lexists(target)
+            if taken or (before and not self._holds(before)):
+                raise self.refuse_stale(slug_of(after.key), after.data)
+
+        target.parent.mkdir(exist_ok=True)
+        source = root / (before or after).key
+        if not before or before.data != after.data:
+            write_atomic(source, after.data, before_rename=check_untouched)
+        else:
+            check_untouched()
+        if source != target:
+            os.rename(source, target)
+            sync_folder(target.parent)
+            sync_folder(source.parent)
+
+    def _holds(self, version: Version) -> bool:
+        return read_bytes(self.store.root / version.key) == version.data
+
+    def _update_listings(self, last: bool) -> None:
+        lines: dict[str, str | None] = {}
+        for previous, note in self._staged:
+            if previous and not previous.in_archive and previous.key != note.key:
+                lines[previous.slug] = None
+            if not note.in_archive:
+                lines[note.slug] = index_line(note)
+        # The notes are safe by now. Failing here would invite a retry that appends twice.
+        try:
+            if lines:
+                rewrite(self.store, self.lock, INDEX, lambda old: with_lines(old, lines, last=last))
+            if line := self.decision:
+                rewrite(self.store, self.lock, DECISIONS, lambda old: with_appended(old, line))
+        except (OSError, AtticError) as error:
+            cause = describe_os_error(error) if isinstance(error, OSError) else str(error)
+            self.warnings.append(
+                f"The note is saved, but the index was not updated: {cause.rstrip('.')}. "
+                "`attic rebuild` brings it up to date."
+            )
+
+
+def with_required_keys(store: Store, note: Note, document: Document) -> Document:
+    """Give a note the four keys that Attic 1.6 expects, where it lacks them."""
+    modified = time.time()
+    with suppress(OSError):
+        modified = os.lstat(store.root / note.key).st_mtime
+    date = time.strftime("%Y-%m-%d", time.gmtime(modified))
+    required: dict[str, Value] = {"title": note.title, "kind": note.kind, "date": date}
+    required["tags"] = note.tags
+    present = document.values()
+    return document.with_values({k: v for k, v in required.items() if not present.get(k)})
+
+
+@contextmanager
+def writing(store: Store, action: str, *, create: bool = False) -> Iterator[Transaction]:
+    """Hold the store's lock for one read-modify-write. Nothing is written before `commit`."""
+    if create:
+        store.check()
+    else:
+        store.require()
+    with storage_errors(f"write to {store.root}"):
+        if create:
+            (store.root / ITEMS).mkdir(parents=True, exist_ok=True)
+        with store_lock(store) as lock:
+            for name in HEADINGS:
+                if create and not (store.root / name).exists():
+                    rewrite(store, lock, name, str)
+            yield Transaction(store, lock, action)

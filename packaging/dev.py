@@ -1,0 +1,106 @@
+"""Run or test Attic from a checkout, with nothing installed but Python 3.11+ and git.
+
+python3 packaging/dev.py run [PROJECT]    open the window
+python3 packaging/dev.py test [PYTEST…]   lint, type-check and test
+python3 packaging/dev.py lock             re-pin the dependencies (needs uv)
+"""
+
+from __future__ import annotations
+
+import hashlib
+import importlib.util
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from system_packages import DESKTOP_PROGRAMS, QT_LIBRARIES, VENV_MODULE, ensure
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
+LOCKS = {"run": ROOT / "packaging/run.lock", "test": ROOT / "packaging/test.lock"}
+
+
+def call(*command: str | Path, cwd: Path = ROOT) -> None:
+    """Run a step, and stop with its status if it fails."""
+    if status := subprocess.call([str(part) for part in command], cwd=cwd):
+        sys.exit(status)
+
+
+def prepare(purpose: str) -> None:
+    """Bring the virtual environment up to the lock file, unless it is there already."""
+    inputs = LOCKS[purpose].read_bytes() + (ROOT / "pyproject.toml").read_bytes()
+    wanted = hashlib.sha256(inputs + os.fsencode(ROOT)).hexdigest()
+    stamp = VENV / f"{purpose}.stamp"
+    if stamp.exists() and stamp.read_text() == wanted:
+        return
+    print(f"Setting up {VENV.name}; the first time takes a minute.", flush=True)
+    if not any(BIN.glob("pip*")):
+        if importlib.util.find_spec("ensurepip") is None and not ensure([VENV_MODULE]):
+            sys.exit(1)
+        call(sys.executable, "-m", "venv", VENV)
+    install = (BIN / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
+    call(*install, "--no-deps", "--requirement", LOCKS[purpose])
+    call(*install, "--no-deps", "--no-build-isolation", "--editable", ROOT)
+    stamp.write_text(wanted)
+
+
+def has_display() -> bool:
+    names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    return sys.platform != "linux" or any(os.environ.get(name) for name in names)
+
+
+def run(arguments: list[str]) -> None:
+    libraries_ready = ensure(QT_LIBRARIES)
+    prepare("run")
+    if not has_display():
+        print("There is no display for the window, so here is the command line on a demo.")
+        show_command_line()
+    elif libraries_ready:
+        call(BIN / "attic-desktop", *arguments, cwd=Path.cwd())
+    else:
+        sys.exit(1)
+
+
+def show_command_line() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        call(BIN / "attic", "demo", "demo", cwd=Path(scratch))
+        for command in (["list"], ["search", "retry"], ["review"]):
+            print(f"\n$ attic {shlex.join(command)}", flush=True)
+            call(BIN / "attic", *command, cwd=Path(scratch, "demo"))
+    print(f"\nThat demo is gone again. To go on: {BIN / 'attic'} --help")
+
+
+def test(arguments: list[str]) -> None:
+    if not ensure([*QT_LIBRARIES, *DESKTOP_PROGRAMS]):
+        sys.exit(1)
+    prepare("test")
+    call(BIN / "ruff", "check", ".")
+    call(BIN / "ruff", "format", "--check", ".")
+    call(BIN / "mypy")
+    call(BIN / "lint-imports")
+    call(BIN / "pytest", *(arguments or ["-q", "--numprocesses", "auto"]))
+
+
+def lock(arguments: list[str]) -> None:
+    pin = ("uv", "pip", "compile", "--quiet", "--universal", "--python-version", "3.11")
+    plain = ("--no-header", "--no-annotate", "pyproject.toml", *arguments)
+    call(*pin, *plain, "--group", "dev", "--group", "build", "--output-file", LOCKS["test"])
+    same_versions = ("--constraint", LOCKS["test"])
+    call(*pin, *plain, *same_versions, "--group", "build", "--output-file", LOCKS["run"])
+
+
+def main() -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036 - this script is what an old Python meets first
+        sys.exit(f"Attic needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
+    commands = {"run": run, "test": test, "lock": lock}
+    if len(sys.argv) < 2 or sys.argv[1] not in commands:
+        sys.exit(__doc__)
+    commands[sys.argv[1]](sys.argv[2:])
+
+
+if __name__ == "__main__":
+    main()

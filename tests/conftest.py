@@ -1,0 +1,34 @@
+import os
+
+import pytest
+
+from tests.support import Project, scratch_environment
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Every test has a HOME of its own, and none of the surrounding session."""
+    home = tmp_path_factory.mktemp("home")
+    inherited = ("GIT_", "ATTIC_", "CLAUDE_", "CODEX_", "XDG_", "DBUS_", "GITHUB_")
+    for name in list(os.environ):
+        if name.startswith(inherited) or name in ("EDITOR", "VISUAL", "NO_COLOR"):
+            monkeypatch.delenv(name)
+    for name, value in scratch_environment(home).items():
+        monkeypatch.setenv(name, value)
+    return home
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """A project with no git."""
+    return Project(tmp_path / "project")
+
+
+@pytest.fixture
+def repo(tmp_path):
+    """A git repository with one commit."""
+    project = Project(tmp_path / "repo").init_git()
+    project.commit("Start", {"README.md": "# Project\n"})
+    return project

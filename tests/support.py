@@ -1,0 +1,90 @@
+"""Real repositories and real processes for tests and benchmarks."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from attic import Attic, Settings
+from attic.facade import store_of
+
+FIXTURES = Path(__file__).parent / "fixtures"
+ATTIC = str(Path(sys.executable).with_name("attic"))
+
+
+def scratch_environment(home):
+    """The variables that keep a process out of the real user's files."""
+    return {
+        "HOME": str(home),
+        "USERPROFILE": str(home),
+        "XDG_CONFIG_HOME": str(home / ".config"),
+        "XDG_CACHE_HOME": str(home / ".cache"),
+        "XDG_DATA_HOME": str(home / ".local/share"),
+        "XDG_STATE_HOME": str(home / ".local/state"),
+        "GIT_CONFIG_NOSYSTEM": "1",
+        "GIT_AUTHOR_NAME": "Test",
+        "GIT_AUTHOR_EMAIL": "test@example.com",
+        "GIT_COMMITTER_NAME": "Test",
+        "GIT_COMMITTER_EMAIL": "test@example.com",
+        "PATH": f"{Path(ATTIC).parent}{os.pathsep}{os.environ['PATH']}",
+    }
+
+
+class Project:
+    """A folder to keep notes in, by the library (`attic`, `store`) or the command (`run`)."""
+
+    def __init__(self, path):
+        path.mkdir(parents=True, exist_ok=True)
+        self.path = path.resolve()
+
+    @property
+    def attic(self):
+        return Attic(self.path, Settings(via="test"))
+
+    @property
+    def store(self):
+        return store_of(self.attic)
+
+    def write(self, name, content):
+        file = self.path / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return file
+
+    def read(self, name):
+        return (self.path / name).read_bytes().decode()
+
+    def git(self, *arguments, check=True):
+        done = subprocess.run(
+            ["git", *map(str, arguments)], cwd=self.path, capture_output=True, encoding="utf-8"
+        )
+        assert done.returncode == 0 or not check, done.stdout + done.stderr
+        return done.stdout.strip()
+
+    def init_git(self):
+        self.git("init", "--quiet", "--initial-branch=main")
+        return self
+
+    def commit(self, message="Change", files=None):
+        """Write `files`, commit everything, and return the short id."""
+        for name, content in (files or {}).items():
+            self.write(name, content)
+        self.git("add", "--all")
+        self.git("commit", "--quiet", "--allow-empty", "--message", message)
+        return self.git("rev-parse", "--short", "HEAD")
+
+    def run(self, *arguments, stdin="", cwd=".", env=None):
+        return subprocess.run(
+            [ATTIC, *map(str, arguments)],
+            cwd=self.path / cwd,
+            input=stdin,
+            env={**os.environ, **(env or {})},
+            capture_output=True,
+            encoding="utf-8",
+        )
+
+    def json(self, *arguments, status=0, **how):
+        done = self.run(*arguments, "--json", **how)
+        assert (done.returncode, done.stderr) == (status, ""), done.stdout
+        return json.loads(done.stdout)
