@@ -1,0 +1,87 @@
+"""Find, refuse and remove credentials."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from attic.errors import CredentialRefused
+from attic.store.credentials.rules import CONTEXTS, SHORTEST_TOKEN, TOKENS
+
+# A bare word, so that it is a plain value in a header line, a list, a URL, JSON and YAML.
+REDACTED = "REDACTED"
+_MOST_NAMED = 3
+
+
+class Finding(NamedTuple):
+    """`text[start:end]` is the secret, and `line` counts from 1. It never holds the value."""
+
+    kind: str
+    line: int
+    start: int
+    end: int
+
+
+def find(text: str) -> list[Finding]:
+    """The credentials in `text`, in order and never overlapping."""
+    findings: list[Finding] = []
+    line, counted = 1, 0
+    # The sort is stable: of two rules that see one secret, the more specific names it.
+    for start, end, kind in sorted(_spans(text), key=lambda span: span[0]):
+        if findings and start < findings[-1].end:
+            findings[-1] = findings[-1]._replace(end=max(end, findings[-1].end))
+            continue
+        line += text.count("\n", counted, start)
+        counted = start
+        findings.append(Finding(kind, line, start, end))
+    return findings
+
+
+def redact(text: str, findings: Iterable[Finding] | None = None) -> str:
+    """`text` with each of `findings` (by default, every credential) replaced by one word."""
+    kept: list[str] = []
+    position = 0
+    for finding in sorted(find(text) if findings is None else findings, key=lambda f: f.start):
+        if finding.start >= position:
+            kept += text[position : finding.start], REDACTED
+        position = max(position, finding.end)
+    return "".join(kept) + text[position:]
+
+
+def refuse(fields: Mapping[str, str], *, already: str = "") -> None:
+    """Raise if a field holds a credential, other than one that is `already` in the note."""
+    found = [(field, text, finding) for field, text in fields.items() for finding in find(text)]
+    if not found:
+        return
+    known = {already[finding.start : finding.end] for finding in find(already)}
+    places = [
+        f"{finding.kind} in the {field}, line {finding.line}"
+        for field, text, finding in found
+        if text[finding.start : finding.end] not in known
+    ]
+    if places:
+        more = f"; and {len(places) - _MOST_NAMED} more" if len(places) > _MOST_NAMED else ""
+        raise CredentialRefused(
+            f"This looks like a credential: {'; '.join(places[:_MOST_NAMED])}{more}. "
+            "Nothing was written. Leave the value out, or say where it is kept "
+            "(such as $API_TOKEN)."
+        )
+
+
+def _spans(text: str) -> Iterator[tuple[int, int, str]]:
+    """Compiling a pattern costs more than scanning a note, so keywords pick the few to run."""
+    long_words = " ".join([word for word in text.split() if len(word) >= SHORTEST_TOKEN])
+    for kind, keywords, pattern in TOKENS:
+        if any(keyword in long_words for keyword in keywords.split()):
+            for match in re.finditer(pattern, text, re.ASCII):
+                from attic.store.credentials.values import is_token
+
+                if is_token(match):
+                    yield *match.span(match.lastindex or 0), kind
+    lowered = text.lower()
+    for reader, keywords in CONTEXTS:
+        if present := [keyword for keyword in keywords.split() if keyword in lowered]:
+            from attic.store.credentials.contexts import READERS
+
+            yield from READERS[reader](text, present)
