@@ -18,9 +18,10 @@ from typing import Any, NamedTuple
 
 from attic.errors import StorageError
 from attic.store.files import MEGABYTE, read_bytes, write_atomic
-from attic.store.layout import ARCHIVE, ITEMS, LOCAL, Store
+from attic.store.layout import LOCAL, Store
 from attic.store.locking import local_folder
-from attic.store.reading import is_note_name
+from attic.store.naming import make_hook
+from attic.store.reading import is_note_key
 
 MOST_WRITES = 5000
 MOST_BYTES = 200 * MEGABYTE
@@ -41,6 +42,8 @@ class Step(NamedTuple):
 
     before: Version | None
     after: Version
+    hook: str = ""
+    """The hook on its index line before, which for a 1.6 note is in no other place."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,7 +148,7 @@ def _trim(folder: Path) -> None:
 
 
 def _serialise(event: Event) -> bytes:
-    versions = [version for step in event.steps for version in step]
+    versions = [version for step in event.steps for version in (step.before, step.after)]
     head = {
         "format": 1,
         "via": event.via,
@@ -153,6 +156,7 @@ def _serialise(event: Event) -> bytes:
         "project": event.project,
         "decision": event.decision,
         "undoes": event.undoes,
+        "hooks": [step.hook for step in event.steps],
         "versions": [version and [version.key, len(version.data)] for version in versions],
     }
     texts = (version.data for version in versions if version)
@@ -173,14 +177,14 @@ def _deserialise(name: str, data: bytes) -> Event:
         start = end
     if head["format"] != 1 or start != len(texts) or None in versions[1::2]:
         raise ValueError("not a whole event")
-    steps = tuple(map(Step._make, zip(versions[::2], versions[1::2], strict=True)))
+    hooks = (make_hook(str(hook)) for hook in head["hooks"])
+    steps = tuple(map(Step._make, zip(versions[::2], versions[1::2], hooks, strict=True)))
     decision, undoes = (head[key] and str(head[key]) for key in ("decision", "undoes"))
     via, action, project = (str(head[key]) for key in ("via", "action", "project"))
     return Event(name[:19], via, action, project, steps, decision, undoes)
 
 
 def _checked_key(key: object) -> str:
-    folder, _, name = str(key).partition("/")
-    if folder not in (ITEMS, ARCHIVE) or not is_note_name(name) or re.search(r"[/\\:\0]", name):
+    if not isinstance(key, str) or not is_note_key(key):
         raise ValueError("not the key of a note")
-    return f"{folder}/{name}"
+    return key

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from attic.errors import StorageError
@@ -34,6 +34,16 @@ def index_line(note: Note) -> str:
 
 def decision_line(date: str, title: str, why: str) -> str:
     return f"- {date} · {one_line(title)} · because {one_line(why)}"
+
+
+def unlogged_decisions(logged: Iterable[str], notes: Iterable[Note]) -> list[str]:
+    """A line for each live note whose `why:` is in none of the logged lines."""
+    reasons = {line.partition(" · because ")[2] for line in logged}
+    return [
+        decision_line(note.date, note.title, why)
+        for note in notes
+        if (why := one_line(note.text("why"))) and why not in reasons and not note.in_archive
+    ]
 
 
 def parse_index(text: str) -> list[IndexEntry]:
@@ -92,3 +102,12 @@ def _index_text(store: Store) -> str:
 
 def _composed(slug: str) -> str:
     return slug if slug.isascii() else unicodedata.normalize("NFC", slug)
+
+
+def is_conflict_marker(line: str) -> bool:
+    return re.match(r"(?:<{7}|\|{7}|>{7})(?: |$)|={7}\s*$", line) is not None
+
+
+def without_markers(listing: str) -> str:
+    """Both sides of each conflict, which is right for lines that stand alone."""
+    return "\n".join(line for line in listing.split("\n") if not is_conflict_marker(line))

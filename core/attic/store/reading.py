@@ -42,6 +42,11 @@ def is_note_name(name: str) -> bool:
     return name[-3:].lower() == ".md" and name[0] != "."
 
 
+def is_note_key(path: str) -> bool:
+    folder, _, name = path.partition("/")
+    return folder in (ITEMS, ARCHIVE) and is_note_name(name) and _is_file_name(name)
+
+
 def note_keys(store: Store) -> list[str]:
     """Every note's key, live ones first. Opens no note."""
     store.check()
@@ -52,6 +57,11 @@ def note_keys(store: Store) -> list[str]:
                 names = os.listdir(store.root / folder)
             keys += [f"{folder}/{name}" for name in sorted(names) if is_note_name(name)]
     return keys
+
+
+def live_keys(store: Store) -> dict[str, str]:
+    """The key of each note in `items/`, by slug."""
+    return {slug_of(key): key for key in note_keys(store) if key.startswith(ITEMS)}
 
 
 def scan(store: Store) -> dict[str, Stamp]:
@@ -115,9 +125,11 @@ def read_notes(store: Store, keys: Iterable[str] | None = None) -> Listing:
 def find_key(store: Store, name: str, folders: tuple[str, ...] = (ITEMS, ARCHIVE)) -> str | None:
     """The key of the note that a slug, handle, file name or key names. Opens no note."""
     name = name.strip().removeprefix(HANDLE_PREFIX).removeprefix(".attic/")
-    folder, _, rest = name.partition("/")
-    if folder in (ITEMS, ARCHIVE) and is_note_name(rest):
-        folders, name = ((folder,) if folder in folders else ()), rest
+    if is_note_key(name):
+        folder, _, name = name.partition("/")
+        folders = (folder,) if folder in folders else ()
+        if folders and os.path.lexists(store.root / folder / name):
+            return f"{folder}/{name}"
     stems = [name, name[:-3]] if is_note_name(name) else [name]
     stems.append(slugify(stems[-1]))
     # 1.6 drops letters outside a-z; what is left of a name in another script names nothing.

@@ -9,9 +9,9 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from attic.errors import (
@@ -76,11 +76,14 @@ class Transaction:
         return self.open_key(require_key(self.store, name))
 
     def open_all(self, names: Iterable[str], *, adopt_hook: bool = True) -> list[Opened]:
-        """Each named note once, reading the index once."""
         keys = dict.fromkeys(require_key(self.store, name) for name in names)
-        if len(keys) > 1:
-            self._hooks = listed_hooks(self.store)
+        self.expect_many(len(keys))
         return [self.open_key(key, adopt_hook=adopt_hook) for key in keys]
+
+    def expect_many(self, count: int) -> None:
+        """Read the index once for this many notes, not once for each."""
+        if count > 1:
+            self._hooks = listed_hooks(self.store)
 
     def open_key(self, key: str, *, adopt_hook: bool = True) -> Opened:
         """`adopt_hook=False` refreshes a `hook:` key that is there, but adds none."""
@@ -105,7 +108,11 @@ class Transaction:
             document = with_required_keys(self.store, opened.note, document)
         return self.stage_bytes(opened, document.to_bytes(), key)
 
-    def stage_bytes(self, opened: Opened | None, data: bytes, key: str | None = None) -> Note:
+    def stage_bytes(
+        self, opened: Opened | None, data: bytes, key: str | None = None, hook: str | None = None
+    ) -> Note:
+        """`hook` is for the index line of a text that has none; by default the line keeps its own."""
+        old_hook = opened.note.listed_hook if opened else ""
         key = key or (opened.note.key if opened else "")
         if len(data) > NOTE_LIMIT:
             raise InvalidInput(
@@ -113,11 +120,11 @@ class Transaction:
                 "Shorten it, or start another note."
             )
         note = parse_note(key, data)
-        if opened and not note.text("hook") and key.startswith(ITEMS):
-            note = parse_note(key, data, opened.note.listed_hook)
+        if not note.text("hook") and key.startswith(ITEMS):
+            note = replace(note, listed_hook=old_hook if hook is None else hook)
         before = Version(opened.note.key, opened.data) if opened else None
         if before != (after := Version(key, data)):
-            self._steps.append(Step(before, after))
+            self._steps.append(Step(before, after, old_hook))
         self._staged.append((opened.note if opened else None, note))
         return note
 
@@ -137,6 +144,10 @@ class Transaction:
             Change(self.action, note, previous, event, warnings, self.decision)
             for previous, note in self._staged
         ]
+
+    def rewrite(self, name: str, change: Callable[[str], str]) -> None:
+        """Change INDEX.md or DECISIONS.md now."""
+        rewrite(self.store, self.lock, name, change)
 
     def refuse_stale(self, slug: str, data: bytes) -> StaleEdit:
         kept = history.keep_aside(self.store, slug, data)
@@ -158,19 +169,19 @@ class Transaction:
             for step in event.steps:
                 self._apply_step(step)
         except Exception:
-            if not any(self._holds(step.after) for step in event.steps):
+            if not any(holds(self.store, step.after) for step in event.steps):
                 logged.unlink(missing_ok=True)
             raise
 
     def _apply_step(self, step: Step) -> None:
-        before, after = step
+        before, after, _ = step
         root = self.store.root
         target = root / after.key
 
         def check_untouched() -> None:
             # Editors, git and Attic 1.6 write notes without our lock.
             taken = (not before or before.key != after.key) and os.path.lexists(target)
-            if taken or (before and not self._holds(before)):
+            if taken or (before and not holds(self.store, before)):
                 raise self.refuse_stale(slug_of(after.key), after.data)
 
         target.parent.mkdir(exist_ok=True)
@@ -184,9 +195,6 @@ class Transaction:
             sync_folder(target.parent)
             sync_folder(source.parent)
 
-    def _holds(self, version: Version) -> bool:
-        return read_bytes(self.store.root / version.key) == version.data
-
     def _update_listings(self, last: bool) -> None:
         lines: dict[str, str | None] = {}
         for previous, note in self._staged:
@@ -197,15 +205,19 @@ class Transaction:
         # The notes are safe by now. Failing here would invite a retry that appends twice.
         try:
             if lines:
-                rewrite(self.store, self.lock, INDEX, lambda old: with_lines(old, lines, last=last))
+                self.rewrite(INDEX, lambda old: with_lines(old, lines, last=last))
             if line := self.decision:
-                rewrite(self.store, self.lock, DECISIONS, lambda old: with_appended(old, line))
+                self.rewrite(DECISIONS, lambda old: with_appended(old, line))
         except (OSError, AtticError) as error:
             cause = describe_os_error(error) if isinstance(error, OSError) else str(error)
             self.warnings.append(
                 f"The note is saved, but the index was not updated: {cause.rstrip('.')}. "
                 "`attic rebuild` brings it up to date."
             )
+
+
+def holds(store: Store, version: Version) -> bool:
+    return read_bytes(store.root / version.key) == version.data
 
 
 def with_required_keys(store: Store, note: Note, document: Document) -> Document:

@@ -1,0 +1,21 @@
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+Level = Literal["error", "warning"]
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    level: Level
+    code: str
+    """What kind of problem it is, for programs."""
+    file: str
+    """The path inside `.attic/`."""
+    message: str
+    slug: str | None = None
+    fixable: bool = False
+    """Whether `repair` mends it."""
+    target: str | None = None
+    """For a dangling link, the slug it points to."""

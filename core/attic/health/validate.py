@@ -1,0 +1,150 @@
+"""The rules of a valid store, as a function of its files' contents."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+
+from attic.errors import StorageError
+from attic.health.problem import Problem
+from attic.store import credentials
+from attic.store.files import INDEX_LIMIT, read_bytes
+from attic.store.index_files import is_conflict_marker, parse_index
+from attic.store.layout import DECISIONS, INDEX, ITEMS, Store
+from attic.store.naming import HOOK_LENGTH, legacy_slug
+from attic.store.note import CONFIDENCES, KINDS, TYPES, Note, slug_of
+from attic.store.reading import is_note_key, note_keys, parse_note
+from attic.store.text import plain_text
+
+Contents = Mapping[str, bytes | StorageError]
+"""Files by their path inside `.attic/`; an error stands for one that could not be read."""
+Progress = Callable[[int, int], None]
+
+_TRUST_VALUES = {
+    "type": TYPES,
+    "confidence": CONFIDENCES,
+    "freshness": ("needs-review", "current", "possibly-stale", "unknown", "archived"),
+    "status": ("archived", "active"),
+}
+
+
+def validate(store: Store, progress: Progress | None = None) -> list[Problem]:
+    return check_contents(read_contents(store), progress=progress)
+
+
+def read_contents(store: Store) -> Contents:
+    """The notes, the two listings, and any other markdown that a team shares with them."""
+    store.require()
+    extras = [*store.root.glob("*.md")]
+    if not (store.root / "templates").is_symlink():
+        extras += store.root.glob("templates/*.md")
+    contents: dict[str, bytes | StorageError] = {}
+    for name in [*(path.relative_to(store.root).as_posix() for path in extras), *note_keys(store)]:
+        path = f"{store.root}/{name}"
+        try:
+            data = read_bytes(path, INDEX_LIMIT) if name in (INDEX, DECISIONS) else read_bytes(path)
+        except StorageError as error:
+            contents[name] = error
+        else:
+            if data is not None:
+                contents[name] = data
+    return contents
+
+
+def check_contents(
+    contents: Contents, *, index: bool = True, progress: Progress | None = None
+) -> list[Problem]:
+    """Errors first. `index=False` leaves out whether the index agrees with the notes."""
+    problems: list[Problem] = []
+    texts = {}
+    for done, (name, data) in enumerate(contents.items()):
+        if progress:
+            progress(done, len(contents))
+        slug = slug_of(name) if is_note_key(name) else None
+        try:
+            if isinstance(data, StorageError):
+                raise data
+            text = plain_text(data)
+        except (StorageError, ValueError) as error:
+            advice = f"Cannot read it: {error}. Save it as UTF-8 text."
+            message = advice if isinstance(error, ValueError) else str(error)
+            problems.append(Problem("error", "unreadable", name, message, slug))
+            continue
+        problems += _credentials(name, slug, text)
+        if slug is None:
+            texts[name] = text
+        else:
+            problems += _note_problems(parse_note(name, data))
+    for name in (INDEX, DECISIONS):
+        if any(map(is_conflict_marker, texts.get(name, "").split("\n"))):
+            message = "It holds conflict markers from a merge."
+            problems.append(Problem("error", "index-conflict", name, message, fixable=True))
+    if index and (INDEX in texts or INDEX not in contents):
+        problems += _index_problems(texts.get(INDEX, ""), contents)
+    return sorted(problems, key=lambda problem: problem.level)
+
+
+def _credentials(name: str, slug: str | None, text: str) -> Iterator[Problem]:
+    for finding in credentials.find(text):
+        owner = slug
+        if name == INDEX:
+            start = text.rfind("\n", 0, finding.start) + 1
+            owner = next((entry.slug for entry in parse_index(text[start : finding.start])), None)
+        way_out = f"`attic redact {owner}` removes it" if owner else "Remove it from the file"
+        message = f"Line {finding.line} holds a credential ({finding.kind}). {way_out}."
+        yield Problem("error", "credential", name, message, owner)
+
+
+def _index_problems(index: str, contents: Contents) -> Iterator[Problem]:
+    entries = parse_index(index)
+    listed = Counter(entry.slug for entry in entries)
+    live = {slug_of(key): key for key in contents if is_note_key(key) and key.startswith(ITEMS)}
+    for slug, count in listed.items():
+        if slug not in live:
+            message = f"The index lists {slug}, but there is no such note."
+            yield Problem("error", "dangling-line", INDEX, message, slug, fixable=True)
+        elif count > 1:
+            message = f"The index lists {slug} {count} times."
+            yield Problem("error", "duplicate-line", INDEX, message, slug, fixable=True)
+    for slug, key in live.items():
+        if slug not in listed and isinstance(contents[key], bytes):
+            yield Problem("error", "unlisted", key, "It is not in the index.", slug, fixable=True)
+    for entry in entries:
+        if len(entry.hook) > HOOK_LENGTH:
+            message = f"The hook of {entry.slug} is over {HOOK_LENGTH} characters. Shorten it."
+            yield Problem("warning", "long-hook", INDEX, message, entry.slug)
+
+
+def _note_problems(note: Note) -> Iterator[Problem]:
+    error = partial(Problem, "error", file=note.key, slug=note.slug)
+    if note.conflicted:
+        yield error("conflict", message="It holds conflict markers. Resolve them in the file.")
+    if missing := [key for key in ("title", "kind", "date") if not note.text(key)]:
+        lacks = f"Its header has no {' or '.join(missing)}." if note.meta else "It has no header."
+        yield error("missing-key", message=lacks, fixable=not note.conflicted)
+    if note.text("kind") not in ("", *KINDS):
+        yield error("unknown-kind", message=f"Its kind is not one of {', '.join(KINDS)}.")
+    if note.text("date") and not note.date:
+        message = "Its date is no date, or could be either of two. Write it as YYYY-MM-DD."
+        yield error("malformed-date", message=message)
+    yield from _note_warnings(note)
+
+
+def _note_warnings(note: Note) -> Iterator[Problem]:
+    warning = partial(Problem, "warning", file=note.key, slug=note.slug)
+    for key, known in _TRUST_VALUES.items():
+        if note.text(key) not in ("", *known):
+            message = f"Its {key} is ignored: it is not one of {', '.join(known)}."
+            yield warning("unknown-trust", message=message)
+    for key, value in (("revision", note.revision), ("verified_at", note.verified_at)):
+        if note.text(key) and not value:
+            message = f"Its {key} is ignored: it is malformed. Verifying the note sets it anew."
+            yield warning("unknown-trust", message=message)
+    if any(re.match(r"[/\\~]|[A-Za-z]:[/\\]", path) for path in note.files):
+        message = "It cites an absolute path, which no other clone has. `attic cite` repairs that."
+        yield warning("absolute-path", message=message)
+    if f"{legacy_slug(note.slug)}.md" != note.key.partition("/")[2]:
+        message = "Attic 1.6 cannot address this file name. Use a-z, 0-9 and dashes, then `.md`."
+        yield warning("unclean-name", message=message)

@@ -1,0 +1,42 @@
+"""Archive the notes that nobody has touched for a long time."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from attic.errors import InvalidInput
+from attic.operations.archive import archive
+from attic.store.dates import days_ago
+from attic.store.fields import check_choices
+from attic.store.layout import Store
+from attic.store.note import Note
+from attic.store.reading import live_keys, read_notes
+
+_DAYS = {"": 1, "d": 1, "w": 7, "m": 30, "y": 365}
+
+
+@dataclass(frozen=True, slots=True)
+class Pruned:
+    applied: bool
+    days: int
+    cutoff: str
+    candidates: tuple[Note, ...]
+    skipped_pinned: int
+
+
+def prune(store: Store, older_than: str, *, kind: str | None = None, apply: bool = False) -> Pruned:
+    """A pinned note stays, and so does one whose date cannot be read."""
+    check_choices(kind=kind)
+    age = re.fullmatch(r"(\d{1,6}) ?([dwmy]?)", older_than.strip().lower())
+    if not age:
+        raise InvalidInput(f"{older_than!r} is not an age. Write it like 90d, 6w, 3m or 1y.")
+    days = int(age[1]) * _DAYS[age[2]]
+    cutoff = days_ago(days)
+    store.require()
+    notes = read_notes(store, live_keys(store).values()).notes
+    notes = tuple(note for note in notes if kind in (None, note.kind))
+    old = [note for note in notes if not note.pinned and "" < note.date < cutoff]
+    if apply and old:
+        archive(store, [note.key for note in old], "prune")
+    return Pruned(apply, days, cutoff, tuple(old), sum(note.pinned for note in notes))

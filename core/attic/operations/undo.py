@@ -1,0 +1,74 @@
+"""Take back a write. Undoing is a write too, so it can be undone by its id."""
+
+from __future__ import annotations
+
+from attic.errors import NotFound, StaleEdit
+from attic.operations.archive import moved_key
+from attic.store import history
+from attic.store.files import read_bytes
+from attic.store.history import Event, Step
+from attic.store.layout import ARCHIVE, DECISIONS, Store
+from attic.store.note import slug_of
+from attic.store.transaction import Change, Transaction, holds, writing
+
+# A redaction cannot be undone: the secret is gone from the history too.
+_PASSED_OVER = ("undo", "redact")
+
+
+def undo(store: Store, event_id: str | None = None) -> list[Change]:
+    """That write, or this worktree's latest that still stands. A new note goes to the archive."""
+    with writing(store, "undo") as write:
+        event = _by_id(store, event_id) if event_id else _latest(store)
+        steps = [step for step in event.steps if _took_effect(store, step)]
+        if not steps:
+            raise NotFound("That write is already undone. `attic history` lists the others.")
+        write.expect_many(len(steps))
+        for step in steps:
+            _stage_reversal(write, step)
+        changes = write.commit(undoes=event.id)
+        if line := event.decision:
+            write.rewrite(DECISIONS, lambda old: "".join(old.rsplit(f"{line}\n", 1)))
+        return changes
+
+
+def _by_id(store: Store, event_id: str) -> Event:
+    for _, event in history.events(store):
+        if event.id == event_id and event.project == str(store.project):
+            return event
+    raise NotFound(f"No write here has the id {event_id!r}. `attic history` lists them.")
+
+
+def _latest(store: Store) -> Event:
+    undone: set[str | None] = set()
+    for _, event in history.events(store):
+        if event.project != str(store.project) or event.id in undone:
+            continue
+        undone.add(event.undoes)
+        if event.action not in _PASSED_OVER and any(_took_effect(store, s) for s in event.steps):
+            return event
+    raise NotFound("There is nothing to undo here. `attic history` shows what was written.")
+
+
+def _took_effect(store: Store, step: Step) -> bool:
+    """A write is logged first, so one that was killed may have changed nothing."""
+    if step.before:
+        return not holds(store, step.before)
+    return read_bytes(store.root / step.after.key) is not None
+
+
+def _stage_reversal(write: Transaction, step: Step) -> None:
+    store, (before, after, hook) = write.store, step
+    moved = before and before.key != after.key
+    if not holds(store, after) or (before and moved and (store.root / before.key).exists()):
+        slug = slug_of(after.key)
+        raise StaleEdit(
+            f"{slug} has changed since that write, so undoing it would lose text. "
+            f"`attic history {slug}` lists its versions to restore from."
+        )
+    opened = write.open_key(after.key)
+    if before:
+        write.stage_bytes(opened, before.data, before.key, hook)
+    elif not opened.note.in_archive:
+        write.stage(opened, opened.document, moved_key(store, after.key, ARCHIVE))
+    else:
+        raise NotFound(f"{opened.note.slug} is in the archive already, and nothing is deleted.")

@@ -1,0 +1,124 @@
+"""Look back through the history, and bring back an earlier or a lost version of a note."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+
+from attic.errors import NotFound
+from attic.store import history
+from attic.store.document import Document
+from attic.store.history import Event, Step
+from attic.store.layout import Store
+from attic.store.links import link_slug
+from attic.store.note import Note, slug_of
+from attic.store.reading import find_key, note_keys, parse_note
+from attic.store.transaction import Change, writing
+
+
+@dataclass(frozen=True, slots=True)
+class LogEntry:
+    id: str
+    time: float
+    via: str
+    action: str
+    worktree: str
+    slugs: tuple[str, ...]
+    undone: bool
+
+
+@dataclass(frozen=True, slots=True)
+class KeptVersion:
+    """One text that a note has had. Its name is `note.version`."""
+
+    note: Note
+    data: bytes
+    time: float
+    via: str
+    action: str
+    """What wrote it; "found" for a text that came from outside, as of when we replaced it."""
+    worktree: str
+
+    @property
+    def text(self) -> str:
+        return Document.from_bytes(self.data).to_text()
+
+
+def log(store: Store, limit: int | None = None) -> list[LogEntry]:
+    """The writes of every worktree, newest first."""
+    undone: set[str | None] = set()
+    entries = []
+    for _, event in islice(history.events(store), limit):
+        undone.add(event.undoes)
+        slugs = tuple(slug_of(step.after.key) for step in event.steps)
+        entry = (event.id, event.time, event.via, event.action, event.project, slugs)
+        entries.append(LogEntry(*entry, undone=event.id in undone))
+    return entries
+
+
+def versions(store: Store, name: str) -> list[KeptVersion]:
+    """Every kept text of the note, newest first. The note itself may be gone."""
+    key = find_key(store, name)
+    wanted = link_slug(slug_of(key) if key else name)
+    kept: dict[str, KeptVersion] = {}
+    for event, step in _steps(store):
+        keys = {version.key for version in (step.before, step.after) if version}
+        if wanted not in {link_slug(slug_of(key)) for key in keys}:
+            continue
+        for version in _versions_in(event, step):
+            known = kept.get(version.note.version)
+            # The text that one write replaced is, as a rule, the text that the one before made.
+            if not known or known.action == "found":
+                kept[version.note.version] = version
+    return list(kept.values())
+
+
+def lost(store: Store) -> list[KeptVersion]:
+    """The last text of each note that is neither here nor in the worktree that wrote it."""
+    seen = {slug_of(key) for key in note_keys(store)}
+    found = []
+    for event, step in _steps(store):
+        slug = slug_of(step.after.key)
+        if slug not in seen and not os.path.lexists(f"{event.project}/.attic/{step.after.key}"):
+            found += _versions_in(event, step)[:1]
+        seen |= {slug_of(version.key) for version in (step.before, step.after) if version}
+    return found
+
+
+def find_version(store: Store, name: str, version: str | None = None) -> KeptVersion:
+    """The kept text whose version starts like this; with none given, the newest."""
+    kept = versions(store, name)
+    matching = [each for each in kept if each.note.version.startswith(version or "")]
+    if not matching or (version and len(matching) > 1):
+        which = f"single version {version!r}" if kept else "version"
+        raise NotFound(f"The history has no {which} of {name!r}. `attic history` lists them.")
+    return matching[0]
+
+
+def restore_version(store: Store, name: str, version: str | None = None) -> Change:
+    """Make a kept text the note's text. What it replaces is kept in turn."""
+    kept = find_version(store, name, version)
+    with writing(store, "recover", create=True) as write:
+        key = find_key(store, name) or find_key(store, kept.note.slug)
+        opened = write.open_key(key) if key else None
+        write.stage_bytes(opened, kept.data, key or kept.note.key, kept.note.listed_hook or None)
+        return write.commit(list_last=True)[0]
+
+
+def _steps(store: Store) -> Iterator[tuple[Event, Step]]:
+    return ((event, step) for _, event in history.events(store) for step in event.steps)
+
+
+def _versions_in(event: Event, step: Step) -> list[KeptVersion]:
+    found = []
+    for version, via, action in ((step.after, event.via, event.action), (step.before, "", "found")):
+        with suppress(ValueError):
+            if version:
+                note = parse_note(*version, step.hook if action == "found" else "")
+                found.append(
+                    KeptVersion(note, version.data, event.time, via, action, event.project)
+                )
+    return found
