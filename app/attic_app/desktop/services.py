@@ -1,0 +1,163 @@
+"""What every pane is handed: settings, the theme, background work, and ways to tell the user."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, QUrl, Signal
+from PySide6.QtGui import QDesktopServices, QGuiApplication
+
+from attic.errors import AtticError
+from attic.preferences import Preferences, change_preferences, load_preferences
+from attic.settings import Settings
+from attic.store.layout import Store
+from attic.store.note import web_address
+from attic_app.desktop.background import Background, Failed
+from attic_app.desktop.theme.theme import Theme
+
+if TYPE_CHECKING:
+    from attic.store.transaction import Change
+
+_UNDO_DEPTH = 100
+
+
+@dataclass(frozen=True)
+class Toast:
+    text: str
+    tone: str = "neutral"
+    action: tuple[str, Callable[[], object]] | None = None
+    """A button's label, and what it does."""
+
+
+class Services(QObject):
+    written = Signal(object, object)
+    """(store, list of Change), after each write that was announced."""
+    undone = Signal(object, object)
+    """(store, list of Change), after `written`, when that write was an undo."""
+    toasted = Signal(object)
+    crashed = Signal(object)
+    """An exception that nobody expected."""
+    preferences_changed = Signal()
+    undo_changed = Signal()
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self.settings = settings
+        self.background = Background(self.report)
+        try:
+            self.preferences = load_preferences(settings)
+        except AtticError as error:
+            self.preferences = Preferences()
+            message = str(error)
+            self.background.post(lambda: self.toast(message, "danger"))
+        self.theme = Theme(self.preferences.theme, self.preferences.font_size)
+        self._undoable: list[list[tuple[Store, str]]] = []
+
+    def toast(
+        self,
+        text: str,
+        tone: str = "neutral",
+        action: tuple[str, Callable[[], object]] | None = None,
+    ) -> None:
+        self.toasted.emit(Toast(text, tone, action))
+
+    def report(self, error: Exception) -> None:
+        """Our own errors explain themselves; anything else is a bug, for the log and a dialog."""
+        if isinstance(error, AtticError):
+            self.toast(str(error), "danger")
+        else:
+            self.crashed.emit(error)
+
+    def write(
+        self,
+        store: Store,
+        work: Callable[[], Change | Sequence[Change]],
+        message: str = "",
+        done: Callable[[list[Change]], object] | None = None,
+        failed: Failed | None = None,
+    ) -> None:
+        """Run a library write on the write thread, then `announce` it."""
+
+        def finish(result: Change | Sequence[Change]) -> None:
+            changes = list(result) if isinstance(result, Sequence) else [result]
+            self.announce(store, changes, message)
+            if done:
+                done(changes)
+
+        self.background.write(work, finish, failed)
+
+    def announce(
+        self, store: Store, changes: Sequence[Change], message: str = "", *, joined: bool = False
+    ) -> None:
+        """Refresh the views from a write, and let Ctrl+Z undo it. A `message` is toasted.
+
+        `joined` makes it one step of undo with the write announced before it.
+        """
+        events = [(store, event) for event in dict.fromkeys(c.event for c in changes) if event]
+        if events:
+            earlier = self._undoable.pop() if joined and self._undoable else []
+            self._undoable = [*self._undoable[-_UNDO_DEPTH:], earlier + events]
+            self.undo_changed.emit()
+        self.written.emit(store, list(changes))
+        if message:
+            step = self._undoable[-1] if events else None
+            self.toast(message, "good", ("Undo", lambda: self._undo(step)) if step else None)
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._undoable)
+
+    def undo(self) -> None:
+        """Take back this window's last write."""
+        if self._undoable:
+            self._undo(self._undoable[-1])
+
+    def set_preferences(self, **values: Any) -> None:
+        self.change_preferences(lambda old: replace(old, **values))
+
+    def change_preferences(self, change: Callable[[Preferences], Preferences]) -> None:
+        """Takes effect at once, even where the file cannot be written."""
+        self.preferences = change(self.preferences)
+        self.theme.choose(self.preferences.theme, self.preferences.font_size)
+        self.preferences_changed.emit()
+        self.background.write(lambda: change_preferences(self.settings, change))
+
+    def copy(self, text: str, message: str = "Copied") -> None:
+        QGuiApplication.clipboard().setText(text)
+        self.toast(message, "good")
+
+    def open_url(self, url: str) -> None:
+        """Only http(s) ever leaves the app."""
+        if address := web_address(url):
+            QDesktopServices.openUrl(QUrl(address))
+        else:
+            self.toast("Only http and https links open outside Attic.", "warning")
+
+    def open_in_editor(self, file: Path, line: int = 1) -> None:
+        """The caller has made sure that `file` lies inside the project."""
+        from attic.programs import open_in_editor
+
+        command = self.preferences.editor
+        self.background.read(lambda: open_in_editor(command, file, line))
+
+    def close(self) -> None:
+        self.background.close()
+
+    def _undo(self, step: list[tuple[Store, str]]) -> None:
+        from attic.operations.undo import undo
+
+        if step not in self._undoable:
+            return
+        self._undoable.remove(step)
+        self.undo_changed.emit()
+        for store, event in reversed(step):
+            self.background.write(partial(undo, store, event), partial(self._undid, store))
+
+    def _undid(self, store: Store, changes: Sequence[Change]) -> None:
+        self.written.emit(store, list(changes))
+        self.undone.emit(store, list(changes))
+        self.toast("Undone", "good")

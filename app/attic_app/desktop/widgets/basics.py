@@ -1,0 +1,159 @@
+"""Labels, buttons and frames, in the looks that the style sheet knows."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from attic_app.desktop.theme.theme import HEADER_HEIGHT, Theme
+
+Part = QWidget | QLayout | int | None
+"""In a row or column, a number is a gap and None takes up the slack."""
+Margins = int | tuple[int, int, int, int]
+_Box = TypeVar("_Box", bound=QBoxLayout)
+
+
+def restyle(widget: QWidget, **properties: str) -> None:
+    """Change `role` or `tone` on a widget that may already be showing."""
+    if any(widget.property(name) != value for name, value in properties.items()):
+        for name, value in properties.items():
+            widget.setProperty(name, value)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+        widget.update()
+
+
+def plain_tip(text: str) -> str:
+    """For `setToolTip`, which would otherwise read a note's words as HTML."""
+    return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    """Always plain text. Roles: muted, small, section, strong, heading, title, mono, key."""
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setText(text)
+    made.setProperty("role", role)
+    made.setWordWrap(wrap)
+    return made
+
+
+class ElidedLabel(QLabel):
+    """One line of plain text that gives way with an ellipsis, and never widens its pane."""
+
+    def __init__(
+        self, text: str = "", role: str = "", cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight
+    ) -> None:
+        super().__init__()
+        self._cut = cut
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setText(text)
+        self.setProperty("role", role)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.contentsRect()
+        shown = self.fontMetrics().elidedText(self.text(), self._cut, area.width() + 1)
+        with QPainter(self) as painter:
+            painter.drawText(area, self.alignment() | Qt.AlignmentFlag.AlignVCenter, shown)
+
+
+def button(text: str, clicked: Callable[[], object] | None = None, role: str = "") -> QPushButton:
+    """Roles: primary, flat, link, chip, danger. `Theme.set_icon` adds an icon."""
+    made = QPushButton(text.replace("&", "&&"))
+    made.setProperty("role", role)
+    made.setAutoDefault(False)
+    # The ring then shows only for those who came by keyboard.
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if clicked:
+        made.clicked.connect(lambda: clicked())
+    return made
+
+
+def icon_button(
+    theme: Theme, icon: str, name: str, clicked: Callable[[], object] | None = None
+) -> QToolButton:
+    """`name` is its tooltip, and what a screen reader says."""
+    made = QToolButton()
+    theme.set_icon(made, icon)
+    made.setToolTip(name)
+    made.setAccessibleName(name)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    if clicked:
+        made.clicked.connect(lambda: clicked())
+    return made
+
+
+def frame(role: str, layout: QLayout | None = None, tone: str = "") -> QFrame:
+    """Roles: card (with a tone: good, warning, danger, accent, neutral), popup, footer."""
+    made = QFrame()
+    made.setProperty("role", role)
+    made.setProperty("tone", tone)
+    if layout is not None:
+        made.setLayout(layout)
+    return made
+
+
+def header(*parts: Part) -> QFrame:
+    """The strip at the top of a pane."""
+    made = frame("header", row(*parts, margins=(12, 0, 12, 0), spacing=4))
+    made.setFixedHeight(HEADER_HEIGHT)
+    return made
+
+
+def rule() -> QFrame:
+    made = frame("rule")
+    made.setFixedHeight(1)
+    return made
+
+
+def row(*parts: Part, margins: Margins = 0, spacing: int = 8) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), parts, margins, spacing)
+
+
+def column(*parts: Part, margins: Margins = 0, spacing: int = 8) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, margins, spacing)
+
+
+def clear(layout: QLayout) -> None:
+    """Remove and delete everything in a layout."""
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            clear(inner)
+            inner.deleteLater()
+
+
+def _filled(box: _Box, parts: tuple[Part, ...], margins: Margins, spacing: int) -> _Box:
+    box.setContentsMargins(*((margins,) * 4 if isinstance(margins, int) else margins))
+    box.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            box.addStretch(1)
+        elif isinstance(part, int):
+            box.addSpacing(part)
+        elif isinstance(part, QLayout):
+            box.addLayout(part)
+        else:
+            box.addWidget(part)
+    return box

@@ -1,0 +1,98 @@
+"""Finds and starts the user's own programs, even where a launcher gave us a short PATH."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+from attic.errors import InvalidInput, NotFound, storage_errors
+
+_USUAL_FOLDERS = (
+    "~/.local/bin",
+    "~/bin",
+    "/opt/homebrew/bin",
+    "/usr/local/bin",
+    "/usr/bin",
+    "/bin",
+    "/snap/bin",
+    "/opt/local/bin",
+    "/home/linuxbrew/.linuxbrew/bin",
+    "~/.nix-profile/bin",
+    "/run/current-system/sw/bin",
+    "~/.cargo/bin",
+    "~/.local/share/JetBrains/Toolbox/scripts",
+    "~/Library/Application Support/JetBrains/Toolbox/scripts",
+    "/Applications/Visual Studio Code.app/Contents/Resources/app/bin",
+    "/Applications/Sublime Text.app/Contents/SharedSupport/bin",
+)
+_USUAL_WINDOWS_FOLDERS = (
+    r"%ProgramFiles%\Git\cmd",
+    r"%LocalAppData%\Programs\Git\cmd",
+    r"%LocalAppData%\Programs\Microsoft VS Code\bin",
+)
+# Editors with a window of their own, and how each is told a line. There is no falling back on the
+# system's handler for a file, because for a script that may be to run it.
+_EDITORS = {
+    **dict.fromkeys(("code", "cursor", "codium"), ("--goto", "{file}:{line}")),
+    **dict.fromkeys(("zed", "subl"), ("{file}:{line}",)),
+    **dict.fromkeys(("idea", "pycharm", "kate"), ("--line", "{line}", "{file}")),
+    **dict.fromkeys(("gnome-text-editor", "gedit", "gvim", "emacs"), ("+{line}", "{file}")),
+    **dict.fromkeys(("mousepad", "notepad"), ("{file}",)),
+}
+_READ_BY_CMD = frozenset('&|<>^%"!')
+
+
+def full_path(path: str) -> str:
+    """`path`, then the usual homes of programs that it lacks."""
+    listed = [folder for folder in path.split(os.pathsep) if folder]
+    usual = _USUAL_WINDOWS_FOLDERS if os.name == "nt" else _USUAL_FOLDERS
+    folders = (os.path.expandvars(os.path.expanduser(folder)) for folder in usual)
+    return os.pathsep.join(dict.fromkeys([*listed, *filter(os.path.isdir, folders)]))
+
+
+def find_program(name: str) -> str | None:
+    return shutil.which(os.path.expanduser(name), path=full_path(os.environ.get("PATH", "")))
+
+
+def default_editor() -> str:
+    """The command used when Settings names none; empty if no known editor is installed."""
+    wishes = (
+        Path(os.environ.get(name, "").partition(" ")[0]).stem for name in ("VISUAL", "EDITOR")
+    )
+    for name in (*wishes, *_EDITORS):
+        if name in _EDITORS and find_program(name):
+            return " ".join((name, *_EDITORS[name]))
+    return "open -t {file}" if sys.platform == "darwin" else ""
+
+
+def editor_arguments(command: str, file: Path, line: int) -> list[str]:
+    """The command is split before the file goes in, so no file name can add an argument."""
+    try:
+        words = shlex.split(command.strip() or default_editor(), posix=os.name != "nt")
+    except ValueError as error:
+        raise InvalidInput(f"The editor command cannot be read: {str(error).lower()}.") from None
+    if not words:
+        raise NotFound("No editor was found. Name one in Settings, under Editor command.")
+    name, *rest = (word.strip('"') if os.name == "nt" else word for word in words)
+    if not (program := find_program(name)):
+        raise NotFound(f"There is no program called {name}. Give its full path in Settings.")
+    if not any("{file}" in word for word in rest):
+        rest += _EDITORS.get(Path(name).stem, ("{file}",))
+    path = os.path.abspath(file)
+    if program.lower().endswith((".cmd", ".bat")) and _READ_BY_CMD.intersection(path):
+        raise InvalidInput(f"Windows would read part of {file.name} as a command. Open it by hand.")
+    return [program, *(word.replace("{line}", str(line)).replace("{file}", path) for word in rest)]
+
+
+def open_in_editor(command: str, file: Path, line: int = 1) -> None:
+    arguments, nothing = editor_arguments(command, file, line), subprocess.DEVNULL
+    with storage_errors(f"start {arguments[0]}"):
+        process = subprocess.Popen(
+            arguments, stdin=nothing, stdout=nothing, stderr=nothing, start_new_session=True
+        )
+    threading.Thread(target=process.wait, daemon=True).start()

@@ -1,0 +1,43 @@
+import pytest
+
+from attic import Settings
+from attic_app.desktop.services import Services
+
+
+@pytest.fixture
+def services(qapp, qtbot):
+    """Real services. `toasts` lists what the user was told; an unexpected error fails the test."""
+    services = Services(Settings(via="window"))
+    services.toasts, services.crashes = [], []
+    services.toasted.connect(services.toasts.append)
+    services.crashed.connect(services.crashes.append)
+    yield services
+    services.close()
+    if services.crashes:
+        raise services.crashes[0]
+
+
+@pytest.fixture
+def settle(qapp, qtbot, services):
+    """Call it to wait until all background work has been answered."""
+
+    def quiet():
+        qapp.processEvents()
+        return services.background.idle
+
+    return lambda: qtbot.waitUntil(quiet, timeout=60_000)
+
+
+@pytest.fixture
+def show(qtbot):
+    """Show a widget as the active window, so that focus and shortcuts work."""
+
+    def show(widget, width=900, height=700):
+        qtbot.addWidget(widget)
+        widget.resize(width, height)
+        with qtbot.waitActive(widget):
+            widget.show()
+            widget.activateWindow()
+        return widget
+
+    return show
