@@ -1,0 +1,1 @@
+"""Whether the code that a note cites is still as it was."""

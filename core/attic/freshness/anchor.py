@@ -1,0 +1,149 @@
+"""The `anchors:` header value: for each citation, what its content was.
+
+    v1 REVISION VERIFIED_AT; PATH key=value ...; PATH key=value ...
+
+It holds hashes and never code. docs/freshness.md describes each key.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from attic.freshness.citation import Citation, tidy_path
+
+FORMAT = "v1"
+_HEX = re.compile(r"[0-9a-f]{4,64}")
+
+
+class Print(NamedTuple):
+    """Hashes of some text: without any white space, by normalised lines, and by tokens."""
+
+    ink: str
+    layout: str
+    tokens: str = ""
+
+
+class Anchor(NamedTuple):
+    """With no `print`, the baseline is the path at `revision`; with neither, there is none."""
+
+    citation: Citation
+    revision: str = ""
+    blob: str = ""
+    """Empty for a folder."""
+    print: Print | None = None
+    size: int = 0
+    """Of a span or symbol, in bytes that are not white space."""
+    copies: int = 1
+    """How often the file held this very text."""
+    scope: str = ""
+    """The symbol around a span."""
+    before: str = ""
+    after: str = ""
+    """Hashes of a span's neighbouring lines; empty if they do not tell it from a twin."""
+
+
+class Anchors(NamedTuple):
+    """`revision` and `verified_at` are the note's own, as they were when we last wrote them."""
+
+    anchors: tuple[Anchor, ...] = ()
+    revision: str = ""
+    verified_at: str = ""
+    damaged: bool = False
+    newer: bool = False
+    """Written in a later format than we know."""
+
+
+def write_anchors(anchors: Iterable[Anchor], revision: str, verified_at: str) -> str | None:
+    entries = [write_anchor(anchor) for anchor in anchors]
+    head = f"{FORMAT} {revision or '-'} {verified_at or '-'}"
+    return "; ".join([head, *entries]) if entries else None
+
+
+def write_anchor(anchor: Anchor) -> str:
+    citation = anchor.citation
+    fields = {
+        "l": citation.lines if citation.start else "",
+        "s": _escape(citation.symbol),
+        "in": _escape(anchor.scope),
+        "r": anchor.revision,
+        "b": anchor.blob,
+        "h": ".".join(anchor.print or ()).rstrip("."),
+        "n": anchor.size or "",
+        "c": anchor.copies if anchor.copies != 1 else "",
+        "x": f"{anchor.before}.{anchor.after}" if anchor.before else "",
+    }
+    pairs = (f"{key}={value}" for key, value in fields.items() if value)
+    return " ".join([_escape(citation.path), *pairs])
+
+
+def read_anchors(text: str) -> Anchors:
+    if not text:
+        return Anchors()
+    head, *entries = text.split(";")
+    version, *stamp = head.split() or [""]
+    if version != FORMAT or len(stamp) != 2:
+        newer = version != FORMAT and re.fullmatch(r"v\d+", version) is not None
+        return Anchors(damaged=True, newer=newer)
+    anchors, damaged = [], False
+    for entry in entries:
+        try:
+            anchors.append(_read_anchor(entry))
+        except (ValueError, TypeError):
+            damaged = True
+            # Its path stays cited, with no baseline, even if it has other anchors.
+            anchors += [Anchor(Citation(_unescape(path))) for path in entry.split()[:1]]
+    revision, verified_at = (word.strip("-") for word in stamp)
+    return Anchors(tuple(anchors), revision, verified_at, damaged)
+
+
+def anchors_for(files: Iterable[str], stored: Anchors, revision: str | None) -> list[Anchor]:
+    """`files` decides what is cited: a path with no anchor falls back to `revision`."""
+    by_path: dict[str, list[Anchor]] = {}
+    for anchor in stored.anchors:
+        by_path.setdefault(anchor.citation.path, []).append(anchor)
+    # Appends move the revision, so it cannot stand in for an anchor that was lost.
+    fallback = "" if stored.damaged else revision or ""
+    found = []
+    for path in dict.fromkeys(map(tidy_path, files)):
+        found += by_path.get(path) or [Anchor(Citation(path), fallback)]
+    return found
+
+
+def _read_anchor(entry: str) -> Anchor:
+    path, *pairs = entry.split()
+    fields = dict(pair.split("=", 1) for pair in pairs)
+    start, _, end = fields.get("l", "0").partition("-")
+    citation = Citation(
+        _unescape(path), int(start), int(end or start), _unescape(fields.get("s", ""))
+    )
+    revision, blob, size = fields.get("r", ""), fields.get("b", ""), int(fields.get("n", 0))
+    hashes = Print(*fields["h"].split(".")) if "h" in fields else None
+    if (revision and not _HEX.fullmatch(revision)) or (blob and not _HEX.fullmatch(blob)):
+        raise ValueError("an object id that is not hex")
+    if not 0 <= citation.start <= citation.end or (blob and not hashes):
+        raise ValueError("an impossible anchor")
+    if not citation.whole and not (blob and size > 0):
+        raise ValueError("a part of a file without its content")
+    before, _, after = fields.get("x", "").partition(".")
+    scope, copies = _unescape(fields.get("in", "")), int(fields.get("c", 1))
+    return Anchor(citation, revision, blob, hashes, size, copies, scope, before, after)
+
+
+def _escape(text: str) -> str:
+    """What would end a field here, or a plain value in YAML, becomes %XX."""
+    return "".join(
+        "".join(f"%{byte:02X}" for byte in letter.encode(errors="replace"))
+        if letter in " ;%#:," or not letter.isprintable()
+        else letter
+        for letter in text
+    )
+
+
+def _unescape(text: str) -> str:
+    if "%" not in text:
+        return text
+    from urllib.parse import unquote
+
+    return unquote(text)

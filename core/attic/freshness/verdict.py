@@ -1,0 +1,161 @@
+"""What judging says about a note, and the one wording of it. Imports nothing heavy."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from attic.freshness.anchor import Anchor
+from attic.freshness.citation import Citation
+
+CURRENT = "current"
+POSSIBLY_STALE = "possibly-stale"
+NEEDS_REVIEW = "needs-review"
+UNKNOWN = "unknown"
+ARCHIVED = "archived"
+
+UNCHANGED = "unchanged"
+MOVED = "moved"
+CHANGED = "changed"
+CHANGED_ELSEWHERE = "changed-elsewhere"
+MISSING = "missing"
+FLAGGED = "flagged"
+WORKAROUND = "workaround"
+UNCITED = "uncited"
+NO_BASELINE = "no-baseline"
+
+
+class Wording(NamedTuple):
+    label: str
+    tone: str
+    recommendation: str
+
+
+_INTACT = "The evidence is intact. That does not prove the note, so use your judgement."
+WORDING = {  # most urgent first
+    MISSING: Wording(
+        "Code gone", "danger", "Find what replaced it, then repair the citation or archive the note."
+    ),
+    FLAGGED: Wording("Flagged", "danger", "Correct the note and verify it, or archive it."),
+    CHANGED: Wording(
+        "Code changed", "warning", "Read the diff before relying on it, then verify or correct it."
+    ),
+    WORKAROUND: Wording(
+        "Workaround", "warning", "Check that it is still needed, and archive it once it is not."
+    ),
+    NO_BASELINE: Wording(
+        "Can't tell", "neutral", "Check it against the code. Verifying gives it a baseline."
+    ),
+    UNCITED: Wording("No evidence", "neutral", "Cite the code it rests on, if there is any."),
+    CHANGED_ELSEWHERE: Wording(
+        "Changed elsewhere", "neutral", "It probably holds. Cite just the parts that it names."
+    ),
+    MOVED: Wording("Current", "good", _INTACT),
+    UNCHANGED: Wording("Current", "good", _INTACT),
+    ARCHIVED: Wording("Archived", "neutral", "Read it as history, not as advice."),
+}
+URGENCY = {cause: rank for rank, cause in enumerate(WORDING)}
+_STATES = {
+    UNCHANGED: ("Unchanged", "is unchanged"),
+    MOVED: ("Moved", "is unchanged"),
+    CHANGED: ("Changed", "changed"),
+    CHANGED_ELSEWHERE: ("Changed elsewhere", "changed, but not in what the note names"),
+    MISSING: ("Gone", "is gone"),
+    NO_BASELINE: ("Can't tell", "cannot be judged"),
+}
+
+
+class Evidence(NamedTuple):
+    """How one citation stands."""
+
+    anchor: Anchor
+    state: str
+    place: Citation | None = None
+    """Where it is now."""
+    seen: str = ""
+    """A hash of what is there now."""
+    detail: str = ""
+
+    @property
+    def citation(self) -> Citation:
+        return self.anchor.citation
+
+    @property
+    def stale(self) -> bool:
+        return self.state in (CHANGED, CHANGED_ELSEWHERE, MISSING)
+
+    @property
+    def intact(self) -> bool:
+        return self.state in (UNCHANGED, MOVED)
+
+    @property
+    def label(self) -> str:
+        return _STATES[self.state][0]
+
+    @property
+    def tone(self) -> str:
+        return WORDING[self.state].tone
+
+    @property
+    def summary(self) -> str:
+        elsewhere = self.place and str(self.place) != str(self.citation)
+        now = f" (now {self.place})" if elsewhere else ""
+        detail = f": {self.detail}" if self.detail else ""
+        return f"{self.citation} {_STATES[self.state][1]}{now}{detail}."
+
+
+class Verdict(NamedTuple):
+    """It says that evidence moved or did not, never that a note is true."""
+
+    status: str
+    cause: str
+    reason: str
+    files: tuple[str, ...] = ()
+    recorded_revision: str | None = None
+    current_revision: str | None = None
+    evidence: tuple[Evidence, ...] = ()
+    note_version: str = ""
+
+    @property
+    def label(self) -> str:
+        return WORDING[self.cause].label
+
+    @property
+    def tone(self) -> str:
+        return WORDING[self.cause].tone
+
+    @property
+    def recommendation(self) -> str:
+        return WORDING[self.cause].recommendation
+
+    @property
+    def urgency(self) -> int:
+        """A sort key: the most urgent is the lowest."""
+        return URGENCY[self.cause]
+
+    @property
+    def in_review(self) -> bool:
+        return self.status not in (CURRENT, ARCHIVED)
+
+    @property
+    def needs_attention(self) -> bool:
+        """Whether it is counted, notified and fails a check."""
+        return self.in_review and self.cause not in (UNCITED, CHANGED_ELSEWHERE)
+
+    @property
+    def changed_files(self) -> tuple[str, ...]:
+        return self._paths(CHANGED, CHANGED_ELSEWHERE)
+
+    @property
+    def missing_files(self) -> tuple[str, ...]:
+        return self._paths(MISSING)
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes when the cited content does, but not when it merely shifts."""
+        from attic.store.files import digest
+
+        parts = [f"{each.citation}\0{each.seen}" for each in self.evidence]
+        return digest("\0".join(parts).encode(errors="replace"))
+
+    def _paths(self, *states: str) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(e.citation.path for e in self.evidence if e.state in states))
