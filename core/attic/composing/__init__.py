@@ -1,0 +1,1 @@
+"""Writing a note by hand: the form, templates, unsaved text, merging and saving."""

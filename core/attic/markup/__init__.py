@@ -1,0 +1,1 @@
+"""Markdown in, safe HTML out, and back."""
