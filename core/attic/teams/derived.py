@@ -1,0 +1,45 @@
+"""With a derived index, git ignores the two listing files and each clone makes its own.
+
+`catch_up` runs before most commands, so this module imports next to nothing.
+"""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+
+from attic.errors import AtticError
+from attic.store.files import read_bytes
+from attic.store.layout import DECISIONS, INDEX, ITEMS, Store
+
+IGNORE_FILE = ".gitignore"
+IGNORED = f"/{INDEX}\n/{DECISIONS}\n"
+
+
+def ignores_listings(gitignore: bytes) -> bool:
+    return set(IGNORED.encode().split()) <= set(gitignore.split())
+
+
+def is_derived(store: Store) -> bool:
+    with suppress(AtticError):
+        return ignores_listings(read_bytes(store.root / IGNORE_FILE) or b"")
+    return False
+
+
+def catch_up(store: Store) -> None:
+    """Regenerate a derived index that git has left behind: in a fresh clone, or after a pull."""
+    if is_derived(store) and _is_behind(store):
+        from attic.teams.regenerating import regenerate
+
+        # The notes can be read without it, as they must be in a read-only checkout.
+        with suppress(AtticError):
+            regenerate(store)
+
+
+def _is_behind(store: Store) -> bool:
+    """Git replaces a file rather than writing into it, which moves the folder's time."""
+    try:
+        index, _, items = (os.lstat(store.root / name) for name in (INDEX, DECISIONS, ITEMS))
+    except OSError:
+        return True
+    return items.st_mtime_ns > index.st_mtime_ns
