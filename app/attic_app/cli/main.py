@@ -12,13 +12,13 @@ import click
 
 from attic import __version__
 from attic.errors import AtticError, CredentialRefused, NotFound, StaleEdit, describe_os_error
-from attic_app.cli.session import EXIT_CREDENTIAL, EXIT_USAGE, print_json
+from attic_app.cli.session import COMPLETION_VARIABLE, EXIT_CREDENTIAL, EXIT_USAGE, print_json
 from attic_app.cli.terminal import Styled, standard_error
 
 # Section of the help, then command, then its module under `commands`.
 COMMANDS = {
     "Write": {"stash": "write", "edit": "write", "pin": "write", "archive": "write"},
-    "Find": {"recall": "read", "search": "search", "list": "read", "index": "read"},
+    "Find": {"recall": "recall", "search": "search", "list": "listing", "index": "index"},
     "Keep true": {
         "review": "review",
         "diff": "evidence",
@@ -104,10 +104,10 @@ def main(arguments: Sequence[str]) -> int:
 
 def _run(arguments: list[str]) -> int:
     as_json = "--json" in arguments
-    if instruction := os.environ.get("_ATTIC_COMPLETE"):
+    if instruction := os.environ.get(COMPLETION_VARIABLE):
         from click.shell_completion import shell_complete
 
-        return shell_complete(cli, {}, "attic", "_ATTIC_COMPLETE", instruction)
+        return shell_complete(cli, {}, "attic", COMPLETION_VARIABLE, instruction)
     try:
         with cli.make_context("attic", arguments or ["--help"]) as context:
             return int(cli.invoke(context) or 0)

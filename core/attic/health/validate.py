@@ -14,20 +14,13 @@ from attic.store.files import INDEX_LIMIT, read_bytes
 from attic.store.index_files import is_conflict_marker, parse_index
 from attic.store.layout import DECISIONS, INDEX, ITEMS, Store
 from attic.store.naming import HOOK_LENGTH, legacy_slug
-from attic.store.note import CONFIDENCES, KINDS, TYPES, Note, slug_of
+from attic.store.note import KINDS, Note, slug_of
 from attic.store.reading import is_note_key, note_keys, parse_note
 from attic.store.text import plain_text
 
 Contents = Mapping[str, bytes | StorageError]
 """Files by their path inside `.attic/`; an error stands for one that could not be read."""
 Progress = Callable[[int, int], None]
-
-_TRUST_VALUES = {
-    "type": TYPES,
-    "confidence": CONFIDENCES,
-    "freshness": ("needs-review", "current", "possibly-stale", "unknown", "archived"),
-    "status": ("archived", "active"),
-}
 
 
 def validate(store: Store, progress: Progress | None = None) -> list[Problem]:
@@ -134,14 +127,9 @@ def _note_problems(note: Note) -> Iterator[Problem]:
 
 def _note_warnings(note: Note) -> Iterator[Problem]:
     warning = partial(Problem, "warning", file=note.key, slug=note.slug)
-    for key, known in _TRUST_VALUES.items():
-        if note.text(key) not in ("", *known):
-            message = f"Its {key} is ignored: it is not one of {', '.join(known)}."
-            yield warning("unknown-trust", message=message)
-    for key, value in (("revision", note.revision), ("verified_at", note.verified_at)):
-        if note.text(key) and not value:
-            message = f"Its {key} is ignored: it is malformed. Verifying the note sets it anew."
-            yield warning("unknown-trust", message=message)
+    for key in note.ignored_keys:
+        message = f"Its {key} is ignored: Attic does not know that value. Correct or remove it."
+        yield warning("unknown-trust", message=message)
     if any(re.match(r"[/\\~]|[A-Za-z]:[/\\]", path) for path in note.files):
         message = "It cites an absolute path, which no other clone has. `attic cite` repairs that."
         yield warning("absolute-path", message=message)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from attic.errors import InvalidInput
+from attic.freshness.citing import baseline_for_edit, in_step
 from attic.store.dates import today
 from attic.store.document import Document
 from attic.store.fields import check_choices, check_text, refuse_conflicted
@@ -52,15 +53,22 @@ def edit(store: Store, name: str, request: EditRequest) -> Change:
         check_text(fields, force=request.force, already=opened.document.to_text())
         values = _header(request, opened.note)
         if request.files is not None:
-            from attic.freshness.citing import baseline_for_edit
-
             baseline = baseline_for_edit(store, opened.note, request.files, base=request.base)
             values |= baseline.header
             write.warnings += baseline.warnings
+        if "verified_at" in values:
+            values = in_step(store, opened.note, values)
         document = opened.document.with_values(values)
         if request.body is not None:
             document = document.with_body(request.body)
         return _save(write, opened, document, request.version)
+
+
+def read_source(store: Store, name: str) -> tuple[Note, str]:
+    """A note and its whole text, header included, for `edit_source`."""
+    with writing(store, "edit") as write:
+        opened = write.open(name)
+    return opened.note, opened.document.to_text()
 
 
 def edit_source(

@@ -23,6 +23,15 @@ class Recalled:
     alternatives: tuple[Note, ...]
 
 
+def trust_line(note: Note) -> str:
+    """How far to trust the note, in its own terms. Empty for one from before Attic 1.6."""
+    confidence = note.confidence
+    if confidence == "verified" and note.verified_at:
+        confidence = f"verified {note.verified_at}"
+    revision = note.revision and f"at {note.revision}"
+    return " · ".join(filter(None, [note.type, confidence, revision]))
+
+
 def recall(store: Store, words: str, *, freshness: bool = True) -> Recalled:
     store.require()
     if not words.strip():

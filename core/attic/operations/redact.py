@@ -6,7 +6,6 @@ import shutil
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from os.path import commonprefix
 
 from attic.errors import StorageError
 from attic.store import credentials, history, text
@@ -82,8 +81,10 @@ class _Scrubber:
 def _fragments(source: str, secret: str) -> list[credentials.Finding]:
     found, end = [], 0
     while (start := source.find(secret[:_SHORTEST_FRAGMENT], end)) >= 0:
-        end = start + len(commonprefix([source[start : start + len(secret)], secret]))
-        if end - start == len(secret) or source[end : end + 1] == "…":
+        fragment = source[start : start + len(secret)].partition("…")[0]
+        end = start + _SHORTEST_FRAGMENT
+        if secret.startswith(fragment):
+            end = max(end, start + len(fragment))
             found.append(credentials.Finding("credential", 0, start, end))
     return found
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from attic.errors import InvalidInput, StorageError
-from attic.freshness.citing import baseline_for_stash
+from attic.freshness.citing import baseline_for_stash, in_step
 from attic.operations.archive import unarchived
 from attic.store import credentials
 from attic.store.dates import today
@@ -43,6 +43,7 @@ class StashRequest:
     cite: bool = True
     append: bool = True
     force: bool = False
+    date: str = field(default_factory=today)
 
 
 def stash(store: Store, request: StashRequest) -> Change:
@@ -54,17 +55,18 @@ def stash(store: Store, request: StashRequest) -> Change:
             store, note, request.files, request.body, base=request.base, auto=request.cite
         )
         write.warnings += baseline.warnings
-        values = {**_header(request, note, key, write.warnings), **baseline.header}
+        header = {**_header(request, note, key, write.warnings), **baseline.header}
+        values = in_step(store, note, header)
         if opened:
             refuse_conflicted(opened.note)
             document, key = unarchived(store, opened)
             document = document.with_values(values)
-            document = document.with_section(f"Update {today()}", request.body)
+            document = document.with_section(f"Update {request.date}", request.body)
         else:
             document = Document().with_values(values).with_body(request.body)
         staged = write.stage(opened, document, key)
         if request.kind == "decision" or request.why:
-            write.decision = decision_line(today(), staged.title, staged.text("why"))
+            write.decision = decision_line(request.date, staged.title, staged.text("why"))
         (change,) = write.commit(list_last=True)
     return replace(change, cited=baseline.found)
 
@@ -117,7 +119,7 @@ def _header(
     kind = request.kind or (old.kind if old else "finding")
     hook = make_hook(request.hook or "") or (old.hook if old else make_hook(request.body))
     values: dict[str, Value | None] = {
-        "date": today(),
+        "date": request.date,
         "tags": _union(old.tags if old else (), clean_tags(request.tags)),
         "commands": _commands(request, old.commands if old else (), warnings) or None,
         "hook": hook or None,
@@ -126,7 +128,7 @@ def _header(
         values["kind"] = kind
     if request.confidence:
         values["confidence"] = request.confidence
-        values["verified_at"] = today() if request.confidence == "verified" else None
+        values["verified_at"] = request.date if request.confidence == "verified" else None
     if request.why or request.kind == "decision":
         values["why"] = one_line(request.why or "") or hook
     # These are set once: an append never replaces them.

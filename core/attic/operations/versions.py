@@ -118,7 +118,6 @@ def _versions_in(event: Event, step: Step) -> list[KeptVersion]:
         with suppress(ValueError):
             if version:
                 note = parse_note(*version, step.hook if action == "found" else "")
-                found.append(
-                    KeptVersion(note, version.data, event.time, via, action, event.project)
-                )
+                origin = (event.time, via, action, event.project)
+                found.append(KeptVersion(note, version.data, *origin))
     return found

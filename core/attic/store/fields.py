@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 
 from attic.errors import InvalidInput
 from attic.store import credentials
@@ -11,6 +13,7 @@ from attic.store.files import MEGABYTE, NOTE_LIMIT
 from attic.store.note import CONFIDENCES, KINDS, TYPES, Note
 
 _CHOICES = {"kind": KINDS, "type": TYPES, "confidence": CONFIDENCES}
+_MOST_COMMAS = 4
 
 
 def check_choices(**chosen: str | None) -> None:
@@ -43,6 +46,24 @@ def refuse_conflicted(note: Note) -> None:
         raise InvalidInput(
             f"{note.file} holds conflict markers. Resolve them in the file, then try again."
         )
+
+
+def split_paths(values: Iterable[str], base: Path) -> tuple[str, ...]:
+    """Paths from comma-separated lists. A comma that is in the name of a file stays in it."""
+    paths = []
+    for value in values:
+        parts = value.split(",")
+        while parts:
+            lengths = range(min(len(parts), _MOST_COMMAS + 1), 1, -1)
+            taken = next((n for n in lengths if _names_a_file(",".join(parts[:n]), base)), 1)
+            paths.append(",".join(parts[:taken]).strip())
+            del parts[:taken]
+    return tuple(filter(None, paths))
+
+
+def _names_a_file(citation: str, base: Path) -> bool:
+    path = re.sub(r"(?:::[^,]*|[:#]L?\d[-L\d]*)$", "", citation.strip())
+    return os.path.lexists(base / path)
 
 
 def each(values: str | Iterable[str]) -> tuple[str, ...]:

@@ -19,6 +19,12 @@ TRUST_KEYS = (
     *("type", "confidence", "freshness", "status", "revision", "verified_at"),
     *("files", "commands", "source_url"),
 )
+_TRUST_VALUES = {
+    "type": TYPES,
+    "confidence": CONFIDENCES,
+    "freshness": ("needs-review", "current", "possibly-stale", "unknown", "archived"),
+    "status": ("archived", "active"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,6 +134,14 @@ class Note:
     def has_trust_keys(self) -> bool:
         """False for a note from Attic 1.0 to 1.5."""
         return any(key in self.meta for key in TRUST_KEYS)
+
+    @property
+    def ignored_keys(self) -> tuple[str, ...]:
+        """Trust keys whose value means nothing to us, and so is never shown as if it did."""
+        checked = {key: self._one_of(key, known) for key, known in _TRUST_VALUES.items()}
+        checked |= {"revision": self.revision, "verified_at": self.verified_at}
+        checked["source_url"] = self.source_url
+        return tuple(key for key, value in checked.items() if not value and self.text(key))
 
     def text(self, key: str) -> str:
         """A scalar header value as written; empty if absent."""

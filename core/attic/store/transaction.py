@@ -111,7 +111,7 @@ class Transaction:
     def stage_bytes(
         self, opened: Opened | None, data: bytes, key: str | None = None, hook: str | None = None
     ) -> Note:
-        """`hook` is for the index line of a text that has none; by default the line keeps its own."""
+        """`hook` is for the index line of a text that has none. By default the line stays."""
         old_hook = opened.note.listed_hook if opened else ""
         key = key or (opened.note.key if opened else "")
         if len(data) > NOTE_LIMIT:

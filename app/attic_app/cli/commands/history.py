@@ -1,0 +1,142 @@
+"""history, undo and redact."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+
+import click
+
+from attic.errors import InvalidInput
+from attic.operations import versions
+from attic.operations.redact import redact
+from attic.operations.undo import undo
+from attic.store.text import counted
+from attic_app.cli.session import Session, command, complete_slug
+from attic_app.cli.terminal import Styled
+
+
+@command(
+    "attic history",
+    "attic history pool-size --show 5d41402a",
+    "attic history pool-size --restore 5d41402a",
+    "attic history --lost",
+)
+@click.argument("slug", required=False, shell_complete=complete_slug)
+@click.option("--limit", type=click.IntRange(1), default=20, metavar="N", help="20 by default.")
+@click.option("--show", metavar="VERSION", help="Print this version of the note.")
+@click.option(
+    "--restore",
+    metavar="[VERSION]",
+    is_flag=False,
+    flag_value="",
+    help="Bring back this version of the note, or its newest.",
+)
+@click.option("--lost", is_flag=True, help="Notes that are gone, as with a removed worktree.")
+def history(
+    session: Session,
+    slug: str | None,
+    limit: int,
+    show: str | None,
+    restore: str | None,
+    lost: bool,
+) -> None:
+    """List the writes, or the kept versions of one note."""
+    if slug is None:
+        if show is not None or restore is not None:
+            raise InvalidInput("Name the note first: attic history SLUG --restore VERSION.")
+        if lost:
+            _list_versions(session, versions.lost(session.store), limit)
+        else:
+            _list_writes(session, versions.log(session.store, limit))
+    elif restore is not None:
+        change = versions.restore_version(session.store, slug, restore)
+        session.reply_change(change, "Recovered", archived=change.note.archived)
+    elif show is not None:
+        kept = versions.find_version(session.store, slug, show)
+        session.reply({**_version_json(kept), "text": kept.text}, kept.text.rstrip())
+    else:
+        kept_versions = versions.versions(session.store, slug)
+        if not kept_versions:
+            session.attic.note(slug)  # a mistyped slug gets its suggestions
+        _list_versions(session, kept_versions, limit)
+
+
+def _list_writes(session: Session, entries: Sequence[versions.LogEntry]) -> None:
+    if session.json:
+        writes = [
+            {"id": entry.id, **_origin_json(entry), "slugs": entry.slugs, "undone": entry.undone}
+            for entry in entries
+        ]
+        session.reply({"writes": writes})
+        return
+    for entry in entries:
+        what = ", ".join(entry.slugs) if len(entry.slugs) < 4 else counted(len(entry.slugs), "note")
+        remark = (" (undone)" if entry.undone else "") + _elsewhere(session, entry.worktree)
+        start = Styled(f"{entry.id}  {_local(entry.time)}  {entry.via:<8}", "muted")
+        session.out.line(start, f"{entry.action:<8} ", Styled(what, "name"), remark)
+    if not entries:
+        session.out.line("Nothing has been written here from this account yet.")
+
+
+def _list_versions(session: Session, kept: Sequence[versions.KeptVersion], limit: int) -> None:
+    if session.json:
+        session.reply({"total": len(kept), "versions": list(map(_version_json, kept[:limit]))})
+        return
+    for each in kept[:limit]:
+        origin = Styled(f"  {_local(each.time)}  {each.via:<8}{each.action:<8} ", "muted")
+        what = f"{each.note.slug} · {each.note.title}{_elsewhere(session, each.worktree)}"
+        session.out.line(Styled(each.note.version[:8], "name"), origin, what)
+    more = f"{len(kept) - limit} more with --limit. " if len(kept) > limit else ""
+    hint = f"\n{more}`attic history SLUG --restore VERSION` brings one back."
+    session.out.line(Styled(hint, "muted") if kept else "The history has none.")
+
+
+def _version_json(kept: versions.KeptVersion) -> dict[str, object]:
+    note = kept.note
+    return {"slug": note.slug, "version": note.version, "title": note.title, **_origin_json(kept)}
+
+
+def _origin_json(entry: versions.LogEntry | versions.KeptVersion) -> dict[str, object]:
+    moment = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(entry.time))
+    return {"time": moment, "via": entry.via, "action": entry.action, "worktree": entry.worktree}
+
+
+def _local(moment: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
+
+
+def _elsewhere(session: Session, worktree: str) -> str:
+    return "" if worktree == str(session.attic.project) else f" (in {worktree})"
+
+
+@command("attic undo", "attic undo 1798191000000000000", name="undo")
+@click.argument("event", metavar="[ID]", required=False)
+def undo_write(session: Session, event: str | None) -> None:
+    """Take back the last write. Again, the one before.
+
+    Undoing a new note archives it. Undoing an undo, by its id from `attic history`, redoes.
+    """
+    changes = undo(session.store, event)
+    notes, warnings = [change.note for change in changes], changes[0].warnings
+    items = [{"slug": note.slug, "file": note.file, "archived": note.archived} for note in notes]
+    names = Styled(", ".join(note.handle for note in notes), "name")
+    where = " It is in the archive." if len(notes) == 1 and notes[0].archived else ""
+    payload = {"id": changes[0].event, "items": items, "warnings": warnings}
+    session.reply(payload, "Undid the write to ", names, f".{where}")
+    session.warn(warnings)
+
+
+@command("attic redact deploy-steps", name="redact")
+@click.argument("slug", shell_complete=complete_slug)
+def redact_note(session: Session, slug: str) -> None:
+    """Remove credentials from a note, its hook and its local history."""
+    done = redact(session.store, slug)
+    verb = f"Removed {counted(len(done.kinds), 'credential')} from"
+    session.reply_change(done.change, verb, redacted=done.kinds, historyFiles=done.copies)
+    if (done.kinds or done.copies) and not session.json:
+        session.out.line(
+            f"Cleaned {counted(done.copies, 'file')} of the local history. "
+            "Revoke the credential all the same: git's history and other clones still hold "
+            "whatever was committed."
+        )

@@ -1,0 +1,39 @@
+"""index."""
+
+from __future__ import annotations
+
+import click
+
+from attic.operations.index import Index, index
+from attic.store.text import counted
+from attic_app.cli.session import Session, command
+from attic_app.cli.terminal import Styled, Terminal
+
+
+@command("attic index", "attic index --limit 20 --json", name="index")
+@click.option("--limit", type=click.IntRange(0), metavar="N", help="Only the last N notes.")
+def show_index(session: Session, limit: int | None) -> None:
+    """One line for each note, newest last, and the latest decisions."""
+    found = index(session.store, limit)
+    if not session.json:
+        _show(session.out, found)
+        return
+    items = [
+        {"slug": slug, "label": label, "kind": kind, "hook": hook}
+        for slug, label, kind, hook in found.entries
+    ]
+    counts = {"items": found.total, "decisions": found.decisions}
+    session.reply({"counts": counts, "items": items, "recentDecisions": found.recent_decisions})
+
+
+def _show(out: Terminal, found: Index) -> None:
+    if out.colour:
+        for slug, _, kind, hook in found.entries:
+            out.line(Styled(slug, "name"), Styled(f" · {kind} · ", "muted"), hook)
+    elif found.entries:
+        out.line("\n".join([f"{slug} · {kind} · {hook}" for slug, _, kind, hook in found.entries]))
+    if found.recent_decisions:
+        out.line(Styled("\nLatest decisions", "strong"))
+        out.line("\n".join(found.recent_decisions))
+    totals = f"{counted(found.total, 'note')}, {counted(found.decisions, 'decision')}"
+    out.line(Styled(f"\n{totals}" if found.total else "No notes yet. See `attic stash`.", "muted"))

@@ -1,0 +1,66 @@
+"""recall."""
+
+from __future__ import annotations
+
+import click
+
+from attic.operations.recall import Recalled, trust_line
+from attic_app.cli.session import Session, command, complete_slug
+from attic_app.cli.terminal import Styled, Terminal
+
+MOST_FILES_SHOWN = 6
+
+
+@command("attic recall pool-size", "attic recall why do jobs wait in a queue")
+@click.argument("words", nargs=-1, required=True, shell_complete=complete_slug)
+@click.option("--no-freshness", is_flag=True, help="Do not look at the code it cites.")
+def recall(session: Session, words: tuple[str, ...], no_freshness: bool) -> None:
+    """Show the note with this slug, or the best match."""
+    found = session.attic.recall(" ".join(words), freshness=not no_freshness)
+    if session.json:
+        session.reply(_payload(found))
+    else:
+        _show(session.out, found)
+
+
+def _payload(found: Recalled) -> dict[str, object]:
+    note, ignored = found.note, found.note.ignored_keys
+    payload: dict[str, object] = {
+        "slug": note.slug,
+        "handle": note.handle,
+        "file": note.file,
+        "meta": {key: value for key, value in note.meta.items() if key not in ignored},
+        "body": note.body,
+        "version": note.version,
+        "alternatives": [other.slug for other in found.alternatives],
+    }
+    if found.verdict:
+        from attic_app.cli.verdicts import verdict_json
+
+        payload["freshness"] = verdict_json(found.verdict)
+        payload["recommendation"] = found.verdict.recommendation
+    return payload
+
+
+def _show(out: Terminal, found: Recalled) -> None:
+    note, verdict = found.note, found.verdict
+    facts = " · ".join(filter(None, [note.kind, note.date, "archived" if note.archived else ""]))
+    out.line(Styled(note.title, "strong"))
+    out.line(Styled(note.handle, "name"), Styled(f" · {facts}", "muted"))
+    if trust := trust_line(note):
+        badge = [Styled(verdict.label, verdict.tone), Styled(" · ", "muted")] if verdict else []
+        out.line(*badge, Styled(trust, "muted"))
+    if note.files:
+        from attic.freshness.citing import citations_of
+
+        cited = citations_of(note)
+        more = len(cited) - MOST_FILES_SHOWN
+        rest = f" and {more} more" if more > 0 else ""
+        out.line(Styled("Cites ", "muted"), ", ".join(cited[:MOST_FILES_SHOWN]), rest)
+    if verdict and verdict.needs_attention:
+        out.line(Styled(f"{verdict.reason} {verdict.recommendation}", verdict.tone))
+    out.line()
+    out.markdown(note.body)
+    if found.alternatives:
+        others = ", ".join(other.slug for other in found.alternatives)
+        out.line(Styled("\nAlso: ", "muted"), Styled(others, "name"))

@@ -1,0 +1,77 @@
+"""init, demo, projects and completion."""
+
+from __future__ import annotations
+
+import shlex
+from pathlib import Path
+
+import click
+
+from attic.errors import NotFound
+from attic.facade import Attic
+from attic.preferences import forget_project, load_preferences, remember_project
+from attic_app.cli.session import COMPLETION_VARIABLE, Session, command
+from attic_app.cli.terminal import Styled
+
+_FOLDER = click.Path(path_type=Path, readable=False)
+
+
+@command("attic init", "attic init --cwd services/billing")
+def init(session: Session) -> None:
+    """Create the project's .attic folder."""
+    verb = "There is already an attic in " if session.attic.exists() else "Made an attic in "
+    root = str(session.attic.init())
+    session.reply({"root": root}, verb, Styled(root, "name"))
+
+
+@command("attic demo ~/attic-demo")
+@click.argument("folder", metavar="DIR", type=_FOLDER)
+def demo(session: Session, folder: Path) -> None:
+    """Build a small git repository with notes in every state."""
+    from attic.demo import DEMO_TOUR, build_demo
+
+    project = build_demo(session.base / folder, session.settings).project
+    session.reply({"project": str(project)}, "Built the demo in ", Styled(str(project), "name"))
+    if not session.json:
+        session.out.line(f"\n  cd {shlex.quote(str(folder))}")
+        for line, purpose in DEMO_TOUR:
+            session.out.line(f"  {line:<44}", Styled(f"# {purpose}", "muted"))
+
+
+@command("attic projects", "attic projects --add .", "attic projects --remove ~/old/shop")
+@click.option("--add", metavar="DIR", type=_FOLDER, help="Add this project to the list.")
+@click.option("--remove", metavar="DIR", type=_FOLDER, help="Take it off. Its notes stay.")
+def projects(session: Session, add: Path | None, remove: Path | None) -> None:
+    """List the projects that the window and a search of all projects know."""
+    settings = session.settings
+    if add:
+        remember_project(settings, Attic.find(session.base / add).project)
+    if remove:
+        folder = (session.base / remove).resolve()
+        if folder not in load_preferences(settings).projects:
+            raise NotFound(f"{folder} is not on the list. `attic projects` shows it.")
+        forget_project(settings, folder)
+    known = load_preferences(settings).projects
+    if session.json:
+        session.reply({"projects": [{"path": str(p), "exists": p.is_dir()} for p in known]})
+        return
+    for project in known:
+        session.out.line(str(project), Styled("" if project.is_dir() else "  (gone)", "warning"))
+    if not known:
+        session.out.line("No projects yet. Add this one with `attic projects --add .`")
+
+
+@command(
+    'eval "$(attic completion bash)"      # in ~/.bashrc',
+    'eval "$(attic completion zsh)"       # in ~/.zshrc, after compinit',
+    "attic completion fish | source       # in ~/.config/fish/config.fish",
+)
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+def completion(session: Session, shell: str) -> None:
+    """Print the script that completes commands, flags and slugs."""
+    from click.shell_completion import BashComplete, FishComplete, ZshComplete
+
+    writer = {"bash": BashComplete, "zsh": ZshComplete, "fish": FishComplete}[shell]
+    root = click.get_current_context().find_root().command
+    script = writer(root, {}, "attic", COMPLETION_VARIABLE).source()
+    session.reply({"script": script}, script)

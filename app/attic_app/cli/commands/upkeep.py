@@ -1,0 +1,90 @@
+"""doctor, validate, rebuild and prune."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import click
+
+from attic.health import doctor
+from attic.health.problem import Problem
+from attic.health.validate import validate
+from attic.operations.prune import prune
+from attic.operations.rebuild import rebuild
+from attic.store.note import KINDS
+from attic.store.text import counted
+from attic_app.cli.problems import problem_json, show_problems
+from attic_app.cli.session import EXIT_CHECK_FAILED, Session, command
+from attic_app.cli.terminal import Styled
+
+
+@command("attic validate", "attic validate --json", name="validate")
+def validate_store(session: Session) -> int:
+    """Check the store. Exits with 3 if it has errors."""
+    with session.err.progress("Checking") as progress:
+        problems = validate(session.store, progress)
+    return _report(session, problems, {})
+
+
+@command("attic doctor", "attic doctor --fix", name="doctor")
+@click.option("--fix", is_flag=True, help="Make the repairs that lose nothing.")
+def examine(session: Session, fix: bool) -> int:
+    """Validate, look for twins and leftovers, and repair."""
+    with session.err.progress("Checking") as progress:
+        problems: Sequence[Problem] = doctor.examine(session.store, progress)
+    fixed: Sequence[Problem] = ()
+    if fix:
+        repairs = doctor.repair(session.store, problems)
+        problems, fixed = repairs.remaining, repairs.fixed
+    for problem in () if session.json else fixed:
+        place = Styled(f".attic/{problem.file}", "name")
+        session.out.line(Styled("fixed   ", "good"), place, f": {problem.message}")
+    return _report(session, problems, {"fixed": list(map(problem_json, fixed))})
+
+
+def _report(session: Session, problems: Sequence[Problem], extra: dict[str, object]) -> int:
+    failed = any(problem.level == "error" for problem in problems)
+    if session.json:
+        session.reply({"ok": not failed, "problems": list(map(problem_json, problems)), **extra})
+    else:
+        show_problems(session.out, problems)
+    return EXIT_CHECK_FAILED if failed else 0
+
+
+@command("attic rebuild --dry-run", "attic rebuild", name="rebuild")
+@click.option("--dry-run", is_flag=True, help="Say what would change.")
+def rebuild_index(session: Session, dry_run: bool) -> None:
+    """Regenerate the index from the notes, keeping hooks and typed lines."""
+    done = rebuild(session.store, dry_run=dry_run)
+    summary = f"{'Would list' if dry_run else 'Listed'} {counted(done.items, 'note')}."
+    for label, slugs in (("Not listed before", done.recovered), ("No such note", done.dropped)):
+        summary += f" {label}: {', '.join(slugs)}." if slugs else ""
+    if done.had_conflict:
+        summary += " The index had conflict markers; the notes of both sides are listed."
+    warnings = [unreadable.message for unreadable in done.unreadable]
+    payload = {"applied": done.applied, "items": done.items, "recovered": done.recovered}
+    payload |= {"dropped": done.dropped, "note": summary, "warnings": warnings}
+    session.reply(payload, summary)
+    session.warn(warnings)
+
+
+@command("attic prune", "attic prune --older-than 6m --kind output --apply", name="prune")
+@click.option("--older-than", default="90d", metavar="AGE", help="Such as 90d, 6w, 3m or 1y.")
+@click.option("--kind", type=click.Choice(KINDS), help="Only notes of this kind.")
+@click.option("--apply", is_flag=True, help="Archive them. Without it, only list them.")
+def prune_notes(session: Session, older_than: str, kind: str | None, apply: bool) -> None:
+    """Archive old notes that are not pinned."""
+    done = prune(session.store, older_than, kind=kind, apply=apply)
+    notes = f"{counted(len(done.candidates), 'note')} from before {done.cutoff}"
+    summary = f"Archived {notes}." if apply else f"Would archive {notes}."
+    if done.candidates:
+        summary += " `attic undo` brings them back." if apply else " Add --apply to do it."
+    for note in () if session.json else done.candidates:
+        session.out.line(Styled(f"{note.date}  ", "muted"), Styled(note.slug, "name"))
+    candidates = [
+        {"slug": note.slug, "kind": note.kind, "date": note.date, "title": note.title}
+        for note in done.candidates
+    ]
+    payload = {"cutoff": done.cutoff, "days": done.days, "applied": done.applied}
+    payload |= {"skippedPinned": done.skipped_pinned, "candidates": candidates, "note": summary}
+    session.reply(payload, summary)

@@ -1,0 +1,167 @@
+"""stash, edit, pin and archive."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from attic.errors import InvalidInput
+from attic.store.fields import split_paths
+from attic.store.index_files import index_line
+from attic.store.note import CONFIDENCES, KINDS, TYPES
+from attic_app.cli.bodies import given_body, piped_body, through_editor
+from attic_app.cli.session import Session, command, complete_slug
+from attic_app.cli.terminal import Styled
+
+if TYPE_CHECKING:
+    from attic.store.transaction import Change
+
+_NOTE_OPTIONS = (
+    click.option("--title", help="One line that says what you learned."),
+    click.option("--kind", type=click.Choice(KINDS), help="A new note is a finding."),
+    click.option("--hook", help="The line that the index shows; 100 characters at most."),
+    click.option("--tags", multiple=True, metavar="A,B", help="May repeat."),
+    click.option("--body", help="The text, in markdown."),
+    click.option(
+        "--body-file",
+        metavar="FILE",
+        type=click.Path(readable=False, allow_dash=True),
+        help="Read the text from a file, or with - from standard input.",
+    ),
+    click.option("--type", type=click.Choice(TYPES), help="A workaround always needs review."),
+    click.option("--confidence", type=click.Choice(CONFIDENCES), help="How well it was checked."),
+    click.option(
+        "--files",
+        multiple=True,
+        metavar="A,B",
+        type=click.Path(readable=False),
+        help="What it cites: a file, a folder, path:10-42 or path::symbol. May repeat.",
+    ),
+    click.option("--force", is_flag=True, help="Save what looks like a credential but is none."),
+)
+
+
+def note_options(function: Any) -> Any:
+    for option in reversed(_NOTE_OPTIONS):
+        function = option(function)
+    return function
+
+
+@command(
+    'attic stash --title "The pool is fixed at ten" --files src/db.py::connect --body "…"',
+    'attic stash --kind decision --title "Use a queue" --decision-why "bursts" --body "…"',
+    "pytest -q 2>&1 | tail | attic stash --slug flaky-run --kind output",
+)
+@click.option("--slug", shell_complete=complete_slug, help="An existing one is appended to.")
+@note_options
+@click.option("--decision-why", "why", help="The reason, for DECISIONS.md.")
+@click.option("--commands", multiple=True, help="How to check it, one per line. Never run.")
+@click.option("--source-url", metavar="URL", help="Where it came from.")
+@click.option("--no-cite", is_flag=True, help="Do not cite the code that the text names.")
+def stash(
+    session: Session,
+    body: str | None,
+    body_file: str | None,
+    files: tuple[str, ...],
+    no_cite: bool,
+    **fields: Any,
+) -> None:
+    """Save a note, or add to an existing one."""
+    if not fields["slug"] and not fields["title"]:
+        raise InvalidInput("A note needs --title or --slug.")
+    attic = session.attic
+    text = given_body(body, body_file)
+    if text is None and (text := piped_body()) is None:
+        raise InvalidInput("A note needs a body: give --body or --body-file, or pipe it in.")
+    paths = split_paths(files, session.base)
+    change = attic.stash(text, files=paths, base=session.base, cite=not no_cite, **fields)
+    appended = change.previous is not None
+    extra = {"appended": appended, "indexLine": index_line(change.note), "cited": change.cited}
+    if change.decision_line:
+        extra["decisionLine"] = change.decision_line
+    session.reply_change(change, "Added to" if appended else "Stashed", **extra)
+    if change.cited and not session.json:
+        session.out.line(Styled("Cites what it names: ", "muted"), ", ".join(change.cited))
+    if not appended and session.out.interactive and not session.json:
+        _mention_duplicates(session, change)
+
+
+def _mention_duplicates(session: Session, change: Change) -> None:
+    from attic.search.once import duplicates
+
+    note = change.note
+    for similar in duplicates(session.store, note.title, note.body, exclude_key=note.key):
+        name = Styled(similar.slug, "name")
+        session.out.line(Styled("Much like ", "warning"), name, f": {similar.title}")
+
+
+@command(
+    "attic edit pool-size                  # opens $EDITOR",
+    'attic edit pool-size --title "The pool is fixed at twenty" --tags db,limits',
+    "attic edit pool-size --body-file new.md --if-version 5d41402abc4b2a76",
+)
+@click.argument("name", metavar="[SLUG]", required=False, shell_complete=complete_slug)
+@click.option("--slug", shell_complete=complete_slug, help="The same as SLUG.")
+@note_options
+@click.option(
+    "--if-version",
+    "version",
+    metavar="VERSION",
+    help="Refuse if the note is no longer at the version that `recall --json` gave.",
+)
+def edit(
+    session: Session,
+    name: str | None,
+    slug: str | None,
+    body_file: str | None,
+    version: str | None,
+    force: bool,
+    **fields: Any,
+) -> None:
+    """Replace parts of a note, or open it in your editor."""
+    name = name or slug
+    if not name or slug not in (None, name):
+        raise InvalidInput("Name the one note to edit: attic edit SLUG.")
+    fields["body"] = given_body(fields["body"], body_file)
+    fields["tags"] = fields["tags"] or None
+    fields["files"] = split_paths(fields["files"], session.base) if fields["files"] else None
+    if all(value is None for value in fields.values()):
+        fields["body"] = piped_body()
+    if any(value is not None for value in fields.values()):
+        change = session.attic.edit(name, base=session.base, version=version, force=force, **fields)
+    else:
+        change = _edit_by_hand(session, name, version, force)
+    verb = "Edited" if change.event else "Nothing changed in"
+    session.reply_change(change, verb, archived=change.note.archived, edited=True)
+
+
+def _edit_by_hand(session: Session, name: str, version: str | None, force: bool) -> Change:
+    from attic.operations.edit import edit_source, read_source
+
+    note, source = read_source(session.store, name)
+
+    def save(text: str) -> Change:
+        read_at = version or note.version
+        return edit_source(session.store, note.key, text, version=read_at, force=force)
+
+    return through_editor(note.slug, source, save)
+
+
+@command("attic pin pool-size", "attic pin pool-size --unpin")
+@click.argument("slug", shell_complete=complete_slug)
+@click.option("--unpin", is_flag=True, help="Take the pin off.")
+def pin(session: Session, slug: str, unpin: bool) -> None:
+    """Pin a note, so that it is shown first and never pruned."""
+    change = session.attic.pin(slug, not unpin)
+    verb = "Unpinned" if unpin else "Pinned"
+    session.reply_change(change, verb, pinned=change.note.pinned, archived=change.note.archived)
+
+
+@command("attic archive old-plan", "attic archive old-plan --restore")
+@click.argument("slug", shell_complete=complete_slug)
+@click.option("--restore", is_flag=True, help="Bring it back.")
+def archive(session: Session, slug: str, restore: bool) -> None:
+    """Retire a note. It can still be recalled; nothing is deleted."""
+    change = session.attic.restore(slug) if restore else session.attic.archive(slug)
+    session.reply_change(change, "Restored" if restore else "Archived", archived=not restore)
