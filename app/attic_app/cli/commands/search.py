@@ -1,0 +1,192 @@
+"""`attic search`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from attic.store.text import counted
+from attic_app.cli.session import Session, command, complete_slug
+from attic_app.cli.terminal import Styled
+
+if TYPE_CHECKING:
+    from attic.search.filters import Facets
+    from attic.search.highlighting import Ranges
+    from attic.search.results import Hit, Results
+
+_MOST_FACET_VALUES = 8
+
+
+@command(
+    "attic search why are sessions signed with the old key",
+    "attic search getUserById kind:finding -tag:legacy after:30d",
+    """attic search '"connection pool"' OR pgbouncer is:stale --facets""",
+    "attic search --related pool-size",
+)
+@click.argument("words", metavar="QUERY", nargs=-1)
+@click.option(
+    "--limit", type=click.IntRange(min=0), default=20, metavar="N", help="Show N notes (20)."
+)
+@click.option("--all-projects", is_flag=True, help="Search every project that Attic knows.")
+@click.option("--no-worktrees", is_flag=True, help="Leave out sibling worktrees' notes.")
+@click.option(
+    "--facets", is_flag=True, help="Count the matches by kind, tag, type, file and state."
+)
+@click.option(
+    "--related",
+    metavar="SLUG",
+    shell_complete=complete_slug,
+    help="In place of a query: notes on the same subject as this one.",
+)
+def search(
+    session: Session,
+    words: tuple[str, ...],
+    limit: int,
+    all_projects: bool,
+    no_worktrees: bool,
+    facets: bool,
+    related: str | None,
+) -> None:
+    """Find notes by words, code or a whole question.
+
+    \b
+    "a phrase"   -word   this OR that
+    kind:  tag:  type:  file:  is:stale  is:pinned  is:archived  before:  after:
+    """
+    if words == ("-h",):
+        click.echo(click.get_current_context().get_help())
+        return
+    from attic.search import once
+    from attic.search.results import Results
+    from attic.search.sources import known_stores
+
+    text, store = " ".join(words), session.store
+    _check_usage(words, related, facets)
+    others = known_stores(store)[1:] if all_projects else []
+    with session.err.progress("Indexing") as progress:
+        if related is None:
+            results = once.search(
+                store,
+                text,
+                limit=limit,
+                others=others,
+                worktrees=not no_worktrees,
+                facets=facets,
+                progress=progress,
+            )
+        else:
+            hits = once.related(
+                store,
+                related,
+                limit=limit,
+                others=others,
+                worktrees=not no_worktrees,
+                progress=progress,
+            )
+            results = Results(len(hits), tuple(hits))
+    if session.json:
+        session.reply(_payload(results))
+    else:
+        _print(session, results, labelled=bool(others))
+        session.warn(results.warnings)
+
+
+# `-word` and `--no-verify` are things to search for. With `-h` known, `-hook` would ask for help.
+search.context_settings = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+
+
+def _check_usage(words: Sequence[str], related: str | None, facets: bool) -> None:
+    context = click.get_current_context()
+    if related is not None and (words or facets):
+        raise click.UsageError("--related takes the place of a query and of --facets.", context)
+    if related is None and not "".join(words).strip():
+        raise click.UsageError("Say what to search for.", context)
+    flags = [flag for parameter in search.params for flag in parameter.opts if flag[0] == "-"]
+    # Alone, such a word can only be the query. Beside one, it may be a mistyped flag.
+    for word in words if len(words) > 1 else ():
+        if word.startswith("--") and word not in flags:
+            from difflib import get_close_matches
+
+            if near := get_close_matches(word.partition("=")[0], flags, n=1, cutoff=0.85):
+                raise click.UsageError(
+                    f"There is no option {word}. Did you mean {near[0]}? "
+                    "To search for it, put the whole query in quotes.",
+                    context,
+                )
+
+
+def _payload(results: Results) -> dict[str, object]:
+    payload: dict[str, object] = {
+        "total": results.total,
+        "results": [_hit_json(hit) for hit in results.hits],
+        "correction": results.correction,
+        "warnings": results.warnings,
+    }
+    return payload if results.facets is None else payload | {"facets": results.facets}
+
+
+def _hit_json(hit: Hit) -> dict[str, object]:
+    return {
+        "slug": hit.slug,
+        "title": hit.title,
+        "kind": hit.kind,
+        "score": round(hit.score, 4),
+        "snippet": hit.snippet,
+        "highlights": {"title": hit.title_ranges, "snippet": hit.snippet_ranges},
+        "handle": hit.handle,
+        "file": f".attic/{hit.key}",
+        "date": hit.date or None,
+        "tags": hit.tags,
+        "pinned": hit.pinned,
+        "archived": hit.archived,
+        "project": str(hit.store.project),
+        "branch": hit.branch,
+    }
+
+
+def _print(session: Session, results: Results, *, labelled: bool) -> None:
+    out = session.out
+    if results.correction:
+        out.line(
+            Styled("Showing results for ", "muted"), Styled(results.correction, "strong"), "\n"
+        )
+    for hit in results.hits:
+        details = [hit.kind, hit.date, "pinned" * hit.pinned, "archived" * hit.archived]
+        details.append(hit.store.project.name if labelled and not hit.branch else "")
+        where = f" · on {hit.branch}, in {hit.store.project}" if hit.branch else ""
+        out.line(*_marked(hit.title, hit.title_ranges, "strong"))
+        out.line(
+            *("  ", Styled(hit.handle, "name")),
+            Styled("".join(f" · {detail}" for detail in details if detail), "muted"),
+            Styled(where, "warning"),
+        )
+        if hit.snippet:
+            out.line("  ", *_marked(hit.snippet, hit.snippet_ranges))
+        out.line()
+    if not results.total:
+        out.line("No notes match.")
+    elif len(results.hits) < results.total:
+        shown = f"{len(results.hits)} of {counted(results.total, 'note')}"
+        out.line(Styled(f"{shown}. Pass --limit for more.", "muted"))
+    else:
+        out.line(Styled(f"{counted(results.total, 'note')}.", "muted"))
+    _print_facets(session, results.facets or {})
+
+
+def _print_facets(session: Session, facets: Facets) -> None:
+    for field, counts in facets.items():
+        shown = [f"{value} {count:,}" for value, count in counts.items()][:_MOST_FACET_VALUES]
+        if more := len(counts) - len(shown):
+            shown.append(f"{more:,} more")
+        if shown:
+            session.out.line(Styled(f"{field}:".ljust(6), "name"), " · ".join(shown))
+
+
+def _marked(text: str, ranges: Ranges, style: str | None = None) -> Iterator[str | Styled]:
+    done = 0
+    for start, end in (*ranges, (len(text), len(text))):
+        yield Styled(text[done:start], style) if style else text[done:start]
+        yield Styled(text[start:end], "match")
+        done = end

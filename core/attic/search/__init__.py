@@ -1,0 +1,1 @@
+"""Finding notes: analysis, the Whoosh index, queries and ranking."""

@@ -1,0 +1,209 @@
+"""The notes of one or more indexes as one collection, scored with BM25."""
+
+from __future__ import annotations
+
+import threading
+from array import array
+from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Collection as Sized
+from functools import cached_property
+from itertools import compress
+from math import log
+from operator import itemgetter
+from typing import NamedTuple
+
+from attic.search.lexicon import Entry
+from attic.search.postings import BODY, FIELDS, HEAD
+from attic.search.segment import Card, Segment
+from attic.search.snapshot import Snapshot
+from attic.search.sources import Source
+
+Scores = dict[str, float]
+"""By a note's id: its key in the first source, and its whole path in any other."""
+
+K1 = 1.2
+B = 0.75
+WEIGHTS = {HEAD: 1.0, BODY: 1.0}
+_CACHED_A_NOTE = 50
+
+
+class Shard(NamedTuple):
+    source: Source
+    segment: Segment
+    ids: Sequence[str]
+    """By number; empty for a dead note."""
+    numbers: dict[str, int]
+
+
+class Postings(NamedTuple):
+    """A third of the size of a dictionary."""
+
+    ids: tuple[str, ...]
+    scores: array[float]
+
+    def as_scores(self) -> Scores:
+        return dict(zip(self.ids, self.scores, strict=True))
+
+
+def idf(holders: int, notes: int) -> float:
+    return log(1 + (notes - holders + 0.5) / (holders + 0.5))
+
+
+class Collection:
+    """Never changes. Dead notes count for nothing, so no score depends on the index's history."""
+
+    def __init__(self, indexes: Sequence[tuple[Source, Snapshot]] = ()) -> None:
+        self.shards: list[Shard] = []
+        for place, (source, snapshot) in enumerate(indexes):
+            for (segment, dead, _), numbers in zip(snapshot.layers, snapshot.numbers, strict=True):
+                root = f"{source.store.root}/"
+                ids = [root + key for key in segment.keys] if place else list(segment.keys)
+                for number in dead:
+                    ids[number] = ""
+                by_id = {ids[number]: number for number in numbers.values()} if place else numbers
+                self.shards.append(Shard(source, segment, ids, by_id))
+        self.size = sum(len(shard.numbers) for shard in self.shards)
+        self._cache: dict[tuple[str, ...], Postings] = {}
+        self._having: dict[tuple[str, ...], frozenset[str]] = {}
+        self._room = max(100_000, _CACHED_A_NOTE * self.size)
+        self._lock = threading.Lock()
+
+    def locate(self, id: str) -> tuple[Shard, int]:
+        """Raises KeyError."""
+        for shard in self.shards:
+            if id in shard.numbers:
+                return shard, shard.numbers[id]
+        raise KeyError(id)
+
+    def card(self, id: str) -> Card:
+        shard, number = self.locate(id)
+        return Card._make(shard.segment.rows[number])
+
+    def sequence(self, id: str) -> bytes:
+        shard, number = self.locate(id)
+        return shard.segment.sequence(number)
+
+    @cached_property
+    def cards(self) -> dict[str, Card]:
+        rows = ((shard.numbers, shard.segment.rows) for shard in self.shards)
+        return {id: Card._make(own[n]) for numbers, own in rows for id, n in numbers.items()}
+
+    @cached_property
+    def newest_first(self) -> list[str]:
+        cards = self.cards
+        return sorted(sorted(cards), key=lambda id: cards[id].date, reverse=True)
+
+    @cached_property
+    def archived(self) -> frozenset[str]:
+        flag = itemgetter(Card._fields.index("archived"))
+        flagged = (compress(shard.ids, map(flag, shard.segment.rows)) for shard in self.shards)
+        return frozenset().union(*flagged)
+
+    def having(self, name: tuple[str, ...], test: Callable[[Card], bool]) -> frozenset[str]:
+        """The notes that pass the test. The last few answers are remembered by `name`."""
+        if (ids := self._having.get(name)) is None:
+            ids = frozenset(id for id, card in self.cards.items() if test(card))
+            self._having = dict([*list(self._having.items())[-7:], (name, ids)])
+        return ids
+
+    def entries(self, prefix: str) -> set[Entry]:
+        return {entry for shard in self.shards for entry in shard.segment.lexicon.starting(prefix)}
+
+    def rarity(self, term: str) -> float:
+        """A term's weight, estimated without reading its postings."""
+        counts = (
+            max(shard.segment.note_count(field, term) for field in FIELDS) for shard in self.shards
+        )
+        return idf(min(sum(counts), self.size), self.size)
+
+    def holding(self, needles: Iterable[bytes], ids: Sized[str]) -> set[str]:
+        """Those of the notes whose sequence of parts holds any needle."""
+        found: set[str] = set()
+        for needle in needles:
+            for _, segment, names, numbers in self.shards:
+                among = [numbers[id] for id in numbers.keys() & ids]
+                found.update(map(names.__getitem__, segment.holding(needle, among)))
+        return found
+
+    def term(self, term: str) -> Postings:
+        return self._cached((term,), (term,), FIELDS)
+
+    def completions(self, prefix: str) -> Postings:
+        """The words that start so, scored as if they were one word.
+
+        One letter starts a word of nearly every body, so it is looked for in heads alone.
+        """
+        key = (prefix, "*")
+        if known := self._cache.get(key):
+            return known
+        terms = {
+            term
+            for _, term, parts in self.entries(prefix)
+            if not parts.startswith(prefix)  # its first part is counted already
+        }
+        return self._cached(key, terms, FIELDS if len(prefix) > 1 else (HEAD,))
+
+    def _cached(self, key: tuple[str, ...], terms: Sized[str], fields: Sequence[str]) -> Postings:
+        if known := self._cache.get(key):
+            return known
+        postings = self._score(terms, fields)
+        with self._lock:
+            self._room -= len(postings.ids) + 10
+            while self._room < 0 and self._cache:
+                self._room += len(self._cache.pop(next(iter(self._cache))).ids) + 10
+            self._cache[key] = postings
+        return postings
+
+    def _score(self, terms: Sized[str], fields: Sequence[str]) -> Postings:
+        total: Scores = {}
+        for field in reversed(fields):
+            weight, found = WEIGHTS[field] * (K1 + 1), {}
+            for shard, norms in zip(self.shards, self._norms[field], strict=True):
+                ids, counts = shard.ids, _counts(shard.segment, field, terms)
+                found.update({ids[n]: weight * count / (count + norms[n]) for n, count in counts})
+            total = add_scores(total, found)
+        total.pop("", None)
+        rarity = idf(len(total), self.size)
+        return Postings(tuple(total), array("d", [rarity * score for score in total.values()]))
+
+    @cached_property
+    def _norms(self) -> dict[str, list[list[float]]]:
+        """For each field, shard and note: the count at which a term earns half of its most."""
+        norms = {}
+        for field in FIELDS:
+            lengths = [shard.segment.lengths[field] for shard in self.shards]
+            pairs = zip(lengths, self.shards, strict=True)
+            total = sum(sum(compress(own, shard.ids)) for own, shard in pairs)
+            base, slope = K1 * (1 - B), K1 * B * self.size / (total or 1)
+            by_length = {n: base + slope * n for n in set().union(*lengths)}
+            norms[field] = [list(map(by_length.__getitem__, own)) for own in lengths]
+        return norms
+
+
+def add_scores(one: Scores, other: Scores, weight: float = 1.0) -> Scores:
+    """`one` plus `weight` times `other`. Either may be changed, and returned."""
+    if weight == 1.0 and len(other) > len(one):
+        one, other = other, one
+    known = one.get
+    for id, score in other.items():
+        one[id] = known(id, 0.0) + weight * score
+    return one
+
+
+def best_scores(one: Scores, other: Scores) -> Scores:
+    """The higher score of each note. Either may be changed, and returned."""
+    if len(other) > len(one):
+        one, other = other, one
+    known = one.get
+    one.update({id: score for id, score in other.items() if score > known(id, 0.0)})
+    return one
+
+
+def _counts(segment: Segment, field: str, terms: Sized[str]) -> Iterable[tuple[int, int]]:
+    if len(terms) == 1:
+        return zip(*segment.postings(field, *terms), strict=True)
+    summed: dict[int, int] = {}
+    for term in terms:
+        for number, count in zip(*segment.postings(field, term), strict=True):
+            summed[number] = summed.get(number, 0) + count
+    return summed.items()

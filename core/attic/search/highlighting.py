@@ -1,0 +1,197 @@
+"""Finds a query's matches in any text, and cuts a snippet around the best of them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from attic.search.analysis import AS_WRITTEN, Compound, Part, compounds
+from attic.search.matching import Mark
+from attic.store.text import one_line
+
+Ranges = tuple[tuple[int, int], ...]
+"""Starts and ends in code points, in order and apart."""
+_Match = tuple[int, int, Mark]
+
+SNIPPET_LENGTH = 160
+_LEAD = 30
+_BLOCK = 8_000
+_MOST_MATCHES = 200
+_CHUNK = re.compile(r"\S+")
+_MARKUP = re.compile(
+    r"^[ \t]*+(?:#{1,6} |> ?|[-*+] (?:\[[ xX]\] )?|(?:```|~~~)\w*$|[-=|: ]{3,}$)"
+    r"|`+|(?<![\w*])\*\*(?=\w[^*\n]{0,200}\*\*)|(?<=[\w.:])\*\*(?![\w*])",
+    re.MULTILINE,
+)
+
+
+class Highlighter:
+    def __init__(self, marks: Iterable[Mark] = ()) -> None:
+        self._marks = set(marks)
+        self._by_first: dict[str, list[Mark]] = {}
+        for mark in self._marks:
+            if mark.terms:
+                self._by_first.setdefault(mark.terms[0], []).append(mark)
+        self._starts = tuple(mark.prefix for mark in self._marks if not mark.terms)
+        self._promising: dict[str, bool] = {}
+
+    def ranges(self, text: str) -> Ranges:
+        return _merged(self._matches(text))
+
+    def snippet(self, body: str) -> tuple[str, Ranges]:
+        """One line of the body without its markup, and the matches in that line."""
+        text, matches = self._best_block(body)
+        first, last = _densest(matches[:_MOST_MATCHES]) if matches else (0, 0)
+        start = 0
+        if last > SNIPPET_LENGTH or first > 2 * _LEAD:
+            start = max(0, min(first - _LEAD, last - 1))
+            start = max(text.rfind(". ", start, first) + 2, text.find(" ", start, first) + 1, start)
+            start = min(start, first)
+        end = start + SNIPPET_LENGTH
+        if end < len(text) and (space := text.rfind(" ", max(last, end - _LEAD), end + 1)) > 0:
+            end = space
+        cut_before = start > 0 or (
+            len(body) > _BLOCK and not text.startswith(_plain(body[:40])[:20])
+        )
+        before, after = "…" * cut_before, "…" * (end < len(text))
+        shift = len(before) - start
+        ranges = tuple(
+            (max(left, start) + shift, min(right, end) + shift)
+            for left, right in _merged(matches)
+            if left < end and right > start
+        )
+        return before + text[start:end] + after, ranges
+
+    def _best_block(self, body: str) -> tuple[str, list[_Match]]:
+        """A long body is read only as far as the first few places where something matches."""
+        candidates: list[tuple[str, list[_Match]]] = []
+        for block in _blocks(body) if self._marks else ():
+            if len(body) <= _BLOCK or any(map(self._is_promising, set(block.split()))):
+                text = _plain(block)
+                if matches := self._matches(text):
+                    candidates.append((text, matches))
+                if len(candidates) == 3:
+                    break
+        if not candidates:
+            return _plain(body[: 8 * SNIPPET_LENGTH]), []
+        return max(candidates, key=lambda candidate: len({match[2] for match in candidate[1]}))
+
+    def _is_promising(self, chunk: str) -> bool:
+        """Whether a match can start in the chunk."""
+        known = self._promising.get(chunk)
+        if known is None:
+            known = any(
+                one.written in self._by_first
+                or any(
+                    piece.term in self._by_first or piece.word.startswith(self._starts)
+                    for piece in (*one.parts, *one.names)
+                )
+                for one in compounds(chunk)
+            )
+            if len(chunk) < 100:
+                self._promising[chunk] = known
+        return known
+
+    def _matches(self, text: str) -> list[_Match]:
+        if not self._marks:
+            return []
+        matches: list[_Match] = []
+        at = 0
+        for chunk in filter(self._is_promising, text.split()):
+            at = _place_of(chunk, text, at)
+            cut_up = compounds(chunk)
+            parts = [part for compound in cut_up for part in compound.parts]
+            for compound in cut_up:
+                matches += ((at + a, at + b, mark) for a, b, mark in self._wholes(compound))
+            for place, part in enumerate(parts):
+                for mark in self._by_first.get(part.term, ()):
+                    following = _parts_from(parts, place, text, at, at + len(chunk))
+                    if end := _end_of(mark, following):
+                        matches.append((at + part.start, end, mark))
+            at += len(chunk)
+        return sorted(matches)
+
+    def _wholes(self, compound: Compound) -> Iterator[_Match]:
+        """The matches of prefixes, of whole names, and of the compound as written."""
+        if compound.written.startswith(AS_WRITTEN) and Mark((compound.written,)) in self._marks:
+            yield compound.start, compound.end, Mark((compound.written,))
+        for prefix in self._starts:
+            for part in compound.parts:
+                if part.word.startswith(prefix):
+                    yield part.start, part.end, Mark((), prefix)
+        for word, term, parts in compound.names:
+            if Mark((term,)) in self._marks:
+                yield parts[0].start, parts[-1].end, Mark((term,))
+            for prefix in self._starts:
+                if word.startswith(prefix) and not parts[0].word.startswith(prefix):
+                    yield parts[0].start, parts[-1].end, Mark((), prefix)
+
+
+def _place_of(chunk: str, text: str, start: int) -> int:
+    """Where the chunk next stands on its own, rather than inside a longer one."""
+    while True:
+        start = text.index(chunk, start)
+        end = start + len(chunk)
+        if not text[max(start - 1, 0) : start].strip() and not text[end : end + 1].strip():
+            return start
+        start += 1
+
+
+def _parts_from(
+    parts: list[Part], place: int, text: str, offset: int, after: int
+) -> Iterator[tuple[int, Part]]:
+    for index in range(place, len(parts)):
+        yield offset, parts[index]
+    for chunk in _CHUNK.finditer(text, after):
+        for compound in compounds(chunk[0]):
+            for part in compound.parts:
+                yield chunk.start(), part
+
+
+def _end_of(mark: Mark, parts: Iterator[tuple[int, Part]]) -> int | None:
+    wanted = len(mark.terms) + bool(mark.prefix)
+    for place, (offset, part) in enumerate(parts):
+        if place < len(mark.terms):
+            if part.term != mark.terms[place]:
+                return None
+        elif not part.word.startswith(mark.prefix):
+            return None
+        if place + 1 == wanted:
+            return offset + part.end
+    return None
+
+
+def _merged(matches: list[_Match]) -> Ranges:
+    ranges: list[tuple[int, int]] = []
+    for start, end, _ in matches:
+        if ranges and start <= ranges[-1][1]:
+            ranges[-1] = (ranges[-1][0], max(end, ranges[-1][1]))
+        else:
+            ranges.append((start, end))
+    return tuple(ranges)
+
+
+def _densest(matches: list[_Match]) -> tuple[int, int]:
+    """The first stretch that fits a snippet and holds the most of the query."""
+    best, stretch = 0, matches[0][:2]
+    for place, (start, end, _) in enumerate(matches):
+        limit = start + SNIPPET_LENGTH - _LEAD
+        within = [match for match in matches[place : place + 20] if match[1] <= limit]
+        if (count := len({match[2] for match in within})) > best:
+            best, stretch = count, (start, max(end, *(match[1] for match in within)))
+    return stretch
+
+
+def _plain(markdown: str) -> str:
+    return one_line(_MARKUP.sub("", markdown))
+
+
+def _blocks(body: str) -> Iterator[str]:
+    start = 0
+    while start < len(body):
+        end = start + _BLOCK
+        if end < len(body):
+            breaks = (body.rfind(mark, start + _BLOCK // 2, end) for mark in "\n ")
+            end = next((place for place in breaks if place > 0), end)
+        yield body[start:end]
+        start = end

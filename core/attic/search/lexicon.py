@@ -1,0 +1,57 @@
+"""The words of a segment as they were spelled, for prefixes and typos: a stem serves neither.
+
+One sorted line for each: the word, its term and, for a name, the terms of its parts.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Entry(NamedTuple):
+    word: str
+    term: str
+    parts: str = ""
+
+
+def write_lexicon(entries: Iterable[tuple[str, str, str]]) -> bytes:
+    return "".join(["\n", *sorted("\t".join(entry) + "\n" for entry in entries)]).encode()
+
+
+class Lexicon:
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+
+    def starting(self, prefix: str) -> list[Entry]:
+        return [Entry(*line.split("\t")) for line in self._lines(prefix).split("\n") if line]
+
+    def spelled(self, word: str) -> list[Entry]:
+        return self.starting(word + "\t")
+
+    def resembling(self, word: str, slack: int) -> set[str]:
+        """Words of about this length that start as it does, or differ only in how they start."""
+        length = f"{{{len(word) - slack},{len(word) + slack}}}"
+        found = set(re.findall(f"\n([^\t]{length})\t", self._lines(word[0])))
+        data, ending, at = self._data, f"{word[2:]}\t".encode(), 0
+        while (at := data.find(ending, at + 1)) > 0:
+            start = data.rfind(b"\n", 0, at) + 1
+            found.add(data[start : data.index(b"\t", start)].decode())
+        return found
+
+    def _lines(self, prefix: str) -> str:
+        start = prefix.encode()
+        return self._data[self._before(start) : self._before(start + b"\xff")].decode()
+
+    def _before(self, wanted: bytes) -> int:
+        """The line end before the first line that does not sort below `wanted`."""
+        data, low, high = self._data, 0, len(self._data) - 1
+        while low < high:
+            start = data.rfind(b"\n", 0, (low + high) // 2 + 1)
+            end = data.index(b"\n", start + 1)
+            if data[start + 1 : end] < wanted:
+                low = end
+            else:
+                high = start
+        return low

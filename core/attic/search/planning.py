@@ -1,0 +1,217 @@
+"""Decides what each word of a query stands for: itself, filler, the start of a word, or a typo."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from itertools import pairwise
+from typing import NamedTuple
+
+from attic.search.analysis import Compound, compounds, cut
+from attic.search.collection import Collection
+from attic.search.matching import Found, either, find, find_phrase, find_scattered, find_unfinished
+from attic.search.query import Query, Words
+from attic.search.spelling import correct, is_swap
+from attic.search.words import UNSPACED_FILLER, VAGUE, is_filler
+
+_MOST_CLAUSES = 64
+_MOST_CORRECTED = 4
+_PLAIN_HYPHENS = re.compile(r"[A-Za-z][a-z]*(?:-[a-z]+)+")
+
+Replacement = tuple[int, int, str]
+
+
+class Clause(NamedTuple):
+    found: Found
+    required: bool = False
+    vague: bool = False
+    """It adds to the score of a note that something else found."""
+
+
+class Plan(NamedTuple):
+    clauses: tuple[Clause, ...]
+    neighbours: tuple[bytes, ...] = ()
+    """Each pair of telling words with the filler between them, as a note's sequence has them."""
+    correction: str | None = None
+    only_filler: bool = False
+
+
+class _Piece(NamedTuple):
+    compound: Compound
+    chunk: str
+    start: int
+    """Of the chunk, in the query's text."""
+
+    @property
+    def is_filler(self) -> bool:
+        parts = self.compound.parts
+        plain = len(parts) == 1 and not self.compound.written
+        return not parts or (plain and is_filler(parts[0].word))
+
+
+class _Guess(NamedTuple):
+    found: Found
+    replacements: tuple[Replacement, ...] = ()
+    is_safe: bool = False
+    """Likely to be right even where no other word bears it out."""
+
+
+def plan(collection: Collection, query: Query) -> Plan:
+    return _Planner(collection, query).plan()
+
+
+def find_exactly(collection: Collection, words: Words) -> Found:
+    """With no guessing, as for an alternative or an exclusion."""
+    cut_up = [piece.compound for piece in _pieces(words)]
+    if len(cut_up) == 1 and not words.quoted:
+        return find(collection, cut_up[0])
+    found = find_phrase(collection, cut_up)
+    if len(cut_up) == 1 and cut_up[0].written:  # `"--force"` asks for the dashes too
+        written = collection.term(cut_up[0].written).as_scores()
+        return Found(written or found.scores, found.marks)
+    return found
+
+
+def _pieces(words: Words, *, split_hyphens: bool = False) -> Iterator[_Piece]:
+    for chunk in re.finditer(r"\S+", words.text):
+        start = words.start + chunk.start()
+        for compound in compounds(chunk[0]):
+            if split_hyphens and _PLAIN_HYPHENS.fullmatch(chunk[0], compound.start, compound.end):
+                for part in compound.parts:
+                    yield _Piece(Compound(part.start, part.end, (part,)), chunk[0], start)
+            else:
+                yield _Piece(compound, chunk[0], start)
+
+
+class _Planner:
+    def __init__(self, collection: Collection, query: Query) -> None:
+        self._collection, self._query = collection, query
+        self._groups = query.wanted[:_MOST_CLAUSES]
+        loose = [group[0] for group in self._groups if len(group) == 1 and not group[0].quoted]
+        # In prose, `high-speed` is two words. Alone, it is more likely to be a name.
+        self._pieces = [p for words in loose for p in _pieces(words, split_hyphens=len(loose) > 2)]
+        self._is_question = any(piece.is_filler for piece in self._pieces)
+        self._exact: list[Clause] = []
+        self._guesses: list[_Guess | None] = []
+
+    def plan(self) -> Plan:
+        for group in self._groups:
+            if len(group) > 1 or group[0].quoted:
+                self._add_group(group)
+        telling = [piece for piece in self._pieces if not piece.is_filler][:_MOST_CLAUSES]
+        if not telling and not self._exact:
+            return self._filler_alone()
+        vague = [p for p in telling if self._is_question and _is_vague(p.compound)]
+        for piece in telling:
+            self._add(piece, vague=piece in vague and len(vague) < len(telling))
+        trusted = [guess if guess and self._trusts(guess) else None for guess in self._guesses]
+        guessed = (Clause(guess.found if guess else Found({})) for guess in trusted)
+        replacements = sorted(one for guess in trusted if guess for one in guess.replacements)
+        text = self._query.text
+        for start, end, word in reversed(replacements):
+            text = text[:start] + word + text[end:]
+        return Plan((*self._exact, *guessed), self._neighbours(), text if replacements else None)
+
+    def _add_group(self, group: Sequence[Words]) -> None:
+        if any(any(_pieces(words)) for words in group):
+            found = reduce(either, (find_exactly(self._collection, words) for words in group))
+            self._exact.append(Clause(found, required=any(words.quoted for words in group)))
+
+    def _filler_alone(self) -> Plan:
+        """`if not` can only be meant literally."""
+        cut_up = [piece.compound for piece in self._pieces]
+        found = find_phrase(self._collection, cut_up)
+        if cut_up and self._is_unfinished(self._pieces[-1]):
+            found = either(found, find_unfinished(self._collection, cut_up))
+        return Plan((Clause(found),), only_filler=True)
+
+    def _add(self, piece: _Piece, *, vague: bool) -> None:
+        collection, compound = self._collection, piece.compound
+        found = find(collection, compound)
+        if compound.unspaced and not found.scores:
+            self._add_unspaced(piece)
+            return
+        unfinished = find_unfinished(collection, [compound]) if self._is_unfinished(piece) else None
+        if found.scores:
+            self._exact.append(
+                Clause(either(found, unfinished) if unfinished else found, vague=vague)
+            )
+        elif unfinished and unfinished.scores:
+            self._guesses.append(_Guess(unfinished))
+        elif (scattered := self._scattered(piece)).scores:
+            self._exact.append(Clause(scattered))
+        elif not vague:
+            self._guesses.append(self._corrected(piece))
+
+    def _scattered(self, piece: _Piece) -> Found:
+        is_flag = piece.chunk[piece.compound.start] == "-"
+        return Found({}) if is_flag else find_scattered(self._collection, piece.compound)
+
+    def _add_unspaced(self, piece: _Piece) -> None:
+        """A sentence with no spaces: its runs between filler, or else their pairs of characters."""
+        text = "".join(part.word for part in piece.compound.parts)
+        runs = [run for run in re.split(UNSPACED_FILLER, text) if run]
+        longest = max(map(len, runs), default=0)
+        for run in runs[:_MOST_CLAUSES]:
+            if (len(run) == 1 and longest > 1) or _is_hiragana(run):
+                continue
+            found = [self._find_text(run)]
+            if not found[0].scores and len(run) > 2:
+                pairs = dict.fromkeys(map("".join, pairwise(run[:_MOST_CLAUSES])))
+                found = [self._find_text(pair) for pair in pairs if not _is_hiragana(pair)]
+            self._exact += map(Clause, found)
+
+    def _find_text(self, text: str) -> Found:
+        return find_phrase(self._collection, cut(text))
+
+    def _is_unfinished(self, piece: _Piece) -> bool:
+        compound, last = piece.compound, self._groups[-1][-1]
+        end = piece.start + compound.end
+        if piece.chunk[compound.end :] == "*":
+            return bool(compound.parts)
+        is_last = end == last.start + len(last.text) and not self._query.text[end:].isspace()
+        return is_last and bool(compound.parts) and not compound.unspaced
+
+    def _corrected(self, piece: _Piece) -> _Guess | None:
+        if len(self._guesses) >= _MOST_CORRECTED:
+            return None
+        collection, compound = self._collection, piece.compound
+        text, replacements, swaps = piece.chunk[: compound.end], [], True
+        for part in reversed(compound.parts[:_MOST_CORRECTED]):
+            if not collection.term(part.term).ids and (word := correct(collection, part.word)):
+                swaps = swaps and len(word) > 5 and is_swap(part.word, word)
+                typed = text[part.start : part.end]
+                word = (
+                    word.upper() if typed.isupper() else word.title() if typed.istitle() else word
+                )
+                text = text[: part.start] + word + text[part.end :]
+                replacements.append((piece.start + part.start, piece.start + part.end, word))
+        if not replacements:
+            return None
+        found = find_exactly(collection, Words(text[compound.start :]))
+        return _Guess(found, tuple(replacements), swaps) if found.scores else None
+
+    def _trusts(self, guess: _Guess) -> bool:
+        """A guess must not turn a question about something else into a match."""
+        if self._query.typing and not guess.replacements:
+            return True
+        known = (clause.found.scores for clause in self._exact if not clause.vague)
+        if any(not scores.keys().isdisjoint(guess.found.scores.keys()) for scores in known):
+            return True
+        return all(self._guesses) and (guess.is_safe or not self._is_question)
+
+    def _neighbours(self) -> tuple[bytes, ...]:
+        terms = [part.term for piece in self._pieces for part in piece.compound.parts]
+        places = [place for place, term in enumerate(terms) if not is_filler(term)]
+        pairs = (terms[first : second + 1] for first, second in pairwise(places[:_MOST_CLAUSES]))
+        return tuple(dict.fromkeys(f" {' '.join(pair)} ".encode() for pair in pairs))
+
+
+def _is_vague(compound: Compound) -> bool:
+    return len(compound.parts) == 1 and not compound.written and compound.parts[0].term in VAGUE
+
+
+def _is_hiragana(text: str) -> bool:
+    """Japanese writes its endings and particles in it."""
+    return all("\u3041" <= character <= "\u309f" for character in text)

@@ -1,0 +1,121 @@
+"""Postings in Whoosh's own term and posting files, moved a whole list at a time.
+
+Whoosh's writer and matchers make several Python calls for each posting. Here a term's list is one
+block of its codec, which takes a few of the codec's private names: hence the pinned version.
+"""
+
+from __future__ import annotations
+
+import io
+from array import array
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+from operator import sub
+from typing import Any, BinaryIO
+
+from attic.search.quiet import importing_whoosh
+
+with importing_whoosh():
+    from whoosh.codec.whoosh3 import W3Codec, W3LeafMatcher, W3PostingsWriter, W3Segment
+    from whoosh.fields import FieldType
+    from whoosh.filedb.compound import CompoundStorage
+    from whoosh.filedb.filestore import RamStorage
+    from whoosh.filedb.structfile import StructFile
+    from whoosh.formats import Frequency
+    from whoosh.reading import TermNotFound
+
+HEAD, BODY = FIELDS = ("head", "body")
+
+_FORMAT = Frequency()
+_MOST_INLINED = 8
+
+
+class _WholeListWriter(W3PostingsWriter):  # type: ignore[misc]
+    def add_all(self, numbers: Sequence[int], counts: Sequence[int]) -> None:
+        self._ids, self._weights, self._maxweight = numbers, counts, max(counts)
+
+    def finish_postings(self) -> Any:
+        if len(self._ids) > _MOST_INLINED:
+            return super().finish_postings()
+        # Most terms are rare, and Whoosh's own way to keep those in the term file has a typo.
+        info, self._terminfo = self._terminfo, None
+        info.add_block(self)
+        info.set_inlined(self._ids, self._weights, ())
+        return info
+
+    def _mini_ids(self) -> tuple[int, ...]:
+        return (self._ids[0], *map(sub, self._ids[1:], self._ids))
+
+    def _mini_weights(self) -> tuple[int, ...]:
+        return tuple(self._weights)
+
+
+class _Codec(W3Codec):  # type: ignore[misc]
+    def postings_writer(self, dbfile: Any, byteids: bool = False) -> _WholeListWriter:
+        return _WholeListWriter(dbfile, blocklimit=0, compression=1)
+
+
+def whoosh_segment() -> Any:
+    return W3Segment(W3Codec(), "notes", segid="0")
+
+
+def pack(fields: Mapping[str, Mapping[str, array[int]]], extras: Mapping[str, bytes]) -> bytes:
+    """One Whoosh compound file, holding the postings and `extras` under their names.
+
+    A term maps to a note's number, its count there, the next note's number, and so on.
+    """
+    storage = RamStorage()
+    writer = _Codec().field_writer(storage, whoosh_segment())
+    for field, inverted in fields.items():
+        writer.start_field(field, FieldType(_FORMAT, None))
+        for term in sorted(inverted):
+            writer.start_term(term.encode())
+            writer._postwriter.add_all(inverted[term][::2], inverted[term][1::2])
+            writer.finish_term()
+        writer.finish_field()
+    writer.close()
+    storage.files.update(extras)
+    packed = RamStorage()
+    CompoundStorage.assemble(packed.create_file("all"), storage, storage.list())
+    return bytes(packed.files["all"])
+
+
+class PackedFile:
+    """Reads what `pack` wrote. Not for two threads at once; damage raises any kind of error."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self.storage = CompoundStorage(StructFile(file), use_mmap=False)
+        segment = whoosh_segment()
+        self._terms = W3Codec().terms_reader(self.storage, segment)
+        self._postings_name = segment.make_filename(W3Codec.POSTS_EXT)
+
+    def read(self, name: str, start: int = 0, length: int | None = None) -> bytes:
+        offset, whole = self.storage.range(name)
+        wanted = whole if length is None else length
+        self._file.seek(offset + start)
+        data = self._file.read(wanted)
+        if len(data) != wanted:
+            raise EOFError(name)
+        return data
+
+    def postings(self, field: str, term: str) -> tuple[Sequence[int], Sequence[int]]:
+        """The numbers of the notes that hold the term, and its count in each."""
+        try:
+            info = self._terms.term_info(field, term.encode())
+        except TermNotFound:
+            return (), ()
+        if info.is_inlined():
+            numbers, counts, _ = info.inlined_postings()
+            return numbers, counts
+        block = self.read(self._postings_name, *info.extent())
+        matcher = W3LeafMatcher(StructFile(io.BytesIO(block)), 0, len(block), _FORMAT)
+        matcher._read_data()
+        gaps, counts, _ = matcher._data
+        return list(accumulate(gaps)), counts
+
+    def note_count(self, field: str, term: str) -> int:
+        try:
+            return int(self._terms.term_info(field, term.encode()).doc_frequency())
+        except TermNotFound:
+            return 0

@@ -1,0 +1,52 @@
+"""What a search gives back."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from attic.store.layout import Store
+from attic.store.naming import HANDLE_PREFIX
+from attic.store.note import slug_of
+
+if TYPE_CHECKING:
+    from attic.search.filters import Facets
+    from attic.search.highlighting import Ranges
+
+
+class Hit(NamedTuple):
+    id: str
+    """The key, for a note of the first store searched; unique in any case."""
+    key: str
+    title: str
+    kind: str
+    date: str
+    tags: tuple[str, ...]
+    pinned: bool
+    archived: bool
+    score: float
+    """Higher is better. It compares only with the other scores of the same search."""
+    snippet: str
+    snippet_ranges: Ranges
+    title_ranges: Ranges
+    store: Store
+    branch: str | None
+    """Set for a note that exists only in a sibling worktree."""
+
+    @property
+    def slug(self) -> str:
+        return slug_of(self.key)
+
+    @property
+    def handle(self) -> str:
+        return HANDLE_PREFIX + self.slug
+
+
+class Results(NamedTuple):
+    total: int
+    """Every match, though `hits` may hold only the first."""
+    hits: tuple[Hit, ...]
+    correction: str | None = None
+    """The query as it was searched, where a typo was mended."""
+    facets: Facets | None = None
+    warnings: tuple[str, ...] = ()
+    """One for each note that could not be read, and so was not searched."""

@@ -1,0 +1,200 @@
+"""Searches one or more projects, for as long as a caller cares to keep it."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection as Ids
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from attic.errors import AtticError
+from attic.search.collection import Collection
+from attic.search.index import Index, Progress, Stamps
+from attic.search.query import Query
+from attic.search.ranking import Ranking, answer
+from attic.search.results import Hit
+from attic.search.segment import DamagedIndex
+from attic.search.snapshot import FORMAT, Snapshot, file_stamp
+from attic.search.sources import Source, sibling_worktrees
+from attic.store.files import digest
+from attic.store.layout import Store
+from attic.store.note import slug_of
+from attic.store.reading import note_keys, read_notes, scan
+
+if TYPE_CHECKING:
+    from attic.freshness.verdict import Verdict
+
+_T = TypeVar("_T")
+
+
+class Searcher:
+    """Empty until reopened or refreshed. Any thread may do that while others search."""
+
+    def __init__(self, stores: Sequence[Store], *, worktrees: bool = True) -> None:
+        self._stores = list({store.project: store for store in stores}.values())
+        self._worktrees = worktrees
+        self._indexes: dict[Path, tuple[Source, Index]] = {}
+        self._problems: list[str] = []
+        self._published: list[tuple[Source, Snapshot]] = []
+        self._collection = Collection()
+        self._updating = threading.RLock()
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """What the last refresh could not read."""
+        indexes = (index for _, index in self._indexes.values())
+        return (*self._problems, *(text for index in indexes for text in index.unreadable.values()))
+
+    def reopen(self) -> None:
+        """Take up the indexes as the cache has them, without looking at any note."""
+        with self._updating:
+            self._find_sources()
+            for _, index in self._indexes.values():
+                index.reopen()
+            self._publish()
+
+    def refresh(self, *, most: int | None = None, progress: Progress | None = None) -> bool:
+        """Follow the files. False if a store was left behind, with over `most` notes to read."""
+        with self._updating:
+            self._find_sources()
+            updated = [
+                index.update(stamps, most=most, progress=progress)
+                for index, stamps in self._scans()
+            ]
+            self._publish()
+            return all(updated)
+
+    def refresh_notes(self, keys: Iterable[str], store: Store | None = None) -> None:
+        """Follow notes that were just written, moved or removed; by default, the first store's."""
+        with self._updating:
+            if not self._indexes:
+                self._find_sources()
+            if known := self._indexes.get((store or self._stores[0]).project):
+                source, index = known
+                if not source.branch:  # which of a sibling's notes count takes a scan to tell
+                    index.update_notes(keys)
+                    self._publish()
+
+    def search(self, query: Query | str, verdicts: Mapping[str, Verdict] | None = None) -> Ranking:
+        """`verdicts` are by id. Without them, `is:stale` and the facets judge the notes anew."""
+        asked = Query.of(query) if isinstance(query, str) else query
+
+        def work(collection: Collection) -> Ranking:
+            def find_stale(ids: Ids[str]) -> set[str]:
+                known = _judge(collection, ids) if verdicts is None else verdicts
+                return {id for id in ids if (verdict := known.get(id)) and verdict.needs_attention}
+
+            return answer(collection, asked, find_stale)
+
+        return self._mending(work)
+
+    def related(self, id: str, limit: int = 5) -> list[Hit]:
+        from attic.search.similarity import related
+
+        try:
+            return _hits(self._mending(lambda collection: related(collection, id, limit)))
+        except KeyError:
+            return []
+
+    def duplicates(self, title: str, body: str, exclude_key: str | None = None) -> list[Hit]:
+        from attic.search.similarity import duplicates
+
+        return _hits(self._mending(lambda notes: duplicates(notes, title, body, exclude_key)))
+
+    def _mending(self, work: Callable[[Collection], _T]) -> _T:
+        try:
+            return work(self._collection)
+        except DamagedIndex:
+            with self._updating:
+                for _, index in self._indexes.values():
+                    index.discard()
+                self.refresh()
+            return work(self._collection)
+
+    def _find_sources(self) -> None:
+        sources = {store.project: (Source(store), _folder(store)) for store in self._stores}
+        for store in self._stores if self._worktrees else ():
+            for sibling in sibling_worktrees(store):
+                project = sibling.store.project
+                name = f"search-{FORMAT}-{digest(os.fsencode(project))}"
+                sources.setdefault(project, (sibling, store.cache_dir / name))
+        old = self._indexes
+        self._indexes = {
+            project: (source, old[project][1] if project in old else Index(source.store, folder))
+            for project, (source, folder) in sources.items()
+        }
+
+    def _scans(self) -> Iterator[tuple[Index, Stamps]]:
+        self._problems = []
+        lenders = {_family(source.store) for source, _ in self._indexes.values() if source.branch}
+        names: dict[tuple[Path, Path], set[str]] = {}
+        for place, (source, index) in enumerate(self._indexes.values()):
+            store = source.store
+            try:
+                if source.branch:
+                    stamps = _scan_others(store, names.get(_family(store), set()))
+                else:
+                    stamps = scan(store)
+            except AtticError as error:
+                if not place:
+                    raise
+                self._problems.append(str(error))
+                stamps = {}
+            if lenders and _family(store) in lenders:
+                names.setdefault(_family(store), set()).update(map(_name, stamps))
+            yield index, stamps
+
+    def _publish(self) -> None:
+        indexes = [(source, index.snapshot) for source, index in self._indexes.values()]
+        if _contents(indexes) != _contents(self._published):  # else its caches are still good
+            self._published, self._collection = indexes, Collection(indexes)
+
+
+def update_index(
+    stores: Sequence[Store], progress: Progress | None = None, *, worktrees: bool = True
+) -> None:
+    """Bring the cache up to date, for a searcher in another process to take up."""
+    Searcher(stores, worktrees=worktrees).refresh(progress=progress)
+
+
+def _folder(store: Store) -> Path:
+    return store.cache_dir / f"search-{FORMAT}"
+
+
+def _family(store: Store) -> tuple[Path, Path]:
+    """The same for one project in each worktree of its repository."""
+    home = store.repository.common_dir.resolve() if store.repository else store.project
+    return home, store.project.relative_to(store.code_root)
+
+
+def _name(key: str) -> str:
+    return key.partition("/")[2] if key.isascii() else f"{slug_of(key)}.md"
+
+
+def _scan_others(store: Store, names: set[str]) -> Stamps:
+    keys = (key for key in note_keys(store) if _name(key) not in names)
+    return {key: stamp for key in keys if (stamp := file_stamp(store.root / key))}
+
+
+def _contents(indexes: list[tuple[Source, Snapshot]]) -> list[object]:
+    return [(source.store.project, source.branch, snapshot.layers) for source, snapshot in indexes]
+
+
+def _hits(ranking: Ranking) -> list[Hit]:
+    return [ranking.hit(id) for id in ranking.ids]
+
+
+def _judge(collection: Collection, ids: Ids[str]) -> dict[str, Verdict]:
+    from attic.freshness.judge import judge
+
+    by_store: dict[Store, dict[str, str]] = {}
+    for id in ids:
+        shard, number = collection.locate(id)
+        by_store.setdefault(shard.source.store, {})[shard.segment.keys[number]] = id
+    verdicts = {}
+    for store, own in by_store.items():
+        notes = list(read_notes(store, sorted(own)).notes)
+        verdicts.update(zip((own[note.key] for note in notes), judge(store, notes), strict=True))
+    return verdicts

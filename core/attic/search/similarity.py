@@ -1,0 +1,95 @@
+"""Notes like a given text: related ones, and ones that probably say the same."""
+
+from __future__ import annotations
+
+from collections import Counter
+from functools import cache
+from math import log, sqrt
+
+from attic.search.analysis import terms_of
+from attic.search.collection import Collection, Scores, add_scores
+from attic.search.ranking import Ranking
+from attic.search.scoring import ARCHIVED
+from attic.search.words import VAGUE, is_filler
+
+RELATED = 0.08
+DUPLICATE = 0.45
+"""The least cosine of two notes' weighted words."""
+_SAME_TITLE = 0.8
+_LONGEST_READ = 20_000
+_MOST_TERMS = 150
+_SEARCHED_TERMS = 15
+_HEAD_COUNT = 2
+
+
+def related(collection: Collection, id: str, limit: int) -> Ranking:
+    likeness = _Likeness(collection, *_read(collection, id))
+    scores = {
+        other: cosine * (ARCHIVED if other in collection.archived else 1)
+        for other in likeness.candidates(limit + 5, without=id)
+        if (cosine := likeness.of_text(other)) >= RELATED
+    }
+    return _ranking(collection, scores, limit)
+
+
+def duplicates(collection: Collection, title: str, body: str, without: str | None) -> Ranking:
+    likeness = _Likeness(collection, terms_of(title), terms_of(body[:_LONGEST_READ]))
+    scores = {}
+    for other in likeness.candidates(5, without=without):
+        cosine = likeness.of_text(other)
+        if cosine >= DUPLICATE:
+            scores[other] = cosine
+        elif likeness.of_title(other) >= _SAME_TITLE and (cosine >= RELATED or not body.strip()):
+            scores[other] = DUPLICATE
+    return _ranking(collection, scores, 3)
+
+
+def _ranking(collection: Collection, scores: Scores, limit: int) -> Ranking:
+    return Ranking(collection, sorted(scores, key=lambda id: (-scores[id], id))[:limit], scores)
+
+
+def _read(collection: Collection, id: str) -> tuple[list[str], list[str]]:
+    head, _, body = collection.sequence(id)[:_LONGEST_READ].decode(errors="ignore").partition("\n")
+    return head.split(), body.split()
+
+
+class _Likeness:
+    def __init__(self, collection: Collection, head: list[str], body: list[str]) -> None:
+        self._collection = collection
+        # The 1 keeps a store of a few notes, where every word is rare or everywhere, comparable.
+        self._weight = cache(lambda term: 1 + collection.rarity(term))
+        self._head, self._whole = self._vector(head, []), self._vector(head, body)
+
+    def candidates(self, most: int, *, without: str | None) -> list[str]:
+        """The best matches for the text's most telling words."""
+        scores: Scores = {}
+        searched = 0
+        for term in sorted(self._whole, key=self._whole.__getitem__, reverse=True):
+            found = self._collection.term(term).as_scores()
+            found.pop(without or "", None)
+            add_scores(scores, found, self._whole[term] / 2)
+            searched += bool(found)
+            if searched == _SEARCHED_TERMS:
+                break
+        return sorted(scores, key=lambda id: (-scores[id], id))[:most]
+
+    def of_text(self, id: str) -> float:
+        return _cosine(self._whole, self._vector(*_read(self._collection, id)))
+
+    def of_title(self, id: str) -> float:
+        return _cosine(self._head, self._vector(terms_of(self._collection.card(id).title), []))
+
+    def _vector(self, head: list[str], body: list[str]) -> Scores:
+        counts = Counter(term for term in head * _HEAD_COUNT + body if _is_telling(term))
+        common = counts.most_common(_MOST_TERMS)
+        weights = {term: (1 + log(count)) * self._weight(term) for term, count in common}
+        length = sqrt(sum(weight * weight for weight in weights.values()))
+        return {term: weight / length for term, weight in weights.items()}
+
+
+def _is_telling(term: str) -> bool:
+    return term != "|" and not is_filler(term) and term not in VAGUE
+
+
+def _cosine(one: Scores, other: Scores) -> float:
+    return sum(weight * other.get(term, 0.0) for term, weight in one.items())
