@@ -66,6 +66,12 @@ DESKTOP_PROGRAMS = [
     program("Xvfb", "xvfb", "xorg-server-xvfb"),
     program("xdotool", "xdotool", "xdotool"),
     program("openbox", "openbox", "openbox"),
+    program("trayer", "trayer", "trayer"),
+    program("dunst", "dunst", "dunst"),
+    program("dbus-run-session", "dbus", "dbus"),
+    program("weston", "weston", "weston"),
+    program("gnome-keyring-daemon", "gnome-keyring", "gnome-keyring"),
+    program("chromium", "chromium", "chromium"),
 ]
 # Debian ships Python without the part that makes virtual environments.
 VENV_MODULE = Need(lambda: False, "python3-venv", "python3", "python")
