@@ -17,6 +17,7 @@ from attic.search.postings import BODY, FIELDS, HEAD
 from attic.search.segment import Card, Segment
 from attic.search.snapshot import Snapshot
 from attic.search.sources import Source
+from attic.store.layout import Store
 
 Scores = dict[str, float]
 """By a note's id: its key in the first source, and its whole path in any other."""
@@ -45,6 +46,10 @@ class Postings(NamedTuple):
         return dict(zip(self.ids, self.scores, strict=True))
 
 
+def foreign_id(store: Store, key: str) -> str:
+    return f"{store.root}/{key}"
+
+
 def idf(holders: int, notes: int) -> float:
     return log(1 + (notes - holders + 0.5) / (holders + 0.5))
 
@@ -56,7 +61,7 @@ class Collection:
         self.shards: list[Shard] = []
         for place, (source, snapshot) in enumerate(indexes):
             for (segment, dead, _), numbers in zip(snapshot.layers, snapshot.numbers, strict=True):
-                root = f"{source.store.root}/"
+                root = foreign_id(source.store, "")
                 ids = [root + key for key in segment.keys] if place else list(segment.keys)
                 for number in dead:
                     ids[number] = ""

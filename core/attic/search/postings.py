@@ -108,7 +108,8 @@ class PackedFile:
         if info.is_inlined():
             numbers, counts, _ = info.inlined_postings()
             return numbers, counts
-        block = self.read(self._postings_name, *info.extent())
+        offset, (length,) = info.extent()  # Whoosh leaves the length in a tuple
+        block = self.read(self._postings_name, offset, length)
         matcher = W3LeafMatcher(StructFile(io.BytesIO(block)), 0, len(block), _FORMAT)
         matcher._read_data()
         gaps, counts, _ = matcher._data

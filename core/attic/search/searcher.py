@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from attic.errors import AtticError
-from attic.search.collection import Collection
+from attic.search.collection import Collection, foreign_id
 from attic.search.index import Index, Progress, Stamps
 from attic.search.query import Query
 from attic.search.ranking import Ranking, answer
@@ -46,6 +46,9 @@ class Searcher:
         """What the last refresh could not read."""
         indexes = (index for _, index in self._indexes.values())
         return (*self._problems, *(text for index in indexes for text in index.unreadable.values()))
+
+    def id_of(self, store: Store, key: str) -> str:
+        return key if store.project == self._stores[0].project else foreign_id(store, key)
 
     def reopen(self) -> None:
         """Take up the indexes as the cache has them, without looking at any note."""
