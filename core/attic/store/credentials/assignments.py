@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-import string
 from collections.abc import Iterator
+from functools import lru_cache
 
 from attic.store.credentials.rules import PASSWORD_NAMES
 from attic.store.credentials.values import is_key, is_password
 
-_NAME_CHARACTERS = string.ascii_letters + string.digits + "_-"
+_NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyz0123456789_-"
 _LONGEST_NAME = 48
 # "key" alone names map keys and cache keys far more often than secrets.
 _KEY_QUALIFIERS = (
@@ -18,7 +18,10 @@ _KEY_QUALIFIERS = (
 )
 # Words that may follow the telling one: SECRET_KEY_BASE is a secret, and TOKEN_URL is not.
 _SUFFIXES = ("base", "value", "data", "prod", "production", "staging", "live", "dev", "old", "new")
-_NOT_SECRET = ("public", "page", "next", "continuation", "cancellation", "hashed", "encrypted")
+_NOT_SECRET = (
+    *("public", "publishable", "page", "continuation", "cancellation", "hashed", "encrypted"),
+    *("idempotency", "partition", "primary", "foreign", "sort", "routing", "object", "gpg"),
+)
 
 _SEPARATOR = (
     r"(?:\\?[\"'`]|\*\*)?\]?[ \t]{0,40}+(?::=|=>|=(?!=)|:(?!:)(?: str =|\*\*)?|>)[ \t]{0,40}+"
@@ -28,6 +31,8 @@ _VALUE = (
     r"|'(?P<single>[^'\n]{1,4096}+)'|`(?P<ticked>[^`\s]{1,4096}+)`)"
     r"|(?P<bare>(?:(?![&;,][\w ]{1,24}=|</)[^\s\"'`\\])++)"
 )
+_SPOKEN = " is "
+_SPOKEN_VALUE = r"[\"'`]?(?=[^\s-]{0,40}\d)(?=[^\s-]{0,40}[a-z]{3})[^\s-]{8,64}+(?!\S)"
 _CODE = r"[&*!(]{0,2}[A-Za-z_][\w.:>?!-]{0,200}+[(\[<]|[(\[{|>]"
 
 
@@ -65,21 +70,24 @@ def _names(text: str, keywords: list[str]) -> Iterator[tuple[int, int, str]]:
             start = at - len(before) + len(before.rstrip(_NAME_CHARACTERS))
             end = at + len(after) - len(after.lstrip(_NAME_CHARACTERS))
             sign = lowered[end : end + _LONGEST_NAME].lstrip("\\\"'`*] \t")[:1]
-            if end not in seen and (sign in (":", "=", ">") or lowered.startswith("--", start)):
+            spoken = keyword == "pass" and lowered.startswith(_SPOKEN, end)
+            is_flag = lowered.startswith("--", start)
+            if end not in seen and (sign in (":", "=", ">") or is_flag or spoken):
                 seen.add(end)
                 if kind := _kind(text[start:end]):
                     yield start, end, kind
             at = lowered.find(keyword, end)
 
 
+@lru_cache(maxsize=256)
 def _kind(name: str) -> str | None:
     spaced = re.sub("(?<=[a-z])(?=[A-Z])|[^A-Za-z]", " ", name)
     words = spaced.lower().split()
     while len(words) > 1 and words[-1] in _SUFFIXES:
         words.pop()
-    if any(word in _NOT_SECRET for word in words):
+    last, qualifier = words[-1], "".join(words[-2:-1])
+    if qualifier in _NOT_SECRET or (qualifier, last) in (("cache", "key"), ("next", "token")):
         return None
-    last = words[-1]
     if last in PASSWORD_NAMES.split() or last.endswith(("password", "passwd")):
         # `pass` alone is as often a compiler's or a test's.
         return "password" if last != "pass" or len(words) > 1 or name.isupper() else "secret"
@@ -95,6 +103,9 @@ def _separator(text: str, start: int, end: int) -> str:
     if match := re.compile(_SEPARATOR).match(text, end):
         is_element = text[start - 1 : start] == "<"
         return match[0] if match[0].strip() != ">" or is_element else ""
+    if text.startswith(_SPOKEN, end):
+        # In a sentence, only a single word with a digit in it is likely to be the password.
+        return _SPOKEN if re.compile(_SPOKEN_VALUE).match(text, end + len(_SPOKEN)) else ""
     is_flag = text.startswith("--", start) and text[end : end + 1] == " "
     return " " if is_flag and text[end + 1 : end + 2] != "-" else ""
 

@@ -24,6 +24,7 @@ _PUTTY_KEY = (
     r"Private-Lines: \d{1,3}\s{1,80}+([A-Za-z0-9+/=]{16,}+(?:\s{1,80}+[A-Za-z0-9+/=]++(?!-))*+)"
 )
 _URL_PASSWORD = r"://[^\s:/\"'<>`]{0,128}+:([^\s/\"`]{1,256})@(?=[\w\[$<{-])"
+_URL_TOKEN = r"://([A-Za-z0-9]{32,128}+)(?::x-oauth-basic|:)?@(?![\w.-]{0,80}sentry)"
 _HEADER = (
     r"(?i)(?:bearer|authorization\\?[\"']?\]?[ \t]{0,4}[:=,][ \t]{0,4}\\?[\"']?"
     r"(?:basic|token|bot|api-?key))[ \t]{1,4}([\w.~+/=-]{12,}+)"
@@ -47,8 +48,11 @@ def _private_keys(text: str, keywords: list[str]) -> Spans:
 def _urls(text: str, _: list[str]) -> Spans:
     if "@" in text:
         for match in re.finditer(_URL_PASSWORD, text):
-            if is_password(match[1], literal=True):
+            if match[1] != "x-oauth-basic" and is_password(match[1], literal=True):
                 yield *match.span(1), "password in a URL"
+        for match in re.finditer(_URL_TOKEN, text):
+            if is_key(match[1]):
+                yield *match.span(1), "token in a URL"
 
 
 def _headers(text: str, _: list[str]) -> Spans:

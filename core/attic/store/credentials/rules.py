@@ -57,7 +57,7 @@ TOKENS: tuple[tuple[str, str, str], ...] = (
     ("Fly.io token", "fo1_ fm2_", rf"f(?:o1_{_URL64}{{43,}}+|m2_{_BASE64}{{100,}}+)"),
     ("Netlify token", "nfp_", rf"nfp_{_ALNUM}{{36,}}+"),
     ("Tailscale key", "tskey-", rf"tskey-[a-z]{{3,10}}-{_URL64}{{24,}}+"),
-    ("Terraform Cloud token", ".atlasv1.", rf"\b{_ALNUM}{{14}}\.atlasv1\.[\w=-]{{60,}}+"),
+    ("Terraform Cloud token", ".atlasv1.", rf"{_ALNUM}{{14}}\.atlasv1\.[\w=-]{{60,}}+"),
     ("Pulumi token", "pul-", rf"pul-{_HEX}{{40,}}+"),
     # Secret managers
     ("Vault token", "hvs. hvb. hvr.", rf"hv[sbr]\.{_URL64}{{24,}}+"),
@@ -92,11 +92,11 @@ TOKENS: tuple[tuple[str, str, str], ...] = (
         r"hooks\.slack\.com/(?:services|workflows|triggers)/([A-Za-z0-9/]{30,}+)",
     ),
     ("Discord webhook", "/api/webhooks/", rf"\.com/api/webhooks/\d{{17,20}}/({_URL64}{{60,}}+)"),
-    ("Telegram bot token", ":AA", rf"(?:\b|bot)(\d{{8,10}}:AA{_URL64}{{32,}}+)"),
+    ("Telegram bot token", ":AA", rf"(?<!\d)(\d{{8,10}}:AA{_URL64}{{32,}}+)"),
     ("Twilio key", "SK", rf"SK{_HEX}{{32}}\b"),
     ("SendGrid key", "SG.", rf"SG\.{_URL64}{{20,24}}\.{_URL64}{{40,}}+"),
     ("Mailgun key", "key-", rf"key-(?<![_-]key-){_HEX}{{32}}(?![\w-])"),
-    ("Mailchimp key", "-us", rf"\b{_HEX}{{32}}-us\d\d?\b"),
+    ("Mailchimp key", "-us", rf"{_HEX}{{32}}-us\d\d?\b"),
     ("Brevo key", "xkeysib-", rf"xkeysib-{_URL64}{{64,}}+"),
     # Monitoring and office tools
     ("Sentry token", "sntrys_ sntryu_", r"sntry[su]_[\w+/=]{60,}+"),
@@ -112,7 +112,7 @@ TOKENS: tuple[tuple[str, str, str], ...] = (
     (
         "Discord bot token",
         ".G .H .X .Y .Z",
-        rf"\b[MNO]{_URL64}{{23,27}}\.{_URL64}{{6}}\.{_URL64}{{27,}}+",
+        rf"[MNO]{_URL64}{{23,27}}\.{_URL64}{{6}}\.{_URL64}{{27,}}+",
     ),
     # Here the look-behind keeps the scan linear: each run of characters is tried once.
     (

@@ -92,7 +92,7 @@ def _is_phrase(value: str) -> bool:
 
 def _is_name(value: str) -> bool:
     """Whether this reads as words, as identifiers, paths and slugs do, rather than as noise."""
-    if not re.fullmatch(r"[\w./:-]++", value):
+    if not re.fullmatch(r"[\w./:-]++(?:=[A-Za-z]++)?", value):
         return False
     # Words may end in a number (`base64`, `v2`), but noise has digits all through it.
     if re.search(r"\d[a-z]{1,2}\d|\d[a-z]{2}|\d[A-Z]{1,2}\d|[A-Za-z]\d{5}|^\d", value):
