@@ -212,3 +212,9 @@ class Attic:
 def store_of(attic: Attic) -> Store:
     """For the ways in, which also call modules that are not part of the public API."""
     return attic._store
+
+
+def attic_of(store: Store) -> Attic:
+    attic = Attic(store.project, store.settings)
+    attic._store = store
+    return attic

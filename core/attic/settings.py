@@ -12,6 +12,8 @@ class Settings:
 
     via: str = "library"
     """The way in, as the history shows it."""
+    author: str = ""
+    """Who writes, where that is not simply the user: an agent's name, for one."""
     lock_timeout: float = 15.0
     """Seconds a write waits. Longer than the 10 s after which a dead 1.6 lock is broken."""
     data_dir: Path | None = None

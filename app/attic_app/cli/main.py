@@ -17,7 +17,13 @@ from attic_app.cli.terminal import Styled, standard_error
 
 # Section of the help, then command, then its module under `commands`.
 COMMANDS = {
-    "Write": {"stash": "write", "edit": "write", "pin": "write", "archive": "write"},
+    "Write": {
+        "stash": "write",
+        "edit": "write",
+        "pin": "write",
+        "archive": "write",
+        "drafts": "drafts",
+    },
     "Find": {"recall": "recall", "search": "search", "list": "listing", "index": "index"},
     "Keep true": {
         "review": "review",

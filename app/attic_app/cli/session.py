@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from attic.errors import storage_errors
-from attic.facade import Attic, store_of
+from attic.facade import Attic, attic_of, store_of
 from attic.settings import Settings
-from attic.store.layout import Store
+from attic.store.layout import Rehearsal, Store, find_project
 from attic.store.text import UNSAFE
 from attic_app.cli.terminal import Styled, standard_error, standard_output
 
@@ -30,12 +30,15 @@ COMPLETION_VARIABLE = "_ATTIC_COMPLETE"
 
 
 class Session:
-    def __init__(self, *, as_json: bool = False, cwd: str | None = None) -> None:
+    def __init__(
+        self, *, as_json: bool = False, cwd: str | None = None, draft: bool = False
+    ) -> None:
         self.json = as_json
         self.settings = Settings(via="cli")
         self.out = standard_output()
         self.err = standard_error()
         self._cwd = cwd
+        self.drafting = draft
 
     @functools.cached_property
     def base(self) -> Path:
@@ -45,10 +48,9 @@ class Session:
 
     @functools.cached_property
     def attic(self) -> Attic:
-        if self._cwd:
-            return Attic(self._cwd, self.settings)
         named = os.environ.get("CLAUDE_PROJECT_DIR") or os.environ.get("CODEX_PROJECT_DIR")
-        return Attic.find(named or self.base, self.settings)
+        project = Path(self._cwd) if self._cwd else find_project(Path(named or self.base))
+        return attic_of((Rehearsal if self.drafting else Store)(project, self.settings))
 
     @property
     def store(self) -> Store:
@@ -65,6 +67,11 @@ class Session:
         note = change.note
         payload = {"slug": note.slug, "handle": note.handle, "file": note.file, **extra}
         payload |= {"version": note.version, "warnings": change.warnings}
+        if isinstance(store := self.store, Rehearsal):
+            from attic.drafts.proposing import keep_draft
+
+            draft = payload["draft"] = keep_draft(store).id
+            verb = f"Proposed draft {draft} for"
         self.reply(payload, f"{verb} ", Styled(note.handle, "name"))
         self.warn(change.warnings)
 
@@ -81,16 +88,24 @@ def print_json(payload: Mapping[str, object]) -> None:
     sys.stdout.write(text + "\n")
 
 
-def command(*examples: str, name: str | None = None) -> Callable[..., click.Command]:
-    """Make a command of a function that takes the Session first and may return an exit status."""
+def command(
+    *examples: str, name: str | None = None, draftable: bool = False
+) -> Callable[..., click.Command]:
+    """Make a command of a function that takes the Session first and may return an exit status.
+
+    A `draftable` command takes `--draft`, and must answer through `Session.reply_change`.
+    """
 
     def decorate(function: Callable[..., int | None]) -> click.Command:
         @functools.wraps(function)
-        def run(as_json: bool, cwd: str | None, **options: Any) -> int | None:
-            return function(Session(as_json=as_json, cwd=cwd), **options)
+        def run(as_json: bool, cwd: str | None, draft: bool = False, **options: Any) -> int | None:
+            return function(Session(as_json=as_json, cwd=cwd, draft=draft), **options)
 
         epilog = "\b\nExamples:\n" + "\n".join(f"  {example}" for example in examples)
         made = click.command(name, epilog=epilog)(run)
+        if draftable:
+            purpose = "Only propose it; `attic drafts` applies or rejects."
+            made.params.append(click.Option(["--draft"], is_flag=True, help=purpose))
         made.params += [
             click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object."),
             click.Option(

@@ -23,16 +23,18 @@ def index(store: Store, limit: int | None = None) -> Index:
     """Opens no note, unless one arrived behind the index's back."""
     store.require()
     entries, decisions = read_index(store), read_decisions(store)
-    if _notes_came_or_went(store):
+    if _notes_came_or_went(store, len(entries)):
         entries, decisions = _reconciled(store, entries, decisions)
     shown = entries if limit is None else entries[max(0, len(entries) - limit) :]
     return Index(shown, len(entries), decisions[-RECENT_DECISIONS:], len(decisions))
 
 
-def _notes_came_or_went(store: Store) -> bool:
+def _notes_came_or_went(store: Store, listed: int) -> bool:
     """Attic writes the index after the note, so a newer folder means that someone else wrote."""
+    items = store.root / ITEMS
     try:
-        return os.stat(store.root / ITEMS).st_mtime_ns > os.stat(store.root / INDEX).st_mtime_ns
+        is_newer = os.stat(items).st_mtime_ns > os.stat(store.root / INDEX).st_mtime_ns
+        return is_newer or listed != len([name for name in os.listdir(items) if name[0] != "."])
     except OSError:
         return True
 

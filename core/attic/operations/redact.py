@@ -6,12 +6,13 @@ import shutil
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from attic.errors import StorageError
 from attic.store import credentials, history, text
 from attic.store.document import Document
+from attic.store.events import Event, Step, Version
 from attic.store.files import read_bytes, write_atomic
-from attic.store.history import Event, Step, Version
 from attic.store.layout import DECISIONS, INDEX, Store
 from attic.store.note import slug_of
 from attic.store.transaction import Change, writing
@@ -91,10 +92,10 @@ def _fragments(source: str, secret: str) -> list[credentials.Finding]:
 
 def _scrub_history(store: Store, slug: str, scrubber: _Scrubber) -> int:
     rewritten = 0
-    for path, event in history.events(store):
+    for path, event in chain(history.events(store), history.events(store, history.DRAFTS)):
         if _concerns(event, slug, scrubber):
-            decision = event.decision and scrubber.text(event.decision)
-            clean = replace(event, steps=tuple(map(scrubber.step, event.steps)), decision=decision)
+            steps = tuple(map(scrubber.step, event.steps))
+            clean = event._replace(steps=steps, decision=scrubber.text(event.decision))
             if clean != event:
                 history.rewrite(path, clean)
                 rewritten += 1

@@ -5,11 +5,10 @@ from __future__ import annotations
 from attic.errors import NotFound, StaleEdit
 from attic.operations.archive import moved_key
 from attic.store import history
-from attic.store.files import read_bytes
-from attic.store.history import Event, Step
+from attic.store.events import Event, Step
 from attic.store.layout import ARCHIVE, DECISIONS, Store
 from attic.store.note import slug_of
-from attic.store.transaction import Change, Transaction, holds, writing
+from attic.store.transaction import Change, Transaction, holds, took_effect, writing
 
 # A redaction cannot be undone: the secret is gone from the history too.
 _PASSED_OVER = ("undo", "redact")
@@ -19,7 +18,7 @@ def undo(store: Store, event_id: str | None = None) -> list[Change]:
     """That write, or this worktree's latest that still stands. A new note goes to the archive."""
     with writing(store, "undo") as write:
         event = _by_id(store, event_id) if event_id else _latest(store)
-        steps = [step for step in event.steps if _took_effect(store, step)]
+        steps = [step for step in event.steps if took_effect(store, step)]
         if not steps:
             raise NotFound("That write is already undone. `attic history` lists the others.")
         write.expect_many(len(steps))
@@ -44,16 +43,9 @@ def _latest(store: Store) -> Event:
         if event.project != str(store.project) or event.id in undone:
             continue
         undone.add(event.undoes)
-        if event.action not in _PASSED_OVER and any(_took_effect(store, s) for s in event.steps):
+        if event.action not in _PASSED_OVER and any(took_effect(store, s) for s in event.steps):
             return event
     raise NotFound("There is nothing to undo here. `attic history` shows what was written.")
-
-
-def _took_effect(store: Store, step: Step) -> bool:
-    """A write is logged first, so one that was killed may have changed nothing."""
-    if step.before:
-        return not holds(store, step.before)
-    return read_bytes(store.root / step.after.key) is not None
 
 
 def _stage_reversal(write: Transaction, step: Step) -> None:

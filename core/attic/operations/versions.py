@@ -11,7 +11,7 @@ from itertools import islice
 from attic.errors import NotFound
 from attic.store import history
 from attic.store.document import Document
-from attic.store.history import Event, Step
+from attic.store.events import Event, Step
 from attic.store.layout import Store
 from attic.store.links import link_slug
 from attic.store.note import Note, slug_of
@@ -28,6 +28,8 @@ class LogEntry:
     worktree: str
     slugs: tuple[str, ...]
     undone: bool
+    author: str
+    from_draft: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,10 +54,11 @@ def log(store: Store, limit: int | None = None) -> list[LogEntry]:
     undone: set[str | None] = set()
     entries = []
     for _, event in islice(history.events(store), limit):
-        undone.add(event.undoes)
+        if event.id not in undone:
+            undone.add(event.undoes)
         slugs = tuple(slug_of(step.after.key) for step in event.steps)
         entry = (event.id, event.time, event.via, event.action, event.project, slugs)
-        entries.append(LogEntry(*entry, undone=event.id in undone))
+        entries.append(LogEntry(*entry, event.id in undone, event.author, bool(event.draft)))
     return entries
 
 

@@ -5,11 +5,15 @@ from __future__ import annotations
 import os
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from attic.errors import NotFound, StorageError, storage_errors
 from attic.settings import Settings, cache_home, data_home
 from attic.store.naming import legacy_slug
 from attic.store.repository import Repository, find_repository
+
+if TYPE_CHECKING:
+    from attic.store.events import Event
 
 FOLDER = ".attic"
 ITEMS = "items"
@@ -95,6 +99,12 @@ class Store:
             if any(not name.lower().endswith(".md") and name[0] != "." for name in retired):
                 return True
         return bool(names - _OURS)
+
+
+class Rehearsal(Store):
+    """A store on which a write passes every check, and is then only noted down."""
+
+    outcome: Event | None = None
 
 
 def find_project(start: Path) -> Path:

@@ -24,11 +24,11 @@ from attic.errors import (
 )
 from attic.store import history
 from attic.store.document import Document
+from attic.store.events import Event, Step, Version
 from attic.store.files import MEGABYTE, NOTE_LIMIT, not_text, read_bytes, sync_folder, write_atomic
 from attic.store.header_values import Value
-from attic.store.history import Event, Step, Version
 from attic.store.index_files import index_line, listed_hook, listed_hooks
-from attic.store.layout import DECISIONS, INDEX, ITEMS, Store
+from attic.store.layout import DECISIONS, INDEX, ITEMS, Rehearsal, Store
 from attic.store.listing_writes import HEADINGS, rewrite, with_appended, with_lines
 from attic.store.locking import StoreLock, store_lock
 from attic.store.naming import make_hook
@@ -61,9 +61,10 @@ class Opened(NamedTuple):
 
 
 class Transaction:
-    def __init__(self, store: Store, lock: StoreLock, action: str) -> None:
+    def __init__(self, store: Store, lock: StoreLock | None, action: str) -> None:
+        """Without a lock it is a rehearsal, and can write nothing."""
         self.store = store
-        self.lock = lock
+        self._lock = lock
         self.action = action
         self.warnings: list[str] = []
         self.decision: str | None = None
@@ -128,22 +129,34 @@ class Transaction:
         self._staged.append((opened.note if opened else None, note))
         return note
 
-    def commit(self, *, list_last: bool = False, undoes: str | None = None) -> list[Change]:
-        """Apply what was staged. `list_last` marks the notes as the most recently written."""
-        event = None
-        if self._steps:
-            with self.lock.legacy(INDEX):
-                pass  # if 1.6 is in the way, fail now, while nothing is written
-            event = str(time.time_ns())
-            via, project = self.store.settings.via, str(self.store.project)
-            steps = tuple(self._steps)
-            self._apply(Event(event, via, self.action, project, steps, self.decision, undoes))
-        self._update_listings(list_last and event is not None)
+    def commit(self, *, list_last: bool = False, **remarks: str) -> list[Change]:
+        """Apply what was staged. `list_last` marks the notes as the most recently written.
+
+        `remarks` are further fields of the event that the history keeps.
+        """
+        settings = self.store.settings
+        remarks = {"author": settings.author, "decision": self.decision or "", **remarks}
+        origin = (settings.via, self.action, str(self.store.project))
+        event = Event(str(time.time_ns()), tuple(self._steps), *origin, **remarks)
+        event_id = None
+        if isinstance(self.store, Rehearsal):
+            self.store.outcome = event if event.steps else None
+        else:
+            if event.steps:
+                self._apply(event)
+                event_id = event.id
+            self._update_listings(list_last and event_id is not None)
         warnings = tuple(self.warnings)
         return [
-            Change(self.action, note, previous, event, warnings, self.decision)
+            Change(self.action, note, previous, event_id, warnings, self.decision)
             for previous, note in self._staged
         ]
+
+    @property
+    def lock(self) -> StoreLock:
+        if self._lock is None:
+            raise InvalidInput(f"A {self.action} cannot be a draft. Ask the user to do it.")
+        return self._lock
 
     def rewrite(self, name: str, change: Callable[[str], str]) -> None:
         """Change INDEX.md or DECISIONS.md now."""
@@ -164,6 +177,8 @@ class Transaction:
         return listed_hook(self.store, slug) if self._hooks is None else self._hooks.get(slug, "")
 
     def _apply(self, event: Event) -> None:
+        with self.lock.legacy(INDEX):
+            pass  # if 1.6 is in the way, fail now, while nothing is written
         logged = history.record(self.store, event)
         try:
             for step in event.steps:
@@ -220,6 +235,13 @@ def holds(store: Store, version: Version) -> bool:
     return read_bytes(store.root / version.key) == version.data
 
 
+def took_effect(store: Store, step: Step) -> bool:
+    """A write is logged first, so one that was killed may have changed nothing."""
+    if step.before:
+        return not holds(store, step.before)
+    return os.path.lexists(store.root / step.after.key)
+
+
 def with_required_keys(store: Store, note: Note, document: Document) -> Document:
     """Give a note the four keys that Attic 1.6 expects, where it lacks them."""
     modified = time.time()
@@ -240,6 +262,9 @@ def writing(store: Store, action: str, *, create: bool = False) -> Iterator[Tran
     else:
         store.require()
     with storage_errors(f"write to {store.root}"):
+        if isinstance(store, Rehearsal):
+            yield Transaction(store, None, action)
+            return
         if create:
             (store.root / ITEMS).mkdir(parents=True, exist_ok=True)
         with store_lock(store) as lock:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
 
 import click
@@ -13,7 +12,7 @@ from attic.operations.redact import redact
 from attic.operations.undo import undo
 from attic.store.text import counted
 from attic_app.cli.session import Session, command, complete_slug
-from attic_app.cli.terminal import Styled
+from attic_app.cli.terminal import Styled, iso_time, local_time
 
 
 @command(
@@ -64,16 +63,13 @@ def history(
 
 def _list_writes(session: Session, entries: Sequence[versions.LogEntry]) -> None:
     if session.json:
-        writes = [
-            {"id": entry.id, **_origin_json(entry), "slugs": entry.slugs, "undone": entry.undone}
-            for entry in entries
-        ]
-        session.reply({"writes": writes})
+        session.reply({"writes": list(map(_write_json, entries))})
         return
     for entry in entries:
         what = ", ".join(entry.slugs) if len(entry.slugs) < 4 else counted(len(entry.slugs), "note")
-        remark = (" (undone)" if entry.undone else "") + _elsewhere(session, entry.worktree)
-        start = Styled(f"{entry.id}  {_local(entry.time)}  {entry.via:<8}", "muted")
+        remark = f" by {entry.author}" if entry.author else ""
+        remark += (" (undone)" if entry.undone else "") + _elsewhere(session, entry.worktree)
+        start = Styled(f"{entry.id}  {local_time(entry.time)}  {entry.via:<8}", "muted")
         session.out.line(start, f"{entry.action:<8} ", Styled(what, "name"), remark)
     if not entries:
         session.out.line("Nothing has been written here from this account yet.")
@@ -84,12 +80,17 @@ def _list_versions(session: Session, kept: Sequence[versions.KeptVersion], limit
         session.reply({"total": len(kept), "versions": list(map(_version_json, kept[:limit]))})
         return
     for each in kept[:limit]:
-        origin = Styled(f"  {_local(each.time)}  {each.via:<8}{each.action:<8} ", "muted")
+        origin = Styled(f"  {local_time(each.time)}  {each.via:<8}{each.action:<8} ", "muted")
         what = f"{each.note.slug} · {each.note.title}{_elsewhere(session, each.worktree)}"
         session.out.line(Styled(each.note.version[:8], "name"), origin, what)
     more = f"{len(kept) - limit} more with --limit. " if len(kept) > limit else ""
     hint = f"\n{more}`attic history SLUG --restore VERSION` brings one back."
     session.out.line(Styled(hint, "muted") if kept else "The history has none.")
+
+
+def _write_json(entry: versions.LogEntry) -> dict[str, object]:
+    what = {"slugs": entry.slugs, "author": entry.author, "fromDraft": entry.from_draft}
+    return {"id": entry.id, **_origin_json(entry), **what, "undone": entry.undone}
 
 
 def _version_json(kept: versions.KeptVersion) -> dict[str, object]:
@@ -98,12 +99,8 @@ def _version_json(kept: versions.KeptVersion) -> dict[str, object]:
 
 
 def _origin_json(entry: versions.LogEntry | versions.KeptVersion) -> dict[str, object]:
-    moment = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(entry.time))
+    moment = iso_time(entry.time)
     return {"time": moment, "via": entry.via, "action": entry.action, "worktree": entry.worktree}
-
-
-def _local(moment: float) -> str:
-    return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
 
 
 def _elsewhere(session: Session, worktree: str) -> str:

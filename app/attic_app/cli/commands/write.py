@@ -52,6 +52,7 @@ def note_options(function: Any) -> Any:
     'attic stash --title "The pool is fixed at ten" --files src/db.py::connect --body "…"',
     'attic stash --kind decision --title "Use a queue" --decision-why "bursts" --body "…"',
     "pytest -q 2>&1 | tail | attic stash --slug flaky-run --kind output",
+    draftable=True,
 )
 @click.option("--slug", shell_complete=complete_slug, help="An existing one is appended to.")
 @note_options
@@ -83,7 +84,7 @@ def stash(
     session.reply_change(change, "Added to" if appended else "Stashed", **extra)
     if change.cited and not session.json:
         session.out.line(Styled("Cites what it names: ", "muted"), ", ".join(change.cited))
-    if not appended and session.out.interactive and not session.json:
+    if session.out.interactive and not (appended or session.json or session.drafting):
         _mention_duplicates(session, change)
 
 
@@ -100,6 +101,7 @@ def _mention_duplicates(session: Session, change: Change) -> None:
     "attic edit pool-size                  # opens $EDITOR",
     'attic edit pool-size --title "The pool is fixed at twenty" --tags db,limits',
     "attic edit pool-size --body-file new.md --if-version 5d41402abc4b2a76",
+    draftable=True,
 )
 @click.argument("name", metavar="[SLUG]", required=False, shell_complete=complete_slug)
 @click.option("--slug", shell_complete=complete_slug, help="The same as SLUG.")
@@ -148,7 +150,7 @@ def _edit_by_hand(session: Session, name: str, version: str | None, force: bool)
     return through_editor(note.slug, source, save)
 
 
-@command("attic pin pool-size", "attic pin pool-size --unpin")
+@command("attic pin pool-size", "attic pin pool-size --unpin", draftable=True)
 @click.argument("slug", shell_complete=complete_slug)
 @click.option("--unpin", is_flag=True, help="Take the pin off.")
 def pin(session: Session, slug: str, unpin: bool) -> None:
@@ -158,7 +160,7 @@ def pin(session: Session, slug: str, unpin: bool) -> None:
     session.reply_change(change, verb, pinned=change.note.pinned, archived=change.note.archived)
 
 
-@command("attic archive old-plan", "attic archive old-plan --restore")
+@command("attic archive old-plan", "attic archive old-plan --restore", draftable=True)
 @click.argument("slug", shell_complete=complete_slug)
 @click.option("--restore", is_flag=True, help="Bring it back.")
 def archive(session: Session, slug: str, restore: bool) -> None:

@@ -1,0 +1,84 @@
+"""list."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from attic.freshness.verdict import Verdict
+from attic.operations.listing import select_notes
+from attic.search.query import Query
+from attic.store.note import KINDS, TYPES, Note
+from attic.store.text import counted
+from attic_app.cli.session import Session, command
+from attic_app.cli.terminal import Styled, Terminal
+
+
+@command(
+    "attic list",
+    "attic list --kind decision --after 3m",
+    "attic list --stale --file src/auth",
+    name="list",
+)
+@click.option("--kind", "kinds", multiple=True, type=click.Choice(KINDS), help="May repeat.")
+@click.option("--type", "types", multiple=True, type=click.Choice(TYPES), help="May repeat.")
+@click.option("--tag", "tags", multiple=True, help="Only notes with all these tags.")
+@click.option("--file", "files", multiple=True, metavar="PATH", help="Only notes that cite it.")
+@click.option("--pinned", is_flag=True, help="Only pinned notes.")
+@click.option("--stale", is_flag=True, help="Only notes that need attention.")
+@click.option("--archived", is_flag=True, help="The archive, in place of the live notes.")
+@click.option("--all", "everything", is_flag=True, help="The live notes and the archive.")
+@click.option("--before", metavar="DATE", help="Such as 2026-03-01, 2026-03 or 30d.")
+@click.option("--after", metavar="DATE", help="On or after it.")
+@click.option("--limit", type=click.IntRange(0), metavar="N", help="Only the newest N.")
+@click.option("--no-freshness", is_flag=True, help="Leave the badges out, and run no git.")
+def list_notes(
+    session: Session,
+    pinned: bool,
+    stale: bool,
+    archived: bool,
+    everything: bool,
+    limit: int | None,
+    no_freshness: bool,
+    **filters: Any,
+) -> None:
+    """The notes with their badges, newest first."""
+    states = {"pinned": pinned or None, "stale": stale or None}
+    query = Query.of(archived=None if everything else archived, **states, **filters)
+    listing = select_notes(session.store, query)
+    notes = listing.notes[:limit]
+    verdicts = [None] * len(notes) if no_freshness else session.attic.judge(notes)
+    rows = list(zip(notes, verdicts, strict=True))
+    warnings = [unreadable.message for unreadable in listing.unreadable]
+    if session.json:
+        items = [_item_json(note, verdict) for note, verdict in rows]
+        session.reply({"total": len(listing.notes), "items": items, "warnings": warnings})
+        return
+    _show(session.out, rows)
+    if session.out.interactive:
+        shown = f"{len(notes):,} of " if len(notes) < len(listing.notes) else ""
+        session.out.line(Styled(shown + counted(len(listing.notes), "note"), "muted"))
+    session.warn(warnings)
+
+
+def _item_json(note: Note, verdict: Verdict | None) -> dict[str, object]:
+    names = ("slug", "title", "kind", "type", "date", "tags", "hook", "pinned", "archived", "file")
+    item = {name: getattr(note, name) for name in names}
+    return item | ({"status": verdict.status, "cause": verdict.cause} if verdict else {})
+
+
+def _show(out: Terminal, rows: Sequence[tuple[Note, Verdict | None]]) -> None:
+    slug_width = min(36, max((len(note.slug) for note, _ in rows), default=0))
+    badge_width = max((len(verdict.label) for _, verdict in rows if verdict), default=0)
+    columns = shutil.get_terminal_size().columns
+    for note, verdict in rows:
+        cells = [Styled(f"{note.slug:<{slug_width}}  ", "name")]
+        if verdict:
+            cells.append(Styled(f"{verdict.label:<{badge_width}}  ", verdict.tone))
+        cells.append(Styled(f"{note.date:<10}  {note.kind:<8}  ", "muted"))
+        title = ("* " if note.pinned else "") + note.title
+        room = max(20, columns - sum(len(cell.text) for cell in cells))
+        out.line(*cells, f"{title[: room - 1]}…" if out.interactive and title[room:] else title)

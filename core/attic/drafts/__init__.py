@@ -1,0 +1,1 @@
+"""Writes that wait for a person: propose, look, then apply or reject."""
