@@ -33,19 +33,21 @@ class Wording(NamedTuple):
 _INTACT = "The evidence is intact. That does not prove the note, so use your judgement."
 WORDING = {  # most urgent first
     MISSING: Wording(
-        "Code gone", "danger", "Find what replaced it, then repair the citation or archive the note."
+        "Code gone",
+        "danger",
+        "Find what replaced it, then repair the citation or archive the note.",
     ),
     FLAGGED: Wording("Flagged", "danger", "Correct the note and verify it, or archive it."),
-    CHANGED: Wording(
-        "Code changed", "warning", "Read the diff before relying on it, then verify or correct it."
-    ),
     WORKAROUND: Wording(
         "Workaround", "warning", "Check that it is still needed, and archive it once it is not."
     ),
+    CHANGED: Wording(
+        "Code changed", "warning", "Read the diff before relying on it, then verify or correct it."
+    ),
+    UNCITED: Wording("No evidence", "neutral", "Cite the code it rests on, if there is any."),
     NO_BASELINE: Wording(
         "Can't tell", "neutral", "Check it against the code. Verifying gives it a baseline."
     ),
-    UNCITED: Wording("No evidence", "neutral", "Cite the code it rests on, if there is any."),
     CHANGED_ELSEWHERE: Wording(
         "Changed elsewhere", "neutral", "It probably holds. Cite just the parts that it names."
     ),
@@ -53,7 +55,7 @@ WORDING = {  # most urgent first
     UNCHANGED: Wording("Current", "good", _INTACT),
     ARCHIVED: Wording("Archived", "neutral", "Read it as history, not as advice."),
 }
-URGENCY = {cause: rank for rank, cause in enumerate(WORDING)}
+URGENCY = {cause: 2 * rank for rank, cause in enumerate(WORDING)}
 _STATES = {
     UNCHANGED: ("Unchanged", "is unchanged"),
     MOVED: ("Moved", "is unchanged"),
@@ -130,6 +132,8 @@ class Verdict(NamedTuple):
     @property
     def urgency(self) -> int:
         """A sort key: the most urgent is the lowest."""
+        if (self.status, self.cause) == (UNKNOWN, UNCITED):
+            return URGENCY[NO_BASELINE] + 1
         return URGENCY[self.cause]
 
     @property

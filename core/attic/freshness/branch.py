@@ -1,0 +1,102 @@
+"""Which of the stale notes one branch is to blame for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from attic.errors import InvalidInput
+from attic.freshness import verdict as v
+from attic.freshness.anchor import Anchor
+from attic.freshness.baselines import taken_again_at
+from attic.freshness.examining import examine_one
+from attic.freshness.git import GitFailed
+from attic.freshness.judge import ruling_of
+from attic.freshness.verdict import Evidence, Verdict
+from attic.freshness.workspace import Workspace
+from attic.store.layout import Store
+from attic.store.note import Note
+
+
+def branch_point(store: Store, ref: str) -> str:
+    """The last commit that HEAD shares with `ref`. Raises InvalidInput."""
+    if not ref.strip() or ref.startswith("-") or not ref.isprintable():
+        raise InvalidInput(f"{ref!r} is not a branch or commit. Give one such as origin/main.")
+    fetch = "In a shallow clone, fetch the whole history first (fetch-depth: 0)."
+    with Workspace(store) as workspace:
+        try:
+            git = workspace.past.git
+            if not (commit := git.look_up([f"{ref}^{{commit}}"])):
+                raise InvalidInput(f"This repository has no branch or commit {ref!r}. {fetch}")
+            if not (base := git.text("merge-base", "HEAD", commit.popitem()[1][0])):
+                raise InvalidInput(f"HEAD and {ref} share no history here. {fetch}")
+        except GitFailed as error:
+            raise InvalidInput(f"Cannot compare with {ref}: {error}.") from None
+    return base
+
+
+def invalidated(
+    store: Store, items: Iterable[tuple[Note, Verdict]], base: str
+) -> list[tuple[Note, Verdict]]:
+    """Each verdict keeps only the evidence that changed after `base`."""
+    found = []
+    with Workspace(store) as workspace:
+        if not (changes := workspace.past.changes(base)):
+            raise InvalidInput(f"Cannot compare with {base[:12]}: {workspace.past.failure}.")
+        touched = set(changes.paths)
+        folders = {path[:end] for path in touched for end in range(len(path)) if path[end] == "/"}
+        touched |= folders | ({"."} if touched else set())
+        for note, verdict in items:
+            blamed = (_blamed(workspace, note, each, base, touched) for each in verdict.evidence)
+            if evidence := tuple(filter(None, blamed)):
+                status, cause, reason = ruling_of(evidence)
+                status = v.NEEDS_REVIEW if verdict.status == v.NEEDS_REVIEW else status
+                changed = verdict._replace(status=status, cause=cause, reason=reason)
+                found.append((note, changed._replace(evidence=evidence)))
+    return found
+
+
+def _blamed(
+    workspace: Workspace, note: Note, evidence: Evidence, base: str, touched: set[str]
+) -> Evidence | None:
+    if evidence.intact:
+        return None
+    anchor, place = evidence.anchor, evidence.place
+    if evidence.stale and _taken_on_the_branch(workspace, note, anchor, base):
+        return evidence
+    paths = {anchor.citation.path, place.path if place else anchor.citation.path}
+    if touched.isdisjoint(paths) and not (evidence.state == v.MISSING and anchor.print):
+        return None
+    if not (at_base := _at_base(workspace, anchor, paths, base)):
+        return None  # it was gone before the branch began
+    since = examine_one(workspace, at_base)
+    if not since.stale:
+        return None
+    return evidence if evidence.stale else since
+
+
+def _at_base(workspace: Workspace, anchor: Anchor, paths: set[str], base: str) -> Anchor | None:
+    for path in sorted(paths, key=lambda path: path != anchor.citation.path):
+        renamed = anchor._replace(citation=anchor.citation._replace(path=path))
+        if found := taken_again_at(workspace, renamed, base):
+            return found
+    if anchor.print and not workspace.tree.peek(anchor.citation.path):
+        # The file may have been renamed before the branch began, and then removed by it.
+        changes = workspace.past.changes(base)
+        ending = anchor.citation.path.rpartition(".")[2]
+        for path in sorted(changes.paths - changes.added) if changes else ():
+            source = workspace.past.at(base, path) if path.endswith(ending) else None
+            if source and (source.print == anchor.print or source.copies(anchor)):
+                renamed = anchor._replace(citation=anchor.citation._replace(path=path))
+                return taken_again_at(workspace, renamed, base)
+    return None
+
+
+def _taken_on_the_branch(workspace: Workspace, note: Note, anchor: Anchor, base: str) -> bool:
+    """Then the branch has changed the code since, even if only by putting it back."""
+    store, past = workspace.store, workspace.past
+    before = past.at(base, (store.root / note.key).relative_to(store.code_root).as_posix())
+    if before and (anchor.print.ink if anchor.print else anchor.revision).encode() in before.text:
+        return False
+    if not (commit := anchor.revision and past.commit(anchor.revision)):
+        return bool(anchor.print)
+    return commit == base or not past.is_ancestor(commit, base)

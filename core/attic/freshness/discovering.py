@@ -1,0 +1,177 @@
+"""Citations that a note's text makes by itself. What could mean two things is left alone."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from posixpath import basename, dirname, splitext
+
+from attic.errors import InvalidInput
+from attic.freshness.citation import Citation
+from attic.freshness.git import GitFailed
+from attic.freshness.grammars import DECLARATION, FUNCTION, MODULE, TYPE, grammar_for
+from attic.freshness.mentions import ends_with, mentions_in
+from attic.freshness.resolving import checked, read_citation
+from attic.freshness.source import Source
+from attic.freshness.workspace import Workspace
+from attic.freshness.worktree import FILE, CannotRead
+from attic.store.layout import FOLDER
+
+MOST_FOUND = 20
+_MOST_PARSED = 12
+"""Files that may define one name. Past this it counts as ambiguous."""
+_MOST_SEARCHED = 5000
+_LEAST_PASTED = 24
+_EVERYDAY = frozenset(
+    "main test tests self this true false none null default error string data name type value "
+    "init config list dict file path time open close read write index async await".split()
+)
+# A line that cannot be a definition: the name is called, compared or imported.
+_ONLY_A_USE = (
+    rb"\s*(?:(?:import|from|use|return|if|elif|while|assert|raise|await|with)\b|#(?!\s*define)|//)"
+)
+
+
+def discover(workspace: Workspace, body: str, base: Path | None) -> list[Citation]:
+    mentions = mentions_in(body)
+    files, parts = [], []
+    with suppress(GitFailed, CannotRead):
+        written = {each.path: _path(workspace, each.path, base) for each in mentions.paths}
+        for mention in mentions.paths:
+            if path := written[mention.path]:
+                files.append(path)
+                with suppress(InvalidInput):
+                    parts.append(checked(workspace, mention._replace(path=path)))
+        names = [name for name in mentions.names if not written.get(name) and len(name) > 2]
+        parts += _symbols(workspace, names, files)
+        parts += filter(None, (_pasted(workspace, block) for block in mentions.blocks[:MOST_FOUND]))
+    # "`open` in `pool.py`" is about the function: the file only says where it is.
+    parts = list(dict.fromkeys(each for each in parts if not each.whole))
+    whole = [Citation(path) for path in files if all(each.path != path for each in parts)]
+    return list(dict.fromkeys([*parts, *whole]))[:MOST_FOUND]
+
+
+def _path(workspace: Workspace, written: str, base: Path | None) -> str | None:
+    """The one path that is, or ends in, what was written."""
+    if not written.strip("./\\"):
+        return None
+    with suppress(InvalidInput):
+        path = read_citation(workspace, written, base).path
+        kind = workspace.tree.kind(path)
+        if kind and FOLDER not in path.split("/"):
+            return path if kind == FILE or "/" in written else None
+    matches = [path for path in workspace.tree.paths if ends_with(path, written)]
+    return matches[0] if len(matches) == 1 and workspace.tree.peek(matches[0]) else None
+
+
+def _symbols(workspace: Workspace, names: list[str], named_files: list[str]) -> list[Citation]:
+    sources = list(filter(None, map(workspace.tree.peek, dict.fromkeys(named_files))))
+    near = {name: _definitions(sources, name, sure=True) for name in names}
+    rest = [name for name in names if not near[name] and name.lower() not in _EVERYDAY]
+    words = {name: name.rpartition(".")[2] for name in rest}
+    hits = _lines_holding(workspace, words.values(), whole_words=True)
+    for name, word in words.items():
+        paths = [
+            path
+            for path, lines in hits.items()
+            if grammar_for(path) and any(_may_define(path, line, word) for line in lines)
+        ]
+        if len(paths) <= _MOST_PARSED:
+            near[name] = _definitions(
+                filter(None, map(workspace.tree.peek, paths)), name, sure=False
+            )
+    return [found[0] for found in near.values() if len(found) == 1 and found[0].symbol]
+
+
+def _may_define(path: str, line: bytes, word: str) -> bool:
+    """Spares a parse of every file that merely uses a name."""
+    name = word.encode()
+    if name not in line or re.match(_ONLY_A_USE, line):
+        return False
+    before, _, after = line.partition(name)
+    if path.endswith((".py", ".pyi")):
+        defined = re.search(rb"\b(?:def|class|type)\s+$", before)
+        return bool(defined or (not before.strip() and after.lstrip()[:1] in (b"=", b":")))
+    return not re.search(rb"(?:[=!,+]|&&|\|\|)\s*(?:[\w.]+\.)?$", before) or line.count(name) > 1
+
+
+def _definitions(sources: Iterable[Source], name: str, *, sure: bool) -> list[Citation]:
+    """A citation with no symbol stands for a definition too doubtful to cite."""
+    found, declared = [], []
+    owner, _, last = name.rpartition(".")
+    for source in sources:
+        if last.encode() not in source.text:
+            continue
+        module = (splitext(basename(source.path))[0], basename(dirname(source.path)))
+        meant = source.names_ending(name)
+        if not meant and owner.rpartition(".")[2] in module and last in source.names:
+            meant = [last]
+        for symbol in meant:
+            kind = next(each.kind for each in source.symbols if each.name == symbol)
+            spans = source.names[symbol]
+            cited = Citation(source.path, spans[0][0], spans[-1][1], symbol)
+            # A plain word such as `timeout` may be a setting, or just a word.
+            plain = name.isalpha() and name.islower()
+            doubtful = kind == MODULE or (plain and not sure and (kind not in (FUNCTION, TYPE)))
+            if kind == DECLARATION:
+                declared.append(cited._replace(symbol="") if doubtful else cited)
+            elif not _is_constructor(symbol):
+                found.append(cited._replace(symbol="") if doubtful else cited)
+    return found or declared
+
+
+def _is_constructor(symbol: str) -> bool:
+    *owners, last = symbol.split(".")
+    return owners[-1:] == [last]
+
+
+def _pasted(workspace: Workspace, block: str) -> Citation | None:
+    pasted = Source("", block.encode(errors="replace"), "")
+    if len(pasted.ink) < _LEAST_PASTED:
+        return None
+    telling = max(re.findall(r"\S+", block), key=len)[:200]
+    found = []
+    for path in _lines_holding(workspace, [telling], whole_words=False):
+        source = workspace.tree.peek(path)
+        if not source or pasted.ink not in source.ink:
+            continue
+        wanted, rows = pasted.row_ink, source.row_ink
+        for first in (place for place, row in enumerate(rows) if row == wanted[0]):
+            if rows[first : first + len(wanted)] == wanted:
+                found.append(
+                    Citation(path, source.rows[first], source.rows[first + len(wanted) - 1])
+                )
+            if len(found) > 1:
+                return None
+    return found[0] if found else None
+
+
+def _lines_holding(
+    workspace: Workspace, words: Iterable[str], *, whole_words: bool
+) -> dict[str, list[bytes]]:
+    wanted = [word.encode(errors="replace") for word in dict.fromkeys(words)]
+    hits: dict[str, list[bytes]] = {}
+    if not wanted:
+        return hits
+    if not workspace.store.repository:
+        paths = workspace.tree.paths
+        for source in filter(
+            None, map(workspace.tree.peek, paths * (len(paths) <= _MOST_SEARCHED))
+        ):
+            if present := [word for word in wanted if word in source.text]:
+                hits[source.path] = [n for n in source.lines if any(w in n for w in present)]
+        return hits
+    options = ("-z", "-I", "-F", "--untracked", "--no-textconv", "--no-line-number", "--no-column")
+    output = workspace.past.git.run(
+        *("grep", *options, *(["-w"] if whole_words else []), "--no-color", "-f", "-"),
+        stdin=b"\n".join(wanted) + b"\n",
+        accept=(0, 1),
+    )
+    for row in output.split(b"\n"):
+        name, _, line = row.partition(b"\0")
+        if line and FOLDER not in (path := os.fsdecode(name)).split("/"):
+            hits.setdefault(path, []).append(line)
+    return hits

@@ -1,0 +1,226 @@
+"""Turns anchors into evidence. Every doubt ends as "changed" or "cannot tell", never as intact."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from attic.freshness.anchor import Anchor
+from attic.freshness.citation import Citation
+from attic.freshness.evidence_cache import EvidenceCache
+from attic.freshness.git import GitFailed
+from attic.freshness.mentions import Mentions
+from attic.freshness.source import Source
+from attic.freshness.verdict import (
+    CHANGED,
+    CHANGED_ELSEWHERE,
+    MISSING,
+    MOVED,
+    NO_BASELINE,
+    UNCHANGED,
+    Evidence,
+)
+from attic.freshness.workspace import Workspace
+from attic.freshness.worktree import DIRECTORY, FILE, CannotRead
+
+_LFS_POINTER = b"version https://git-lfs"
+
+
+class Question(NamedTuple):
+    anchor: Anchor
+    mentions: Mentions = Mentions()
+    """What the note's text names; it only matters to a citation of a whole file."""
+    only_file: bool = False
+
+
+def examine(
+    workspace: Workspace, questions: Iterable[Question], cache: EvidenceCache | None = None
+) -> dict[Question, Evidence]:
+    # In order of path, each file is read once however little memory we keep.
+    ordered = sorted(set(questions), key=lambda each: (each.anchor.citation.path, each.anchor.blob))
+    bare = [each.anchor for each in ordered if not each.anchor.print]
+    workspace.past.prefetch(
+        {anchor.revision for anchor in bare},
+        [(anchor.revision, _resolved(workspace, anchor.citation.path)) for anchor in bare],
+    )
+    answers, waiting = {}, []
+    for question in ordered:
+        if evidence := _guarded(workspace, question, cache, afar=False):
+            answers[question] = evidence
+        else:
+            waiting.append(question)
+    if waiting:
+        workspace.past.prefetch_changes({each.anchor.revision for each in waiting})
+    for question in waiting:
+        evidence = _guarded(workspace, question, cache, afar=True)
+        assert evidence
+        answers[question] = evidence
+    return answers
+
+
+def examine_one(workspace: Workspace, anchor: Anchor) -> Evidence:
+    return examine(workspace, [Question(anchor)])[Question(anchor)]
+
+
+def _resolved(workspace: Workspace, path: str) -> str:
+    try:
+        return workspace.tree.resolved(path)
+    except CannotRead:
+        return "."
+
+
+def _guarded(
+    workspace: Workspace, question: Question, cache: EvidenceCache | None, *, afar: bool
+) -> Evidence | None:
+    """Unless `afar`, None for what takes a look at the rest of the tree."""
+    anchor = question.anchor
+    try:
+        kind = workspace.tree.kind(anchor.citation.path)
+        if kind == DIRECTORY and not anchor.blob:
+            return _folder(workspace, anchor) if afar or anchor.print else None
+        new = workspace.tree.read(anchor.citation.path) if kind == FILE else None
+        if new and (evidence := _at_a_glance(workspace, anchor, new)):
+            return evidence
+        if cache and not afar and (evidence := cache.get(question, new)):
+            return evidence
+        evidence = _closely(workspace, question, new, afar)
+        if cache and evidence:
+            cache.put(question, new, evidence, afar=afar)
+        return evidence
+    except (CannotRead, GitFailed) as error:
+        return Evidence(anchor, NO_BASELINE, detail=str(error))
+
+
+def _at_a_glance(workspace: Workspace, anchor: Anchor, new: Source) -> Evidence | None:
+    whole, seen = Citation(new.path), new.seen
+    if anchor.print and not anchor.blob:
+        return Evidence(anchor, CHANGED, whole, seen, "it was a folder")
+    if anchor.print:
+        if new.blob != anchor.blob:
+            return None
+        return Evidence(anchor, UNCHANGED, anchor.citation, "".join(anchor.print[:2]))
+    past = workspace.past
+    if why := _why_no_baseline(workspace, anchor):
+        return Evidence(anchor, NO_BASELINE, whole, seen, why)
+    path = workspace.tree.resolved(new.path)
+    if entry := past.entry(anchor.revision, path):
+        return Evidence(anchor, UNCHANGED, whole, seen) if entry[0].startswith(new.blob) else None
+    if workspace.tree.listing.get(path, "?") != "?":
+        return Evidence(anchor, CHANGED, whole, seen, f"it was added after {anchor.revision}")
+    return Evidence(anchor, NO_BASELINE, whole, seen, f"git did not hold it at {anchor.revision}")
+
+
+def _why_no_baseline(workspace: Workspace, anchor: Anchor) -> str:
+    if anchor.revision and workspace.past.commit(anchor.revision):
+        return workspace.past.failure
+    if workspace.past.failure:
+        return workspace.past.failure
+    if anchor.revision:
+        return f"revision {anchor.revision} is not in this clone"
+    return "the note records no baseline for it"
+
+
+def _closely(
+    workspace: Workspace, question: Question, new: Source | None, afar: bool
+) -> Evidence | None:
+    from attic.freshness.locating import Fate, follow
+
+    anchor = question.anchor
+    if new and anchor.citation.whole:
+        return _whole_file(workspace, question, new)
+    found = follow(anchor, workspace.baseline(anchor), new) if new else None
+    if not new or not found or found.fate in (Fate.GONE, Fate.DISPLACED):
+        if not afar:
+            return None
+        elsewhere = _elsewhere(workspace, question, new)
+        if not new or not found or found.fate is Fate.GONE or elsewhere.state != MISSING:
+            return elsewhere
+    place = found.place(new)
+    if found.fate is not Fate.SAME:
+        return Evidence(anchor, CHANGED, place, found.seen(new), found.detail)
+    cited = anchor.citation
+    # Blank lines at the edges of a span are not part of what is found again.
+    unmoved = cited.start <= place.start and place.end <= cited.end
+    unmoved = unmoved and cited.symbol == place.symbol
+    return Evidence(anchor, UNCHANGED if unmoved else MOVED, place, found.seen(new))
+
+
+def _whole_file(workspace: Workspace, question: Question, new: Source) -> Evidence:
+    anchor, whole = question.anchor, Citation(new.path)
+    if anchor.print == new.print:
+        return Evidence(anchor, UNCHANGED, whole, new.seen)
+    names_parts = question.mentions != Mentions()
+    needs_old = names_parts or not anchor.print or anchor.print.ink == new.print.ink
+    old = workspace.baseline(anchor) if needs_old else None
+    if old and (old.same_as(new) or _points_to(old, new, workspace)):
+        return Evidence(
+            anchor, UNCHANGED if new.path == anchor.citation.path else MOVED, whole, new.seen
+        )
+    if not anchor.print and workspace.past.failure:
+        return Evidence(anchor, NO_BASELINE, whole, new.seen, workspace.past.failure)
+    if old and names_parts:
+        from attic.freshness.named_parts import changed_only_elsewhere
+
+        if changed_only_elsewhere(question.mentions, old, new, question.only_file):
+            return Evidence(anchor, CHANGED_ELSEWHERE, whole, new.seen)
+    return Evidence(anchor, CHANGED, whole, new.seen)
+
+
+def _points_to(old: Source, new: Source, workspace: Workspace) -> bool:
+    """Git LFS commits a pointer in place of the file."""
+    if not (old.data or b"").startswith(_LFS_POINTER):
+        return False
+    try:
+        with open(workspace.tree.root / workspace.tree.resolved(new.path), "rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest().encode() in old.text
+    except OSError:
+        return False
+
+
+def _elsewhere(workspace: Workspace, question: Question, here: Source | None) -> Evidence:
+    from attic.freshness.locating import Fate
+    from attic.freshness.relocating import relocate, renamed_folder
+
+    anchor, past = question.anchor, workspace.past
+    path = anchor.citation.path
+    if not here and workspace.tree.is_left_out(path):
+        return Evidence(anchor, NO_BASELINE, detail="it is not checked out here")
+    if not anchor.print and past.failure:
+        return Evidence(anchor, NO_BASELINE, detail=past.failure)
+    entry = past.entry(anchor.revision, path) if anchor.revision and not anchor.print else None
+    if (anchor.print and not anchor.blob) or (entry and entry[1] == "tree"):
+        folder = renamed_folder(workspace, anchor)
+        return Evidence(anchor, MOVED, Citation(folder), folder) if folder else _gone(anchor)
+    old = workspace.baseline(anchor)
+    pinned = anchor if anchor.print or not old else anchor._replace(blob=old.blob, print=old.print)
+    if not pinned.print or not (arrival := relocate(workspace, pinned, old)):
+        return _gone(anchor)
+    source, found = arrival
+    if anchor.citation.whole and found.fate is not Fate.SAME:
+        return _whole_file(workspace, question, source)
+    state = MOVED if found.fate is Fate.SAME else CHANGED
+    return Evidence(anchor, state, found.place(source), found.seen(source), found.detail)
+
+
+def _gone(anchor: Anchor) -> Evidence:
+    return Evidence(anchor, MISSING)
+
+
+def _folder(workspace: Workspace, anchor: Anchor) -> Evidence:
+    from attic.freshness.folders import folder_is_unchanged, folder_print
+
+    place = anchor.citation
+    if workspace.tree.is_left_out(place.path):
+        return Evidence(anchor, NO_BASELINE, detail="it is not checked out here")
+    seen = "".join(folder_print(workspace, place.path))
+    if not anchor.print:
+        why = _why_no_baseline(workspace, anchor)
+        path = workspace.tree.resolved(place.path)
+        if not why and not workspace.past.entry(anchor.revision, path):
+            why = f"git did not hold it at {anchor.revision}"
+        if why or workspace.past.changes(anchor.revision) is None:
+            return Evidence(anchor, NO_BASELINE, place, seen, why or workspace.past.failure)
+    return Evidence(
+        anchor, UNCHANGED if folder_is_unchanged(workspace, anchor) else CHANGED, place, seen
+    )

@@ -1,0 +1,99 @@
+"""Which grammar reads which file, and which of its nodes define a name."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from tree_sitter import Language
+
+FUNCTION = "function"
+TYPE = "type"
+VALUE = "value"
+MODULE = "module"
+SCOPE = "scope"
+"""Lends its name to what is inside, but cannot be cited: Rust's `impl`."""
+DECLARATION = "declaration"
+"""Stands for a name only where the file does not define it: a C prototype."""
+
+
+class Grammar(NamedTuple):
+    package: str
+    kinds: Mapping[str, str]
+    entry: str = "language"
+    indented: bool = False
+    """Whether indentation is syntax."""
+
+
+def _kinds(**types: str) -> dict[str, str]:
+    return {node: kind for kind, nodes in types.items() for node in nodes.split()}
+
+
+_PYTHON = _kinds(
+    function="function_definition",
+    type="class_definition type_alias_statement",
+    value="assignment",
+)
+_SCRIPT = _kinds(
+    function="function_declaration generator_function_declaration method_definition "
+    "function_signature method_signature abstract_method_signature function_expression",
+    type="class_declaration abstract_class_declaration interface_declaration "
+    "type_alias_declaration enum_declaration",
+    module="internal_module",
+    value="variable_declarator field_definition public_field_definition pair "
+    "assignment_expression property_signature",
+)
+_GO = _kinds(
+    function="function_declaration method_declaration method_elem",
+    type="type_spec type_alias",
+    value="const_spec var_spec field_declaration",
+)
+_RUST = _kinds(
+    function="function_item function_signature_item macro_definition",
+    type="struct_item enum_item union_item trait_item type_item",
+    module="mod_item",
+    scope="impl_item",
+    value="const_item static_item enum_variant field_declaration",
+)
+_JAVA = _kinds(
+    function="method_declaration constructor_declaration compact_constructor_declaration",
+    type="class_declaration interface_declaration enum_declaration record_declaration "
+    "annotation_type_declaration",
+    value="field_declaration constant_declaration enum_constant",
+)
+_C = _kinds(
+    function="function_definition preproc_function_def",
+    type="struct_specifier class_specifier enum_specifier union_specifier type_definition "
+    "alias_declaration concept_definition",
+    module="namespace_definition",
+    value="preproc_def",
+    declaration="declaration field_declaration",
+)
+_GRAMMARS = {
+    "py pyi pyw": Grammar("python", _PYTHON, indented=True),
+    "js jsx mjs cjs": Grammar("javascript", _SCRIPT),
+    "ts mts cts": Grammar("typescript", _SCRIPT, "language_typescript"),
+    "tsx": Grammar("typescript", _SCRIPT, "language_tsx"),
+    "go": Grammar("go", _GO),
+    "rs": Grammar("rust", _RUST),
+    "java": Grammar("java", _JAVA),
+    "c": Grammar("c", _C),
+    "h cc cpp cxx c++ hh hpp hxx h++ inl ipp": Grammar("cpp", _C),
+}
+_BY_ENDING = {end: grammar for ends, grammar in _GRAMMARS.items() for end in ends.split()}
+LANGUAGE_NAMES = "Python, JavaScript, TypeScript, Go, Rust, Java, C and C++"
+
+
+def grammar_for(path: str) -> Grammar | None:
+    _, dot, ending = path.rpartition(".")
+    return _BY_ENDING.get(ending.lower()) if dot else None
+
+
+@cache
+def load_language(package: str, entry: str) -> Language:
+    from tree_sitter import Language
+
+    return Language(getattr(import_module(f"tree_sitter_{package}"), entry)())

@@ -1,0 +1,229 @@
+"""Takes the anchor of a span or symbol, and finds it again in another version of the file."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from enum import Enum
+from typing import NamedTuple
+
+from attic.freshness import syntax
+from attic.freshness.alignment import Mapped, likeness, map_span
+from attic.freshness.anchor import Anchor
+from attic.freshness.citation import Citation
+from attic.freshness.source import Source, Span, Spans, short_hash, within
+
+_AMBIGUOUS = "the file holds a twin, and there is no telling which one was cited"
+
+
+class Fate(Enum):
+    SAME = "same"
+    EDITED = "edited"
+    DISPLACED = "displaced"
+    """Unrelated text is in its place: edited, unless it turns up in another file."""
+    GONE = "gone"
+
+
+class Found(NamedTuple):
+    fate: Fate
+    spans: Spans = ()
+    symbol: str = ""
+    detail: str = ""
+
+    def place(self, source: Source) -> Citation:
+        if not self.spans:
+            return Citation(source.path)
+        return Citation(source.path, self.spans[0][0], self.spans[-1][1], self.symbol)
+
+    def seen(self, source: Source) -> str:
+        if not self.spans:
+            return source.seen
+        return short_hash(source.ink_of(self.spans)) + source.layout_of(self.spans)
+
+
+def spans_of(source: Source, place: Citation) -> Spans:
+    if place.whole:
+        return source.everything
+    return source.names.get(place.symbol, ((place.start, place.end),))
+
+
+def take_anchor(source: Source, place: Citation, revision: str) -> Anchor:
+    if place.whole:
+        return Anchor(Citation(source.path), revision, source.blob, source.print)
+    spans = spans_of(source, place)
+    citation = Citation(source.path, spans[0][0], spans[-1][1], place.symbol)
+    size = len(source.ink_of(spans))
+    anchor = Anchor(citation, revision, source.blob, source.print_of(spans), size)
+    copies = source.copies(anchor)
+    anchor = anchor._replace(copies=len(copies) or 1)
+    if place.symbol:
+        return anchor
+    rows = source.rows_in(spans[0])
+    span = (source.rows[rows[0]], source.rows[rows[-1]])
+    scope, neighbours = source.symbol_around(span), source.neighbours(span)
+    rivals = _inside(copies, source.names[scope]) if scope else copies
+    if sum(source.neighbours(copy) == neighbours for copy in rivals) > 1:
+        neighbours = ("", "")
+    return anchor._replace(scope=scope, before=neighbours[0], after=neighbours[1])
+
+
+def follow(anchor: Anchor, old: Source | None, new: Source) -> Found:
+    """`old` is the version the anchor was taken from, where that can still be had."""
+    assert anchor.print
+    if anchor.citation.whole:
+        same = new.print[:2] == anchor.print[:2] or (old is not None and old.same_as(new))
+        return Found(Fate.SAME if same else Fate.EDITED)
+    if new.binary:
+        return Found(Fate.EDITED, detail="it is no longer text")
+    if anchor.citation.symbol:
+        return _follow_symbol(anchor, old, new)
+    return _through_diff(anchor, old, new) if old else _by_neighbours(anchor, new)
+
+
+def _follow_symbol(anchor: Anchor, old: Source | None, new: Source) -> Found:
+    assert anchor.print
+    name = anchor.citation.symbol
+    if spans := new.names.get(name):
+        return Found(Fate.SAME if new.holds(spans, anchor.print) else Fate.EDITED, spans, name)
+    # What it is inside may have been renamed. A namesake that was there before is not it.
+    last = name.rpartition(".")[2]
+    namesakes = [each for each in new.names_ending(last) if not (old and each in old.names)]
+    intact = [each for each in namesakes if new.holds(new.names[each], anchor.print)]
+    if intact and (old or anchor.copies == 1):
+        return Found(Fate.SAME, new.names[intact[0]], intact[0])
+    if old and len(namesakes) == 1:
+        return Found(Fate.DISPLACED, new.names[namesakes[0]], namesakes[0])
+    unreadable = not new.grammar or syntax.has_errors(new.grammar, new.text)
+    if unreadable and len(copies := new.copies(anchor)) == anchor.copies == 1:
+        return Found(Fate.EDITED, (copies[0],), detail="the file no longer parses around it")
+    return Found(Fate.GONE)
+
+
+def _through_diff(anchor: Anchor, old: Source, new: Source) -> Found:
+    span = (anchor.citation.start, anchor.citation.end)
+    scoped = bool(anchor.scope) and anchor.scope in old.names and anchor.scope in new.names
+    old_scope = old.names[anchor.scope] if scoped else old.everything
+    new_scope = new.names[anchor.scope] if scoped else new.everything
+    twins, copies = old.copies(anchor), new.copies(anchor)
+    inside = _inside(copies, new_scope)
+    all_survive = len(inside) >= len(_inside(twins, old_scope))
+    mapped = map_span(old, span, new, old_scope, new_scope)
+    if mapped.span and (kept := _in_place(anchor, new, mapped.span, inside, all_survive)):
+        if anchor.scope and not scoped and _was_a_twin(kept, new, old, twins, anchor.scope):
+            return Found(Fate.GONE)
+        if _changed_block(old, span, new, kept):
+            return Found(Fate.EDITED, (kept,), detail="it is now in another block")
+        return Found(Fate.SAME, (kept,))
+    if mapped.new_hunk and old.same_text((mapped.old_hunk,), new, (mapped.new_hunk,)):
+        if mapped.old_hunk != span and all_survive is bool(inside):
+            return Found(Fate.SAME, (mapped.new_hunk,))  # joined to the lines around it
+    lost_scope = bool(anchor.scope) and not scoped
+    if mapped.span and _replaced(old, span, new, mapped, lost_scope):
+        return Found(Fate.EDITED, (mapped.span,))
+    if inside and all_survive:
+        return Found(Fate.SAME, (_newcomer(anchor, old, twins, new, inside),))
+    if scoped and mapped.span:
+        return Found(Fate.EDITED, (mapped.span,))
+    if copies and len(copies) >= len(twins):
+        return Found(Fate.SAME, (_newcomer(anchor, old, twins, new, copies),))
+    if mapped.span and not lost_scope:
+        return Found(Fate.DISPLACED, (mapped.span,))
+    return Found(Fate.GONE)
+
+
+def _in_place(
+    anchor: Anchor, new: Source, span: Span, copies: list[Span], all_survive: bool
+) -> Span | None:
+    if span in copies:
+        # With a twin gone, the diff may have lined up the wrong one.
+        return span if all_survive or not anchor.before or _agreement(anchor, new, span) else None
+    # A diff can match a closing line to the wrong one of its kind.
+    overlapping = [copy for copy in copies if copy[0] == span[0] or copy[1] == span[1]]
+    return overlapping[0] if overlapping and all_survive else None
+
+
+def _was_a_twin(span: Span, new: Source, old: Source, twins: list[Span], scope: str) -> bool:
+    home = new.symbol_around(span)
+    return not scope.startswith(f"{home}.") and bool(_inside(twins, old.names.get(home, ())))
+
+
+def _changed_block(old: Source, was: Span, new: Source, now: Span) -> bool:
+    """Whether the lines alone were indented, into or out of the block above them."""
+    before, after = old.rows_in(was).start, new.rows_in(now).start
+    if not (old.grammar and old.grammar.indented and before and after):
+        return False
+    if old.lines[old.rows[before - 1] - 1] != new.lines[new.rows[after - 1] - 1]:
+        return False
+    if old.lines[old.rows[before] - 1] == new.lines[new.rows[after] - 1]:
+        return False
+    first, second = old.token_list(was), new.token_list(now)
+    return bool(first and second and first[0].depth != second[0].depth)
+
+
+def _replaced(old: Source, span: Span, new: Source, mapped: Mapped, lost_scope: bool) -> bool:
+    assert mapped.span
+    if likeness(old.ink_of((span,)), new.ink_of((mapped.span,))) >= 0.5:
+        return True
+    # An import left where a whole function stood replaces nothing.
+    return not lost_scope and within(mapped.old_hunk, (span,))
+
+
+def _newcomer(
+    anchor: Anchor, old: Source, twins: list[Span], new: Source, copies: list[Span]
+) -> Span:
+    """Of the copies, the one least likely to be a twin that was already there."""
+    taken = {old.neighbours(twin) for twin in twins} - {(anchor.before, anchor.after)}
+    return max(copies, key=lambda c: (new.neighbours(c) not in taken, _agreement(anchor, new, c)))
+
+
+def _by_neighbours(anchor: Anchor, new: Source) -> Found:
+    copies, scope = new.copies(anchor), new.names.get(anchor.scope)
+    inside = _inside(copies, scope) if scope else copies
+    gaps = _gaps(anchor, new, scope or new.everything)
+    filled = [gap for gap in gaps if gap and not _inside(inside, (gap,))]
+    if filled and (scope or not anchor.scope or inside):
+        return Found(Fate.EDITED, (filled[0],), detail=_AMBIGUOUS if inside else "")
+    lost_twin = len(copies) < anchor.copies
+    if inside:
+        start = anchor.citation.start
+        best = max(inside, key=lambda copy: (_agreement(anchor, new, copy), -abs(copy[0] - start)))
+        agreement = _agreement(anchor, new, best)
+        if not lost_twin and (agreement or len(inside) <= anchor.copies):
+            return Found(Fate.SAME, (best,))
+        if agreement == 2 and (scope or not anchor.scope):
+            return Found(Fate.SAME, (best,))
+        if None not in gaps:
+            return Found(Fate.EDITED, (best,), detail=_AMBIGUOUS)
+    if None in gaps:
+        return Found(Fate.SAME, (copies[0],)) if copies and not lost_twin else Found(Fate.GONE)
+    if scope:
+        return Found(Fate.EDITED, ((scope[0][0], scope[-1][1]),))
+    near = new.rows_in((anchor.citation.start, anchor.citation.end))
+    if anchor.scope or not near:
+        return Found(Fate.GONE)
+    estimate = (new.rows[near[0]], new.rows[near[-1]])
+    return Found(Fate.DISPLACED, (estimate,), detail="these may not be the same lines")
+
+
+def _gaps(anchor: Anchor, new: Source, scope: Spans) -> list[Span | None]:
+    """What lies between the span's two neighbours, wherever both are found; None if nothing."""
+    if not anchor.before:
+        return []
+    places = [p for rows in map(new.rows_in, scope) for p in range(rows.start, rows.stop + 1)]
+    starts = [place for place in places if new.before(place) == anchor.before]
+    stops = [place for place in places if new.after(place) == anchor.after]
+    longest = 3 * (anchor.citation.end - anchor.citation.start) + 20
+    gaps: list[Span | None] = []
+    for start, following in zip(starts, [*starts[1:], len(new.rows) + 1], strict=False):
+        at = bisect_left(stops, start)
+        if at < len(stops) and stops[at] < min(following, start + longest):
+            gaps.append((new.rows[start], new.rows[stops[at] - 1]) if stops[at] > start else None)
+    return gaps
+
+
+def _agreement(anchor: Anchor, source: Source, span: Span) -> int:
+    before, after = source.neighbours(span)
+    return (before == anchor.before) + (after == anchor.after)
+
+
+def _inside(spans: list[Span], scope: Spans) -> list[Span]:
+    return [span for span in spans if within(span, scope)]

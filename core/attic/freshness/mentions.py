@@ -1,0 +1,76 @@
+"""The paths, names and pasted code in a note's text. Nothing here looks at the project."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from attic.freshness.citation import Citation, parse_citation, symbol_name
+
+MOST_MENTIONS = 200
+LONGEST_BODY = 200_000
+_LONGEST_MENTION = 300
+_NAME = re.compile(r"[A-Za-z_$][\w$]*+(?:(?:\.|::|#)[A-Za-z_$~][\w$]*+)*+(?=\(.*\)$|!?$)")
+_PROSE_LINES = r"(?i)\blines?\s+(\d{1,9})(?:\s*(?:-|–|to)\s*(\d{1,9}))?"
+
+
+class Mentions(NamedTuple):
+    paths: tuple[Citation, ...] = ()
+    """As written, so perhaps only the end of a path, or no path at all."""
+    names: tuple[str, ...] = ()
+    blocks: tuple[str, ...] = ()
+    lines: tuple[tuple[int, int], ...] = ()
+    """As in "lines 10-20", with no path attached."""
+
+
+def mentions_in(body: str) -> Mentions:
+    prose, blocks = _split_fences(body[:LONGEST_BODY])
+    paths, names = [], []
+    pieces = re.split(r"`+([^`\n]+)`+", prose) if "`" in prose else [prose]
+    for code in map(str.strip, pieces[1::2]):
+        if len(code) > _LONGEST_MENTION:
+            continue
+        cited = parse_citation(code) or Citation(code)
+        if "/" in cited.path or "." in cited.path or cited.path.endswith("file"):
+            paths.append(cited)
+        if name := _NAME.match(code):
+            names.append(symbol_name(name[0].replace("#", ".")))
+    plain = " ".join(pieces[0::2])
+    for word in plain.replace("](", " ").split():
+        word = word.lstrip("([\"'*<").rstrip(".,;:!?)]\"'*>")
+        if "." in word and "://" not in word and len(word) <= _LONGEST_MENTION:
+            cited = parse_citation(word) or Citation(word)
+            # Outside backticks, a lone "Node.js" is a word.
+            paths += [cited] if "/" in cited.path or not cited.whole else []
+    lines = re.findall(_PROSE_LINES, plain) if "ine" in plain else []
+    return Mentions(
+        tuple(dict.fromkeys(paths))[:MOST_MENTIONS],
+        tuple(dict.fromkeys(names))[:MOST_MENTIONS],
+        tuple(blocks[:MOST_MENTIONS]),
+        tuple((int(start), int(end or start)) for start, end in lines[:MOST_MENTIONS]),
+    )
+
+
+def _split_fences(body: str) -> tuple[str, list[str]]:
+    if "```" not in body and "~~~" not in body:
+        return body, []
+    prose: list[str] = []
+    blocks: list[list[str]] = []
+    fence = ""
+    for line in body.split("\n"):
+        bare = line.strip()
+        if fence and bare.startswith(fence) and not bare.strip(fence[0]):
+            fence = ""
+        elif fence:
+            blocks[-1].append(line)
+        elif bare.startswith(("```", "~~~")) and "`" not in bare.lstrip("`"):
+            fence = bare[: len(bare) - len(bare.lstrip(bare[0]))]
+            blocks.append([])
+        else:
+            prose.append(line)
+    return "\n".join(prose), ["\n".join(block) for block in blocks]
+
+
+def ends_with(path: str, written: str) -> bool:
+    written = written.removeprefix("./")
+    return path == written or path.endswith(f"/{written}")

@@ -1,0 +1,37 @@
+"""Anchors a new citation at a note's own baseline, so that adding it clears no alarm."""
+
+from __future__ import annotations
+
+from attic.freshness.anchor import Anchor
+from attic.freshness.citation import Citation
+from attic.freshness.folders import folder_print_at
+from attic.freshness.locating import Fate, follow, take_anchor
+from attic.freshness.source import Source
+from attic.freshness.workspace import Workspace
+
+
+def baseline_source(workspace: Workspace, wider: Anchor, path: str) -> Source | None:
+    """The file at `path` as it was when `wider`, which cites it or its folder, was taken."""
+    if wider.citation.path == path:
+        return workspace.baseline(wider)
+    return workspace.past.at(wider.revision, path)
+
+
+def from_baseline(workspace: Workspace, fresh: Anchor, wider: Anchor) -> Anchor | None:
+    """What `fresh` cites in the working tree, as it was at `wider`'s baseline; None if it was not."""
+    path = fresh.citation.path
+    if not fresh.blob:
+        existed = wider.revision and workspace.past.entry(wider.revision, path)
+        then = folder_print_at(workspace, path, wider.revision) if existed else None
+        return then and Anchor(fresh.citation, wider.revision, print=then)
+    old = baseline_source(workspace, wider, path)
+    return old and in_version(workspace, fresh, old, wider.revision)
+
+
+def in_version(workspace: Workspace, fresh: Anchor, old: Source, revision: str) -> Anchor | None:
+    if fresh.citation.whole:
+        return take_anchor(old, Citation(old.path), revision)
+    found = follow(fresh, workspace.tree.read(fresh.citation.path), old)
+    if not found.spans or found.fate is Fate.DISPLACED:
+        return None
+    return take_anchor(old, found.place(old), revision)

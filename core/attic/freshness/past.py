@@ -1,0 +1,216 @@
+"""Earlier versions of the files. Once git fails, every answer is "not known" and `failure` says why."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import NamedTuple
+
+from attic.freshness.git import Git, GitFailed
+from attic.freshness.source import TEXT_LIMIT, Source
+from attic.freshness.worktree import Recent, Worktree
+from attic.store.layout import FOLDER
+from attic.store.repository import find_repository
+
+_MOST_VERSIONS = 50
+
+
+class Changes(NamedTuple):
+    """The paths that may differ between a commit and the working tree."""
+
+    paths: frozenset[str]
+    added: frozenset[str]
+
+
+class Past:
+    def __init__(self, git: Git | None, tree: Worktree) -> None:
+        self.failure = "" if git else "there is no git repository"
+        self._git = git
+        self._tree = tree
+        self._objects: dict[str, tuple[str, str] | None] = {}
+        self._recent = Recent(4 << 20)
+        self._committed: dict[str, tuple[list[str], list[str]]] = {}
+        self._versions: dict[str, list[str]] = {}
+        self._submodules: dict[str, Past | None] = {}
+        self._ancestors: dict[str, str] = {}
+        self._pinned: dict[tuple[str, str], str] = {}
+
+    @property
+    def git(self) -> Git:
+        """For use inside `asking`."""
+        if self.failure or not self._git:
+            raise GitFailed(self.failure)
+        return self._git
+
+    @contextmanager
+    def asking(self) -> Iterator[None]:
+        try:
+            yield
+        except GitFailed as error:
+            self.failure = str(error)
+
+    def close(self) -> None:
+        for inner in filter(None, self._submodules.values()):
+            inner.close()
+        if self._git:
+            self._git.close()
+
+    @cached_property
+    def head(self) -> str:
+        """The short id; empty before the first commit."""
+        with self.asking():
+            return self.git.text("rev-parse", "--quiet", "--verify", "--short", "HEAD")
+        return ""
+
+    def prefetch(self, revisions: Iterable[str], paths: Iterable[tuple[str, str]] = ()) -> None:
+        """Look up, in one process, the commits and (revision, path) pairs that will be asked for."""
+        names = [f"{revision}^{{commit}}" for revision in revisions if revision]
+        names += [_name(revision, path) for revision, path in paths if revision]
+        if names := [name for name in names if name not in self._objects]:
+            self._objects |= dict.fromkeys(names)
+            with self.asking():
+                self._objects |= self.git.look_up(names)
+
+    def commit(self, revision: str) -> str | None:
+        """The full id, if this repository has the commit."""
+        name = f"{revision}^{{commit}}"
+        if name not in self._objects:
+            self.prefetch([revision])
+        return (self._objects.get(name) or (None,))[0]
+
+    def entry(self, revision: str, path: str) -> tuple[str, str] | None:
+        """The id and type (blob or tree) of a path at a revision."""
+        name = _name(revision, path)
+        if name not in self._objects:
+            self.prefetch((), [(revision, path)])
+        if (found := self._objects.get(name)) and found[1] != "commit":
+            return found
+        inner = self._in_submodule(revision, path)
+        return inner[0].entry(inner[1], inner[2]) if inner else None
+
+    def at(self, revision: str, path: str) -> Source | None:
+        """The file as that commit holds it."""
+        if not revision:
+            return None
+        known = self._objects.get(_name(revision, path))
+        if source := self.blob(known[0] if known else _name(revision, path), path):
+            return source
+        if known and known[1] == "blob" and not self.failure:
+            return Source(path, None, known[0])
+        inner = self._in_submodule(revision, path)
+        source = inner[0].at(inner[1], inner[2]) if inner else None
+        return source and Source(path, source.data, source.blob)
+
+    def blob(self, name: str, path: str) -> Source | None:
+        if source := self._recent.get((name, path)):
+            return source
+        with self.asking():
+            if (data := self.git.blob(name, TEXT_LIMIT)) is not None:
+                return self._recent.add((name, path), self._tree.source(path, data))
+        return None
+
+    def _in_submodule(self, revision: str, path: str) -> tuple[Past, str, str] | None:
+        """The submodule's own past, the commit that `revision` pins, and the path inside it."""
+        parts = path.split("/")
+        for length in range(1, len(parts) + 1):
+            owner = "/".join(parts[:length])
+            if not (inner := self._submodule(owner)):
+                continue
+            if (revision, owner) not in self._pinned:
+                with self.asking():
+                    pinned = self.git.text("rev-parse", "-q", "--verify", _name(revision, owner))
+                    self._pinned[revision, owner] = pinned
+            commit = self._pinned.get((revision, owner))
+            return (inner, commit, "/".join(parts[length:]) or ".") if commit else None
+        return None
+
+    def _submodule(self, path: str) -> Past | None:
+        if path not in self._submodules:
+            top, self._submodules[path] = self._tree.root / path, None
+            if path != "." and os.path.lexists(f"{top}/.git") and top.resolve() == top:
+                repository = find_repository(top)
+                if repository and repository.top == top:
+                    git = Git(repository)
+                    self._submodules[path] = Past(git, Worktree(top, git, Recent()))
+        return self._submodules[path]
+
+    def prefetch_changes(self, revisions: Iterable[str]) -> None:
+        revisions = list(revisions)
+        self.prefetch([*revisions, "HEAD"])
+        commits = {self.commit(revision) for revision in revisions} - {None, *self._committed}
+        if not commits or not (head := self.commit("HEAD")):
+            return
+        with self.asking():
+            # Each line gives a commit with HEAD as its parent, so what was added shows as deleted.
+            output = self.git.run(
+                *("diff-tree", "--stdin", "--always", "-r", "-z", "--name-status", "--no-renames"),
+                "--ignore-submodules=none",
+                stdin="".join(f"{commit} {head}\n" for commit in commits).encode(),
+            )
+            paths: list[str] = []
+            added: list[str] = []
+            for found in re.finditer(rb"([0-9a-f]{40,})\0|([A-Z])\0([^\0]+)\0", output):
+                if found[1]:
+                    paths, added = self._committed[found[1].decode()] = [], []
+                elif FOLDER not in (path := sys.intern(os.fsdecode(found[3]))).split("/"):
+                    paths.append(path)
+                    added += [path] if found[2] == b"D" else []
+
+    def changes(self, revision: str) -> Changes | None:
+        """None if the commit is not here."""
+        self.prefetch_changes([revision])
+        if (committed := self._committed.get(self.commit(revision) or "")) is None:
+            return None
+        dirty = self.uncommitted
+        self.prefetch((), [(revision, path) for path in dirty])
+        added = [path for path in dirty if not self._objects[_name(revision, path)]]
+        paths = {*committed[0], *dirty}
+        for owner in [path for path, mark in self._marks.items() if mark == "/"]:
+            inner = self._in_submodule(revision, owner)
+            if inner and (changes := inner[0].changes(inner[1])):
+                paths |= {f"{owner}/{path}" for path in changes.paths}
+                added += [f"{owner}/{path}" for path in changes.added]
+                paths.discard(owner)
+        return None if self.failure else Changes(frozenset(paths), frozenset(added + committed[1]))
+
+    @cached_property
+    def _marks(self) -> dict[str, str]:
+        """The untracked files and the submodules."""
+        with self.asking():
+            return {path: mark for path, mark in self._tree.listing.items() if mark in "?/"}
+        return {}
+
+    @cached_property
+    def uncommitted(self) -> list[str]:
+        """Files that may differ from HEAD, untracked ones included."""
+        with self.asking():
+            tracked = self.git.differing_from_head() if self.head else []
+            paths = {*tracked, *(path for path, mark in self._marks.items() if mark == "?")}
+            return sorted(path for path in paths if FOLDER not in path.split("/"))
+        return []
+
+    def is_ancestor(self, commit: str, of: str) -> bool:
+        """Of two full ids."""
+        if of not in self._ancestors:
+            self._ancestors[of] = ""
+            with self.asking():
+                self._ancestors[of] = self.git.text("rev-list", of, "--")
+        return commit in self._ancestors[of]
+
+    def versions(self, path: str) -> list[str]:
+        """HEAD, then the commit before each recent change to the path, newest first."""
+        if path not in self._versions:
+            self._versions[path] = []
+            with self.asking():
+                if self.head:
+                    log = ("log", f"-{_MOST_VERSIONS}", "--format=%P", "HEAD", "--", path)
+                    self._versions[path] = [self.head, *self.git.text(*log).split()]
+        return self._versions[path]
+
+
+def _name(revision: str, path: str) -> str:
+    return f"{revision}:{'' if path == '.' else path}"

@@ -1,0 +1,170 @@
+"""Looks in other files for what left its place. A copy that was there before is not it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from posixpath import basename, dirname, splitext
+from typing import NamedTuple
+
+from attic.freshness.anchor import Anchor
+from attic.freshness.folders import folder_print, folder_print_at
+from attic.freshness.git import GitFailed
+from attic.freshness.locating import Fate, Found, follow
+from attic.freshness.past import Changes
+from attic.freshness.source import Source
+from attic.freshness.workspace import Workspace
+from attic.freshness.worktree import DIRECTORY, CannotRead
+
+MOST_CANDIDATES = 3000
+_RENAME_LIKENESS = 0.5
+
+
+class Search(NamedTuple):
+    workspace: Workspace
+    anchor: Anchor
+    revision: str
+    """When the text was last in its place; empty with no history."""
+    changes: Changes
+
+    def sources(self, paths: Iterable[str]) -> Iterator[Source]:
+        """The likeliest first: by name, then by kind of file."""
+        own = self.anchor.citation.path
+        name, ending = basename(own), splitext(own)[1]
+        ranked = sorted(
+            paths, key=lambda p: (not f"/{p}".endswith(f"/{name}"), not p.endswith(ending), p)
+        )
+        for path in ranked[:MOST_CANDIDATES]:
+            if path != own and (source := self.workspace.tree.peek(path)):
+                yield source
+
+    def earlier(self, path: str) -> Source | None:
+        known = self.revision and path not in self.changes.added
+        return self.workspace.past.at(self.revision, path) if known else None
+
+
+def relocate(
+    workspace: Workspace, anchor: Anchor, old: Source | None
+) -> tuple[Source, Found] | None:
+    path = anchor.citation.path
+    file_gone = workspace.tree.peek(path) is None
+    search = _search(workspace, anchor, file_gone)
+    if file_gone and (renamed := _renamed(search, old)):
+        found = follow(anchor, old, renamed)
+        if found.fate in (Fate.SAME, Fate.EDITED):
+            return renamed, found
+        return _moved_text(search, file_gone) or ((renamed, found) if found.spans else None)
+    return None if anchor.citation.whole else _moved_text(search, file_gone)
+
+
+def _search(workspace: Workspace, anchor: Anchor, file_gone: bool) -> Search:
+    past = workspace.past
+    revision = anchor.revision if anchor.revision and past.commit(anchor.revision) else ""
+    # After a squash the commit is gone, but the history still shows when the text left.
+    for version in () if revision else past.versions(anchor.citation.path):
+        source = past.at(version, anchor.citation.path)
+        if file_gone and past.entry(version, anchor.citation.path):
+            revision = version
+        elif source and follow(anchor, None, source).fate is Fate.SAME:
+            revision = version
+        if revision:
+            break
+    if revision and (changes := past.changes(revision)):
+        return Search(workspace, anchor, revision, changes)
+    everything: frozenset[str] = frozenset()
+    with suppress(GitFailed, CannotRead):
+        everything = frozenset(workspace.tree.paths)
+    return Search(workspace, anchor, "", Changes(everything, everything))
+
+
+def _renamed(search: Search, old: Source | None) -> Source | None:
+    anchor, name = search.anchor, basename(search.anchor.citation.path)
+    like = old or search.earlier(anchor.citation.path)
+    same, best, best_score = [], None, _RENAME_LIKENESS
+    for source in search.sources(search.changes.added):
+        namesake = basename(source.path) == name
+        if _is_same_file(anchor, old, source):
+            # Every empty file is like every other.
+            same += (
+                [source] if source.binary or source.ink or (namesake and search.revision) else []
+            )
+        elif like and (namesake or search.revision):
+            score = _shared_lines(like, source) + 0.1 * namesake
+            if score > best_score:
+                best, best_score = source, score
+    if not same:
+        return best
+    if search.revision or len(same) == 1:
+        # The file itself, edited, outranks a copy of how it was under another name.
+        edited = best and basename(best.path) == name != basename(same[0].path)
+        return best if edited else same[0]
+    return None
+
+
+def _is_same_file(anchor: Anchor, old: Source | None, source: Source) -> bool:
+    if source.blob == anchor.blob or old:
+        return not old or old.same_as(source)
+    return anchor.citation.whole and source.print == anchor.print
+
+
+def _shared_lines(one: Source, other: Source) -> float:
+    ours, theirs = one.distinct_lines, other.distinct_lines
+    return 2 * len(ours & theirs) / (len(ours) + len(theirs) or 1)
+
+
+def _moved_text(search: Search, file_gone: bool) -> tuple[Source, Found] | None:
+    arrivals = []
+    for source in search.sources(search.changes.paths):
+        if found := _arrivals(search, source):
+            arrivals += [(source, each) for each in found]
+            if search.revision or len(arrivals) > 1:
+                break
+    if search.revision or not arrivals:
+        return arrivals[0] if arrivals else None
+    if len(arrivals) > 1:
+        return None
+    if file_gone:
+        return arrivals[0]
+    source, only = arrivals[0]
+    doubt = "the same text is there, but with no history it may be an old copy"
+    return source, only._replace(fate=Fate.EDITED, detail=doubt)
+
+
+def _arrivals(search: Search, source: Source) -> list[Found]:
+    anchor, symbol = search.anchor, search.anchor.citation.symbol
+    assert anchor.print
+    last = symbol.rpartition(".")[2]
+    if source.binary or last.encode() not in source.text:
+        return []
+    if not symbol:
+        if not (copies := source.copies(anchor)):
+            return []
+        before = search.earlier(source.path)
+        twins = before.copies(anchor) if before else []
+        taken = {before.neighbours(twin) for twin in twins} if before else set()
+        copies.sort(key=lambda copy: source.neighbours(copy) in taken)
+        return [Found(Fate.SAME, (copy,)) for copy in copies[: max(0, len(copies) - len(twins))]]
+    names = [n for n in source.names_ending(last) if source.holds(source.names[n], anchor.print)]
+    if names and (before := search.earlier(source.path)):
+        names = [name for name in names if name not in before.names]
+    return [Found(Fate.SAME, source.names[name], name) for name in names]
+
+
+def renamed_folder(workspace: Workspace, anchor: Anchor) -> str | None:
+    """A new folder with exactly the content that the cited one had."""
+    folder = anchor.citation.path
+    wanted = anchor.print or folder_print_at(workspace, folder, anchor.revision)
+    search = _search(workspace, anchor, file_gone=True)
+    counts: Counter[str] = Counter()
+    for path in search.changes.added:
+        while path := dirname(path):
+            counts[path] += 1
+    for candidate in sorted(counts, key=lambda path: (basename(path) != basename(folder), path)):
+        with suppress(CannotRead, GitFailed):
+            if workspace.tree.kind(candidate) != DIRECTORY:
+                continue
+            is_new = counts[candidate] == len(workspace.tree.files_in(candidate))
+            if is_new and folder_print(workspace, candidate) == wanted:
+                return candidate
+    return None

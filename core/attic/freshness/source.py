@@ -1,0 +1,229 @@
+"""One version of one file, and the hashes that say whether its text is the same."""
+
+from __future__ import annotations
+
+import hashlib
+from bisect import bisect_left, bisect_right
+from functools import cached_property
+from itertools import accumulate
+
+from attic.freshness import syntax
+from attic.freshness.anchor import Anchor, Print
+from attic.freshness.grammars import Grammar, grammar_for
+from attic.freshness.syntax import Symbol
+from attic.store.files import MEGABYTE
+from attic.store.text import plain_text
+
+TEXT_LIMIT = 8 * MEGABYTE
+"""A larger file is compared by its bytes, as a binary one is."""
+PARSE_LIMIT = 2 * MEGABYTE
+BLOB_LENGTH = 12
+_WHITE = b" \t\r\n\f\v"
+_WIDE_MARKS = (b"\xff\xfe", b"\xfe\xff")
+
+Span = tuple[int, int]
+"""First and last line, from 1."""
+Spans = tuple[Span, ...]
+
+
+def short_hash(data: bytes, length: int = 12) -> str:
+    return hashlib.sha256(data).hexdigest()[:length]
+
+
+class Source:
+    """`data` is None for a file over the limit, which is known only by its `blob` id."""
+
+    def __init__(self, path: str, data: bytes | None, blob: str) -> None:
+        self.path = path
+        self.data = data
+        self.blob = blob[:BLOB_LENGTH]
+        self._tokens: dict[Spans, str] = {}
+
+    @cached_property
+    def binary(self) -> bool:
+        return self._decoded is None
+
+    @cached_property
+    def text(self) -> bytes:
+        return self._decoded or b""
+
+    @cached_property
+    def _decoded(self) -> bytes | None:
+        data = self.data
+        if data and data.startswith(_WIDE_MARKS):
+            try:
+                return plain_text(data).encode()
+            except ValueError:
+                return None
+        if data is None or b"\0" in data:
+            return None
+        data = data.removeprefix(b"\xef\xbb\xbf")
+        if b"\r" in data:
+            return data.replace(b"\r\n" if b"\n" in data else b"\r", b"\n")
+        return data
+
+    @cached_property
+    def lines(self) -> list[bytes]:
+        return self.text.removesuffix(b"\n").split(b"\n") if self.text else []
+
+    @cached_property
+    def ink(self) -> bytes:
+        """The text without any white space."""
+        return self.text.translate(None, _WHITE)
+
+    @cached_property
+    def _inked(self) -> tuple[list[int], list[bytes]]:
+        lines = self.text.translate(None, _WHITE.replace(b"\n", b"")).split(b"\n")
+        return [row for row, line in enumerate(lines, 1) if line], list(filter(None, lines))
+
+    @property
+    def rows(self) -> list[int]:
+        """The numbers of the lines that are not blank."""
+        return self._inked[0]
+
+    @property
+    def row_ink(self) -> list[bytes]:
+        return self._inked[1]
+
+    @cached_property
+    def distinct_lines(self) -> frozenset[bytes]:
+        return frozenset(self.row_ink)
+
+    def rows_in(self, span: Span) -> range:
+        """Places in `rows` and `row_ink`."""
+        return range(bisect_left(self.rows, span[0]), bisect_right(self.rows, span[1]))
+
+    def ink_of(self, spans: Spans) -> bytes:
+        places = map(self.rows_in, spans)
+        return b"".join(b"".join(self.row_ink[each.start : each.stop]) for each in places)
+
+    def layout_of(self, spans: Spans) -> str:
+        lines = [line.rstrip() for start, end in spans for line in self.lines[start - 1 : end]]
+        return short_hash(b"\n".join(syntax.dedented(list(filter(None, lines)))), 8)
+
+    def tokens_of(self, spans: Spans) -> str:
+        """Empty where there is no grammar."""
+        if spans not in self._tokens:
+            parts = [self.token_list(span) for span in spans]
+            tokens = [token for part in parts for token in part or ()]
+            base = next((token.depth for token in tokens if token.depth is not None), 0)
+            words = [
+                t.text if t.depth is None else b"%d\1%b" % (t.depth - base, t.text) for t in tokens
+            ]
+            self._tokens[spans] = "" if None in parts else short_hash(b"\0".join(words), 8)
+        return self._tokens[spans]
+
+    def token_list(self, span: Span) -> list[syntax.Token] | None:
+        return syntax.find_tokens(self.grammar, self.text, *span) if self.grammar else None
+
+    def print_of(self, spans: Spans) -> Print:
+        return Print(short_hash(self.ink_of(spans)), self.layout_of(spans), self.tokens_of(spans))
+
+    @property
+    def everything(self) -> Spans:
+        return ((1, len(self.lines)),)
+
+    @cached_property
+    def print(self) -> Print:
+        """Of the whole file. Tokens are left out, so that citing a file needs no parser."""
+        if self.binary:
+            return Print(self.blob, "0")
+        return Print(short_hash(self.ink), self.layout_of(self.everything))
+
+    @property
+    def seen(self) -> str:
+        return "".join(self.print)
+
+    def same_as(self, other: Source) -> bool:
+        if self.blob == other.blob:
+            return True
+        if self.binary or other.binary or self.ink != other.ink:
+            return False
+        return self.same_text(self.everything, other, other.everything)
+
+    def same_text(self, spans: Spans, other: Source, theirs: Spans) -> bool:
+        if self.ink_of(spans) != other.ink_of(theirs):
+            return False
+        if self.layout_of(spans) == other.layout_of(theirs):
+            return True
+        return "" != self.tokens_of(spans) == other.tokens_of(theirs)
+
+    def holds(self, spans: Spans, wanted: Print) -> bool:
+        if short_hash(self.ink_of(spans)) != wanted.ink:
+            return False
+        return self.layout_of(spans) == wanted.layout or "" != wanted.tokens == self.tokens_of(
+            spans
+        )
+
+    def copies(self, anchor: Anchor) -> list[Span]:
+        """Every run of lines that holds the anchor's text."""
+        if not anchor.print or not 0 < anchor.size <= len(self.ink):
+            return []
+        ink, ends, size, found = memoryview(self.ink), self._row_ends, anchor.size, []
+        for offset in [offset for offset in ends if offset + size in ends]:
+            if hashlib.sha256(ink[offset : offset + size]).hexdigest().startswith(anchor.print.ink):
+                span = (self.rows[ends[offset]], self.rows[ends[offset + size] - 1])
+                if self.holds((span,), anchor.print):
+                    found.append(span)
+        return found
+
+    @cached_property
+    def _row_ends(self) -> dict[int, int]:
+        """For each offset in `ink` at which a line ends, how many of `rows` lie before it."""
+        offsets = accumulate(map(len, self.row_ink), initial=0)
+        return {offset: count for count, offset in enumerate(offsets)}
+
+    def neighbours(self, span: Span) -> tuple[str, str]:
+        rows = self.rows_in(span)
+        return self.before(rows.start), self.after(rows.stop)
+
+    def before(self, place: int) -> str:
+        return short_hash(b"".join(self.row_ink[max(0, place - 2) : place]), 6)
+
+    def after(self, place: int) -> str:
+        return short_hash(b"".join(self.row_ink[place : place + 2]), 6)
+
+    @cached_property
+    def grammar(self) -> Grammar | None:
+        return None if self.binary or len(self.text) > PARSE_LIMIT else grammar_for(self.path)
+
+    @cached_property
+    def symbols(self) -> list[Symbol]:
+        return syntax.find_symbols(self.grammar, self.text) if self.grammar else []
+
+    @cached_property
+    def names(self) -> dict[str, Spans]:
+        """Each symbol's lines. A name that is overloaded covers all of its definitions."""
+        found: dict[str, list[Span]] = {}
+        for symbol in self.symbols:
+            spans = found.setdefault(symbol.name, [])
+            if spans and symbol.start <= spans[-1][1]:
+                spans[-1] = (spans[-1][0], max(symbol.end, spans[-1][1]))
+            else:
+                spans.append((symbol.start, symbol.end))
+        return {name: tuple(spans) for name, spans in found.items()}
+
+    def names_ending(self, name: str) -> list[str]:
+        """The symbols that `name` could mean."""
+        candidates = self._by_last_name.get(name.rpartition(".")[2], ())
+        return [each for each in candidates if each == name or each.endswith(f".{name}")]
+
+    @cached_property
+    def _by_last_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for name in self.names:
+            found.setdefault(name.rpartition(".")[2], []).append(name)
+        return found
+
+    def symbol_around(self, span: Span) -> str:
+        """The innermost function or type that holds all of those lines."""
+        around = [
+            symbol.name
+            for symbol in self.symbols
+            if symbol.start <= span[0] and span[1] <= symbol.end and symbol.start < symbol.end
+        ]
+        return around[-1] if around else ""
+
+
+def within(span: Span, spans: Spans) -> bool:
+    return any(start <= span[0] and span[1] <= end for start, end in spans)

@@ -1,0 +1,226 @@
+"""Symbols and tokens, through tree-sitter. Lines count from 1."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from os.path import commonprefix
+from typing import TYPE_CHECKING, NamedTuple
+
+from attic.freshness.grammars import (
+    DECLARATION,
+    FUNCTION,
+    SCOPE,
+    TYPE,
+    VALUE,
+    Grammar,
+    load_language,
+)
+
+if TYPE_CHECKING:
+    from tree_sitter import Node, Tree
+
+_WRAPPERS = frozenset(
+    {"decorated_definition", "export_statement", "template_declaration", "ambient_declaration"}
+)
+_DECORATORS = frozenset({"decorator", "attribute_item"})
+_FUNCTION_VALUES = frozenset(
+    {"arrow_function", "function_expression", "generator_function", "class"}
+)
+_VERBATIM = frozenset(
+    "string template_string regex string_literal raw_string_literal interpreted_string_literal "
+    "char_literal character_literal rune_literal system_lib_string template_literal_type "
+    "comment line_comment block_comment jsx_text preproc_arg".split()
+)
+_CONFLICT_MARKER = rb"(?m)^(?:[<>|]{7}(?: .*)?|={7})$"
+_DEEPEST = 400
+
+
+class Symbol(NamedTuple):
+    name: str
+    """With what it is inside, as in `Pool.open`."""
+    kind: str
+    start: int
+    end: int
+
+
+class Token(NamedTuple):
+    text: bytes
+    depth: int | None
+    """Set where a statement begins: in an indented language, how many blocks deep."""
+
+
+@lru_cache(maxsize=3)  # a tree is many times the size of its text
+def _parse(package: str, entry: str, text: bytes) -> Tree:
+    from tree_sitter import Parser
+
+    if b"<<<<<<<" in text:
+        # A conflict in one function must not hide the others.
+        text = re.sub(_CONFLICT_MARKER, b"", text)
+    return Parser(load_language(package, entry)).parse(text)
+
+
+def _root(grammar: Grammar, text: bytes) -> Node:
+    return _parse(grammar.package, grammar.entry, text).root_node
+
+
+def has_errors(grammar: Grammar, text: bytes) -> bool:
+    return _root(grammar, text).has_error
+
+
+def find_symbols(grammar: Grammar, text: bytes) -> list[Symbol]:
+    """In the order of the file. Overloads share a name."""
+    found = []
+    stack = [(_root(grammar, text), "", False, 0)]
+    while stack:
+        node, prefix, local, depth = stack.pop()
+        kind = grammar.kinds.get(node.type)
+        if kind and (named := _definition(node, kind, local)):
+            name, kind = prefix + named[0], named[1]
+            if kind != SCOPE:
+                found.append(Symbol(name, kind, _first_line(node), _last_line(node)))
+            prefix = prefix if kind == DECLARATION else f"{name}."
+            local = kind == FUNCTION or (local and kind != TYPE)
+        elif node.type in _FUNCTION_VALUES or node.type == "func_literal":
+            local = node.type != "class"
+        if depth < _DEEPEST:
+            # Inside a function, what fits on one line is seldom a definition.
+            stack += [
+                (child, prefix, local, depth + 1)
+                for child in reversed(node.named_children)
+                if not local or child.start_point[0] != child.end_point[0]
+            ]
+    defined = {symbol.name for symbol in found if symbol.kind != DECLARATION}
+    return [s for s in found if s.kind != DECLARATION or s.name not in defined]
+
+
+def _definition(node: Node, kind: str, local: bool) -> tuple[str, str] | None:
+    field = node.child_by_field_name
+    if kind in (VALUE, DECLARATION):
+        value = field("value") or field("right")
+        if value and value.type in _FUNCTION_VALUES:
+            kind = TYPE if value.type == "class" else FUNCTION
+        elif local or node.type == "pair":
+            return None
+    elif node.type.endswith("_specifier") and not field("body"):
+        return None
+    elif node.type == "function_expression" and _is_value(node):
+        return None
+    name = _name(node)
+    if name and (receiver := field("receiver")):
+        owner = re.search(r"(\w+)\s*(?:\[.*\])?\s*,?\s*\)$", _text(receiver), re.DOTALL)
+        name = f"{owner[1]}.{name}" if owner else name
+    return (name, kind) if name else None
+
+
+def _is_value(node: Node) -> bool:
+    named_by = ("variable_declarator", "assignment_expression", "pair")
+    return node.parent is not None and node.parent.type in named_by
+
+
+def _name(node: Node) -> str:
+    fields = ("type",) if node.type == "impl_item" else ("name", "declarator", "property", "key")
+    part = next(filter(None, map(node.child_by_field_name, (*fields, "left"))), None)
+    while part and part.type.endswith("declarator"):
+        inner = part.child_by_field_name("declarator") or part.child_by_field_name("name")
+        part = inner or next(reversed(part.named_children), None)
+    if not part or part.type.endswith(("pattern", "pattern_list")):
+        return ""
+    name = _text(part).strip("'\"")
+    if not name.isidentifier():
+        name = name.replace("::", ".")
+        if "operator" in name:
+            return "".join(name.split())
+        name = re.sub(r"<.*>|^&(?:'\w+ )?(?:mut )?|\.prototype\b|^(?:module\.)?exports\.", "", name)
+    return name if re.fullmatch(r"[\w$#~.]+", name) else ""
+
+
+def _text(node: Node) -> str:
+    return (node.text or b"").decode(errors="replace")
+
+
+def _first_line(node: Node) -> int:
+    while node.parent and node.parent.type in _WRAPPERS:
+        node = node.parent
+    first, earlier = node, node.prev_named_sibling
+    while earlier and (earlier.type in _DECORATORS or earlier.type.endswith("comment")):
+        first = earlier if earlier.type in _DECORATORS else first
+        earlier = earlier.prev_named_sibling
+    return first.start_point[0] + 1
+
+
+def _last_line(node: Node) -> int:
+    row, column = node.end_point
+    return row + 1 if column else row
+
+
+def find_tokens(grammar: Grammar, text: bytes, start: int, end: int) -> list[Token] | None:
+    """The tokens on those lines; None where indentation matters and could not be read."""
+    tokens = []
+    pending: int | None = None
+    for node, depth in _walk(grammar, _root(grammar, text), start - 1, end - 1):
+        if grammar.indented and node.is_error:
+            return None
+        pending = pending if depth is None else depth
+        if node.type in _VERBATIM or not node.child_count:
+            if node.type != "line_continuation" and (words := _token_text(node, start, end)):
+                tokens.append(Token(words, pending))
+                pending = None
+    return tokens
+
+
+def _walk(grammar: Grammar, root: Node, first: int, last: int) -> Iterator[tuple[Node, int | None]]:
+    stack = [(root, 0)]
+    while stack:
+        node, depth = stack.pop()
+        kind = node.type
+        begins = node.start_point[0] >= first and _begins_statement(grammar, node)
+        yield node, (depth + _misaligned(node) if grammar.indented else 0) if begins else None
+        if kind not in _VERBATIM:
+            depth += kind == "block"
+            stack += [
+                (child, depth)
+                for child in reversed(node.children)
+                if child.start_point[0] <= last and child.end_point[0] >= first
+            ]
+
+
+def _begins_statement(grammar: Grammar, node: Node) -> bool:
+    """Where a line end can end a statement, moving one changes more than white space."""
+    if grammar.indented and node.type in ("for_in_clause", "if_clause", "with_clause"):
+        return False
+    endings = ("_statement", "_definition", "_clause") if grammar.indented else ("_statement",)
+    return node.type.endswith(endings) or node.type == "preproc_arg"
+
+
+def _misaligned(node: Node) -> int:
+    """The grammar forgives a statement that is out of line with the one before. We do not."""
+    earlier = node.prev_named_sibling
+    while earlier and earlier.type == "comment":
+        earlier = earlier.prev_named_sibling
+    if not earlier or node.type.endswith("_clause") or earlier.end_point[0] == node.start_point[0]:
+        return 0
+    return 1000 * (node.start_point[1] - earlier.start_point[1])
+
+
+def _token_text(node: Node, start: int, end: int) -> bytes:
+    text = node.text or b""
+    if node.type == "jsx_text" and b"\n" not in text:
+        return re.sub(rb"\s+", b" ", text)
+    if b"\n" not in text:
+        return text.rstrip()
+    row = node.start_point[0] + 1
+    lines = [line.rstrip() for line in text.split(b"\n")[max(0, start - row) : end - row + 1]]
+    if node.type == "jsx_text":
+        return b" ".join(b" ".join(lines).split())
+    if node.type.endswith("comment"):
+        return b"\n".join(line.lstrip() for line in lines if line)
+    opening = lines[:1] if row >= start else []
+    return b"\n".join(opening + dedented([line for line in lines[len(opening) :] if line]))
+
+
+def dedented(lines: list[bytes]) -> list[bytes]:
+    shared = commonprefix(lines) or b""
+    margin = len(shared) - len(shared.lstrip())
+    return [line[margin:] for line in lines] if margin else lines

@@ -1,0 +1,63 @@
+"""The code of one project, now and before, for the length of one operation."""
+
+from __future__ import annotations
+
+import math
+from types import TracebackType
+from typing import Self
+
+from attic.freshness import snapshots
+from attic.freshness.anchor import Anchor, Print
+from attic.freshness.git import Git
+from attic.freshness.past import Past
+from attic.freshness.source import Source
+from attic.freshness.worktree import Recent, Worktree
+from attic.store.layout import Store
+
+
+class Workspace:
+    """`frozen` never reads a file twice, so that what is checked is what is then recorded."""
+
+    def __init__(self, store: Store, *, batch: bool = False, frozen: bool = False) -> None:
+        self.store = store
+        git = Git(store.repository, batch=batch) if store.repository else None
+        self.tree = Worktree(store.code_root, git, Recent(math.inf) if frozen else Recent())
+        self.past = Past(git, self.tree)
+        self.folder_prints: dict[str, Print] = {}
+        self.lost_baselines: set[str] = set()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: object, trace: TracebackType | None
+    ) -> None:
+        self.past.close()
+
+    def baseline(self, anchor: Anchor) -> Source | None:
+        """The very version of the file that the anchor was taken from, if it can be had."""
+        path = anchor.citation.path
+        if not anchor.blob:
+            return self.past.at(anchor.revision, self.tree.resolved(path))
+        source = self.tree.peek(path)
+        if not source or source.blob != anchor.blob:
+            source = self.past.blob(anchor.blob, path)
+        if not source and (data := snapshots.kept(self.store, anchor.blob)) is not None:
+            source = self.tree.source(path, data)
+        # A file committed with CRLF has another id in git than ours.
+        source = source or self.past.at(anchor.revision, path)
+        if source and source.blob == anchor.blob:
+            return source
+        self.lost_baselines.add(anchor.blob)
+        return None
+
+    def keep_baselines(self, anchors: list[Anchor]) -> None:
+        """Copy the files behind new anchors, unless HEAD holds them as they are."""
+        wanted = {anchor.citation.path: anchor.blob for anchor in anchors if anchor.blob}
+        self.past.prefetch((), [(self.past.head, path) for path in wanted])
+        for path, blob in wanted.items():
+            committed = self.past.entry(self.past.head, path) if self.past.head else None
+            if committed and committed[0].startswith(blob):
+                continue
+            if (source := self.tree.peek(path)) and source.blob == blob:
+                snapshots.keep(self.store, source)
