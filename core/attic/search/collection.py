@@ -23,8 +23,11 @@ Scores = dict[str, float]
 """By a note's id: its key in the first source, and its whole path in any other."""
 
 K1 = 1.2
-B = 0.75
-WEIGHTS = {HEAD: 1.0, BODY: 1.0}
+B = {HEAD: 0.3, BODY: 0.75}
+"""A head is long for its tags and paths, which make its title no less telling."""
+WEIGHTS = {HEAD: 2.0, BODY: 1.0}
+SECOND_FIELD = 0.5
+"""A body tends to repeat its title, so the lesser of the two fields counts for less."""
 _CACHED_A_NOTE = 50
 
 
@@ -166,7 +169,10 @@ class Collection:
             for shard, norms in zip(self.shards, self._norms[field], strict=True):
                 ids, counts = shard.ids, _counts(shard.segment, field, terms)
                 found.update({ids[n]: weight * count / (count + norms[n]) for n, count in counts})
-            total = add_scores(total, found)
+            for id in total.keys() & found.keys():
+                lesser, greater = sorted((total[id], found[id]))
+                found[id] = greater + SECOND_FIELD * lesser
+            total.update(found)
         total.pop("", None)
         rarity = idf(len(total), self.size)
         return Postings(tuple(total), array("d", [rarity * score for score in total.values()]))
@@ -179,7 +185,7 @@ class Collection:
             lengths = [shard.segment.lengths[field] for shard in self.shards]
             pairs = zip(lengths, self.shards, strict=True)
             total = sum(sum(compress(own, shard.ids)) for own, shard in pairs)
-            base, slope = K1 * (1 - B), K1 * B * self.size / (total or 1)
+            base, slope = K1 * (1 - B[field]), K1 * B[field] * self.size / (total or 1)
             by_length = {n: base + slope * n for n in set().union(*lengths)}
             norms[field] = [list(map(by_length.__getitem__, own)) for own in lengths]
         return norms

@@ -15,6 +15,8 @@ from attic.search.query import Query, Words
 from attic.search.spelling import correct, is_swap
 from attic.search.words import UNSPACED_FILLER, VAGUE, is_filler
 
+KEYWORDS = 3
+"""Up to this many words are keywords, all of them meant. More are a description."""
 _MOST_CLAUSES = 64
 _MOST_CORRECTED = 4
 _PLAIN_HYPHENS = re.compile(r"[A-Za-z][a-z]*(?:-[a-z]+)+")
@@ -96,10 +98,12 @@ class _Planner:
         self._guesses: list[_Guess | None] = []
 
     def plan(self) -> Plan:
+        telling = [piece for piece in self._pieces if not piece.is_filler][:_MOST_CLAUSES]
+        # In a sentence or a pasted error message, quotation marks are only punctuation.
+        is_prose = self._is_question and len(telling) > KEYWORDS
         for group in self._groups:
             if len(group) > 1 or group[0].quoted:
-                self._add_group(group)
-        telling = [piece for piece in self._pieces if not piece.is_filler][:_MOST_CLAUSES]
+                self._add_group(group, is_prose=is_prose)
         if not telling and not self._exact:
             return self._filler_alone()
         vague = [p for p in telling if self._is_question and _is_vague(p.compound)]
@@ -113,10 +117,11 @@ class _Planner:
             text = text[:start] + word + text[end:]
         return Plan((*self._exact, *guessed), self._neighbours(), text if replacements else None)
 
-    def _add_group(self, group: Sequence[Words]) -> None:
+    def _add_group(self, group: Sequence[Words], *, is_prose: bool) -> None:
         if any(any(_pieces(words)) for words in group):
             found = reduce(either, (find_exactly(self._collection, words) for words in group))
-            self._exact.append(Clause(found, required=any(words.quoted for words in group)))
+            required = not is_prose and any(words.quoted for words in group)
+            self._exact.append(Clause(found, required))
 
     def _filler_alone(self) -> Plan:
         """`if not` can only be meant literally."""

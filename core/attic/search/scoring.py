@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 
 from attic.search.collection import Collection, Scores, add_scores
-from attic.search.planning import Plan
-from attic.search.words import is_filler
+from attic.search.planning import KEYWORDS, Plan
 
 ARCHIVED = 0.7
 """What an archived note's score is worth."""
-KEYWORDS = 3
-"""Up to this many words are keywords, all of them meant. More are a description."""
 RERANKED = 50
 NEIGHBOURS = 0.3
-FEEDBACK_NOTES, FEEDBACK_TERMS, FEEDBACK = 5, 10, 0.5
+"""The share of two words' weight that the leading notes earn for holding them side by side."""
 
 
 def match(plan: Plan) -> tuple[Scores, set[str]]:
@@ -31,7 +27,8 @@ def match(plan: Plan) -> tuple[Scores, set[str]]:
         scores = add_scores(scores, clause.found.scores)
     for clause in plan.clauses:
         if clause.vague:
-            _add_within(scores, clause.found.scores, 1.0)
+            for id in scores.keys() & clause.found.scores.keys():
+                scores[id] += clause.found.scores[id]
     return scores if allowed is None else {id: scores[id] for id in allowed}, complete
 
 
@@ -47,8 +44,6 @@ def rank(collection: Collection, plan: Plan, scores: Scores, complete: set[str])
     if plan.neighbours and len(ids) > 1:
         best = {id: collection.sequence(id) for id in ids[:RERANKED]}
         _reward_neighbours(collection, plan.neighbours, best, scores)
-        if len(plan.clauses) > KEYWORDS:
-            _reward_shared_subject(collection, best, scores, len(plan.clauses))
         ids[:RERANKED] = sorted(best, key=scores.__getitem__, reverse=True)
     return ids
 
@@ -61,11 +56,6 @@ def _common(found: Sequence[Scores]) -> set[str]:
     return common
 
 
-def _add_within(scores: Scores, more: Scores, weight: float) -> None:
-    for id in scores.keys() & more.keys():
-        scores[id] += weight * more[id]
-
-
 def _reward_neighbours(
     collection: Collection, pairs: Sequence[bytes], best: dict[str, bytes], scores: Scores
 ) -> None:
@@ -76,28 +66,3 @@ def _reward_neighbours(
             reward = NEIGHBOURS * (collection.rarity(first) + collection.rarity(last))
             for id in holders:
                 scores[id] += reward
-
-
-def _reward_shared_subject(
-    collection: Collection, best: dict[str, bytes], scores: Scores, words: int
-) -> None:
-    """Relevance feedback: what the leading notes have in common is what the question is about.
-
-    It only reorders notes that match the question itself.
-    """
-    leaders = sorted(best, key=scores.__getitem__, reverse=True)[:FEEDBACK_NOTES]
-    weights: Scores = {}
-    seen: Counter[str] = Counter()
-    for id in leaders:
-        terms = best[id][:20000].decode(errors="ignore").split()
-        counts = Counter(terms)
-        seen.update(counts.keys())
-        add_scores(weights, dict(counts), scores[id] / len(terms))
-    shared = [t for t in weights if seen[t] > 1 and len(t) > 1 and not is_filler(t)]
-    shared = sorted(shared, key=weights.__getitem__, reverse=True)[: 3 * FEEDBACK_TERMS]
-    chosen = sorted(shared, key=lambda t: -weights[t] * collection.rarity(t))[:FEEDBACK_TERMS]
-    total = sum(weights[term] for term in chosen)
-    for term in chosen:
-        found = collection.term(term).as_scores()
-        for id in best.keys() & found.keys():
-            scores[id] += FEEDBACK * words * weights[term] / total * found[id]
