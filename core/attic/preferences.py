@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
@@ -25,6 +26,12 @@ class Preferences:
     """In points; 0 is the system's."""
     editor: str = ""
     """The command that opens code, with `{file}` and `{line}`; empty finds one."""
+    capture_shortcut: str = "Shift+Super+Space" if sys.platform == "darwin" else "Ctrl+Alt+Space"
+    """Empty for none."""
+    notifications: bool = True
+    when_closed: str = "auto"
+    """keep or quit; auto keeps running where there is a tray, and otherwise asks."""
+    desktop_offered: bool = False
 
 
 def preferences_path(settings: Settings) -> Path:
