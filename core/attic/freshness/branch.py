@@ -60,10 +60,9 @@ def _blamed(
 ) -> Evidence | None:
     if evidence.intact:
         return None
-    anchor, place = evidence.anchor, evidence.place
+    anchor, paths = evidence.anchor, evidence.paths
     if evidence.stale and _taken_on_the_branch(workspace, note, anchor, base):
         return evidence
-    paths = {anchor.citation.path, place.path if place else anchor.citation.path}
     if touched.isdisjoint(paths) and not (evidence.state == v.MISSING and anchor.print):
         return None
     if not (at_base := _at_base(workspace, anchor, paths, base)):
@@ -74,8 +73,10 @@ def _blamed(
     return evidence if evidence.stale else since
 
 
-def _at_base(workspace: Workspace, anchor: Anchor, paths: set[str], base: str) -> Anchor | None:
-    for path in sorted(paths, key=lambda path: path != anchor.citation.path):
+def _at_base(
+    workspace: Workspace, anchor: Anchor, paths: tuple[str, ...], base: str
+) -> Anchor | None:
+    for path in reversed(paths):
         renamed = anchor._replace(citation=anchor.citation._replace(path=path))
         if found := taken_again_at(workspace, renamed, base):
             return found

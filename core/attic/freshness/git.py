@@ -163,12 +163,13 @@ class Git:
         import git
 
         try:
-            handle = git.Git(self.repository.top).execute(  # type: ignore[call-overload]
+            handle = git.Git(self.repository.top).execute(
                 command, istream=subprocess.PIPE, as_process=True, env=env
             )
         except git.GitError as error:
             raise OSError(str(error)) from None
-        process: subprocess.Popen[bytes] = handle.proc
+        process = handle.proc
+        assert process
         self._handles[process.pid] = handle  # GitPython ends the process when this is dropped
         return process
 

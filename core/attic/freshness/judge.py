@@ -11,6 +11,7 @@ from attic.freshness.evidence_cache import EvidenceCache
 from attic.freshness.examining import Question, examine
 from attic.freshness.last_known import remember
 from attic.freshness.mentions import Mentions, mentions_in
+from attic.freshness.source import short_hash
 from attic.freshness.verdict import Evidence, Verdict
 from attic.freshness.workspace import Workspace
 from attic.store.layout import Store
@@ -83,19 +84,17 @@ def _best_of_each(evidence: list[Evidence]) -> tuple[Evidence, ...]:
 
 
 def _verdict(workspace: Workspace, note: Note, evidence: tuple[Evidence, ...]) -> Verdict:
-    if note.archived:
-        reason = "The note is archived."
-        return Verdict(
-            v.ARCHIVED, v.ARCHIVED, reason, note.files, note.revision, None, evidence, note.version
-        )
-    head = workspace.past.head or None
-    status, cause, reason = _ruling(workspace, note, evidence)
-    return Verdict(status, cause, reason, note.files, note.revision, head, evidence, note.version)
+    head = None if note.archived else workspace.past.head or None
+    seen = short_hash(" ".join(each.seen for each in evidence).encode())
+    ruling = _ruling(workspace, note, evidence)
+    return Verdict(*ruling, note.files, note.revision, head, evidence, note.version, seen)
 
 
 def _ruling(
     workspace: Workspace, note: Note, evidence: tuple[Evidence, ...]
 ) -> tuple[str, str, str]:
+    if note.archived:
+        return v.ARCHIVED, v.ARCHIVED, "The note is archived."
     if note.conflicted:
         return v.NEEDS_REVIEW, v.FLAGGED, "The note holds the markers of a merge conflict."
     if note.flagged:

@@ -97,7 +97,7 @@ def _is_intact(old: Source, new: Source, symbol: str) -> bool:
 
 
 def _with_neighbours(source: Source, spans: Spans) -> bytes:
-    """The lines with one more on each side. At an edge of the file, something that matches nothing."""
+    """The lines with one more on each side. At an edge of the file, what no text holds."""
     rows = source.rows_in(spans[0])
     if not rows.start or rows.stop >= len(source.rows):
         return b"\0"

@@ -18,14 +18,14 @@ def baseline_source(workspace: Workspace, wider: Anchor, path: str) -> Source | 
 
 
 def from_baseline(workspace: Workspace, fresh: Anchor, wider: Anchor) -> Anchor | None:
-    """What `fresh` cites in the working tree, as it was at `wider`'s baseline; None if it was not."""
+    """What `fresh` cites in the working tree, as it was at `wider`'s baseline, if it was there."""
     path = fresh.citation.path
     if not fresh.blob:
         existed = wider.revision and workspace.past.entry(wider.revision, path)
         then = folder_print_at(workspace, path, wider.revision) if existed else None
         return then and Anchor(fresh.citation, wider.revision, print=then)
     old = baseline_source(workspace, wider, path)
-    return old and in_version(workspace, fresh, old, wider.revision)
+    return in_version(workspace, fresh, old, wider.revision) if old else None
 
 
 def in_version(workspace: Workspace, fresh: Anchor, old: Source, revision: str) -> Anchor | None:

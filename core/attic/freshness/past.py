@@ -1,4 +1,4 @@
-"""Earlier versions of the files. Once git fails, every answer is "not known" and `failure` says why."""
+"""Earlier versions of the files. Once git fails nothing is known, and `failure` says why."""
 
 from __future__ import annotations
 
@@ -67,7 +67,7 @@ class Past:
         return ""
 
     def prefetch(self, revisions: Iterable[str], paths: Iterable[tuple[str, str]] = ()) -> None:
-        """Look up, in one process, the commits and (revision, path) pairs that will be asked for."""
+        """Look up, in one process, the commits and the (revision, path) pairs to come."""
         names = [f"{revision}^{{commit}}" for revision in revisions if revision]
         names += [_name(revision, path) for revision, path in paths if revision]
         if names := [name for name in names if name not in self._objects]:

@@ -64,9 +64,9 @@ def _search(workspace: Workspace, anchor: Anchor, file_gone: bool) -> Search:
     # After a squash the commit is gone, but the history still shows when the text left.
     for version in () if revision else past.versions(anchor.citation.path):
         source = past.at(version, anchor.citation.path)
-        if file_gone and past.entry(version, anchor.citation.path):
-            revision = version
-        elif source and follow(anchor, None, source).fate is Fate.SAME:
+        if (file_gone and past.entry(version, anchor.citation.path)) or (
+            source and follow(anchor, None, source).fate is Fate.SAME
+        ):
             revision = version
         if revision:
             break

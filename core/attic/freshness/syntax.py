@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from os.path import commonprefix
 from typing import TYPE_CHECKING, NamedTuple
 
 from attic.freshness.grammars import (
@@ -103,9 +102,9 @@ def _definition(node: Node, kind: str, local: bool) -> tuple[str, str] | None:
             kind = TYPE if value.type == "class" else FUNCTION
         elif local or node.type == "pair":
             return None
-    elif node.type.endswith("_specifier") and not field("body"):
-        return None
-    elif node.type == "function_expression" and _is_value(node):
+    elif (node.type.endswith("_specifier") and not field("body")) or (
+        node.type == "function_expression" and _is_value(node)
+    ):
         return None
     name = _name(node)
     if name and (receiver := field("receiver")):
@@ -221,6 +220,8 @@ def _token_text(node: Node, start: int, end: int) -> bytes:
 
 
 def dedented(lines: list[bytes]) -> list[bytes]:
-    shared = commonprefix(lines) or b""
-    margin = len(shared) - len(shared.lstrip())
+    first, last = min(lines, default=b""), max(lines, default=b"")
+    margin = len(first) - len(first.lstrip())
+    while first[:margin] != last[:margin]:
+        margin -= 1
     return [line[margin:] for line in lines] if margin else lines

@@ -82,6 +82,11 @@ class Evidence(NamedTuple):
         return self.anchor.citation
 
     @property
+    def paths(self) -> tuple[str, ...]:
+        """Where it is and, if that differs, where it was."""
+        return tuple(dict.fromkeys([(self.place or self.citation).path, self.citation.path]))
+
+    @property
     def stale(self) -> bool:
         return self.state in (CHANGED, CHANGED_ELSEWHERE, MISSING)
 
@@ -116,6 +121,8 @@ class Verdict(NamedTuple):
     current_revision: str | None = None
     evidence: tuple[Evidence, ...] = ()
     note_version: str = ""
+    seen: str = ""
+    """A hash of all the cited content as it is now. A mere shift leaves it the same."""
 
     @property
     def label(self) -> str:
@@ -155,11 +162,8 @@ class Verdict(NamedTuple):
 
     @property
     def fingerprint(self) -> str:
-        """Changes when the cited content does, but not when it merely shifts."""
-        from attic.store.files import digest
-
-        parts = [f"{each.citation}\0{each.seen}" for each in self.evidence]
-        return digest("\0".join(parts).encode(errors="replace"))
+        """For `verify`: changes when the note or the cited content does."""
+        return self.seen + self.note_version[:12]
 
     def _paths(self, *states: str) -> tuple[str, ...]:
         return tuple(dict.fromkeys(e.citation.path for e in self.evidence if e.state in states))

@@ -94,12 +94,12 @@ def verify_many(
                 _verified(workspace, each, verdict, added, write.warnings) | checker
                 for each, verdict in zip(notes, verdicts, strict=True)
             ]
-        for each, header in zip(opened, headers, strict=True):
-            document = each.document.with_values(header)
+        for target, header in zip(opened, headers, strict=True):
+            document = target.document.with_values(header)
             if remark := one_line(note or ""):
                 heading = f"{'Flagged' if stale else 'Verified'} {today()}"
                 document = document.with_section(heading, remark)
-            write.stage(each, document)
+            write.stage(target, document)
         return write.commit()
 
 
@@ -113,7 +113,7 @@ def _refuse_unseen(
     ]
     if slugs:
         raise EvidenceChanged(
-            f"The code cited by {', '.join(slugs)} changed after it was shown, so nothing was "
+            f"{', '.join(slugs)} or the cited code changed after it was shown, so nothing was "
             "verified. Look at it again.",
             slugs,
         )

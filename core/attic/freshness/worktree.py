@@ -127,15 +127,15 @@ class Worktree:
         return Source(path, stored, hasher.hexdigest())
 
     def _hasher(self, size: int) -> hashlib._Hash:
-        return hashlib.new(self._algorithm, b"blob %d\0" % size, usedforsecurity=False)
+        start = hashlib.sha256 if self._uses_sha256 else hashlib.sha1
+        return start(b"blob %d\0" % size, usedforsecurity=False)
 
     @cached_property
-    def _algorithm(self) -> str:
+    def _uses_sha256(self) -> bool:
         with suppress(OSError):
             config = (self._git.repository.common_dir / "config").read_bytes() if self._git else b""
-            if b"objectformat = sha256" in config.lower():
-                return "sha256"
-        return "sha1"
+            return b"objectformat = sha256" in config.lower()
+        return False
 
     @cached_property
     def listing(self) -> dict[str, str]:

@@ -1,0 +1,133 @@
+"""Evidence made ready to look at: the live code, the diff of the cited part, and who changed it."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+from attic.freshness.blame import Blame, Commit, blame_evidence
+from attic.freshness.diffs import FileDiff, diff_of, text_lines
+from attic.freshness.examining import examine_one
+from attic.freshness.folders import differs, folder_print_at, touched_files
+from attic.freshness.git import GitFailed
+from attic.freshness.locating import Fate, follow
+from attic.freshness.source import Source, Span
+from attic.freshness.verdict import Evidence, Verdict
+from attic.freshness.workspace import Workspace
+from attic.freshness.worktree import CannotRead
+from attic.store.layout import Store
+
+MOST_LIVE_LINES = 400
+MOST_FILES = 50
+_NEAREST = "The exact baseline is not in this clone, so this starts from the nearest commit, {}."
+_NONE = "No earlier version is in this clone, so there is no diff to show."
+
+
+class Excerpt(NamedTuple):
+    path: str
+    first_line: int
+    lines: tuple[str, ...]
+    truncated: bool = False
+    source: tuple[str, ...] = ()
+    """The whole file, which colouring needs."""
+
+
+class Shown(NamedTuple):
+    evidence: Evidence
+    live: Excerpt | None = None
+    diffs: tuple[FileDiff, ...] = ()
+    caveat: str = ""
+    commits: tuple[Commit, ...] = ()
+    """Newest first."""
+    uncommitted: bool = False
+    seen_as_judged: bool = True
+    """False once the code has moved on from the verdict. `evidence` is then the newer."""
+
+
+def show(store: Store, verdict: Verdict, *, history: bool = True) -> tuple[Shown, ...]:
+    with Workspace(store, frozen=True) as workspace:
+        shown = [show_in(workspace, evidence) for evidence in verdict.evidence]
+        evidence = [each.evidence for each in shown]
+        blames = blame_evidence(workspace, evidence) if history else [Blame()] * len(shown)
+    return tuple(
+        each._replace(commits=blame.commits, uncommitted=blame.uncommitted)
+        for each, blame in zip(shown, blames, strict=True)
+    )
+
+
+def show_in(workspace: Workspace, judged: Evidence) -> Shown:
+    now = examine_one(workspace, judged.anchor)
+    as_judged = now.seen == judged.seen
+    evidence = judged._replace(place=now.place) if as_judged else now
+    place = evidence.place
+    new = workspace.tree.peek(place.path) if place else None
+    span = (place.start, place.end) if place and place.start else None
+    shown = Shown(evidence, _excerpt(new, span), seen_as_judged=as_judged)
+    if evidence.stale:
+        with suppress(CannotRead, GitFailed):
+            diffs, caveat = _diffs(workspace, evidence, new, span)
+            return shown._replace(diffs=diffs, caveat=caveat)
+        return shown._replace(caveat=_NONE)
+    return shown
+
+
+def _excerpt(source: Source | None, span: Span | None) -> Excerpt | None:
+    if not source or source.binary:
+        return None
+    everything = text_lines(source)
+    start, end = span or (1, len(everything))
+    lines = everything[start - 1 : end]
+    return Excerpt(
+        source.path, start, lines[:MOST_LIVE_LINES], len(lines) > MOST_LIVE_LINES, everything
+    )
+
+
+def _diffs(
+    workspace: Workspace, evidence: Evidence, new: Source | None, span: Span | None
+) -> tuple[tuple[FileDiff, ...], str]:
+    anchor = evidence.anchor
+    old, caveat = workspace.baseline(anchor), ""
+    if not old and not anchor.blob and not new:
+        return _folder_diffs(workspace, evidence)
+    was = (anchor.citation.start, anchor.citation.end) if anchor.citation.start else None
+    if not old:
+        old, was, caveat = _nearest(workspace, evidence, new, span)
+    return ((diff_of(old, new, was, span),), caveat) if old or not anchor.print else ((), _NONE)
+
+
+def _nearest(
+    workspace: Workspace, evidence: Evidence, new: Source | None, span: Span | None
+) -> tuple[Source | None, Span | None, str]:
+    """A commit that holds the cited text exactly, else the closest that differs from now."""
+    anchor, past = evidence.anchor, workspace.past
+    nearest: tuple[Source | None, Span | None, str] = (None, None, "")
+    for revision in (anchor.revision, *past.versions(anchor.citation.path)) if anchor.print else ():
+        if not (old := past.at(revision, anchor.citation.path)):
+            continue
+        found = follow(anchor, None, old)
+        was = (found.spans[0][0], found.spans[-1][1]) if found.spans else None
+        if found.fate is Fate.SAME:
+            return old, was, ""
+        usable = was or anchor.citation.whole
+        if not nearest[0] and usable and (not new or found.seen(old) != evidence.seen):
+            nearest = old, was, _NEAREST.format(revision[:8])
+    return nearest
+
+
+def _folder_diffs(workspace: Workspace, evidence: Evidence) -> tuple[tuple[FileDiff, ...], str]:
+    anchor = evidence.anchor
+    folder = workspace.tree.resolved(anchor.citation.path)
+    pairs = list(
+        islice(filter(differs, touched_files(workspace, folder, anchor.revision)), MOST_FILES + 1)
+    )
+    caveat = "" if pairs else _NONE
+    if (
+        pairs
+        and anchor.print
+        and folder_print_at(workspace, folder, anchor.revision) != anchor.print
+    ):
+        caveat = _NEAREST.format(anchor.revision)
+    if len(pairs) > MOST_FILES:
+        caveat = f"{caveat} Only the first {MOST_FILES} files are shown.".strip()
+    return tuple(diff_of(old, new) for _, old, new in pairs[:MOST_FILES]), caveat

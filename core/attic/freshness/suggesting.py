@@ -1,0 +1,72 @@
+"""Better citations for a note, from its own text and from where its evidence went."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from attic.freshness.anchor import Anchor
+from attic.freshness.baselines import anchors_of
+from attic.freshness.citation import Citation, is_within
+from attic.freshness.discovering import discover
+from attic.freshness.examining import examine_one
+from attic.freshness.locating import follow, take_anchor
+from attic.freshness.mentions import mentions_in
+from attic.freshness.named_parts import named_parts
+from attic.freshness.source import Source
+from attic.freshness.verdict import MISSING
+from attic.freshness.workspace import Workspace
+from attic.store.layout import Store
+from attic.store.note import Note
+
+
+class Suggestion(NamedTuple):
+    add: tuple[str, ...]
+    remove: tuple[str, ...]
+    reason: str
+
+
+def suggest(store: Store, note: Note) -> tuple[Suggestion, ...]:
+    """Writes nothing. Paths start at the code root."""
+    mentions = mentions_in(f"{note.text('title')}\n{note.body}")
+    with Workspace(store) as workspace:
+        standing = [examine_one(workspace, anchor) for anchor in anchors_of(workspace, note)]
+        found = []
+        for each in standing:
+            cited, place = str(each.citation), each.place
+            old = workspace.baseline(each.anchor) if each.citation.whole and place else None
+            if (
+                old
+                and place
+                and (parts := named_parts(mentions, old, only_file=len(note.files) == 1))
+            ):
+                now = [
+                    _as_it_is_now(workspace, take_anchor(old, part, ""), old, place)
+                    for part in parts
+                ]
+                if None not in now:
+                    reason = f"The note names only these parts of {cited}."
+                    found.append(Suggestion(tuple(dict.fromkeys(map(str, now))), (cited,), reason))
+                    continue
+            if place and each.intact and place.path != each.citation.path:
+                found.append(Suggestion((str(place),), (cited,), f"{cited} has moved."))
+            elif each.state == MISSING:
+                found.append(Suggestion((), (cited,), f"{cited} is gone."))
+        paths = {path for each in standing for path in each.paths}
+        named = [
+            c
+            for c in discover(workspace, note.body, None)
+            if not any(is_within(c.path, p) for p in paths)
+        ]
+    if named:
+        found.append(Suggestion(tuple(map(str, named)), (), "The note names these, uncited."))
+    return tuple(found)
+
+
+def _as_it_is_now(
+    workspace: Workspace, anchor: Anchor, old: Source, file: Citation
+) -> Citation | None:
+    if anchor.citation.symbol:
+        return anchor.citation._replace(path=file.path)
+    new = workspace.tree.peek(file.path)
+    found = follow(anchor, old, new) if new else None
+    return found.place(new) if new and found and found.spans else None
