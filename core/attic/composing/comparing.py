@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from difflib import SequenceMatcher
-from os.path import commonprefix
+from itertools import accumulate, takewhile
+from operator import eq
 from typing import Literal, NamedTuple
 
 from attic.composing.form import form_of
@@ -51,16 +53,33 @@ def _fields(note: Note) -> dict[str, str]:
 def _body_lines(old: list[str], new: list[str]) -> list[Line]:
     if old == new:
         return []
-    head = len(commonprefix([old, new]))
-    tail = len(commonprefix([old[head:][::-1], new[head:][::-1]]))
+    lines: list[Line] = []
+    for tag, a, b, c, d in _opcodes(old, new):
+        if tag == "equal":
+            lines += _same(
+                old[a:b], CONTEXT if a or c else 0, CONTEXT if b < len(old) or d < len(new) else 0
+            )
+        elif len(lines) <= MOST_LINES:
+            lines += _replaced(old[a:b][: MOST_LINES + 1], new[c:d][: MOST_LINES + 1])
+    return lines
+
+
+def _opcodes(old: list[str], new: list[str]) -> list[tuple[str, int, int, int, int]]:
+    head = _shared(old, new)
+    tail = _shared(old[head:][::-1], new[head:][::-1])
     left, right = old[head : len(old) - tail], new[head : len(new) - tail]
-    lines = _same(old[:head], lead=0, trail=CONTEXT)
-    if max(len(left), len(right)) > _MOST_COMPARED:  # difflib's time grows with the square
-        return lines + _replaced(left[: MOST_LINES // 2], right[:MOST_LINES])
-    for tag, a, b, c, d in SequenceMatcher(None, left, right).get_opcodes():
-        same = tag == "equal"
-        lines += _same(left[a:b], CONTEXT, CONTEXT) if same else _replaced(left[a:b], right[c:d])
-    return lines + _same(old[len(old) - tail :], lead=CONTEXT, trail=0)
+    middle: Sequence[tuple[str, int, int, int, int]] = [("replace", 0, len(left), 0, len(right))]
+    if max(len(left), len(right)) <= _MOST_COMPARED:  # difflib's time grows with the square
+        middle = SequenceMatcher(None, left, right).get_opcodes()
+    return [
+        ("equal", 0, head, 0, head),
+        *((tag, a + head, b + head, c + head, d + head) for tag, a, b, c, d in middle),
+        ("equal", len(old) - tail, len(old), len(new) - tail, len(new)),
+    ]
+
+
+def _shared(old: list[str], new: list[str]) -> int:
+    return sum(takewhile(bool, map(eq, old, new)))
 
 
 def _same(texts: list[str], lead: int, trail: int) -> list[Line]:
@@ -91,3 +110,14 @@ def _spans(words: list[str], ranges: list[tuple[int, int]]) -> tuple[tuple[int, 
 
 def _shown(text: str) -> str:
     return printable(text[:_LONGEST_LINE]) + ("…" if len(text) > _LONGEST_LINE else "")
+
+
+def edits(old: str, new: str) -> list[tuple[int, int, str]]:
+    """Replacements that turn one text into the other, in order, leaving equal lines alone."""
+    before, after = old.splitlines(keepends=True), new.splitlines(keepends=True)
+    starts = [0, *accumulate(map(len, before))]
+    return [
+        (starts[a], starts[b], "".join(after[c:d]))
+        for tag, a, b, c, d in _opcodes(before, after)
+        if tag != "equal"
+    ]

@@ -69,8 +69,8 @@ def _merged_body(base: Form, mine: Form, theirs: Form) -> str:
     typed = mine.tidied().body
     merged = theirs.body
     if typed != base.body:
-        texts = (f"{body}\n" for body in (base.body, typed, theirs.body))
-        merged = merge_text(*texts, labels=(MINE, THEIRS)).text.removesuffix("\n")  # type: ignore[misc]
+        both = merge_text(f"{base.body}\n", f"{typed}\n", f"{theirs.body}\n", (MINE, THEIRS))
+        merged = both.text.removesuffix("\n")
     # A space just typed at the end is still wanted.
     tail = mine.body[len(mine.body.rstrip()) :]
     return merged + tail if merged.endswith(typed.rpartition("\n")[2]) else merged

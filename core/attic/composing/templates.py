@@ -44,6 +44,12 @@ class Template:
             body=f"{form.body.rstrip()}\n\n{body}" if form.body.strip() else body,
         )
 
+    def first_gap(self, form: Form) -> int:
+        """Where to start typing in a form that it was just applied to."""
+        start = len(form.body) - len(self._filled(self.form.body, form.title))
+        gap = form.body.find("\n\n\n", start)
+        return gap + 2 if gap >= 0 else len(form.body)
+
     def _taken_from(self, form: Form) -> Form:
         if form.body.strip() != self._filled(self.form.body, form.title).strip():
             return form

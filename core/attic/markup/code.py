@@ -31,19 +31,25 @@ ROLES = frozenset(_COLOURED.split())
 """The classes that a span of code may have: names of Pygments token types."""
 
 
-def code_html(code: str, language: str) -> str:
+def code_runs(code: str, language: str) -> list[tuple[str, str]]:
+    """Pairs of a role, or "" for none, and text. The texts join to exactly `code`."""
     name = _lexer_names().get(language.lower())
     if not name or max(map(len, code.split("\n"))) > _LONGEST_LINE:
-        return escape(code)
+        return [("", code)]
     tokens = list(_lexer(name).get_tokens(code + "\n"))
     if "".join(text for _, text in tokens) != code + "\n":
-        return escape(code)  # a lexer may tidy what it is given
+        return [("", code)]  # a lexer may tidy what it is given
+    tokens = [pair for pair in tokens if pair[1]]
     tokens[-1] = (tokens[-1][0], tokens[-1][1][:-1])
-    html = []
-    for role, run in groupby(tokens, lambda pair: _role(pair[0])):
-        text = escape("".join(text for _, text in run))
-        html.append(f'<span class="{role}">{text}</span>' if role and text else text)
-    return "".join(html)
+    runs = groupby(tokens, lambda pair: _role(pair[0]))
+    return [(role, "".join(text for _, text in run)) for role, run in runs]
+
+
+def code_html(code: str, language: str) -> str:
+    return "".join(
+        f'<span class="{role}">{escape(text)}</span>' if role and text else escape(text)
+        for role, text in code_runs(code, language)
+    )
 
 
 def code_at(markdown: str, line: int) -> str:

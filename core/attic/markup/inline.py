@@ -6,6 +6,7 @@ import re
 import threading
 from collections.abc import Callable, Mapping
 from html import escape
+from itertools import pairwise
 from typing import Any
 from urllib.parse import quote
 from xml.etree.ElementTree import Element
@@ -54,7 +55,7 @@ def _literal(text: str, table: bool) -> str:
 def _with_breaks(text: str) -> str:
     lines = text.split("\n")
     joined, in_code = [], False
-    for line, following in zip(lines, lines[1:], strict=False):
+    for line, following in pairwise(lines):
         in_code ^= line.count("`") % 2 == 1
         slashed = line.endswith(" \\") or (line.endswith("\\") and line.count("\\") == 1)
         ended = len(line) < _WRAPPED or line.endswith("  ") or following.startswith("**") or slashed

@@ -1,0 +1,1 @@
+"""Writing a note: the form, the markdown field, and what guards the typed text."""

@@ -1,0 +1,1 @@
+"""Reading a note: its page, outline, find bar and history."""

@@ -1,0 +1,132 @@
+"""The note pane on a real store, with the small part of the window that it talks to."""
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QAbstractButton
+
+from attic.search import once
+from attic.store.links import link_slug, links_in
+from attic.store.reading import read_notes
+from attic_app.desktop.note_pane import NotePane
+from attic_app.desktop.reader.find_bar import reveal
+
+CONTROL = Qt.KeyboardModifier.ControlModifier
+SHIFT = Qt.KeyboardModifier.ShiftModifier
+
+
+class FileLibrary:
+    """Answers from the files and the real index each time it is asked."""
+
+    def entries(self, store):
+        return read_notes(store).notes
+
+    def find(self, store, slug):
+        return next((note for note in self.entries(store) if link_slug(note.slug) == slug), None)
+
+    def backlinks(self, store, note):
+        return [each for each in self.entries(store) if note.slug in links_in(each.body)]
+
+    def tags(self, store):
+        return sorted({tag for note in self.entries(store) for tag in note.tags})
+
+    def related(self, store, note, done):
+        done(once.related(store, note.key))
+
+    def duplicates(self, store, title, body, exclude_key, done):
+        done(once.duplicates(store, title, body, exclude_key=exclude_key))
+
+
+class Desk:
+    """A person at the pane."""
+
+    def __init__(self, project, services, qtbot, settle, show):
+        self.project, self.services, self.qtbot = project, services, qtbot
+        self.settle, self._show = settle, show
+        project.attic.init()
+        services.written.connect(self._written)
+        self.start()
+
+    def start(self):
+        """A new pane, as after a restart."""
+        self.pane = NotePane(self.services)
+        self.pane.set_library(FileLibrary())
+        self.pane.note_requested.connect(lambda store, key: self.open(key, wait=False))
+        self._show(self.pane, 700, 600)
+        self.pane.offer_unsaved(self.project.store)
+        self.settle()
+
+    @property
+    def page(self):
+        return self.pane.reader.page
+
+    @property
+    def editor(self):
+        return self.pane.editor
+
+    def add(self, body, title="Pool", **more):
+        return self.project.attic.stash(body, title=title, cite=False, **more).note
+
+    def open(self, name="pool", wait=True, **how):
+        self.pane.show_note(self.project.store, self.project.attic.note(name), None, **how)
+        if wait:
+            self.settle()
+
+    def read(self, body, **more):
+        self.open(self.add(body, **more).key)
+
+    def edit(self, body, **more):
+        self.read(body, **more)
+        self.press("Edit")
+
+    def write_new(self, title=""):
+        self.pane.new_note(self.project.store, title)
+        self.settle()
+
+    def on_disk(self, name="pool"):
+        return self.project.attic.note(name)
+
+    def type(self, text):
+        for number, line in enumerate(text.split("\n")):
+            if number:
+                self.key(Qt.Key.Key_Return, wait=False)
+            if line:
+                self.qtbot.keyClicks(self.pane.focusWidget(), line)
+
+    def key(self, key, modifiers=Qt.KeyboardModifier.NoModifier, wait=True):
+        self.qtbot.keyClick(self.pane.focusWidget(), key, modifiers)
+        if wait:
+            self.settle()
+
+    def buttons(self, name):
+        found = self.pane.findChildren(QAbstractButton)
+        return [b for b in found if b.isVisible() and name in (b.text(), b.accessibleName())]
+
+    def press(self, name, number=0):
+        self.qtbot.waitUntil(lambda: len(self.buttons(name)) > number)
+        self.qtbot.mouseClick(self.buttons(name)[number], Qt.MouseButton.LeftButton)
+        self.settle()
+
+    def click_text(self, words):
+        found = self.page.document().find(
+            words, 0, self.page.document().FindFlag.FindCaseSensitively
+        )
+        assert found.hasSelection(), self.page.toPlainText()
+        found.setPosition(found.selectionStart())
+        reveal(self.page, found.position())
+        point = self.page.cursorRect(found).center() + QPoint(4, 0)
+        self.qtbot.mouseClick(self.page.viewport(), Qt.MouseButton.LeftButton, pos=point)
+        self.settle()
+
+    def marked(self):
+        units = self.page.toPlainText().encode("utf-16-le")
+        return [units[2 * a : 2 * b].decode("utf-16-le") for a, b in self.page.marks]
+
+    def _written(self, store, changes):
+        for change in changes:
+            if self.pane.note and self.pane.note.slug == change.note.slug:
+                self.pane.show_note(store, change.note)
+
+
+@pytest.fixture
+def desk(repo, services, qtbot, settle, show):
+    return Desk(repo, services, qtbot, settle, show)

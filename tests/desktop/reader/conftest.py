@@ -1,0 +1,1 @@
+from tests.desktop.pane_support import desk  # noqa: F401
