@@ -59,7 +59,9 @@ def _unique_pairs(old: list[str], new: list[str]) -> list[tuple[int, int]]:
     """The longest run, in order, of lines that occur once on each side (patience diff)."""
     in_old, in_new = Counter(old), Counter(new)
     places = {line: j for j, line in enumerate(new) if in_new[line] == 1 and line.strip()}
-    pairs = [(i, places[line]) for i, line in enumerate(old) if in_old[line] == 1 and line in places]
+    pairs = [
+        (i, places[line]) for i, line in enumerate(old) if in_old[line] == 1 and line in places
+    ]
     ends: list[int] = []
     lengths = []
     for _, j in pairs:

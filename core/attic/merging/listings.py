@@ -22,7 +22,9 @@ def merge_listing(base: str, ours: str, theirs: str) -> str:
         for key in mine | other
         if key not in old or (key in mine and key in other)
     }
-    merged = "".join(lines[key] for key in _order(list(old), list(mine), list(other)) if key in lines)
+    merged = "".join(
+        lines[key] for key in _order(list(old), list(mine), list(other)) if key in lines
+    )
     return merged.replace("\n", merged_line_end(base, ours, theirs))
 
 

@@ -26,9 +26,12 @@ def is_derived(store: Store) -> bool:
     return False
 
 
-def catch_up(store: Store) -> None:
-    """Regenerate a derived index that git has left behind: in a fresh clone, or after a pull."""
-    if is_derived(store) and _is_behind(store):
+def catch_up(store: Store, *, margin_ns: int = 0) -> None:
+    """Regenerate a derived index that git has left behind: in a fresh clone, or after a pull.
+
+    With `margin_ns`, an index written within that time of the notes counts as behind too.
+    """
+    if is_derived(store) and _is_behind(store, margin_ns):
         from attic.teams.regenerating import regenerate
 
         # The notes can be read without it, as they must be in a read-only checkout.
@@ -36,10 +39,10 @@ def catch_up(store: Store) -> None:
             regenerate(store)
 
 
-def _is_behind(store: Store) -> bool:
+def _is_behind(store: Store, margin_ns: int) -> bool:
     """Git replaces a file rather than writing into it, which moves the folder's time."""
     try:
         index, _, items = (os.lstat(store.root / name) for name in (INDEX, DECISIONS, ITEMS))
     except OSError:
         return True
-    return items.st_mtime_ns > index.st_mtime_ns
+    return items.st_mtime_ns + margin_ns > index.st_mtime_ns

@@ -1,0 +1,10 @@
+- id: attic
+  name: Check staged Attic notes
+  description: Stops a commit that adds a credential, a broken note or a mismatched index to .attic/.
+  entry: attic git check
+  language: python
+  # A deleted note matches no file filter, yet can leave a dangling index line.
+  always_run: true
+  pass_filenames: false
+  stages: [pre-commit]
+  minimum_pre_commit_version: "3.2.0"

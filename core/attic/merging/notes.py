@@ -1,0 +1,56 @@
+"""Merges two versions of a note: the header by meaning, the body by lines."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from attic.merging.headers import merge_headers
+from attic.merging.text import LABELS, Merged, changed_side, merge_text, merged_line_end, sections
+from attic.store.document import Document
+from attic.store.header_values import Value, write_value
+from attic.store.note import has_conflict_markers
+from attic.store.text import unix_lines
+
+
+def merge_note(base: str, ours: str, theirs: str, labels: tuple[str, str] = LABELS) -> Merged:
+    """Each text is a whole file. An empty `base` means that both sides made the note."""
+    if base in (ours, theirs) or ours == theirs:
+        return Merged(changed_side(base, ours, theirs), True)
+    old, mine, other = (Document.from_text(unix_lines(text)) for text in (base, ours, theirs))
+    if any(has_conflict_markers(side.header_text) for side in (old, mine, other)):
+        return merge_text(base, ours, theirs, labels)
+    header = merge_headers(old, mine, other, labels)
+    if base.strip():
+        body = merge_text(_body(old), _body(mine), _body(other), labels)
+    else:
+        body = Merged(_joined(mine, other), True)
+    aside = _aside(header.displaced)
+    rest = body.text if aside in body.text else body.text + aside
+    document = replace(header.document, rest=f"\n{rest}" if header.document.has_header else rest)
+    if document.has_header and not document.closing.endswith("\n"):
+        document = replace(document, closing=document.closing + "\n")
+    text = document.to_text().replace("\n", merged_line_end(base, ours, theirs))
+    return Merged(text, header.clean and body.clean)
+
+
+def _body(document: Document) -> str:
+    return f"{document.body}\n" if document.body else ""
+
+
+def _joined(ours: Document, theirs: Document) -> str:
+    """Two notes that took one slug end up as if the second had been stashed onto the first."""
+    mine, other = _body(ours), _body(theirs)
+    if mine.startswith(other) or other.startswith(mine):
+        return max(mine, other, key=len)
+    known = {part.strip() for part in sections(mine)}
+    first, *later = sections(other)
+    if first.strip() not in known and f"\n\n{first}" not in mine:
+        heading = f"## Update {theirs.values().get('date', '')}".rstrip()
+        mine += f"\n{heading}\n\n{first}"
+    return mine + "".join(part for part in later if part.strip() not in known)
+
+
+def _aside(displaced: Mapping[str, Value]) -> str:
+    lines = "".join(f"- {key}: {write_value(key, value)}\n" for key, value in displaced.items())
+    return f"\n## Merged\n\nThe other branch had:\n\n{lines}" if lines else ""

@@ -1,0 +1,35 @@
+# Written by `attic git setup --workflow`.
+# Marks the lines of a pull request that put a note in doubt. It never fails the pull request:
+# to make it do so, add --check to the last step and remove each continue-on-error.
+name: Attic notes
+
+on: pull_request
+
+permissions:
+  contents: read
+
+jobs:
+  review:
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    env:
+      ATTIC_SOURCE: "@SOURCE@"
+      ATTIC_PROJECT: "@PROJECT@"
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          # The branch itself, so that line numbers match the diff, with the history to compare.
+          ref: ${{ github.event.pull_request.head.sha }}
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - name: Install Attic
+        continue-on-error: true
+        run: python -m pip install --quiet "$ATTIC_SOURCE"
+      - name: Review the notes this branch touches
+        continue-on-error: true
+        env:
+          BASE: ${{ github.event.pull_request.base.sha }}
+        run: attic review --cwd "$ATTIC_PROJECT" --since "$BASE" --format github
