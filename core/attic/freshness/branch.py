@@ -65,7 +65,7 @@ def _blamed(
         return evidence
     if touched.isdisjoint(paths) and not (evidence.state == v.MISSING and anchor.print):
         return None
-    if not (at_base := _at_base(workspace, anchor, paths, base)):
+    if not (at_base := anchor_at(workspace, anchor, paths, base)):
         return None  # it was gone before the branch began
     since = examine_one(workspace, at_base)
     if not since.stale:
@@ -73,7 +73,7 @@ def _blamed(
     return evidence if evidence.stale else since
 
 
-def _at_base(
+def anchor_at(
     workspace: Workspace, anchor: Anchor, paths: tuple[str, ...], base: str
 ) -> Anchor | None:
     for path in reversed(paths):

@@ -26,8 +26,11 @@ _MOST_PARSED = 12
 _MOST_SEARCHED = 5000
 _LEAST_PASTED = 24
 _EVERYDAY = frozenset(
-    "main test tests self this true false none null default error string data name type value "
-    "init config list dict file path time open close read write index async await".split()
+    {
+        *("main", "test", "tests", "self", "this", "true", "false", "none", "null", "default"),
+        *("error", "string", "data", "name", "type", "value", "init", "config", "list", "dict"),
+        *("file", "path", "time", "open", "close", "read", "write", "index", "async", "await"),
+    }
 )
 # A line that cannot be a definition: the name is called, compared or imported.
 _ONLY_A_USE = (

@@ -106,17 +106,19 @@ def _through_diff(anchor: Anchor, old: Source, new: Source) -> Found:
     twins, copies = old.copies(anchor), new.copies(anchor)
     inside = _inside(copies, new_scope)
     all_survive = len(inside) >= len(_inside(twins, old_scope))
+    lost_scope = bool(anchor.scope) and not scoped
     mapped = map_span(old, span, new, old_scope, new_scope)
-    if mapped.span and (kept := _in_place(anchor, new, mapped.span, inside, all_survive)):
-        if anchor.scope and not scoped and _was_a_twin(kept, new, old, twins, anchor.scope):
+    if mapped.span and (kept := _in_place(mapped.span, inside, all_survive)):
+        # With a twin gone, the diff may have lined up the wrong one.
+        if not all_survive and anchor.before and not _agreement(anchor, new, kept):
+            return Found(Fate.EDITED, (kept,), detail=_AMBIGUOUS)
+        if lost_scope and _was_a_twin(kept, new, old, twins, anchor.scope):
             return Found(Fate.GONE)
         if _changed_block(old, span, new, kept):
             return Found(Fate.EDITED, (kept,), detail="it is now in another block")
         return Found(Fate.SAME, (kept,))
-    if mapped.new_hunk and old.same_text((mapped.old_hunk,), new, (mapped.new_hunk,)):
-        if mapped.old_hunk != span and all_survive is bool(inside):
-            return Found(Fate.SAME, (mapped.new_hunk,))  # joined to the lines around it
-    lost_scope = bool(anchor.scope) and not scoped
+    if (hunk := mapped.new_hunk) and old.same_text((mapped.old_hunk,), new, (hunk,)):
+        return Found(Fate.SAME, (hunk,))  # joined to the lines around it
     if mapped.span and _replaced(old, span, new, mapped, lost_scope):
         return Found(Fate.EDITED, (mapped.span,))
     if inside and all_survive:
@@ -130,12 +132,9 @@ def _through_diff(anchor: Anchor, old: Source, new: Source) -> Found:
     return Found(Fate.GONE)
 
 
-def _in_place(
-    anchor: Anchor, new: Source, span: Span, copies: list[Span], all_survive: bool
-) -> Span | None:
+def _in_place(span: Span, copies: list[Span], all_survive: bool) -> Span | None:
     if span in copies:
-        # With a twin gone, the diff may have lined up the wrong one.
-        return span if all_survive or not anchor.before or _agreement(anchor, new, span) else None
+        return span
     # A diff can match a closing line to the wrong one of its kind.
     overlapping = [copy for copy in copies if copy[0] == span[0] or copy[1] == span[1]]
     return overlapping[0] if overlapping and all_survive else None

@@ -2,7 +2,13 @@
 
 from __future__ import annotations
 
-from attic.freshness.verdict import Evidence, Verdict
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from attic.freshness.review import Review
+    from attic.freshness.showing import Shown
+    from attic.freshness.verdict import Evidence, Verdict
+    from attic.store.note import Note
 
 
 def verdict_json(verdict: Verdict) -> dict[str, object]:
@@ -35,4 +41,53 @@ def evidence_json(evidence: Evidence) -> dict[str, object]:
         "state": evidence.state,
         "summary": evidence.summary,
         "now": now,
+    }
+
+
+def item_json(note: Note, verdict: Verdict) -> dict[str, object]:
+    return {
+        "slug": note.slug,
+        "kind": note.kind,
+        "hook": note.hook,
+        "type": note.type,
+        "confidence": note.confidence,
+        "title": note.title,
+        "file": note.file,
+        **verdict_json(verdict),
+    }
+
+
+def review_json(review: Review, limit: int) -> dict[str, object]:
+    return {
+        "total": review.total,
+        "current": review.current,
+        "needingReview": len(review.items),
+        "items": [item_json(*item) for item in review.items[:limit]],
+        "truncated": max(0, len(review.items) - limit),
+        "needingAttention": sum(item.verdict.needs_attention for item in review.items),
+        "base": review.base,
+        "warnings": [each.message for each in review.unreadable],
+    }
+
+
+def shown_json(shown: Shown) -> dict[str, object]:
+    commits = [
+        {"id": c.id, "short": c.short, "author": c.author, "time": c.time, "subject": c.subject}
+        for c in shown.commits
+    ]
+    return {
+        **evidence_json(shown.evidence),
+        "diff": "\n".join(diff.unified() for diff in shown.diffs),
+        "caveat": shown.caveat or None,
+        "commits": commits,
+        "uncommitted": shown.uncommitted,
+    }
+
+
+def verified_json(note: Note) -> dict[str, object]:
+    return {
+        "confidence": note.confidence,
+        "revision": note.revision,
+        "flagged": note.flagged,
+        "verifiedBy": note.text("verified_by") or None,
     }

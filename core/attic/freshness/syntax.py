@@ -28,9 +28,12 @@ _FUNCTION_VALUES = frozenset(
     {"arrow_function", "function_expression", "generator_function", "class"}
 )
 _VERBATIM = frozenset(
-    "string template_string regex string_literal raw_string_literal interpreted_string_literal "
-    "char_literal character_literal rune_literal system_lib_string template_literal_type "
-    "comment line_comment block_comment jsx_text preproc_arg".split()
+    {
+        *("string", "template_string", "regex", "string_literal", "raw_string_literal"),
+        *("interpreted_string_literal", "char_literal", "character_literal", "rune_literal"),
+        *("system_lib_string", "template_literal_type", "jsx_text", "preproc_arg"),
+        *("comment", "line_comment", "block_comment"),
+    }
 )
 _CONFLICT_MARKER = rb"(?m)^(?:[<>|]{7}(?: .*)?|={7})$"
 _DEEPEST = 400
@@ -162,10 +165,14 @@ def find_tokens(grammar: Grammar, text: bytes, start: int, end: int) -> list[Tok
         if grammar.indented and node.is_error:
             return None
         pending = pending if depth is None else depth
-        if node.type in _VERBATIM or not node.child_count:
-            if node.type != "line_continuation" and (words := _token_text(node, start, end)):
-                tokens.append(Token(words, pending))
-                pending = None
+        is_token = node.type in _VERBATIM or not node.child_count
+        if (
+            is_token
+            and node.type != "line_continuation"
+            and (words := _token_text(node, start, end))
+        ):
+            tokens.append(Token(words, pending))
+            pending = None
     return tokens
 
 

@@ -1,0 +1,97 @@
+"""review."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from attic.errors import InvalidInput
+from attic.store.text import counted
+from attic_app.cli.session import EXIT_CHECK_FAILED, Session, command
+from attic_app.cli.terminal import Styled
+from attic_app.cli.verdicts import badge
+
+if TYPE_CHECKING:
+    from attic.freshness.review import Review
+
+
+@command(
+    "attic review",
+    "attic review --since origin/main --check",
+    "attic review --since origin/main --format github",
+)
+@click.option(
+    "--limit", type=click.IntRange(min=1), default=20, metavar="N", help="List at most N (20)."
+)
+@click.option("--all", "include_all", is_flag=True, help="Also notes from before Attic 1.6.")
+@click.option("--since", metavar="REF", help="Only what changed after branching from REF.")
+@click.option("--check", is_flag=True, help="Exit with 3 if any note needs attention.")
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(["text", "github"]),
+    default="text",
+    help="github annotates the changed lines in a pull request.",
+)
+def review(
+    session: Session, limit: int, include_all: bool, since: str | None, check: bool, style: str
+) -> int:
+    """List the notes whose code has changed, most urgent first."""
+    if style == "github" and session.json:
+        raise InvalidInput("--json and --format github are two formats. Give one of them.")
+    found = session.attic.review(include_all=include_all, since=since)
+    failed = check and (bool(found.unreadable) or any(v.needs_attention for _, v in found.items))
+    if session.json:
+        from attic.freshness.reply import review_json
+
+        session.reply({**review_json(found, limit), "ok": not failed})
+    elif style == "github":
+        _annotate(session, found)
+    else:
+        _list(session, found, limit, since)
+    session.warn(each.message for each in found.unreadable)
+    return EXIT_CHECK_FAILED if failed else 0
+
+
+def _list(session: Session, found: Review, limit: int, since: str | None) -> None:
+    out = session.out
+    for note, verdict in found.items[:limit]:
+        out.line(badge(verdict), "  ", Styled(note.slug, "name"), f"  {note.title}")
+        out.line(Styled(f"  {verdict.reason}", "muted"))
+    if len(found.items) > limit:
+        out.line(f"…and {len(found.items) - limit:,} more. --limit {len(found.items)} lists all.")
+    if found.items:
+        out.line()
+    out.line(Styled(_summary(found, since), "strong"))
+    if slug := next((note.slug for note, v in found.items if v.needs_attention), None):
+        advice = (
+            f"`attic diff {slug}` shows what changed; then `attic verify`, `edit` or `archive`."
+        )
+        out.line(Styled(advice, "muted"))
+
+
+def _summary(found: Review, since: str | None) -> str:
+    urgent = sum(verdict.needs_attention for _, verdict in found.items)
+    scope = f" since {since}" if since else ""
+    lead = f"{counted(urgent, 'note')} to check{scope}" if urgent else f"Nothing to check{scope}"
+    rest = f", {len(found.items) - urgent:,} that can wait" if len(found.items) > urgent else ""
+    return f"{lead}{rest}. {found.current:,} of {found.total:,} current."
+
+
+def _annotate(session: Session, found: Review) -> None:
+    from attic.freshness.annotations import annotations
+
+    for each in annotations(session.store, found):
+        place = f"file={_property(each.path)},line={each.line},title={_property(each.title)}"
+        session.out.line(f"::warning {place}::{_data(each.message)}")
+    session.out.line(_summary(found, None))
+
+
+def _data(text: str) -> str:
+    """Escaped, so that a note's text cannot begin a workflow command of its own."""
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+
+
+def _property(text: str) -> str:
+    return _data(text).replace(":", "%3A").replace(",", "%2C")

@@ -1,0 +1,121 @@
+"""verify and cite."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from attic.errors import InvalidInput
+from attic.store.fields import split_paths
+from attic.store.note import CONFIDENCES
+from attic_app.cli.session import Session, command, complete_slug
+from attic_app.cli.terminal import Styled
+from attic_app.cli.verdicts import badge
+
+_FORCE = click.option(
+    "--force", is_flag=True, help="Save what looks like a credential but is none."
+)
+
+
+def _citations(flag: str, purpose: str) -> Callable[[Any], Any]:
+    path = click.Path(readable=False)
+    return click.option(
+        flag, multiple=True, metavar="A,B", type=path, help=f"{purpose} May repeat."
+    )
+
+
+@command(
+    "attic verify pool-size",
+    'attic verify pool-size --note "Still ten, now set in settings.py" --files src/settings.py',
+    'attic verify pool-size --stale --note "The pool grows on demand now"',
+    draftable=True,
+)
+@click.argument("name", metavar="[SLUG]", required=False, shell_complete=complete_slug)
+@click.option("--slug", shell_complete=complete_slug, help="The same as SLUG.")
+@click.option("--stale", is_flag=True, help="Flag it as no longer true.")
+@click.option("--confidence", type=click.Choice(CONFIDENCES), help="In place of verified.")
+@_citations("--files", "More to cite.")
+@click.option("--note", help="A line to add to the note.")
+@click.option(
+    "--fingerprint",
+    help="From review or diff --json. Refuses if the note or its code has changed since.",
+)
+@_FORCE
+def verify(
+    session: Session, name: str | None, slug: str | None, files: tuple[str, ...], **how: Any
+) -> None:
+    """Record that a note holds for the code as it is now, or that it does not."""
+    from attic.freshness import verify as verifying
+    from attic.freshness.reply import verified_json
+
+    if not (name := name or slug):
+        raise InvalidInput("Say which note to verify. `attic review` lists those that need it.")
+    paths = split_paths(files, session.base)
+    change = verifying.verify(session.store, name, files=paths, base=session.base, **how)
+    verb = "Flagged" if change.note.flagged else "Verified"
+    session.reply_change(change, verb, **verified_json(change.note))
+
+
+@command(
+    "attic cite pool-size --suggest",
+    "attic cite pool-size --add src/db.py::connect --remove src/db.py",
+    draftable=True,
+)
+@click.argument("name", metavar="SLUG", shell_complete=complete_slug)
+@_citations("--add", "Cite this, from the note's own baseline.")
+@_citations("--remove", "Stop citing this.")
+@click.option("--suggest", is_flag=True, help="Show better citations, and change nothing.")
+@_FORCE
+def cite(
+    session: Session,
+    name: str,
+    add: tuple[str, ...],
+    remove: tuple[str, ...],
+    suggest: bool,
+    force: bool,
+) -> None:
+    """Narrow or repair what a note cites, without verifying it."""
+    from attic.freshness import cite as citing
+    from attic.freshness.citing import citations_of
+    from attic.freshness.reply import verdict_json
+
+    if suggest and (add or remove):
+        raise InvalidInput("--suggest changes nothing, so it cannot go with --add or --remove.")
+    change = None
+    if add or remove:
+        added, removed = (split_paths(each, session.base) for each in (add, remove))
+        change = citing.cite(
+            session.store, name, add=added, remove=removed, base=session.base, force=force
+        )
+    note = change.note if change else session.attic.note(name)
+    (verdict,) = session.attic.judge([note])
+    state: dict[str, object] = {"citations": citations_of(note), "freshness": verdict_json(verdict)}
+    if change:
+        session.reply_change(change, "Changed the citations of", **state)
+    if not session.json:
+        for each in verdict.evidence:
+            session.out.line(badge(each), f"  {each.summary}")
+        if not verdict.evidence:
+            session.out.line(verdict.reason)
+    if suggest:
+        state["suggestions"] = _suggestions(session, name)
+    if not change:
+        session.reply({"slug": note.slug, "handle": note.handle, "file": note.file, **state})
+
+
+def _suggestions(session: Session, name: str) -> list[dict[str, object]]:
+    from attic.freshness.suggesting import suggest
+
+    note = session.attic.note(name)
+    found = suggest(session.store, note)
+    for each in () if session.json else found:
+        flags = [word for text in each.add for word in ("--add", text)]
+        flags += [word for text in each.remove for word in ("--remove", text)]
+        session.out.line(f"\n{each.reason}")
+        session.out.line("  ", Styled(shlex.join(["attic", "cite", note.slug, *flags]), "name"))
+    if not found and not session.json:
+        session.out.line("Nothing to suggest. Names in `backticks` give it more to go on.")
+    return [each._asdict() for each in found]
