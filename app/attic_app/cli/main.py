@@ -10,8 +10,14 @@ from importlib import import_module
 
 import click
 
-from attic import __version__
-from attic.errors import AtticError, CredentialRefused, NotFound, StaleEdit, describe_os_error
+from attic import __version__, replies
+from attic.errors import (
+    AtticError,
+    CredentialRefused,
+    InvalidInput,
+    StorageError,
+    describe_os_error,
+)
 from attic_app.cli.session import COMPLETION_VARIABLE, EXIT_CREDENTIAL, EXIT_USAGE, print_json
 from attic_app.cli.terminal import Styled, standard_error
 
@@ -41,6 +47,12 @@ COMMANDS = {
         "git": "git",
         "completion": "setup",
     },
+}
+# The dispatcher starts these before this module is loaded; they are here to be listed.
+OTHER_WAYS_IN = {
+    "hook": "Answer a coding agent's event.",
+    "mcp": "Serve the attic to a coding agent over MCP.",
+    "serve": "Run the companion that the browser clipper talks to.",
 }
 _MODULES = {name: module for section in COMMANDS.values() for name, module in section.items()}
 EXIT_INTERRUPTED = 130
@@ -76,6 +88,8 @@ class LazyGroup(click.Group):
             rows = [(n.ljust(10), c.get_short_help_str(66)) for n, c in commands.items() if c]
             with formatter.section(title):
                 formatter.write_dl(rows)
+        with formatter.section("For other programs"):
+            formatter.write_dl([(name.ljust(10), what) for name, what in OTHER_WAYS_IN.items()])
 
 
 @click.group(
@@ -104,7 +118,7 @@ def main(arguments: Sequence[str]) -> int:
         return EXIT_INTERRUPTED
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        return _fail(f"{place}{describe_os_error(error)}.", {}, "--json" in arguments)
+        return _fail(StorageError(f"{place}{describe_os_error(error)}."), "--json" in arguments)
     return status
 
 
@@ -122,25 +136,17 @@ def _run(arguments: list[str]) -> int:
     except click.ClickException as error:
         context_of = error.ctx if isinstance(error, click.UsageError) else None
         hint = f" See `{context_of.command_path} --help`." if context_of else ""
-        return _fail(error.format_message() + hint, {}, as_json)
+        return _fail(InvalidInput(error.format_message() + hint), as_json)
     except CredentialRefused as error:
-        _fail(f"{error} If it is no secret, pass --force.", {"refused": True}, as_json)
+        _fail(CredentialRefused(f"{error} If it is no secret, pass --force."), as_json)
         return EXIT_CREDENTIAL
     except AtticError as error:
-        return _fail(str(error), _details(error), as_json)
+        return _fail(error, as_json)
 
 
-def _details(error: AtticError) -> dict[str, object]:
-    if isinstance(error, NotFound):
-        return {"candidates": error.candidates}
-    if isinstance(error, StaleEdit):
-        return {"stale": True, "keptAt": error.kept_at}
-    return {}
-
-
-def _fail(message: str, details: dict[str, object], as_json: bool) -> int:
+def _fail(error: AtticError, as_json: bool) -> int:
     if as_json:
-        print_json({"ok": False, "error": message, **details})
+        print_json(replies.failure(error))
     else:
-        standard_error().line(Styled("attic: ", "danger"), message)
+        standard_error().line(Styled("attic: ", "danger"), str(error))
     return EXIT_USAGE

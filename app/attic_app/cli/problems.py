@@ -9,17 +9,6 @@ from attic.store.text import counted
 from attic_app.cli.terminal import Styled, Terminal
 
 
-def problem_json(problem: Problem) -> dict[str, object]:
-    return {
-        "level": problem.level,
-        "slug": problem.slug,
-        "msg": problem.message,
-        "code": problem.code,
-        "file": f".attic/{problem.file}",
-        "fixable": problem.fixable,
-    }
-
-
 def show_problems(out: Terminal, problems: Sequence[Problem]) -> None:
     if not problems:
         out.line(Styled("No problems.", "good"))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import json
-import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
@@ -13,10 +12,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from attic import replies
 from attic.errors import storage_errors
 from attic.facade import Attic, attic_of, store_of
 from attic.settings import Settings
-from attic.store.layout import Rehearsal, Store, find_project
+from attic.store.layout import Rehearsal, Store, named_project
 from attic.store.text import UNSAFE
 from attic_app.cli.terminal import Styled, standard_error, standard_output
 
@@ -48,8 +48,7 @@ class Session:
 
     @functools.cached_property
     def attic(self) -> Attic:
-        named = os.environ.get("CLAUDE_PROJECT_DIR") or os.environ.get("CODEX_PROJECT_DIR")
-        project = Path(self._cwd) if self._cwd else find_project(Path(named or self.base))
+        project = named_project(self._cwd)
         return attic_of((Rehearsal if self.drafting else Store)(project, self.settings))
 
     @property
@@ -65,8 +64,7 @@ class Session:
 
     def reply_change(self, change: Change, verb: str, **extra: object) -> None:
         note = change.note
-        payload = {"slug": note.slug, "handle": note.handle, "file": note.file, **extra}
-        payload |= {"version": note.version, "warnings": change.warnings}
+        payload = {**replies.written(change), **extra}
         if isinstance(store := self.store, Rehearsal):
             from attic.drafts.proposing import keep_draft
 

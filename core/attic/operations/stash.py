@@ -43,6 +43,7 @@ class StashRequest:
     cite: bool = True
     append: bool = True
     force: bool = False
+    default_kind: str = "finding"
     date: str = field(default_factory=today)
 
 
@@ -116,7 +117,7 @@ def _with_title(write: Transaction, key: str, title: str) -> Opened | None:
 def _header(
     request: StashRequest, old: Note | None, key: str, warnings: list[str]
 ) -> dict[str, Value | None]:
-    kind = request.kind or (old.kind if old else "finding")
+    kind = request.kind or (old.kind if old else request.default_kind)
     hook = make_hook(request.hook or "") or (old.hook if old else make_hook(request.body))
     values: dict[str, Value | None] = {
         "date": request.date,

@@ -8,6 +8,7 @@ import stat
 from _thread import get_ident
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from attic.errors import StorageError, describe_os_error
@@ -72,9 +73,10 @@ def write_atomic(
     data: bytes,
     *,
     durable: bool = True,
+    mode: int | None = None,
     before_rename: Callable[[], None] | None = None,
 ) -> None:
-    """Replace `path` in one step, keeping its permissions. Raises OSError.
+    """Replace `path` in one step, keeping its permissions unless given a `mode`. Raises OSError.
 
     A cache may pass `durable=False` to skip the waits for the disk. `before_rename` is the last
     chance to back out, after the slow part.
@@ -82,10 +84,10 @@ def write_atomic(
     temporary = path.with_name(f"{path.name[:50]}{TEMPORARY_MARK}{os.getpid()}-{get_ident():x}")
     try:
         temporary.unlink(missing_ok=True)
-        with open(temporary, "xb") as file:
+        with open(temporary, "xb", opener=partial(os.open, mode=mode or 0o666)) as file:
             with suppress(OSError):
-                if stat.S_ISREG(mode := path.lstat().st_mode):
-                    os.chmod(temporary, stat.S_IMODE(mode))
+                if mode is None and stat.S_ISREG(present := path.lstat().st_mode):
+                    os.chmod(temporary, stat.S_IMODE(present))
             file.write(data)
             file.flush()
             if durable:

@@ -123,6 +123,15 @@ def find_project(start: Path) -> Path:
     return start
 
 
+def named_project(exactly: str | None) -> Path:
+    """The project of a command: the folder given, else a coding agent's, else the one we are in."""
+    if exactly:
+        return _existing_folder(Path(exactly))
+    named = os.environ.get("CLAUDE_PROJECT_DIR") or os.environ.get("CODEX_PROJECT_DIR")
+    with storage_errors("use the working directory"):
+        return find_project(Path(named or os.getcwd()))
+
+
 def _is_own(folder: Path) -> bool:
     """A store in a shared folder such as /tmp could be anyone's."""
     status = folder.stat()

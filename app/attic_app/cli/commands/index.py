@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import click
 
+from attic import replies
 from attic.operations.index import Index, index
 from attic.store.text import counted
 from attic_app.cli.session import Session, command
@@ -15,15 +16,10 @@ from attic_app.cli.terminal import Styled, Terminal
 def show_index(session: Session, limit: int | None) -> None:
     """One line for each note, newest last, and the latest decisions."""
     found = index(session.store, limit)
-    if not session.json:
+    if session.json:
+        session.reply(replies.index(found))
+    else:
         _show(session.out, found)
-        return
-    items = [
-        {"slug": slug, "label": label, "kind": kind, "hook": hook}
-        for slug, label, kind, hook in found.entries
-    ]
-    counts = {"items": found.total, "decisions": found.decisions}
-    session.reply({"counts": counts, "items": items, "recentDecisions": found.recent_decisions})
 
 
 def _show(out: Terminal, found: Index) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import click
 
+from attic import replies
 from attic.operations.recall import Recalled, trust_line
 from attic_app.cli.session import Session, command, complete_slug
 from attic_app.cli.terminal import Styled, Terminal
@@ -18,28 +19,9 @@ def recall(session: Session, words: tuple[str, ...], no_freshness: bool) -> None
     """Show the note with this slug, or the best match."""
     found = session.attic.recall(" ".join(words), freshness=not no_freshness)
     if session.json:
-        session.reply(_payload(found))
+        session.reply(replies.recalled(found))
     else:
         _show(session.out, found)
-
-
-def _payload(found: Recalled) -> dict[str, object]:
-    note, ignored = found.note, found.note.ignored_keys
-    payload: dict[str, object] = {
-        "slug": note.slug,
-        "handle": note.handle,
-        "file": note.file,
-        "meta": {key: value for key, value in note.meta.items() if key not in ignored},
-        "body": note.body,
-        "version": note.version,
-        "alternatives": [other.slug for other in found.alternatives],
-    }
-    if found.verdict:
-        from attic_app.cli.verdicts import verdict_json
-
-        payload["freshness"] = verdict_json(found.verdict)
-        payload["recommendation"] = found.verdict.recommendation
-    return payload
 
 
 def _show(out: Terminal, found: Recalled) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import click
 
+from attic import replies
 from attic.health import doctor
 from attic.health.problem import Problem
 from attic.health.validate import validate
@@ -13,7 +14,7 @@ from attic.operations.prune import prune
 from attic.operations.rebuild import rebuild
 from attic.store.note import KINDS
 from attic.store.text import counted
-from attic_app.cli.problems import problem_json, show_problems
+from attic_app.cli.problems import show_problems
 from attic_app.cli.session import EXIT_CHECK_FAILED, Session, command
 from attic_app.cli.terminal import Styled
 
@@ -39,16 +40,16 @@ def examine(session: Session, fix: bool) -> int:
     for problem in () if session.json else fixed:
         place = Styled(f".attic/{problem.file}", "name")
         session.out.line(Styled("fixed   ", "good"), place, f": {problem.message}")
-    return _report(session, problems, {"fixed": list(map(problem_json, fixed))})
+    return _report(session, problems, {"fixed": list(map(replies.problem, fixed))})
 
 
 def _report(session: Session, problems: Sequence[Problem], extra: dict[str, object]) -> int:
-    failed = any(problem.level == "error" for problem in problems)
+    reply = replies.checked(problems)
     if session.json:
-        session.reply({"ok": not failed, "problems": list(map(problem_json, problems)), **extra})
+        session.reply(reply | extra)
     else:
         show_problems(session.out, problems)
-    return EXIT_CHECK_FAILED if failed else 0
+    return 0 if reply["ok"] else EXIT_CHECK_FAILED
 
 
 @command("attic rebuild --dry-run", "attic rebuild", name="rebuild")

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from attic import replies
 from attic.errors import InvalidInput
 from attic.store.fields import split_paths
-from attic.store.index_files import index_line
 from attic.store.note import CONFIDENCES, KINDS, TYPES
 from attic_app.cli.bodies import given_body, piped_body, through_editor
 from attic_app.cli.session import Session, command, complete_slug
@@ -78,10 +78,7 @@ def stash(
     paths = split_paths(files, session.base)
     change = attic.stash(text, files=paths, base=session.base, cite=not no_cite, **fields)
     appended = change.previous is not None
-    extra = {"appended": appended, "indexLine": index_line(change.note), "cited": change.cited}
-    if change.decision_line:
-        extra["decisionLine"] = change.decision_line
-    session.reply_change(change, "Added to" if appended else "Stashed", **extra)
+    session.reply_change(change, "Added to" if appended else "Stashed", **replies.stashed(change))
     if change.cited and not session.json:
         session.out.line(Styled("Cites what it names: ", "muted"), ", ".join(change.cited))
     if session.out.interactive and not (appended or session.json or session.drafting):
@@ -135,7 +132,7 @@ def edit(
     else:
         change = _edit_by_hand(session, name, version, force)
     verb = "Edited" if change.event else "Nothing changed in"
-    session.reply_change(change, verb, archived=change.note.archived, edited=True)
+    session.reply_change(change, verb, **replies.edited(change))
 
 
 def _edit_by_hand(session: Session, name: str, version: str | None, force: bool) -> Change:
@@ -157,7 +154,7 @@ def pin(session: Session, slug: str, unpin: bool) -> None:
     """Pin a note, so that it is shown first and never pruned."""
     change = session.attic.pin(slug, not unpin)
     verb = "Unpinned" if unpin else "Pinned"
-    session.reply_change(change, verb, pinned=change.note.pinned, archived=change.note.archived)
+    session.reply_change(change, verb, **replies.pinned(change))
 
 
 @command("attic archive old-plan", "attic archive old-plan --restore", draftable=True)
@@ -166,4 +163,4 @@ def pin(session: Session, slug: str, unpin: bool) -> None:
 def archive(session: Session, slug: str, restore: bool) -> None:
     """Retire a note. It can still be recalled; nothing is deleted."""
     change = session.attic.restore(slug) if restore else session.attic.archive(slug)
-    session.reply_change(change, "Restored" if restore else "Archived", archived=not restore)
+    session.reply_change(change, "Restored" if restore else "Archived", **replies.moved(change))

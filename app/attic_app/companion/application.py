@@ -1,0 +1,138 @@
+"""One request: check who sent it, read it within limits, and hand it to its route."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
+
+from attic import __version__, errors, replies
+from attic.clipping.tokens import Client, Tokens
+from attic.drafts.proposing import keep_draft
+from attic.facade import Attic, attic_of
+from attic.replies import Reply
+from attic.settings import Settings
+from attic.store.layout import Rehearsal
+from attic_app.companion.routes import READS, WRITES, Fields, Route
+from attic_app.companion.trust import Pairing, Refusal, check_caller, choose_root
+
+PROTOCOL = 1
+BODY_LIMIT = 1024 * 1024
+REQUEST_SECONDS = 10.0
+TOKEN_HEADER = "x-attic-token"
+
+_STATUS = {
+    errors.InvalidInput: 400,
+    errors.NotFound: 404,
+    errors.StaleEdit: 409,
+    errors.CredentialRefused: 422,
+    errors.StoreBusy: 503,
+}
+# One request for each connection, so the time limit on a connection covers every request.
+_HEADERS = {"connection": "close", "cache-control": "no-store", "x-content-type-options": "nosniff"}
+_CORS = {
+    "access-control-allow-methods": "GET, POST, PUT, OPTIONS",
+    "access-control-allow-headers": f"content-type, {TOKEN_HEADER}",
+    "vary": "origin",
+}
+
+
+class Application:
+    def __init__(
+        self,
+        settings: Settings,
+        roots: Callable[[], Sequence[Path]],
+        tokens: Tokens,
+        pairing: Pairing,
+    ) -> None:
+        self._settings = settings
+        self._roots = roots
+        self._tokens = tokens
+        self._pairing = pairing
+        # Writers wait here in order, not in threads that readers need.
+        self._writing = asyncio.Lock()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request, headers = Request(scope, receive), dict(_HEADERS)
+        reply: Reply | None = None
+        try:
+            if origin := check_caller(request.headers, scope["server"][1]):
+                headers |= {"access-control-allow-origin": origin, **_CORS}
+            if request.method != "OPTIONS":
+                reply = {"ok": True, **await self._answer(request, origin)}
+            status = 204 if reply is None else 200
+        except Refusal as refusal:
+            status, reply = refusal.status, {"ok": False, "error": str(refusal)}
+        except errors.AtticError as error:
+            status, reply = _STATUS.get(type(error), 500), replies.failure(error)
+        except ClientDisconnect:
+            return
+        body = b"" if reply is None else json.dumps(reply).encode()
+        await Response(body, status, headers, "application/json")(scope, receive, send)
+
+    async def _answer(self, request: Request, origin: str | None) -> Reply:
+        call = (request.method, request.scope["path"])
+        token = request.headers.get(TOKEN_HEADER)
+        client = await asyncio.to_thread(self._tokens.identify, token) if token else None
+        if call in (("GET", "/ping"), ("POST", "/ping")):
+            wants_token = request.query_params.get("pair") == "1"
+            return await asyncio.to_thread(self._ping, client, origin, wants_token)
+        if client is None:
+            raise Refusal(401, "This client is not paired. Open pairing in Attic, then pair it.")
+        if call not in READS and call not in WRITES:
+            raise Refusal(404, "The companion has no such call.")
+        if call in WRITES and client.scope not in ("propose", "write"):
+            raise Refusal(403, "This client may only read. Pair it again with a wider scope.")
+        body = {} if request.method == "GET" else await _json_body(request)
+        fields = Fields({**request.query_params, **body})
+        if call in READS:
+            return await asyncio.to_thread(self._run, READS[call], fields, client, draft=False)
+        async with self._writing:
+            draft = client.scope == "propose"
+            return await asyncio.to_thread(self._run, WRITES[call], fields, client, draft=draft)
+
+    def _ping(self, client: Client | None, origin: str | None, wants_token: bool) -> Reply:
+        state = self._pairing.state
+        roots = list(map(str, self._roots())) if client or state == "open" else []
+        reply: Reply = {"service": "attic", "version": __version__, "protocol": PROTOCOL}
+        reply |= {"roots": roots, "pairing": state, "scope": client and client.scope}
+        if wants_token and state == "open":
+            reply["token"] = self._pairing.token_for(origin)
+        return reply
+
+    def _run(self, route: Route, fields: Fields, client: Client, *, draft: bool) -> Reply:
+        root = choose_root(fields.text("root"), self._roots())
+        settings = replace(self._settings, author=client.name)
+        if not draft:
+            return route(Attic(root, settings), fields)
+        rehearsal = Rehearsal(root, settings)
+        return {**route(attic_of(rehearsal), fields), "draft": keep_draft(rehearsal).id}
+
+
+async def _json_body(request: Request) -> dict[str, object]:
+    data, size = bytearray(), 0
+    try:
+        async with asyncio.timeout(REQUEST_SECONDS):
+            async for chunk in request.stream():
+                size += len(chunk)
+                # Read on a little: a client that is cut off mid-send never sees our answer.
+                if size > 8 * BODY_LIMIT:
+                    break
+                data += chunk if size <= BODY_LIMIT else b""
+    except TimeoutError:
+        raise Refusal(408, f"The request took over {REQUEST_SECONDS:g} s to arrive.") from None
+    if size > BODY_LIMIT:
+        raise Refusal(400, "The request is over the limit of 1 MiB. Select a part of the page.")
+    try:
+        body = json.loads(data)
+    except (ValueError, RecursionError):
+        body = None
+    if not isinstance(body, dict):
+        raise Refusal(400, "The body must be a JSON object.")
+    return body

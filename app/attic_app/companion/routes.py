@@ -1,0 +1,159 @@
+"""What each call does, as a call into the library. Nothing here knows about HTTP."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+from attic import replies
+from attic.clipping.clip import clip, clip_markdown, stash_from_browser
+from attic.errors import InvalidInput
+from attic.facade import Attic, store_of
+from attic.health.validate import validate
+from attic.operations.index import index
+from attic.operations.stash import StashRequest
+from attic.replies import Reply
+from attic.store.index_files import read_decisions
+
+
+class Fields:
+    """A call's query or JSON body. Keys that no route asks for, `force` among them, do nothing."""
+
+    def __init__(self, values: Mapping[str, object]) -> None:
+        self._values = values
+
+    def text(self, name: str) -> str | None:
+        value = self._values.get(name)
+        if value is not None and not isinstance(value, str):
+            raise InvalidInput(f"`{name}` must be a string.")
+        return value
+
+    def filled(self, name: str) -> str | None:
+        """A form sends its empty fields too."""
+        return self.text(name) or None
+
+    def required(self, name: str) -> str:
+        if not (value := self.filled(name)):
+            raise InvalidInput(f"`{name}` is missing.")
+        return value
+
+    def flag(self, name: str) -> bool:
+        value = self._values.get(name)
+        if value not in (None, True, False):
+            raise InvalidInput(f"`{name}` must be true or false.")
+        return bool(value)
+
+    def count(self, name: str) -> int | None:
+        value = self.filled(name)
+        if value and not (value.isdecimal() and len(value) < 10):
+            raise InvalidInput(f"`{name}` must be a whole number.")
+        return int(value) if value else None
+
+    def tags(self) -> tuple[str, ...] | None:
+        value = self._values.get("tags")
+        if isinstance(value, list) and all(isinstance(tag, str) for tag in value):
+            return tuple(value)
+        return None if value is None else (self.text("tags") or "",)
+
+
+def _index(attic: Attic, fields: Fields) -> Reply:
+    return replies.index(index(store_of(attic), fields.count("limit")))
+
+
+def _recall(attic: Attic, fields: Fields) -> Reply:
+    return replies.recalled(attic.recall(fields.required("q")))
+
+
+def _validate(attic: Attic, fields: Fields) -> Reply:
+    return replies.checked(validate(store_of(attic)))
+
+
+def _items(attic: Attic, fields: Fields) -> Reply:
+    listing = attic.notes()
+    items = [
+        {"slug": note.slug, "kind": note.kind, "hook": note.hook, "meta": replies.meta(note)}
+        | {"body": note.body, "archived": note.archived}
+        for note in listing.notes
+    ]
+    archived = sum(note.archived for note in listing.notes)
+    decisions = len(read_decisions(store_of(attic)))
+    counts = {"items": len(items) - archived, "archived": archived, "decisions": decisions}
+    warnings = [unreadable.message for unreadable in listing.unreadable]
+    return {"counts": counts, "items": items, "warnings": warnings}
+
+
+def _decisions(attic: Attic, fields: Fields) -> Reply:
+    store = store_of(attic)
+    store.check()
+    return {"decisions": read_decisions(store)}
+
+
+def _markdown(fields: Fields) -> str:
+    html, text, url = (fields.text(name) or "" for name in ("html", "text", "url"))
+    return clip_markdown(html=html, text=text, url=url)
+
+
+def _preview(attic: Attic, fields: Fields) -> Reply:
+    return {"markdown": _markdown(fields)}
+
+
+def _clip(attic: Attic, fields: Fields) -> Reply:
+    title, url = fields.text("title") or "", fields.text("url") or ""
+    change = clip(
+        store_of(attic), _markdown(fields), title=title, url=url, tags=fields.tags() or ()
+    )
+    return replies.stashed(change)
+
+
+def _stash(attic: Attic, fields: Fields) -> Reply:
+    request = StashRequest(
+        body=fields.required("body"),
+        slug=fields.filled("slug"),
+        title=fields.filled("title"),
+        kind=fields.filled("kind"),
+        hook=fields.filled("hook"),
+        tags=fields.tags() or (),
+        why=fields.filled("decisionWhy"),
+        type=fields.filled("type"),
+        source_url=fields.filled("sourceUrl"),
+    )
+    return replies.stashed(stash_from_browser(store_of(attic), request))
+
+
+def _edit(attic: Attic, fields: Fields) -> Reply:
+    change = attic.edit(
+        fields.required("slug"),
+        title=fields.filled("title"),
+        kind=fields.filled("kind"),
+        hook=fields.filled("hook"),
+        tags=fields.tags(),
+        body=fields.text("body"),
+        version=fields.filled("version"),
+    )
+    return replies.edited(change)
+
+
+def _archive(attic: Attic, fields: Fields) -> Reply:
+    move = attic.restore if fields.flag("restore") else attic.archive
+    return replies.moved(move(fields.required("slug")))
+
+
+def _pin(attic: Attic, fields: Fields) -> Reply:
+    return replies.pinned(attic.pin(fields.required("slug"), not fields.flag("unpin")))
+
+
+Route = Callable[[Attic, Fields], Reply]
+READS: dict[tuple[str, str], Route] = {
+    ("GET", "/index"): _index,
+    ("GET", "/recall"): _recall,
+    ("GET", "/validate"): _validate,
+    ("GET", "/items"): _items,
+    ("GET", "/decisions"): _decisions,
+    ("POST", "/preview"): _preview,
+}
+WRITES: dict[tuple[str, str], Route] = {
+    ("POST", "/clip"): _clip,
+    ("POST", "/stash"): _stash,
+    ("PUT", "/item"): _edit,
+    ("POST", "/archive"): _archive,
+    ("POST", "/pin"): _pin,
+}
