@@ -92,3 +92,8 @@ def test_line_ends_and_a_missing_header():
     crlf = note("New").replace("\n", "\r\n")
     assert merge_note(note(), crlf, note(kind="plan")).text == crlf.replace("finding", "plan")
     assert merge_note("a\nb\n", "A\nb\n", note("a\nb")).text == note("A\nb")
+
+
+def test_a_hook_that_only_repeats_the_body_is_not_kept_twice():
+    result = merged("", note("Mine", hook="Mine"), note("Their\nwords", hook="Their words"))
+    assert result.body == "Mine\n\n## Update 2026-01-01\n\nTheir\nwords"

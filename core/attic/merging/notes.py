@@ -10,7 +10,7 @@ from attic.merging.text import LABELS, Merged, changed_side, merge_text, merged_
 from attic.store.document import Document
 from attic.store.header_values import Value, write_value
 from attic.store.note import has_conflict_markers
-from attic.store.text import unix_lines
+from attic.store.text import one_line, unix_lines
 
 
 def merge_note(base: str, ours: str, theirs: str, labels: tuple[str, str] = LABELS) -> Merged:
@@ -25,7 +25,7 @@ def merge_note(base: str, ours: str, theirs: str, labels: tuple[str, str] = LABE
         body = merge_text(_body(old), _body(mine), _body(other), labels)
     else:
         body = Merged(_joined(mine, other), True)
-    aside = _aside(header.displaced)
+    aside = _aside(header.displaced, body.text)
     rest = body.text if aside in body.text else body.text + aside
     document = replace(header.document, rest=f"\n{rest}" if header.document.has_header else rest)
     if document.has_header and not document.closing.endswith("\n"):
@@ -51,6 +51,9 @@ def _joined(ours: Document, theirs: Document) -> str:
     return mine + "".join(part for part in later if part.strip() not in known)
 
 
-def _aside(displaced: Mapping[str, Value]) -> str:
+def _aside(displaced: Mapping[str, Value], body: str) -> str:
+    # Most hooks are only the opening words of a body, which is here already.
+    if str(displaced.get("hook", "")).removesuffix("…") in one_line(body):
+        displaced = {key: value for key, value in displaced.items() if key != "hook"}
     lines = "".join(f"- {key}: {write_value(key, value)}\n" for key, value in displaced.items())
     return f"\n## Merged\n\nThe other branch had:\n\n{lines}" if lines else ""
