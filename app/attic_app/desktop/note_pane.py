@@ -55,8 +55,10 @@ class NotePane(QStackedWidget):
         self._banners = [Notice(services.theme, "edit", "accent") for _ in range(2)]
         self.reader = Reader(services, self._banners[0])
         self.empty = EmptyState(services.theme)
+        self.empty.set("note", "No note selected")
         self._nothing = QWidget()
-        self._nothing.setLayout(column(header(), self._banners[1], self.empty, spacing=0))
+        self._nothing.setLayout(layout := column(header(), self._banners[1], self.empty, spacing=0))
+        layout.setStretchFactor(self.empty, 1)
         self._nothing.setFocusProxy(self.empty.button)
         self.addWidget(self._nothing)
         self.addWidget(self.reader)
@@ -138,6 +140,8 @@ class NotePane(QStackedWidget):
             page.setFocus()
 
     def new_note(self, store: Store, title: str = "") -> None:
+        self.store, self.note = store, None
+        self._texts.load(store)
         blank = Form(type="finding")
         self._write(store, Unsaved(form=Form(title=title, type=blank.type), base=blank))
 
@@ -146,7 +150,12 @@ class NotePane(QStackedWidget):
             self.focus_content()
         elif self.store and (note := self.note):
             kept = (each for each in self._texts.of(self.store) if _is_of(each, note))
-            self._write(self.store, next(kept, None) or begin(note))
+            bar = self.reader.page.verticalScrollBar()
+            read = bar.value() and (bar.value() + bar.pageStep() / 2) / (
+                bar.maximum() + bar.pageStep()
+            )
+            read *= not self.reader.page.cut_short
+            self._write(self.store, next(kept, None) or begin(note), read)
 
     def save(self) -> None:
         if editor := self._open_editor():
@@ -262,7 +271,7 @@ class NotePane(QStackedWidget):
             if page is not self.editor:
                 self.mode_changed.emit()
 
-    def _write(self, store: Store, unsaved: Unsaved) -> None:
+    def _write(self, store: Store, unsaved: Unsaved, read: float = 0) -> None:
         from attic_app.desktop.editor.editing import Editing
         from attic_app.desktop.editor.editor import Editor
 
@@ -281,8 +290,13 @@ class NotePane(QStackedWidget):
             editing = Editing(self._services, self._texts, store, unsaved)
         self.editor.library = self._library
         self.editor.open(editing)
-        self.editor.focus_start()
+        self.editor.focus_start(read)
         self.mode_changed.emit()
+
+    def _continue(self, store: Store, unsaved: Unsaved) -> None:
+        self._write(store, unsaved)
+        if unsaved.key and not (self.note and _is_of(unsaved, self.note)):
+            self.note_requested.emit(store, unsaved.key)
 
     def _saved(self, store: Store, note: Note, close: bool) -> None:
         is_new = not (self.note and self.store and self.note.key == note.key)
@@ -305,7 +319,7 @@ class NotePane(QStackedWidget):
 
     def _discard(self, store: Store, unsaved: Unsaved) -> None:
         self._texts.drop(store, unsaved)
-        undo = "Undo", partial(self._write, store, unsaved)
+        undo = "Undo", partial(self._continue, store, unsaved)
         self._services.toast("Unsaved text discarded", action=undo)
 
     def _offer(self) -> None:
@@ -325,7 +339,7 @@ class NotePane(QStackedWidget):
             else f"note {name}"
         )
         more = f", and {len(kept) - 1} more" if kept[1:] else ""
-        choices = (("Continue", self._write), ("Discard", self._discard))
+        choices = (("Continue", self._continue), ("Discard", self._discard))
         self.banner.say(
             f"Unsaved {what}{more}", [(words, partial(do, store, unsaved)) for words, do in choices]
         )

@@ -31,6 +31,10 @@ ROLES = frozenset(_COLOURED.split())
 """The classes that a span of code may have: names of Pygments token types."""
 
 
+def is_coloured(language: str) -> bool:
+    return language.lower() in _lexer_names()
+
+
 def code_runs(code: str, language: str) -> list[tuple[str, str]]:
     """Pairs of a role, or "" for none, and text. The texts join to exactly `code`."""
     name = _lexer_names().get(language.lower())

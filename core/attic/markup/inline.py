@@ -24,8 +24,8 @@ REFERENCE = r" {0,3}\[([^\[\]^\n][^\[\]\n]{0,200}+)\]:[ \t]*+<?([^\s<>]{1,2000}+
 # Matching brackets and stars takes time in proportion to their number times the length.
 _MARKS = {"](": 2, "[": 1, "*": 1, "~": 1, "`": 0.5, "_": 0.25}
 _MOST_MARKS = 600
-# A line this long was wrapped to fit an editor; a shorter one was ended on purpose.
-_WRAPPED = 60
+# A line of this length was wrapped to fit an editor; any other was ended on purpose.
+_WRAPPED = range(60, 121)
 _BREAK = "\ue000"
 _own = threading.local()
 
@@ -58,7 +58,12 @@ def _with_breaks(text: str) -> str:
     for line, following in pairwise(lines):
         in_code ^= line.count("`") % 2 == 1
         slashed = line.endswith(" \\") or (line.endswith("\\") and line.count("\\") == 1)
-        ended = len(line) < _WRAPPED or line.endswith("  ") or following.startswith("**") or slashed
+        ended = (
+            len(line) not in _WRAPPED
+            or line.endswith("  ")
+            or following.startswith("**")
+            or slashed
+        )
         kept = (line[:-1] if slashed and not in_code else line).rstrip()
         joined.append(f"{kept} {_BREAK}" if ended and not in_code else f"{kept} ")
         joined.append("\n" if ended and not in_code else "")

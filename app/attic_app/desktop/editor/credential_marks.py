@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPushButton, QTextEdit
 
@@ -13,6 +13,7 @@ from attic.store import credentials
 from attic_app.desktop.reader.column import SCROLL_BAR
 from attic_app.desktop.reader.decoration import qt_spans
 from attic_app.desktop.widgets.basics import button
+from attic_app.desktop.widgets.timing import Soon
 
 if TYPE_CHECKING:
     from attic_app.desktop.editor.markdown_edit import MarkdownEdit
@@ -29,8 +30,7 @@ class CredentialMarks(QObject):
         self.buttons: list[QPushButton] = []
         self._edit = edit
         self._places: list[QTextCursor] = []
-        self._scanning = QTimer(self, singleShot=True, interval=200)
-        self._scanning.timeout.connect(self.scan)
+        self._scanning = Soon(self, self.scan, 200)
 
     def text_changed(self) -> None:
         self._edit.services.background.cancel(self)

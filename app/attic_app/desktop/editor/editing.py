@@ -9,7 +9,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from attic.composing.form import Form
-from attic.composing.merging import caught_up
+from attic.composing.merging import caught_up, overlaps
 from attic.composing.saving import Saved, current_note, save, typed_since
 from attic.composing.unsaved import Unsaved
 from attic.errors import AtticError
@@ -101,5 +101,6 @@ class Editing(QObject):
         if self.typed and note and (note.version, note.key) != (old.version, old.key):
             before = self.current()
             self.change(merged := caught_up(before, note))
-            if before.changed and merged.form.body != before.form.body:
+            quiet = not (merged.clashes or any(overlaps(merged.form.body)))
+            if quiet and before.changed and merged.form.body != before.form.body:
                 self._services.toast("The file changed meanwhile. Its changes are in your text.")

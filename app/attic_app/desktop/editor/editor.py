@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent, QTextCharFormat
 from PySide6.QtWidgets import QMenu, QSplitter, QTextEdit, QWidget
 
@@ -26,9 +26,11 @@ from attic_app.desktop.reader.find_bar import FindBar
 from attic_app.desktop.reader.library import Entry, Library
 from attic_app.desktop.services import Services
 from attic_app.desktop.widgets.basics import ElidedLabel, button, column, header, icon_button, rule
+from attic_app.desktop.widgets.timing import Soon
 
 _SIDE_BY_SIDE = 760
 _MOST_MARKS = 300
+_SHORT = 5000
 _PLACEHOLDER = "What did you learn? Markdown works, and [[ links to another note."
 
 
@@ -59,9 +61,8 @@ class Editor(QWidget):
         self.discard_button = button("Discard", self.discard_requested.emit, "flat")
         self.save_button = button("Save", partial(self.save, close=True), "primary")
         self.save_button.setToolTip("Save and close")
-        # Started by a change and never restarted, so steady typing is kept and previewed too.
-        self._ticking = QTimer(self, singleShot=True, interval=150)
-        self._pausing = QTimer(self, singleShot=True, interval=600)
+        self._ticking = Soon(self, self._refresh, 150)  # so steady typing is kept too
+        self._pausing = Soon(self, self._ask_duplicates, 600)
         self._lay_out()
         self._connect()
 
@@ -71,6 +72,7 @@ class Editor(QWidget):
         self.notices.reset()
         self.find_bar.hide()
         self.fields.set_form(Form())
+        self.fields.citations.set_store(editing.store)
         self._show_form(afresh=True)
         editing.typed = self._typed
         editing.replaced.connect(self._show_form)
@@ -95,9 +97,13 @@ class Editor(QWidget):
             self._pausing.stop()
             self.body.set_text("")
 
-    def focus_start(self) -> None:
-        if self.fields.title.text():
-            self.body.moveCursor(self.body.textCursor().MoveOperation.End)
+    def focus_start(self, read: float = 0) -> None:
+        """At the end of a short text. In a long one, about as far down as it was `read`."""
+        document = self.body.document()
+        end = document.characterCount() - 1
+        is_short = end < _SHORT and document.size().height() <= self.body.viewport().height()
+        place = end if is_short else document.findBlock(round(end * read)).position()
+        self.body.setTextCursor(self.body.cursor_over(place, place))
         (self.body if self.fields.title.text() else self.fields.title).setFocus()
 
     def save(self, *, close: bool, force: bool = False) -> None:
@@ -148,9 +154,9 @@ class Editor(QWidget):
         self.preview.setAccessibleName("Preview")
         self.preview.hide()
         self.body.setPlaceholderText(_PLACEHOLDER)
-        self._top = column(self.fields, rule())
+        self._top = column(self.fields, rule(), spacing=8)
         top = header(close, 2, self.status, None, *tools)
-        parts = (top, self.find_bar, self._top, self._split, self.notices, 4)
+        parts = (top, self.find_bar, self._top, self._split, self.notices, 8)
         self.setLayout(layout := column(*parts, spacing=0))
         layout.setStretchFactor(self._split, 1)
         self.setFocusProxy(self.body)
@@ -167,15 +173,13 @@ class Editor(QWidget):
         self.preview.loaded.connect(self._scroll_preview)
         self.find_bar.changed.connect(self._mark_matches)
         self.notices.save_requested.connect(lambda force: self.save(close=False, force=force))
-        self._ticking.timeout.connect(self._refresh)
-        self._pausing.timeout.connect(self._ask_duplicates)
 
     def _fit(self) -> None:
         beside = self.width() >= _SIDE_BY_SIDE
         self._split.setOrientation(Qt.Orientation.Horizontal if beside else Qt.Orientation.Vertical)
         halved = beside and not self.preview.isHidden()
         side = side_margin(self.width() // 2 if halved else self.width(), self.body.look.column)
-        self._top.setContentsMargins(side, 24 if self.height() > 600 else 12, side, 8)
+        self._top.setContentsMargins(side, 24 if self.height() > 600 else 12, side, 0)
         if notices := self.notices.layout():
             notices.setContentsMargins(side - 12, 0, side - 12, 0)
 

@@ -14,11 +14,14 @@ from attic.store.naming import HOOK_LENGTH, clean_tag
 from attic.store.note import KINDS, TYPES
 from attic.store.text import one_line
 from attic_app.desktop.editor.suggestions import Suggestions, best
+from attic_app.desktop.review.citation_picker import CitationPicker
 from attic_app.desktop.services import Services
 from attic_app.desktop.widgets.basics import column, icon_button, label, restyle, row
 
 _LONGEST = 2000
 _TITLE_LINES = 3
+_MOST_CITED = 60
+"""Each is a widget. Any more are kept, unseen."""
 
 
 class TitleField(QTextEdit):
@@ -98,6 +101,7 @@ class Fields(QWidget):
         for name in ("", *TYPES):
             self.type.addItem(name.replace("-", " ").capitalize() or "No type", name)
         self.tags, self.hook = TagsField(), QLineEdit()
+        self.citations = CitationPicker(services)
         self.hook_count = label(role="small")
         self.hook.setToolTip("The line that stands for this note in the index that agents read")
         self.fold = icon_button(theme, "chevron-up", "Show or hide details", self._toggle)
@@ -112,13 +116,15 @@ class Fields(QWidget):
         self._rows.addRow(label("Kind", "property"), kinds)
         self._rows.addRow(label("Tags", "property"), self.tags)
         self._rows.addRow(label("Hook", "property"), row(self.hook, self.hook_count, 4))
+        self._rows.addRow(label("Cites", "property"), self.citations)
         self.setLayout(column(self.title, self._rows, spacing=8))
         self.title.textChanged.connect(self._changed)
         self.kind.currentIndexChanged.connect(self._kind_chosen)
         self.type.currentIndexChanged.connect(self._changed)
         self.tags.textChanged.connect(self._changed)
         self.hook.textChanged.connect(self._changed)
-        self._last_kind = ""
+        self.citations.changed.connect(self._changed)
+        self._last_kind = self._derived_hook = ""
 
     def form(self, body: str) -> Form:
         """A field that still shows what it was given gives that back, however long or odd."""
@@ -130,6 +136,7 @@ class Fields(QWidget):
             type=self.type.currentData(),
             tags=given.tags if self.tags.text() == _spelled(given.tags) else self.tags.tags(),
             hook=given.hook if hook == given.hook[:_LONGEST] else hook,
+            citations=(*self.citations.citations(), *given.citations[_MOST_CITED:]),
             body=body,
         )
 
@@ -145,13 +152,18 @@ class Fields(QWidget):
         if now.hook != form.hook:
             self.hook.setText(form.hook[:_LONGEST])
             self.hook.setCursorPosition(0)
+        if now.citations != form.citations:
+            self.citations.set_citations(form.citations[:_MOST_CITED])
         self.kind.setCurrentIndex(self.kind.findData(form.kind))
         self.type.setCurrentIndex(self.type.findData(form.type))
         self._filling, self._last_kind = False, form.kind
         self.follow_body(form.body)
 
     def follow_body(self, body: str) -> None:
-        self.hook.setPlaceholderText(hook_from(body) or "Taken from the text unless you write one")
+        self._derived_hook = hook_from(body)
+        self.hook.setPlaceholderText(
+            self._derived_hook or "Taken from the text unless you write one"
+        )
         self._count()
 
     def _kind_chosen(self) -> None:
@@ -168,7 +180,7 @@ class Fields(QWidget):
             self.changed.emit()
 
     def _count(self) -> None:
-        length = len(one_line(self.hook.text()))
+        length = len(one_line(self.hook.text()) or self._derived_hook)
         self.hook_count.setText(f"{length}/{HOOK_LENGTH}")
         self.hook_count.setToolTip("The rest will be cut" if length > HOOK_LENGTH else "")
         restyle(self.hook_count, tone="danger" if length > HOOK_LENGTH else "")

@@ -18,7 +18,7 @@ _INLINE = re.compile(
     rf"|(?P<wiki>{WIKI_LINK})|(?P<bare>{HANDLE}|https?://[^\s<>)\]]++)"
     r"|(?P<link>\[[^\[\]]{1,300}+\])(?P<address>\([^()\s]{0,2000}+\))"
     r"|(?P<strong>\*\*[^\s*][^*]{0,300}+\*\*)|(?P<del>~~[^~]{1,300}+~~)"
-    r"|(?P<em>(?<![\w*])\*[^\s*][^*]{0,300}+\*|(?<!\w)_[^\s_][^_]{0,300}+_(?!\w))"
+    r"|(?P<em>(?<![\w*])\*[^\s*][^*]{0,300}+(?<!\s)\*|(?<!\w)_[^\s_][^_]{0,300}+_(?!\w))"
 )
 _MARK_WIDTHS = {"strong": 2, "del": 2, "em": 1, "wiki": 2, "link": 1, "code": 1}
 
@@ -50,6 +50,9 @@ class MarkdownHighlighter(QSyntaxHighlighter):
             role = f"h{len(heading[1])}"
             self._set(0, len(text), self.look.letters(role))
             self._set(0, heading.end(1), self._faint(role))
+        elif text.startswith(("<<<<<<< ", ">>>>>>> ")) or text == "=======":
+            self._set(0, len(text), self._faint("code"))
+            return
         elif RULE.match(text):
             self._set(0, len(text), self._faint(role))
         elif text.startswith("|"):

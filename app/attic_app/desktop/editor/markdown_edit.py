@@ -11,6 +11,7 @@ from PySide6.QtGui import (
     QFontMetricsF,
     QGuiApplication,
     QKeyEvent,
+    QPaintEvent,
     QResizeEvent,
     QTextBlockFormat,
     QTextCursor,
@@ -22,6 +23,7 @@ from attic.composing.comparing import edits
 from attic.store.note import web_address
 from attic.store.text import unix_lines
 from attic_app.desktop.editor import list_keys
+from attic_app.desktop.editor.backdrop import Band, paint_backdrop
 from attic_app.desktop.editor.credential_marks import CredentialMarks
 from attic_app.desktop.editor.highlighter import MarkdownHighlighter, in_fence
 from attic_app.desktop.editor.suggestions import Suggestion, Suggestions, best
@@ -33,7 +35,7 @@ from attic_app.desktop.services import Services
 # Qt lays a paragraph out whole at each key press, and colours a text whole when it is set.
 MOST_CHARACTERS, MOST_LINES, LONGEST_LINE = 500_000, 10_000, 20_000
 _MOST_COLOURED = 60_000
-_MARGIN = 4
+_MARGIN = 8
 _OPEN_LINK = re.compile(r"\[\[([^\[\]|#]{0,80})$")
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _CONTROL, _SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
@@ -56,6 +58,7 @@ class MarkdownEdit(QTextEdit):
         self.services = services
         self.notes: Callable[[], Iterable[Suggestion]] = tuple
         """The slugs and titles that `[[` offers."""
+        self.bands: list[Band] = []
         self.zoom = 0
         self.look = Look(services.theme)
         self.credentials = CredentialMarks(self)
@@ -63,7 +66,7 @@ class MarkdownEdit(QTextEdit):
         self._highlighter = MarkdownHighlighter(self)
         self._column = Column(self) if centred else None
         self._marks: dict[str, list[QTextEdit.ExtraSelection]] = {}
-        self._given = self._raw = ""
+        self._given = self._raw = self._placeholder = ""
         self._gutter = 0
         self.setAccessibleName("Note text")
         self.setAcceptRichText(False)
@@ -73,7 +76,6 @@ class MarkdownEdit(QTextEdit):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         if centred:
             self.setProperty("role", "bare")
-            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.restyle()
         self.set_text("")
         self.textChanged.connect(self._text_changed)
@@ -88,9 +90,12 @@ class MarkdownEdit(QTextEdit):
         """Starts afresh: no undo, and the cursor at the top."""
         self.blockSignals(True)
         self._highlighter.setDocument(None)
-        self.setPlainText(text)
+        self.setUndoRedoEnabled(False)
+        self.clear()
         self._space_lines()
-        self.document().clearUndoRedoStacks()
+        QTextCursor(self.document()).insertText(text)
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+        self.setUndoRedoEnabled(True)
         self._given, self._raw = text, self.document().toRawText()
         self._colour_if_short()
         self.blockSignals(False)
@@ -210,6 +215,14 @@ class MarkdownEdit(QTextEdit):
             done = partial(self._upgrade_paste, pasted, pasted.selectedText())
             self.services.background.read(partial(_as_markdown, source.html(), text), done)
 
+    def setPlaceholderText(self, text: str) -> None:
+        self._placeholder = text
+        self.setAccessibleDescription(text)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        paint_backdrop(self, self.look, self.bands, self._placeholder)
+        super().paintEvent(event)
+
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         super().scrollContentsBy(dx, dy)
         self.credentials.place_buttons()
@@ -245,6 +258,7 @@ class MarkdownEdit(QTextEdit):
         if (raw := self.document().toRawText()) != self._raw:
             self._raw, self._given = raw, raw.replace("\u2029", "\n")
             self.credentials.text_changed()
+            self.viewport().update()  # a fence that opened changes the lines below
             self.edited.emit()
 
     def _colour_if_short(self) -> None:
@@ -257,6 +271,12 @@ class MarkdownEdit(QTextEdit):
         shape.setLineHeight(125, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
         everything.select(QTextCursor.SelectionType.Document)
         everything.mergeBlockFormat(shape)
+        if self._column:
+            page = self.document().rootFrame().frameFormat()
+            page.setMargin(_MARGIN)
+            page.setTopMargin(16)
+            page.setBottomMargin(24)
+            self.document().rootFrame().setFrameFormat(page)
 
     def _open_link(self) -> re.Match[str] | None:
         cursor = self.textCursor()

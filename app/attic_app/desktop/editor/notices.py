@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import cycle
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QColor, QTextCharFormat
-from PySide6.QtWidgets import QTextEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from attic.composing.merging import Side, overlaps
 from attic.composing.unsaved import Unsaved
@@ -77,7 +77,7 @@ class Notices(QWidget):
 
         choices: list[Choice] = [("Open it", partial(self.open_requested.emit, entry.key))]
         choices.append(("Dismiss", dismiss))
-        self.duplicate.say(f"Much like “{_short(entry.title)}”", choices)
+        self.duplicate.say(f"This may repeat “{_short(entry.title)}”", choices)
 
     def _show_overlap(self) -> None:
         unsaved = self._current()
@@ -107,15 +107,10 @@ class Notices(QWidget):
         for start, end, theirs in found:
             middle = body.rfind("\n", start, end - 1) + 1 - theirs - len("=======\n")
             spans += (start, max(start, middle)), (max(start, middle), end)
-        marks = []
-        for number, span in enumerate(qt_spans(body, spans)):
-            mark, letters = QTextEdit.ExtraSelection(), QTextCharFormat()
-            tone = "warning" if number % 2 else "accent"
-            letters.setBackground(QColor(self._body.look.tokens.tint(tone)))
-            letters.setProperty(QTextCharFormat.Property.FullWidthSelection, True)
-            mark.cursor, mark.format = self._body.cursor_over(*span), letters
-            marks.append(mark)
-        self._body.set_marks("overlaps", marks)
+        lines = (self._body.cursor_over(*span) for span in qt_spans(body, spans))
+        if spans or self._body.bands:
+            self._body.bands = list(zip(lines, cycle(("accent", "warning"))))
+            self._body.viewport().update()
 
     def _reveal_overlap(self) -> None:
         if first := next(overlaps(body := self._body.text()), None):

@@ -80,7 +80,7 @@ class Suggestions(QTreeWidget):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if watched is not self._field or self.isHidden():
             return super().eventFilter(watched, event)
-        if event.type() in (QEvent.Type.FocusOut, QEvent.Type.Hide, QEvent.Type.Resize):
+        if event.type() in (QEvent.Type.FocusOut, QEvent.Type.Hide):
             self.hide()
         if not isinstance(event, QKeyEvent) or event.type() == QEvent.Type.KeyRelease:
             return False

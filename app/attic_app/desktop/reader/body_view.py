@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from urllib.parse import unquote
 
-from PySide6.QtCore import QPoint, QSizeF, Qt, QTimer, QUrl, Signal
+from PySide6.QtCore import QPoint, QSizeF, Qt, QUrl, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QFontMetricsF,
@@ -31,6 +31,7 @@ from attic_app.desktop.reader.paragraphs import Paragraph, Part, Run, parts
 from attic_app.desktop.reader.typesetter import TASK, Placed, Typesetter
 from attic_app.desktop.services import Services
 from attic_app.desktop.widgets.basics import icon_button
+from attic_app.desktop.widgets.timing import Soon
 
 SHOWN_AT_ONCE = 150_000
 """About how many characters are laid out before the reader has to ask for more."""
@@ -48,6 +49,8 @@ class BodyView(QTextBrowser):
     """A slug, and the heading that the link names, if any."""
     task_clicked = Signal(int, bool)
     """The task's line, and whether it should now be done."""
+    begun = Signal()
+    """A new text is about to take the place of the old."""
     loaded = Signal()
 
     def __init__(self, services: Services) -> None:
@@ -58,7 +61,7 @@ class BodyView(QTextBrowser):
         self.look = Look(services.theme)
         self.setter = Typesetter(self.document(), self.look, self.title_of)
         self.markdown = self._shown = ""
-        self.loading = self.cut_short = False
+        self.waiting = self.loading = self.cut_short = False
         self.marks: list[Span] = []
         self.current_mark: Span | None = None
         self._store: Store | None = None
@@ -67,14 +70,12 @@ class BodyView(QTextBrowser):
         self._wanted: Place | str | None = None
         self._copy_buttons: list[QToolButton] = []
         self._column = Column(self)
-        self._arranging = QTimer(self, singleShot=True, interval=0)
-        self._arranging.timeout.connect(self.arrange)
+        self._arranging = Soon(self, self.arrange)
         self.setAccessibleName("Note")
         self.setOpenLinks(False)
         self.setUndoRedoEnabled(False)
         self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.anchorClicked.connect(self._clicked)
         self.document().documentLayout().documentSizeChanged.connect(self._laid_out)
         services.theme.changed.connect(self.restyle)
@@ -86,6 +87,7 @@ class BodyView(QTextBrowser):
         self.markdown, self._store, self._wanted = markdown, store, at
         self._room = max(SHOWN_AT_ONCE, self._room if isinstance(at, tuple) and at[0] else 0)
         self._parts, self._spent = parts(markdown, store), 0
+        self.waiting = True
         self._ask(first=True)
 
     def restyle(self) -> None:
@@ -175,7 +177,8 @@ class BodyView(QTextBrowser):
 
     def loadResource(self, type: int, name: QUrl | str) -> QImage:
         # Given None, Qt would go and read the file itself.
-        return QImage(1, 1, QImage.Format.Format_Alpha8)
+        (blank := QImage(1, 1, QImage.Format.Format_ARGB32)).fill(0)
+        return blank
 
     def paintEvent(self, event: QPaintEvent) -> None:
         in_sight = list(self._in_sight())
@@ -186,6 +189,7 @@ class BodyView(QTextBrowser):
             for block, placed in in_sight:
                 decorator.block(block, placed)
             for block, placed in in_sight:
+                decorator.pictures(block, placed)
                 decorator.chips(block, placed)
                 decorator.marks(block, self.marks, self.current_mark)
         super().paintEvent(event)
@@ -221,7 +225,9 @@ class BodyView(QTextBrowser):
         # The old picture stays until the new one can be shown at the right place.
         self.viewport().setUpdatesEnabled(False)
         document.clear()
-        self._shown = self.markdown
+        self.setter = Typesetter(document, look, self.title_of)
+        self._shown, self.waiting = self.markdown, False
+        self.begun.emit()
         self.marks, self.current_mark = [], None
         self._column.set(look.column, overhang=OVERHANG)
         self.setTabStopDistance(QFontMetricsF(look.font("code")).horizontalAdvance(" ") * 4)
@@ -230,7 +236,6 @@ class BodyView(QTextBrowser):
         page.setTopMargin(24)
         page.setBottomMargin(40)
         document.rootFrame().setFrameFormat(page)
-        self.setter = Typesetter(document, look, self.title_of)
         self.setter.width = self.viewport().width() - 2 * OVERHANG
         self.verticalScrollBar().setValue(0)
         self._add(part._replace(items=[*self.head(), *part.items]))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QTextEdit
 
@@ -21,6 +21,11 @@ class Column(QObject):
         super().__init__(view)
         self._width = self._overhang = self._gutter = 0
         view.installEventFilter(self)
+        # Always there, so that the text never reflows; the style sheet hides it when disabled.
+        view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self._bar = view.verticalScrollBar()
+        self._bar.setEnabled(False)
+        self._bar.rangeChanged.connect(self._range_changed)
 
     def set(self, width: int, *, overhang: int = 0, gutter: int = 0) -> None:
         """The document has a margin of `overhang`; `gutter` is kept free on the right."""
@@ -38,6 +43,9 @@ class Column(QObject):
             QApplication.sendEvent(watched.verticalScrollBar(), event)
             return True
         return False
+
+    def _range_changed(self, low: int, high: int) -> None:
+        self._bar.setEnabled(high > low)
 
     def _fit(self) -> None:
         view = self.parent()

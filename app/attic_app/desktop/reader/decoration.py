@@ -1,4 +1,4 @@
-"""What is painted behind the text: code, chips, quote bars, tick boxes and matches."""
+"""What is painted behind the text: code, chips, pictures, quote bars, tick boxes and matches."""
 
 from __future__ import annotations
 
@@ -65,6 +65,18 @@ class Decorator:
                 self._fill(bar, look.tokens.edge("accent"), 1.5)
         if paragraph.done is not None:
             self._tick_box(next(_rects(block, (placed.position, placed.position + 1))), placed)
+
+    def pictures(self, block: QTextBlock, placed: Placed) -> None:
+        for picture in placed.pictures:
+            line = block.layout().lineForTextPosition(picture.position - block.position())
+            area = next(_rects(block, (picture.position, picture.position + 1)))
+            size = picture.size(self._setter.width)
+            pixels = max(1, round(size.width() * self._painter.device().devicePixelRatioF()))
+            if not picture.scaled or picture.scaled.width() != pixels:
+                smoothly = Qt.TransformationMode.SmoothTransformation
+                picture.scaled = picture.image.scaledToWidth(pixels, smoothly)
+            corner = QPointF(round(area.left()), round(area.top() + line.ascent() - size.height()))
+            self._painter.drawImage(QRectF(corner, size), picture.scaled)
 
     def chips(self, block: QTextBlock, placed: Placed) -> None:
         pad, is_tag = self._look.em * 0.25, placed.paragraph.role == "meta"

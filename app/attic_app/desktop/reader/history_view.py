@@ -6,24 +6,24 @@ import time
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QTextBlockFormat, QTextCharFormat, QTextCursor
+from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QHeaderView,
     QStackedWidget,
-    QTextBrowser,
     QTreeWidget,
     QTreeWidgetItem,
     QWidget,
 )
 
-from attic.composing.comparing import Line, difference
+from attic.composing.comparing import readable
 from attic.operations.versions import KeptVersion, restore_version, versions
 from attic.store.layout import Store
 from attic.store.note import Note
 from attic.store.text import printable
 from attic_app.desktop.reader.body_view import BodyView
-from attic_app.desktop.reader.decoration import qt_spans
+from attic_app.desktop.review.diff_view import DiffView
+from attic_app.desktop.review.rows import Row, text_rows
 from attic_app.desktop.services import Services
 from attic_app.desktop.widgets.basics import (
     ElidedLabel,
@@ -66,7 +66,6 @@ class HistoryView(QWidget):
         self._store: Store | None = None
         self._note: Note | None = None
         self._kept: list[KeptVersion] = []
-        self._lines: list[Line] = []
         self._title = ElidedLabel(role="muted")
         self.restore_button = button("Restore", self._restore, "primary")
         close = icon_button(theme, "close", "Close history", self.closed.emit)
@@ -87,15 +86,12 @@ class HistoryView(QWidget):
             chip.setCheckable(True)
             chip.setChecked(way == _CHANGES)
         self._ways.idClicked.connect(self._compare)
-        self.diff = QTextBrowser()
-        self.diff.setAccessibleName("Difference")
-        self.diff.setUndoRedoEnabled(False)
-        self.diff.document().setDocumentMargin(12)
+        self.diff = DiffView(theme)
         self.text = BodyView(services)
         self._shown = QStackedWidget()
         self._shown.addWidget(self.diff)
         self._shown.addWidget(self.text)
-        ways = frame("footer", row(*self._ways.buttons(), None, margins=(12, 10, 12, 0), spacing=4))
+        ways = frame("footer", row(*self._ways.buttons(), None, margins=(12, 8, 12, 8), spacing=4))
         self._versions = QWidget()
         self._versions.setLayout(column(self.list, ways, self._shown, spacing=0))
         self.empty = EmptyState(theme)
@@ -105,13 +101,12 @@ class HistoryView(QWidget):
         )
         self.setLayout(column(top, self._versions, self.empty, spacing=0))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        theme.changed.connect(self._paint_lines)
 
     def show_note(self, store: Store, note: Note) -> None:
         if not (self._note and self._note.slug == note.slug):
             self._kept = []
             self.list.clear()
-            self._show_lines([])
+            self.diff.show_rows([])
             self.empty.hide()
             self._versions.show()
         self._store, self._note = store, note
@@ -162,52 +157,18 @@ class HistoryView(QWidget):
             self.text.show_markdown(chosen.body, self._store)
             return
         earlier = self._kept[place + 1].note if place + 1 < len(self._kept) else None
-        work = partial(difference, self._note if way == _FROM_NOW else earlier, chosen)
-        self._services.background.read(work, self._compared, channel=(self, "difference"))
-
-    def _compared(self, lines: list[Line]) -> None:
-        self._show_lines(lines or [Line("gap", "No difference in the text")])
-
-    def _show_lines(self, lines: list[Line]) -> None:
-        self._lines = lines
-        self._paint_lines()
-
-    def _paint_lines(self) -> None:
-        theme, tokens = self._services.theme, self._services.theme.tokens
-        self.diff.clear()
-        cursor = QTextCursor(self.diff.document())
-        cursor.beginEditBlock()
-        for number, line in enumerate(self._lines):
-            tone = {"added": "good", "removed": "danger"}.get(line.role, "")
-            shape, letters = QTextBlockFormat(), QTextCharFormat()
-            letters.setFont(theme.font("small", mono=line.role != "gap"))
-            shape.setLineHeight(140, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
-            if tone:
-                shape.setBackground(QColor(tokens.tint(tone)))
-            if line.role == "gap":
-                shape.setAlignment(Qt.AlignmentFlag.AlignHCenter)
-            if number:
-                cursor.insertBlock()
-            cursor.setBlockFormat(shape)
-            letters.setForeground(QColor(tokens.tone(tone)))
-            cursor.insertText({"good": " + ", "danger": " − "}.get(tone, "   "), letters)
-            letters.setForeground(QColor(tokens.text if tone else tokens.muted))
-            start = cursor.position()
-            cursor.insertText(line.text, letters)
-            letters.setBackground(QColor(tokens.edge(tone)))
-            for first, last in qt_spans(line.text, line.changed, start):
-                cursor.setPosition(first)
-                cursor.setPosition(last, QTextCursor.MoveMode.KeepAnchor)
-                cursor.setCharFormat(letters)
-            cursor.movePosition(QTextCursor.MoveOperation.End)
-        cursor.endEditBlock()
-        self.diff.moveCursor(QTextCursor.MoveOperation.Start)
+        work = partial(_difference, self._note if way == _FROM_NOW else earlier, chosen)
+        self._services.background.read(work, self.diff.show_rows, channel=(self, "difference"))
 
     def _restore(self) -> None:
         if (place := self._chosen()) is None or not (self._store and self._note):
             return
         work = partial(restore_version, self._store, self._note.key, self._kept[place].note.version)
         self._services.write(self._store, work, "Version restored", lambda _: self.closed.emit())
+
+
+def _difference(old: Note | None, new: Note) -> list[Row]:
+    return text_rows(readable(old), readable(new), "note.md")
 
 
 def _when(kept: KeptVersion) -> str:

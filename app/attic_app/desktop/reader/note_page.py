@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from datetime import date
 from urllib.parse import quote, unquote, urlsplit
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
+from attic.browsing.ages import spelled
 from attic.store.dates import today
 from attic.store.layout import Store
 from attic.store.note import Note
@@ -110,7 +110,7 @@ class NotePage(BodyView):
             height = card.heightForWidth(width) if card.hasHeightForWidth() else -1
             height = card.sizeHint().height() if height < 0 else height
             height = 0 if card.isHidden() else max(height, 0)
-            self.setter.set_height(_CARD, height + self.look.em * (1.3 if height else 0.3))
+            self.setter.set_height(_CARD, height + self.look.em * (1.2 if height else 0.3))
             gap = block_rect(self.document().findBlock(self.setter.placed[_CARD].position))
             top = round(gap.top()) - self.verticalScrollBar().value()
             card.setGeometry(OVERHANG, top, width, height)
@@ -182,11 +182,7 @@ def _host(url: str) -> str:
 
 
 def _day(iso: str) -> str:
-    try:
-        day = date.fromisoformat(iso)
-    except ValueError:
-        return iso
-    return f"{day.day}\xa0{day:%b}" + ("" if iso[:4] == today()[:4] else f"\xa0{day.year}")
+    return spelled(iso).removesuffix(f" {today()[:4]}").replace(" ", "\xa0")
 
 
 def _line(text: str, most: int = 300) -> str:

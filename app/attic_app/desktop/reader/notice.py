@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from attic_app.desktop.theme.theme import Theme
 from attic_app.desktop.widgets.badge import Glyph
@@ -30,7 +30,8 @@ class Notice(QWidget):
         sentence.setStretch(1, 1)
         self._box = column(sentence, self._choices, margins=(12, 6, 8, 6), spacing=2)
         self._box.setStretch(0, 1)
-        self.setLayout(column(frame("card", self._box, tone), margins=(12, 4, 12, 4)))
+        self.setLayout(column(frame("card", self._box, tone), margins=(12, 8, 12, 0)))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.hide()
 
     def say(self, text: str, choices: Sequence[Choice] = ()) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import islice
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QMenu, QToolButton, QWidget
 
@@ -19,6 +19,7 @@ from attic_app.desktop.reader.find_bar import MOST_MATCHES, FindBar, reveal
 from attic_app.desktop.reader.library import Entry
 from attic_app.desktop.reader.note_page import NotePage
 from attic_app.desktop.reader.outline_list import OutlineList
+from attic_app.desktop.review.evidence_panel import EvidencePanel
 from attic_app.desktop.services import Services
 from attic_app.desktop.widgets.basics import (
     ElidedLabel,
@@ -29,6 +30,7 @@ from attic_app.desktop.widgets.basics import (
     restyle,
     row,
 )
+from attic_app.desktop.widgets.timing import Soon
 
 Highlights = Callable[[str], Iterable[Span]]
 _REMEMBERED = 100
@@ -44,16 +46,16 @@ class Reader(QWidget):
     def __init__(self, services: Services, banner: QWidget) -> None:
         super().__init__()
         self._services, theme = services, services.theme
-        self.card = QWidget()
+        self.card = EvidencePanel(services)
         self.page = NotePage(services, self.card)
         self.find_bar = FindBar(theme, self.page, lambda: self.page.cut_short)
         self.outline = OutlineList(self.page)
         self._highlights: Highlights | None = None
+        self._verdict: Verdict | None = None
         self._found: list[Span] = []
         self._seek_match = False
         self._places: dict[tuple[object, str], Place | str] = {}
-        self._asking = QTimer(self, singleShot=True, interval=120)  # not while j is held down
-        self._asking.timeout.connect(self._ask_related)
+        self._asking = Soon(self, self._ask_related, 120)  # not while j is held down
 
         self.handle = ElidedLabel(role="mono")
         self._before, self._after = row(spacing=0), row(spacing=2)
@@ -65,9 +67,12 @@ class Reader(QWidget):
         names = (self._before, 4, self.handle, self.copy_button)
         top = header(*names, None, self.edit_button, self.outline_button, self._after)
         self._split = row(self.page, self.outline, spacing=0)
-        self.setLayout(column(top, self.find_bar, banner, self._split, spacing=0))
+        self.setLayout(layout := column(top, self.find_bar, banner, self._split, spacing=0))
+        layout.setStretchFactor(self._split, 1)
         self.setFocusProxy(self.page)
 
+        self.card.edit_requested.connect(self.edit_requested)
+        self.page.begun.connect(self._show_card)
         self.page.loaded.connect(self._loaded)
         self.page.note_clicked.connect(self._follow)
         self.page.key_clicked.connect(self._open)
@@ -96,7 +101,9 @@ class Reader(QWidget):
         same = old_name == (store.project, note.slug)
         searched, self._highlights = highlights != self._highlights, highlights
         self.handle.setText(note.handle)
+        self._verdict = verdict
         if same and old == note:
+            self._show_card()
             if searched and not page.loading:
                 self._seek_match = True
                 self._ask_highlights()
@@ -150,6 +157,11 @@ class Reader(QWidget):
         self._places[name] = place
         if len(self._places) > _REMEMBERED:
             del self._places[next(iter(self._places))]
+
+    def _show_card(self) -> None:
+        """Not before the text is there, or it would sit on the page of the note before."""
+        if self.page.store and self.page.note and not self.page.waiting:
+            self.card.show_note(self.page.store, self.page.note, self._verdict)
 
     def _loaded(self) -> None:
         self._found = []

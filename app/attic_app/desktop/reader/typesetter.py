@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QSizeF, Qt
 from PySide6.QtGui import (
     QColor,
     QImage,
@@ -40,11 +40,26 @@ _CHIPS = {"code", "tag"}
 
 
 @dataclass
+class Picture:
+    """The document only keeps room for it: Qt would scale it without smoothing."""
+
+    position: int
+    image: QImage
+    indent: float
+    scaled: QImage | None = None
+
+    def size(self, column: float) -> QSizeF:
+        width = min(self.image.width(), max(48, column - self.indent - 2))
+        return QSizeF(width, width * self.image.height() / self.image.width())
+
+
+@dataclass
 class Placed:
     paragraph: Paragraph
     position: int
     chips: list[tuple[int, int]] = field(default_factory=list)
     """Inline code and tags, as positions in the document."""
+    pictures: list[Picture] = field(default_factory=list)
     continues: bool = False
     """Whether it is a later piece of one code block."""
 
@@ -56,7 +71,7 @@ class Typesetter:
         """`title_of` a slug is None where there is no such note."""
         self.placed: list[Placed] = []
         self.links: dict[str, str | None] = {}
-        self.images: list[tuple[int, QImage, float]] = []
+        self._pictures: list[Picture] = []
         self.width = float(look.column)
         self._document, self._look, self._title_of = document, look, title_of
         self._unused_block = True
@@ -97,10 +112,10 @@ class Typesetter:
         self.width = width
         cursor = QTextCursor(self._document)
         cursor.beginEditBlock()
-        for position, image, indent in self.images:
-            cursor.setPosition(position)
-            cursor.setPosition(position + 1, QTextCursor.MoveMode.KeepAnchor)
-            cursor.mergeCharFormat(self._picture(image, indent))
+        for picture in self._pictures:
+            cursor.setPosition(picture.position)
+            cursor.setPosition(picture.position + 1, QTextCursor.MoveMode.KeepAnchor)
+            cursor.mergeCharFormat(self._room_for(picture))
         cursor.endEditBlock()
 
     def _paragraph(self, cursor: QTextCursor, paragraph: Paragraph) -> None:
@@ -157,7 +172,7 @@ class Typesetter:
         for run, following in zip(runs, [*runs[1:], Run("")], strict=False):
             start, is_chip = cursor.position(), not _CHIPS.isdisjoint(run.styles)
             if run.image:
-                self._image(cursor, run, run.image, paragraph)
+                self._image(cursor, run.link, run.image, placed)
             elif is_chip or not _CHIPS.isdisjoint(following.styles):
                 # Rich text has no padding: a wider last letter makes room for the chip's edge.
                 cursor.insertText(run.text[:-1], self._letters(paragraph, run, styles))
@@ -197,22 +212,22 @@ class Typesetter:
         letters.setToolTip(plain_tip(tip))
         return letters
 
-    def _image(self, cursor: QTextCursor, run: Run, image: QImage, paragraph: Paragraph) -> None:
-        name = f"picture:{image.cacheKey()}"
-        self._document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), image)
+    def _image(self, cursor: QTextCursor, link: str, image: QImage, placed: Placed) -> None:
+        paragraph = placed.paragraph
         indent = self.width / 2 if paragraph.role == "cell" else self._look.indent(paragraph.boxes)
-        picture = self._picture(image, indent)
-        picture.setName(name)
-        picture.setAnchor(bool(run.link))
-        picture.setAnchorHref(run.link)
-        self.images.append((cursor.position(), image, indent))
-        cursor.insertImage(picture)
+        self._pictures.append(picture := Picture(cursor.position(), image, indent))
+        placed.pictures.append(picture)
+        room = self._room_for(picture)
+        room.setAnchor(bool(link))
+        room.setAnchorHref(link)
+        cursor.insertImage(room)
 
-    def _picture(self, image: QImage, indent: float) -> QTextImageFormat:
-        picture = QTextImageFormat()
-        picture.setWidth(width := min(image.width(), max(48, self.width - indent - 2)))
-        picture.setHeight(width * image.height() / image.width())
-        return picture
+    def _room_for(self, picture: Picture) -> QTextImageFormat:
+        room, size = QTextImageFormat(), picture.size(self.width)
+        room.setName("blank:")
+        room.setWidth(size.width())
+        room.setHeight(size.height())
+        return room
 
     def _table(self, cursor: QTextCursor, table: Table) -> None:
         look = self._look
