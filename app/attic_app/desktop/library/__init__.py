@@ -1,0 +1,1 @@
+"""The views of a library of notes: lists, overview and health."""

@@ -1,0 +1,218 @@
+"""One open project: its catalog, kept in step with the files and the code they cite."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Collection, Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, Signal
+
+from attic.browsing.catalog import Catalog
+from attic.browsing.entry import Entry, summarise
+from attic.browsing.marks import Mark, mark_notes, saved_marks
+from attic.browsing.survey import Survey, saved_entries, survey, survey_keys
+from attic.browsing.turns import Turns
+from attic.errors import AtticError
+from attic.store.layout import Store
+from attic.store.reading import note_keys
+from attic_app.desktop.services import Services
+from attic_app.desktop.widgets.timing import Soon
+
+if TYPE_CHECKING:
+    from attic.store.transaction import Change
+    from attic.watching.watcher import Noticed, ProjectWatcher
+
+FEW = 20
+"""This many notes are read or judged on a thread, sooner than the worker process could start."""
+_SURVEY_AFTER_MS = 400
+
+
+class OpenProject(QObject):
+    changed = Signal()
+    """Entries, badges or `problem` did."""
+    rewritten = Signal(object)
+    """Keys whose files changed; None if any may have."""
+
+    def __init__(self, services: Services, store: Store) -> None:
+        super().__init__()
+        self.store = store
+        self.catalog = Catalog()
+        self.loaded = False
+        self.problem = ""
+        """Why the store cannot be read, if it cannot."""
+        self.has_attic = True
+        self._services, self._background = services, services.background
+        self._watcher: ProjectWatcher | None = None
+        self._closed = False
+        self._size = 0
+        self._surveys, self._judgings = Turns(), Turns()
+        self._judging = self._missed = False
+        self._waiting: set[str] = set()
+        self._survey_soon = Soon(self, self._survey, _SURVEY_AFTER_MS)
+        self._background.read(partial(_remembered, store), self._start, self._failed)
+
+    @property
+    def busy(self) -> bool:
+        return not self.loaded or self._survey_soon.isActive()
+
+    def close(self, *, wait: bool = False) -> None:
+        self._closed = True
+        self._survey_soon.stop()
+        for question in ("survey", "judge"):
+            self._background.cancel((self, question))
+        if self._watcher:
+            self._watcher.close(wait)
+
+    def refresh(self) -> None:
+        """Look at everything again, for what no watch could have seen."""
+        if self._watcher:
+            self._survey()
+            self.judge(self.catalog.entries)
+
+    def wrote(self, changes: Iterable[Change]) -> None:
+        """Show a write of our own at once, without waiting for the watcher."""
+        changes, now = list(changes), time.time_ns()
+        entries = [summarise(self.store, change.note, now) for change in changes]
+        old = {change.previous.key for change in changes if change.previous}
+        self.has_attic = True
+        found = Survey(tuple(entries), tuple(old.difference(entry.key for entry in entries)))
+        self._take_few(self._surveys.take(), found)
+
+    def judge(self, keys: Collection[str]) -> None:
+        """A few are judged at once. Many wait for the batch under way, and go as one."""
+        if len(keys) > FEW:
+            self._waiting.update(keys)
+            self._judge_waiting()
+        elif keys:
+            done = partial(self._take_marks, self._judgings.take())
+            self._background.read(partial(mark_notes, self.store, list(keys)), done, self._failed)
+
+    def _start(self, remembered: tuple[list[Entry] | None, dict[str, Mark], int]) -> None:
+        if self._closed:
+            return
+        entries, marks, self._size = remembered
+        if entries is not None:
+            self.catalog.apply(Survey(tuple(entries)))
+            self.catalog.mark(marks)
+            self.loaded = True
+            self.changed.emit()
+        self._background.read(self._make_watcher, self._watch)
+
+    def _make_watcher(self) -> type[ProjectWatcher]:
+        # Imported on a thread, so that the first rows need not wait for it.
+        from attic.watching.watcher import ProjectWatcher
+
+        return ProjectWatcher
+
+    def _watch(self, watcher: type[ProjectWatcher]) -> None:
+        if not self._closed:
+            post = self._background.post
+            self._watcher = watcher(self.store, lambda seen: post(partial(self._notice, seen)))
+
+    def _notice(self, noticed: Noticed) -> None:
+        if self._closed:
+            return
+        if 0 < len(noticed.notes) <= FEW:
+            done = partial(self._take_few, self._surveys.take())
+            self._background.read(
+                partial(survey_keys, self.store, noticed.notes), done, self._failed
+            )
+        self._size = max(self._size, len(noticed.notes))
+        if noticed.first or len(noticed.notes) > FEW:
+            self._survey()
+        elif noticed.notes or noticed.store:
+            self._survey_soon.once()
+        if noticed.head:
+            self.judge(self.catalog.entries)
+        elif noticed.code:
+            self.judge(self.catalog.citing(noticed.code))
+
+    def _survey(self) -> None:
+        self._survey_soon.stop()
+        arguments = (self.store, self.catalog.fingerprints())
+        done = partial(self._take_survey, self._surveys.take())
+        channel = (self, "survey")
+        if self._size > FEW:
+            self._background.compute(
+                survey, *arguments, done=done, failed=self._failed, channel=channel
+            )
+        else:
+            self._background.read(partial(survey, *arguments), done, self._failed, channel=channel)
+
+    def _take_survey(self, turn: int, found: Survey) -> None:
+        state = (self.loaded, self.problem, self.has_attic)
+        self.loaded, self.problem, self.has_attic = True, "", found.exists
+        differs = self.catalog.apply(found, self._surveys.whole(turn))
+        self._size = len(self.catalog.entries)
+        self._follow_citations()
+        self._judge_the_rest()
+        if differs or state != (self.loaded, self.problem, self.has_attic):
+            self.changed.emit()
+        self.rewritten.emit(None)
+
+    def _take_few(self, turn: int, found: Survey) -> None:
+        keys = [*found.removed, *(entry.key for entry in found.changed)]
+        if self._closed or not self.catalog.apply(found, self._surveys.some(turn, keys)):
+            return
+        self._follow_citations()
+        self.judge(self.catalog.unjudged(keys))
+        self.changed.emit()
+        self.rewritten.emit(keys)
+
+    def _follow_citations(self) -> None:
+        if self._watcher:
+            self._watcher.cite(self.catalog.cited())
+
+    def _judge_the_rest(self) -> None:
+        """The batch under way probably has them, so it is waited for."""
+        self._missed = self._judging
+        if not self._judging:
+            self.judge(self.catalog.unjudged())
+
+    def _judge_waiting(self) -> None:
+        if self._judging or not self._waiting:
+            return
+        keys = None if self._waiting >= self.catalog.entries.keys() else list(self._waiting)
+        self._judging, self._waiting = True, set()
+        self._background.compute(
+            mark_notes,
+            self.store,
+            keys,
+            done=partial(self._batch_ended, partial(self._take_marks, self._judgings.take())),
+            failed=partial(self._batch_ended, self._failed),
+            channel=(self, "judge"),
+        )
+
+    def _batch_ended(self, then: Callable[[Any], None], outcome: object) -> None:
+        self._judging = False
+        then(outcome)
+        if self._missed:
+            self._judge_the_rest()
+        self._judge_waiting()
+
+    def _take_marks(self, turn: int, marks: dict[str, Mark]) -> None:
+        for key in self._judgings.some(turn, marks):
+            del marks[key]
+        if not self._closed and self.catalog.mark(marks):
+            self._follow_citations()
+            self.changed.emit()
+
+    def _failed(self, error: Exception) -> None:
+        if self._closed:
+            return
+        if not isinstance(error, AtticError):
+            self._services.report(error)
+            return
+        self.loaded, self.problem = True, str(error)
+        self.changed.emit()
+
+
+def _remembered(store: Store) -> tuple[list[Entry] | None, dict[str, Mark], int]:
+    if (entries := saved_entries(store)) is not None:
+        return entries, saved_marks(store), len(entries)
+    try:
+        return None, {}, len(note_keys(store))
+    except AtticError:
+        return None, {}, 0  # the survey will say why

@@ -1,0 +1,39 @@
+"""The review queue, as a page of the window."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from attic.store.layout import Store
+from attic_app.desktop.navigation import Place
+from attic_app.desktop.page import Context, Page
+from attic_app.desktop.review.review_view import ReviewView
+from attic_app.desktop.widgets.basics import row
+
+Open = Callable[[Store, str], object]
+
+
+class ReviewPage(Page):
+    def __init__(self, context: Context, open_note: Open, edit_note: Open) -> None:
+        super().__init__(context)
+        self.view = ReviewView(context.services)
+        self.view.note_requested.connect(open_note)
+        self.view.edit_requested.connect(edit_note)
+        self.view.state_changed.connect(self.state_changed)
+        self.setLayout(row(self.view))
+        self._stores: list[Store] = []
+
+    def enter(self, place: Place) -> None:
+        self.refresh()
+        if place.note and (project := self.context.workspace.projects.get(place.note[0])):
+            self.view.show_key(project.store, place.note[1])
+
+    def refresh(self) -> None:
+        if (stores := self.context.workspace.stores) != self._stores:
+            self._stores = stores
+            self.view.set_stores(stores)
+        else:
+            self.view.refresh()
+
+    def take_focus(self) -> None:
+        self.view.setFocus()

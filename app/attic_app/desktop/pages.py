@@ -1,0 +1,57 @@
+"""The table of views. A row here gives a sidebar line, a Go command and a page."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from attic_app.desktop.page import Page
+
+if TYPE_CHECKING:
+    from attic_app.desktop.window import MainWindow
+
+
+@dataclass(frozen=True)
+class Destination:
+    name: str
+    title: str
+    icon: str
+    page: Callable[[MainWindow], Page] | None = None
+    """Makes the page when it is first shown. None is the list of notes."""
+    count: Callable[[MainWindow], int] = lambda window: 0
+    """Asked on each `MainWindow.show_counts`."""
+    tone: str = "neutral"
+
+
+def _overview(window: MainWindow) -> Page:
+    from attic_app.desktop.library.overview import OverviewPage
+
+    return OverviewPage(window.context)
+
+
+def _review(window: MainWindow) -> Page:
+    from attic_app.desktop.library.review_page import ReviewPage
+
+    return ReviewPage(window.context, window.notes.open_note, window.notes.edit_note)
+
+
+def _health(window: MainWindow) -> Page:
+    from attic_app.desktop.library.health import HealthPage
+
+    return HealthPage(window.context, window.notes.new_note)
+
+
+DESTINATIONS = (
+    Destination("overview", "Overview", "overview", _overview),
+    Destination("all", "All notes", "stack", None, lambda w: w.workspace.figures.live),
+    Destination(
+        "review", "Review", "shield", _review, lambda w: w.workspace.figures.attention, "warning"
+    ),
+    Destination("pinned", "Pinned", "pin", None, lambda w: w.workspace.figures.pinned),
+    Destination("decisions", "Decisions", "decision"),
+    Destination("archive", "Archive", "archive", None, lambda w: w.workspace.figures.archived),
+    Destination(
+        "health", "Health", "health", _health, lambda w: w.workspace.figures.unreadable, "danger"
+    ),
+)

@@ -1,0 +1,188 @@
+"""A field over the window that narrows a list as you type: the palette, and other quick choices."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QPersistentModelIndex, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
+from shiboken6 import isValid
+
+from attic.browsing.jumping import best_named
+from attic_app.desktop.theme.theme import Theme
+from attic_app.desktop.widgets.badge import Glyph
+from attic_app.desktop.widgets.basics import column, frame, label, row, rule
+from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
+
+_WIDTH, _ROWS_IN_SIGHT, _MOST_CHOICES = 600, 9, 200
+_STEPS = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1, Qt.Key.Key_Tab: 1, Qt.Key.Key_Backtab: -1}
+_STEPS |= {Qt.Key.Key_PageDown: _ROWS_IN_SIGHT, Qt.Key.Key_PageUp: -_ROWS_IN_SIGHT}
+
+
+class Choice(NamedTuple):
+    text: str
+    icon: str
+    run: Callable[[], object]
+    detail: str = ""
+
+
+def by_name(choices: Sequence[Choice]) -> Callable[[str], list[Choice]]:
+    """An offer of fixed choices, narrowed by their text."""
+    names = [choice.text.casefold() for choice in choices]
+    return lambda typed: [choices[place] for place in best_named(typed, names, _MOST_CHOICES)]
+
+
+class Picker(QWidget):
+    def __init__(self, parent: QWidget, theme: Theme) -> None:
+        super().__init__(parent)
+        self._theme = theme
+        self._offer: Callable[[str], list[Choice]] = lambda typed: []
+        self._came_from: QWidget | None = None
+        self.choices: list[Choice] = []
+        self.field = QLineEdit()
+        self.field.setProperty("role", "prompt")
+        self.field.textChanged.connect(self._narrow)
+        self.field.installEventFilter(self)
+        self.list = QListWidget()
+        self.list.setAccessibleName("Choices")
+        self._painter = _ChoicePainter(self, Brush(theme))
+        self.list.setItemDelegate(self._painter)
+        self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.list.clicked.connect(self._choose)
+        self._nothing = label("Nothing matches.", "muted")
+        self._nothing.setContentsMargins(12, 8, 12, 8)
+        prompt = row(Glyph(theme, "search"), self.field, margins=(16, 0, 12, 0), spacing=4)
+        below = column(self.list, self._nothing, margins=6)
+        self._card = frame("popup", column(prompt, rule(), below, spacing=0))
+        self._card.setParent(self)
+        parent.installEventFilter(self)
+        self.hide()
+
+    def open(self, prompt: str, offer: Callable[[str], list[Choice]]) -> None:
+        if not self.isVisible():
+            self._came_from = QApplication.focusWidget()
+        self._offer = offer
+        self.field.setPlaceholderText(prompt)
+        self.field.setAccessibleName(prompt)
+        self.field.clear()
+        self.show()
+        self.raise_()
+        self._narrow("")
+        self.field.setFocus()
+
+    def dismiss(self) -> None:
+        if self._came_from and isValid(self._came_from) and self.field.hasFocus():
+            self._came_from.setFocus()
+        self._came_from = None
+        self.hide()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kind = event.type()
+        if kind == QEvent.Type.Resize and watched is self.parent() and self.isVisible():
+            self._place()
+        elif kind == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
+            return watched is self.field and self._key(event.key())
+        elif kind == QEvent.Type.FocusOut and watched is self.field:
+            # A shortcut took the user elsewhere; a menu or another window has not.
+            focus = QApplication.focusWidget()
+            if focus and focus is not self.field and focus.window() is self.window():
+                self.dismiss()
+        return False
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if not self._card.geometry().contains(event.position().toPoint()):
+            self.dismiss()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(
+                self.rect(), QColor(10, 10, 20, 130 if self._theme.tokens.dark else 60)
+            )
+
+    def _key(self, key: int) -> bool:
+        if key == Qt.Key.Key_Escape:
+            self.dismiss()
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._choose(self.list.currentIndex())
+        elif step := next((by for name, by in _STEPS.items() if name == key), 0):
+            target, last = self.list.currentRow() + step, len(self.choices) - 1
+            wraps = abs(step) == 1 and last > 0
+            self.list.setCurrentRow(target % (last + 1) if wraps else min(max(target, 0), last))
+        else:
+            return False
+        return True
+
+    def _narrow(self, typed: str) -> None:
+        self.list.clear()
+        self.choices = self._offer(typed.strip())
+        for choice in self.choices:
+            self.list.addItem(QListWidgetItem(choice.text))
+        self.list.setCurrentRow(0)
+        self.list.setVisible(bool(self.choices))
+        self._nothing.setVisible(not self.choices)
+        self._place()
+
+    def _place(self) -> None:
+        window = self.parentWidget()
+        assert window
+        self.setGeometry(window.rect())
+        top, height = self.height() // 7, self._painter.row_height()
+        fitting = max(1, (self.height() - top - 100) // height)
+        self.list.setFixedHeight(min(len(self.choices), _ROWS_IN_SIGHT, fitting) * height)
+        width = min(_WIDTH, self.width() - 48)
+        if layout := self._card.layout():
+            layout.activate()
+        self._card.setGeometry(
+            (self.width() - width) // 2, top, width, self._card.sizeHint().height()
+        )
+
+    def _choose(self, index: QModelIndex) -> None:
+        if index.isValid():
+            choice = self.choices[index.row()]
+            self.dismiss()
+            choice.run()
+
+
+class _ChoicePainter(QStyledItemDelegate):
+    def __init__(self, picker: Picker, brush: Brush) -> None:
+        super().__init__(picker)
+        self._picker, self._brush = picker, brush
+
+    def row_height(self) -> int:
+        return self._brush.body.height + 20
+
+    def sizeHint(
+        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> QSize:
+        return QSize(0, self.row_height())
+
+    def paint(
+        self,
+        painter: QPainter,
+        option: QStyleOptionViewItem,
+        index: QModelIndex | QPersistentModelIndex,
+    ) -> None:
+        brush, tokens = self._brush, self._brush.theme.tokens
+        choice, area = self._picker.choices[index.row()], QRectF(option.rect)
+        if option.state & QStyle.StateFlag.State_Selected:
+            brush.fill(painter, area, tokens.selection)
+        elif option.state & QStyle.StateFlag.State_MouseOver:
+            brush.fill(painter, area, tokens.inset)
+        area = area.adjusted(10, 0, -10, 0)
+        area = starting_at(area, brush.icon(painter, area, choice.icon, tokens.muted) + 10)
+        room = starting_at(area, area.center().x())
+        left = brush.text_at_right(painter, room, choice.detail, brush.small, tokens.muted)
+        brush.text(painter, ending_at(area, left - 12), choice.text, brush.body, tokens.text)

@@ -1,0 +1,1 @@
+"""The rules behind a list of notes: summaries, views, order and figures."""

@@ -1,0 +1,30 @@
+"""Picking a command or a note by a few letters of its name."""
+
+from __future__ import annotations
+
+import heapq
+import re
+from collections.abc import Sequence
+
+
+def best_named(typed: str, names: Sequence[str], limit: int) -> list[int]:
+    """Places in `names`, which are case-folded, best first. Ties keep their order.
+
+    A name that starts with the text comes first, then words that start with each typed word, then
+    any that hold each; last come initials, so that "nn" finds "new note".
+    """
+    text = " ".join(typed.casefold().split())
+    words = text.split()
+    held = list(enumerate(names))
+    for word in words:
+        held = [pair for pair in held if word in pair[1]]
+    starts = re.compile("".join(rf"(?=.*?(?<!\w){re.escape(word)})" for word in words))
+
+    def rank(pair: tuple[int, str]) -> int:
+        return 0 if pair[1].startswith(text) else 1 if starts.match(pair[1]) else 2
+
+    found = [place for place, _ in heapq.nsmallest(limit, held, key=rank)]
+    if not found and 2 <= len(text) <= 5:
+        initials = re.compile(r"\S* ".join(map(re.escape, text)))
+        found = [place for place, name in enumerate(names) if initials.match(name)][:limit]
+    return found

@@ -1,0 +1,95 @@
+"""Reads a store's notes into entries, opening only the files that changed."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from attic.browsing import saved
+from attic.browsing.entry import Entry, summarise
+from attic.errors import NotFound, StorageError
+from attic.store.index_files import listed_hooks, read_decisions
+from attic.store.layout import ITEMS, Store
+from attic.store.note import slug_of
+from attic.store.reading import Stamp, is_settled, read_note, scan
+
+_ENTRIES = "catalog"
+_STAMPS = "catalog-stamps"
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    """How the files differ from what the caller knew."""
+
+    changed: tuple[Entry, ...] = ()
+    removed: tuple[str, ...] = ()
+    unreadable: tuple[str, ...] | None = None
+    """Keys. None, here and for `decisions`, if that was not looked at."""
+    decisions: tuple[str, ...] | None = None
+    exists: bool = True
+
+
+def saved_entries(store: Store) -> list[Entry] | None:
+    """What the last `survey` found, without a look at the store."""
+    rows = saved.load(store, _ENTRIES)
+    return None if rows is None else [Entry(*row) for row in rows]
+
+
+def survey(store: Store, known: Mapping[str, str]) -> Survey:
+    """Look at the whole store. `known` holds the `fingerprint` of each key the caller has."""
+    started = time.time_ns()
+    stamps, hooks = scan(store), listed_hooks(store)
+    cached = {entry.key: entry for entry in saved_entries(store) or ()}
+    proofs: dict[str, tuple[Stamp, str, str]] = saved.load(store, _STAMPS) or {}
+    entries, unreadable, new_proofs = {}, [], {}
+    for key, stamp in stamps.items():
+        hook = hooks.get(slug_of(key), "") if key.startswith(ITEMS) else ""
+        entry = cached.get(key)
+        if not entry or proofs.get(key) != (stamp, hook, fingerprint(entry)):
+            try:
+                entry = summarise(store, read_note(store, key, hooks), stamp[1])
+            except NotFound:
+                continue
+            except StorageError:
+                unreadable.append(key)
+                continue
+        entries[key] = entry
+        if is_settled(stamp, started):
+            new_proofs[key] = (stamp, hook, fingerprint(entry))
+    if entries != cached:
+        saved.save(store, _ENTRIES, [tuple(entry) for entry in entries.values()])
+    if new_proofs != proofs:
+        saved.save(store, _STAMPS, new_proofs)
+    changed = (entry for key, entry in entries.items() if known.get(key) != fingerprint(entry))
+    removed = known.keys() - entries.keys()
+    decisions = _decisions(store)
+    return Survey(tuple(changed), tuple(removed), tuple(unreadable), decisions, store.exists())
+
+
+def survey_keys(store: Store, keys: Iterable[str]) -> Survey:
+    """Look at a few notes. One that cannot be read is left for the next whole survey."""
+    store.check()
+    changed, removed = [], []
+    for key in keys:
+        try:
+            modified = os.lstat(store.root / key).st_mtime_ns
+            changed.append(summarise(store, read_note(store, key), modified))
+        except (FileNotFoundError, NotFound):
+            removed.append(key)
+        except (OSError, StorageError):
+            continue
+    return Survey(tuple(changed), tuple(removed))
+
+
+def fingerprint(entry: Entry) -> str:
+    """The hook can change in the index while the note's file stays as it is."""
+    return entry.version + entry.hook
+
+
+def _decisions(store: Store) -> tuple[str, ...]:
+    try:
+        return tuple(read_decisions(store))
+    except StorageError:
+        return ()

@@ -1,0 +1,1 @@
+"""Noticing when notes, cited code or the checked-out commit change."""

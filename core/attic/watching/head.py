@@ -1,0 +1,25 @@
+"""Tells that HEAD may have moved from git's own files, with no git process."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from attic.store.repository import find_repository
+from attic.watching.plan import Watch, stamp, watch
+
+
+def head_state(project: Path) -> tuple[object, set[Watch]]:
+    """A value that differs after a commit, checkout or reset, and the folders it is read from."""
+    if not (repository := find_repository(project)):
+        return None, set()
+    files = [repository.git_dir / "HEAD", repository.common_dir / "packed-refs"]
+    files += [home / "reftable/tables.list" for home in (repository.git_dir, repository.common_dir)]
+    try:
+        head = os.fsdecode(files[0].read_bytes()).strip()
+    except OSError:
+        head = ""
+    if head.startswith("ref: refs/") and ".." not in head and "\0" not in head:
+        files.append(repository.common_dir / head.removeprefix("ref: "))
+    watches = {found for file in files if (found := watch(file.parent))}
+    return (head, [stamp(file) for file in files]), watches

@@ -1,0 +1,86 @@
+"""Which folders of a project are worth watching, and what a change in one of them means."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from attic.store.layout import ARCHIVE, FOLDER, ITEMS, Store
+
+MOST_CODE_FOLDERS = 48
+"""Each watch costs a thread. Cited files in further folders are polled."""
+
+
+class Watch(NamedTuple):
+    folder: str
+    recursive: bool
+    inode: int
+    """A folder that was deleted and made again needs a new watch."""
+
+
+class Cited:
+    """Cited paths, as they are spelled in notes, by the place on disk that each names."""
+
+    def __init__(self, root: Path, paths: Iterable[str] = ()) -> None:
+        self.root = str(root)
+        self.places: dict[str, list[str]] = {}
+        self._below: dict[str, list[str]] = {}
+        for path in paths:
+            clean = posixpath.normpath(path.replace("\\", "/"))
+            if "\0" in clean or os.path.isabs(clean) or clean.partition("/")[0] in ("..", ".git"):
+                continue
+            place = os.path.normpath(os.path.join(self.root, clean))
+            self.places.setdefault(place, []).append(path)
+            for folder in self._folders_above(place):
+                self._below.setdefault(folder, []).append(path)
+
+    def touched_by(self, place: str) -> list[str]:
+        """The paths that name this place, something inside it, or a folder around it."""
+        around = (path for up in self._folders_above(place) for path in self.places.get(up, ()))
+        return [*self.places.get(place, ()), *self._below.get(place, ()), *around]
+
+    def watches(self) -> tuple[set[Watch], list[str]]:
+        """Watches on the folders that hold the most citations, and the places left to poll."""
+        homes = {place: self._home(place) for place in self.places}
+        busiest = Counter(homes.values()).most_common(MOST_CODE_FOLDERS)
+        found = {home: watch(*home) for home, _ in busiest if self._is_inside(home[0])}
+        polled = [place for place, home in homes.items() if not found.get(home)]
+        return {each for each in found.values() if each}, polled
+
+    def _home(self, place: str) -> tuple[str, bool]:
+        if place != self.root and os.path.isdir(place):
+            return place, True
+        above = (folder for folder in self._folders_above(place) if os.path.isdir(folder))
+        return next(above, self.root), False
+
+    def _is_inside(self, folder: str) -> bool:
+        return Path(os.path.realpath(folder)).is_relative_to(self.root)
+
+    def _folders_above(self, place: str) -> Iterable[str]:
+        while len(place) > len(self.root) and place != (place := os.path.dirname(place)):
+            yield place
+
+
+def watch(folder: str | Path, recursive: bool = False) -> Watch | None:
+    if os.path.islink(folder) or not os.path.isdir(folder):
+        return None
+    return Watch(str(folder), recursive, (stamp(folder) or (0,))[0])
+
+
+def store_watches(store: Store) -> set[Watch]:
+    folders = [store.project]
+    if not os.path.islink(store.root):
+        folders += [store.project / FOLDER / name for name in ("", ITEMS, ARCHIVE)]
+    return {found for folder in folders if (found := watch(folder))}
+
+
+def stamp(place: str | Path) -> tuple[int, int, int, int] | None:
+    try:
+        status = os.lstat(place)
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
