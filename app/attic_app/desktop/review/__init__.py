@@ -1,0 +1,1 @@
+"""Evidence, diffs and citations, and the view that works through stale notes."""

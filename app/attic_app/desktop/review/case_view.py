@@ -1,0 +1,172 @@
+"""A note, or all the notes that one commit hit, beside the code that changed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QScrollArea, QSplitter, QStackedWidget, QWidget
+
+from attic.freshness.verdict import CHANGED, CHANGED_ELSEWHERE, MISSING, Verdict
+from attic.store.layout import Store
+from attic.store.text import counted, printable
+from attic_app.desktop.reader.note_page import NotePage
+from attic_app.desktop.review import deciding
+from attic_app.desktop.review.cases import GROUP, NOTE, Line
+from attic_app.desktop.review.evidence_list import EvidenceList, subjects_of
+from attic_app.desktop.review.queue_view import QueueView
+from attic_app.desktop.review.rows import changes
+from attic_app.desktop.services import Services
+from attic_app.desktop.widgets.basics import column, frame, label
+
+if TYPE_CHECKING:
+    from attic_app.desktop.review.deciding import Judged
+
+_SIDE_BY_SIDE = 620
+_LISTED, _OPENED = 20, 6
+_ABOVE_A_CHANGE = 72
+_CHANGED_SINCE = "This changed while you were looking at it, and is shown as it is now."
+
+
+class CaseView(QSplitter):
+    """It judges afresh what it shows, and `answerable` gives out nothing else."""
+
+    changed = Signal()
+
+    def __init__(self, services: Services) -> None:
+        super().__init__()
+        self._services = services
+        self._asked: tuple[Store, Line] | None = None
+        self._shown: Sequence[Judged] | None = None
+        self._warning = ""
+        self.page = NotePage(services, no_card := QWidget())
+        no_card.hide()
+        self.members = QueueView(services.theme, ticks=True)
+        self.members.setAccessibleName("Notes to answer together")
+        self.members.ticked.connect(self.changed)
+        self._commit, self._by = label(role="heading", wrap=True), label(role="small", wrap=True)
+        self._batch = QWidget()
+        heading = column(self._commit, self._by, margins=(18, 20, 18, 4), spacing=6)
+        self._batch.setLayout(column(heading, self.members, spacing=0))
+        self._left = QStackedWidget()
+        self._left.addWidget(self.page)
+        self._left.addWidget(self._batch)
+        self._left.setMinimumSize(200, 80)
+        self.notice = label(wrap=True)
+        self._notice = frame("card", column(self.notice, margins=(12, 8, 12, 8)), "accent")
+        self.reason = label(role="muted", wrap=True)
+        self.evidence = EvidenceList(services)
+        self.evidence.outdated.connect(self.judge)
+        self._card = frame("evidence", column(self.evidence, margins=(0, 0, 0, 4)))
+        holder = QWidget()
+        holder.setLayout(
+            column(self._notice, self.reason, self._card, None, margins=16, spacing=12)
+        )
+        self.scroller = QScrollArea()
+        self.scroller.setAccessibleName("What changed")
+        self.scroller.setWidget(holder)
+        self.scroller.setWidgetResizable(True)
+        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroller.setMinimumSize(280, 120)
+        self.addWidget(self._left)
+        self.addWidget(self.scroller)
+        self.setHandleWidth(1)
+        self.setChildrenCollapsible(False)
+        self.setSizes([3800, 6200])
+
+    @property
+    def ready(self) -> bool:
+        return self._shown is not None and not self.evidence.loading
+
+    def answerable(self) -> list[Judged]:
+        left_out = {key for _, key in self.members.left_out}
+        return [each for each in self._shown or () if each[0].key not in left_out]
+
+    def open(self, store: Store, line: Line) -> None:
+        """The same line again keeps its place and its ticks."""
+        old, self._asked = self._asked, (store, line)
+        if not old or old[1].id != line.id:
+            self._shown, self._warning, self.members.left_out = None, "", set()
+        elif self._shown is not None and old[1].cases == line.cases:
+            return
+        self.judge()
+
+    def close_case(self) -> None:
+        self._services.background.cancel(self)
+        self._asked = self._shown = None
+
+    def ask_again(self) -> None:
+        self._shown, self._warning = None, deciding.CHANGED_MEANWHILE
+        self.judge()
+
+    def judge(self) -> None:
+        if self._asked:
+            store, line = self._asked
+            work = partial(deciding.judged, store, [case.address[1] for case in line.cases])
+            self._services.background.read(work, partial(self._show, store, line), channel=self)
+
+    def open_code(self) -> None:
+        sections = [each for each in self.evidence.sections if each.opener.isEnabled()]
+        in_sight = [each for each in sections if not each.visibleRegion().isEmpty()]
+        for section in (in_sight or sections)[:1]:
+            section.open_file()
+
+    def go_to_change(self, step: int) -> None:
+        bar, holder = self.scroller.verticalScrollBar(), self.scroller.widget()
+        assert holder
+        tops = [
+            section.code.mapTo(holder, QPoint(0, section.code.top_of(change.start))).y()
+            for section in self.evidence.sections
+            if section.is_open
+            for change in changes(section.code.rows)
+        ]
+        ahead = [top - _ABOVE_A_CHANGE - bar.value() for top in tops]
+        nearest = min((way * step for way in ahead if way * step > 0), default=bar.maximum())
+        bar.setValue(bar.value() + nearest * step)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        wide = self.width() >= _SIDE_BY_SIDE
+        self.setOrientation(Qt.Orientation.Horizontal if wide else Qt.Orientation.Vertical)
+        super().resizeEvent(event)
+
+    def _show(self, store: Store, line: Line, found: Sequence[Judged]) -> None:
+        old, self._shown = self._shown, found
+        if old is not None and _gist(old) == _gist(found):
+            return
+        self.notice.setText(self._warning or (_CHANGED_SINCE if old else ""))
+        self._notice.setVisible(bool(self.notice.text()))
+        self._warning = ""
+        if line.kind == GROUP or not found:
+            self._show_batch(line, found)
+        else:
+            self.page.show_note(store, found[0][0], None)
+            self._left.setCurrentWidget(self.page)
+        self.reason.setText(printable(_advice(found[0][1])) if found else "")
+        subjects = subjects_of(store, found)
+        self.evidence.set(subjects, listed=_LISTED, opened=_OPENED)
+        self._card.setVisible(bool(subjects))
+        self.scroller.verticalScrollBar().setValue(0)
+        self.changed.emit()
+
+    def _show_batch(self, line: Line, found: Sequence[Judged]) -> None:
+        keys = {note.key for note, _ in found}
+        cases = [case for case in line.cases if case.address[1] in keys]
+        self.members.set_lines([Line(NOTE, line.section, (case,)) for case in cases])
+        cause = line.cause if found else None
+        self._commit.setText(cause.title if cause else "This note is no longer there")
+        told = f"One answer goes for all that are ticked of these {counted(len(cases), 'note')}."
+        self._by.setText(f"{cause.by}\n{told}".strip() if cause else "")
+        self._left.setCurrentWidget(self._batch)
+
+
+def _gist(judged: Sequence[Judged]) -> list[object]:
+    return [(note.version, verdict.cause, verdict.evidence) for note, verdict in judged]
+
+
+def _advice(verdict: Verdict) -> str:
+    """Where the citations below give the reason, it is not said twice."""
+    shown_below = verdict.cause in (CHANGED, CHANGED_ELSEWHERE, MISSING)
+    return verdict.recommendation if shown_below else f"{verdict.reason} {verdict.recommendation}"

@@ -1,0 +1,70 @@
+"""The commits that changed a citation, one to a line."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from attic.store.text import one_line, printable
+from attic_app.desktop.review.exhibit import Exhibit, byline
+from attic_app.desktop.theme.theme import Theme
+from attic_app.desktop.widgets.basics import plain_tip
+from attic_app.desktop.widgets.painting import Brush, Face, ending_at, starting_at
+
+_MOST_IN_TIP = 20
+
+
+class CommitList(QWidget):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self._brush = Brush(theme)
+        self._all: list[tuple[str, str, str, str]] = []
+        """An icon, a short id, a subject, and who and when."""
+        self._room = 1
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setAccessibleName("Commits")
+        theme.changed.connect(self.updateGeometry)
+
+    @property
+    def hides_lines(self) -> bool:
+        return len(self._all) > self._room
+
+    def set(self, exhibit: Exhibit | None, room: int) -> None:
+        """Takes `room` lines at most, and always one."""
+        self._all, self._room = _lines(exhibit) if exhibit else [], room
+        told = [printable("  ".join(filter(None, line[1:]))) for line in self._all[:_MOST_IN_TIP]]
+        self.setToolTip(plain_tip("\n".join(told)))
+        self.setAccessibleDescription("\n".join(told))
+        self.updateGeometry()
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, max(min(len(self._all), self._room), 1) * self._line_height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        brush, tokens, height = self._brush, self._brush.theme.tokens, self._line_height()
+        mono = Face(brush.theme.font("small", mono=True))
+        with QPainter(self) as painter:
+            for place, (icon, short, subject, by) in enumerate(self._all[: self._room]):
+                area = QRectF(0, place * height, self.width(), height)
+                area = starting_at(area, brush.icon(painter, area, icon, tokens.muted, 14) + 8)
+                if short:
+                    end = brush.text(painter, area, short, mono, tokens.muted)
+                    area = starting_at(area, end + 8)
+                if place == self._room - 1 and self.hides_lines:
+                    by = f"{by} · +{len(self._all) - self._room}".removeprefix(" · ")
+                by = brush.small.fit(one_line(printable(by)), area.width() * 0.55)
+                room = ending_at(area, area.right() - brush.small.width(by) - 8)
+                words = one_line(printable(subject))
+                end = brush.text(painter, room, words, brush.small, tokens.text)
+                brush.text(painter, starting_at(area, end + 8), by, brush.small, tokens.muted)
+
+    def _line_height(self) -> int:
+        return self._brush.small.height + 9
+
+
+def _lines(exhibit: Exhibit) -> list[tuple[str, str, str, str]]:
+    lines = [("info", "", exhibit.caveat, "")] if exhibit.caveat else []
+    lines += [("edit", "", "Not committed yet", "")] if exhibit.uncommitted else []
+    return lines + [("commit", c.short, c.subject, byline(c)) for c in exhibit.commits]

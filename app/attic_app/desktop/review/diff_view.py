@@ -1,0 +1,30 @@
+"""A scrolling, highlighted diff of any two texts."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea
+
+from attic_app.desktop.review.code_view import CodeView
+from attic_app.desktop.review.rows import Row, text_rows
+from attic_app.desktop.theme.theme import Theme
+
+
+class DiffView(QScrollArea):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self.code = CodeView(theme)
+        self.setAccessibleName("Difference")
+        self.setWidgetResizable(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setWidget(self.code)
+
+    def show_texts(self, before: str, after: str, path: str = "note.md") -> None:
+        """For texts that may be long, call `text_rows` on a thread and then `show_rows`."""
+        self.show_rows(text_rows(before, after, path))
+
+    def show_rows(self, rows: Sequence[Row]) -> None:
+        self.code.set_rows(rows)
+        self.verticalScrollBar().setValue(0)

@@ -1,0 +1,94 @@
+"""Offers closer citations for a note, and takes the ones that the user picks."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QWidget
+
+from attic.errors import AtticError
+from attic.store.layout import Store
+from attic.store.note import Note
+from attic.store.text import printable
+from attic_app.desktop.services import Services
+from attic_app.desktop.widgets.basics import (
+    ElidedLabel,
+    button,
+    clear,
+    column,
+    label,
+    plain_tip,
+    row,
+    rule,
+)
+from attic_app.desktop.widgets.timing import Soon
+
+if TYPE_CHECKING:
+    from attic.freshness.suggesting import Suggestion
+    from attic.store.transaction import Change
+
+_AFTER_MS = 200
+"""Suggesting parses the cited files, which someone passing through should not pay for."""
+_MOST = 6
+
+
+class Narrowing(QWidget):
+    found = Signal()
+
+    def __init__(self, services: Services) -> None:
+        super().__init__()
+        self.suggestions: Sequence[Suggestion] = ()
+        self._services = services
+        self._asked: tuple[Store, Note] | None = None
+        self._soon = Soon(self, self._ask, _AFTER_MS)
+        self._column = column(spacing=0)
+        self.setLayout(self._column)
+
+    def consider(self, asked: tuple[Store, Note] | None) -> None:
+        self._services.background.cancel(self)
+        self.suggestions, self._asked = (), asked
+        clear(self._column)
+        self._soon.start()
+
+    def _ask(self) -> None:
+        if self._asked:
+            work = partial(_suggest, *self._asked)
+            self._services.background.read(work, self._offer, channel=self)
+
+    def _offer(self, suggestions: Sequence[Suggestion]) -> None:
+        self.suggestions = suggestions
+        for suggestion in suggestions[:_MOST]:
+            cited = [printable(str(each)) for each in suggestion.add[:_MOST]]
+            names = [ElidedLabel(name, "code", Qt.TextElideMode.ElideLeft) for name in cited]
+            reason = label(printable(suggestion.reason), "small", wrap=True)
+            take = button("Cite this", partial(self._take, suggestion))
+            take.setToolTip(plain_tip("Changes what is cited. It does not verify the note."))
+            line = row(column(*names, reason, spacing=2), take, margins=(12, 8, 12, 8))
+            line.setStretch(0, 1)
+            self._column.addWidget(rule())
+            self._column.addLayout(line)
+        self.found.emit()
+
+    def _take(self, suggestion: Suggestion) -> None:
+        if self._asked:
+            store, note = self._asked
+            work = partial(_cite, store, note.key, suggestion)
+            self._services.write(store, work, "Citations changed")
+
+
+def _suggest(store: Store, note: Note) -> Sequence[Suggestion]:
+    from attic.freshness.suggesting import suggest
+
+    try:
+        return suggest(store, note)
+    except AtticError:
+        return ()  # nobody asked for these, so their failing is no news
+
+
+def _cite(store: Store, key: str, suggestion: Suggestion) -> Change:
+    from attic.freshness.cite import cite
+
+    return cite(store, key, add=suggestion.add, remove=suggestion.remove, base=store.code_root)
