@@ -20,7 +20,7 @@ class Annotation(NamedTuple):
     message: str
 
 
-def annotations(store: Store, review: Review) -> list[Annotation]:
+def annotate(store: Store, review: Review) -> list[Annotation]:
     """One for each changed citation of each note that needs attention."""
     found = []
     with Workspace(store) as workspace:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 MOST_COMMITS = 20
 _MOST_EXAMINED = 200
 _MOST_LOGGED = 2000
-_FORMAT = "--format=%x01%H%x02%h%x02%aN%x02%at%x02%s"
+_FORMAT = "--format=%x01%H%x02%aN%x02%at%x02%s"
 
 
 class Commit(NamedTuple):
@@ -112,9 +112,10 @@ def _log(workspace: Workspace, since: str, paths: Iterable[str]) -> list[_Step]:
             if field.lstrip(b"\n").startswith(b":") and steps:
                 before, after = field.decode().split()[2:4]
                 steps[-1].blobs[os.fsdecode(next(fields))] = before, after
-            elif len(words := field.decode(errors="replace").split("\2")) >= 5:
+            elif len(words := field.decode(errors="replace").split("\2")) >= 4:
                 time = int(words[-2]) if words[-2].isdigit() else 0
-                commit = Commit(words[0].lstrip("\n\1"), words[1], words[2], time, words[-1])
+                full = words[0].lstrip("\n\1")
+                commit = Commit(full, full[: len(workspace.past.head)], words[1], time, words[-1])
                 steps.append(_Step(commit, {}))
     return steps
 

@@ -159,12 +159,13 @@ def _whole_file(workspace: Workspace, question: Question, new: Source) -> Eviden
         )
     if not anchor.print and workspace.past.failure:
         return Evidence(anchor, NO_BASELINE, whole, new.seen, workspace.past.failure)
+    touched = None
     if old and names_parts:
-        from attic.freshness.named_parts import changed_only_elsewhere
+        from attic.freshness.named_parts import touched_part
 
-        if changed_only_elsewhere(question.mentions, old, new, question.only_file):
-            return Evidence(anchor, CHANGED_ELSEWHERE, whole, new.seen)
-    return Evidence(anchor, CHANGED, whole, new.seen)
+        touched = touched_part(question.mentions, old, new, question.only_file)
+    detail = f"that includes {touched}, which the note names" if touched else ""
+    return Evidence(anchor, CHANGED_ELSEWHERE if touched == "" else CHANGED, whole, new.seen, detail)
 
 
 def _points_to(old: Source, new: Source, workspace: Workspace) -> bool:

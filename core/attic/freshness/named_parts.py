@@ -7,7 +7,7 @@ import re
 from attic.freshness.citation import Citation
 from attic.freshness.locating import Fate, follow, take_anchor
 from attic.freshness.mentions import Mentions, ends_with
-from attic.freshness.source import Source, Spans
+from attic.freshness.source import Source, Spans, within
 
 
 def named_parts(mentions: Mentions, source: Source, *, only_file: bool) -> list[Citation]:
@@ -17,7 +17,10 @@ def named_parts(mentions: Mentions, source: Source, *, only_file: bool) -> list[
         for name in _names(mentions, source)
         for symbol in symbols_meant(source, name)
     ]
-    return list(dict.fromkeys(parts + _named_lines(mentions, source, only_file)))
+    covered = tuple(span for part in parts for span in source.names[part.symbol])
+    lines = _named_lines(mentions, source, only_file)
+    parts += [each for each in lines if not within((each.start, each.end), covered)]
+    return list(dict.fromkeys(parts))
 
 
 def symbols_meant(source: Source, name: str) -> list[str]:
@@ -41,34 +44,30 @@ def _named_lines(mentions: Mentions, source: Source, only_file: bool) -> list[Ci
     return [Citation(source.path, *span) for span in spans if source.rows_in(span)]
 
 
-def changed_only_elsewhere(mentions: Mentions, old: Source, new: Source, only_file: bool) -> bool:
-    """Whether the note names parts of the file, and every one of them is as it was."""
+def touched_part(mentions: Mentions, old: Source, new: Source, only_file: bool) -> str | None:
+    """The first named part that changed: empty if none did, None if the note names no part."""
     if old.binary or new.binary:
-        return False
+        return None
     named = False
     for name in _names(mentions, old) if old.grammar else ():
         symbols = symbols_meant(new, name)
         if not all(_is_intact(old, new, symbol) for symbol in symbols):
-            return False
+            return name
         # A name that the file only used, or no longer defines, is touched if its lines are.
         word = name.rpartition(".")[2].encode()
         if _lines_with(old, word) != _lines_with(new, word) and (
-            not symbols or _lost_a_definition(old, new, name, word)
+            not symbols or _lost_a_definition(old, new, name)
         ):
-            return False
+            return name
         named = named or bool(symbols)
     for lines in _named_lines(mentions, old, only_file):
         if follow(take_anchor(old, lines, ""), old, new).fate is not Fate.SAME:
-            return False
+            return str(lines)
         named = True
-    return named
+    return "" if named else None
 
 
-def _lost_a_definition(old: Source, new: Source, name: str, word: bytes) -> bool:
-    if set(_lines_with(old, word)) <= set(_lines_with(new, word)) and (
-        old.text.count(word) <= new.text.count(word)
-    ):
-        return False
+def _lost_a_definition(old: Source, new: Source, name: str) -> bool:
     return not all(
         symbol in new.names and old.same_text(old.names[symbol], new, new.names[symbol])
         for symbol in symbols_meant(old, name)

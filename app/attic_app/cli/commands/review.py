@@ -80,9 +80,9 @@ def _summary(found: Review, since: str | None) -> str:
 
 
 def _annotate(session: Session, found: Review) -> None:
-    from attic.freshness.annotations import annotations
+    from attic.freshness.annotations import annotate
 
-    for each in annotations(session.store, found):
+    for each in annotate(session.store, found):
         place = f"file={_property(each.path)},line={each.line},title={_property(each.title)}"
         session.out.line(f"::warning {place}::{_data(each.message)}")
     session.out.line(_summary(found, None))
