@@ -100,7 +100,8 @@ def test_only_an_extension_on_loopback_with_a_token_gets_in(repo, companion):
     status, _, answered = companion.raw("OPTIONS", "/stash", origin=EXTENSION)
     assert (status, answered["access-control-allow-origin"]) == (204, EXTENSION)
     assert "x-attic-token" in answered["access-control-allow-headers"]
-    for companion.token in (companion.token[:-1], None, "é"):
+    for wrong in (companion.token[:-1], None, "é"):
+        companion.token = wrong
         companion.call("GET", "/index", status=401)
 
 

@@ -16,7 +16,7 @@ from attic.facade import store_of
 from attic.operations.prune import prune
 from attic.operations.rebuild import rebuild
 from attic.operations.undo import undo
-from attic.operations.versions import restore_version
+from attic.operations.versions import restore_version, versions
 
 OUTCOMES = ["done", "coped", "reported", "crashed"]
 project, write, fault = sys.argv[1:]
@@ -48,7 +48,7 @@ def run(faulty_step):
         file, mode, *rest, **options
     )
     attic = Attic(project)
-    operations = {f.__name__: f for f in (prune, rebuild, undo, restore_version)}
+    operations = {f.__name__: f for f in (prune, rebuild, undo, restore_version, versions)}
     try:
         eval(write, {"attic": attic, "store": store_of(attic), **operations})
     except AtticError as error:

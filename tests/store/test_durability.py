@@ -128,7 +128,7 @@ def test_an_editor_saving_during_our_write_is_not_overwritten(folder, monkeypatc
         "undo(store)",
         "rebuild(store)",
         "prune(store, '1d', apply=True)",
-        "restore_version(store, 'retired')",
+        "restore_version(store, 'retired', versions(store, 'retired')[-1].note.version)",
     ],
 )
 def test_a_fault_at_each_step_leaves_the_old_or_the_new_note(folder, tmp_path, write, fault):
@@ -139,7 +139,8 @@ def test_a_fault_at_each_step_leaves_the_old_or_the_new_note(folder, tmp_path, w
             ".attic/items/live.md", "---\ntitle: L\nkind: note\ndate: 2020-01-01\n---\nOld"
         )
         folder.write(".attic/INDEX.md", "# Attic index\n\n- [live](items/live.md) · note · kept\n")
-        folder.attic.stash("Old", slug="retired", cite=False)
+        folder.attic.stash("Older", slug="retired", cite=False)
+        folder.attic.edit("retired", body="Old")
         folder.attic.archive("retired")
 
     def bodies():

@@ -25,6 +25,7 @@ from attic_app.cli.terminal import Styled, standard_error
 COMMANDS = {
     "Write": {
         "stash": "write",
+        "capture": "capture",
         "edit": "write",
         "pin": "write",
         "archive": "write",
@@ -37,6 +38,7 @@ COMMANDS = {
         "verify": "verify",
         "cite": "verify",
         "about": "evidence",
+        "watch": "watch",
     },
     "Recover": {"history": "history", "undo": "history", "redact": "history"},
     "Maintain": {"doctor": "upkeep", "validate": "upkeep", "rebuild": "upkeep", "prune": "upkeep"},
@@ -45,6 +47,7 @@ COMMANDS = {
         "demo": "setup",
         "projects": "setup",
         "git": "git",
+        "desktop": "desktop",
         "completion": "setup",
     },
 }

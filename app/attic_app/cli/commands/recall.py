@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from attic import replies
+from attic import replies, usage
 from attic.operations.recall import Recalled, trust_line
 from attic_app.cli.session import Session, command, complete_slug
 from attic_app.cli.terminal import Styled, Terminal
@@ -18,6 +18,7 @@ MOST_FILES_SHOWN = 6
 def recall(session: Session, words: tuple[str, ...], no_freshness: bool) -> None:
     """Show the note with this slug, or the best match."""
     found = session.attic.recall(" ".join(words), freshness=not no_freshness)
+    usage.record(session.store, [found.note.slug], usage.RECALLED)
     if session.json:
         session.reply(replies.recalled(found))
     else:

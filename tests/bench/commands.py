@@ -1,0 +1,68 @@
+"""The quick commands at 10,000 notes, as whole processes, beside `python -c pass`.
+
+python -m tests.bench.commands [NOTES]
+"""
+
+import sys
+import time
+
+from attic.operations.rebuild import rebuild
+from attic.store import history
+from attic.store.events import Event, Step, Version, serialise
+from tests.bench.measure import beside_bare_python, report, scratch
+from tests.support import ATTIC, Project
+
+SOURCE = "".join(f"def step_{n}(value):\n    return value + {n}\n\n\n" for n in range(100))
+BODY = "The pool is created once, at start, and is never resized while the service runs. " * 12
+
+
+def build(folder, count):
+    project = Project(folder / "project").init_git()
+    revision = project.commit(files={f"src/module_{n}.py": SOURCE for n in range(50)})
+    for n in range(count):
+        header = (
+            f"title: Note {n}\nkind: finding\ndate: 2026-01-05\ntags: [db]\ntype: finding\n"
+            f"confidence: unverified\nrevision: {revision}\nfiles: [src/module_{n % 50}.py]\n"
+            f"hook: what note {n} found out about the pool, in about as many words as usual\n"
+        )
+        project.write(f".attic/items/note-number-{n}.md", f"---\n{header}---\n\n{BODY}\n")
+    rebuild(project.store)
+    project.commit("Notes")
+    fill_history(project.store)
+    return project
+
+
+def fill_history(store):
+    """A full log, so that each write pays for trimming it."""
+    folder = store.data_dir / history.HISTORY
+    folder.mkdir(parents=True, exist_ok=True)
+    steps = (Step(None, Version("items/old.md", BODY.encode())),)
+    for n in range(history.MOST_WRITES):
+        data = serialise(Event("", steps, "cli", "stash", str(store.project)))
+        (folder / f"{time.time_ns() + n}-{len(data)}.log").write_bytes(data)
+
+
+def main(count):
+    new = ["stash", "--body", BODY, "--title"]
+    symbol = ["--files", "src/module_1.py::step_7"]
+    cases = [
+        ("index", 8, lambda n: ["index"]),
+        ("index --json", 8, lambda n: ["index", "--json"]),
+        ("stash", 12, lambda n: [*new, f"Plain {n}"]),
+        ("stash, appending", 12, lambda n: ["stash", "--body", BODY, f"--slug=plain-{n}"]),
+        ("stash, citing a file", 12, lambda n: [*new, f"File {n}", "--files", "src/module_1.py"]),
+        ("stash, citing a symbol", 12, lambda n: [*new, f"Symbol {n}", *symbol]),
+        ("recall SLUG, a note from 1.6", 18, lambda n: ["recall", f"note-number-{n}"]),
+        ("recall SLUG, citing a symbol", 18, lambda n: ["recall", f"symbol-{n}"]),
+    ]
+    with scratch() as folder:
+        project = build(folder, count)
+        for name, target, arguments in cases:
+            ours, bare = beside_bare_python(lambda n, a=arguments: [ATTIC, *a(n)], project.path)
+            result = f"{ours / bare:.1f} P ({ours * 1000:.0f} ms)"
+            baseline = f"P = {bare * 1000:.1f} ms"
+            report(f"attic {name}", result, baseline, f"<= {target} P", ours <= target * bare)
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 10_000)
