@@ -7,7 +7,8 @@ parts is `getuserbyid`, and it is also kept as written.
 from __future__ import annotations
 
 import re
-from functools import cache, lru_cache
+import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 from attic.search.words import LONGEST_WORD, fold, stem
@@ -16,14 +17,22 @@ AS_WRITTEN = "="
 """Starts the term of a compound kept whole, which no word can be mistaken for."""
 _LONGEST_CACHED = 80
 
-# Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: each character is a part.
+# Thai and Lao, Myanmar, Khmer, kana, Han and Hangul: each character is a part.
 _UNSPACED = (
-    "\u0e01-\u0eff\u1000-\u109f\u1100-\u11ff\u1780-\u17d3\u3005-\u3007\u3041-\u30fa\u30fc-\u30ff"
-    "\u3131-\u318e\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\uff66-\uff9f\U00020000-\U000323af"
+    *((0x0E01, 0x0EFF), (0x1000, 0x109F), (0x1780, 0x17D3), (0x3005, 0x3007), (0x3041, 0x30FF)),
+    *((0xFF66, 0xFF9D), (0x3400, 0x9FFF), (0xF900, 0xFAFF), (0x20000, 0x323AF)),
+    *((0x1100, 0x115F), (0x3131, 0x318E), (0xAC00, 0xD7A3)),
 )
-_CHARACTER = "[\u1100-\u115f][\u1160-\u11ff]*|.[\u3099\u309a\uff9e\uff9f]?"
-_MARKS = "\xad\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
-_PART = re.compile(r"\d+(?:\.\d+)*|[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+(?:'t)?")
+# The patterns read a text's shape, in which every script is ASCII: see `_Shapes`.
+_CHARACTER, _CHARACTER_TAIL, _ACCENT = "\t", "\n", "\v"
+_ATOM = r"[A-Za-z0-9]++(?:(?<=\d)\.\d[A-Za-z0-9]*+)*+(?:'[tT]\b)?"
+_NAME = re.compile(rf"[A-Za-z](?:\+\+|#(?![A-Za-z0-9]))|{_ATOM}(?:_++{_ATOM})*+")
+_COMPOUND = re.compile(
+    rf"(?P<code>(?:--?|[.$@#]|__?)?(?:{_NAME.pattern})"
+    rf"(?:(?:[-./\\:@_]{{1,4}}|->)(?:{_NAME.pattern}))*+(?:__?|\+\+)?)"
+    rf"(?:'(?i:s|re|ve|ll|d|m)\b)?|(?:{_CHARACTER}{_CHARACTER_TAIL}*)+"
+)
+_PART = re.compile(r"\d+(?:\.\d+)*|[A-Z]{2,}s(?![a-z])|(?:[A-Z]+(?![a-z])|[A-Z]?[a-z]+)(?:'[tT])?")
 _HASH = re.compile(r"(?=\D*\d)(?:[0-9a-f]{7,}|[0-9A-F]{7,})|0x[0-9a-fA-F]+")
 _OPERATOR = re.compile(r"(?![-*`#.]+$)[!#$%&*+\-./:<=>?@^|~]{2,4}")
 
@@ -53,25 +62,29 @@ class Compound(NamedTuple):
     unspaced: bool = False
 
 
-class _Patterns(NamedTuple):
-    compound: re.Pattern[str]
-    name: re.Pattern[str]
+class _Shapes(dict[int, str]):
+    """One ASCII character for each of any script. Wide character classes compile too slowly."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        narrow, category = unicodedata.normalize("NFKC", character), unicodedata.category(character)
+        if character in "\u3099\u309a\uff9e\uff9f" or 0x1160 <= code <= 0x11FF:
+            shape = _CHARACTER_TAIL
+        elif category[0] in "LMN" and any(low <= code <= high for low, high in _UNSPACED):
+            shape = _CHARACTER
+        elif len(narrow) == 1 and narrow.isascii():
+            shape = narrow
+        elif category[0] == "L":
+            shape = "X" if character.isupper() else "x"
+        elif character == "\xad" or (category in ("Mn", "Mc") and not 0xFE00 <= code <= 0xFE0F):
+            shape = _ACCENT
+        else:
+            shape = "0" if category == "Nd" else "'" if character == "’" else " "
+        self[code] = shape
+        return shape
 
 
-@cache
-def _patterns(ascii_only: bool) -> _Patterns:
-    """The wide character classes take long to compile, and most commands never need them."""
-    letter = "[A-Za-z0-9]" if ascii_only else rf"(?:[^\W_{_UNSPACED}]|[{_MARKS}])"
-    language = rf"[A-Za-z](?:\+\+|#(?!{letter}))"
-    atom = rf"{letter}++(?:(?<=\d)\.\d{letter}*+)*+(?:['’][tT](?!{letter}))?"
-    name = rf"(?:{language}|{atom}(?:_++{atom})*+)"
-    compound = (
-        rf"(?P<code>(?:--?|[.$@#]|__?)?{name}(?:(?:[-./\\:@_]{{1,4}}|->){name})*+(?:__?|\+\+)?)"
-        rf"(?:['’](?i:s|re|ve|ll|d|m)(?!{letter}))?"
-    )
-    if not ascii_only:
-        compound += rf"|[{_UNSPACED}]+"
-    return _Patterns(re.compile(compound), re.compile(name))
+_SHAPES = _Shapes()
 
 
 def compounds(chunk: str) -> tuple[Compound, ...]:
@@ -81,11 +94,11 @@ def compounds(chunk: str) -> tuple[Compound, ...]:
 
 def cut(chunk: str) -> tuple[Compound, ...]:
     """`compounds`, for a caller that keeps its own cache."""
-    patterns = _patterns(chunk.isascii())
-    found = tuple(
-        _code(match, patterns.name) if match["code"] else _unspaced(match)
-        for match in patterns.compound.finditer(chunk)
-    )
+    shape = chunk if chunk.isascii() else _shape(chunk)
+    found = [
+        _code(chunk, match) if match["code"] else _unspaced(chunk, match)
+        for match in _COMPOUND.finditer(shape)
+    ]
     if not found and (operator := _OPERATOR.fullmatch(chunk.strip("`,"))):
         start = chunk.index(operator[0])
         return (Compound(start, start + len(operator[0]), (), (), AS_WRITTEN + operator[0]),)
@@ -100,51 +113,45 @@ def terms_of(text: str) -> list[str]:
     return [part.term for chunk in text.split() for one in compounds(chunk) for part in one.parts]
 
 
-def _unspaced(match: re.Match[str]) -> Compound:
-    characters = re.compile(_CHARACTER).finditer(match.string, *match.span())
-    parts = tuple(Part(*one.span(), word, word) for one in characters if (word := fold(one[0])))
+def _shape(chunk: str) -> str:
+    shape = chunk.translate(_SHAPES)
+    if _ACCENT in shape:  # it takes the case of its word
+        shape = re.sub(
+            f"(?<=[A-Z]){_ACCENT}(?=[A-Z])|(?<=[A-Z]{{2}}){_ACCENT}(?![a-z])", "X", shape
+        )
+    return shape.replace(_ACCENT, "x")
+
+
+def _unspaced(chunk: str, match: re.Match[str]) -> Compound:
+    characters = re.compile(f"{_CHARACTER}{_CHARACTER_TAIL}*").finditer(match.string, *match.span())
+    words = ((*one.span(), fold(chunk[one.start() : one.end()])) for one in characters)
+    parts = tuple(Part(start, end, word, word) for start, end, word in words if word)
     return Compound(*match.span(), parts, unspaced=True)
 
 
-def _code(match: re.Match[str], name_pattern: re.Pattern[str]) -> Compound:
+def _code(chunk: str, match: re.Match[str]) -> Compound:
     start, end = match.span("code")
-    text = match["code"]
-    if text.isalpha() and text[1:].islower() and text.isascii():
-        word = text[:LONGEST_WORD].lower()
-        return Compound(start, end, (Part(start, end, word, stem(word)),))
+    folded = fold(chunk[start:end])
+    if folded.isalpha() and match["code"][1:].islower() and len(folded) <= LONGEST_WORD:
+        return Compound(start, end, (Part(start, end, folded, stem(folded)),))
     parts: list[Part] = []
     names = []
-    for name in name_pattern.finditer(match.string, start, end):
-        own = _parts(name[0], name.start())
+    for name in _NAME.finditer(match.string, start, end):
+        own = [
+            Part(left, right, word, stem(word))
+            for left, right in _spans(name)
+            if (word := fold(chunk[left:right])[:LONGEST_WORD])
+        ]
         parts += own
-        if len(own) > 1 and len(word := "".join(part.word for part in own)) <= LONGEST_WORD:
-            names.append(Name(word, stem(word), own))
-    folded = fold(text)
-    is_one_word = folded == "".join(part.word for part in parts)
+        if len(own) > 1 and len(word := "".join([part.word for part in own])) <= LONGEST_WORD:
+            names.append(Name(word, stem(word), tuple(own)))
+    is_one_word = len(folded) == sum([len(part.word) for part in parts])
     written = "" if is_one_word or len(folded) > LONGEST_WORD else AS_WRITTEN + folded
     return Compound(start, end, tuple(parts), tuple(names), written)
 
 
-def _parts(name: str, offset: int) -> tuple[Part, ...]:
-    if name[-1] in "+#" or name.endswith(("'T", "’T")) or _HASH.fullmatch(name):
-        spans = [(0, len(name))]
-    else:
-        spans = [part.span() for part in _PART.finditer(name if name.isascii() else _shape(name))]
-    return tuple(
-        Part(offset + start, offset + end, word, stem(word))
-        for start, end in spans
-        if (word := fold(name[start:end])[:LONGEST_WORD])
-    )
-
-
-def _shape(name: str) -> str:
-    """The name in ASCII letters of the same case, so that one pattern cuts every script."""
-    shape = ""
-    for letter in name.replace("’", "'"):
-        if letter.isascii():
-            shape += letter
-        elif letter.isalnum():
-            shape += "0" if letter.isdigit() else "A" if letter.isupper() else "a"
-        else:
-            shape += "A" if shape[-2:].isupper() and len(shape) > 1 else "a"  # an accent
-    return shape
+def _spans(name: re.Match[str]) -> list[tuple[int, int]]:
+    shape = name[0]
+    if shape[-1] in "+#" or (shape.isalpha() and shape.islower()) or _HASH.fullmatch(shape):
+        return [name.span()]
+    return [part.span() for part in _PART.finditer(name.string, *name.span())]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import marshal
+import sys
 from array import array
 from collections import Counter, defaultdict
 from functools import partial
@@ -11,14 +12,16 @@ from itertools import chain
 from attic.search.analysis import cut
 from attic.search.lexicon import write_lexicon
 from attic.search.postings import BODY, FIELDS, HEAD, pack
-from attic.search.segment import CATALOG, LEXICON, SEQUENCES, card_of, seal
+from attic.search.segment import CATALOG, LEXICON, ORIGINS, SEQUENCES, Card, card_of, seal
+from attic.search.sequences import END_OF_HEAD, END_OF_NOTE, END_OF_TEXT, RESERVED
 from attic.store.naming import legacy_slug, make_hook
 from attic.store.note import Note
 
 # These bound the memory that a build takes, however large the store.
 _MOST_NOTES = 12_000
-_MOST_BYTES = 16_000_000
-_BREAK = "| "
+_MOST_PARTS = 3_000_000
+_MOST_TERMS = 60_000
+_AROUND_WORDS = "`'\"()[]{},;:!?*"
 
 
 def head_texts(note: Note) -> list[str]:
@@ -43,19 +46,26 @@ class _Chunks(dict[str, tuple[str, ...]]):
     def __init__(self) -> None:
         self.sequence: dict[str, str] = {}
         self.entries: set[tuple[str, str, str]] = set()
+        self.codes = {name: chr(code) for code, name in enumerate(RESERVED)}
 
     def __missing__(self, chunk: str) -> tuple[str, ...]:
-        parts, wholes = [], []
+        bare = chunk.rstrip(".").strip(_AROUND_WORDS)
+        if bare != chunk and bare[:1].isalnum() and bare[-1].isalnum():
+            self[chunk], self.sequence[chunk] = self[bare], self.sequence[bare]
+            return self[bare]
+        parts, wholes, codes = [], [], self.codes
         for compound in cut(chunk):
             for _, _, word, term in compound.parts:
                 parts.append(term)
                 self.entries.add((word, term, ""))
+                if term not in codes:
+                    codes[term] = chr(min(len(codes), sys.maxunicode))
             for word, term, own in compound.names:
                 wholes.append(term)
-                self.entries.add((word, term, " ".join(part.term for part in own)))
+                self.entries.add((word, term, " ".join([part.term for part in own])))
             if compound.written:
                 wholes.append(compound.written)
-        self.sequence[chunk] = " ".join(parts) + " " if parts else ""
+        self.sequence[chunk] = "".join(map(codes.__getitem__, parts))
         terms = self[chunk] = (*parts, *wholes)
         return terms
 
@@ -63,40 +73,45 @@ class _Chunks(dict[str, tuple[str, ...]]):
 class SegmentBuilder:
     def __init__(self) -> None:
         self._chunks = _Chunks()
-        self._cards: list[tuple[object, ...]] = []
+        self._cards: list[Card] = []
         self._origins: list[tuple[str, str]] = []
         self._inverted: dict[str, defaultdict[str, array[int]]] = {
             field: defaultdict(partial(array, "I")) for field in FIELDS
         }
         self._lengths: dict[str, list[int]] = {field: [] for field in FIELDS}
-        self._sequences = bytearray()
-        self._bounds = [0]
+        self._sequences: list[str] = []
+        self._parts = 0
 
     def __len__(self) -> int:
         return len(self._cards)
 
     @property
     def is_full(self) -> bool:
-        return len(self) >= _MOST_NOTES or len(self._sequences) >= _MOST_BYTES
+        many_terms = len(self._chunks.codes) >= _MOST_TERMS
+        return many_terms or len(self) >= _MOST_NOTES or self._parts >= _MOST_PARTS
 
     def add(self, note: Note) -> None:
         head, body = self._invert(HEAD, head_texts(note)), self._invert(BODY, body_texts(note))
-        self._sequences += f" {head}\n {body}".encode()
-        self._bounds.append(len(self._sequences))
-        self._cards.append(tuple(card_of(note)))
+        self._sequences.append(head + END_OF_HEAD + body)
+        self._parts += len(head) + len(body)
+        self._cards.append(card_of(note))
         self._origins.append((note.version, note.listed_hook))
 
     def finish(self) -> bytes:
-        catalog = marshal.dumps((self._cards, self._origins, self._lengths, self._bounds))
+        cards = self._cards
+        keys, rows = [card.key for card in cards], [marshal.dumps(tuple(card)) for card in cards]
+        archived = [number for number, card in enumerate(cards) if card.archived]
+        sequences = END_OF_NOTE.join(self._sequences)
         extras = {
-            CATALOG: seal(catalog),
-            LEXICON: seal(write_lexicon(self._chunks.entries)),
-            SEQUENCES: bytes(self._sequences),
+            CATALOG: marshal.dumps((keys, rows, archived, self._lengths)),
+            ORIGINS: marshal.dumps(tuple(zip(*self._origins, strict=True))),
+            LEXICON: write_lexicon(self._chunks.entries),
+            SEQUENCES: marshal.dumps(("\n".join(self._chunks.codes), sequences)),
         }
-        return pack(self._inverted, extras)
+        return pack(self._inverted, {name: seal(data) for name, data in extras.items()})
 
     def _invert(self, field: str, texts: list[str]) -> str:
-        """Adds the field's postings, and returns its parts in order."""
+        """Adds the field's postings, and returns its sequence."""
         pieces = [text.split() for text in texts if text]
         terms = chain.from_iterable(map(self._chunks.__getitem__, chain.from_iterable(pieces)))
         inverted, number = self._inverted[field], len(self._cards)
@@ -105,5 +120,5 @@ class SegmentBuilder:
             postings.append(number)
             postings.append(count)
         sequences = ["".join(map(self._chunks.sequence.__getitem__, piece)) for piece in pieces]
-        self._lengths[field].append(sum(sequence.count(" ") for sequence in sequences))
-        return _BREAK.join(sequences)
+        self._lengths[field].append(sum(map(len, sequences)))
+        return END_OF_TEXT.join(sequences)

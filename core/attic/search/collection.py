@@ -7,20 +7,23 @@ from array import array
 from collections.abc import Callable, Iterable, Sequence
 from collections.abc import Collection as Sized
 from functools import cached_property
-from itertools import compress
+from itertools import chain, compress
 from math import log
-from operator import itemgetter
+from operator import contains
 from typing import NamedTuple
 
 from attic.search.lexicon import Entry
 from attic.search.postings import BODY, FIELDS, HEAD
 from attic.search.segment import Card, Segment
+from attic.search.sequences import END_OF_NOTE, is_followed
 from attic.search.snapshot import Snapshot
 from attic.search.sources import Source
 from attic.store.layout import Store
 
 Scores = dict[str, float]
 """By a note's id: its key in the first source, and its whole path in any other."""
+
+_TermsOf = Callable[[Segment], Sized[str]]
 
 K1 = 1.2
 B = {HEAD: 0.3, BODY: 0.75}
@@ -85,16 +88,12 @@ class Collection:
 
     def card(self, id: str) -> Card:
         shard, number = self.locate(id)
-        return Card._make(shard.segment.rows[number])
-
-    def sequence(self, id: str) -> bytes:
-        shard, number = self.locate(id)
-        return shard.segment.sequence(number)
+        return shard.segment.card(number)
 
     @cached_property
     def cards(self) -> dict[str, Card]:
-        rows = ((shard.numbers, shard.segment.rows) for shard in self.shards)
-        return {id: Card._make(own[n]) for numbers, own in rows for id, n in numbers.items()}
+        pairs = (zip(shard.ids, shard.segment.cards, strict=True) for shard in self.shards)
+        return {id: card for id, card in chain.from_iterable(pairs) if id}
 
     @cached_property
     def newest_first(self) -> list[str]:
@@ -103,9 +102,7 @@ class Collection:
 
     @cached_property
     def archived(self) -> frozenset[str]:
-        flag = itemgetter(Card._fields.index("archived"))
-        flagged = (compress(shard.ids, map(flag, shard.segment.rows)) for shard in self.shards)
-        return frozenset().union(*flagged)
+        return frozenset(shard.ids[n] for shard in self.shards for n in shard.segment.archived)
 
     def having(self, name: tuple[str, ...], test: Callable[[Card], bool]) -> frozenset[str]:
         """The notes that pass the test. The last few answers are remembered by `name`."""
@@ -124,34 +121,49 @@ class Collection:
         )
         return idf(min(sum(counts), self.size), self.size)
 
-    def holding(self, needles: Iterable[bytes], ids: Sized[str]) -> set[str]:
-        """Those of the notes whose sequence of parts holds any needle."""
-        found: set[str] = set()
-        for needle in needles:
-            for _, segment, names, numbers in self.shards:
-                among = [numbers[id] for id in numbers.keys() & ids]
-                found.update(map(names.__getitem__, segment.holding(needle, among)))
-        return found
+    def holding(
+        self, terms: Sequence[str], ids: Sequence[str], then: Sized[str] | None = None
+    ) -> list[bool]:
+        """For each note, whether it has the terms in a row, and `then` one of those."""
+        spellings = [shard.segment.sequences.spell(terms) for shard in self.shards]
+        sequences, places = self._sequences
+        needles = [END_OF_NOTE if spelling is None else spelling for spelling in spellings]
+        own = map(needles.__getitem__, map(places.__getitem__, ids))
+        held = list(map(contains, map(sequences.__getitem__, ids), own))
+        if then is not None:
+            ends = [{shard.segment.sequences.spell([t]) for t in then} for shard in self.shards]
+            for index in list(compress(range(len(ids)), held)):
+                place = places[ids[index]]
+                held[index] = is_followed(sequences[ids[index]], needles[place], ends[place])
+        return held
 
     def term(self, term: str) -> Postings:
-        return self._cached((term,), (term,), FIELDS)
+        return self._cached((term,), lambda _: (term,), FIELDS)
 
     def completions(self, prefix: str) -> Postings:
         """The words that start so, scored as if they were one word.
 
         One letter starts a word of nearly every body, so it is looked for in heads alone.
         """
-        key = (prefix, "*")
-        if known := self._cache.get(key):
-            return known
-        terms = {
-            term
-            for _, term, parts in self.entries(prefix)
-            if not parts.startswith(prefix)  # its first part is counted already
-        }
-        return self._cached(key, terms, FIELDS if len(prefix) > 1 else (HEAD,))
 
-    def _cached(self, key: tuple[str, ...], terms: Sized[str], fields: Sequence[str]) -> Postings:
+        def terms(segment: Segment) -> set[str]:
+            entries = segment.lexicon.starting(prefix)
+            # A name whose first part starts so is counted by that part.
+            return {term for _, term, parts in entries if not parts.startswith(prefix)}
+
+        return self._cached((prefix, "*"), terms, FIELDS if len(prefix) > 1 else (HEAD,))
+
+    @cached_property
+    def _sequences(self) -> tuple[dict[str, str], dict[str, int]]:
+        """Each note's sequence, and the shard in whose characters it is spelled."""
+        sequences: dict[str, str] = {}
+        places: dict[str, int] = {}
+        for place, shard in enumerate(self.shards):
+            sequences.update(zip(shard.ids, shard.segment.sequences.of_note, strict=True))
+            places.update(dict.fromkeys(shard.ids, place))
+        return sequences, places
+
+    def _cached(self, key: tuple[str, ...], terms: _TermsOf, fields: Sequence[str]) -> Postings:
         if known := self._cache.get(key):
             return known
         postings = self._score(terms, fields)
@@ -162,12 +174,13 @@ class Collection:
             self._cache[key] = postings
         return postings
 
-    def _score(self, terms: Sized[str], fields: Sequence[str]) -> Postings:
+    def _score(self, terms: _TermsOf, fields: Sequence[str]) -> Postings:
+        wanted = [terms(shard.segment) for shard in self.shards]
         total: Scores = {}
         for field in reversed(fields):
             weight, found = WEIGHTS[field] * (K1 + 1), {}
-            for shard, norms in zip(self.shards, self._norms[field], strict=True):
-                ids, counts = shard.ids, _counts(shard.segment, field, terms)
+            for shard, own, norms in zip(self.shards, wanted, self._norms[field], strict=True):
+                ids, counts = shard.ids, _counts(shard.segment, field, own)
                 found.update({ids[n]: weight * count / (count + norms[n]) for n, count in counts})
             for id in total.keys() & found.keys():
                 lesser, greater = sorted((total[id], found[id]))

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from attic.search.analysis import AS_WRITTEN, Compound, Part, compounds
 from attic.search.matching import Mark
+from attic.search.words import fold
 from attic.store.text import one_line
 
 Ranges = tuple[tuple[int, int], ...]
@@ -33,7 +34,7 @@ class Highlighter:
             if mark.terms:
                 self._by_first.setdefault(mark.terms[0], []).append(mark)
         self._starts = tuple(mark.prefix for mark in self._marks if not mark.terms)
-        self._promising: dict[str, bool] = {}
+        self._hints = {*map(_hint, self._by_first), *self._starts}
 
     def ranges(self, text: str) -> Ranges:
         return _merged(self._matches(text))
@@ -66,7 +67,7 @@ class Highlighter:
         """A long body is read only as far as the first few places where something matches."""
         candidates: list[tuple[str, list[_Match]]] = []
         for block in _blocks(body) if self._marks else ():
-            if len(body) <= _BLOCK or any(map(self._is_promising, set(block.split()))):
+            if len(body) <= _BLOCK or self._promising(block):
                 text = _plain(block)
                 if matches := self._matches(text):
                     candidates.append((text, matches))
@@ -76,28 +77,22 @@ class Highlighter:
             return _plain(body[: 8 * SNIPPET_LENGTH]), []
         return max(candidates, key=lambda candidate: len({match[2] for match in candidate[1]}))
 
-    def _is_promising(self, chunk: str) -> bool:
-        """Whether a match can start in the chunk."""
-        known = self._promising.get(chunk)
-        if known is None:
-            known = any(
-                one.written in self._by_first
-                or any(
-                    piece.term in self._by_first or piece.word.startswith(self._starts)
-                    for piece in (*one.parts, *one.names)
-                )
-                for one in compounds(chunk)
-            )
-            if len(chunk) < 100:
-                self._promising[chunk] = known
-        return known
+    def _promising(self, text: str) -> list[str]:
+        """The chunks in which a match could start. Cutting up all of them is far slower."""
+        squeezed = _squeezed(text)
+        hints = [hint for hint in self._hints if hint in squeezed]
+        chunks, folded = text.split() if hints else [], squeezed.split()
+        if hints and len(chunks) != len(folded):
+            folded = [_squeezed(chunk) for chunk in chunks]
+        places = {place for hint in hints for place, one in enumerate(folded) if hint in one}
+        return [chunks[place] for place in sorted(places)]
 
     def _matches(self, text: str) -> list[_Match]:
         if not self._marks:
             return []
         matches: list[_Match] = []
         at = 0
-        for chunk in filter(self._is_promising, text.split()):
+        for chunk in self._promising(text):
             at = _place_of(chunk, text, at)
             cut_up = compounds(chunk)
             parts = [part for compound in cut_up for part in compound.parts]
@@ -125,6 +120,19 @@ class Highlighter:
             for prefix in self._starts:
                 if word.startswith(prefix) and not parts[0].word.startswith(prefix):
                     yield parts[0].start, parts[-1].end, Mark((), prefix)
+
+
+def _squeezed(text: str) -> str:
+    if not text.isascii():
+        text = " ".join(chunk if chunk.isascii() else fold(chunk) for chunk in text.split())
+    return text.lower().replace("_", "")
+
+
+def _hint(term: str) -> str:
+    """What every word with this term holds. A stem's last letters may not be its word's."""
+    if term.startswith(AS_WRITTEN):
+        return term[1:].replace("_", "")
+    return term[0] if term[1:] == "ie" else term[: max(2, len(term) - 2)]
 
 
 def _place_of(chunk: str, text: str, start: int) -> int:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import chain, islice, product
+from itertools import chain, compress, islice, product
 from typing import NamedTuple
 
 from attic.search.analysis import Compound, Part
-from attic.search.collection import Collection, Scores, add_scores, best_scores
+from attic.search.collection import Collection, Postings, Scores, add_scores, best_scores
 from attic.search.words import is_filler
 
 Terms = tuple[str, ...]
@@ -49,8 +49,9 @@ def find(collection: Collection, compound: Compound) -> Found:
 
 def find_scattered(collection: Collection, compound: Compound) -> Found:
     """The notes that hold all its parts, in any order."""
-    terms = tuple(part.term for part in compound.parts)
-    scores = _summed(collection, terms, _holding_all(collection, terms))
+    terms = _terms(compound.parts)
+    rarest, *others = _rarest_first(collection, terms)
+    scores = _with_all(rarest.as_scores(), others)
     return Found(scores, tuple(Mark((term,)) for term in terms if not is_filler(term)))
 
 
@@ -62,13 +63,9 @@ def find_unfinished(collection: Collection, compounds: Sequence[Compound]) -> Fo
     if not parts:
         ids, scores = collection.completions(last.word)
         return Found(dict(zip(ids, map(_UNFINISHED.__mul__, scores), strict=True)), marks)
-    # A sequence holds stems, and `runni` is not the start of `run`.
-    entries = collection.entries(last.word) if len(last.word) > 2 else ()
-    endings = {f"{parts or term} " for _, term, parts in entries}
-    endings = {last.word, *(ending for ending in endings if not ending.startswith(last.word))}
-    needles = [f" {' '.join(terms)} {ending}".encode() for ending in sorted(endings)]
-    holders = collection.holding(needles[:_MOST_SPELLINGS], _holding_all(collection, terms))
-    return Found(add_scores({}, _summed(collection, terms, holders), _UNFINISHED), marks)
+    endings = {term for _, term, _ in collection.entries(last.word)}
+    found = _in_a_row(collection, terms, endings)
+    return Found(add_scores({}, found, _UNFINISHED), marks)
 
 
 def find_phrase(collection: Collection, compounds: Sequence[Compound]) -> Found:
@@ -76,10 +73,7 @@ def find_phrase(collection: Collection, compounds: Sequence[Compound]) -> Found:
         return _term(collection, compounds[0].written) if compounds else Found({})
     found = Found({})
     for terms in _spellings(collection, compounds):
-        holders = _holding_all(collection, terms)
-        if len(terms) > 1:
-            holders = collection.holding([f" {' '.join(terms)} ".encode()], holders)
-        found = either(found, Found(_summed(collection, terms, holders), (Mark(terms),)))
+        found = either(found, Found(_in_a_row(collection, terms), (Mark(terms),)))
     return found
 
 
@@ -112,18 +106,24 @@ def _cuts(collection: Collection, word: str) -> list[Terms]:
     return sorted(tuple(parts.split()) for _, _, parts in collection.entries(f"{word}\t") if parts)
 
 
-def _telling(terms: Terms) -> list[str]:
-    return list(dict.fromkeys([term for term in terms if not is_filler(term)] or terms))
+def _in_a_row(collection: Collection, terms: Terms, then: set[str] | None = None) -> Scores:
+    """Scored by its telling words, or if it has none, by its rarest."""
+    telling = [term for term in dict.fromkeys(terms) if not is_filler(term)]
+    rarest, *others = _rarest_first(collection, telling or terms)
+    pairs = zip(*rarest, strict=True)
+    if len(terms) == 1 and then is None:
+        return dict(pairs)
+    held = collection.holding(terms, rarest.ids, then) if rarest.ids else []
+    return _with_all(dict(compress(pairs, held)), others if telling else [])
 
 
-def _holding_all(collection: Collection, terms: Terms) -> set[str]:
-    rarest, *others = sorted((collection.term(term).ids for term in set(terms)), key=len)
-    return set(rarest).intersection(*others) if rarest else set()
+def _rarest_first(collection: Collection, terms: Sequence[str]) -> list[Postings]:
+    return sorted(map(collection.term, dict.fromkeys(terms)), key=lambda found: len(found.ids))
 
 
-def _summed(collection: Collection, terms: Terms, ids: set[str]) -> Scores:
-    total = dict.fromkeys(ids, 0.0)
-    for term in _telling(terms) if ids else ():
-        scores = collection.term(term).as_scores()
-        total = {id: score + scores[id] for id, score in total.items()}
-    return total
+def _with_all(scores: Scores, others: Sequence[Postings]) -> Scores:
+    """Those of the notes that are in all the others too, with the scores added up."""
+    for ids, more in others if scores else ():
+        shared = compress(zip(ids, more, strict=True), map(scores.__contains__, ids))
+        scores = {id: scores[id] + score for id, score in shared}
+    return scores

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from attic.errors import InvalidInput
-from attic.search.index import Progress
 from attic.search.query import Query
 from attic.search.results import Hit, Results
 from attic.search.searcher import Searcher
 from attic.search.sources import sibling_worktrees
+from attic.search.updating import Progress
 from attic.store.layout import Store
 from attic.store.reading import require_key
 

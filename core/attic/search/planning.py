@@ -10,7 +10,15 @@ from typing import NamedTuple
 
 from attic.search.analysis import Compound, compounds, cut
 from attic.search.collection import Collection
-from attic.search.matching import Found, either, find, find_phrase, find_scattered, find_unfinished
+from attic.search.matching import (
+    Found,
+    Terms,
+    either,
+    find,
+    find_phrase,
+    find_scattered,
+    find_unfinished,
+)
 from attic.search.query import Query, Words
 from attic.search.spelling import correct, is_swap
 from attic.search.words import UNSPACED_FILLER, VAGUE, is_filler
@@ -33,8 +41,8 @@ class Clause(NamedTuple):
 
 class Plan(NamedTuple):
     clauses: tuple[Clause, ...]
-    neighbours: tuple[bytes, ...] = ()
-    """Each pair of telling words with the filler between them, as a note's sequence has them."""
+    neighbours: tuple[Terms, ...] = ()
+    """Each pair of telling words with the filler between them."""
     correction: str | None = None
     only_filler: bool = False
 
@@ -150,8 +158,9 @@ class _Planner:
             self._guesses.append(self._corrected(piece))
 
     def _scattered(self, piece: _Piece) -> Found:
-        is_flag = piece.chunk[piece.compound.start] == "-"
-        return Found({}) if is_flag else find_scattered(self._collection, piece.compound)
+        if len(piece.compound.parts) < 2 or piece.chunk[piece.compound.start] == "-":
+            return Found({})  # a flag is nothing like its words
+        return find_scattered(self._collection, piece.compound)
 
     def _add_unspaced(self, piece: _Piece) -> None:
         """A sentence with no spaces: its runs between filler, or else their pairs of characters."""
@@ -206,11 +215,11 @@ class _Planner:
             return True
         return all(self._guesses) and (guess.is_safe or not self._is_question)
 
-    def _neighbours(self) -> tuple[bytes, ...]:
+    def _neighbours(self) -> tuple[Terms, ...]:
         terms = [part.term for piece in self._pieces for part in piece.compound.parts]
         places = [place for place, term in enumerate(terms) if not is_filler(term)]
         pairs = (terms[first : second + 1] for first, second in pairwise(places[:_MOST_CLAUSES]))
-        return tuple(dict.fromkeys(f" {' '.join(pair)} ".encode() for pair in pairs))
+        return tuple(dict.fromkeys(map(tuple, pairs)))
 
 
 def _is_vague(compound: Compound) -> bool:

@@ -31,6 +31,8 @@ _MOST_INLINED = 8
 
 
 class _WholeListWriter(W3PostingsWriter):  # type: ignore[misc]
+    _terminfo: Any
+
     def add_all(self, numbers: Sequence[int], counts: Sequence[int]) -> None:
         self._ids, self._weights, self._maxweight = numbers, counts, max(counts)
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import compress
 
-from attic.search.collection import Collection, Scores, add_scores
+from attic.search.collection import Collection, Scores, add_scores, idf
 from attic.search.planning import KEYWORDS, Plan
 
 ARCHIVED = 0.7
@@ -42,8 +43,15 @@ def rank(collection: Collection, plan: Plan, scores: Scores, complete: set[str])
             scores[id] += lead
     ids = sorted(sorted(scores), key=scores.__getitem__, reverse=True)
     if plan.neighbours and len(ids) > 1:
-        best = {id: collection.sequence(id) for id in ids[:RERANKED]}
-        _reward_neighbours(collection, plan.neighbours, best, scores)
+        best = ids[:RERANKED]
+        # Words that stand together in a note, as in the query, are about the same thing.
+        for pair in plan.neighbours:
+            if holders := list(compress(best, collection.holding(pair, best))):
+                rarities = (
+                    idf(len(collection.term(t).ids), collection.size) for t in (pair[0], pair[-1])
+                )
+                reward = NEIGHBOURS * sum(rarities)
+                scores.update({id: scores[id] + reward for id in holders})
         ids[:RERANKED] = sorted(best, key=scores.__getitem__, reverse=True)
     return ids
 
@@ -54,15 +62,3 @@ def _common(found: Sequence[Scores]) -> set[str]:
     for scores in others:
         common = scores.keys() & common
     return common
-
-
-def _reward_neighbours(
-    collection: Collection, pairs: Sequence[bytes], best: dict[str, bytes], scores: Scores
-) -> None:
-    """Words that stand together in a note, as they do in the query, are about the same thing."""
-    for pair in pairs:
-        if holders := [id for id, sequence in best.items() if pair in sequence]:
-            first, *_, last = pair.decode().split()
-            reward = NEIGHBOURS * (collection.rarity(first) + collection.rarity(last))
-            for id in holders:
-                scores[id] += reward

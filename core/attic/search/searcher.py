@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING, TypeVar
 
 from attic.errors import AtticError
 from attic.search.collection import Collection, foreign_id
-from attic.search.index import Index, Progress, Stamps
+from attic.search.index import Index
 from attic.search.query import Query
 from attic.search.ranking import Ranking, answer
 from attic.search.results import Hit
 from attic.search.segment import DamagedIndex
 from attic.search.snapshot import FORMAT, Snapshot, file_stamp
 from attic.search.sources import Source, sibling_worktrees
+from attic.search.updating import Progress, Stamps
 from attic.store.files import digest
 from attic.store.layout import Store
 from attic.store.note import slug_of
@@ -196,7 +197,7 @@ def _judge(collection: Collection, ids: Ids[str]) -> dict[str, Verdict]:
     for id in ids:
         shard, number = collection.locate(id)
         by_store.setdefault(shard.source.store, {})[shard.segment.keys[number]] = id
-    verdicts = {}
+    verdicts: dict[str, Verdict] = {}
     for store, own in by_store.items():
         notes = list(read_notes(store, sorted(own)).notes)
         verdicts.update(zip((own[note.key] for note in notes), judge(store, notes), strict=True))

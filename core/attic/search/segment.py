@@ -6,16 +6,16 @@ import marshal
 import threading
 import weakref
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, BinaryIO, NamedTuple, TypeVar
+from typing import BinaryIO, NamedTuple, TypeVar
 
 from attic.search.lexicon import Lexicon
 from attic.search.postings import PackedFile
+from attic.search.sequences import Sequences
 from attic.store.note import Note
 
-CATALOG, LEXICON, SEQUENCES = "catalog", "lexicon", "sequences"
-_MOST_READ_SINGLY = 200
+CATALOG, ORIGINS, LEXICON, SEQUENCES = "catalog", "origins", "lexicon", "sequences"
 _T = TypeVar("_T")
 
 
@@ -49,6 +49,13 @@ class Card(NamedTuple):
     hook: str
 
 
+class Origins(NamedTuple):
+    """What each note was indexed from, by its number."""
+
+    versions: tuple[str, ...]
+    listed_hooks: tuple[str, ...]
+
+
 def card_of(note: Note) -> Card:
     return Card(*(getattr(note, name) for name in Card._fields))
 
@@ -56,45 +63,41 @@ def card_of(note: Note) -> Card:
 class Segment:
     """Safe to share between threads. The file stays open, so others may delete it meanwhile."""
 
-    rows: list[tuple[Any, ...]]
-    """Each note's card, as a plain tuple. A note's number is its place here."""
-    origins: list[tuple[str, str]]
-    """Each note's version and listed hook."""
+    keys: list[str]
+    """A note's number is its place here."""
+    archived: list[int]
     lengths: dict[str, list[int]]
 
     def __init__(self, file: BinaryIO) -> None:
         weakref.finalize(self, file.close)
         self._lock = threading.Lock()
         self._packed = self._guarded(PackedFile, file)
-        self.rows, self.origins, self.lengths, self._bounds = marshal.loads(self._checked(CATALOG))
-        self.keys: list[str] = [row[0] for row in self.rows]
-        self._sequences: bytes | None = None
+        self.keys, self._rows, self.archived, self.lengths = marshal.loads(self._checked(CATALOG))
+
+    def card(self, number: int) -> Card:
+        return Card._make(marshal.loads(self._rows[number]))
+
+    @cached_property
+    def cards(self) -> list[Card]:
+        return list(map(self.card, range(len(self.keys))))
+
+    @cached_property
+    def origins(self) -> Origins:
+        return Origins(*marshal.loads(self._checked(ORIGINS)))
 
     @cached_property
     def lexicon(self) -> Lexicon:
         return Lexicon(self._checked(LEXICON))
+
+    @cached_property
+    def sequences(self) -> Sequences:
+        return Sequences(*marshal.loads(self._checked(SEQUENCES)))
 
     def postings(self, field: str, term: str) -> tuple[Sequence[int], Sequence[int]]:
         return self._guarded(self._packed.postings, field, term)
 
     def note_count(self, field: str, term: str) -> int:
         return self._guarded(self._packed.note_count, field, term)
-
-    def sequence(self, number: int) -> bytes:
-        """The note's parts in order, between spaces: a line for the head, one for the body."""
-        start, end = self._bounds[number : number + 2]
-        if self._sequences is not None:
-            return self._sequences[start:end]
-        return self._guarded(self._packed.read, SEQUENCES, start, end - start)
-
-    def holding(self, needle: bytes, numbers: Sequence[int]) -> Iterable[int]:
-        """Those of the notes whose sequence holds the needle."""
-        if self._sequences is None:
-            if len(numbers) <= _MOST_READ_SINGLY:
-                return [number for number in numbers if needle in self.sequence(number)]
-            self._sequences = self._guarded(self._packed.read, SEQUENCES)
-        find, bounds = self._sequences.find, self._bounds
-        return [n for n in numbers if find(needle, bounds[n], bounds[n + 1]) >= 0]
 
     def _checked(self, name: str) -> bytes:
         return unseal(self._guarded(self._packed.read, name))

@@ -17,6 +17,7 @@ DUPLICATE = 0.45
 """The least cosine of two notes' weighted words."""
 _SAME_TITLE = 0.8
 _LONGEST_READ = 20_000
+_MOST_PARTS = 3_000
 _MOST_TERMS = 150
 _SEARCHED_TERMS = 15
 _HEAD_COUNT = 2
@@ -49,8 +50,8 @@ def _ranking(collection: Collection, scores: Scores, limit: int) -> Ranking:
 
 
 def _read(collection: Collection, id: str) -> tuple[list[str], list[str]]:
-    head, _, body = collection.sequence(id)[:_LONGEST_READ].decode(errors="ignore").partition("\n")
-    return head.split(), body.split()
+    shard, number = collection.locate(id)
+    return shard.segment.sequences.read(number, _MOST_PARTS)
 
 
 class _Likeness:
@@ -88,7 +89,7 @@ class _Likeness:
 
 
 def _is_telling(term: str) -> bool:
-    return term != "|" and not is_filler(term) and term not in VAGUE
+    return not is_filler(term) and term not in VAGUE
 
 
 def _cosine(one: Scores, other: Scores) -> float:

@@ -14,7 +14,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from attic.search.segment import DamagedIndex, Segment, seal, unseal
 from attic.store.files import write_atomic
@@ -33,6 +33,17 @@ class SavedFile(NamedTuple):
     checksum: int
 
 
+class Listing(NamedTuple):
+    """INDEX.md as it was when the hooks were last compared with it."""
+
+    stamp: Stamp | None
+    length: int
+    checksum: int
+
+
+UNSEEN = Listing(None, -1, 0)
+
+
 class Layer(NamedTuple):
     segment: Segment
     dead: frozenset[int]
@@ -49,14 +60,13 @@ class Snapshot:
     def __init__(
         self,
         layers: tuple[Layer, ...] = (),
-        stamps: Mapping[str, Stamp] | None = None,
-        hooks_stamp: Stamp | None = None,
+        stamps: Mapping[str, int] | None = None,
+        listing: Listing = UNSEEN,
     ) -> None:
         self.layers = layers
         self.stamps = stamps or {}
-        """Of the notes for which an equal stamp proves an equal text."""
-        self.hooks_stamp = hooks_stamp
-        """The same for INDEX.md."""
+        """Hashed, and only of the notes for which an equal stamp proves an equal text."""
+        self.listing = listing
 
     @cached_property
     def numbers(self) -> list[dict[str, int]]:
@@ -73,7 +83,8 @@ class Snapshot:
         """The version and listed hook with which the note was indexed."""
         for layer, numbers in zip(self.layers, self.numbers, strict=True):
             if key in numbers:
-                return layer.segment.origins[numbers[key]]
+                versions, hooks = layer.segment.origins
+                return versions[numbers[key]], hooks[numbers[key]]
         return None
 
     @property
@@ -100,7 +111,7 @@ def load(folder: Path, known: Snapshot) -> Snapshot | None:
             version, *content = marshal.loads(unseal((folder / MANIFEST).read_bytes()))
             if version != FORMAT:
                 return None
-            listed, stamps, hooks_stamp = content
+            listed, stamps, listing = content
             layers = []
             for fields, dead in listed:
                 saved = SavedFile(*fields)
@@ -108,8 +119,8 @@ def load(folder: Path, known: Snapshot) -> Snapshot | None:
                     raise DamagedIndex
                 segment = opened.get(saved) or _open(folder / saved.name)
                 layers.append(Layer(segment, dead, saved))
-            return Snapshot(tuple(layers), stamps, hooks_stamp)
-        except (OSError, ValueError, DamagedIndex):
+            return Snapshot(tuple(layers), stamps, Listing(*listing))
+        except (OSError, EOFError, TypeError, ValueError, DamagedIndex):
             continue
     return None
 
@@ -140,7 +151,8 @@ def new_layer(data: bytes, folder: Path | None) -> Layer:
 def save(folder: Path, snapshot: Snapshot) -> None:
     """For the holder of the lock. Raises OSError."""
     listed = [(tuple(layer.saved), layer.dead) for layer in snapshot.layers if layer.saved]
-    manifest = marshal.dumps((FORMAT, listed, snapshot.stamps, snapshot.hooks_stamp))
+    content: Any = (FORMAT, listed, snapshot.stamps, tuple(snapshot.listing))
+    manifest = marshal.dumps(content)
     write_atomic(folder / MANIFEST, seal(manifest), durable=False)
     for name in set(os.listdir(folder)) - {MANIFEST, LOCK, *(saved[0] for saved, _ in listed)}:
         with suppress(OSError):  # Windows keeps a file that a reader has open, until next time

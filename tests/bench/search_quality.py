@@ -1,0 +1,68 @@
+"""Ranking quality: python -m tests.bench.search_quality COLLECTION...
+
+A collection is a folder with `documents.jsonl` (id, title, text) and `queries.jsonl` (query, and
+the ids that are relevant). The target is for Cranfield; on any other, FTS5 is the one to beat.
+"""
+
+import argparse
+import json
+import statistics
+from math import log2
+from pathlib import Path
+
+from attic import Settings
+from attic.search.searcher import Searcher
+from attic.store.layout import Store
+from tests.bench.corpus import Passage, write_store
+from tests.bench.measure import report, scratch
+from tests.bench.search_rivals import Fts5, StockWhoosh
+
+CRANFIELD_TARGET = 0.40
+
+
+def read_lines(path):
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines() if line]
+
+
+def ndcg(found, relevant, depth=10):
+    gain = sum(1 / log2(place + 2) for place, id in enumerate(found[:depth]) if id in relevant)
+    return gain / sum(1 / log2(place + 2) for place in range(min(depth, len(relevant))))
+
+
+def mean_ndcg(search, queries):
+    return statistics.mean(ndcg(search(one["query"]), set(one["relevant"])) for one in queries)
+
+
+def attic_search(project, documents):
+    keys = write_store(project, [Passage(one["title"], one["text"], "") for one in documents])
+    ids = {key: one["id"] for key, one in zip(keys, documents, strict=True)}
+    searcher = Searcher([Store(project, Settings())])
+    searcher.refresh()
+    return lambda text: [ids[key] for key in searcher.search(text).ids[:10]]
+
+
+def measure(collection):
+    documents = read_lines(collection / "documents.jsonl")
+    queries = [one for one in read_lines(collection / "queries.jsonl") if one["relevant"]]
+    rows = [(one["id"], one["title"], one["text"]) for one in documents]
+    with scratch() as folder:
+        ours = mean_ndcg(attic_search(folder / "project", documents), queries)
+        theirs = []
+        for rival in (Fts5(folder / "fts5.db", rows), StockWhoosh(folder / "whoosh", rows)):
+            theirs.append(mean_ndcg(rival.any_word, queries))
+            rival.close()
+    target = CRANFIELD_TARGET if collection.name == "cranfield" else theirs[0]
+    report(
+        f"nDCG@10, {collection.name}, {len(queries)} queries",
+        f"{ours:.3f}",
+        f"FTS5 {theirs[0]:.3f}, Whoosh {theirs[1]:.3f}",
+        f">= {target:.3f}",
+        ours >= target,
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("collections", nargs="+", type=Path)
+    for path in parser.parse_args().collections:
+        measure(path.resolve())
