@@ -17,9 +17,16 @@ def command_line() -> None:
         from attic_app.companion.main import main as serve
 
         sys.exit(serve(arguments))
+    import gc
+
+    # A command makes many objects and few cycles. Looking for them, while it runs and again as
+    # Python ends, took a fifth of a quick command's time.
+    gc.set_threshold(200_000)
     from attic_app.cli.main import main
 
-    sys.exit(main(sys.argv[1:]))
+    status = main(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
 
 
 def desktop() -> None:

@@ -9,8 +9,10 @@ from __future__ import annotations
 import os
 import re
 import time
+from bisect import bisect
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import accumulate
 from pathlib import Path
 
 from attic.errors import StorageError
@@ -112,10 +114,8 @@ def _collect_local(store: Store) -> None:
 
 
 def _trim(folder: Path) -> None:
-    names = sorted((name for name in os.listdir(folder) if name.endswith(".log")), reverse=True)
-    total = 0
-    for place, name in enumerate(names):
-        size = name[20:-4]
-        total += int(size) if size.isdecimal() else 0
-        if place and (place >= MOST_WRITES or total > MOST_BYTES):
-            (folder / name).unlink(missing_ok=True)
+    names = sorted([name for name in os.listdir(folder) if name[-4:] == ".log"], reverse=True)
+    totals = list(accumulate([int(size) if (size := n[20:-4]).isdecimal() else 0 for n in names]))
+    kept = max(1, min(MOST_WRITES, bisect(totals, MOST_BYTES)))
+    for name in names[kept:]:
+        (folder / name).unlink(missing_ok=True)

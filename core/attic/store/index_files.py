@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
+from unicodedata import normalize
 
 from attic.errors import StorageError
 from attic.store.files import read_text
@@ -13,8 +13,10 @@ from attic.store.layout import DECISIONS, INDEX, Store
 from attic.store.note import Note
 from attic.store.text import one_line
 
+# In each pair of alternatives the first is the quick one, and the second takes any file name.
 _INDEX_LINE = re.compile(
-    r"^[ \t]*+[-*+][ \t]++\[(.{0,255}?)\]\((?:\./)?items/([^/\n]{1,255}?)\.[mM][dD]\)"
+    r"^[ \t]*+[-*+][ \t]++\[([^\]\n]*+|.{0,255}?)\]"
+    r"\((?:\./)?items/([^/\n.]++|[^/\n]{1,255}?)\.[mM][dD]\)"
     r"[ \t\xa0]*+·[ \t\xa0]*+([A-Za-z]++)[ \t\xa0]*+(?:·(.*+))?$",
     re.MULTILINE,
 )
@@ -47,8 +49,9 @@ def unlogged_decisions(logged: Iterable[str], notes: Iterable[Note]) -> list[str
 
 
 def parse_index(text: str) -> list[IndexEntry]:
+    new = tuple.__new__  # IndexEntry's own constructor doubles the time for 10,000 lines
     return [
-        IndexEntry(_composed(slug), label, kind.lower(), hook.strip())
+        new(IndexEntry, (normalize("NFC", slug), label, kind.lower(), hook.strip()))
         for label, slug, kind, hook in _INDEX_LINE.findall(text)
     ]
 
@@ -82,7 +85,7 @@ def listed_hook(store: Store, slug: str) -> str:
 
 def lines_for(text: str, slug: str) -> Iterator[tuple[int, int, IndexEntry]]:
     """The start, end and entry of each line of `text` that lists `slug`."""
-    spellings = {slug, unicodedata.normalize("NFD", slug)}
+    spellings = {slug, normalize("NFD", slug)}
     target = re.compile("items/(?:" + "|".join(map(re.escape, spellings)) + r")\.[mM][dD]\)")
     end = 0
     while found := target.search(text, end):
@@ -98,10 +101,6 @@ def _index_text(store: Store) -> str:
         return read_text(store.root / INDEX)
     except StorageError:
         return ""
-
-
-def _composed(slug: str) -> str:
-    return slug if slug.isascii() else unicodedata.normalize("NFC", slug)
 
 
 def is_conflict_marker(line: str) -> bool:

@@ -49,7 +49,7 @@ def with_appended(listing: str, *lines: str) -> str:
     if not lines:
         return listing
     kept = listing.rstrip("\n")
-    gap = "\n" if kept.rpartition("\n")[2].lstrip().startswith(("-", "*", "+")) else "\n\n"
+    gap = "\n" if kept[kept.rfind("\n") + 1 :].lstrip().startswith(("-", "*", "+")) else "\n\n"
     return kept + gap + "\n".join(lines) + "\n"
 
 

@@ -160,13 +160,18 @@ def _unusual_names(store: Store, folder: str) -> dict[str, str]:
         names = os.listdir(store.root / folder)
     except OSError:
         return {}
+    if _is_usual("/".join(names)):
+        return {}
     found = {}
     for name in names:
-        usual = name.isascii() and name.islower() and " " not in name and "_" not in name
-        if not usual and is_note_name(name):
+        if not _is_usual(name) and is_note_name(name):
             found[_loosely(name)] = name
             found.setdefault(f"{slugify(name[:-3])}.md", name)
     return found
+
+
+def _is_usual(name: str) -> bool:
+    return name.isascii() and name == name.lower() and " " not in name and "_" not in name
 
 
 def _loosely(name: str) -> str:
