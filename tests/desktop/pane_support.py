@@ -86,11 +86,10 @@ class Desk:
         return self.project.attic.note(name)
 
     def type(self, text):
-        for number, line in enumerate(text.split("\n")):
-            if number:
-                self.key(Qt.Key.Key_Return, wait=False)
-            if line:
-                self.qtbot.keyClicks(self.pane.focusWidget(), line)
+        for letter in text:
+            self.key(
+                {"\n": Qt.Key.Key_Return, "\t": Qt.Key.Key_Tab}.get(letter, letter), wait=False
+            )
 
     def key(self, key, modifiers=Qt.KeyboardModifier.NoModifier, wait=True):
         self.qtbot.keyClick(self.pane.focusWidget(), key, modifiers)

@@ -106,7 +106,7 @@ class NotePane(QStackedWidget):
         if editing and edited:
             editing.check_file()
         elif same and self.history and self.currentWidget() is self.history:
-            if old != note:
+            if old and old.version != note.version:
                 self.history.show_note(store, note)
         elif not (same and editing):
             self._read()
@@ -300,7 +300,7 @@ class NotePane(QStackedWidget):
 
     def _saved(self, store: Store, note: Note, close: bool) -> None:
         is_new = not (self.note and self.store and self.note.key == note.key)
-        if is_new or self.note != note:
+        if is_new or (self.note and self.note.version != note.version):
             self.show_note(store, note)
         if is_new:
             self.note_requested.emit(store, note.key)

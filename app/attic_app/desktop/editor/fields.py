@@ -16,7 +16,7 @@ from attic.store.text import one_line
 from attic_app.desktop.editor.suggestions import Suggestions, best
 from attic_app.desktop.review.citation_picker import CitationPicker
 from attic_app.desktop.services import Services
-from attic_app.desktop.widgets.basics import column, icon_button, label, restyle, row
+from attic_app.desktop.widgets.basics import column, label, restyle, row
 
 _LONGEST = 2000
 _TITLE_LINES = 3
@@ -91,7 +91,6 @@ class Fields(QWidget):
 
     def __init__(self, services: Services) -> None:
         super().__init__()
-        self._theme = theme = services.theme
         self._given = Form()
         self._filling = False
         self.title = TitleField()
@@ -104,15 +103,15 @@ class Fields(QWidget):
         self.citations = CitationPicker(services)
         self.hook_count = label(role="small")
         self.hook.setToolTip("The line that stands for this note in the index that agents read")
-        self.fold = icon_button(theme, "chevron-up", "Show or hide details", self._toggle)
         names = {"Kind": self.kind, "Type": self.type, "Tags": self.tags, "Hook": self.hook}
         for name, field in names.items():
             field.setAccessibleName(name)
             field.setProperty("role", "property")
+        self.type.setMinimumWidth(80)
         self._rows = QFormLayout(horizontalSpacing=8, verticalSpacing=0)
         self._rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._rows.setLabelAlignment(Qt.AlignmentFlag.AlignLeft)
-        kinds = row(self.kind, 4, label("Type", "muted"), self.type, None, self.fold)
+        kinds = row(self.kind, 4, label("Type", "muted"), self.type, None, spacing=4)
         self._rows.addRow(label("Kind", "property"), kinds)
         self._rows.addRow(label("Tags", "property"), self.tags)
         self._rows.addRow(label("Hook", "property"), row(self.hook, self.hook_count, 4))
@@ -166,6 +165,10 @@ class Fields(QWidget):
         )
         self._count()
 
+    def show_details(self, shown: bool) -> None:
+        for number in range(self._rows.rowCount()):
+            self._rows.setRowVisible(number, shown)
+
     def _kind_chosen(self) -> None:
         kind = self.kind.currentData()
         # A type that only repeated the kind goes on repeating it.
@@ -184,12 +187,6 @@ class Fields(QWidget):
         self.hook_count.setText(f"{length}/{HOOK_LENGTH}")
         self.hook_count.setToolTip("The rest will be cut" if length > HOOK_LENGTH else "")
         restyle(self.hook_count, tone="danger" if length > HOOK_LENGTH else "")
-
-    def _toggle(self) -> None:
-        opening = not self._rows.isRowVisible(1)
-        for number in range(1, self._rows.rowCount()):
-            self._rows.setRowVisible(number, opening)
-        self._theme.set_icon(self.fold, "chevron-up" if opening else "chevron-down")
 
 
 def _spelled(tags: tuple[str, ...]) -> str:

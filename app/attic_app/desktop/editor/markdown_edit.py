@@ -211,7 +211,6 @@ class MarkdownEdit(QTextEdit):
         elif self._insert(text) and source.hasHtml() and not plain:
             # The plain text is there at once; its markdown follows, and Ctrl+Z gives it back.
             pasted = self.cursor_over(start, self.textCursor().position())
-            pasted.setKeepPositionOnInsert(True)
             done = partial(self._upgrade_paste, pasted, pasted.selectedText())
             self.services.background.read(partial(_as_markdown, source.html(), text), done)
 
@@ -243,6 +242,8 @@ class MarkdownEdit(QTextEdit):
         return True
 
     def _upgrade_paste(self, pasted: QTextCursor, text: str, markdown: str) -> None:
+        start = pasted.selectionStart()  # its end moves on with what is typed next
+        pasted = self.cursor_over(start, start + qt_length(text))
         if markdown and pasted.selectedText() == text and fits(f"{self.text()}\n{markdown}"):
             pasted.insertText(markdown)
 
@@ -277,6 +278,7 @@ class MarkdownEdit(QTextEdit):
             page.setTopMargin(16)
             page.setBottomMargin(24)
             self.document().rootFrame().setFrameFormat(page)
+            self.document().markContentsDirty(0, 1)  # an empty page is not laid out again
 
     def _open_link(self) -> re.Match[str] | None:
         cursor = self.textCursor()

@@ -39,6 +39,7 @@ OVERHANG = 8
 Place = tuple[int, int]
 """A scroll position that outlasts a new layout: a place in the text, and pixels below it."""
 _MORE = "more:"
+_REFLOWED_AT_ONCE = 30_000
 _MOST_CELLS_IN_A_ROW = 12
 
 
@@ -199,9 +200,13 @@ class BodyView(QTextBrowser):
         self._arranging.start()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        place = self.place()
         super().resizeEvent(event)
         if self.setter.width != (width := self.viewport().width() - 2 * OVERHANG):
             self.setter.fit_images(width)
+            # Finding the place again lays out all above it, at each step of a drag.
+            if not self.loading and self.document().characterCount() < _REFLOWED_AT_ONCE:
+                self._reach(place)
         self._arranging.start()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
@@ -250,21 +255,21 @@ class BodyView(QTextBrowser):
         else:
             self._ask()
         self.arrange()
-        if self._reach_wanted() or not self.loading:
+        if self._reach(self._wanted) or not self.loading:
             self._wanted = None
             self.viewport().setUpdatesEnabled(True)
         if not self.loading:
             self.loaded.emit()
 
-    def _reach_wanted(self) -> bool:
-        if self._wanted is None or self._wanted == (0, 0):
+    def _reach(self, wanted: Place | str | None) -> bool:
+        if wanted is None or wanted == (0, 0):
             return True
         bar = self.verticalScrollBar()
         block_rect(self.document().lastBlock())  # Qt lays out lazily, and the bar's range follows
         bar.setMaximum(max(0, round(self.document().size().height()) - self.viewport().height()))
-        if isinstance(self._wanted, str):
-            return self.show_heading(self._wanted) and bar.value() < bar.maximum()
-        position, below = self._wanted
+        if isinstance(wanted, str):
+            return self.show_heading(wanted) and bar.value() < bar.maximum()
+        position, below = wanted
         end = self.document().characterCount() - 1
         self.scroll_to(min(position, end), below)
         return position < end and bar.value() < bar.maximum()

@@ -102,7 +102,7 @@ class Reader(QWidget):
         searched, self._highlights = highlights != self._highlights, highlights
         self.handle.setText(note.handle)
         self._verdict = verdict
-        if same and old == note:
+        if same and old and (old.key, old.version) == (note.key, note.version):
             self._show_card()
             if searched and not page.loading:
                 self._seek_match = True

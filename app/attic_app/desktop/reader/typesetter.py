@@ -120,6 +120,8 @@ class Typesetter:
 
     def _paragraph(self, cursor: QTextCursor, paragraph: Paragraph) -> None:
         last = self.placed[-1].paragraph if self.placed else None
+        if paragraph.role == "rule" and last and last.role == "cell":
+            return  # the table ends in a line of its own
         line = paragraph.line if paragraph.role == "code" else -1
         continues = bool(last and last.role == "code" and last.line == line >= 0)
         shape = self._shape(paragraph, last)
