@@ -52,6 +52,15 @@ def test_an_append_in_another_script_is_kept(folder, saved):
     assert [(e.slug, e.hook) for e in index(folder.store).entries] == [("menu", "what we serve")]
 
 
+def test_what_pasting_leaves_behind_hides_nothing(folder):
+    folder.write(".attic/items/menu.md", NOTE + "\0")
+    folder.write(".attic/INDEX.md", INDEX.replace("- [", "-\xa0[").replace(" · ", "\xa0·\xa0"))
+    folder.write(".attic/DECISIONS.md", "-\xa02026-01-05\xa0· Menu · because")
+    found = index(folder.store)
+    assert folder.attic.note("menu").hook == found.entries[0].hook == "what we serve"
+    assert found.recent_decisions == ["- 2026-01-05 · Menu · because"]
+
+
 def test_a_write_keeps_the_line_ends(folder):
     files = [
         folder.write(".attic/items/menu.md", SAVED_AS["crlf"](NOTE)),

@@ -88,7 +88,7 @@ class LazyGroup(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, names in COMMANDS.items():
             commands = {name: self.get_command(ctx, name) for name in names}
-            rows = [(n.ljust(10), c.get_short_help_str(66)) for n, c in commands.items() if c]
+            rows = [(n.ljust(10), c.get_short_help_str(120)) for n, c in commands.items() if c]
             with formatter.section(title):
                 formatter.write_dl(rows)
         with formatter.section("For other programs"):

@@ -15,12 +15,12 @@ from attic.store.text import one_line
 
 # In each pair of alternatives the first is the quick one, and the second takes any file name.
 _INDEX_LINE = re.compile(
-    r"^[ \t]*+[-*+][ \t]++\[([^\]\n]*+|.{0,255}?)\]"
+    r"^[ \t\xa0]*+[-*+][ \t\xa0]++\[([^\]\n]*+|.{0,255}?)\]"
     r"\((?:\./)?items/([^/\n.]++|[^/\n]{1,255}?)\.[mM][dD]\)"
     r"[ \t\xa0]*+·[ \t\xa0]*+([A-Za-z]++)[ \t\xa0]*+(?:·(.*+))?$",
     re.MULTILINE,
 )
-_DECISION_LINE = re.compile(r"^[-*+] [^·\n]*+·.*+", re.MULTILINE)
+_DECISION_LINE = re.compile(r"^[-*+][ \t\xa0][^·\n]*+·.*+", re.MULTILINE)
 
 
 class IndexEntry(NamedTuple):
@@ -61,7 +61,7 @@ def parse_index_line(line: str) -> IndexEntry | None:
 
 
 def parse_decisions(text: str) -> list[str]:
-    return [line.rstrip() for line in _DECISION_LINE.findall(text)]
+    return [one_line(line) for line in _DECISION_LINE.findall(text)]
 
 
 def read_index(store: Store) -> list[IndexEntry]:

@@ -13,6 +13,7 @@ _MARKED = (
     (codecs.BOM_UTF16_BE, "utf-16-be"),
     (codecs.BOM_UTF8, "utf-8"),
 )
+_LEGACY = ("cp1252", "latin-1")
 BOM = "\ufeff"
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 UNSAFE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
@@ -32,7 +33,8 @@ def decode(data: bytes) -> tuple[str, str]:
         if encoding:
             raise ValueError(f"it is damaged {encoding.upper()}") from None
         text, encoding = _decode_legacy(data)
-    if "\0" in text:
+    # A stray NUL, as pasted output can leave, must not hide a whole note.
+    if "\0" in text and (encoding in _LEGACY or text.count("\0") * 20 > len(text)):
         raise ValueError("it holds binary data")
     return text, encoding or "utf-8"
 
