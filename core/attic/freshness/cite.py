@@ -11,7 +11,7 @@ from attic.freshness.baselines import anchors_of, header_for, refuse_newer_ancho
 from attic.freshness.citation import Citation, is_within
 from attic.freshness.citing import with_anchors
 from attic.freshness.examining import examine_one
-from attic.freshness.locating import Fate, follow, take_anchor
+from attic.freshness.locating import take_anchor
 from attic.freshness.narrowing import baseline_source, from_baseline, in_version
 from attic.freshness.resolving import anchor_now, checked, checked_in, no_such_path, read_citation
 from attic.freshness.verdict import MISSING, Evidence
@@ -103,21 +103,20 @@ def _anchored(
                 removed.append(each)
                 return fresh
             return _kept(each, removed)
-    if covering:
+    if lost := [each.anchor for each in removed if each.state == MISSING]:
+        anchor = _repaired(workspace, fresh, lost[0])
+    elif covering:
         anchor = _narrowed(workspace, fresh, covering[0])
-        if anchor:
-            return anchor
-        if covering[0].citation.whole and not covering[0].intact:
-            raise InvalidInput(
-                f"{fresh.citation} cannot be found in the note's baseline, so citing it would "
-                f"hide a change. Check the note, then `attic verify {note.slug}` and cite it."
-            )
-    elif lost := [each for each in removed if each.state == MISSING]:
-        return _repaired(workspace, fresh, lost[0].anchor)
-    elif note.revision and (
-        anchor := from_baseline(workspace, fresh, Anchor(Citation("."), note.revision))
-    ):
+    else:
+        anchor = from_baseline(workspace, fresh, Anchor(Citation("."), note.revision or ""))
+    if anchor:
         return anchor
+    if not all(each.intact for each in [*removed, *(e for e in covering if e.citation.whole)]):
+        raise InvalidInput(
+            f"{fresh.citation} cannot be found in the note's baseline, so citing it instead would "
+            f"hide a change. Check the note, then `attic verify {note.slug} --files "
+            f"{fresh.citation}` and remove what it replaces."
+        )
     warnings.append(f"{fresh.citation} is not in the note's baseline, so it starts from now.")
     workspace.keep_baselines([fresh])
     return fresh
@@ -152,25 +151,14 @@ def _only_in_baseline(workspace: Workspace, citation: Citation, wider: Evidence)
     return None
 
 
-def _repaired(workspace: Workspace, fresh: Anchor, lost: Anchor) -> Anchor:
+def _repaired(workspace: Workspace, fresh: Anchor, lost: Anchor) -> Anchor | None:
     """The new place with the old content: current only if that is what the place holds."""
-    source = workspace.tree.peek(fresh.citation.path)
-    if source and lost.print and follow(lost, workspace.baseline(lost), source).fate is Fate.SAME:
+    source, place = workspace.tree.peek(fresh.citation.path), fresh.citation
+    if source and lost.print and fresh.print and fresh.print[:2] == lost.print[:2]:
         workspace.keep_baselines([fresh])
         return fresh
-    old = workspace.baseline(lost)
-    if old and fresh.citation.whole and fresh.blob:
-        return Anchor(fresh.citation, lost.revision, old.blob, old.print)
-    if lost.print and fresh.citation.symbol and not lost.citation.whole:
-        return lost._replace(
-            citation=lost.citation._replace(
-                path=source.path if source else "", symbol=fresh.citation.symbol
-            )
-        )
-    earlier = from_baseline(workspace, fresh, Anchor(Citation("."), lost.revision))
-    if earlier:
-        return earlier
-    raise InvalidInput(
-        f"{fresh.citation} is newer than the note. Remove {lost.citation}, check the note, then "
-        f"cite it with `attic verify --files {fresh.citation}`."
-    )
+    if place.symbol and lost.citation.symbol and source and source.blob != lost.blob:
+        return lost._replace(citation=lost.citation._replace(path=place.path, symbol=place.symbol))
+    if source and place.whole and (old := workspace.baseline(lost)):
+        return Anchor(place, lost.revision, old.blob, old.print)
+    return from_baseline(workspace, fresh, Anchor(Citation("."), lost.revision))

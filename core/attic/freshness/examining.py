@@ -165,7 +165,9 @@ def _whole_file(workspace: Workspace, question: Question, new: Source) -> Eviden
 
         touched = touched_part(question.mentions, old, new, question.only_file)
     detail = f"that includes {touched}, which the note names" if touched else ""
-    return Evidence(anchor, CHANGED_ELSEWHERE if touched == "" else CHANGED, whole, new.seen, detail)
+    return Evidence(
+        anchor, CHANGED_ELSEWHERE if touched == "" else CHANGED, whole, new.seen, detail
+    )
 
 
 def _points_to(old: Source, new: Source, workspace: Workspace) -> bool:

@@ -13,6 +13,7 @@ from attic.freshness.citation import Citation
 from attic.freshness.source import Source, Span, Spans, short_hash, within
 
 _AMBIGUOUS = "the file holds a twin, and there is no telling which one was cited"
+_ROUGHLY = "without its baseline, the lines are an estimate"
 
 
 class Fate(Enum):
@@ -88,9 +89,9 @@ def _follow_symbol(anchor: Anchor, old: Source | None, new: Source) -> Found:
     last = name.rpartition(".")[2]
     namesakes = [each for each in new.names_ending(last) if not (old and each in old.names)]
     intact = [each for each in namesakes if new.holds(new.names[each], anchor.print)]
-    if intact and (old or anchor.copies == 1):
+    if intact and (anchor.copies == 1 or len(new.copies(anchor)) >= anchor.copies):
         return Found(Fate.SAME, new.names[intact[0]], intact[0])
-    if old and len(namesakes) == 1:
+    if old and len(namesakes) == 1 and not intact:
         return Found(Fate.DISPLACED, new.names[namesakes[0]], namesakes[0])
     unreadable = not new.grammar or syntax.has_errors(new.grammar, new.text)
     if unreadable and len(copies := new.copies(anchor)) == anchor.copies == 1:
@@ -178,29 +179,39 @@ def _by_neighbours(anchor: Anchor, new: Source) -> Found:
     copies, scope = new.copies(anchor), new.names.get(anchor.scope)
     inside = _inside(copies, scope) if scope else copies
     gaps = _gaps(anchor, new, scope or new.everything)
-    filled = [gap for gap in gaps if gap and not _inside(inside, (gap,))]
-    if filled and (scope or not anchor.scope or inside):
-        return Found(Fate.EDITED, (filled[0],), detail=_AMBIGUOUS if inside else "")
+    length = anchor.citation.end - anchor.citation.start
+    filled = sorted(filter(None, gaps), key=lambda gap: abs(gap[1] - gap[0] - length))
     lost_twin = len(copies) < anchor.copies
+    in_its_scope = bool(scope) or not anchor.scope
     if inside:
         start = anchor.citation.start
         best = max(inside, key=lambda copy: (_agreement(anchor, new, copy), -abs(copy[0] - start)))
         agreement = _agreement(anchor, new, best)
-        if not lost_twin and (agreement or len(inside) <= anchor.copies):
-            return Found(Fate.SAME, (best,))
-        if agreement == 2 and (scope or not anchor.scope):
+        # Other text between the same neighbours may be the original, edited, and this a copy.
+        rivals = [gap for gap in filled if all(gap[1] < a or b < gap[0] for a, b in inside)]
+        if agreement == 2:
+            rivals = [gap for gap in rivals if not scope and gap[1] - gap[0] == length]
+        if rivals:
+            return Found(Fate.EDITED, (rivals[0],), detail=_AMBIGUOUS)
+        all_survive = not lost_twin and (agreement or len(inside) <= anchor.copies)
+        if all_survive or (agreement == 2 and in_its_scope):
             return Found(Fate.SAME, (best,))
         if None not in gaps:
             return Found(Fate.EDITED, (best,), detail=_AMBIGUOUS)
+    elif filled and in_its_scope:
+        return Found(Fate.EDITED, (filled[0],))
     if None in gaps:
         return Found(Fate.SAME, (copies[0],)) if copies and not lost_twin else Found(Fate.GONE)
+    return _estimate(anchor, new, scope)
+
+
+def _estimate(anchor: Anchor, new: Source, scope: Spans | None) -> Found:
     if scope:
-        return Found(Fate.EDITED, ((scope[0][0], scope[-1][1]),))
+        return Found(Fate.EDITED, ((scope[0][0], scope[-1][1]),), detail=_ROUGHLY)
     near = new.rows_in((anchor.citation.start, anchor.citation.end))
     if anchor.scope or not near:
         return Found(Fate.GONE)
-    estimate = (new.rows[near[0]], new.rows[near[-1]])
-    return Found(Fate.DISPLACED, (estimate,), detail="these may not be the same lines")
+    return Found(Fate.DISPLACED, ((new.rows[near[0]], new.rows[near[-1]]),), detail=_ROUGHLY)
 
 
 def _gaps(anchor: Anchor, new: Source, scope: Spans) -> list[Span | None]:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from attic.freshness.anchor import Anchor
 from attic.freshness.folders import folder_print, folder_print_at
 from attic.freshness.git import GitFailed
+from attic.freshness.grammars import FUNCTION
 from attic.freshness.locating import Fate, Found, follow
 from attic.freshness.past import Changes
 from attic.freshness.source import Source
@@ -19,6 +20,7 @@ from attic.freshness.worktree import DIRECTORY, CannotRead
 
 MOST_CANDIDATES = 3000
 _RENAME_LIKENESS = 0.5
+_LEAST_TELLING = 16
 
 
 class Search(NamedTuple):
@@ -116,10 +118,10 @@ def _shared_lines(one: Source, other: Source) -> float:
 def _moved_text(search: Search, file_gone: bool) -> tuple[Source, Found] | None:
     arrivals = []
     for source in search.sources(search.changes.paths):
-        if found := _arrivals(search, source):
-            arrivals += [(source, each) for each in found]
-            if search.revision or len(arrivals) > 1:
-                break
+        found = _arrivals(search, source)
+        arrivals += [(source, each) for each in found if _is_telling(search.anchor, source, each)]
+        if len(arrivals) > (0 if search.revision else 1):
+            break
     if search.revision or not arrivals:
         return arrivals[0] if arrivals else None
     if len(arrivals) > 1:
@@ -129,6 +131,18 @@ def _moved_text(search: Search, file_gone: bool) -> tuple[Source, Found] | None:
     source, only = arrivals[0]
     doubt = "the same text is there, but with no history it may be an old copy"
     return source, only._replace(fate=Fate.EDITED, detail=doubt)
+
+
+def _is_telling(anchor: Anchor, source: Source, found: Found) -> bool:
+    """Short or common text turns up in new code by chance, unless its name came with it."""
+    was = anchor.citation.symbol or anchor.scope
+    now = found.symbol or source.symbol_around(found.spans[0])
+    if was and was == now:
+        return True
+    outer = now.rpartition(".")[0]
+    is_local = any(each.name == outer and each.kind == FUNCTION for each in source.symbols)
+    is_common = anchor.copies > 1 or len(source.copies(anchor)) > 1
+    return anchor.size >= _LEAST_TELLING and not is_local and not is_common
 
 
 def _arrivals(search: Search, source: Source) -> list[Found]:

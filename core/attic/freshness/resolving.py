@@ -12,7 +12,7 @@ from attic.errors import InvalidInput
 from attic.freshness.anchor import Anchor
 from attic.freshness.citation import Citation, parse_citation
 from attic.freshness.git import GitFailed
-from attic.freshness.grammars import LANGUAGE_NAMES, grammar_for
+from attic.freshness.grammars import LANGUAGE_NAMES, VALUE, grammar_for
 from attic.freshness.source import PARSE_LIMIT, TEXT_LIMIT, Source
 from attic.freshness.workspace import Workspace
 from attic.freshness.worktree import DIRECTORY, CannotRead
@@ -106,7 +106,9 @@ def _symbol(source: Source, name: str) -> str:
         raise InvalidInput(f"{why}. For {source.path}, cite lines: {source.path}:10-42.")
     if name in source.names:
         return name
-    if len(meant := source.names_ending(name)) == 1:
+    meant = source.names_ending(name)
+    values = {each.name for each in source.symbols if each.kind == VALUE}
+    if len(meant := [each for each in meant if each not in values] or meant) == 1:
         return meant[0]
     if meant:
         raise InvalidInput(f"{source.path} has more than one {name}.{_did_you_mean(meant[:8])}")

@@ -91,6 +91,8 @@ def _diffs(
     if not old and not anchor.blob and not new:
         return _folder_diffs(workspace, evidence)
     was = (anchor.citation.start, anchor.citation.end) if anchor.citation.start else None
+    if new and new.binary:
+        return (diff_of(old, new),), ""
     if not old:
         old, was, caveat = _nearest(workspace, evidence, new, span)
     return ((diff_of(old, new, was, span),), caveat) if old or not anchor.print else ((), _NONE)

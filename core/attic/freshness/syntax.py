@@ -93,8 +93,13 @@ def find_symbols(grammar: Grammar, text: bytes) -> list[Symbol]:
                 for child in reversed(node.named_children)
                 if not local or child.start_point[0] != child.end_point[0]
             ]
-    defined = {symbol.name for symbol in found if symbol.kind != DECLARATION}
-    return [s for s in found if s.kind != DECLARATION or s.name not in defined]
+    # A prototype gives way to its definition, and a field to the method of the same name.
+    rank = {DECLARATION: 0, VALUE: 1}
+    best: dict[str, int] = {}
+    for symbol in found:
+        best[symbol.name] = max(best.get(symbol.name, 0), rank.get(symbol.kind, 2))
+    # In Python, assigning to the name of a function replaces it.
+    return [s for s in found if grammar.indented or rank.get(s.kind, 2) == best[s.name]]
 
 
 def _definition(node: Node, kind: str, local: bool) -> tuple[str, str] | None:

@@ -1,0 +1,137 @@
+"""What the review window and `attic diff` are given."""
+
+import sys
+import time
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from attic.errors import InvalidInput, NotFound
+from attic.freshness.alignment import align
+from attic.freshness.blame import blame, group_by_commit
+from attic.freshness.completion import Completer, check_citation
+from attic.freshness.editor import editor_command
+from attic.freshness.showing import show
+from attic.freshness.snooze import snooze, snoozed, wake
+from tests.freshness.helpers import BOTH, POOL, change, stash, verdict
+
+
+@given(*[st.lists(st.sampled_from([b"a", b"b", b"c", b"d", b"e", b"f"]))] * 2)
+def test_an_alignment_covers_both_sides_in_order(old, new):
+    blocks = align(old, new)
+    assert [i for block in blocks for i in block.old] == list(range(len(old)))
+    assert [j for block in blocks for j in block.new] == list(range(len(new)))
+    for block in blocks:
+        assert not block.same or [old[i] for i in block.old] == [new[j] for j in block.new]
+
+
+@pytest.mark.parametrize("citation", BOTH)
+def test_only_the_cited_part_and_the_commits_that_touched_it(pool, citation):
+    change(pool, "pool.py", "hello", "hi")
+    stash(pool, citation)
+    pool.commit("What the note describes")
+    change(pool, "pool.py", "flush", "drop")
+    guilty = pool.commit("Drop it")
+    pool.commit("Elsewhere", {"pool.py": "# top\n" + pool.read("pool.py").replace("close", "stop")})
+    pool.git("mv", "pool.py", "lake.py")
+    pool.commit("Rename")
+    (shown,) = show(pool.store, verdict(pool))
+    assert shown.diffs[0].unified().split("\n") == [
+        "--- a/pool.py",
+        "+++ b/lake.py",
+        "@@ -7,5 +8,5 @@",
+        "     handle = open_socket(address)",
+        "     if handle.ready:",
+        '         handle.greet("hi there")',
+        "-        handle.flush()",
+        "+        handle.drop()",
+        "     return handle",
+    ]
+    assert [(c.short, c.author, c.subject) for c in shown.commits] == [(guilty, "Test", "Drop it")]
+    assert (shown.live.first_line, shown.live.lines[0]) == (7, "def connect(address):")
+    assert (shown.uncommitted, shown.seen_as_judged) == (False, True)
+
+
+def test_code_that_moved_on_since_the_verdict_is_said_to_have(pool):
+    stash(pool, "pool.py::connect")
+    judged = verdict(pool)
+    change(pool, "pool.py", "flush", "drop")
+    (shown,) = show(pool.store, judged)
+    assert (shown.seen_as_judged, shown.evidence.state, shown.uncommitted) == (
+        False,
+        "changed",
+        True,
+    )
+
+
+def test_notes_are_grouped_by_what_hit_them(pool):
+    for slug in ("connect", "size", "drain"):
+        stash(pool, f"pool.py::{slug}", slug=slug)
+    commit = pool.commit(
+        "Two at once", {"pool.py": POOL.replace("flush", "x").replace("min(", "y(")}
+    )
+    change(pool, "pool.py", "close", "stop")
+    items = pool.attic.review().items
+    groups = {g.title: [i.note.slug for i in g.items] for g in group_by_commit(pool.store, items)}
+    assert groups == {
+        f"{commit} Two at once": ["connect", "size"],
+        "Uncommitted changes": ["drain"],
+    }
+    assert [b.uncommitted for b in blame(pool.store, [i.verdict for i in items])] == [
+        False,
+        True,
+        False,
+    ]
+
+
+def test_a_snooze_ends_with_its_time_or_the_next_change(pool):
+    stash(pool, "pool.py::connect")
+    change(pool, "pool.py", "flush", "drop")
+    pool.commit()
+
+    def asleep():
+        return list(snoozed(pool.store, pool.attic.review().items))
+
+    snooze(pool.store, pool.attic.review().items)
+    assert pool.git("status", "--short") == ""
+    change(pool, "pool.py", "import os", "import os\nimport re")
+    pool.attic.pin("note")
+    assert asleep() == ["items/note.md"]
+    change(pool, "pool.py", "drop", "wait")
+    assert asleep() == []
+    snooze(pool.store, pool.attic.review().items)
+    wake(pool.store, [pool.attic.note("note")])
+    assert asleep() == []
+    snooze(pool.store, pool.attic.review().items, days=0.001 / 86400)
+    time.sleep(0.01)
+    assert asleep() == []
+
+
+def test_completion(pool):
+    pool.commit(
+        files={"src/spool.txt": "", "src/db/pool.go": "", ".gitignore": "pool.o", "pool.o": ""}
+    )
+
+    def offered(text):
+        return [each.text for each in Completer(pool.store).complete(text)]
+
+    assert offered("POO") == ["pool.py", "src/db/pool.go", "src/spool.txt"]
+    assert offered("src/") == ["src/db/", "src/spool.txt", "src/db/pool.go"]
+    assert offered("pool.py::dr") == ["pool.py::Pool.drain"]
+    assert offered("../x.py::") == offered("::") == []
+    assert str(check_citation(pool.store, "pool.py::size")) == "pool.py::Pool.size"
+    with pytest.raises(InvalidInput, match=r"Did you mean pool\.py"):
+        check_citation(pool.store, "pol.py")
+
+
+def test_the_editor_opens_only_what_is_in_the_project(pool):
+    command = f'"{sys.executable}" --goto {{file}}:{{line}}'
+    assert editor_command(pool.store, command, "pool.py", 7)[1:] == [
+        "--goto",
+        f"{pool.path / 'pool.py'}:7",
+    ]
+    with pytest.raises(InvalidInput, match="outside"):
+        editor_command(pool.store, command, "../pool.py")
+    with pytest.raises(NotFound):
+        editor_command(pool.store, command, "gone.py")
