@@ -18,9 +18,11 @@ from attic_app.desktop.review import deciding
 from attic_app.desktop.review.cases import GROUP, NOTE, Line
 from attic_app.desktop.review.evidence_list import EvidenceList, subjects_of
 from attic_app.desktop.review.queue_view import QueueView
-from attic_app.desktop.review.rows import changes
+from attic_app.desktop.review.relevance import changes
 from attic_app.desktop.services import Services
+from attic_app.desktop.theme.icons import TONE_ICONS
 from attic_app.desktop.widgets.basics import column, frame, label
+from attic_app.desktop.widgets.empty_state import EmptyState
 
 if TYPE_CHECKING:
     from attic_app.desktop.review.deciding import Judged
@@ -28,7 +30,6 @@ if TYPE_CHECKING:
 _SIDE_BY_SIDE = 620
 _LISTED, _OPENED = 20, 6
 _ABOVE_A_CHANGE = 72
-_CHANGED_SINCE = "This changed while you were looking at it, and is shown as it is now."
 
 
 class CaseView(QSplitter):
@@ -61,10 +62,12 @@ class CaseView(QSplitter):
         self.evidence = EvidenceList(services)
         self.evidence.outdated.connect(self.judge)
         self._card = frame("evidence", column(self.evidence, margins=(0, 0, 0, 4)))
+        self.nothing = EmptyState(services.theme)
         holder = QWidget()
-        holder.setLayout(
-            column(self._notice, self.reason, self._card, None, margins=16, spacing=12)
-        )
+        parts = (self._notice, self.reason, self._card, self.nothing)
+        layout = column(*parts, None, margins=16, spacing=12)
+        layout.setStretchFactor(self.nothing, 100)
+        holder.setLayout(layout)
         self.scroller = QScrollArea()
         self.scroller.setAccessibleName("What changed")
         self.scroller.setWidget(holder)
@@ -76,10 +79,16 @@ class CaseView(QSplitter):
         self.setHandleWidth(1)
         self.setChildrenCollapsible(False)
         self.setSizes([3800, 6200])
+        for part in parts:
+            part.hide()
 
     @property
     def ready(self) -> bool:
         return self._shown is not None and not self.evidence.loading
+
+    def ticked(self, line: Line) -> int:
+        left_out = self.members.left_out
+        return sum(case.address not in left_out for case in line.cases)
 
     def answerable(self) -> list[Judged]:
         left_out = {key for _, key in self.members.left_out}
@@ -136,18 +145,22 @@ class CaseView(QSplitter):
         old, self._shown = self._shown, found
         if old is not None and _gist(old) == _gist(found):
             return
-        self.notice.setText(self._warning or (_CHANGED_SINCE if old else ""))
+        self.notice.setText(self._warning or (deciding.CHANGED_SINCE if old else ""))
         self._notice.setVisible(bool(self.notice.text()))
-        self._warning = ""
         if line.kind == GROUP or not found:
             self._show_batch(line, found)
         else:
             self.page.show_note(store, found[0][0], None)
             self._left.setCurrentWidget(self.page)
-        self.reason.setText(printable(_advice(found[0][1])) if found else "")
         subjects = subjects_of(store, found)
         self.evidence.set(subjects, listed=_LISTED, opened=_OPENED)
         self._card.setVisible(bool(subjects))
+        self.reason.setVisible(bool(subjects))
+        self.nothing.setVisible(bool(found) and not subjects)
+        for _, verdict in found[:1]:
+            advice = printable(_advice(verdict))
+            self.reason.setText(advice)
+            self.nothing.set(TONE_ICONS[verdict.tone], verdict.label, advice, tone=verdict.tone)
         self.scroller.verticalScrollBar().setValue(0)
         self.changed.emit()
 

@@ -30,7 +30,7 @@ class CodePainter:
         self._brush, self._tokens, self._syntax = Brush(theme), theme.tokens, theme.tokens.syntax
         self._column = self.face.width("0")
         digits = len(str(max((max(row.old or 0, row.new or 0) for row in rows), default=0)))
-        self._number = round(max(digits, 2) * self._column) + _EDGE
+        self._number = round(max(digits, 2) * self._column) + _EDGE + 2
         self._is_diff = any(row.changed for row in rows)
         self.gutter = self._number * (2 if self._is_diff else 1) + _EDGE
         self.left = self.gutter + (round(self._column) + 2 * 6 if self._is_diff else _EDGE)

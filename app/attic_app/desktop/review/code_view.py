@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from attic_app.desktop.review.code_painter import CodePainter
 from attic_app.desktop.review.rows import Row
-from attic_app.desktop.review.wrapping import Line, shared_indent, wrap
+from attic_app.desktop.review.wrapping import Line, margins, wrap
 from attic_app.desktop.theme.theme import Theme
 
 Position = tuple[int, int]
@@ -41,6 +41,7 @@ class CodeView(QWidget):
         self._theme, self._opens = theme, opens
         self._focus = range(0)
         self._peephole = 0
+        self._margins: list[int] = []
         self._selection: tuple[Position, Position] | None = None
         self._wrapped: dict[int, list[Line]] = {}
         self._painter = CodePainter(theme, ())
@@ -54,6 +55,7 @@ class CodeView(QWidget):
 
     def set_rows(self, rows: Sequence[Row], focus: range | None = None) -> None:
         self.rows, self._focus, self._selection = rows, focus or range(0), None
+        self._margins = margins(rows)
         spoken = rows[self._focus.start :][:_SPOKEN_ROWS]
         self.setAccessibleDescription(
             "\n".join((row.kind if row.changed else "") + row.text for row in spoken)
@@ -123,6 +125,9 @@ class CodeView(QWidget):
             self._selection = (self._selection[0], at)
             self.update()
 
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """Kept from the page underneath, which never saw the press."""
+
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if at := self._at(event.position()):
             self._choose(at[0])
@@ -184,7 +189,7 @@ class CodeView(QWidget):
         if columns not in self._wrapped:
             if len(self._wrapped) > 3:
                 self._wrapped.clear()
-            self._wrapped[columns] = wrap(self.rows, columns, shared_indent(self.rows))
+            self._wrapped[columns] = wrap(self.rows, columns, self._margins)
         return self._wrapped[columns]
 
     def _shown_lines(self) -> list[Line]:

@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from attic.store.text import one_line, printable
-from attic_app.desktop.review.exhibit import Exhibit, byline
+from attic_app.desktop.review.exhibit import byline
 from attic_app.desktop.theme.theme import Theme
 from attic_app.desktop.widgets.basics import plain_tip
 from attic_app.desktop.widgets.painting import Brush, Face, ending_at, starting_at
 
-_MOST_IN_TIP = 20
+if TYPE_CHECKING:
+    from attic.freshness.blame import Blame
+
+_MOST = 30
+_ROOM_FOR_A_DATE = 340
 
 
 class CommitList(QWidget):
@@ -27,13 +33,21 @@ class CommitList(QWidget):
         theme.changed.connect(self.updateGeometry)
 
     @property
-    def hides_lines(self) -> bool:
-        return len(self._all) > self._room
+    def hidden(self) -> int:
+        return len(self._all[self._room :])
 
-    def set(self, exhibit: Exhibit | None, room: int) -> None:
-        """Takes `room` lines at most, and always one."""
-        self._all, self._room = _lines(exhibit) if exhibit else [], room
-        told = [printable("  ".join(filter(None, line[1:]))) for line in self._all[:_MOST_IN_TIP]]
+    def show_all(self, wanted: bool) -> None:
+        """Otherwise it is one line high, whatever it holds."""
+        self._room = _MOST if wanted else 1
+        self.updateGeometry()
+        self.update()
+
+    def set(self, caveat: str, blame: Blame | None = None) -> None:
+        self._all = [("info", "", caveat, "")] if caveat else []
+        if blame:
+            self._all += [("edit", "", "Not committed yet", "")] if blame.uncommitted else []
+            self._all += [("commit", c.short, c.subject, byline(c)) for c in blame.commits]
+        told = [printable("  ".join(filter(None, line[1:]))) for line in self._all[:_MOST]]
         self.setToolTip(plain_tip("\n".join(told)))
         self.setAccessibleDescription("\n".join(told))
         self.updateGeometry()
@@ -52,9 +66,9 @@ class CommitList(QWidget):
                 if short:
                     end = brush.text(painter, area, short, mono, tokens.muted)
                     area = starting_at(area, end + 8)
-                if place == self._room - 1 and self.hides_lines:
-                    by = f"{by} · +{len(self._all) - self._room}".removeprefix(" · ")
-                by = brush.small.fit(one_line(printable(by)), area.width() * 0.55)
+                if brush.small.width(f"{subject}  {by}") > area.width() < _ROOM_FOR_A_DATE:
+                    by = by.partition(" · ")[0]
+                by = brush.small.fit(one_line(printable(by)), area.width() * 0.5)
                 room = ending_at(area, area.right() - brush.small.width(by) - 8)
                 words = one_line(printable(subject))
                 end = brush.text(painter, room, words, brush.small, tokens.text)
@@ -62,9 +76,3 @@ class CommitList(QWidget):
 
     def _line_height(self) -> int:
         return self._brush.small.height + 9
-
-
-def _lines(exhibit: Exhibit) -> list[tuple[str, str, str, str]]:
-    lines = [("info", "", exhibit.caveat, "")] if exhibit.caveat else []
-    lines += [("edit", "", "Not committed yet", "")] if exhibit.uncommitted else []
-    return lines + [("commit", c.short, c.subject, byline(c)) for c in exhibit.commits]

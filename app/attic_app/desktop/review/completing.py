@@ -24,8 +24,6 @@ from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
 if TYPE_CHECKING:
     from attic.freshness.completion import Completion
 
-_POPUP_WIDTH = 420
-
 
 class CitationField(QLineEdit):
     """Enter takes the highlighted completion, or else the text. Tab goes into the completion."""
@@ -59,16 +57,13 @@ class CitationField(QLineEdit):
         if not texts or not self.hasFocus():
             self.popup.hide()
             return
-        area = self.rect().adjusted(0, 0, 0, 6)
-        area.setWidth(max(area.width(), _POPUP_WIDTH))
-        self._completer.complete(area)
+        box = self.parentWidget() or self
+        self._completer.complete(box.rect().translated(-self.pos()).adjusted(0, 0, 0, 4))
         typed = self.text().strip()
         best = texts.index(typed) if typed in texts else 0
-        # A whole path, or the start of a symbol in one, is meant just as it was typed.
-        if typed in texts or not any(text.startswith((f"{typed}/", f"{typed}:")) for text in texts):
-            self.popup.setCurrentIndex(self.popup.model().index(best, 0))
-        else:
-            self.popup.setCurrentIndex(QModelIndex())
+        # A folder that is typed out is meant itself, though the list shows what it holds.
+        is_folder = any(text.startswith(typed.rstrip("/") + "/") for text in texts)
+        self.popup.setCurrentIndex(self.popup.model().index(-1 if is_folder else best, 0))
 
     def event(self, event: QEvent) -> bool:
         tab = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Tab

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import accumulate, chain
+from itertools import chain
 
 from attic_app.desktop.review.cases import GROUP, HEADING, NOTE, Address, Line
 
@@ -14,8 +14,6 @@ class Cursor:
         self.row = -1
         self.lines: Sequence[Line] = ()
         self._rows: dict[object, int] = {}
-        self._waiting = [0]
-        """How many notes wait before each row."""
         self._counts: Counter[str] = Counter()
         self._wanted: Sequence[Address] = ()
 
@@ -24,11 +22,10 @@ class Cursor:
         return self.lines[self.row] if self.row >= 0 else None
 
     @property
-    def progress(self) -> tuple[int, int]:
-        """The place of this note among those that wait, or 0, and their number."""
-        return self._waiting[self.row + 1] if self.line and self.line.waiting else 0, self._waiting[
-            -1
-        ]
+    def place(self) -> int:
+        """Of the line in hand among the notes of its section, from 1. A group's is its first's."""
+        line = self.lines[self.row]
+        return 1 + sum(e.kind == NOTE and e.section == line.section for e in self.lines[: self.row])
 
     @property
     def group(self) -> Line | None:
@@ -43,7 +40,6 @@ class Cursor:
         old, following = self.line, self.lines[self.row + 1 :] if self.line else ()
         self.lines = lines
         self._rows = {line.id: row for row, line in enumerate(lines)}
-        self._waiting = list(accumulate((line.waiting for line in lines), initial=0))
         self._counts = Counter(line.section for line in lines if line.kind == NOTE)
         row = self._rows.get(old.id) if old else None
         if row is None or (old and old.waiting and not lines[row].waiting):

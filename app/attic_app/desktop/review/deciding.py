@@ -19,6 +19,7 @@ CHANGED_MEANWHILE = (
     "That changed after it was shown, so nothing was verified. This is how it stands now: "
     "is the note still true?"
 )
+CHANGED_SINCE = "This changed while you were looking at it, and is shown as it is now."
 _LONGEST_TITLE = 48
 
 

@@ -9,7 +9,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from attic.store.layout import Store
-from attic_app.desktop.review.section import Section, Subject
+from attic_app.desktop.review.exhibit import Subject
+from attic_app.desktop.review.section import Section
 from attic_app.desktop.services import Services
 from attic_app.desktop.widgets.basics import button, clear, column, row, rule
 
@@ -20,7 +21,6 @@ _A_PAGE = 20
 
 
 class EvidenceList(QWidget):
-    loaded = Signal()
     outdated = Signal()
 
     def __init__(self, services: Services) -> None:
@@ -57,7 +57,6 @@ class EvidenceList(QWidget):
     def _add(self, count: int) -> None:
         for subject in self._subjects[len(self.sections) :][:count]:
             section = Section(self._services, subject, self._peephole)
-            section.loaded.connect(self.loaded)
             section.outdated.connect(self.outdated)
             if self.sections:
                 self._column.addWidget(rule())

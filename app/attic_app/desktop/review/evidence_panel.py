@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 
 _LISTED = 3
 _FEWEST_LINES, _MOST_LINES = 6, 12
-_WINDOW_PIXELS_A_LINE = 72
+_WINDOW_PIXELS_A_LINE = 60
 
 
 class EvidencePanel(QFrame):
@@ -78,6 +78,7 @@ class EvidencePanel(QFrame):
         self._listing = QWidget()
         self._listing.setLayout(column(rule(), self.evidence, spacing=0))
         self.setLayout(column(self._head, self.narrowing, self._listing, self._answers, spacing=0))
+        self._show(None, same=False)
 
     def show_note(self, store: Store, note: Note, verdict: Verdict | None) -> None:
         """Without a verdict on this very text, the panel asks for one itself."""
@@ -92,7 +93,8 @@ class EvidencePanel(QFrame):
                 self._show(None, same=False)
 
     def still_true(self) -> None:
-        self._answer(deciding.confirm, "Verified")
+        if not self.evidence.loading:
+            self._answer(deciding.confirm, "Verified")
 
     def no_longer_true(self) -> None:
         self._answer(deciding.deny, "Flagged")
@@ -103,10 +105,8 @@ class EvidencePanel(QFrame):
             self._show_evidence()
 
     def _is_showing(self, store: Store, key: str) -> bool:
-        return bool(self._store and self._note) and (store.project, key) == self._address()
-
-    def _address(self) -> tuple[object, object]:
-        return self._store and self._store.project, self._note and self._note.key
+        own, note = self._store, self._note
+        return bool(own and note and (own.project, note.key) == (store.project, key))
 
     def _judge(self) -> None:
         if self._store and self._note:
@@ -131,6 +131,8 @@ class EvidencePanel(QFrame):
             restyle(part, tone=tone if loud else "")
         explained = verdict and loud and verdict.cause not in (CHANGED, MISSING)
         self._say(printable(verdict.reason) if verdict and explained else "")
+        if old and verdict and loud and old.needs_attention and _moved_on(old, verdict):
+            self._say(deciding.CHANGED_SINCE)
         self.summary.setText(printable(_summary(verdict)))
         told = f"{verdict.reason}\n{verdict.recommendation}" if verdict else ""
         self._head.setToolTip(plain_tip(printable(told)))
@@ -205,6 +207,11 @@ class EvidencePanel(QFrame):
 def _face_of(verdict: Verdict) -> tuple[object, ...]:
     """What the card shows of it. A new commit elsewhere, or a ticked task, changes none of it."""
     return verdict.cause, verdict.reason, verdict.evidence
+
+
+def _moved_on(old: Verdict, new: Verdict) -> bool:
+    seen = {evidence.anchor: evidence.seen for evidence in old.evidence}
+    return any(seen.get(each.anchor, each.seen) != each.seen for each in new.evidence)
 
 
 def _summary(verdict: Verdict | None) -> str:

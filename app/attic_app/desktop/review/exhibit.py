@@ -7,41 +7,85 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from attic.browsing.ages import age
 from attic.store.layout import Store
-from attic_app.desktop.review.rows import Row, change_about, diff_rows, excerpt_rows, with_first
+from attic_app.desktop.review.relevance import change_about, row_about, with_first
+from attic_app.desktop.review.rows import Row, diff_rows, excerpt_rows
 
 if TYPE_CHECKING:
-    from attic.freshness.blame import Commit
+    from attic.freshness.blame import Blame, Commit
     from attic.freshness.verdict import Evidence, Verdict
 
 
+class Subject(NamedTuple):
+    store: Store
+    verdict: Verdict
+    evidence: Evidence
+    claim: str
+    """The note's words, which tell the change that matters from the others."""
+
+    @property
+    def alone(self) -> Verdict:
+        return self.verdict._replace(evidence=(self.evidence,))
+
+
+class Passage(NamedTuple):
+    rows: list[Row]
+    focus: range | None = None
+    """The rows that the note is most likely about."""
+
+
 class Exhibit(NamedTuple):
-    live: list[Row]
-    diff: list[Row]
-    focus: range | None
-    """The rows of `diff` that the note is most likely about."""
-    commits: tuple[Commit, ...]
-    uncommitted: bool
-    caveat: str
-    as_judged: bool
+    live: Passage
+    diff: Passage
+    caveat: str = ""
+    as_judged: bool = True
     """False if the code has moved on since the verdict."""
 
 
-def exhibit(store: Store, verdict: Verdict, evidence: Evidence, claim: str) -> Exhibit:
+def exhibit(subject: Subject) -> Exhibit:
     from attic.freshness.showing import show
 
-    (shown,) = show(store, verdict._replace(evidence=(evidence,)))
-    diff = diff_rows(shown.diffs, evidence.citation.path)
-    if focus := change_about(diff, claim):
-        diff, focus = with_first(diff, focus)
-    return Exhibit(
-        excerpt_rows(shown.live) if shown.live else [],
-        diff,
-        focus,
-        shown.commits,
-        shown.uncommitted,
-        shown.caveat,
-        shown.seen_as_judged,
-    )
+    (shown,) = show(subject.store, subject.alone, history=False)
+    cited = subject.evidence.citation
+    rows = diff_rows(shown.diffs, cited.path)
+    change = change_about(rows, subject.claim)
+    diff = Passage(*with_first(rows, change)) if change else Passage(rows)
+    live = Passage(excerpt_rows(shown.live) if shown.live else [])
+    if cited.whole:
+        live = Passage(live.rows, row_about(live.rows, subject.claim))
+    return Exhibit(live, diff, shown.caveat, shown.seen_as_judged)
+
+
+def history(subject: Subject, diff: Passage) -> Blame:
+    """Slower than the diff, so asked for after it. Commits behind the change in focus lead."""
+    from attic.freshness.blame import blame
+
+    (found,) = blame(subject.store, [subject.alone])
+    if (
+        len(found.commits) < 2
+        or not diff.focus
+        or diff.rows[0].path != subject.evidence.citation.path
+    ):
+        return found
+    near = diff.rows[max(diff.focus.start - 2, 0) : diff.focus.stop + 2]
+    if not (lines := [row.old for row in near if row.old]) or lines != sorted(lines):
+        return found
+    nearest = _commits_behind(subject, lines[0], lines[-1])
+    return found._replace(commits=tuple(sorted(found.commits, key=lambda c: c not in nearest)))
+
+
+def _commits_behind(subject: Subject, start: int, end: int) -> tuple[Commit, ...]:
+    from attic.freshness.blame import blame_evidence
+    from attic.freshness.citation import Citation
+    from attic.freshness.examining import examine_one
+    from attic.freshness.locating import take_anchor
+    from attic.freshness.workspace import Workspace
+
+    wider = subject.evidence.anchor
+    with Workspace(subject.store) as workspace:
+        if not (old := workspace.baseline(wider)) or not old.rows_in((start, end)):
+            return ()
+        anchor = take_anchor(old, Citation(old.path, start, end), wider.revision)
+        return blame_evidence(workspace, [examine_one(workspace, anchor)])[0].commits
 
 
 def byline(commit: Commit) -> str:

@@ -54,7 +54,6 @@ class QueueView(QTableView):
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setViewportMargins(0, 4, 0, 0)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.hide()

@@ -42,11 +42,9 @@ class ReviewHeader(QWidget):
         self.setLayout(column(strip))
 
     def show_place(self, cursor: Cursor, can: Callable[[str], bool]) -> None:
-        line, group, (place, waiting) = cursor.line, cursor.group, cursor.progress
-        left = f"{waiting:,} to go" if waiting else ""
-        self.place.setText(
-            f"{place:,} of {waiting:,}" if place else (line and line.section) or left
-        )
+        line, group = cursor.line, cursor.group
+        place = f"{cursor.place:,} of {cursor.count(line.section):,}" if line else ""
+        self.place.setText(" · ".join(filter(None, (line and line.section, place))))
         self.badge.setVisible(bool(line and line.kind == NOTE))
         if line:
             self.badge.set(line.cases[0].label, line.cases[0].tone)

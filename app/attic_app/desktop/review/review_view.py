@@ -55,7 +55,9 @@ class ReviewView(QWidget):
         self._stage.addWidget(self.empty)
         self._stage.addWidget(self.case)
         panes = QSplitter()
-        panes.addWidget(self.queue)
+        self._side = QWidget()
+        self._side.setLayout(column(self.queue, margins=(0, 8, 0, 0)))
+        panes.addWidget(self._side)
         panes.addWidget(self._stage)
         panes.setHandleWidth(1)
         panes.setChildrenCollapsible(False)
@@ -105,7 +107,7 @@ class ReviewView(QWidget):
             return line.kind == NOTE
         if name == "group":
             return line.cause is not None
-        return name not in _ANSWERS or len(self.case.members.left_out) < len(line.cases)
+        return name not in _ANSWERS or self.case.ticked(line) > 0
 
     def run(self, name: str) -> None:
         """`name` is that of one of `KEYS`."""
@@ -204,7 +206,7 @@ class ReviewView(QWidget):
         self.keys.setVisible(line is not None)
         for name, button in self.keys.buttons.items():
             button.setEnabled(self.can(name))
-        ticked = len(line.cases) - len(self.case.members.left_out) if line else 0
+        ticked = self.case.ticked(line) if line else 0
         together = f" ({ticked:,})" if line and line.kind == GROUP else ""
         self.keys.buttons["still_true"].setText(f"Still true{together}")
         self.keys.buttons["snooze"].setText(
@@ -229,10 +231,10 @@ class ReviewView(QWidget):
             self.empty.set("check-circle", title, detail, action, "good")
 
     def _toggle_queue(self) -> None:
-        self._queue_wanted = self.queue.isHidden()
+        self._queue_wanted = self._side.isHidden()
         self._fit_queue()
 
     def _fit_queue(self) -> None:
         roomy = self.width() >= _ROOM_FOR_THE_QUEUE
         wanted = roomy if self._queue_wanted is None else self._queue_wanted
-        self.queue.setVisible(wanted and bool(self.backlog.lines))
+        self._side.setVisible(wanted and bool(self.backlog.lines))

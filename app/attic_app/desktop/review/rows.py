@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-from collections import Counter
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import groupby
@@ -22,9 +20,6 @@ _LONGEST_LINE = 1000
 _MOST_ROWS = 4000
 _MOST_COMPARED = 1500
 _MOST_COLOURED = 1500
-_NEAR = 4
-"""Changes with no more than this many lines between them are read as one."""
-_WORD = re.compile(r"[^\W\d]\w{3,}")
 _CUT_SHORT = "The rest is too long to show here"
 
 
@@ -81,53 +76,6 @@ def text_rows(before: str, after: str, path: str = "") -> list[Row]:
     rows: list[Row] = []
     _add_hunks(rows, _hunks(_compared(old, new)), path, old, new)
     return _limited(rows) or [Row(GAP, "No difference")]
-
-
-def changes(rows: Sequence[Row]) -> list[range]:
-    """The runs of changed rows."""
-    found: list[range] = []
-    joinable = False
-    for place, row in enumerate(rows):
-        if row.changed:
-            near = joinable and place - found[-1].stop <= _NEAR
-            found.append(range(found.pop().start if near else place, place + 1))
-        joinable = row.changed or (joinable and row.is_code)
-    return found
-
-
-def change_about(rows: Sequence[Row], text: str) -> range | None:
-    """The change that has the most words of `text` to itself; of equals, the first."""
-    found = changes(rows)
-    wanted = set(_WORD.findall(text[:20_000]))
-    shared = [
-        wanted.intersection(_WORD.findall(" ".join(row.text for row in _around(rows, change))))
-        for change in found
-    ]
-    spread = Counter(word for words in shared for word in words)
-    # A name such as SECRET_KEY says far more than a word of prose does.
-    scores = [
-        sum((1 if word.isalpha() and word[1:].islower() else 5) / spread[word] for word in words)
-        for words in shared
-    ]
-    return found[scores.index(max(scores))] if found else None
-
-
-def with_first(rows: list[Row], change: range) -> tuple[list[Row], range]:
-    """Moves the hunk that holds `change` to the top of a file's diff. Gives its new place too."""
-    breaks = [place for place, row in enumerate(rows) if not row.is_code]
-    start = max((place + 1 for place in breaks if place < change.start), default=0)
-    stop = min((place for place in breaks if place >= change.stop), default=len(rows))
-    if not start or any(row.kind == FILE for row in rows):
-        return rows, change
-    rest = [Row(GAP, "Other changes in this file"), *rows[: start - 1]]
-    if after := rows[stop:]:
-        rest += [Row(GAP, "The first change belongs here"), *after[after[-1].is_code :]]
-    return rows[start:stop] + rest, range(change.start - start, change.stop - start)
-
-
-def _around(rows: Sequence[Row], change: range) -> list[Row]:
-    near = rows[max(change.start - _CONTEXT, 0) : change.stop + _CONTEXT]
-    return [row for row in near if row.is_code]
 
 
 def _lines(text: str) -> list[str]:

@@ -3,39 +3,32 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from attic.errors import AtticError
-from attic.freshness.verdict import Evidence, Verdict
-from attic.store.layout import Store
-from attic.store.text import printable
+from attic.store.text import one_line, printable
 from attic_app.desktop.review.citation_head import CitationHead
 from attic_app.desktop.review.code_view import CodeView
 from attic_app.desktop.review.commit_list import CommitList
-from attic_app.desktop.review.exhibit import Exhibit, exhibit
-from attic_app.desktop.review.rows import GAP, Row, changes
+from attic_app.desktop.review.exhibit import Exhibit, Passage, Subject, exhibit, history
+from attic_app.desktop.review.relevance import changes
+from attic_app.desktop.review.rows import GAP, Row
 from attic_app.desktop.services import Services
 from attic_app.desktop.widgets.basics import button, column, icon_button, row, rule
 
-_FEW_COMMITS, _MANY_COMMITS = 3, 50
+if TYPE_CHECKING:
+    from attic.freshness.blame import Blame
+
 _FEWEST_LINES = 5
-
-
-class Subject(NamedTuple):
-    store: Store
-    verdict: Verdict
-    evidence: Evidence
-    claim: str
-    """The note's words, which tell the change that matters from the others."""
 
 
 class Section(QWidget):
     """With a `peephole`, its height is settled before git answers and then stays as it is."""
 
-    loaded = Signal()
     outdated = Signal()
     """The code is no longer what was judged."""
 
@@ -43,49 +36,55 @@ class Section(QWidget):
         super().__init__()
         self.subject = subject
         self.exhibit: Exhibit | None = None
-        self.loading = False
         self._services, self._peephole = services, peephole
-        self._whole = self._live = False
+        self._whole = False
         self._body: QWidget | None = None
-        self.head = CitationHead(services.theme, subject.evidence)
+        theme, evidence = services.theme, subject.evidence
+        self.head = CitationHead(theme, evidence)
         self.head.toggled.connect(self._toggled)
-        self.opener = icon_button(services.theme, "external", "Open in your editor", self.open_file)
-        self.opener.setEnabled(subject.evidence.place is not None)
-        self._layout = column(
-            row(self.head, self.opener, margins=(4, 0, 6, 0), spacing=0), spacing=0
-        )
+        self.opener = icon_button(theme, "external", "Open in your editor", self.open_file)
+        self.opener.setEnabled(evidence.place is not None)
+        self.switch = icon_button(theme, "code", "Show the code as it is now", self._switched)
+        self.switch.setCheckable(True)
+        line = row(self.head, self.switch, self.opener, margins=(4, 0, 6, 0), spacing=0)
+        self._layout = column(line, spacing=0)
         self.setLayout(self._layout)
+        self.switch.setVisible(evidence.stale and evidence.place is not None)
 
     @property
     def is_open(self) -> bool:
         return self.head.isChecked()
 
+    @property
+    def loading(self) -> bool:
+        return self.is_open and self.exhibit is None
+
     def abandon(self) -> None:
         self._services.background.cancel(self)
 
     def open_file(self) -> None:
-        """At the change that matters, if it is known by now."""
-        found, place = self.exhibit, self.subject.evidence.place
-        if found and found.focus and not self._live and place:
-            self._open_line(*self.code.place_of(found.focus.start) or (place.path, 1))
-        elif place:
-            self._open_line(place.path, place.start or 1)
+        """At the part that matters, if that is known by now."""
+        if place := self.subject.evidence.place:
+            focus = self._passage().focus
+            known = self.code.place_of(focus.start) if focus else None
+            self._open_line(*known or (place.path, place.start or 1))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.exhibit:
+            self._offer_more()
 
     def _open_line(self, path: str, line: int) -> None:
         from attic.freshness.editor import open_in_editor
 
-        editor = self._services.preferences.editor
-        self._services.background.read(
-            partial(open_in_editor, self.subject.store, editor, path, line)
-        )
+        work = partial(open_in_editor, self.subject.store, self._services.preferences.editor)
+        self._services.background.read(partial(work, path, line))
 
     def _toggled(self, opened: bool) -> None:
         if self._body is None:
             self._body = self._make_body()
             self._layout.addWidget(self._body)
             self._present()
-            self.loading = True
-            work = partial(exhibit, *self.subject)
+            work = partial(exhibit, self.subject)
             self._services.background.read(work, self._arrived, self._failed, channel=self)
         self._body.setVisible(opened)
 
@@ -94,69 +93,81 @@ class Section(QWidget):
         self.code = CodeView(theme, opens=True)
         self.code.line_chosen.connect(self._open_line)
         self.commits = CommitList(theme)
-        self.switch = button("", self._switch, "quiet")
         self.more = button("", self._show_more, "quiet")
-        strip = row(self.commits, self.switch, self.more, margins=(12, 4, 6, 4), spacing=2)
-        body = QWidget()
-        parts = (self.code, rule(), strip) if self._peephole else (strip, rule(), self.code)
-        body.setLayout(column(rule(), *parts, spacing=0))
-        for link in (self.switch, self.more):
-            strip.setAlignment(link, Qt.AlignmentFlag.AlignTop)
+        line = row(self.commits, self.more, margins=(12, 4, 6, 4), spacing=2)
+        line.setAlignment(self.more, Qt.AlignmentFlag.AlignTop)
+        self._strip, body = QWidget(), QWidget()
+        self._strip.setLayout(column(rule(), line, spacing=0))
+        code = column(rule(), self.code, spacing=0)
+        parts = (code, self._strip) if self._peephole else (self._strip, code)
+        body.setLayout(column(*parts, spacing=0))
         return body
 
     def _arrived(self, found: Exhibit) -> None:
-        self.exhibit, self.loading = found, False
-        self._live = not found.diff
+        self.exhibit = found
+        self.switch.setEnabled(bool(found.diff.rows and found.live.rows))
+        self.commits.set(found.caveat)
         self._present()
-        self.loaded.emit()
+        if self.subject.evidence.stale:
+            work = partial(history, self.subject, found.diff)
+            self._services.background.read(work, self._blamed, channel=self)
         if not found.as_judged:
             self.outdated.emit()
+
+    def _blamed(self, blame: Blame) -> None:
+        self.commits.set(self.exhibit.caveat if self.exhibit else "", blame)
+        self._offer_more()
 
     def _failed(self, error: Exception) -> None:
         if not isinstance(error, AtticError):
             self._services.report(error)
-        self._arrived(Exhibit([], [], None, (), False, str(error), True))
+        self.exhibit = Exhibit(Passage([_remark(str(error))]), Passage([]))
+        self._present()
 
-    def _switch(self) -> None:
-        self._live = not self._live
+    def _switched(self) -> None:
+        self.head.setChecked(True)
         self._present()
 
     def _show_more(self) -> None:
         self._whole = not self._whole
-        self._present()
+        self.code.set_peephole(self._reserved())
+        self.commits.show_all(self._whole)
+        self._offer_more()
+
+    def _passage(self) -> Passage:
+        if not (found := self.exhibit):
+            return Passage([])
+        order = (found.live, found.diff) if self.switch.isChecked() else (found.diff, found.live)
+        nothing = Passage([_remark(self.subject.evidence.summary)])
+        return next((passage for passage in order if passage.rows), nothing)
 
     def _present(self) -> None:
-        found = self.exhibit
-        if found:
-            rows = found.live if self._live else found.diff
-            nothing = [Row(GAP, printable(self.subject.evidence.summary))]
-            self.code.set_rows(rows or nothing, _live_focus(found) if self._live else found.focus)
-        self.code.set_peephole(0 if self._whole else self._reserved())
-        room = _MANY_COMMITS if self._whole else 1 if self._peephole else _FEW_COMMITS
-        self.commits.set(found, room)
-        self.switch.setText("Diff" if self._live else "Code now")
-        self.switch.setVisible(bool(found and found.diff and found.live))
+        self.code.set_rows(*self._passage())
+        self.code.set_peephole(self._reserved())
         self._offer_more()
 
     def _offer_more(self) -> None:
-        count = len(changes(self.code.rows)) if self._peephole else 0
+        count = len(changes(self.code.rows)) if self.code.hides_rows else 0
         more = f"All {count} changes" if count > 1 else "Show all"
+        if not self.code.hides_rows:
+            more = f"{self.commits.hidden} more"
         self.more.setText("Show less" if self._whole else more)
-        self.more.setVisible(self._whole or self.code.hides_rows or self.commits.hides_lines)
+        offered = self._whole or self.code.hides_rows or self.commits.hidden > 0
+        self.more.setVisible(offered)
+        self._strip.setVisible(offered or self.subject.evidence.stale)
 
     def _reserved(self) -> int:
         evidence = self.subject.evidence
         place = evidence.place or evidence.citation
-        if not (self._peephole and place.start):
-            return self._peephole
+        peephole = 0 if self._whole else self._peephole
+        if not (peephole and place.start):
+            return peephole
         lines = place.end - place.start + 1
-        return min(max(lines + 1, _FEWEST_LINES) if evidence.stale else lines, self._peephole)
+        if evidence.stale:
+            return min(max(lines + 1, _FEWEST_LINES), peephole)
+        # Intact code that nearly fits is not worth a second click for a line that wrapped.
+        return peephole if lines > peephole else 0 if self.exhibit else lines
 
 
-def _live_focus(found: Exhibit) -> range | None:
-    """The live rows at the change that matters."""
-    if not (found.focus and found.live):
-        return None
-    first = found.live[0].new or 1
-    line = next((each.new for each in found.diff[found.focus.start :] if each.new), first)
-    return range(max(line - first, 0), max(line - first, 0) + 1)
+def _remark(text: str) -> Row:
+    return Row(GAP, one_line(printable(text)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
@@ -22,17 +23,21 @@ class Line(NamedTuple):
     first: bool = True
 
 
-def shared_indent(rows: Sequence[Row]) -> int:
-    """How many characters of white space every row starts with. A narrow pane needs the room."""
-    texts = [row.text for row in rows if row.is_code and row.text.strip()]
-    columns = enumerate(zip(*texts, strict=False))
-    return next((at for at, column in columns if set(column) not in ({" "}, {"\t"})), 0)
+def margins(rows: Sequence[Row]) -> list[int]:
+    """For each row, the indentation that its whole hunk shares. A narrow pane needs the room."""
+    found = []
+    for is_code, run in groupby(rows, lambda row: row.is_code):
+        texts = [row.text for row in run]
+        columns = enumerate(zip(*filter(str.strip, texts), strict=False))
+        shared = next((at for at, column in columns if set(column) not in ({" "}, {"\t"})), 0)
+        found += [min(shared, len(text)) if is_code else 0 for text in texts]
+    return found
 
 
-def wrap(rows: Sequence[Row], columns: int, skip: int = 0) -> list[Line]:
+def wrap(rows: Sequence[Row], columns: int, starts: Sequence[int]) -> list[Line]:
     lines = []
-    for place, row in enumerate(rows):
-        text, start = row.text, min(skip, len(row.text)) if row.is_code else 0
+    for place, (row, start) in enumerate(zip(rows, starts, strict=True)):
+        text = row.text
         end = _break(text, start, columns) if row.is_code else len(text)
         lines.append(Line(place, start, end))
         if end < len(text):
