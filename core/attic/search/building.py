@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import marshal
+import re
 import sys
 from array import array
 from collections import Counter, defaultdict
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain
 
 from attic.search.analysis import cut
@@ -14,6 +15,7 @@ from attic.search.lexicon import write_lexicon
 from attic.search.postings import BODY, FIELDS, HEAD, pack
 from attic.search.segment import CATALOG, LEXICON, ORIGINS, SEQUENCES, Card, card_of, seal
 from attic.search.sequences import END_OF_HEAD, END_OF_NOTE, END_OF_TEXT, RESERVED
+from attic.search.words import COMMON
 from attic.store.naming import legacy_slug, make_hook
 from attic.store.note import Note
 
@@ -21,6 +23,9 @@ from attic.store.note import Note
 _MOST_NOTES = 12_000
 _MOST_PARTS = 3_000_000
 _MOST_TERMS = 60_000
+# The common words have the first codes, in this order.
+_FIRST_CODES = [*RESERVED, *sorted(COMMON)]
+_COMMON_PAIR = re.compile(f"(?=([{chr(len(RESERVED))}-{chr(len(_FIRST_CODES) - 1)}]{{2}}))")
 _AROUND_WORDS = "`'\"()[]{},;:!?*"
 
 
@@ -46,7 +51,7 @@ class _Chunks(dict[str, tuple[str, ...]]):
     def __init__(self) -> None:
         self.sequence: dict[str, str] = {}
         self.entries: set[tuple[str, str, str]] = set()
-        self.codes = {name: chr(code) for code, name in enumerate(RESERVED)}
+        self.codes = {name: chr(code) for code, name in enumerate(_FIRST_CODES)}
 
     def __missing__(self, chunk: str) -> tuple[str, ...]:
         bare = chunk.rstrip(".").strip(_AROUND_WORDS)
@@ -113,12 +118,19 @@ class SegmentBuilder:
     def _invert(self, field: str, texts: list[str]) -> str:
         """Adds the field's postings, and returns its sequence."""
         pieces = [text.split() for text in texts if text]
-        terms = chain.from_iterable(map(self._chunks.__getitem__, chain.from_iterable(pieces)))
+        counts = Counter(chain.from_iterable(map(self._chunks.__getitem__, chain(*pieces))))
+        sequences = ["".join(map(self._chunks.sequence.__getitem__, piece)) for piece in pieces]
+        sequence = END_OF_TEXT.join(sequences)
+        counts.update(map(_pair_term, _COMMON_PAIR.findall(sequence)))
         inverted, number = self._inverted[field], len(self._cards)
-        for term, count in Counter(terms).items():
+        for term, count in counts.items():
             postings = inverted[term]
             postings.append(number)
             postings.append(count)
-        sequences = ["".join(map(self._chunks.sequence.__getitem__, piece)) for piece in pieces]
         self._lengths[field].append(sum(map(len, sequences)))
-        return END_OF_TEXT.join(sequences)
+        return sequence
+
+
+@lru_cache(maxsize=1 << 12)
+def _pair_term(codes: str) -> str:
+    return " ".join(_FIRST_CODES[ord(code)] for code in codes)

@@ -7,7 +7,7 @@ from array import array
 from collections.abc import Callable, Iterable, Sequence
 from collections.abc import Collection as Sized
 from functools import cached_property
-from itertools import chain, compress
+from itertools import chain, compress, repeat
 from math import log
 from operator import contains
 from typing import NamedTuple
@@ -128,12 +128,12 @@ class Collection:
         spellings = [shard.segment.sequences.spell(terms) for shard in self.shards]
         sequences, places = self._sequences
         needles = [END_OF_NOTE if spelling is None else spelling for spelling in spellings]
-        own = map(needles.__getitem__, map(places.__getitem__, ids))
+        own = map(needles.__getitem__, map(places.get, ids, repeat(0)))
         held = list(map(contains, map(sequences.__getitem__, ids), own))
         if then is not None:
             ends = [{shard.segment.sequences.spell([t]) for t in then} for shard in self.shards]
             for index in list(compress(range(len(ids)), held)):
-                place = places[ids[index]]
+                place = places.get(ids[index], 0)
                 held[index] = is_followed(sequences[ids[index]], needles[place], ends[place])
         return held
 
@@ -155,12 +155,13 @@ class Collection:
 
     @cached_property
     def _sequences(self) -> tuple[dict[str, str], dict[str, int]]:
-        """Each note's sequence, and the shard in whose characters it is spelled."""
+        """Each note's sequence, and the shard in whose characters it is, if not the first."""
         sequences: dict[str, str] = {}
         places: dict[str, int] = {}
         for place, shard in enumerate(self.shards):
             sequences.update(zip(shard.ids, shard.segment.sequences.of_note, strict=True))
-            places.update(dict.fromkeys(shard.ids, place))
+            if place:
+                places.update(dict.fromkeys(shard.ids, place))
         return sequences, places
 
     def _cached(self, key: tuple[str, ...], terms: _TermsOf, fields: Sequence[str]) -> Postings:
@@ -230,4 +231,4 @@ def _counts(segment: Segment, field: str, terms: Sized[str]) -> Iterable[tuple[i
     for term in terms:
         for number, count in zip(*segment.postings(field, term), strict=True):
             summed[number] = summed.get(number, 0) + count
-    return summed.items()
+    return sorted(summed.items())  # in order, ties are quicker to settle

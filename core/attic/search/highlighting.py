@@ -17,13 +17,13 @@ _Match = tuple[int, int, Mark]
 SNIPPET_LENGTH = 160
 _LEAD = 30
 _BLOCK = 8_000
+_MOST_BLOCKS = 3
 _MOST_MATCHES = 200
 _CHUNK = re.compile(r"\S+")
-_MARKUP = re.compile(
-    r"^[ \t]*+(?:#{1,6} |> ?|[-*+] (?:\[[ xX]\] )?|(?:```|~~~)\w*$|[-=|: ]{3,}$)"
-    r"|`+|(?<![\w*])\*\*(?=\w[^*\n]{0,200}\*\*)|(?<=[\w.:])\*\*(?![\w*])",
-    re.MULTILINE,
+_LINE_MARKUP = re.compile(
+    r"\n[ \t]*+(?:#{1,6} |> ?|[-*+] (?:\[[ xX]\] )?|(?:```|~~~)\w*$|[-=|: ]{3,}+$)", re.MULTILINE
 )
+_BOLD = re.compile(r"\*\*(\w[^*\n]{0,200}+)\*\*")
 
 
 class Highlighter:
@@ -41,7 +41,7 @@ class Highlighter:
 
     def snippet(self, body: str) -> tuple[str, Ranges]:
         """One line of the body without its markup, and the matches in that line."""
-        text, matches = self._best_block(body)
+        text, matches, is_start = self._best_block(body)
         first, last = _densest(matches[:_MOST_MATCHES]) if matches else (0, 0)
         start = 0
         if last > SNIPPET_LENGTH or first > 2 * _LEAD:
@@ -51,10 +51,7 @@ class Highlighter:
         end = start + SNIPPET_LENGTH
         if end < len(text) and (space := text.rfind(" ", max(last, end - _LEAD), end + 1)) > 0:
             end = space
-        cut_before = start > 0 or (
-            len(body) > _BLOCK and not text.startswith(_plain(body[:40])[:20])
-        )
-        before, after = "…" * cut_before, "…" * (end < len(text))
+        before, after = "…" * (start > 0 or not is_start), "…" * (end < len(text))
         shift = len(before) - start
         ranges = tuple(
             (max(left, start) + shift, min(right, end) + shift)
@@ -63,26 +60,27 @@ class Highlighter:
         )
         return before + text[start:end] + after, ranges
 
-    def _best_block(self, body: str) -> tuple[str, list[_Match]]:
+    def _best_block(self, body: str) -> tuple[str, list[_Match], bool]:
         """A long body is read only as far as the first few places where something matches."""
-        candidates: list[tuple[str, list[_Match]]] = []
-        for block in _blocks(body) if self._marks else ():
+        candidates = []
+        for place, block in enumerate(_blocks(body) if self._marks else ()):
             if len(body) <= _BLOCK or self._promising(block):
                 text = _plain(block)
                 if matches := self._matches(text):
-                    candidates.append((text, matches))
-                if len(candidates) == 3:
+                    candidates.append((text, matches, place == 0))
+                if len(candidates) == _MOST_BLOCKS:
                     break
         if not candidates:
-            return _plain(body[: 8 * SNIPPET_LENGTH]), []
+            return _plain(body[: 8 * SNIPPET_LENGTH]), [], True
         return max(candidates, key=lambda candidate: len({match[2] for match in candidate[1]}))
 
     def _promising(self, text: str) -> list[str]:
         """The chunks in which a match could start. Cutting up all of them is far slower."""
         squeezed = _squeezed(text)
-        hints = [hint for hint in self._hints if hint in squeezed]
-        chunks, folded = text.split() if hints else [], squeezed.split()
-        if hints and len(chunks) != len(folded):
+        if not (hints := [hint for hint in self._hints if hint in squeezed]):
+            return []
+        chunks, folded = text.split(), squeezed.split()
+        if len(chunks) != len(folded):
             folded = [_squeezed(chunk) for chunk in chunks]
         places = {place for hint in hints for place, one in enumerate(folded) if hint in one}
         return [chunks[place] for place in sorted(places)]
@@ -191,7 +189,8 @@ def _densest(matches: list[_Match]) -> tuple[int, int]:
 
 
 def _plain(markdown: str) -> str:
-    return one_line(_MARKUP.sub("", markdown))
+    text = _LINE_MARKUP.sub("\n", f"\n{markdown}").replace("`", "")
+    return one_line(_BOLD.sub(r"\1", text))
 
 
 def _blocks(body: str) -> Iterator[str]:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import chain, compress, islice, product
+from itertools import chain, compress, islice, pairwise, product
 from typing import NamedTuple
 
 from attic.search.analysis import Compound, Part
 from attic.search.collection import Collection, Postings, Scores, add_scores, best_scores
-from attic.search.words import is_filler
+from attic.search.words import COMMON, is_filler
 
 Terms = tuple[str, ...]
 
@@ -107,14 +107,13 @@ def _cuts(collection: Collection, word: str) -> list[Terms]:
 
 
 def _in_a_row(collection: Collection, terms: Terms, then: set[str] | None = None) -> Scores:
-    """Scored by its telling words, or if it has none, by its rarest."""
-    telling = [term for term in dict.fromkeys(terms) if not is_filler(term)]
+    pairs = [" ".join(pair) for pair in pairwise(terms) if COMMON.issuperset(pair)]
+    telling = [term for term in terms if term not in COMMON] + pairs
     rarest, *others = _rarest_first(collection, telling or terms)
-    pairs = zip(*rarest, strict=True)
-    if len(terms) == 1 and then is None:
-        return dict(pairs)
+    if then is None and (len(terms) == 1 or (len(terms) == 2 and pairs)):
+        return rarest.as_scores()
     held = collection.holding(terms, rarest.ids, then) if rarest.ids else []
-    return _with_all(dict(compress(pairs, held)), others if telling else [])
+    return _with_all(dict(compress(zip(*rarest, strict=True), held)), others)
 
 
 def _rarest_first(collection: Collection, terms: Sequence[str]) -> list[Postings]:

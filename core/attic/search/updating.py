@@ -33,6 +33,7 @@ class Update:
         self._store, self._old, self._stamps = store, old, stamps
         self._listing, self._is_partial = old.listing, only is not None
         self._hooks: Mapping[str, str] | None = None
+        self._added: Mapping[str, str] = {}
         self._changed: set[str] = set()
         self._moving: set[str] = set()
         self.gone: set[str] = set()
@@ -97,9 +98,9 @@ class Update:
             data = b""
         self._listing = Listing(settled, len(data), zlib.crc32(data))
         if (added := _lines_added(data, old)) is not None:
-            slugs = {entry.slug for entry in parse_index(added)}
-            if len(slugs) <= _FEW_NOTES and all(map(str.isascii, slugs)):
-                self._changed |= self._stamps.keys() & {f"{ITEMS}/{slug}.md" for slug in slugs}
+            self._added = {entry.slug: entry.hook for entry in parse_index(added)}
+            if all(map(str.isascii, self._added)):  # else a slug may not spell its file's name
+                self._changed |= self._stamps.keys() & {f"{ITEMS}/{s}.md" for s in self._added}
                 return
         hooks = self._hooks = listed_hooks(self._store)
         for layer, numbers in zip(self._old.layers, self._old.numbers, strict=True):
@@ -127,21 +128,28 @@ class Update:
 
     def _read_all(self, progress: Progress | None) -> Iterator[tuple[Note, Stamp | None]]:
         """Each note, with its stamp if that can be trusted from now on."""
-        if self._hooks is None and len(self._changed) > _FEW_NOTES:
+        if sum(self._known_hooks(key) is None for key in self._changed) > _FEW_NOTES:
             self._hooks = listed_hooks(self._store)
         for done, key in enumerate(sorted(self.wanted)):
             if progress and done % 100 == 0:
                 progress(done, len(self.wanted))
             stamp = self._stamps.get(key) or file_stamp(self._store.root / key)
             settled = stamp if stamp and is_settled(stamp, time.time_ns()) else None
-            origin = None if key in self._changed else self._old.origin(key)
-            hooks = {slug_of(key): origin[1]} if origin else self._hooks
             try:
-                yield read_note(self._store, key, hooks), settled
+                yield read_note(self._store, key, self._known_hooks(key)), settled
             except NotFound:
                 continue
             except StorageError as error:
                 self.unreadable[key] = str(error)
+
+    def _known_hooks(self, key: str) -> Mapping[str, str] | None:
+        """Hooks that cover this note, if that needs no further reading of INDEX.md."""
+        if self._hooks is not None:
+            return self._hooks
+        if slug_of(key) in self._added:
+            return self._added
+        origin = None if self._is_partial and key in self._changed else self._old.origin(key)
+        return {slug_of(key): origin[1]} if origin else None
 
     def _without(self, keys: set[str]) -> Iterator[Layer]:
         for layer, numbers in zip(self._old.layers, self._old.numbers, strict=True):

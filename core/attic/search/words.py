@@ -41,6 +41,8 @@ FILLER = frozenset(_FILLER.split())
 _VAGUE = "use get got make made work need want like know tell go take put thing way happen"
 VAGUE = frozenset(_VAGUE.split())
 """Stems that help to rank the answers to a question, but make no note an answer."""
+COMMON = FILLER | VAGUE
+"""Two of these in a row are also indexed as one term, since either alone is in too many notes."""
 UNSPACED_FILLER = (
     "为什么|為什麼|什么|什麼|怎么样|怎么|怎麼|如何|哪里|哪裡|是否|我们|我們|这个|那个|可以"
     "|[的了是吗嗎呢吧]"
