@@ -1,0 +1,74 @@
+"""connect."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from attic.agents.connecting import connect as connecting
+from attic.agents.connecting.targets import TARGETS
+from attic_app.cli.session import Session, command
+from attic_app.cli.terminal import Styled
+
+
+@command(
+    "attic connect                  # how each agent stands",
+    "attic connect claude",
+    "attic connect codex --project --dry-run",
+    "attic connect cursor --remove",
+    "attic connect browser",
+)
+@click.argument("name", required=False, type=click.Choice([target.name for target in TARGETS]))
+@click.option("--project", is_flag=True, help="In the project's files, not in your own.")
+@click.option("--dry-run", is_flag=True, help="Only say what would change.")
+@click.option("--remove", is_flag=True, help="Take it out again.")
+def connect(session: Session, name: str | None, project: bool, dry_run: bool, remove: bool) -> None:
+    """Give a coding agent, or the browser, the use of the attic."""
+    folder = session.store.project if project else None
+    if not name:
+        if remove:
+            raise click.UsageError("Name what to remove, as in `attic connect claude --remove`.")
+        _show_standings(session, folder)
+        return
+    done = connecting.connect(
+        name, session.settings, project=folder, remove=remove, dry_run=dry_run
+    )
+    steps = [{"message": step.message, "path": str(step.path)} for step in done.steps]
+    asked = {"name": name, "scope": _scope(folder), "remove": remove, "dryRun": dry_run}
+    session.reply({**asked, "steps": steps, "notices": done.notices})
+    if session.json:
+        return
+    for step in done.steps:
+        session.out.line(f"{step.message:<23}", Styled(str(step.path), "muted"))
+    if done.target.is_agent or dry_run or not done.steps:
+        session.out.line(_outcome(done, remove, dry_run))
+    for notice in done.notices:
+        session.out.line(notice)
+    if project and done.steps and not (remove or dry_run):
+        session.out.line("Commit these to share them. Without `attic`, the hooks do nothing.")
+
+
+def _outcome(done: connecting.Connection, remove: bool, dry_run: bool) -> str:
+    title = done.target.title
+    if not done.steps:
+        return "There was nothing to remove." if remove else f"{title} is connected already."
+    if dry_run:
+        return "That was a dry run: nothing was changed."
+    return f"{title} is disconnected." if remove else f"{title} is connected, from its next start."
+
+
+def _scope(folder: Path | None) -> str:
+    return "project" if folder else "user"
+
+
+def _show_standings(session: Session, folder: Path | None) -> None:
+    found = connecting.standings(session.settings, folder)
+    agents = [{"name": s.target.name, "state": s.state, "notices": s.notices} for s in found]
+    session.reply({"scope": _scope(folder), "agents": agents})
+    for each in () if session.json else found:
+        tone = "good" if each.state == connecting.CONNECTED else "muted"
+        state = Styled(connecting.state_label(each.state), tone)
+        session.out.line(Styled(f"{each.target.name:<10}", "name"), state)
+        for notice in each.notices:
+            session.out.line(f"          {notice}")

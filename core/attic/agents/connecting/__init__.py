@@ -1,0 +1,1 @@
+"""Installs into an agent's own configuration, and takes out again."""

@@ -1,0 +1,144 @@
+"""Everything that one connection changes, worked out before any of it is written."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from attic.errors import StorageError, storage_errors
+from attic.settings import Settings, data_home
+from attic.store.files import INDEX_LIMIT, not_text, read_bytes, write_atomic
+from attic.store.text import decode, encode
+
+_RECEIPT_FORMAT = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    message: str
+    path: Path
+
+
+class Plan:
+    def __init__(self, settings: Settings, project: Path | None, *, removing: bool) -> None:
+        self.settings = settings
+        self.project = project
+        """None for the user's own configuration."""
+        self.removing = removing
+        self.steps: list[Step] = []
+        self.notices: list[str] = []
+        self.actions: list[Callable[[], object]] = []
+        """Work that is no plain writing of files. A dry run skips it."""
+        self._old: dict[Path, bytes | None] = {}
+        self._new: dict[Path, bytes | None] = {}
+        self._receipt = data_home(settings) / "connections.json"
+        self.found_empty = _read_receipt(self._receipt)
+        """Files, folders and JSON containers that were there, but empty, before we added to them,
+        each with its text. Removal leaves these, and drops whatever else it has emptied."""
+        self._found_before = dict(self.found_empty)
+
+    def read(self, path: Path) -> bytes | None:
+        real = self._followed(path)
+        if real not in self._old:
+            self._old[real] = read_bytes(real, INDEX_LIMIT)
+        return self._new.get(real, self._old[real])
+
+    def put(self, path: Path, data: bytes | None) -> bool:
+        """None removes the file. Returns whether that is a change."""
+        if self.read(path) == data:
+            return False
+        self._new[self._followed(path)] = data
+        return True
+
+    def read_text(self, path: Path) -> str | None:
+        data = self.read(path)
+        try:
+            return None if data is None else decode(data)[0]
+        except ValueError as error:
+            raise not_text(path, error) from None
+
+    def put_text(self, path: Path, text: str | None) -> bool:
+        encoding = decode(self.read(path) or b"")[1]
+        return self.put(path, None if text is None else encode(text, encoding))
+
+    def did(self, what: str, path: Path, *, was_there: bool, is_there: bool) -> None:
+        verb = "Remove" if not is_there else "Update" if was_there else "Add"
+        self.steps.append(Step(f"{verb} {what}", path))
+
+    def carry_out(self) -> None:
+        changed = {path: data for path, data in self._new.items() if data != self._old[path]}
+        for path, data in changed.items():
+            if data is not None:
+                self._note_if_empty(next(filter(Path.exists, path.parents)))
+        if not self.removing:
+            self._keep_receipt()
+        for path, data in changed.items():
+            with storage_errors(f"write {path}"):
+                self._write(path, data)
+        self._keep_receipt()
+        for action in self.actions:
+            action()
+
+    def _followed(self, path: Path) -> Path:
+        """The user may link their own files anywhere. A project may be a stranger's."""
+        real = Path(os.path.realpath(path))
+        if self.project and (not real.is_relative_to(self.project) or _in_git(real, self.project)):
+            raise StorageError(
+                f"{path} is a link that leads out of the project's files, so nothing was changed. "
+                "Replace it with the real thing."
+            )
+        return real
+
+    def _write(self, path: Path, data: bytes | None) -> None:
+        def check_untouched() -> None:
+            if read_bytes(path, INDEX_LIMIT) != self._old[path]:
+                raise StorageError(f"{path} changed meanwhile, so it was left as it is. Try again.")
+
+        if data is not None:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomic(path, data, before_rename=check_untouched)
+            return
+        check_untouched()
+        path.unlink()
+        with suppress(OSError):
+            for folder in path.parents:
+                if self._is_base(folder) or (
+                    not os.listdir(folder) and self.found_empty.pop(str(folder), None) is not None
+                ):
+                    break
+                folder.rmdir()
+
+    def _is_base(self, folder: Path) -> bool:
+        return folder in (self.project, Path.home().resolve())
+
+    def _note_if_empty(self, folder: Path) -> None:
+        with suppress(OSError):
+            if not self._is_base(folder) and not os.listdir(folder):
+                self.found_empty[str(folder)] = ""
+
+    def _keep_receipt(self) -> None:
+        if self.found_empty == self._found_before:
+            return
+        with suppress(OSError):  # without it, removal is only less exact
+            if self.found_empty:
+                self._receipt.parent.mkdir(parents=True, exist_ok=True)
+                receipt = {"format": _RECEIPT_FORMAT, "foundEmpty": self.found_empty}
+                write_atomic(self._receipt, json.dumps(receipt, indent=1).encode())
+            else:
+                self._receipt.unlink()
+        self._found_before = dict(self.found_empty)
+
+
+def _in_git(path: Path, project: Path) -> bool:
+    return ".git" in path.relative_to(project).parts
+
+
+def _read_receipt(path: Path) -> dict[str, str]:
+    with suppress(StorageError, ValueError, LookupError, TypeError, AttributeError):
+        entries = json.loads(read_bytes(path) or b"")["foundEmpty"]
+        return {name: text for name, text in entries.items() if isinstance(text, str)}
+    return {}

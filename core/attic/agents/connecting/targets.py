@@ -1,0 +1,100 @@
+"""What can be connected. Each is one function that fills in a plan, to install or to remove."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from attic.agents import rivals
+from attic.agents.connecting.hook_entries import set_hooks
+from attic.agents.connecting.plan import Plan
+from attic.agents.connecting.program import program
+from attic.agents.connecting.server_entries import NAME, set_json_server, set_toml_server
+from attic.agents.connecting.skills import set_skills
+from attic.errors import InvalidInput
+
+
+class Target(NamedTuple):
+    name: str
+    title: str
+    gets: str
+    fill: Callable[[Plan], None]
+    is_agent: bool = True
+
+
+def _claude(plan: Plan) -> None:
+    folder, _ = _hooks_and_skills(plan, rivals.CLAUDE, None)
+    own = (folder if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()) / ".claude.json"
+    path = plan.project / ".mcp.json" if plan.project else own
+    set_json_server(plan, path, {"type": "stdio", **_server(plan, rivals.CLAUDE)}, ("mcpServers",))
+
+
+def _codex(plan: Plan) -> None:
+    skills = (plan.project or Path.home()) / ".agents" / "skills"
+    folder, new_hooks = _hooks_and_skills(plan, rivals.CODEX, skills)
+    set_toml_server(plan, folder / "config.toml", _server(plan, rivals.CODEX))
+    if new_hooks and not plan.removing:
+        plan.notices.append("Codex skips these hooks until you trust them: type /hooks there.")
+
+
+def _cursor(plan: Plan) -> None:
+    path = (plan.project or Path.home()) / ".cursor" / "mcp.json"
+    entry = _server(plan, "cursor", "--workspace", "${workspaceFolder}")
+    set_json_server(plan, path, entry, ("mcpServers",))
+
+
+def _opencode(plan: Plan) -> None:
+    configs = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+    folder = plan.project or configs / "opencode"
+    paths = [folder / "opencode.jsonc", folder / "opencode.json"]
+    present = [path for path in paths if path.exists()] or paths[1:]
+    named = [path for path in present if f'"{NAME}"' in (plan.read_text(path) or "")]
+    server = _server(plan, "opencode")
+    entry = {"type": "local", "command": [server["command"], *server["args"]], "enabled": True}
+    for path in named or present[:1]:
+        set_json_server(plan, path, entry, ("mcp",), ("mcp", "servers"))
+
+
+def _browser(plan: Plan) -> None:
+    from attic.clipping import extension
+
+    if plan.project:
+        raise InvalidInput("The clipper serves every project, so leave out --project.")
+    folder = extension.extension_folder(plan.settings)
+    if folder.exists() or not plan.removing:
+        plan.did("the clipper", folder, was_there=folder.exists(), is_there=not plan.removing)
+    work = extension.remove_extension if plan.removing else extension.write_extension
+    plan.actions.append(lambda: work(plan.settings))
+    plan.notices += () if plan.removing else extension.INSTRUCTIONS
+
+
+def _hooks_and_skills(plan: Plan, agent: str, skills: Path | None) -> tuple[Path, bool]:
+    """Returns the agent's folder, and whether its hooks change."""
+    project = str(plan.project) if plan.project else None
+    folder, plugin = (
+        Path(rivals.config_folder(agent, project)),
+        rivals.legacy_plugin(agent, project),
+    )
+    if plugin and not plan.removing:
+        plan.notices.append(
+            f"The Attic 1.6 plugin is on in {plugin}, so only what it lacks is installed: notes "
+            "on the file in hand, and the MCP server. For the rest, turn it off and connect again."
+        )
+    changed = set_hooks(plan, agent, beside_plugin=bool(plugin))
+    set_skills(plan, skills or folder / "skills", wanted=not (plan.removing or plugin))
+    return folder, changed
+
+
+def _server(plan: Plan, agent: str, *more: str) -> dict[str, Any]:
+    return {"command": program(plan), "args": ["mcp", "--agent", agent, *more]}
+
+
+TARGETS = (
+    Target(rivals.CLAUDE, "Claude Code", "Hooks, skills and MCP", _claude),
+    Target(rivals.CODEX, "Codex", "Hooks, skills and MCP", _codex),
+    Target("cursor", "Cursor", "MCP", _cursor),
+    Target("opencode", "OpenCode", "MCP", _opencode),
+    Target("browser", "The browser", "The clipper", _browser, is_agent=False),
+)

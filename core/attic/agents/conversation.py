@@ -1,0 +1,73 @@
+"""One conversation's level, and what it has been told already."""
+
+from __future__ import annotations
+
+import os
+import time
+from contextlib import suppress
+
+from attic.agents import scratch
+from attic.agents.levels import LEVELS
+
+_DAY = 86400
+_KEPT_DAYS = 60
+
+
+class Conversation:
+    """Without an id, or a folder to write in, it remembers nothing."""
+
+    def __init__(self, folder: str, session: str, subagent: str = "") -> None:
+        known = bool(folder and session)
+        self._level = os.path.join(folder, f"{scratch.name_for(session)}.level") if known else ""
+        # A subagent shares the level, but has a context of its own.
+        listener = scratch.name_for(f"{session}\0{subagent}")
+        self._told = os.path.join(folder, f"{listener}.told") if known else ""
+
+    @property
+    def level(self) -> str | None:
+        with suppress(OSError, ValueError), open(self._level, encoding="ascii") as file:
+            return level if (level := file.read().strip()) in LEVELS else None
+        return None
+
+    def set_level(self, level: str) -> None:
+        with suppress(OSError):
+            # Over the old one, never truncating: another hook may be reading.
+            descriptor = os.open(self._level, os.O_WRONLY | os.O_CREAT, 0o600)
+            with open(descriptor, "wb") as file:
+                file.write(level.ljust(8).encode())
+
+    def untold(self, topics: list[str]) -> list[str]:
+        told = self._tellers()
+        return [topic for topic in topics if scratch.name_for(topic) not in told]
+
+    def claim(self, topics: list[str]) -> set[str]:
+        """The topics that are now this process's to tell. Tools, and so hooks, run in parallel."""
+        me, topics = f"{os.getpid()}-{time.time_ns()}", self.untold(topics)
+        if not topics:
+            return set()
+        with suppress(OSError), open(self._told, "ab", buffering=0) as file:
+            file.write("".join(f"{scratch.name_for(topic)} {me}\n" for topic in topics).encode())
+        told = self._tellers()
+        return {topic for topic in topics if told.get(scratch.name_for(topic), me) == me}
+
+    def forget_what_was_told(self) -> None:
+        with suppress(OSError):
+            os.unlink(self._told)
+
+    def _tellers(self) -> dict[str, str]:
+        with suppress(OSError, ValueError), open(self._told, encoding="ascii") as file:
+            return {line[:16]: line[17:] for line in reversed(file.read().splitlines())}
+        return {}
+
+
+def sweep(folder: str) -> None:
+    """Once a day, drop the files of conversations that are long over."""
+    marker, now = os.path.join(folder, "swept"), time.time()
+    last = scratch.stamp(marker)
+    if not folder or (last and abs(now - last[1] / 1e9) < _DAY):
+        return
+    with suppress(OSError), open(marker, "wb"), os.scandir(folder) as entries:
+        for entry in entries:
+            ours = entry.name.endswith((".level", ".told", ".site"))
+            if ours and now - entry.stat().st_mtime > _KEPT_DAYS * _DAY:
+                os.unlink(entry.path)

@@ -1,0 +1,100 @@
+"""What each hook tells the agent. None runs git, and none speaks in a project with no attic."""
+
+from __future__ import annotations
+
+import os
+
+from attic.agents import levels, scratch
+from attic.agents.conversation import Conversation, sweep
+from attic.agents.digest import Digest
+from attic.agents.site import Site, find_site
+
+SESSION_START, USER_PROMPT = "session-start", "user-prompt"
+SUBAGENT_START, POST_TOOL_USE = "subagent-start", "post-tool-use"
+EVENTS = {
+    SESSION_START: "SessionStart",
+    USER_PROMPT: "UserPromptSubmit",
+    SUBAGENT_START: "SubagentStart",
+    POST_TOOL_USE: "PostToolUse",
+}
+
+
+def answer(event: str, payload: dict[str, object], agent: str = "", *, shared: bool = False) -> str:
+    """The context to add, or nothing. `shared` marks a hook from a project's configuration."""
+    text = {name: value for name, value in payload.items() if isinstance(value, str)}
+    named = os.environ.get("CLAUDE_PROJECT_DIR") or os.environ.get("CODEX_PROJECT_DIR")
+    starts = [start for start in (text.get("cwd"), named) if start] or [os.getcwd()]
+    folder = scratch.hooks_folder()
+    site = next(filter(None, (find_site(start, folder) for start in starts)), None)
+    conversation = Conversation(folder, text.get("session_id", ""), text.get("agent_id", ""))
+    before = conversation.level or _default_level(site)
+    switch = levels.read_switch(text.get("prompt", "")) if event == USER_PROMPT else None
+    if agent and _is_anothers_to_say(agent, event, shared, starts[-1]):
+        if switch and switch[0] and not shared:
+            conversation.set_level(switch[0])  # the plugin answers, but "off" means us too
+        return ""
+    if switch:
+        return _switch(site, conversation, before, *switch)
+    if event == SESSION_START:
+        sweep(folder)
+        conversation.set_level(before)
+        if text.get("source") in ("compact", "clear"):
+            conversation.forget_what_was_told()
+    if not site or before == levels.OFF:
+        return ""
+    if event == POST_TOOL_USE:
+        from attic.agents.reminders import reminders
+        from attic.agents.tool_calls import files_of
+
+        files = files_of(payload.get("tool_name"), payload.get("tool_input"), starts[0])
+        return reminders(site, conversation, files)
+    # Also what keeps the digest true, prompt by prompt, for the hook that has no time to look.
+    digest = Digest(site, thorough=event != SUBAGENT_START)
+    if event == SUBAGENT_START:
+        return "" if before == levels.LITE else levels.rules(before)
+    return digest.briefing(before) if event == SESSION_START else ""
+
+
+def _default_level(site: Site | None) -> str:
+    named = os.environ.get(levels.DEFAULT_VARIABLE, "").strip().lower()
+    return named if named in levels.LEVELS else site.default_level if site else ""
+
+
+def _is_anothers_to_say(agent: str, event: str, shared: bool, project: str) -> bool:
+    if event == POST_TOOL_USE:
+        return False  # 1.6 has no such hook, and of two of ours only one wins the claim
+    from attic.agents import rivals
+
+    if agent not in rivals.HOOKED:
+        return False
+    twice = shared and rivals.user_has_hook(agent, event)
+    return twice or rivals.legacy_plugin(agent, project) is not None
+
+
+def _switch(
+    site: Site | None, conversation: Conversation, before: str, level: str, as_default: bool
+) -> str:
+    if not level:
+        choices = ", ".join(levels.LEVELS)
+        return f"The attic level is {before}. The levels are {choices}." if site else ""
+    conversation.set_level(level)
+    lines = [f"The attic level is now {level}: {levels.SUMMARIES[level]}"]
+    if as_default:
+        lines.append(_keep_as_default(level))
+    if site and before == levels.OFF != level:
+        lines.append(Digest(site, thorough=True).briefing(level))
+    return "\n".join(lines) if site else ""
+
+
+def _keep_as_default(level: str) -> str:
+    from attic.agents.choices import choose
+    from attic.errors import AtticError
+    from attic.settings import Settings
+
+    try:
+        choose(Settings(), default_level=level)
+    except AtticError as error:
+        return f"It could not be kept as the default. {error}"
+    if os.environ.get(levels.DEFAULT_VARIABLE):
+        return f"It is also the default, wherever {levels.DEFAULT_VARIABLE} is not set."
+    return "New conversations start at this level too."

@@ -1,0 +1,83 @@
+"""Applies an agent's write, or keeps it as a draft, as the user has chosen.
+
+A write is rehearsed and judged by what it would do, not by what it is called. So whatever would
+quieten an alarm (naming a citation again, dropping one, archiving) counts as verifying.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from attic.agents.choices import APPEND, ARCHIVE, EDIT, NEW, OPERATIONS, VERIFY, load_choices
+from attic.drafts.pending import Draft
+from attic.drafts.proposing import keep_draft
+from attic.facade import Attic, attic_of
+from attic.freshness.judge import judge_in
+from attic.freshness.verdict import URGENCY, Verdict
+from attic.freshness.workspace import Workspace
+from attic.store.layout import Rehearsal, Store
+from attic.store.transaction import Change
+
+_ALARM = "it would clear or lower the note's alarm, and only the user verifies"
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    change: Change
+    """What was done or, with a draft, what would be."""
+    draft: Draft | None = None
+    held_because: str = ""
+
+
+def write_as_agent(store: Store, write: Callable[[Attic], Change], reason: str = "") -> Outcome:
+    """`write` makes one write through the Attic it is given, and may be called twice."""
+    at_once = load_choices(store.settings).at_once
+    rehearsal = Rehearsal(store.project, store.settings)
+    change = write(attic_of(rehearsal))
+    if rehearsal.outcome is None:
+        return Outcome(change)
+    if waiting := [each for each in _operations(change) if each not in at_once]:
+        held = f"{OPERATIONS[waiting[0]].lower()} wait for the user"
+    elif VERIFY not in at_once and _quietens(store, change):
+        held = _ALARM
+    else:
+        return Outcome(write(attic_of(store)))
+    return Outcome(change, keep_draft(rehearsal, reason), held)
+
+
+def _operations(change: Change) -> list[str]:
+    old, new = change.previous, change.note
+    if not old:
+        return [NEW]
+    appends = change.action == "stash"
+    found = {
+        APPEND: appends,
+        VERIFY: change.action in ("verify", "flag"),
+        ARCHIVE: old.archived != new.archived,
+    }
+    # An append can also replace the kind, and the words that the index shows.
+    reworded = old.kind != new.kind or (old.hook != new.hook and not old.archived)
+    found[EDIT] = reworded if appends else not any(found.values())
+    return [operation for operation, applies in found.items() if applies]
+
+
+def _quietens(store: Store, change: Change) -> bool:
+    if not change.previous:
+        return False
+    with Workspace(store, frozen=True) as workspace:
+        old, new = judge_in(workspace, [change.previous, change.note], archived_too=True)
+    if old.needs_attention and new.urgency > old.urgency:
+        return True
+    if change.previous.type == "workaround" != change.note.type:
+        return True
+    after = _worst_states(new)
+    return any(
+        citation not in after or after[citation] > urgency
+        for citation, urgency in _worst_states(old).items()
+    )
+
+
+def _worst_states(verdict: Verdict) -> dict[str, int]:
+    doubted = sorted(verdict.evidence, key=lambda each: -URGENCY[each.state])
+    return {str(each.citation): URGENCY[each.state] for each in doubted if not each.intact}

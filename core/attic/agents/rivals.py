@@ -1,0 +1,67 @@
+"""Other installations that would tell an agent the same things: Attic 1.6, or a second of ours."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from contextlib import suppress
+
+CLAUDE, CODEX = "claude", "codex"
+_HOMES = {CLAUDE: ("CLAUDE_CONFIG_DIR", ".claude"), CODEX: ("CODEX_HOME", ".codex")}
+_HOOK_FILES = {CLAUDE: "settings.json", CODEX: "hooks.json"}
+HOOKED = tuple(_HOMES)
+_CODEX_PLUGIN = r"""(?m)^[ \t]*\[plugins\.["']?attic(?:@[^"'\]]*)?["']?\]((?:.*\n?(?!\s*\[))*.*)"""
+
+
+def config_folder(agent: str, project: str | None = None) -> str:
+    """The agent's folder in a project, or the user's own."""
+    variable, name = _HOMES[agent]
+    if project:
+        return os.path.join(project, name)
+    return os.path.abspath(os.path.expanduser(os.environ.get(variable) or f"~/{name}"))
+
+
+def hooks_file(agent: str, project: str | None = None) -> str:
+    return os.path.join(config_folder(agent, project), _HOOK_FILES[agent])
+
+
+def user_has_hook(agent: str, event: str) -> bool:
+    return f" hook {event} --agent {agent}" in _text(hooks_file(agent))
+
+
+def legacy_plugin(agent: str, project: str | None) -> str | None:
+    """The file that turns the Attic 1.6 plugin on for this agent, if it is on."""
+    folders = [config_folder(agent), *([config_folder(agent, project)] if project else [])]
+    if agent == CODEX:
+        files = [os.path.join(folder, "config.toml") for folder in folders]
+    else:
+        files = [os.path.join(folder, "settings.json") for folder in folders]
+        files += [os.path.join(folder, "settings.local.json") for folder in folders[1:]]
+    for file in reversed(files):  # the nearest has the last word
+        text = _text(file)
+        if "attic" in text and (on := (_in_toml if agent == CODEX else _in_json)(text)) is not None:
+            return file if on else None
+    return None
+
+
+def _in_json(text: str) -> bool | None:
+    with suppress(ValueError, AttributeError, RecursionError):
+        plugins = json.loads(text).get("enabledPlugins", {})
+        states = [on for name, on in plugins.items() if name.partition("@")[0] == "attic"]
+        return any(states) if states else None
+    return None
+
+
+def _in_toml(text: str) -> bool | None:
+    if "plugins" not in text or not (table := re.search(_CODEX_PLUGIN, text)):
+        return None
+    return not re.search(r"(?m)^\s*enabled\s*=\s*false", table[1])
+
+
+def _text(path: str) -> str:
+    with suppress(OSError):
+        if os.path.isfile(path):
+            with open(path, encoding="utf-8-sig", errors="replace") as file:
+                return file.read(1024 * 1024)
+    return ""

@@ -1,0 +1,125 @@
+import pytest
+
+from attic.agents.choices import OPERATIONS, choices_path, choose, load_choices
+from attic.agents.policy import write_as_agent
+from attic.drafts import deciding
+from attic.errors import StorageError
+from attic.settings import Settings
+
+WRITES = {
+    "new": lambda attic: attic.stash("New.", slug="new"),
+    "append": lambda attic: attic.stash("More.", slug="pool-size"),
+    "edit": lambda attic: attic.edit("pool-size", title="Other"),
+    "verify": lambda attic: attic.verify("pool-size"),
+    "archive": lambda attic: attic.archive("pool-size"),
+}
+
+
+def texts(project):
+    return {file: file.read_bytes() for file in (project.path / ".attic").rglob("*.md")}
+
+
+def verdict(project, slug="pool-size"):
+    return project.attic.judge([project.attic.note(slug)])[0]
+
+
+def allow_all_but(*held):
+    choose(Settings(), policy={op: "draft" if op in held else "apply" for op in OPERATIONS})
+
+
+@pytest.mark.parametrize("operation", WRITES)
+def test_by_default_only_new_notes_and_appends_apply(shop, operation):
+    before = texts(shop)
+    outcome = write_as_agent(shop.store, WRITES[operation])
+    applies = operation in ("new", "append")
+    assert (outcome.draft is None, texts(shop) != before) == (applies, applies)
+
+
+@pytest.mark.parametrize("operation", WRITES)
+def test_the_policy_decides_each_operation(shop, operation):
+    allow_all_but(operation)
+    assert write_as_agent(shop.store, WRITES[operation]).draft
+    allow_all_but(*(set(OPERATIONS) - {operation}))
+    assert not write_as_agent(shop.store, WRITES[operation]).draft
+
+
+QUIETENING = {
+    "naming it again": lambda a: a.stash("x", slug="pool-size", files=["src/db.py::connect"]),
+    "by its title": lambda a: a.stash("x", title="pool size", slug="attic:pool-size",
+                                      files=["./src/db.py::connect()"]),
+    "dropping it": lambda a: a.edit("pool-size", files=[]),
+    "swapping it": lambda a: a.edit("pool-size", files=["src/db.py::retry"]),
+    "archiving": WRITES["archive"],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("way", QUIETENING)
+def test_nothing_that_applies_at_once_clears_an_alarm(shop, change_code, way):
+    allow_all_but("verify")
+    change_code()
+    outcome = write_as_agent(shop.store, QUIETENING[way])
+    assert "alarm" in outcome.held_because
+    assert verdict(shop).cause == "changed"
+    deciding.apply(shop.store, outcome.draft.id)
+    assert not verdict(shop).needs_attention
+
+
+def test_an_alarm_hidden_behind_a_flag_is_kept_too(shop, change_code):
+    change_code()
+    shop.attic.verify("pool-size", stale=True)
+    assert write_as_agent(shop.store, QUIETENING["naming it again"]).draft
+
+
+def test_words_alone_cannot_lower_an_alarm(shop, change_code):
+    shop.attic.stash("All of it matters.", slug="whole", files=["src/db.py"])
+    change_code()
+    outcome = write_as_agent(shop.store, lambda a: a.stash("It is in `retry`.", slug="whole"))
+    assert verdict(shop, "whole").cause == "changed"
+    deciding.apply(shop.store, outcome.draft.id)
+    assert verdict(shop, "whole").cause == "changed-elsewhere"
+
+
+def test_a_workaround_cannot_be_edited_out_of_review(shop):
+    shop.attic.edit("pool-size", type="workaround")
+    shop.attic.verify("pool-size", stale=True)
+    allow_all_but("verify")
+    assert write_as_agent(shop.store, lambda a: a.edit("pool-size", type="finding")).draft
+
+
+def test_appends_that_leave_the_alarm_standing_apply(shop, change_code):
+    assert not write_as_agent(shop.store, QUIETENING["naming it again"]).draft
+    change_code()
+    for files in ([], ["src/db.py::retry"]):
+        outcome = write_as_agent(
+            shop.store, lambda a, f=files: a.stash("On `connect`.", slug="pool-size", files=f)
+        )
+        assert not outcome.draft
+    assert verdict(shop).cause == "changed"
+
+
+def test_an_append_is_no_way_to_edit_or_restore(shop):
+    assert write_as_agent(shop.store, lambda a: a.stash("x", slug="pool-size", hook="New")).draft
+    shop.attic.archive("pool-size")
+    assert write_as_agent(shop.store, WRITES["append"]).draft
+
+
+@pytest.mark.parametrize(
+    "text", ["[policy", 'policy = "apply"', '[policy]\nnew = "no"', '[policy]\nnwe = "draft"']
+)
+def test_a_mistake_in_the_policy_allows_nothing(shop, text):
+    path = choices_path(Settings())
+    path.parent.mkdir(parents=True)
+    path.write_text(text)
+    with pytest.raises(StorageError, match=r"agents\.toml"):
+        write_as_agent(shop.store, WRITES["new"])
+
+
+def test_choosing_keeps_comments():
+    path = choices_path(Settings())
+    path.parent.mkdir(parents=True)
+    path.write_text('# mine\n[policy]\nnew = "draft"  # for now\n')
+    choose(Settings(), default_level="lite", policy={"edit": "apply"})
+    assert "# mine" in path.read_text()
+    assert 'new = "draft"  # for now' in path.read_text()
+    found = load_choices(Settings())
+    assert (found.default_level, found.at_once) == ("lite", {"append", "edit"})

@@ -1,0 +1,80 @@
+"""The hooks at 10,000 notes, beside `python -c pass`.
+
+python -m tests.bench.hooks REPOSITORY...   (the notes are cut from their text)
+"""
+
+import argparse
+import json
+import statistics
+import subprocess
+import time
+
+from tests.bench.corpus import real_notes, write_store
+from tests.bench.measure import BARE_PYTHON, process_seconds, report, scratch, seconds
+from tests.support import ATTIC, Project
+
+CODE = "".join(f"def step_{n}(value):\n    return value + {n}\n\n\n" for n in range(200))
+SETTLING_SECONDS = 3.5
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("repositories", nargs="+")
+    parser.add_argument("--notes", type=int, default=10_000)
+    options = parser.parse_args()
+    passages = real_notes(options.repositories, options.notes)
+    with scratch() as folder:
+        project = Project(folder / "project").init_git()
+        project.commit("Start", {"steps.py": CODE, "uncited.py": CODE})
+        write_store(project.path, passages)
+        for number in range(3):
+            project.attic.stash("Adds.", slug=f"step-{number}", files=[f"steps.py::step_{number}"])
+        project.attic.review()
+        time.sleep(SETTLING_SECONDS)
+        measure(project, statistics.mode(each.path for each in passages if each.path))
+
+
+def measure(project, most_cited):
+    def row(name, event, *, target=None, says=True, runs=21, before=None, tool=None, path=""):
+        pairs = []
+        for run in range(runs):
+            if before:
+                before(run)
+            payload = {"session_id": f"{name} {run}", "cwd": str(project.path), "prompt": "Go on."}
+            payload |= {"tool_name": tool, "tool_input": {"file_path": str(project.path / path)}}
+            took = seconds(lambda payload=payload: hook(event, payload, says))
+            pairs.append((took, process_seconds(BARE_PYTHON)))
+        ours, bare = (statistics.median(times) for times in zip(*pairs, strict=True))
+        goal = (f"at most {target}×", ours <= target * bare) if target else ()
+        report(
+            name, f"{ours * 1000:.0f} ms, {ours / bare:.1f}×", f"Python {bare * 1000:.0f} ms", *goal
+        )
+
+    def edit_elsewhere(run):
+        project.write("steps.py", f"{CODE}LAST = {run}\n")
+
+    def stash(run):
+        project.attic.stash("New.", slug=f"new-{run}")
+
+    after_tool = "post-tool-use"
+    row("session-start, no cache yet", "session-start", runs=1)
+    row("session-start", "session-start", target=6)
+    row("user-prompt", "user-prompt", says=False)
+    row("subagent-start", "subagent-start")
+    row("read of an uncited file", after_tool, target=4, says=False, tool="Read", path="uncited.py")
+    row("read of the most cited file", after_tool, target=4, tool="Read", path=most_cited)
+    row("edit of the most cited file", after_tool, target=4, tool="Edit", path=most_cited)
+    editing = {"tool": "Edit", "path": "steps.py", "before": edit_elsewhere, "target": 4}
+    row("first edit of a file cited by symbol", after_tool, runs=1, **editing)
+    row("later edits of it", after_tool, **editing)
+    reading = {"tool": "Read", "path": most_cited, "target": 4}
+    row("first read after a note was written", after_tool, runs=5, before=stash, **reading)
+
+
+def hook(event, payload, says):
+    command, data = [ATTIC, "hook", event, "--agent", "claude"], json.dumps(payload).encode()
+    assert bool(subprocess.run(command, input=data, capture_output=True).stdout) is says
+
+
+if __name__ == "__main__":
+    main()
