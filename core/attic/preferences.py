@@ -32,6 +32,13 @@ class Preferences:
     when_closed: str = "auto"
     """keep or quit; auto keeps running where there is a tray, and otherwise asks."""
     desktop_offered: bool = False
+    companion: bool = False
+    """Whether the window runs `attic serve` for the known projects."""
+    recheck_agent: str = ""
+    """claude, codex or a command. While it is empty, nothing is ever sent."""
+    recheck_notes: int = 10
+    recheck_minutes: float = 10.0
+    recheck_dollars: float = 1.0
 
 
 def preferences_path(settings: Settings) -> Path:
@@ -50,6 +57,7 @@ def load_preferences(settings: Settings) -> Preferences:
         field.name: stored[field.name]
         for field in fields(Preferences)
         if type(stored.get(field.name)) is type(field.default)
+        or (type(stored.get(field.name)), type(field.default)) == (int, float)
     }
     listed = stored.get("projects")
     folders = [entry for entry in listed if isinstance(entry, str)] if type(listed) is list else []

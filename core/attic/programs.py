@@ -70,19 +70,25 @@ def default_editor() -> str:
     return "open -t {file}" if sys.platform == "darwin" else ""
 
 
-def editor_arguments(command: str, file: Path, line: int) -> list[str]:
-    """The command is split before the file goes in, so no file name can add an argument."""
+def program_arguments(command: str, role: str) -> list[str]:
+    """A command from Settings as words, with the program's full path first."""
     try:
-        words = shlex.split(command.strip() or default_editor(), posix=os.name != "nt")
+        words = shlex.split(command, posix=os.name != "nt")
     except ValueError as error:
-        raise InvalidInput(f"The editor command cannot be read: {str(error).lower()}.") from None
+        raise InvalidInput(f"The {role} command cannot be read: {str(error).lower()}.") from None
     if not words:
-        raise NotFound("No editor was found. Name one in Settings, under Editor command.")
-    name, *rest = (word.strip('"') if os.name == "nt" else word for word in words)
+        raise NotFound(f"No {role} was found. Name one in Settings, under {role.title()} command.")
+    name, *rest = (word.strip("\"'") if os.name == "nt" else word for word in words)
     if not (program := find_program(name)):
         raise NotFound(f"There is no program called {name}. Give its full path in Settings.")
+    return [os.path.abspath(program), *rest]
+
+
+def editor_arguments(command: str, file: Path, line: int) -> list[str]:
+    """The command is split before the file goes in, so no file name can add an argument."""
+    program, *rest = program_arguments(command.strip() or default_editor(), "editor")
     if not any("{file}" in word for word in rest):
-        rest += _EDITORS.get(Path(name).stem, ("{file}",))
+        rest += _EDITORS.get(Path(program).stem, ("{file}",))
     path = os.path.abspath(file)
     if program.lower().endswith((".cmd", ".bat")) and _READ_BY_CMD.intersection(path):
         raise InvalidInput(f"Windows would read part of {file.name} as a command. Open it by hand.")

@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
+from attic.store.derived import catch_up
 from attic.store.index_files import listed_hooks, read_decisions
-from attic.teams.derived import catch_up
 from attic.teams.setup import remove, set_up
 from tests.support import FIXTURES
 

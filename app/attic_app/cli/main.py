@@ -39,6 +39,7 @@ COMMANDS = {
         "cite": "verify",
         "about": "evidence",
         "watch": "watch",
+        "recheck": "recheck",
     },
     "Recover": {"history": "history", "undo": "history", "redact": "history"},
     "Maintain": {"doctor": "upkeep", "validate": "upkeep", "rebuild": "upkeep", "prune": "upkeep"},

@@ -38,6 +38,9 @@ class Terminal:
     def line(self, *parts: str | Styled) -> None:
         self._stream.write("".join(map(self._paint, parts)) + "\n")
 
+    def flush(self) -> None:
+        self._stream.flush()
+
     def markdown(self, text: str) -> None:
         """Rendered on a terminal, and as it was written anywhere else."""
         if not self.interactive:

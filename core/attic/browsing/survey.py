@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from attic.browsing import saved
 from attic.browsing.entry import Entry, summarise
 from attic.errors import NotFound, StorageError
+from attic.store.derived import catch_up
 from attic.store.index_files import listed_hooks, read_decisions
 from attic.store.layout import ITEMS, Store
 from attic.store.note import slug_of
@@ -39,6 +40,7 @@ def saved_entries(store: Store) -> list[Entry] | None:
 
 def survey(store: Store, known: Mapping[str, str]) -> Survey:
     """Look at the whole store. `known` holds the `fingerprint` of each key the caller has."""
+    catch_up(store)
     started = time.time_ns()
     stamps, hooks = scan(store), listed_hooks(store)
     cached = {entry.key: entry for entry in saved_entries(store) or ()}

@@ -10,6 +10,7 @@ from functools import partial
 from attic.errors import StorageError
 from attic.health.problem import Problem
 from attic.store import credentials
+from attic.store.derived import catch_up
 from attic.store.files import INDEX_LIMIT, read_bytes
 from attic.store.index_files import is_conflict_marker, parse_index
 from attic.store.layout import DECISIONS, INDEX, ITEMS, Store
@@ -30,6 +31,7 @@ def validate(store: Store, progress: Progress | None = None) -> list[Problem]:
 def read_contents(store: Store) -> Contents:
     """The notes, the two listings, and any other markdown that a team shares with them."""
     store.require()
+    catch_up(store)
     extras = [*store.root.glob("*.md")]
     if not (store.root / "templates").is_symlink():
         extras += store.root.glob("templates/*.md")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from typing import NamedTuple
 
+from attic.store.derived import catch_up
 from attic.store.index_files import IndexEntry, read_decisions, read_index
 from attic.store.layout import INDEX, ITEMS, Store
 
@@ -22,6 +23,7 @@ class Index(NamedTuple):
 def index(store: Store, limit: int | None = None) -> Index:
     """Opens no note, unless one arrived behind the index's back."""
     store.require()
+    catch_up(store)
     entries, decisions = read_index(store), read_decisions(store)
     if _notes_came_or_went(store, len(entries)):
         entries, decisions = _reconciled(store, entries, decisions)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 
 from attic.store import text
 from attic.store.files import INDEX_LIMIT, not_text, read_bytes, write_atomic
@@ -30,6 +32,9 @@ def rewrite(store: Store, lock: StoreLock, name: str, change: Callable[[str], st
             new = new.replace("\n", end)
         if (encoded := new.encode()) != data:
             write_atomic(path, encoded)
+        else:
+            with suppress(OSError):
+                os.utime(path)  # its time says that it is as new as the notes
 
 
 def with_lines(index: str, lines: Mapping[str, str | None], *, last: bool) -> str:

@@ -23,6 +23,7 @@ from attic.errors import (
     storage_errors,
 )
 from attic.store import history
+from attic.store.derived import is_behind
 from attic.store.document import Document
 from attic.store.events import Event, Step, Version
 from attic.store.files import MEGABYTE, NOTE_LIMIT, not_text, read_bytes, sync_folder, write_atomic
@@ -268,6 +269,10 @@ def writing(store: Store, action: str, *, create: bool = False) -> Iterator[Tran
         if create:
             (store.root / ITEMS).mkdir(parents=True, exist_ok=True)
         with store_lock(store) as lock:
+            if is_behind(store):
+                from attic.store.regenerating import regenerate
+
+                regenerate(store, lock)
             for name in HEADINGS:
                 if create and not (store.root / name).exists():
                     rewrite(store, lock, name, str)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from attic.store import derived
 from attic.store.layout import Store
 from attic.store.repository import Repository
-from attic.teams import derived
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,16 +7,17 @@ import shutil
 from pathlib import Path
 
 from attic.errors import InvalidInput, storage_errors
+from attic.store import derived
 from attic.store.files import read_bytes, read_text, write_atomic
 from attic.store.layout import ARCHIVE, DECISIONS, FOLDER, INDEX, Store
 from attic.store.repository import Repository
 from attic.store.text import counted
 from attic.store.transaction import writing
-from attic.teams import derived, workflow
+from attic.teams import workflow
 from attic.teams.blocks import drop_block, has_block, put_block, remove_if_empty
 from attic.teams.clone import ATTRIBUTES, remove_from_clone, set_up_clone
+from attic.teams.deriving import save_listings_in_notes
 from attic.teams.git import git, git_entries, repository_of
-from attic.teams.regenerating import save_listings_in_notes
 from attic.teams.report import Log, Setup
 
 _ATTRIBUTES_FILE = ".gitattributes"

@@ -12,11 +12,11 @@ from attic.errors import StorageError
 from attic.health.problem import Problem
 from attic.health.validate import Contents, check_contents
 from attic.store import credentials
+from attic.store.derived import IGNORE_FILE, ignores_listings
 from attic.store.files import INDEX_LIMIT, MEGABYTE, NOTE_LIMIT
 from attic.store.layout import DECISIONS, FOLDER, INDEX, ITEMS, Store
 from attic.store.reading import is_note_key
 from attic.store.text import plain_text
-from attic.teams.derived import IGNORE_FILE, ignores_listings
 from attic.teams.git import git, git_entries, git_line, repository_of
 
 INDEX_CODES = ("unlisted", "dangling-line", "duplicate-line")

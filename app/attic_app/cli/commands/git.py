@@ -80,8 +80,8 @@ def _report(session: Session, done: Setup, unchanged: str) -> None:
 @command("attic git check")
 def check(session: Session) -> int | None:
     """Check the staged notes, as the pre-commit hook does. Exits 3 on a new error."""
+    from attic.replies import problem as problem_json
     from attic.teams.staged import INDEX_CODES, check_staged
-    from attic_app.cli.problems import problem_json
 
     found = check_staged(_store_here(session))
     if session.json:

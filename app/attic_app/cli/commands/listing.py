@@ -46,8 +46,8 @@ def list_notes(
     **filters: Any,
 ) -> None:
     """The notes with their badges, newest first."""
-    states = {"pinned": pinned or None, "stale": stale or None}
-    query = Query.of(archived=None if everything else archived, **states, **filters)
+    archive = None if everything else archived
+    query = Query.of(pinned=pinned or None, stale=stale or None, archived=archive, **filters)
     listing = select_notes(session.store, query)
     notes = listing.notes[:limit]
     verdicts = [None] * len(notes) if no_freshness else session.attic.judge(notes)

@@ -1,6 +1,6 @@
 """With a derived index, git ignores the two listing files and each clone makes its own.
 
-`catch_up` runs before most commands, so this module imports next to nothing.
+It is consulted by every write, so this module imports next to nothing.
 """
 
 from __future__ import annotations
@@ -31,16 +31,22 @@ def catch_up(store: Store, *, margin_ns: int = 0) -> None:
 
     With `margin_ns`, an index written within that time of the notes counts as behind too.
     """
-    if is_derived(store) and _is_behind(store, margin_ns):
-        from attic.teams.regenerating import regenerate
+    if is_behind(store, margin_ns):
+        from attic.store.locking import store_lock
+        from attic.store.regenerating import regenerate
 
         # The notes can be read without it, as they must be in a read-only checkout.
-        with suppress(AtticError):
-            regenerate(store)
+        with suppress(AtticError, OSError):
+            store.check()
+            (store.root / ITEMS).mkdir(exist_ok=True)
+            with store_lock(store) as lock:
+                regenerate(store, lock)
 
 
-def _is_behind(store: Store, margin_ns: int) -> bool:
+def is_behind(store: Store, margin_ns: int = 0) -> bool:
     """Git replaces a file rather than writing into it, which moves the folder's time."""
+    if not is_derived(store):
+        return False
     try:
         index, _, items = (os.lstat(store.root / name) for name in (INDEX, DECISIONS, ITEMS))
     except OSError:

@@ -1,0 +1,85 @@
+"""recheck."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+
+import click
+
+from attic.preferences import change_preferences, load_preferences
+from attic.recheck.case import obstacle, prepare
+from attic.recheck.running import FAILED, Outcome, candidates, limits_of, recheck
+from attic_app.cli.session import EXIT_USAGE, Session, command, complete_slug
+from attic_app.cli.terminal import Styled
+
+_TONES = {"holds": "good", "edit": "warning", "obsolete": "danger", FAILED: "danger"}
+
+
+@command(
+    "attic recheck --use claude            # or codex, or any command; once",
+    "attic recheck --dry-run               # what would be sent",
+    "attic recheck --limit 5 --dollars 0.5",
+    name="recheck",
+)
+@click.argument("slugs", metavar="[SLUG]...", nargs=-1, shell_complete=complete_slug)
+@click.option("--use", metavar="COMMAND", help="Set the agent and exit. An empty one unsets it.")
+@click.option("--dry-run", is_flag=True, help="Print what would be sent, and send nothing.")
+@click.option("--again", is_flag=True, help="Ask even about notes that have an answer.")
+@click.option("--limit", "notes", type=click.IntRange(1), metavar="N", help="Most notes to send.")
+@click.option("--minutes", type=click.FloatRange(0), metavar="N", help="Most time to take.")
+@click.option("--dollars", type=click.FloatRange(0), metavar="N", help="Most reported cost.")
+def recheck_notes(
+    session: Session,
+    slugs: tuple[str, ...],
+    use: str | None,
+    dry_run: bool,
+    again: bool,
+    **given: float | None,
+) -> int:
+    """Ask your own agent about stale notes. Its answers become drafts."""
+    if use is not None:
+        change_preferences(session.settings, lambda old: replace(old, recheck_agent=use.strip()))
+        said = f"Re-checks will send notes and code to: {use}" if use else "Re-checks are off."
+        session.reply({"agent": use}, said)
+        return 0
+    if dry_run:
+        _show_prompts(session, slugs)
+        return 0
+    preferences = load_preferences(session.settings)
+    chosen = {name: value for name, value in given.items() if value is not None}
+    limits = replace(limits_of(preferences), **chosen)  # type: ignore[arg-type]
+
+    def report(done: int, total: int, outcome: Outcome | None) -> None:
+        if outcome and not session.json:
+            _show_outcome(session, f"{done}/{total}", outcome)
+
+    agent = preferences.recheck_agent
+    run = recheck(session.store, agent, limits, slugs, again=again, progress=report)
+    failed = any(outcome.answer == FAILED for outcome in run.outcomes)
+    payload = {"ok": not failed, "items": list(map(asdict, run.outcomes)), "cost": run.cost}
+    session.reply({**payload, "stopped": run.stopped or None}, run.summary)
+    if any(outcome.draft for outcome in run.outcomes) and not session.json:
+        session.out.line(Styled("Nothing is applied yet. See `attic drafts list`.", "muted"))
+    return EXIT_USAGE if failed else 0
+
+
+def _show_outcome(session: Session, place: str, outcome: Outcome) -> None:
+    answer = Styled(f"{outcome.answer:<9}", _TONES.get(outcome.answer, "neutral"))
+    remarks = [outcome.draft and f"draft {outcome.draft}", outcome.earlier and "asked earlier"]
+    aside = Styled("".join(f" · {remark}" for remark in remarks if remark), "muted")
+    session.out.line(Styled(f"{place} ", "muted"), answer, Styled(outcome.slug, "name"), aside)
+    session.out.line(f"    {outcome.reasons}")
+    session.out.flush()
+
+
+def _show_prompts(session: Session, slugs: Sequence[str]) -> None:
+    items = []
+    for item in candidates(session.store, slugs):
+        reason = obstacle(*item)
+        prompt = None if reason else prepare(session.store, *item).prompt
+        items.append({"slug": item.note.slug, "prompt": prompt, "skipped": reason})
+        if not session.json:
+            session.out.line(Styled(item.note.handle, "name"))
+            session.out.line(prompt or f"Not sent. {reason}", "\n")
+    session.reply({"items": items}, "Nothing was sent.")

@@ -1,0 +1,145 @@
+"""Runs the agent command from the user's settings: a prompt in, some JSON out."""
+
+from __future__ import annotations
+
+import json
+import os
+import signal
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+from attic.errors import AtticError, InvalidInput, storage_errors
+from attic.programs import full_path, program_arguments
+from attic.store import credentials
+from attic.store.files import MEGABYTE
+from attic.store.text import one_line
+
+PRESETS = {
+    "claude": "claude -p --output-format json --json-schema {schema} --tools '' "
+    "--strict-mcp-config --safe-mode --no-session-persistence --max-budget-usd {dollars}",
+    "codex": "codex exec --sandbox read-only --ephemeral --skip-git-repo-check --json "
+    "--output-schema {schema_file} -o {answer_file} -",
+}
+_MOST_OUTPUT = 4 * MEGABYTE
+_MOST_STARTS = 50
+
+
+class AgentFailed(AtticError):
+    """The command ended badly. `cost` is what it reported having spent all the same."""
+
+    def __init__(self, message: str, cost: float = 0) -> None:
+        super().__init__(message)
+        self.cost = cost
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    answer: object
+    """The JSON object it gave, or None if it gave none."""
+    cost: float
+    """In dollars, as reported; 0 where the agent reports none."""
+
+
+class Agent:
+    def __init__(self, command: str) -> None:
+        if not command.strip():
+            raise InvalidInput(
+                "No agent is set up for re-checks, so nothing was sent. Choose one in Settings, "
+                "or with `attic recheck --use claude` (or codex, or any command)."
+            )
+        self._arguments = program_arguments(PRESETS.get(command.strip(), command), "agent")
+
+    def ask(
+        self, prompt: str, schema: Mapping[str, object], dollars: float, check: Callable[[], None]
+    ) -> Reply:
+        """`check` is called while waiting, and ends the command by raising."""
+        # An empty folder: an agent would run the hooks and read the instructions of a project.
+        with storage_errors("run the agent"), tempfile.TemporaryDirectory() as scratch:
+            folder = Path(scratch)
+            (folder / "schema.json").write_text(json.dumps(schema))
+            (folder / "prompt.txt").write_bytes(prompt.encode(errors="replace"))
+            places = {
+                "{schema}": json.dumps(schema),
+                "{schema_file}": str(folder / "schema.json"),
+                "{answer_file}": str(folder / "answer.json"),
+                "{dollars}": f"{max(dollars, 0.01):.2f}",
+            }
+            status = _run([places.get(word, word) for word in self._arguments], folder, check)
+            reply = read_reply(_read(folder / "answer.json") or _read(folder / "out"))
+            if status:
+                said = one_line(credentials.redact(_read(folder / "err") or _read(folder / "out")))
+                message = f"The agent ended with status {status}: {said[-300:] or 'no message'}"
+                raise AgentFailed(message, reply.cost)
+            return reply
+
+
+def _run(arguments: list[str], folder: Path, check: Callable[[], None]) -> int:
+    inherited = {name: value for name, value in os.environ.items() if "_PROJECT_DIR" not in name}
+    with (
+        open(folder / "prompt.txt", "rb") as prompt,
+        open(folder / "out", "wb") as out,
+        open(folder / "err", "wb") as err,
+    ):
+        process = subprocess.Popen(
+            arguments,
+            stdin=prompt,
+            stdout=out,
+            stderr=err,
+            cwd=folder,
+            env={**inherited, "PATH": full_path(os.environ.get("PATH", ""))},
+            start_new_session=True,
+        )
+        try:
+            while process.poll() is None:
+                check()
+                _refuse_flood(out, err)
+                time.sleep(0.02)
+        finally:
+            _end(process)
+    return process.returncode
+
+
+def _refuse_flood(*outputs: IO[bytes]) -> None:
+    if any(os.fstat(output.fileno()).st_size > _MOST_OUTPUT for output in outputs):
+        raise AgentFailed(f"The agent printed over {_MOST_OUTPUT // MEGABYTE} MB, and was stopped.")
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    if process.poll() is None:
+        with suppress(OSError):
+            if hasattr(os, "killpg"):
+                os.killpg(process.pid, signal.SIGKILL)  # with whatever it started
+            process.kill()
+    process.wait()
+
+
+def _read(file: Path) -> str:
+    with suppress(FileNotFoundError), open(file, "rb") as opened:
+        return opened.read(_MOST_OUTPUT).decode(errors="replace").strip()
+    return ""
+
+
+def read_reply(output: str) -> Reply:
+    """The last JSON object in the output, out of the envelope that `claude -p` puts around it."""
+    found = _last_object(output)
+    if not found or not found.keys() & {"structured_output", "total_cost_usd"}:
+        return Reply(found, 0)
+    cost = found.get("total_cost_usd")
+    answer = found.get("structured_output") or _last_object(str(found.get("result")))
+    return Reply(answer, float(cost) if isinstance(cost, int | float) and 0 < cost < 1e9 else 0)
+
+
+def _last_object(text: str) -> dict[str, Any] | None:
+    decoder, found, position, failures = json.JSONDecoder(), None, 0, 0
+    while (start := text.find("{", position)) >= 0 and failures < _MOST_STARTS:
+        try:
+            found, position = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError):
+            position, failures = start + 1, failures + 1
+    return found

@@ -1,0 +1,43 @@
+"""What was already asked about a note as it stands, so that a run can resume."""
+
+from __future__ import annotations
+
+import json
+import os
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+
+from attic.errors import StorageError
+from attic.freshness.verdict import Verdict
+from attic.recheck.answers import Answer
+from attic.store.files import digest, read_text, write_atomic
+from attic.store.layout import Store
+from attic.store.note import Note
+
+_FORMAT = 1
+
+
+def journal_folder(store: Store) -> Path:
+    return store.data_dir / "recheck"
+
+
+class Entry:
+    """One file for each note. It counts only while the note and its evidence are unchanged."""
+
+    def __init__(self, store: Store, note: Note, verdict: Verdict) -> None:
+        name = digest(os.fsencode(store.root / note.key))
+        self._path = journal_folder(store) / f"{name}.json"
+        self._fingerprint = verdict.fingerprint
+        self.answer: Answer | None = None
+        self.finished = False
+        """Whether its draft, if it calls for one, was made."""
+        with suppress(StorageError, ValueError, LookupError, TypeError):
+            stored = json.loads(read_text(self._path))
+            if (stored["format"], stored["fingerprint"]) == (_FORMAT, self._fingerprint):
+                self.answer, self.finished = Answer(**stored["answer"]), stored["finished"]
+
+    def save(self, answer: Answer, *, finished: bool) -> None:
+        self.answer, self.finished = answer, finished
+        stored = {"format": _FORMAT, "fingerprint": self._fingerprint, "finished": finished}
+        write_atomic(self._path, json.dumps({**stored, "answer": asdict(answer)}).encode())

@@ -1,0 +1,156 @@
+"""One run of re-checks: ask about each stale note, and turn each answer into a draft."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import partial
+
+from attic.drafts.pending import pending
+from attic.drafts.proposing import propose
+from attic.errors import AtticError, StoreBusy, storage_errors
+from attic.facade import Attic
+from attic.freshness.judge import judge
+from attic.freshness.review import Item, review
+from attic.preferences import Preferences
+from attic.recheck import answers
+from attic.recheck.agent import Agent
+from attic.recheck.answers import Answer
+from attic.recheck.asking import Asker, Limits, Stopped
+from attic.recheck.case import obstacle, prepare
+from attic.recheck.journal import Entry, journal_folder
+from attic.store.layout import Store
+from attic.store.locking import os_lock
+from attic.store.reading import get_note, read_note
+from attic.store.text import counted
+
+AUTHOR = "re-check"
+SKIPPED, FAILED = "skipped", "failed"
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    slug: str
+    answer: str
+    """holds, edit, obsolete or unsure; or skipped or failed, where there is none."""
+    reasons: str
+    draft: str | None = None
+    overruled: str = ""
+    earlier: bool = False
+    """The answer is from an earlier run, and nothing was sent."""
+
+
+@dataclass(slots=True)
+class Run:
+    outcomes: list[Outcome] = field(default_factory=list)
+    cost: float = 0
+    stopped: str = ""
+    """Why it ended early, if it did. Running again goes on from there."""
+
+    @property
+    def summary(self) -> str:
+        if not self.outcomes and not self.stopped:
+            return "No note needs a re-check."
+        drafts = sum(bool(each.draft) and not each.earlier for each in self.outcomes)
+        answered = sum(each.answer in answers.ANSWERS for each in self.outcomes)
+        cost = f" for a reported ${self.cost:.2f}" if self.cost else ""
+        said = f"{counted(answered, 'note')} re-checked{cost}, {counted(drafts, 'new draft')}."
+        return f"{said} {self.stopped}".strip()
+
+
+def limits_of(preferences: Preferences) -> Limits:
+    return Limits(
+        notes=preferences.recheck_notes,
+        minutes=preferences.recheck_minutes,
+        dollars=preferences.recheck_dollars,
+    )
+
+
+def candidates(store: Store, names: Sequence[str] = ()) -> list[Item]:
+    """The named notes, or all that need attention, most urgent first."""
+    if not names:
+        return [item for item in review(store).items if item.verdict.needs_attention]
+    notes = list({note.key: note for note in (get_note(store, name) for name in names)}.values())
+    return list(map(Item, notes, judge(store, notes)))
+
+
+def recheck(
+    store: Store,
+    command: str,
+    limits: Limits,
+    names: Sequence[str] = (),
+    *,
+    again: bool = False,
+    cancel: threading.Event | None = None,
+    progress: Callable[[int, int, Outcome | None], None] = lambda done, total, outcome: None,
+) -> Run:
+    """`again` asks even about a note that has not changed since it was last asked about."""
+    asker, run, asked = Asker(Agent(command), limits, cancel), Run(), 0
+    items = candidates(store, names)
+    with storage_errors("keep the answers"), ExitStack() as held:
+        journal_folder(store).mkdir(parents=True, exist_ok=True)
+        try:
+            held.enter_context(os_lock(journal_folder(store) / "lock", 0))
+        except StoreBusy:
+            raise StoreBusy("A re-check of this project is running already. Wait for it.") from None
+        progress(0, len(items), None)
+        try:
+            for item in items:
+                entry = Entry(store, *item)
+                if again:
+                    entry.answer, entry.finished = None, False
+                asked += not entry.answer and not obstacle(*item)
+                if asked > limits.notes:
+                    raise Stopped(f"The limit of {counted(limits.notes, 'note')} was reached.")
+                run.outcomes.append(_outcome(store, item, entry, asker))
+                progress(len(run.outcomes), len(items), run.outcomes[-1])
+        except Stopped as stop:
+            run.stopped = str(stop)
+    run.cost = asker.cost
+    return run
+
+
+def _outcome(store: Store, item: Item, entry: Entry, asker: Asker) -> Outcome:
+    slug, earlier = item.note.slug, entry.finished
+    if reason := obstacle(*item):
+        return Outcome(slug, SKIPPED, reason)
+    try:
+        if not (answer := entry.answer):
+            case = prepare(store, *item)
+            if not case.code:
+                return Outcome(slug, SKIPPED, f"Nothing can be sent: {case.withheld[0]}.")
+            given = asker.ask(case.prompt, answers.SCHEMA, partial(answers.read_answer, case))
+            entry.save(answer := answers.checked(case, given), finished=False)
+        draft = _waiting_draft(store, item, answer)
+        if not entry.finished:
+            draft = draft or _draft(store, item, answer)
+            entry.save(answer, finished=True)
+    except AtticError as error:
+        return Outcome(slug, FAILED, str(error))
+    return Outcome(slug, answer.answer, answer.reasons, draft, answer.overruled, earlier)
+
+
+def _waiting_draft(store: Store, item: Item, answer: Answer) -> str | None:
+    ours = (d for d in pending(store) if (d.author, d.reason) == (AUTHOR, answer.reasons))
+    return next((draft.id for draft in ours if draft.changes[0].old_key == item.note.key), None)
+
+
+def _draft(store: Store, item: Item, answer: Answer) -> str | None:
+    if answer.answer == answers.UNSURE:
+        return None
+    key = item.note.key
+
+    def write(attic: Attic) -> None:
+        if answer.answer == answers.HOLDS:
+            attic.verify(key, note=answer.reasons)
+        elif answer.answer == answers.EDIT:
+            attic.edit(key, title=answer.title, body=answer.body)
+        else:
+            attic.archive(key)
+
+    # An agent can take minutes, and its answer is about the code as it was.
+    if judge(store, [read_note(store, key)])[0].fingerprint != item.verdict.fingerprint:
+        raise AtticError("The note or its code changed while the agent was reading. Ask again.")
+    return propose(store, write, author=AUTHOR, reason=answer.reasons).id

@@ -1,0 +1,73 @@
+"""Makes a derived index, and its decision log, from the notes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from attic.store.files import read_text, write_atomic
+from attic.store.index_files import (
+    decision_line,
+    index_line,
+    parse_index,
+    parse_index_line,
+    without_markers,
+)
+from attic.store.layout import DECISIONS, INDEX, Store
+from attic.store.listing_writes import rewrite, with_appended
+from attic.store.locking import StoreLock, local_folder
+from attic.store.note import Note
+from attic.store.reading import read_notes
+from attic.store.text import one_line
+
+# Decisions about notes that this branch does not have. They return with their notes.
+_SET_ASIDE = "decisions-elsewhere"
+
+
+def regenerate(store: Store, lock: StoreLock) -> None:
+    """Unlike in a rebuild, a note's own hook wins: the index line predates the last pull."""
+    notes = read_notes(store).notes
+    rewrite(store, lock, DECISIONS, lambda old: _decisions(store, notes, old))
+    rewrite(store, lock, INDEX, lambda old: _index(notes, old))
+
+
+def _index(notes: Sequence[Note], old: str) -> str:
+    places = {entry.slug: place for place, entry in enumerate(parse_index(old))}
+    live = {
+        note.slug: replace(note, listed_hook="") if note.text("hook") else note
+        for note in notes
+        if not note.in_archive
+    }
+    ordered = sorted(
+        live.values(), key=lambda note: (note.date, places.get(note.slug, len(places)))
+    )
+    typed = [line for line in without_markers(old).split("\n") if not parse_index_line(line)]
+    return with_appended("\n".join(typed).rstrip() + "\n\n", *map(index_line, ordered))
+
+
+def _decisions(store: Store, notes: Sequence[Note], old: str) -> str:
+    aside = local_folder(store) / _SET_ASIDE
+    lines = without_markers(old).split("\n")
+    typed = [line for line in lines if not decision_parts(line)]
+    logged = {
+        parts: line
+        for line in [*lines, *read_text(aside).split("\n")]
+        if (parts := decision_parts(line))
+    }
+    titles = {note.title for note in notes}
+    if (
+        elsewhere := [line for (title, _), line in logged.items() if title not in titles]
+    ) or aside.exists():
+        write_atomic(aside, "".join(f"{line}\n" for line in elsewhere).encode())
+    for note in notes:
+        if why := one_line(note.text("why")):
+            logged.setdefault((note.title, why), decision_line(note.date, note.title, why))
+    here = [line for (title, _), line in logged.items() if title in titles]
+    here.sort(key=lambda line: line.partition(" · ")[0])
+    return with_appended("\n".join(typed).rstrip() + "\n\n", *here)
+
+
+def decision_parts(line: str) -> tuple[str, str] | None:
+    """The title and reason of a decision line."""
+    title, because, why = line.partition(" · ")[2].partition(" · because ")
+    return (title, one_line(why)) if because and line.startswith("- ") else None
