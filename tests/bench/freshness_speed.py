@@ -38,7 +38,8 @@ import json, resource, subprocess, sys, time
 start = time.perf_counter()
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
 peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-print(json.dumps([time.perf_counter() - start, peak / (2**20 if sys.platform == "darwin" else 2**10)]))
+unit = 2**20 if sys.platform == "darwin" else 2**10
+print(json.dumps([time.perf_counter() - start, peak / unit]))
 """
 
 

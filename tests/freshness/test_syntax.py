@@ -9,7 +9,8 @@ def source(path, text):
 
 SYMBOLS = {
     "a.py": (
-        "LIMIT = 3\n@one\n@two(1)\nasync def run():\n    local = 1\n    def inner():\n        pass\n"
+        "LIMIT = 3\n@one\n@two(1)\nasync def run():\n    local = 1\n"
+        "    def inner():\n        pass\n"
         "class A:\n    size: int = 2\n    @property\n    def x(self): ...\n"
         "    @x.setter\n    def x(self, v): ...\n",
         "LIMIT:1-1 run:2-7 run.inner:6-7 A:8-13 A.size:9-9 A.x:10-11,12-13",

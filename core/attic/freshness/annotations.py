@@ -27,7 +27,7 @@ def annotate(store: Store, review: Review) -> list[Annotation]:
         for item in review.items:
             note, verdict = item
             hit = [each for each in verdict.evidence if each.state in (CHANGED, MISSING)]
-            own_file = (store.root / note.key).relative_to(store.code_root).as_posix()
+            own_file = f"{workspace.notes}/{note.key}"
             for evidence in hit:
                 place = _changed_line(workspace, evidence, review.base) or (own_file, 1)
                 found.append(_annotation(item, *place, evidence.summary))

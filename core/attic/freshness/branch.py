@@ -94,8 +94,8 @@ def anchor_at(
 
 def _taken_on_the_branch(workspace: Workspace, note: Note, anchor: Anchor, base: str) -> bool:
     """Then the branch has changed the code since, even if only by putting it back."""
-    store, past = workspace.store, workspace.past
-    before = past.at(base, (store.root / note.key).relative_to(store.code_root).as_posix())
+    past = workspace.past
+    before = past.at(base, f"{workspace.notes}/{note.key}")
     if before and (anchor.print.ink if anchor.print else anchor.revision).encode() in before.text:
         return False
     if not (commit := anchor.revision and past.commit(anchor.revision)):

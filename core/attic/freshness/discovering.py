@@ -12,7 +12,7 @@ from posixpath import basename, dirname, splitext
 from attic.errors import InvalidInput
 from attic.freshness.citation import Citation
 from attic.freshness.git import GitFailed
-from attic.freshness.grammars import DECLARATION, FUNCTION, MODULE, TYPE, grammar_for
+from attic.freshness.grammars import DECLARATION, FUNCTION, MODULE, TYPE, grammar_for, may_define
 from attic.freshness.mentions import ends_with, mentions_in
 from attic.freshness.resolving import checked, read_citation
 from attic.freshness.source import Source
@@ -31,10 +31,6 @@ _EVERYDAY = frozenset(
         *("error", "string", "data", "name", "type", "value", "init", "config", "list", "dict"),
         *("file", "path", "time", "open", "close", "read", "write", "index", "async", "await"),
     }
-)
-# A line that cannot be a definition: the name is called, compared or imported.
-_ONLY_A_USE = (
-    rb"\s*(?:(?:import|from|use|return|if|elif|while|assert|raise|await|with)\b|#(?!\s*define)|//)"
 )
 
 
@@ -80,25 +76,13 @@ def _symbols(workspace: Workspace, names: list[str], named_files: list[str]) -> 
         paths = [
             path
             for path, lines in hits.items()
-            if grammar_for(path) and any(_may_define(path, line, word) for line in lines)
+            if grammar_for(path) and any(may_define(path, line, word.encode()) for line in lines)
         ]
         if len(paths) <= _MOST_PARSED:
             near[name] = _definitions(
                 filter(None, map(workspace.tree.peek, paths)), name, sure=False
             )
     return [found[0] for found in near.values() if len(found) == 1 and found[0].symbol]
-
-
-def _may_define(path: str, line: bytes, word: str) -> bool:
-    """Spares a parse of every file that merely uses a name."""
-    name = word.encode()
-    if name not in line or re.match(_ONLY_A_USE, line):
-        return False
-    before, _, after = line.partition(name)
-    if path.endswith((".py", ".pyi")):
-        defined = re.search(rb"\b(?:def|class|type)\s+$", before)
-        return bool(defined or (not before.strip() and after.lstrip()[:1] in (b"=", b":")))
-    return not re.search(rb"(?:[=!,+]|&&|\|\|)\s*(?:[\w.]+\.)?$", before) or line.count(name) > 1
 
 
 def _definitions(sources: Iterable[Source], name: str, *, sure: bool) -> list[Citation]:
@@ -168,10 +152,9 @@ def _lines_holding(
                 hits[source.path] = [n for n in source.lines if any(w in n for w in present)]
         return hits
     options = ("-z", "-I", "-F", "--untracked", "--no-textconv", "--no-line-number", "--no-column")
-    output = workspace.past.git.run(
+    output = workspace.past.git.outside_notes(
         *("grep", *options, *(["-w"] if whole_words else []), "--no-color", "-f", "-"),
         stdin=b"\n".join(wanted) + b"\n",
-        accept=(0, 1),
     )
     for row in output.split(b"\n"):
         name, _, line = row.partition(b"\0")

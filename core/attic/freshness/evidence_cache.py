@@ -62,9 +62,8 @@ class EvidenceCache:
                 write_table(self._path, FORMAT, self._used | {k: self._stored[k] for k in unused})
 
     def _key(self, question: Question, new: Source | None) -> str:
-        return short_hash(
-            ascii((__version__, *question.anchor, question[1:], new and new.blob)).encode(), 20
-        )
+        about = (__version__, *question.anchor, question.only_file, new and new.blob)
+        return short_hash((ascii(about) + question.text).encode(errors="replace"), 20)
 
     def _surroundings(self, kind: str) -> str:
         return self._tree if kind[:4] == "tree" else self._head

@@ -10,7 +10,7 @@ from attic.freshness.anchor import Anchor
 from attic.freshness.citation import Citation
 from attic.freshness.evidence_cache import EvidenceCache
 from attic.freshness.git import GitFailed
-from attic.freshness.mentions import Mentions
+from attic.freshness.mentions import mentions_in
 from attic.freshness.source import Source
 from attic.freshness.verdict import (
     CHANGED,
@@ -29,8 +29,8 @@ _LFS_POINTER = b"version https://git-lfs"
 
 class Question(NamedTuple):
     anchor: Anchor
-    mentions: Mentions = Mentions()
-    """What the note's text names; it only matters to a citation of a whole file."""
+    text: str = ""
+    """The note's own. What it names matters to a citation of a whole file."""
     only_file: bool = False
 
 
@@ -150,7 +150,8 @@ def _whole_file(workspace: Workspace, question: Question, new: Source) -> Eviden
     anchor, whole = question.anchor, Citation(new.path)
     if anchor.print == new.print:
         return Evidence(anchor, UNCHANGED, whole, new.seen)
-    names_parts = question.mentions != Mentions()
+    mentions = mentions_in(question.text)
+    names_parts = bool(mentions.paths or mentions.names or mentions.lines)
     needs_old = names_parts or not anchor.print or anchor.print.ink == new.print.ink
     old = workspace.baseline(anchor) if needs_old else None
     if old and (old.same_as(new) or _points_to(old, new, workspace)):
@@ -163,7 +164,7 @@ def _whole_file(workspace: Workspace, question: Question, new: Source) -> Eviden
     if old and names_parts:
         from attic.freshness.named_parts import touched_part
 
-        touched = touched_part(question.mentions, old, new, question.only_file)
+        touched = touched_part(mentions, old, new, question.only_file)
     detail = f"that includes {touched}, which the note names" if touched else ""
     return Evidence(
         anchor, CHANGED_ELSEWHERE if touched == "" else CHANGED, whole, new.seen, detail

@@ -11,11 +11,12 @@ from contextlib import suppress
 from functools import cached_property
 
 from attic.errors import AtticError
+from attic.store.layout import FOLDER
 from attic.store.repository import Repository
 
 TIME_LIMIT = 30.0
 _OPTIONS = (
-    *("--no-pager", "--no-optional-locks", "--literal-pathspecs", "--no-replace-objects"),
+    *("--no-pager", "--no-optional-locks", "--no-replace-objects"),
     *("-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "-c", "log.follow=false"),
     *("-c", "core.warnAmbiguousRefs=false", "-c", "submodule.recurse=false"),
     *("-c", "color.ui=false", "-c", "i18n.logOutputEncoding=UTF-8"),
@@ -26,6 +27,7 @@ _ENVIRONMENT = {
     # A partial clone would fetch what it lacks, with the command that its config names.
     "GIT_NO_LAZY_FETCH": "1",
     "GIT_ALLOW_PROTOCOL": "none",
+    "GIT_LITERAL_PATHSPECS": "1",
     "GIT_GLOB_PATHSPECS": "0",
     "GIT_ICASE_PATHSPECS": "0",
 }
@@ -46,12 +48,19 @@ def find_program(name: str, more_folders: Iterable[str] = ()) -> str | None:
     return None
 
 
+def fields(output: bytes) -> list[str]:
+    """Of a command that was given `-z`."""
+    return os.fsdecode(output).split("\0")[:-1]
+
+
 class Git:
     """`batch` work goes through GitPython; for one note its import would outweigh the rest."""
 
-    def __init__(self, repository: Repository, *, batch: bool = False) -> None:
+    def __init__(self, repository: Repository, *, batch: bool = False, notes: str = FOLDER) -> None:
+        """`notes` is the path of the store, which `outside_notes` leaves out."""
         self.repository = repository
         self._batch = batch
+        self._notes = notes
         self._handles: dict[int, object] = {}
         self._stream: _ObjectStream | None = None
 
@@ -80,9 +89,16 @@ class Git:
         """For a question that git may answer with "no", as exit status 1."""
         return self.run(*arguments, accept=(0, 1)).decode(errors="replace").strip()
 
-    def fields(self, *arguments: str, stdin: bytes = b"") -> list[str]:
-        """The output of a command that was given `-z`."""
-        return os.fsdecode(self.run(*arguments, stdin=stdin)).split("\0")[:-1]
+    def outside_notes(
+        self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
+    ) -> bytes:
+        """For a command over the whole tree, most of which may be notes."""
+        return self.run(
+            *(*arguments, "--", f":(exclude,literal){self._notes}"),
+            stdin=stdin,
+            accept=(0, 1) if arguments[0] == "grep" else (0,),
+            env={**(env or {}), "GIT_LITERAL_PATHSPECS": "0"},
+        )
 
     def look_up(self, names: Iterable[str]) -> dict[str, tuple[str, str]]:
         """The id and type of each object that exists, in one process."""
@@ -111,13 +127,13 @@ class Git:
         """Tracked paths that may have been changed in the working tree."""
         # Git reads a recently written file through its clean filter, which is a program.
         listed = self.run("config", "-z", "--name-only", "--list")
-        keys = [key for key in os.fsdecode(listed).split("\0") if key.startswith("filter.")]
+        keys = [key for key in fields(listed) if key.startswith("filter.")]
         first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
         env = {"GIT_CONFIG_COUNT": str(first + len(keys))}
         for number, key in enumerate(keys, first):
             env |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": ""}
         options = ("-z", "--name-only", "--no-renames", "--ignore-submodules=all")
-        return os.fsdecode(self.run("diff-index", *options, "HEAD", "--", env=env)).split("\0")[:-1]
+        return fields(self.outside_notes("diff-index", *options, "HEAD", env=env))
 
     def close(self) -> None:
         if self._stream:

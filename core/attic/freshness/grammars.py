@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
+from importlib.machinery import ExtensionFileLoader, PathFinder
+from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -26,6 +29,8 @@ class Grammar(NamedTuple):
     entry: str = "language"
     indented: bool = False
     """Whether indentation is syntax."""
+    nested: bytes = rb"\n"
+    """A pattern found in any code, inside a function, that holds a definition."""
 
 
 def _kinds(**types: str) -> dict[str, str]:
@@ -73,17 +78,20 @@ _C = _kinds(
     declaration="declaration field_declaration",
 )
 _GRAMMARS = {
-    "py pyi pyw": Grammar("python", _PYTHON, indented=True),
+    "py pyi pyw": Grammar("python", _PYTHON, indented=True, nested=rb"def |class "),
     "js jsx mjs cjs": Grammar("javascript", _SCRIPT),
     "ts mts cts": Grammar("typescript", _SCRIPT, "language_typescript"),
     "tsx": Grammar("typescript", _SCRIPT, "language_tsx"),
-    "go": Grammar("go", _GO),
-    "rs": Grammar("rust", _RUST),
-    "java": Grammar("java", _JAVA),
-    "c": Grammar("c", _C),
+    "go": Grammar("go", _GO, nested=rb"type "),
+    "rs": Grammar("rust", _RUST, nested=rb"fn |struct |enum |trait |macro_rules"),
+    "java": Grammar("java", _JAVA, nested=rb"class |record |new "),
+    "c": Grammar("c", _C, nested=rb"define |struct "),
     "h cc cpp cxx c++ hh hpp hxx h++ inl ipp": Grammar("cpp", _C),
 }
 _BY_ENDING = {end: grammar for ends, grammar in _GRAMMARS.items() for end in ends.split()}
+_ONLY_A_USE = (
+    rb"\s*(?:(?:import|from|use|return|if|elif|while|assert|raise|await|with)\b|#(?!\s*define)|//)"
+)
 LANGUAGE_NAMES = "Python, JavaScript, TypeScript, Go, Rust, Java, C and C++"
 
 
@@ -92,8 +100,31 @@ def grammar_for(path: str) -> Grammar | None:
     return _BY_ENDING.get(ending.lower()) if dot else None
 
 
+def may_define(path: str, line: bytes, name: bytes) -> bool:
+    """False for a line that can only be a use of the name, which spares a parse."""
+    if name not in line or re.match(_ONLY_A_USE, line):
+        return False
+    before, _, after = line.partition(name)
+    if path.endswith((".py", ".pyi")):
+        defined = re.search(rb"\b(?:def|class|type)\s+$", before)
+        return bool(defined or (not before.strip() and after.lstrip()[:1] in (b"=", b":")))
+    return not re.search(rb"(?:[=!,+]|&&|\|\|)\s*(?:[\w.]+\.)?$", before) or line.count(name) > 1
+
+
 @cache
 def load_language(package: str, entry: str) -> Language:
     from tree_sitter import Language
 
-    return Language(getattr(import_module(f"tree_sitter_{package}"), entry)())
+    return Language(getattr(_binding(f"tree_sitter_{package}"), entry)())
+
+
+def _binding(package: str) -> ModuleType:
+    """Just the compiled part: the package itself imports more than a parse takes to run."""
+    found = PathFinder.find_spec(package)
+    folders = found.submodule_search_locations if found else None
+    spec = PathFinder.find_spec(f"{package}._binding", folders) if folders else None
+    if not spec or not isinstance(spec.loader, ExtensionFileLoader):
+        return import_module(package)
+    module = spec.loader.create_module(spec)
+    spec.loader.exec_module(module)
+    return module

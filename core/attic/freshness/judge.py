@@ -10,7 +10,7 @@ from attic.freshness.baselines import anchors_of
 from attic.freshness.evidence_cache import EvidenceCache
 from attic.freshness.examining import Question, examine
 from attic.freshness.last_known import remember
-from attic.freshness.mentions import Mentions, mentions_in
+from attic.freshness.mentions import text_of
 from attic.freshness.source import short_hash
 from attic.freshness.verdict import Evidence, Verdict
 from attic.freshness.workspace import Workspace
@@ -63,11 +63,12 @@ def judge_in(
 
 def _questions(workspace: Workspace, note: Note) -> list[Question]:
     anchors = anchors_of(workspace, note)
-    if not any(anchor.citation.whole for anchor in anchors):
-        return [Question(anchor) for anchor in anchors]
-    mentions = mentions_in(f"{note.text('title')}\n{note.body}")._replace(blocks=())
-    only_file = len(note.files) == 1
-    return [Question(a, mentions if a.citation.whole else Mentions(), only_file) for a in anchors]
+    return [
+        Question(anchor, text_of(note), len(anchors) == 1)
+        if anchor.citation.whole
+        else Question(anchor)
+        for anchor in anchors
+    ]
 
 
 def _best_of_each(evidence: list[Evidence]) -> tuple[Evidence, ...]:

@@ -6,6 +6,7 @@ import re
 from typing import NamedTuple
 
 from attic.freshness.citation import Citation, parse_citation, symbol_name
+from attic.store.note import Note
 
 MOST_MENTIONS = 200
 LONGEST_BODY = 200_000
@@ -23,6 +24,10 @@ class Mentions(NamedTuple):
     """As in "lines 10-20", with no path attached."""
 
 
+def text_of(note: Note) -> str:
+    return f"{note.text('title')}\n{note.body}"
+
+
 def mentions_in(body: str) -> Mentions:
     prose, blocks = _split_fences(body[:LONGEST_BODY])
     paths, names = [], []
@@ -36,13 +41,14 @@ def mentions_in(body: str) -> Mentions:
         if name := _NAME.match(code):
             names.append(symbol_name(name[0].replace("#", ".")))
     plain = " ".join(pieces[0::2])
-    for word in plain.replace("](", " ").split():
+    words = plain.replace("](", " ").split() if "/" in plain or ":" in plain or "#" in plain else ()
+    for word in [word for word in words if "/" in word or ":" in word or "#" in word]:
         word = word.lstrip("([\"'*<").rstrip(".,;:!?)]\"'*>")
         if "." in word and "://" not in word and len(word) <= _LONGEST_MENTION:
             cited = parse_citation(word) or Citation(word)
             # Outside backticks, a lone "Node.js" is a word.
             paths += [cited] if "/" in cited.path or not cited.whole else []
-    lines = re.findall(_PROSE_LINES, plain) if "ine" in plain else []
+    lines = re.findall(_PROSE_LINES, plain) if "ine " in plain or "ines " in plain else []
     return Mentions(
         tuple(dict.fromkeys(paths))[:MOST_MENTIONS],
         tuple(dict.fromkeys(names))[:MOST_MENTIONS],

@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 
 from attic.freshness.citation import Citation
+from attic.freshness.grammars import may_define
 from attic.freshness.locating import Fate, follow, take_anchor
 from attic.freshness.mentions import Mentions, ends_with
-from attic.freshness.source import Source, Spans, within
+from attic.freshness.source import Source, Span, within
+
+_NEXT_INDENT = re.compile(rb"(?:[ \t]*+\n)*+([ \t]*+)\S")
+_NOT_IN_NAMES = bytes(code for code in range(128) if not (chr(code).isalnum() or chr(code) in "_$"))
 
 
 def named_parts(mentions: Mentions, source: Source, *, only_file: bool) -> list[Citation]:
@@ -53,11 +58,7 @@ def touched_part(mentions: Mentions, old: Source, new: Source, only_file: bool) 
         symbols = symbols_meant(new, name)
         if not all(_is_intact(old, new, symbol) for symbol in symbols):
             return name
-        # A name that the file only used, or no longer defines, is touched if its lines are.
-        word = name.rpartition(".")[2].encode()
-        if _lines_with(old, word) != _lines_with(new, word) and (
-            not symbols or _lost_a_definition(old, new, name)
-        ):
+        if _lost_a_use_or_definition(old, new, name, defined=bool(symbols)):
             return name
         named = named or bool(symbols)
     for lines in _named_lines(mentions, old, only_file):
@@ -67,20 +68,33 @@ def touched_part(mentions: Mentions, old: Source, new: Source, only_file: bool) 
     return "" if named else None
 
 
-def _lost_a_definition(old: Source, new: Source, name: str) -> bool:
+def _lost_a_use_or_definition(old: Source, new: Source, name: str, *, defined: bool) -> bool:
+    """A name that the file only uses is touched if any line that holds it is."""
+    word = name.rpartition(".")[2].encode()
+    before, after = _lines_with(old, word), _lines_with(new, word)
+    if before == after:
+        return False
+    if not defined:
+        return [*map(_squeezed, before)] != [*map(_squeezed, after)]
+    if not any(may_define(old.path, line, word) for line in Counter(before) - Counter(after)):
+        return False
     return not all(
         symbol in new.names and old.same_text(old.names[symbol], new, new.names[symbol])
         for symbol in symbols_meant(old, name)
     )
 
 
+def _squeezed(line: bytes) -> bytes:
+    return b"".join(line.split())
+
+
 def _lines_with(source: Source, word: bytes) -> list[bytes]:
     text, found, at = source.text, [], source.text.find(word)
     while at >= 0:
-        end = text.find(b"\n", at) % (len(text) + 1)
-        line = text[text.rfind(b"\n", 0, at) + 1 : end]
-        if word in re.findall(rb"[\w$\x80-\xff]+", line):
-            found.append(b"".join(line.split()))
+        end = at + len(word)
+        if not (text[at - 1 : at] + text[end : end + 1]).translate(None, _NOT_IN_NAMES):
+            end = text.find(b"\n", at) % (len(text) + 1)
+            found.append(text[text.rfind(b"\n", 0, at) + 1 : end])
         at = text.find(word, end)
     return found
 
@@ -88,17 +102,21 @@ def _lines_with(source: Source, word: bytes) -> list[bytes]:
 def _is_intact(old: Source, new: Source, symbol: str) -> bool:
     spans = new.names[symbol]
     # Parsing each earlier version would cost more than all the rest of a review.
-    if all(_with_neighbours(new, (span,)) in old.text for span in spans):
+    if all(_stands_alone_in(old, new, span) for span in spans):
         return True
     if any(new.ink_of((span,)) not in old.ink for span in spans):
         return False
     return symbol in old.names and old.same_text(old.names[symbol], new, spans)
 
 
-def _with_neighbours(source: Source, spans: Spans) -> bytes:
-    """The lines with one more on each side. At an edge of the file, what no text holds."""
-    rows = source.rows_in(spans[0])
-    if not rows.start or rows.stop >= len(source.rows):
-        return b"\0"
-    lines = source.lines[source.rows[rows.start - 1] - 1 : source.rows[rows.stop]]
-    return b"\n%b\n" % b"\n".join(lines)
+def _stands_alone_in(old: Source, new: Source, span: Span) -> bool:
+    """Whether the old text holds those lines, with nothing before or after that is part of them."""
+    lines = new.lines[span[0] - 1 : span[1]]
+    chunk = b"\n%b\n" % b"\n".join(lines)
+    if (at := old.text.find(chunk)) < 0:
+        return False
+    above = old.text[old.text.rfind(b"\n", 0, at) + 1 : at]
+    if above and [above] != new.lines[span[0] - 2 : span[0] - 1]:
+        return False
+    below = _NEXT_INDENT.match(old.text, at + len(chunk))
+    return not below or len(below[1]) <= len(lines[0]) - len(lines[0].lstrip())

@@ -146,7 +146,7 @@ class Past:
             return
         with self.asking():
             # Each line gives a commit with HEAD as its parent, so what was added shows as deleted.
-            output = self.git.run(
+            output = self.git.outside_notes(
                 *("diff-tree", "--stdin", "--always", "-r", "-z", "--name-status", "--no-renames"),
                 "--ignore-submodules=none",
                 stdin="".join(f"{commit} {head}\n" for commit in commits).encode(),

@@ -10,7 +10,7 @@ from attic.freshness.citation import Citation, is_within
 from attic.freshness.discovering import discover
 from attic.freshness.examining import examine_one
 from attic.freshness.locating import follow, take_anchor
-from attic.freshness.mentions import mentions_in
+from attic.freshness.mentions import mentions_in, text_of
 from attic.freshness.named_parts import named_parts
 from attic.freshness.source import Source
 from attic.freshness.verdict import MISSING
@@ -27,7 +27,7 @@ class Suggestion(NamedTuple):
 
 def suggest(store: Store, note: Note) -> tuple[Suggestion, ...]:
     """Writes nothing. Paths start at the code root."""
-    mentions = mentions_in(f"{note.text('title')}\n{note.body}")
+    mentions = mentions_in(text_of(note))
     with Workspace(store) as workspace:
         standing = [examine_one(workspace, anchor) for anchor in anchors_of(workspace, note)]
         found = []

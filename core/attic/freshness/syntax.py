@@ -59,7 +59,7 @@ def _parse(package: str, entry: str, text: bytes) -> Tree:
 
     if b"<<<<<<<" in text:
         # A conflict in one function must not hide the others.
-        text = re.sub(_CONFLICT_MARKER, b"", text)
+        text = re.sub(_CONFLICT_MARKER, lambda marker: b" " * len(marker[0]), text)
     return Parser(load_language(package, entry)).parse(text)
 
 
@@ -73,7 +73,7 @@ def has_errors(grammar: Grammar, text: bytes) -> bool:
 
 def find_symbols(grammar: Grammar, text: bytes) -> list[Symbol]:
     """In the order of the file. Overloads share a name."""
-    found = []
+    found, holds_definition = [], re.compile(grammar.nested).search
     stack = [(_root(grammar, text), "", False, 0)]
     while stack:
         node, prefix, local, depth = stack.pop()
@@ -87,11 +87,10 @@ def find_symbols(grammar: Grammar, text: bytes) -> list[Symbol]:
         elif node.type in _FUNCTION_VALUES or node.type == "func_literal":
             local = node.type != "class"
         if depth < _DEEPEST:
-            # Inside a function, what fits on one line is seldom a definition.
             stack += [
                 (child, prefix, local, depth + 1)
                 for child in reversed(node.named_children)
-                if not local or child.start_point[0] != child.end_point[0]
+                if not local or holds_definition(text, child.start_byte, child.end_byte)
             ]
     # A prototype gives way to its definition, and a field to the method of the same name.
     rank = {DECLARATION: 0, VALUE: 1}

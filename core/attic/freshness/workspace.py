@@ -20,7 +20,9 @@ class Workspace:
 
     def __init__(self, store: Store, *, batch: bool = False, frozen: bool = False) -> None:
         self.store = store
-        git = Git(store.repository, batch=batch) if store.repository else None
+        self.notes = store.root.relative_to(store.code_root).as_posix()
+        """The store's path from the code root."""
+        git = Git(store.repository, batch=batch, notes=self.notes) if store.repository else None
         self.tree = Worktree(store.code_root, git, Recent(math.inf) if frozen else Recent())
         self.past = Past(git, self.tree)
         self.folder_prints: dict[str, Print] = {}

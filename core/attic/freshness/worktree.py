@@ -13,7 +13,7 @@ from functools import cached_property
 from pathlib import Path
 
 from attic.errors import AtticError, describe_os_error
-from attic.freshness.git import Git, GitFailed
+from attic.freshness.git import Git, GitFailed, fields
 from attic.freshness.source import TEXT_LIMIT, Source
 from attic.store.files import MEGABYTE
 from attic.store.layout import FOLDER
@@ -144,9 +144,8 @@ class Worktree:
         if not self._git:
             return dict.fromkeys(self._walk("."), "?")
         marks = {}
-        for entry in self._git.fields(
-            "ls-files", "-z", "-t", "-s", "-c", "-o", "--exclude-standard"
-        ):
+        options = ("-z", "-t", "--stage", "--cached", "--others", "--exclude-standard")
+        for entry in fields(self._git.outside_notes("ls-files", *options)):
             if entry[0] == "?":
                 marks[entry[2:].rstrip("/")] = "/" if entry.endswith("/") else "?"
             else:
