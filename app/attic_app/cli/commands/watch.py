@@ -1,0 +1,88 @@
+"""watch."""
+
+from __future__ import annotations
+
+import queue
+import signal
+import sys
+import time
+from typing import TYPE_CHECKING
+
+import click
+
+from attic.preferences import load_preferences
+from attic.store.text import counted
+from attic_app.cli.session import Session, command, print_json
+from attic_app.cli.terminal import Styled
+
+if TYPE_CHECKING:
+    from attic.alerts.news import Alert, Attention, Event
+
+# Windows delivers Ctrl+C only between waits.
+_WAIT_SECONDS = 1.0 if sys.platform == "win32" else None
+
+
+@command("attic watch", "attic watch --json | jq -r 'select(.event == \"stale\") | .title'")
+def watch(session: Session) -> None:
+    """Say when a commit makes a note stale, until you stop it.
+
+    It follows this project and every one that `attic projects` lists; with --cwd, that project
+    alone. With --json, each event is one line.
+    """
+    from attic.alerts.monitor import Monitor
+    from attic.alerts.news import Alert, Attention
+
+    alone = bool(click.get_current_context().params["cwd"])
+    store = session.store
+    if alone or not load_preferences(session.settings).projects:
+        store.require()
+    events: queue.SimpleQueue[Event | Exception] = queue.SimpleQueue()
+    also = [store.project] if store.exists() else []
+    listener = f"watch-{store.cache_dir.name}" if alone else "watch"
+    monitor = Monitor(session.settings, listener, events.put, also=also, known=not alone)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    try:
+        while True:
+            try:
+                event = events.get(timeout=_WAIT_SECONDS)
+            except queue.Empty:
+                continue
+            if isinstance(event, Exception):
+                raise event
+            if isinstance(event, Alert):
+                _say_stale(session, event)
+            elif isinstance(event, Attention):
+                _say_count(session, event)
+            sys.stdout.flush()
+    finally:
+        monitor.close()
+
+
+def _say_count(session: Session, event: Attention) -> None:
+    project, count, problem = event
+    if session.json:
+        state = {"project": str(project), "count": count, "problem": problem or None}
+        print_json({"event": "attention", **state})
+        return
+    needs = f"{counted(count, 'note')} to review" if count else "nothing to review"
+    said = Styled(problem, "warning") if problem else needs
+    session.out.line(_now(), Styled(project.name, "name"), ": ", said)
+
+
+def _say_stale(session: Session, alert: Alert) -> None:
+    if session.json:
+        notes = [
+            {"project": str(note.project), "slug": note.slug, "title": note.title}
+            | {"cause": note.cause, "commit": note.commit, "subject": note.subject}
+            for note in alert.notes
+        ]
+        print_json({"event": "stale", "title": alert.title, "body": alert.body, "notes": notes})
+        return
+    session.out.line(_now(), Styled(alert.title, "warning"))
+    for note in alert.notes:
+        cause = Styled(f"  {note.verb} in {note.commit} {note.subject}", "muted")
+        session.out.line("  ", Styled(f"attic:{note.slug}", "name"), f"  {note.title}", cause)
+
+
+def _now() -> Styled:
+    return Styled(time.strftime("%H:%M:%S "), "muted")

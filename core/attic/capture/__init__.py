@@ -1,0 +1,1 @@
+"""Turning a few typed words into a note in the right place."""

@@ -1,0 +1,115 @@
+"""Tells code from prose in a capture, so that `#include` is no tag and `@cache` no project."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+_FENCE = re.compile(r" {0,3}(`{3,}+(?!.*`)|~{3,})")
+_LIST_ITEM = re.compile(r"\s*+(?:[-*+>|]|\d{1,3}[.)])\s")
+_CODE = re.compile(
+    r"""
+      \#\s*+(?:include\s*+[<"]|define\s[A-Z_]|ifn?def\s|endif\b|pragma\s|!/|\[)
+    | @[\w.]++\(
+    | (?:async\s|pub\s|export\s)?(?:def|fn|func|function|class)\s[\w.]*+[(<:{]
+    | from\s[\w.]++\simport\s | import\s[\w.]++$
+    | (?:const\s|let\s|var\s)?[\w.\[\]"']++(?::\s[\w\[\]]++)?\s(?:[-+*|:]?=)\s\S
+    | [\w.:]++\(.*\);?$
+    | [)\]}][)\]};,]*+$ | /[/*]
+    """,
+    re.VERBOSE,
+)
+_CODE_END = re.compile(r"(?:[{(\[]|[)\]][;:]|\w;)$")
+# It opens like a sentence or with a word that routes it, or it ends in a tag.
+_PROSE = re.compile(
+    r"^[A-Z][a-z]++ [a-z]++ [^=].*[^{;]$|^(?i:decision|failed|workaround|todo):|\s#[^\W\d][\w-]*+$"
+)
+_LONGEST_LOOK = 400
+
+
+class Line(NamedTuple):
+    start: int
+    text: str
+    kind: str
+    """prose, fence (a marker), fenced, or bare: code that was pasted with no fence."""
+
+
+def lines_of(text: str) -> list[Line]:
+    lines: list[Line] = []
+    for is_open, group in groupby(_fenced(text), lambda line: line.kind == "prose"):
+        run = list(group)
+        lines += _with_bare_code(run) if is_open else run
+    return lines
+
+
+def is_code(text: str) -> bool:
+    """Whether this is nothing but code, with no fence around it."""
+    kinds = {line.kind for line in lines_of(text) if line.text.strip()}
+    return kinds == {"bare"}
+
+
+def fence(code: str) -> str:
+    marks = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`+", code))])
+    return f"{marks}\n{code}\n{marks}"
+
+
+def _fenced(text: str) -> Iterator[Line]:
+    start, opened = 0, ""
+    for line in text.split("\n"):
+        mark = _FENCE.match(line)
+        closes = opened and mark and mark[1].startswith(opened) and line.strip() == mark[1]
+        if closes or (mark and not opened):
+            opened = mark[1] if mark and not closes else ""
+            yield Line(start, line, "fence")
+        else:
+            yield Line(start, line, "fenced" if opened else "prose")
+        start += len(line) + 1
+
+
+def _with_bare_code(lines: list[Line]) -> list[Line]:
+    """A stretch of code runs through blank and indented lines, from one sure line to the last."""
+    marked, index = list(lines), 0
+    while index < len(lines):
+        if not _surely_code(lines[index].text):
+            index += 1
+            continue
+        first = last = index
+        for later in range(index + 1, len(lines)):
+            text = lines[later].text
+            if _surely_code(text) or (text.strip() and text[0] in " \t"):
+                last = later
+            elif text.strip() and not _may_be_code(text):
+                break
+            index = later
+        while first and marked[first - 1].kind == "prose" and _leads_code(lines, first - 1):
+            first -= 1
+        # One line alone may be a sentence that ends oddly, and as the first it is the title.
+        is_below = any(lines[above].text.strip() for above in range(first - 1, -1, -1))
+        if last > first or (is_below and _CODE.match(lines[first].text.strip()[:_LONGEST_LOOK])):
+            marked[first : last + 1] = [
+                each._replace(kind="bare") for each in lines[first : last + 1]
+            ]
+        index += 1
+    return marked
+
+
+def _surely_code(line: str) -> bool:
+    text = line.strip()[:_LONGEST_LOOK]
+    if _LIST_ITEM.match(line) or _PROSE.search(text):
+        return False
+    return bool(_CODE.match(text) or _CODE_END.search(text))
+
+
+def _may_be_code(line: str) -> bool:
+    return bool(re.match(r"@[\w.]+$|# |(?:else|elif|try|except|finally|return|end)\b", line))
+
+
+def _leads_code(lines: list[Line], index: int) -> bool:
+    """A decorator, or an indented or `if x:` line, just above code that is sure."""
+    line, below = lines[index].text, lines[index + 1].text
+    if re.fullmatch(r"\s*@[\w.]+", line):
+        return bool(re.match(r"\s*(?:@|(?:async |def |class |public |private ))", below))
+    opens = re.match(r"(?:if|for|while|with|try|class|else)\b.*:$", line) and below[:1].isspace()
+    return bool(opens or (line.strip() and line[0] in " \t" and not _LIST_ITEM.match(line)))

@@ -1,0 +1,36 @@
+"""This platform's way to be part of the desktop."""
+
+from __future__ import annotations
+
+import sys
+from typing import Protocol
+
+from attic.integration.launcher import desktop_command
+from attic.settings import Settings
+
+
+class Desktop(Protocol):
+    """Each change may be repeated, and returns the files or registry keys that it touched."""
+
+    def is_installed(self) -> bool: ...
+    def install(self) -> list[str]: ...
+    def remove(self) -> list[str]: ...
+    def starts_at_login(self) -> bool: ...
+    def set_start_at_login(self, wanted: bool) -> list[str]: ...
+
+
+def this_desktop(settings: Settings) -> Desktop:
+    if sys.platform == "win32":
+        import winreg
+
+        from attic.integration.windows import WindowsDesktop
+
+        return WindowsDesktop(desktop_command(), settings, winreg)
+    elif sys.platform == "darwin":  # noqa: RET505 (type checkers follow only whole chains)
+        from attic.integration.macos import MacDesktop
+
+        return MacDesktop(desktop_command())
+    else:
+        from attic.integration.freedesktop import FreeDesktop
+
+        return FreeDesktop(desktop_command())
