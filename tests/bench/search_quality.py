@@ -1,19 +1,23 @@
-"""Ranking quality: python -m tests.bench.search_quality COLLECTION...
+"""Ranking quality: python -m tests.bench.search_quality COLLECTION... [--repositories DIR...]
 
 A collection is a folder with `documents.jsonl` (id, title, text) and `queries.jsonl` (query, and
 the ids that are relevant). The target is for Cranfield; on any other, FTS5 is the one to beat.
+With repositories, it also looks for each of some real notes by a few of its words.
 """
 
 import argparse
 import json
+import random
+import re
 import statistics
 from math import log2
 from pathlib import Path
 
 from attic import Settings
 from attic.search.searcher import Searcher
+from attic.search.words import is_filler
 from attic.store.layout import Store
-from tests.bench.corpus import Passage, write_store
+from tests.bench.corpus import Passage, real_notes, write_store
 from tests.bench.measure import report, scratch
 from tests.bench.search_rivals import Fts5, StockWhoosh
 
@@ -41,9 +45,25 @@ def attic_search(project, documents):
     return lambda text: [ids[key] for key in searcher.search(text).ids[:10]]
 
 
-def measure(collection):
-    documents = read_lines(collection / "documents.jsonl")
+def judged(collection):
     queries = [one for one in read_lines(collection / "queries.jsonl") if one["relevant"]]
+    return read_lines(collection / "documents.jsonl"), queries
+
+
+def half_remembered(repositories, notes=3000, queries=500):
+    """Each query is two or three words of one note, which is its only right answer."""
+    pick, documents, asked = random.Random(1), [], []
+    for id, (title, body, _) in enumerate(real_notes(repositories, notes)):
+        documents.append({"id": str(id), "title": title, "text": body})
+    for one in pick.sample(documents, queries):
+        found = re.findall(r"\b[a-z]{3,}\b", one["text"].lower())
+        if len(words := [word for word in found if not is_filler(word)]) >= 3:
+            text = " ".join(pick.sample(words, pick.choice((2, 3))))
+            asked.append({"query": text, "relevant": [one["id"]]})
+    return documents, asked
+
+
+def measure(name, documents, queries):
     rows = [(one["id"], one["title"], one["text"]) for one in documents]
     with scratch() as folder:
         ours = mean_ndcg(attic_search(folder / "project", documents), queries)
@@ -51,9 +71,9 @@ def measure(collection):
         for rival in (Fts5(folder / "fts5.db", rows), StockWhoosh(folder / "whoosh", rows)):
             theirs.append(mean_ndcg(rival.any_word, queries))
             rival.close()
-    target = CRANFIELD_TARGET if collection.name == "cranfield" else theirs[0]
+    target = CRANFIELD_TARGET if name == "cranfield" else theirs[0]
     report(
-        f"nDCG@10, {collection.name}, {len(queries)} queries",
+        f"nDCG@10, {name}, {len(queries)} queries",
         f"{ours:.3f}",
         f"FTS5 {theirs[0]:.3f}, Whoosh {theirs[1]:.3f}",
         f">= {target:.3f}",
@@ -64,5 +84,9 @@ def measure(collection):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("collections", nargs="+", type=Path)
-    for path in parser.parse_args().collections:
-        measure(path.resolve())
+    parser.add_argument("--repositories", nargs="+")
+    options = parser.parse_args()
+    for path in options.collections:
+        measure(path.resolve().name, *judged(path))
+    if options.repositories:
+        measure("words of one real note", *half_remembered(options.repositories))

@@ -79,6 +79,9 @@ class Collection:
         self._room = max(100_000, _CACHED_A_NOTE * self.size)
         self._lock = threading.Lock()
 
+    def warm_up(self) -> None:
+        _ = self._norms, self._sequences, [shard.segment.lexicon for shard in self.shards]
+
     def locate(self, id: str) -> tuple[Shard, int]:
         """Raises KeyError."""
         for shard in self.shards:

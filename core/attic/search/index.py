@@ -8,6 +8,7 @@ from pathlib import Path
 
 from attic.errors import StoreBusy
 from attic.search import snapshot as snapshots
+from attic.search.segment import DamagedIndex
 from attic.search.snapshot import LOCK, MANIFEST, Snapshot, file_stamp
 from attic.search.updating import Progress, Stamps, Update
 from attic.store.layout import Store
@@ -46,6 +47,13 @@ class Index:
         self, stamps: Stamps, *, most: int | None = None, progress: Progress | None = None
     ) -> bool:
         """Follow a scan. Does nothing, and returns False, if over `most` notes need reading."""
+        try:
+            return self._update(stamps, most, progress)
+        except DamagedIndex:
+            self.discard()
+            return self._update(stamps, most, progress)
+
+    def _update(self, stamps: Stamps, most: int | None, progress: Progress | None) -> bool:
         self.reopen()
         update = self._planned(stamps)
         if most is not None and len(update.wanted) > most:

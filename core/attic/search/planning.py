@@ -57,7 +57,11 @@ class _Piece(NamedTuple):
     def is_filler(self) -> bool:
         parts = self.compound.parts
         plain = len(parts) == 1 and not self.compound.written
-        return not parts or (plain and is_filler(parts[0].word))
+        return not parts or (plain and is_filler(parts[0].word) and not self.is_starred)
+
+    @property
+    def is_starred(self) -> bool:
+        return self.chunk[self.compound.end :] == "*"
 
 
 class _Guess(NamedTuple):
@@ -146,7 +150,7 @@ class _Planner:
             self._add_unspaced(piece)
             return
         unfinished = find_unfinished(collection, [compound]) if self._is_unfinished(piece) else None
-        if found.scores:
+        if found.scores or (unfinished and piece.is_starred):
             self._exact.append(
                 Clause(either(found, unfinished) if unfinished else found, vague=vague)
             )
@@ -182,7 +186,7 @@ class _Planner:
     def _is_unfinished(self, piece: _Piece) -> bool:
         compound, last = piece.compound, self._groups[-1][-1]
         end = piece.start + compound.end
-        if piece.chunk[compound.end :] == "*":
+        if piece.is_starred:
             return bool(compound.parts)
         is_last = end == last.start + len(last.text) and not self._query.text[end:].isspace()
         return is_last and bool(compound.parts) and not compound.unspaced

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import os
+import re
+import shutil
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from collections.abc import Collection as Ids
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -68,7 +71,13 @@ class Searcher:
                 for index, stamps in self._scans()
             ]
             self._publish()
+            if self._worktrees:
+                self._sweep()
             return all(updated)
+
+    def warm_up(self) -> None:
+        """Load now, in the thread that refreshed, what the first query would otherwise wait for."""
+        self._mending(Collection.warm_up)
 
     def refresh_notes(self, keys: Iterable[str], store: Store | None = None) -> None:
         """Follow notes that were just written, moved or removed; by default, the first store's."""
@@ -78,7 +87,7 @@ class Searcher:
             if known := self._indexes.get((store or self._stores[0]).project):
                 source, index = known
                 if not source.branch:  # which of a sibling's notes count takes a scan to tell
-                    index.update_notes(keys)
+                    self._mending(lambda _: index.update_notes(keys))
                     self._publish()
 
     def search(self, query: Query | str, verdicts: Mapping[str, Verdict] | None = None) -> Ranking:
@@ -118,17 +127,16 @@ class Searcher:
             return work(self._collection)
 
     def _find_sources(self) -> None:
-        sources = {store.project: (Source(store), _folder(store)) for store in self._stores}
+        sources = {store.project: (Source(store), store) for store in self._stores}
         for store in self._stores if self._worktrees else ():
             for sibling in sibling_worktrees(store):
-                project = sibling.store.project
-                name = f"search-{FORMAT}-{digest(os.fsencode(project))}"
-                sources.setdefault(project, (sibling, store.cache_dir / name))
-        old = self._indexes
-        self._indexes = {
-            project: (source, old[project][1] if project in old else Index(source.store, folder))
-            for project, (source, folder) in sources.items()
-        }
+                sources.setdefault(sibling.store.project, (sibling, store))
+        indexes = {}
+        for project, (source, keeper) in sources.items():
+            known = self._indexes.get(project)
+            index = known[1] if known else Index(source.store, _folder(keeper, project))
+            indexes[project] = source, index
+        self._indexes = indexes
 
     def _scans(self) -> Iterator[tuple[Index, Stamps]]:
         self._problems = []
@@ -150,6 +158,16 @@ class Searcher:
                 names.setdefault(_family(store), set()).update(map(_name, stamps))
             yield index, stamps
 
+    def _sweep(self) -> None:
+        """Remove the indexes of worktrees that are gone, and those of earlier formats."""
+        for store in self._stores:
+            used = {_folder(store, project) for project in self._indexes}
+            with suppress(OSError):
+                for folder in set(store.cache_dir.iterdir()) - used:
+                    ours = re.fullmatch(r"search-(\d+)(-\w+)?", folder.name)
+                    if ours and int(ours[1]) <= FORMAT:
+                        shutil.rmtree(folder)
+
     def _publish(self) -> None:
         indexes = [(source, index.snapshot) for source, index in self._indexes.values()]
         if _contents(indexes) != _contents(self._published):  # else its caches are still good
@@ -163,8 +181,10 @@ def update_index(
     Searcher(stores, worktrees=worktrees).refresh(progress=progress)
 
 
-def _folder(store: Store) -> Path:
-    return store.cache_dir / f"search-{FORMAT}"
+def _folder(store: Store, project: Path) -> Path:
+    """Where the store keeps its index of that project: itself, or a sibling worktree."""
+    suffix = "" if project == store.project else f"-{digest(os.fsencode(project))}"
+    return store.cache_dir / f"search-{FORMAT}{suffix}"
 
 
 def _family(store: Store) -> tuple[Path, Path]:

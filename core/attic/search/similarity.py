@@ -12,10 +12,11 @@ from attic.search.ranking import Ranking
 from attic.search.scoring import ARCHIVED
 from attic.search.words import VAGUE, is_filler
 
-RELATED = 0.08
-DUPLICATE = 0.45
+RELATED = 0.14
+DUPLICATE = 0.55
 """The least cosine of two notes' weighted words."""
 _SAME_TITLE = 0.8
+_LIKE_TITLE, _LIKE_TEXT = 0.5, 0.4
 _LONGEST_READ = 20_000
 _MOST_PARTS = 3_000
 _MOST_TERMS = 150
@@ -37,11 +38,13 @@ def duplicates(collection: Collection, title: str, body: str, without: str | Non
     likeness = _Likeness(collection, terms_of(title), terms_of(body[:_LONGEST_READ]))
     scores = {}
     for other in likeness.candidates(5, without=without):
-        cosine = likeness.of_text(other)
-        if cosine >= DUPLICATE:
-            scores[other] = cosine
-        elif likeness.of_title(other) >= _SAME_TITLE and (cosine >= RELATED or not body.strip()):
-            scores[other] = DUPLICATE
+        text, heading = likeness.of_text(other), likeness.of_title(other)
+        if (
+            text >= DUPLICATE
+            or (heading >= _LIKE_TITLE and text >= _LIKE_TEXT)
+            or (heading >= _SAME_TITLE and (text >= RELATED or not body.strip()))
+        ):
+            scores[other] = text
     return _ranking(collection, scores, 3)
 
 

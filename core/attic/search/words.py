@@ -14,9 +14,8 @@ with importing_whoosh():
 
 LONGEST_WORD = 100
 _LONGEST_STEMMED = 30
-# Latin, Greek and Cyrillic accents, Hebrew and Arabic vowel points, and the soft hyphen. The
-# breve of й stays: it makes another letter, which Russian endings depend on.
-_ACCENTS = "(?!(?<=и)\u0306)[\xad\u0300-\u036f\u0591-\u05c7\u064b-\u065f]"
+# The soft hyphen, Latin, Greek and Cyrillic accents, and Hebrew and Arabic vowel points.
+_ACCENTS = dict.fromkeys([0xAD, *range(0x300, 0x370), *range(0x591, 0x5C8), *range(0x64B, 0x660)])
 _UNDECOMPOSED = str.maketrans(
     {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"}
 )
@@ -60,8 +59,10 @@ def fold(text: str) -> str:
     """Without case, accents or differences of width."""
     if text.isascii():
         return text.lower()
-    bare = re.sub(_ACCENTS, "", unicodedata.normalize("NFKD", text).casefold())
-    return unicodedata.normalize("NFC", bare).translate(_UNDECOMPOSED).replace(" ", "")
+    # й is a letter of its own, which Russian endings depend on.
+    pieces = unicodedata.normalize("NFC", text).casefold().split("й")
+    bare = (unicodedata.normalize("NFKD", piece).casefold().translate(_ACCENTS) for piece in pieces)
+    return unicodedata.normalize("NFC", "й".join(bare)).translate(_UNDECOMPOSED).replace(" ", "")
 
 
 @lru_cache(maxsize=1 << 14)
@@ -72,7 +73,7 @@ def stem(word: str) -> str:
     if word.isascii():
         stemmed = str(_english_stem(word))
     elif re.fullmatch("[а-я]+", word):
-        stemmed = _russian_stemmer()(word)
+        stemmed = word[: len(_russian_stemmer()(word))]  # it may respell what it keeps
     else:
         return word
     return word if len(stemmed) < 2 or stemmed in FILLER else stemmed
