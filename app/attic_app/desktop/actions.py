@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu
 
 from attic_app.desktop.commands import MENUS, Command
@@ -30,7 +30,11 @@ class Actions:
         self._letters: bool | None = None
         self.menus: dict[str, QMenu] = {}
         for title, listed in MENUS.items():
-            menu = self.menus[title] = window.menuBar().addMenu(f"&{title}")
+            menu = self.menus[title] = window.menuBar().addMenu(title)
+            if not window.menuBar().isNativeMenuBar():
+                # As a mnemonic would, without the underlines that Qt then always draws.
+                opening = partial(window.menuBar().setActiveAction, menu.menuAction())
+                QShortcut(QKeySequence(f"Alt+{title[0]}"), window).activated.connect(opening)
             for command in listed:
                 menu.addAction(self.by_id[command.id]) if command else menu.addSeparator()
 
@@ -44,12 +48,13 @@ class Actions:
             if command.opposite:
                 words, applies = command.opposite
                 action.setText(words if applies(self._window) else command.text)
-            if letters != self._letters:
+            if letters != self._letters and command.bound:
                 action.setShortcuts([key for key in self._keys[id] if letters or not is_typed(key)])
         self._letters = letters
 
     def _action(self, command: Command) -> QAction:
-        action = QAction(command.text, self._window)
+        hint = "" if command.bound else "\t" + " ".join(spelled_keys(command))
+        action = QAction(command.text + hint, self._window)
         action.setMenuRole(_ROLES.get(command.id, QAction.MenuRole.NoRole))
         action.setCheckable(command.checked is not None)
         action.setAutoRepeat(command.id in ("next", "previous", "zoom_in", "zoom_out", "find_next"))

@@ -67,11 +67,8 @@ def _commands(window: MainWindow) -> list[Choice]:
     actions, offered = window.commands, []
     for id, command in actions.commands.items():
         if (action := actions.by_id[id]).isEnabled() and id != "palette":
-            text = (
-                f"Go to {action.text()}"
-                if id.startswith("go_") and id != "go_tag"
-                else action.text()
-            )
+            words = action.text().partition("\t")[0]
+            text = f"Go to {words}" if id.startswith("go_") and id != "go_tag" else words
             keys = "   ".join(spelled_keys(command))
             offered.append(Choice(text, command.icon or "chevron-right", action.trigger, keys))
     return offered

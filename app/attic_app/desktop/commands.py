@@ -16,6 +16,8 @@ from attic_app.desktop import conditions as when
 from attic_app.desktop.conditions import Test
 from attic_app.desktop.library import note_actions
 from attic_app.desktop.pages import DESTINATIONS, Destination
+from attic_app.desktop.review.keys import KEYS as REVIEW_KEYS
+from attic_app.desktop.review.keys import Key as ReviewKey
 
 if TYPE_CHECKING:
     from attic_app.desktop.window import MainWindow
@@ -35,6 +37,8 @@ class Command:
     checked: Test | None = None
     opposite: tuple[str, Test] | None = None
     """Other words for it, and when they apply."""
+    bound: bool = True
+    """False where a page reads the keys itself, and they are here only to be shown."""
 
 
 def _pane(
@@ -73,6 +77,18 @@ def _theme(choice: str, text: str) -> Command:
         text,
         lambda w: w.services.set_preferences(theme=choice),
         checked=lambda w: w.services.preferences.theme == choice,
+    )
+
+
+def _review(key: ReviewKey) -> Command:
+    return Command(
+        f"review_{key.name}",
+        key.label,
+        lambda w: w.page and w.page.run(key.name),
+        (key.key,),
+        key.icon,
+        lambda w: w.page is w.pages.get("review") and w.page and w.page.can(key.name),
+        bound=False,
     )
 
 
@@ -195,6 +211,7 @@ MENUS: dict[str, list[Command | None]] = {
             when.one,
         ),
     ],
+    "Review": [*map(_review, REVIEW_KEYS)],
     "View": [
         *map(_sort, SORTS),
         None,

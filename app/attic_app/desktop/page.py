@@ -41,6 +41,13 @@ class Page(QWidget):
     def refresh(self) -> None:
         """The notes or their badges changed while this page is showing."""
 
+    def can(self, name: str) -> bool:
+        """Whether a command of this page's own applies."""
+        return False
+
+    def run(self, name: str) -> None:
+        """Carry out a command for which `can` holds."""
+
     def take_focus(self) -> None:
         self.setFocus()
 

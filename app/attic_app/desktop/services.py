@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from attic.store.transaction import Change
 
 _UNDO_DEPTH = 100
+_Step = list[Callable[[], object]]
+"""What one Ctrl+Z calls, last first."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ class Services(QObject):
             message = str(error)
             self.background.post(lambda: self.toast(message, "danger"))
         self.theme = Theme(self.preferences.theme, self.preferences.font_size)
-        self._undoable: list[list[tuple[Store, str]]] = []
+        self._undoable: list[_Step] = []
 
     def toast(
         self,
@@ -97,15 +99,17 @@ class Services(QObject):
 
         `joined` makes it one step of undo with the write announced before it.
         """
-        events = [(store, event) for event in dict.fromkeys(c.event for c in changes) if event]
-        if events:
-            earlier = self._undoable.pop() if joined and self._undoable else []
-            self._undoable = [*self._undoable[-_UNDO_DEPTH:], earlier + events]
-            self.undo_changed.emit()
+        events = dict.fromkeys(change.event for change in changes if change.event)
+        step = self._push([partial(self._undo_event, store, event) for event in events], joined)
         self.written.emit(store, list(changes))
+        warnings = dict.fromkeys(warning for change in changes for warning in change.warnings)
         if message:
-            step = self._undoable[-1] if events else None
-            self.toast(message, "good", ("Undo", lambda: self._undo(step)) if step else None)
+            said = " ".join([f"{message}.", *warnings]) if warnings else message
+            self._offer(said, "warning" if warnings else "good", step)
+
+    def offer_undo(self, message: str, undo: Callable[[], object]) -> None:
+        """For a change that writes no note, but which Ctrl+Z should take back in its turn."""
+        self._offer(message, "good", self._push([undo], joined=False))
 
     @property
     def can_undo(self) -> bool:
@@ -147,15 +151,27 @@ class Services(QObject):
     def close(self) -> None:
         self.background.close()
 
-    def _undo(self, step: list[tuple[Store, str]]) -> None:
+    def _push(self, step: _Step, joined: bool) -> _Step:
+        if step:
+            step = (self._undoable.pop() if joined and self._undoable else []) + step
+            self._undoable = [*self._undoable[-_UNDO_DEPTH:], step]
+            self.undo_changed.emit()
+        return step
+
+    def _offer(self, message: str, tone: str, step: _Step) -> None:
+        self.toast(message, tone, ("Undo", partial(self._undo, step)) if step else None)
+
+    def _undo(self, step: _Step) -> None:
+        if step in self._undoable:
+            self._undoable.remove(step)
+            self.undo_changed.emit()
+            for call in reversed(step):
+                call()
+
+    def _undo_event(self, store: Store, event: str) -> None:
         from attic.operations.undo import undo
 
-        if step not in self._undoable:
-            return
-        self._undoable.remove(step)
-        self.undo_changed.emit()
-        for store, event in reversed(step):
-            self.background.write(partial(undo, store, event), partial(self._undid, store))
+        self.background.write(partial(undo, store, event), partial(self._undid, store))
 
     def _undid(self, store: Store, changes: Sequence[Change]) -> None:
         self.written.emit(store, list(changes))

@@ -14,7 +14,7 @@ from attic_app.desktop.widgets.badge import Glyph
 from attic_app.desktop.widgets.basics import button, icon_button, label, row
 from attic_app.desktop.widgets.timing import Soon
 
-_WIDEST, _LONGEST = 520, 600
+_WIDEST, _LONGEST, _ABOVE_KEY_BARS = 520, 600, 64
 _SHORTEST_MS, _MS_PER_LETTER, _MS_TO_ACT = 2500, 50, 4000
 
 
@@ -65,7 +65,9 @@ class ToastBar(QFrame):
         assert layout
         layout.activate()
         self.resize(self.sizeHint())
-        self.move((window.width() - self.width()) // 2, window.height() - self.height() - 24)
+        self.move(
+            (window.width() - self.width()) // 2, window.height() - self.height() - _ABOVE_KEY_BARS
+        )
 
     def _expire(self) -> None:
         if self.underMouse() or self.action.hasFocus():

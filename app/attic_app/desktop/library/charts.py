@@ -14,7 +14,7 @@ from attic_app.desktop.theme.theme import Theme
 from attic_app.desktop.widgets.basics import column, label, plain_tip
 from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
 
-_RING_SIZE, _RING_WIDTH, _GAP_DEGREES = 124, 13, 2.5
+_RING_SIZE, _RING_WIDTH, _GAP_DEGREES = 116, 12, 2.5
 
 
 class Line(NamedTuple):

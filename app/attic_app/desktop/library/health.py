@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from attic.browsing.checkup import Finding, check_up
 from attic.health.problem import Problem
 from attic.store.layout import Store
+from attic.store.reading import is_note_key
 from attic.store.text import counted, printable
 from attic_app.desktop.library.project import FEW
 from attic_app.desktop.library.workspace import name_of
@@ -149,7 +150,9 @@ class HealthPage(Page):
             title = problem.target.replace("-", " ").capitalize()
             fixes.append(("Write that note", partial(self._start_note, title, store)))
         elif problem.code == "credential" and problem.slug:
-            scrub = partial(redact, store, problem.file)
+            scrub = partial(
+                redact, store, problem.file if is_note_key(problem.file) else problem.slug
+            )
             done = partial(self._redacted, store)
             fixes.append(("Redact", partial(services.background.write, scrub, done)))
         if entry := self.context.workspace.entry((str(store.project), problem.file)):

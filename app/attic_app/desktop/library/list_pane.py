@@ -107,7 +107,7 @@ class ListPane(QWidget):
         self.progress = label(role="small")
         self._building = frame("footer", column(self.progress, self._bar, margins=(20, 8, 20, 12)))
         self._building.hide()
-        above = row(self.heading, self.summary, None, self.sort, margins=(20, 8, 12, 0), spacing=6)
+        above = row(self.heading, self.summary, None, self.sort, margins=(20, 6, 12, 4), spacing=6)
         parts = (self.correction, self._body, self.facets, self._building)
         self.setLayout(column(header(self.search, self.new), above, *parts, spacing=0))
         self.setMinimumWidth(260)

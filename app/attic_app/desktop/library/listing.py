@@ -78,7 +78,7 @@ class Listing(QObject):
         if searching:
             summary = counted(len(found.entries), "result") + ("" if found.ranking else " by title")
         pane.summary.setText(summary if self._context.workspace.loaded else "")
-        pane.sort.setText(self.sort.capitalize())
+        pane.sort.setText("Date" if is_timeline else self.sort.capitalize())
         pane.sort.setEnabled(not is_timeline)
         pane.show_correction(found.correction)
         if not found.entries:

@@ -61,6 +61,7 @@ class NotesPage(Page):
         self._wanted, self.selection, self._targets = place.note, [], None
         if self.search.text() != place.query:
             self.search.setText(place.query)
+        self._show_soon.stop()
         self.listing.forget()
         self.listing.fill()
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QLayout
 
 from attic.browsing import views
@@ -50,8 +49,8 @@ class OverviewPage(Page):
             "Latest decisions", column(self.decisions, None), "Timeline", _DECISIONS
         )
         cards.addWidget(decided, 2, 1)
-        for half in (0, 1):
-            cards.setColumnStretch(half, 1)
+        cards.setColumnStretch(0, 6)
+        cards.setColumnStretch(1, 5)
         heading = column(self._title, self.summary, spacing=4)
         content = column(heading, cards, None, margins=(28, 24, 28, 28), spacing=20)
         new = button("New note", context.actions["new"].trigger)
@@ -125,9 +124,9 @@ class OverviewPage(Page):
 
     def _card(self, title: str, body: QLayout, link: str = "", view: View = ALL) -> QFrame:
         top = row(8, label(title, "strong"), None, spacing=0)
+        top.addStrut(24)
         if link:
             top.addWidget(button(link, partial(self.context.navigator.show_view, view), "link"))
-        top.setAlignment(Qt.AlignmentFlag.AlignTop)
-        inside = column(top, margins=(10, 14, 10, 12))
+        inside = column(top, margins=(10, 12, 10, 10), spacing=4)
         inside.addLayout(body, 1)
         return frame("card", inside)

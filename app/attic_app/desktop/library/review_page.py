@@ -35,5 +35,11 @@ class ReviewPage(Page):
         else:
             self.view.refresh()
 
+    def can(self, name: str) -> bool:
+        return self.view.can(name)
+
+    def run(self, name: str) -> None:
+        self.view.run(name)
+
     def take_focus(self) -> None:
         self.view.setFocus()

@@ -151,13 +151,15 @@ class RowPainter(QStyledItemDelegate):
 
     def _facts(self, painter: QPainter, area: QRectF, entry: Entry, facts: tuple[str, ...]) -> None:
         brush, tokens = self._brush, self._theme.tokens
-        text = " · ".join(filter(None, facts))
+        badge = self._rows.badge(entry)
+        said = badge.label.casefold() if badge else ""
+        text = " · ".join(fact for fact in facts if fact not in ("", said))
         if origin := self._rows.origin(entry):
             room = starting_at(area, area.right() - area.width() * 0.36)
             left = brush.text_at_right(painter, room, origin[1], brush.small, tokens.muted)
             brush.icon(painter, starting_at(area, left - 16), origin[0], tokens.muted, 12)
             area = ending_at(area, left - 24)
-        if badge := self._rows.badge(entry):
+        if badge:
             colour = tokens.tone(badge.tone)
             name = "archive" if entry.archived else TONE_ICONS[badge.tone]
             area = starting_at(area, brush.icon(painter, area, name, colour, 13) + 4)

@@ -106,7 +106,7 @@ class Theme(QObject):
             "hover": mix(tokens.inset, tokens.text, 0.04),
             "pressed": mix(tokens.inset, tokens.text, 0.09),
             "faded": mix(tokens.surface, tokens.muted, 0.6),
-            "handle": mix(tokens.surface, tokens.muted, 0.35),
+            "handle": mix(tokens.surface, tokens.muted, 0.25),
             "accent_hover": mix(tokens.accent, tokens.text, 0.15),
             "text_selection": _text_selection(tokens),
         }

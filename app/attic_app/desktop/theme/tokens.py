@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+# The text colours of the light theme are dark enough to turn muddy when thinned.
+_LIVELY = {"good": "#3aa76d", "warning": "#e9a23b", "danger": "#e5565b"}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Tokens:
@@ -40,18 +43,20 @@ class Tokens:
 
     def tint(self, tone: str) -> str:
         """A faint background in that tone, for cards and diff lines."""
-        return mix(self.surface, self.tone(tone), 0.12 if self.dark else 0.08)
+        return mix(self.surface, self._lively(tone), 0.12 if self.dark else 0.1)
 
     def edge(self, tone: str) -> str:
         """The border that goes with `tint`."""
-        return mix(self.surface, self.tone(tone), 0.3)
+        return mix(self.surface, self._lively(tone), 0.35)
 
     def fill(self, tone: str) -> str:
         """A livelier colour for the marks of a chart, which carry no text."""
-        lively = {"good": "#3aa76d", "warning": "#e9a23b", "danger": "#e5565b"}
         if tone == "accent":
             return mix(self.surface, self.accent, 0.8)
-        return lively.get(tone) or mix(self.surface, self.muted, 0.4)
+        return _LIVELY.get(tone) or mix(self.surface, self.muted, 0.4)
+
+    def _lively(self, tone: str) -> str:
+        return _LIVELY.get(tone) or self.tone(tone)
 
     @property
     def syntax(self) -> dict[str, str]:

@@ -62,8 +62,8 @@ class Brush:
         spans: Sequence[tuple[int, int]] = (),
     ) -> float:
         """One line, cut to fit, with `spans` highlighted. Returns where it ends."""
-        if area.width() < face.height / 2:
-            return area.right()
+        if area.width() <= 0 or not text:
+            return area.left()
         fitted = face.fit(text, area.width())
         painter.setFont(face.font)
         painter.setPen(QColor(colour))
