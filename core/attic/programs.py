@@ -7,6 +7,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import sysconfig
 import threading
 from pathlib import Path
 
@@ -57,6 +58,16 @@ def full_path(path: str) -> str:
 
 def find_program(name: str) -> str | None:
     return shutil.which(os.path.expanduser(name), path=full_path(os.environ.get("PATH", "")))
+
+
+def own_program(name: str) -> str:
+    """The full path of `attic` or `attic-desktop`, from this installation if it has one."""
+    file = f"{name}.exe" if os.name == "nt" else name
+    folders = (*map(os.path.dirname, (sys.executable, sys.argv[0])), sysconfig.get_path("scripts"))
+    beside_us = (os.path.join(folder, file) for folder in folders if os.path.isabs(folder))
+    if found := next(filter(os.path.isfile, beside_us), None) or find_program(name):
+        return os.path.abspath(found)
+    raise NotFound(f"The `{name}` command was not found. Put it on the PATH and try again.")
 
 
 def default_editor() -> str:

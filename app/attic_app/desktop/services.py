@@ -45,6 +45,8 @@ class Services(QObject):
     """An exception that nobody expected."""
     preferences_changed = Signal()
     undo_changed = Signal()
+    closing = Signal()
+    """The program is ending: stop what you started."""
 
     def __init__(self, settings: Settings) -> None:
         super().__init__()
@@ -149,6 +151,7 @@ class Services(QObject):
         self.background.read(lambda: open_in_editor(command, file, line))
 
     def close(self) -> None:
+        self.closing.emit()
         self.background.close()
 
     def _push(self, step: _Step, joined: bool) -> _Step:
