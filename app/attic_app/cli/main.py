@@ -48,6 +48,7 @@ COMMANDS = {
         "demo": "setup",
         "projects": "setup",
         "git": "git",
+        "connect": "connect",
         "desktop": "desktop",
         "completion": "setup",
     },
