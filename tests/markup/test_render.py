@@ -112,7 +112,7 @@ def test_a_long_code_block_is_shown_in_pieces_and_copied_whole():
 )
 def test_no_piece_of_a_hostile_note_is_large(unit):
     first = next(pieces(unit * 100_000))
-    assert first.cost < 3 * PIECE
+    assert first.cost < 6 * PIECE
 
 
 def test_a_list_cut_into_pieces_keeps_every_item_and_its_number():

@@ -12,12 +12,11 @@ from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QWidget
 from attic.composing.form import Form
 from attic.composing.unsaved import Unsaved, begin
 from attic.store.layout import Store
-from attic.store.note import Note, slug_of
-from attic.store.text import printable
+from attic.store.note import Note
+from attic_app.desktop.editor.unsaved_banner import UnsavedBanner
 from attic_app.desktop.editor.unsaved_texts import UnsavedTexts
 from attic_app.desktop.reader.library import Library
 from attic_app.desktop.reader.look import ZOOM_STEPS
-from attic_app.desktop.reader.notice import Notice
 from attic_app.desktop.reader.reader import Highlights, Reader
 from attic_app.desktop.services import Services
 from attic_app.desktop.widgets.basics import column, header
@@ -52,7 +51,7 @@ class NotePane(QStackedWidget):
         self._library: Library | None = None
         self._texts = UnsavedTexts(services)
         self._left_saving: dict[str, Editing] = {}
-        self._banners = [Notice(services.theme, "edit", "accent") for _ in range(2)]
+        self._banners = [UnsavedBanner(services.theme) for _ in range(2)]
         self.reader = Reader(services, self._banners[0])
         self.empty = EmptyState(services.theme)
         self.empty.set("note", "No note selected")
@@ -69,6 +68,9 @@ class NotePane(QStackedWidget):
         self.reader.page.tag_clicked.connect(self._search_tag)
         self.reader.page.zoom_asked.connect(lambda steps: self.set_zoom(self.zoom + steps))
         self._texts.changed.connect(self._offer)
+        for banner in self._banners:
+            banner.continued.connect(self._continue)
+            banner.discarded.connect(self._discard)
         if application := QApplication.instance():
             application.aboutToQuit.connect(self.flush)
 
@@ -77,7 +79,7 @@ class NotePane(QStackedWidget):
         return self._open_editor() is not None
 
     @property
-    def banner(self) -> Notice:
+    def banner(self) -> UnsavedBanner:
         return self._banners[self.note is None]
 
     def set_library(self, library: Library) -> None:
@@ -97,9 +99,7 @@ class NotePane(QStackedWidget):
         old = self.note if self.store and self.store.project == store.project else None
         same = old is not None and old.slug == note.slug
         editing = self.editor.editing if self.editor else None
-        edited = (
-            editing and editing.store.project == store.project and _is_of(editing.unsaved, note)
-        )
+        edited = editing and editing.store.project == store.project and editing.unsaved.is_of(note)
         self.store, self.note = store, note
         self.reader.show_note(store, note, verdict, highlights)
         self._texts.load(store)
@@ -142,14 +142,14 @@ class NotePane(QStackedWidget):
     def new_note(self, store: Store, title: str = "") -> None:
         self.store, self.note = store, None
         self._texts.load(store)
-        blank = Form(type="finding")
-        self._write(store, Unsaved(form=Form(title=title, type=blank.type), base=blank))
+        start = Form(title=title.strip(), type="finding")
+        self._write(store, Unsaved(form=start, base=start))
 
     def edit(self) -> None:
         if self.is_editing:
             self.focus_content()
         elif self.store and (note := self.note):
-            kept = (each for each in self._texts.of(self.store) if _is_of(each, note))
+            kept = (each for each in self._texts.of(self.store) if each.is_of(note))
             bar = self.reader.page.verticalScrollBar()
             read = bar.value() and (bar.value() + bar.pageStep() / 2) / (
                 bar.maximum() + bar.pageStep()
@@ -295,7 +295,7 @@ class NotePane(QStackedWidget):
 
     def _continue(self, store: Store, unsaved: Unsaved) -> None:
         self._write(store, unsaved)
-        if unsaved.key and not (self.note and _is_of(unsaved, self.note)):
+        if unsaved.key and not unsaved.is_of(self.note):
             self.note_requested.emit(store, unsaved.key)
 
     def _saved(self, store: Store, note: Note, close: bool) -> None:
@@ -323,27 +323,5 @@ class NotePane(QStackedWidget):
         self._services.toast("Unsaved text discarded", action=undo)
 
     def _offer(self) -> None:
-        """This note's unsaved text if it has one, else the newest in the project."""
-        store, note = self.store, self.note
-        if not store or not (kept := self._texts.of(store)):
-            self.banner.hide()
-            return
-        own = next((each for each in kept if note and _is_of(each, note)), None)
-        unsaved = own or kept[0]
-        name = f"“{printable(unsaved.form.label()[:60])}”"
-        what = (
-            "changes to this note"
-            if own
-            else f"changes to {name}"
-            if unsaved.key
-            else f"note {name}"
-        )
-        more = f", and {len(kept) - 1} more" if kept[1:] else ""
-        choices = (("Continue", self._continue), ("Discard", self._discard))
-        self.banner.say(
-            f"Unsaved {what}{more}", [(words, partial(do, store, unsaved)) for words, do in choices]
-        )
-
-
-def _is_of(unsaved: Unsaved, note: Note) -> bool:
-    return unsaved.key is not None and slug_of(unsaved.key) == note.slug
+        if self.store:
+            self.banner.offer(self.store, self._texts.of(self.store), self.note)

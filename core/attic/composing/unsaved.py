@@ -22,7 +22,7 @@ from attic.store import history
 from attic.store.files import INDEX_LIMIT, read_bytes, write_atomic
 from attic.store.layout import Store
 from attic.store.locking import local_folder
-from attic.store.note import KINDS, TYPES, Note
+from attic.store.note import KINDS, TYPES, Note, slug_of
 from attic.store.text import plain_text
 
 FORMAT = 1
@@ -34,7 +34,7 @@ _NAME = re.compile(r"typed-(\d{1,20}-\d{1,10})\.txt", re.ASCII)
 class Unsaved:
     form: Form
     base: Form
-    """The note as it was at `version`, or the blank form."""
+    """The note as it was at `version`, or the form that a new one began with."""
     key: str | None = None
     """None for a note that does not exist yet."""
     version: str = ""
@@ -45,8 +45,15 @@ class Unsaved:
     @property
     def changed(self) -> bool:
         if self.key is None:
-            return bool(self.form.title.strip() or self.form.body.strip())
+            return bool(self.form.body.strip()) or self.form.title.strip() not in (
+                "",
+                self.base.title,
+            )
         return self.form != self.base and self.form.tidied() != self.base.tidied()
+
+    def is_of(self, note: Note | None) -> bool:
+        """By slug, which stays when a note is archived or restored."""
+        return bool(self.key and note and slug_of(self.key) == note.slug)
 
 
 def begin(note: Note) -> Unsaved:

@@ -207,11 +207,13 @@ class _Scanner:
             self._add(_dedent(rest, self._fence_column))
 
     def _add(self, line: str) -> None:
-        if self._size > LONGEST and self._kind:
+        is_table = self._kind == "table"  # each of its pieces repeats the head, so they are longer
+        if self._size > LONGEST * (3 if is_table else 1):
             self._emit("\n".join(self._lines) + ("\n" if self._kind == "code" else ""))
-            self._lines, self._size = self._lines[:2] if self._kind == "table" else [], 0
+            self._lines, self._size = self._lines[:2] if is_table else [], 0
         self._lines.append(line)
-        self._size += len(line) + 8  # a line costs more to lay out than a letter
+        # A line or a cell costs more to lay out than a letter.
+        self._size += len(line) + 8 + (20 * line.count("|") if is_table else 0)
 
     def _emit(self, text: str) -> None:
         assert self._kind

@@ -32,7 +32,7 @@ _own = threading.local()
 
 def inline_html(text: str, references: References, *, table: bool = False) -> str:
     """Not yet sanitised. A paragraph comes back without its `<p>`."""
-    if sum(text.count(mark) * weight for mark, weight in _MARKS.items()) > _MOST_MARKS:
+    if any(map(_is_thorny, text.split("\n") if table else [text])):
         return _literal(text, table)
     parser = _parser()
     parser.reset()
@@ -46,6 +46,10 @@ def inline_html(text: str, references: References, *, table: bool = False) -> st
     if table:
         return html.replace("\\|", "|")  # still escaped inside code
     return html.removeprefix("<p>").removesuffix("</p>")
+
+
+def _is_thorny(text: str) -> bool:
+    return sum(text.count(mark) * weight for mark, weight in _MARKS.items()) > _MOST_MARKS
 
 
 def _literal(text: str, table: bool) -> str:

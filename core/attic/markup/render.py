@@ -55,7 +55,8 @@ def pieces(markdown: str) -> Iterator[Piece]:
             html, inside, cost = [], (), 0
         html += _move(inside, block.boxes, begun), _block_html(block, references)
         inside = begun = block.boxes
-        cost += len(block.text) + _BLOCK_COST
+        cells = block.text.count("|") if block.kind == "table" else 0
+        cost += len(block.text) + _BLOCK_COST * (1 + cells)
     if html:
         yield Piece(_clean("".join(html) + _move(inside, (), begun)), cost)
 

@@ -1,4 +1,5 @@
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShortcut
 
 from attic.composing.unsaved import left_unsaved
 from tests.desktop.pane_support import CONTROL
@@ -27,6 +28,15 @@ def test_a_note_is_written_by_keyboard_alone(desk, qtbot):
         True,
     )
     assert left_unsaved(desk.project.store) == []
+
+
+def test_a_letter_on_a_drop_down_is_not_the_windows_shortcut(desk):
+    desk.edit("Text.")
+    pinned = []
+    QShortcut(Qt.Key.Key_P, desk.pane, lambda: pinned.append(True))
+    desk.editor.fields.kind.setFocus()
+    desk.type("p")
+    assert (desk.editor.fields.kind.currentText(), pinned) == ("Plan", [])
 
 
 def test_saving_twice_without_closing_makes_one_note(desk):

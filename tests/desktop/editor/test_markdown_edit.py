@@ -119,6 +119,14 @@ def test_bold_and_italic_go_on_and_off(edit):
     assert seen == ["**word**", "***word***", "*word*", "word"]
 
 
+def test_bold_is_switched_on_and_off_while_typing(edit):
+    for words in ("one", "two"):
+        edit.press(words)
+        edit.wrap("**")
+    edit.press(" three")
+    assert edit.text() == "one**two** three"
+
+
 def test_each_credential_has_a_button_on_its_line(edit, qtbot, settle):
     edit.set_text(f"😀 first\n{token()} here\n{private_key()}")
     settle()

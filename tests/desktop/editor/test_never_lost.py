@@ -78,6 +78,14 @@ def test_text_survives_switching_notes_and_escape(desk):
     assert desk.pane.banner.isHidden()
 
 
+def test_a_new_note_that_was_never_typed_in_leaves_nothing(desk):
+    desk.write_new("From a search")
+    desk.press("Save")
+    assert "needs a body" in desk.editor.notices.problem.words.text()
+    desk.key(Qt.Key.Key_Escape)
+    assert (desk.pane.banner.isHidden(), left_unsaved(desk.project.store)) == (True, [])
+
+
 def test_discarding_can_be_undone(desk):
     desk.edit(BODY)
     desk.type(" Mine.")

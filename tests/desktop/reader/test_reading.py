@@ -163,9 +163,8 @@ def test_the_outline_moves_by_arrow_keys(desk):
     desk.press("Outline")
     for _ in range(3):
         desk.key(Qt.Key.Key_Down)
-    assert desk.page.cursorForPosition(desk.page.viewport().pos()).block().text() != "Pool"
     assert desk.pane.reader.outline.currentItem().text() == "Part 3"
-    assert desk.page.verticalScrollBar().value() > 300
+    assert 0 < desk.page.cursorRect(desk.page.document().find("Part 3")).top() < 30
 
 
 def test_zoom_enlarges_the_text_within_bounds(desk):

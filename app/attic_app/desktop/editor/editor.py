@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent, QTextCharFormat
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QResizeEvent, QTextCharFormat
 from PySide6.QtWidgets import QMenu, QSplitter, QTextEdit, QWidget
 
 from attic.composing.form import Form
@@ -92,6 +92,7 @@ class Editor(QWidget):
     def leave(self) -> None:
         """The text stays among the unsaved ones."""
         if editing := self.editing:
+            QGuiApplication.inputMethod().commit()
             editing.keep()
             editing.typed = self.editing = None
             editing.replaced.disconnect(self._show_form)
@@ -114,7 +115,8 @@ class Editor(QWidget):
         if not (editing := self.editing):
             return
         self.notices.problem.hide()
-        if editing.current().changed or editing.saving or not (close or editing.unsaved.key):
+        QGuiApplication.inputMethod().commit()  # a word that is still being composed
+        if editing.current().changed or editing.saving or not editing.unsaved.key:
             editing.save(close=close, force=force)
             self._show_status()
         elif close:
@@ -133,6 +135,13 @@ class Editor(QWidget):
         self.body.restyle()
         self.preview.restyle()
         self._fit()
+
+    def event(self, event: QEvent) -> bool:
+        # On a drop-down or a button too, a letter must not pin or archive the note.
+        if event.type() == QEvent.Type.ShortcutOverride and _is_typing(event):
+            event.accept()
+            return True
+        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
@@ -316,3 +325,9 @@ class Editor(QWidget):
             mark.cursor, mark.format = self.body.cursor_over(*span), letters
             marks.append(mark)
         self.body.set_marks("found", marks)
+
+
+def _is_typing(event: QEvent) -> bool:
+    if not isinstance(event, QKeyEvent) or not event.text().strip():
+        return False
+    return not event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier

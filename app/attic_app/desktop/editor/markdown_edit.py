@@ -20,6 +20,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QTextEdit
 
 from attic.composing.comparing import edits
+from attic.composing.emphasis import toggled
 from attic.store.note import web_address
 from attic.store.text import unix_lines
 from attic_app.desktop.editor import list_keys
@@ -141,28 +142,12 @@ class MarkdownEdit(QTextEdit):
         """Put `**`, `*` or a backtick around the selection or word, or take them away."""
         if self.isReadOnly():
             return
-        cursor = self.textCursor()
-        if not cursor.hasSelection():
-            cursor.select(QTextCursor.SelectionType.WordUnderCursor)
-        chosen = cursor.selectedText() if cursor.selectedText().strip("*`") else ""
-        start = cursor.selectionStart() if chosen else self.textCursor().position()
-        start += qt_length(chosen) - qt_length(chosen.lstrip())
-        words = chosen.strip()
-        end, width = start + qt_length(words), len(mark)
-        before = self.cursor_over(max(0, start - 3), start).selectedText()
-        after = self.cursor_over(end, end + 3).selectedText()
-        run = min(
-            len(before) - len(before.rstrip(mark[0])), len(after) - len(after.lstrip(mark[0]))
-        )
-        if run >= width and not (mark == "*" and run == 2):
-            self.cursor_over(start - width, end + width).insertText(words)
-            width = -width
-        elif mark == "`" and "\u2029" in words:
-            self.cursor_over(start, end).insertText(f"```\n{words}\n```")
-            width = 4
-        else:
-            self.cursor_over(start, end).insertText(f"{mark}{words}{mark}")
-        self.setTextCursor(self.cursor_over(start + width, end + width))
+        cursor, text = self.textCursor(), self.text()
+        ends = (cursor.selectionStart(), cursor.selectionEnd())
+        start, end = (len(self.cursor_over(0, at).selectedText()) for at in ends)
+        change = toggled(text, start, end, mark)
+        self.cursor_over(*qt_spans(text, [change[:2]])[0]).insertText(change.text)
+        self.setTextCursor(self.cursor_over(*qt_spans(self.text(), [change.selection])[0]))
 
     def begin_link(self) -> None:
         self.insertPlainText(f"[[{self.textCursor().selectedText()}")
@@ -191,6 +176,7 @@ class MarkdownEdit(QTextEdit):
         else:
             super().keyPressEvent(event)
             if event.text():
+                self._keep_room_below()
                 self._suggest()
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
@@ -253,7 +239,12 @@ class MarkdownEdit(QTextEdit):
         outcome = change(cursor)
         cursor.endEditBlock()
         self.setTextCursor(cursor)
+        self._keep_room_below()
         return outcome
+
+    def _keep_room_below(self) -> None:
+        if (lacking := self.cursorRect().bottom() + 24 - self.viewport().height()) > 0:
+            self.verticalScrollBar().setValue(self.verticalScrollBar().value() + lacking)
 
     def _text_changed(self) -> None:
         if (raw := self.document().toRawText()) != self._raw:

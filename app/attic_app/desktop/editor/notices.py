@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 
 from attic.composing.merging import Side, overlaps
 from attic.composing.unsaved import Unsaved
-from attic.errors import CredentialRefused
+from attic.errors import CredentialRefused, InvalidInput
 from attic.store import credentials
 from attic.store.text import counted, printable
 from attic_app.desktop.editor.markdown_edit import MarkdownEdit
@@ -63,7 +63,8 @@ class Notices(QWidget):
             self._show_secret()
         else:
             again = ("Try again", partial(self.save_requested.emit, False))
-            self.problem.say(f"Not saved. {printable(str(error))[:400]}", [again])
+            choices = [] if isinstance(error, InvalidInput) else [again]
+            self.problem.say(f"Not saved. {printable(str(error))[:400]}", choices)
 
     def show_duplicates(self, found: Sequence[Entry]) -> None:
         entry = next((entry for entry in found if entry.key not in self._dismissed), None)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -55,7 +56,7 @@ class UnsavedTexts(QObject):
 
     def saved(self, store: Store, sent: Unsaved) -> None:
         """On the write thread, because the window may close before it hears of the save."""
-        with self._disk:
+        with self._disk, suppress(AtticError):  # the note is saved, whatever happens here
             if self._texts.get(store.project, {}).get(sent.id, sent).form == sent.form:
                 self._pending.pop(sent.id, None)
                 forget(store, sent)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from urllib.parse import unquote
 
-from PySide6.QtCore import QPoint, QSizeF, Qt, QUrl, Signal
+from PySide6.QtCore import QMimeData, QPoint, QSizeF, Qt, QUrl, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QFontMetricsF,
@@ -69,6 +70,7 @@ class BodyView(QTextBrowser):
         self._parts: Iterator[Part] = iter(())
         self._room = self._spent = self._body_end = 0
         self._wanted: Place | str | None = None
+        self._foot: list[Paragraph] = []
         self._copy_buttons: list[QToolButton] = []
         self._column = Column(self)
         self._arranging = Soon(self, self.arrange)
@@ -136,9 +138,12 @@ class BodyView(QTextBrowser):
     def refresh_foot(self) -> None:
         if self.loading:
             return
-        self.setter.cut(self._body_end)
         more = [Run("This note is long.  ", ("muted",)), Run("Show more of it", link=_MORE)]
-        self.setter.add([*([Paragraph("text", more)] if self.cut_short else []), *self.foot()])
+        foot = [*([Paragraph("text", more)] if self.cut_short else []), *self.foot()]
+        if foot != self._foot:  # or a link that has the focus would lose it
+            self._foot = foot
+            self.setter.cut(self._body_end)
+            self.setter.add(foot)
 
     def follow(self, link: str) -> None:
         if link.startswith(HANDLE_PREFIX):
@@ -181,6 +186,12 @@ class BodyView(QTextBrowser):
         (blank := QImage(1, 1, QImage.Format.Format_ARGB32)).fill(0)
         return blank
 
+    def createMimeDataFromSelection(self) -> QMimeData:
+        """Plain text: our colours would follow it into other programs, in whichever theme."""
+        data = QMimeData()
+        data.setText(re.sub("[\u2060\ufffc]", "", self.textCursor().selection().toPlainText()))
+        return data
+
     def paintEvent(self, event: QPaintEvent) -> None:
         in_sight = list(self._in_sight())
         with QPainter(self.viewport()) as painter:
@@ -221,7 +232,7 @@ class BodyView(QTextBrowser):
         menu.popup(event.globalPos())
 
     def _ask(self, *, first: bool = False) -> None:
-        self.loading, self.cut_short = True, False
+        self.loading, self.cut_short, self._foot = True, False, []
         done = self._begin if first else self._add
         self.services.background.read(partial(next, self._parts), done, channel=(self, "body"))
 

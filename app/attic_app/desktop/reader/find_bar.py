@@ -70,8 +70,7 @@ class FindBar(QFrame):
         """After the text changed. Does not scroll."""
         wanted = "" if self.isHidden() else self.field.text()
         text = self._view.toPlainText() if wanted else ""
-        # A hyphen in a tag is followed by a word joiner.
-        pattern = re.escape(wanted).replace("\\-", "\\-\u2060?")
+        pattern = "\u2060?".join(map(re.escape, wanted))  # tags hold word joiners
         found = re.finditer(pattern, text, re.IGNORECASE) if wanted else iter(())
         self.matches = qt_spans(text, (match.span() for match in islice(found, MOST_MATCHES)))
         top = self._view.cursorForPosition(self._view.viewport().rect().topLeft()).position()

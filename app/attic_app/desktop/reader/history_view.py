@@ -6,7 +6,7 @@ import time
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QHeaderView,
@@ -135,8 +135,7 @@ class HistoryView(QWidget):
             did = _DID.get(each.action, each.action.capitalize())
             current = "current" if each.note.version == now.version else ""
             what = printable(" · ".join(filter(None, (did, each.via, current))))[:120]
-            item = QTreeWidgetItem(self.list, [_when(each), what])
-            item.setForeground(1, QColor(self._services.theme.tokens.muted))
+            QTreeWidgetItem(self.list, [_when(each), what])
         self.list.setFixedHeight(min(len(self._kept), 5) * self.list.sizeHintForRow(0) + 18)
         if first := self.list.topLevelItem(0):
             self.list.setCurrentItem(first)

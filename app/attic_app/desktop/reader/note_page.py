@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from urllib.parse import quote, unquote, urlsplit
 
@@ -23,6 +24,8 @@ from attic_app.desktop.services import Services
 _TAG, _KEY, _ALL = "tag:", "key:", "all:"
 _FEW, _MANY = 8, 200
 _MOST_TAGS = 30
+_BREAKS = re.compile(r"(?<=-)|(?=[\u2e80-\ud7af])")
+"""Where a line could break inside a tag: after a hyphen, and anywhere in CJK."""
 _CARD = 2
 """The paragraph that makes room for the card."""
 
@@ -169,7 +172,7 @@ def _facts(note: Note) -> list[Run]:
     if url := note.source_url:
         runs += [Run("  ·  "), Run(_line(_host(url)), link=url)]
     for tag in note.tags[:_MOST_TAGS]:
-        name = _line(tag, 60).replace("-", "-\u2060").replace(" ", "\xa0")
+        name = _BREAKS.sub("\u2060", _line(tag, 60)).replace(" ", "\xa0")
         runs += [Run("    "), Run(f"#{name}", ("tag",), _TAG + quote(tag))]
     return runs
 

@@ -165,6 +165,7 @@ class Reader(QWidget):
 
     def _loaded(self) -> None:
         self._found = []
+        self.page.refresh_links()  # other notes may have changed while it loaded
         self.find_bar.refresh()
         self._ask_highlights()
         self._asking.start()
