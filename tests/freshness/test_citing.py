@@ -76,6 +76,15 @@ def test_an_append_rebases_only_what_it_names_again(pool, anchored):
     assert verdict(pool).changed_files == ("pool.py",)
 
 
+def test_a_span_is_named_again_by_where_it_now_is(pool):
+    stash(pool, "pool.py:6-8")
+    pool.write("pool.py", "x = 1\n" * 9 + POOL.replace("ready", "open"))
+    stash(pool, "pool.py:6-8")
+    assert [each.state for each in verdict(pool).evidence] == ["changed", "unchanged"]
+    assert citations_of(stash(pool, "pool.py:15-17").note) == ("pool.py:15-17", "pool.py:6-8")
+    assert status(pool) == "current"
+
+
 def test_an_append_does_not_invent_a_baseline(pool):
     write_old_note(pool, revision="abcdef1", files="[pool.py]")
     write_old_note(pool, "none", files="[pool.py]")

@@ -189,7 +189,15 @@ def test_a_file_committed_with_crlf_has_a_diff(repo):
 
 
 @pytest.mark.parametrize(
-    "path", ["my dir/a b.py", "app/[id]/(x).py", "données/缓存.py", "a,b;c%41 #d.py", "-rf.py"]
+    "path",
+    [
+        "my dir/a b.py",
+        "app/[id]/(x).py",
+        "données/缓存.py",
+        "a,b;c%41 #d.py",
+        "-rf.py",
+        "会\u3000议.py",
+    ],
 )
 def test_awkward_paths(repo, path):
     repo.commit(files={path: POOL, "app/i/(x).py": POOL})

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from attic.errors import InvalidInput, NotFound
 from attic.freshness.alignment import align
-from attic.freshness.blame import blame, group_by_commit
+from attic.freshness.blame import blame, blame_lines, group_by_commit
 from attic.freshness.completion import Completer, check_citation
 from attic.freshness.editor import editor_command
 from attic.freshness.showing import show
@@ -51,6 +51,15 @@ def test_only_the_cited_part_and_the_commits_that_touched_it(pool, citation):
     assert [(c.short, c.author, c.subject) for c in shown.commits] == [(guilty, "Test", "Drop it")]
     assert (shown.live.first_line, shown.live.lines[0]) == (7, "def connect(address):")
     assert (shown.uncommitted, shown.seen_as_judged) == (False, True)
+
+
+def test_some_lines_of_a_whole_file_have_commits_of_their_own(pool):
+    stash(pool, "pool.py")
+    first = pool.commit(files={"pool.py": POOL.replace("flush", "drop")})
+    change(pool, "pool.py", "close", "stop")
+    pool.commit()
+    found = blame_lines(pool.store, verdict(pool).evidence[0], 6, 11)
+    assert [commit.short for commit in found.commits] == [first]
 
 
 def test_code_that_moved_on_since_the_verdict_is_said_to_have(pool):

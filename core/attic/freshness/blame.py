@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from attic.freshness.anchor import Anchor
 from attic.freshness.citation import Citation, is_within
+from attic.freshness.examining import examine_one
 from attic.freshness.folders import differs, touched_files
 from attic.freshness.git import GitFailed
 from attic.freshness.locating import Fate, follow, take_anchor
@@ -73,6 +74,16 @@ def blame(store: Store, verdicts: Sequence[Verdict]) -> list[Blame]:
         newest_first = tuple(sorted(commits, key=lambda commit: -commit.time))
         merged.append(Blame(newest_first, any(each.uncommitted for each in own)))
     return merged
+
+
+def blame_lines(store: Store, evidence: Evidence, start: int, end: int) -> Blame:
+    """For some lines of a cited file, numbered as in its baseline."""
+    with Workspace(store) as workspace, suppress(CannotRead):
+        if (old := workspace.baseline(evidence.anchor)) and old.rows_in((start, end)):
+            lines = Citation(old.path, max(start, 1), min(end, len(old.lines)))
+            anchor = take_anchor(old, lines, evidence.anchor.revision)
+            return blame_evidence(workspace, [examine_one(workspace, anchor)])[0]
+    return Blame()
 
 
 def group_by_commit(store: Store, items: Sequence[Item]) -> list[Group]:

@@ -28,8 +28,11 @@ class Baseline(NamedTuple):
 
 def citations_of(note: Note) -> tuple[str, ...]:
     """Each as `--files` takes it, from the code root."""
-    anchors = anchors_for(note.files, read_anchors(note.text("anchors")), note.revision)
-    return tuple(dict.fromkeys(str(anchor.citation) for anchor in anchors))
+    return tuple(dict.fromkeys(str(anchor.citation) for anchor in _stored(note)))
+
+
+def _stored(note: Note) -> list[Anchor]:
+    return anchors_for(note.files, read_anchors(note.text("anchors")), note.revision)
 
 
 def baseline_for_stash(
@@ -58,9 +61,25 @@ def baseline_for_stash(
             named = [anchor_now(workspace, citation) for citation in found]
         workspace.keep_baselines(named)
         revision = workspace.past.head or (note.revision if note else None)
-        anchors = with_anchors([pinned(workspace, each) for each in old], named)
+        kept = [_named_again(workspace, each, named) or pinned(workspace, each) for each in old]
+        anchors = list(dict.fromkeys([*kept, *named]))
         header = header_for(anchors, revision, note.verified_at if note else None)
     return Baseline({"revision": revision, **header}, tuple(map(str, found)), tuple(warnings))
+
+
+def _named_again(workspace: Workspace, old: Anchor, named: Sequence[Anchor]) -> Anchor | None:
+    """Line numbers shift, so a span is named again by where it is now."""
+    spelled = {str(anchor.citation): anchor for anchor in named}
+    again = spelled.get(str(old.citation))
+    spans = [each for each in named if each.citation.start and not each.citation.symbol]
+    if not spans or old.citation.whole or old.citation.symbol:
+        return again
+    from attic.freshness.examining import examine_one
+
+    if not (place := examine_one(workspace, old).place):
+        return again
+    overlaps = place.start <= old.citation.end and old.citation.start <= place.end
+    return spelled.get(str(place)) or (again if overlaps else None)
 
 
 def baseline_for_edit(
@@ -71,9 +90,10 @@ def baseline_for_edit(
     warnings: list[str] = []
     with Workspace(store) as workspace:
         known: dict[str, list[Anchor]] = {}
-        for anchor in anchors_of(workspace, note):
+        as_shown: dict[str, list[Anchor]] = {}
+        for stored, anchor in zip(_stored(note), anchors_of(workspace, note), strict=True):
             known.setdefault(str(anchor.citation), []).append(anchor)
-        as_shown = dict(zip(citations_of(note), known.values(), strict=False))
+            as_shown.setdefault(str(stored.citation), []).append(anchor)
         anchors: list[Anchor] = []
         for text in map(str.strip, files):
             if text in as_shown and (
@@ -145,8 +165,9 @@ def pinned(workspace: Workspace, anchor: Anchor) -> Anchor:
         return anchor
     with suppress(CannotRead, GitFailed):
         if source := workspace.baseline(anchor):
-            is_pointer = source.text.startswith(b"version https://git-lfs")
-            return anchor if is_pointer else anchor._replace(blob=source.blob, print=source.print)
+            if source.is_pointer:
+                return anchor
+            return anchor._replace(blob=source.blob, print=source.print)
         if workspace.past.entry(anchor.revision, anchor.citation.path):
             from attic.freshness.folders import folder_print_at
 

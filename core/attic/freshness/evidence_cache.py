@@ -33,11 +33,13 @@ class EvidenceCache:
     def get(self, question: Question, new: Source | None) -> Evidence | None:
         key = self._key(question, new)
         try:
-            state, place, seen, detail, around = entry = self._stored[key]
+            state, place, seen, detail, around, blob = entry = self._stored[key]
             if state not in WORDING or (around and around != self._surroundings(around)):
                 return None
             evidence = Evidence(question.anchor, state, place and Citation(*place), seen, detail)
         except (KeyError, TypeError, ValueError):
+            return None
+        if blob != self._blob_at(evidence):
             return None
         self._used[key] = entry
         return evidence
@@ -51,8 +53,9 @@ class EvidenceCache:
             return
         lost = question.anchor.blob in workspace.lost_baselines
         around = self._surroundings("tree" if afar else "head") if afar or lost else ""
-        self._used[self._key(question, new)] = [*evidence[1:], around]
-        self._grown = True
+        if (blob := self._blob_at(evidence)) is not None:
+            self._used[self._key(question, new)] = [*evidence[1:], around, blob]
+            self._grown = True
 
     def save(self) -> None:
         failed = self._workspace.past.failure and self._workspace.store.repository
@@ -60,6 +63,11 @@ class EvidenceCache:
             unused = [key for key in self._stored if key not in self._used][:_MOST_UNUSED]
             with suppress(OSError):
                 write_table(self._path, FORMAT, self._used | {k: self._stored[k] for k in unused})
+
+    def _blob_at(self, evidence: Evidence) -> str | None:
+        """The file that the text moved to can change without git's noticing. None for a folder."""
+        source = self._workspace.tree.peek(evidence.place.path) if evidence.place else None
+        return source.blob if source else None if evidence.place else ""
 
     def _key(self, question: Question, new: Source | None) -> str:
         about = (__version__, *question.anchor, question.only_file, new and new.blob)

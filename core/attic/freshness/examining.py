@@ -24,8 +24,6 @@ from attic.freshness.verdict import (
 from attic.freshness.workspace import Workspace
 from attic.freshness.worktree import DIRECTORY, FILE, CannotRead
 
-_LFS_POINTER = b"version https://git-lfs"
-
 
 class Question(NamedTuple):
     anchor: Anchor
@@ -172,8 +170,7 @@ def _whole_file(workspace: Workspace, question: Question, new: Source) -> Eviden
 
 
 def _points_to(old: Source, new: Source, workspace: Workspace) -> bool:
-    """Git LFS commits a pointer in place of the file."""
-    if not (old.data or b"").startswith(_LFS_POINTER):
+    if not old.is_pointer:
         return False
     try:
         with open(workspace.tree.root / workspace.tree.resolved(new.path), "rb") as file:
@@ -183,6 +180,7 @@ def _points_to(old: Source, new: Source, workspace: Workspace) -> bool:
 
 
 def _elsewhere(workspace: Workspace, question: Question, here: Source | None) -> Evidence:
+    from attic.freshness.folders import folder_print
     from attic.freshness.locating import Fate
     from attic.freshness.relocating import relocate, renamed_folder
 
@@ -194,21 +192,18 @@ def _elsewhere(workspace: Workspace, question: Question, here: Source | None) ->
         return Evidence(anchor, NO_BASELINE, detail=past.failure)
     entry = past.entry(anchor.revision, path) if anchor.revision and not anchor.print else None
     if (anchor.print and not anchor.blob) or (entry and entry[1] == "tree"):
-        folder = renamed_folder(workspace, anchor)
-        return Evidence(anchor, MOVED, Citation(folder), folder) if folder else _gone(anchor)
+        if not (folder := renamed_folder(workspace, anchor)):
+            return Evidence(anchor, MISSING)
+        return Evidence(anchor, MOVED, Citation(folder), "".join(folder_print(workspace, folder)))
     old = workspace.baseline(anchor)
     pinned = anchor if anchor.print or not old else anchor._replace(blob=old.blob, print=old.print)
     if not pinned.print or not (arrival := relocate(workspace, pinned, old)):
-        return _gone(anchor)
+        return Evidence(anchor, MISSING)
     source, found = arrival
     if anchor.citation.whole and found.fate is not Fate.SAME:
         return _whole_file(workspace, question, source)
     state = MOVED if found.fate is Fate.SAME else CHANGED
     return Evidence(anchor, state, found.place(source), found.seen(source), found.detail)
-
-
-def _gone(anchor: Anchor) -> Evidence:
-    return Evidence(anchor, MISSING)
 
 
 def _folder(workspace: Workspace, anchor: Anchor) -> Evidence:

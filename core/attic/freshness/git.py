@@ -37,14 +37,12 @@ class GitFailed(AtticError):
     """Git is missing, refused the repository or took too long."""
 
 
-def find_program(name: str, more_folders: Iterable[str] = ()) -> str | None:
-    """Like `shutil.which`, but never in the working directory, which may be a stranger's."""
-    endings = (".exe", ".cmd", "") if os.name == "nt" else ("",)
-    for folder in filter(os.path.isabs, [*os.get_exec_path(), *more_folders]):
-        for ending in endings:
-            path = os.path.join(folder, name + ending)
-            if os.path.isfile(path) and os.access(path, os.X_OK):
-                return path
+def _git_program() -> str | None:
+    """Unlike `shutil.which`, never in the working directory, which may be a stranger's."""
+    for folder in filter(os.path.isabs, os.get_exec_path()):
+        path = os.path.join(folder, "git.exe" if os.name == "nt" else "git")
+        if os.path.isfile(path) and os.access(path, os.X_OK):
+            return path
     return None
 
 
@@ -154,7 +152,7 @@ class Git:
         return _ENVIRONMENT | inherited | {"GIT_WORK_TREE": str(self.repository.top)}
 
     def _start(self, arguments: Iterable[str], env: Mapping[str, str]) -> subprocess.Popen[bytes]:
-        if not (program := find_program("git")):
+        if not (program := _git_program()):
             raise GitFailed("git is not installed, or not on the PATH")
         command, env = [program, *_OPTIONS, *arguments], {**self._environment, **env}
         pipe = subprocess.PIPE

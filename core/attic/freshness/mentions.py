@@ -31,7 +31,7 @@ def text_of(note: Note) -> str:
 def mentions_in(body: str) -> Mentions:
     prose, blocks = _split_fences(body[:LONGEST_BODY])
     paths, names = [], []
-    pieces = re.split(r"`+([^`\n]+)`+", prose) if "`" in prose else [prose]
+    pieces = re.split(r"(?<!`)`++([^`\n]++)`++", prose) if "`" in prose else [prose]
     for code in map(str.strip, pieces[1::2]):
         if len(code) > _LONGEST_MENTION:
             continue

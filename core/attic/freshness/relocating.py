@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from posixpath import basename, dirname, splitext
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from attic.freshness.anchor import Anchor
 from attic.freshness.folders import folder_print, folder_print_at
 from attic.freshness.git import GitFailed
 from attic.freshness.grammars import FUNCTION
-from attic.freshness.locating import Fate, Found, follow
+from attic.freshness.locating import Fate, Found, follow, spans_of
 from attic.freshness.past import Changes
 from attic.freshness.source import Source
 from attic.freshness.workspace import Workspace
@@ -30,15 +30,15 @@ class Search(NamedTuple):
     """When the text was last in its place; empty with no history."""
     changes: Changes
 
-    def sources(self, paths: Iterable[str]) -> Iterator[Source]:
-        """The likeliest first: by name, then by kind of file."""
-        own = self.anchor.citation.path
-        name, ending = basename(own), splitext(own)[1]
+    def sources(self, paths: Iterable[str], likely: Callable[[bytes], bool]) -> Iterator[Source]:
+        """Those whose ink is `likely`: namesakes first, then files of the same kind."""
+        own, tree = self.anchor.citation.path, self.workspace.tree
+        name, ending = f"/{basename(own)}", splitext(own)[1]
         ranked = sorted(
-            paths, key=lambda p: (not f"/{p}".endswith(f"/{name}"), not p.endswith(ending), p)
+            paths, key=lambda p: (not f"/{p}".endswith(name), not p.endswith(ending), p)
         )
         for path in ranked[:MOST_CANDIDATES]:
-            if path != own and (source := self.workspace.tree.peek(path)):
+            if path != own and likely(tree.ink(path)) and (source := tree.peek(path)):
                 yield source
 
     def earlier(self, path: str) -> Source | None:
@@ -56,8 +56,8 @@ def relocate(
         found = follow(anchor, old, renamed)
         if found.fate in (Fate.SAME, Fate.EDITED):
             return renamed, found
-        return _moved_text(search, file_gone) or ((renamed, found) if found.spans else None)
-    return None if anchor.citation.whole else _moved_text(search, file_gone)
+        return _moved_text(search, old, file_gone) or ((renamed, found) if found.spans else None)
+    return None if anchor.citation.whole else _moved_text(search, old, file_gone)
 
 
 def _search(workspace: Workspace, anchor: Anchor, file_gone: bool) -> Search:
@@ -84,7 +84,7 @@ def _renamed(search: Search, old: Source | None) -> Source | None:
     anchor, name = search.anchor, basename(search.anchor.citation.path)
     like = old or search.earlier(anchor.citation.path)
     same, best, best_score = [], None, _RENAME_LIKENESS
-    for source in search.sources(search.changes.added):
+    for source in search.sources(search.changes.added, _resembles(like)):
         namesake = basename(source.path) == name
         if _is_same_file(anchor, old, source):
             # Every empty file is like every other.
@@ -104,6 +104,17 @@ def _renamed(search: Search, old: Source | None) -> Source | None:
     return None
 
 
+def _resembles(like: Source | None) -> Callable[[bytes], bool]:
+    """A quick test: a file that shares half of its lines holds some of a sample of them."""
+    if not like or not like.ink:
+        return lambda _: True
+    sample, size = like.row_ink[:: len(like.row_ink) // 16 + 1], len(like.ink)
+    return lambda ink: (
+        size // 4 <= len(ink) <= size * 4
+        and (5 * sum(line in ink for line in sample) >= len(sample))
+    )
+
+
 def _is_same_file(anchor: Anchor, old: Source | None, source: Source) -> bool:
     if source.blob == anchor.blob or old:
         return not old or old.same_as(source)
@@ -115,9 +126,13 @@ def _shared_lines(one: Source, other: Source) -> float:
     return 2 * len(ours & theirs) / (len(ours) + len(theirs) or 1)
 
 
-def _moved_text(search: Search, file_gone: bool) -> tuple[Source, Found] | None:
+def _moved_text(search: Search, old: Source | None, file_gone: bool) -> tuple[Source, Found] | None:
+    cited = search.anchor.citation
+    # Without the baseline, a symbol's name is all that is known of the text.
+    known = cited.symbol.rpartition(".")[2].encode()
+    known = old.ink_of(spans_of(old, cited)[:1]) if old else known
     arrivals = []
-    for source in search.sources(search.changes.paths):
+    for source in search.sources(search.changes.paths, lambda ink: known in ink):
         found = _arrivals(search, source)
         arrivals += [(source, each) for each in found if _is_telling(search.anchor, source, each)]
         if len(arrivals) > (0 if search.revision else 1):

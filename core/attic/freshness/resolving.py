@@ -17,13 +17,13 @@ from attic.freshness.source import PARSE_LIMIT, TEXT_LIMIT, Source
 from attic.freshness.workspace import Workspace
 from attic.freshness.worktree import DIRECTORY, CannotRead
 from attic.store.files import MEGABYTE
-from attic.store.text import counted
+from attic.store.text import counted, printable
 
 
 def read_citation(workspace: Workspace, text: str, base: Path | None) -> Citation:
     """With its path from the code root, and otherwise unchecked. Raises InvalidInput."""
     text = text.strip()
-    if not text or not text.isprintable():
+    if not text or printable(text) != text or "\n" in text:
         raise InvalidInput(f"{text!r} is not a path. Cite a file, path:10-42 or path::name.")
     try:
         # A file may really be called "notes:10".

@@ -18,6 +18,7 @@ TEXT_LIMIT = 8 * MEGABYTE
 """A larger file is compared by its bytes, as a binary one is."""
 PARSE_LIMIT = 2 * MEGABYTE
 BLOB_LENGTH = 12
+_MOST_HASHED = 32 * MEGABYTE  # in one search of a file whose lines are all alike
 _WHITE = b" \t\r\n\f\v"
 _WIDE_MARKS = (b"\xff\xfe", b"\xfe\xff")
 
@@ -42,6 +43,11 @@ class Source:
     @cached_property
     def binary(self) -> bool:
         return self._decoded is None
+
+    @property
+    def is_pointer(self) -> bool:
+        """Git LFS commits a pointer in place of the file."""
+        return self.text.startswith(b"version https://git-lfs")
 
     @cached_property
     def text(self) -> bytes:
@@ -160,7 +166,11 @@ class Source:
         if not anchor.print or not 0 < anchor.size <= len(self.ink):
             return []
         ink, ends, size, found = memoryview(self.ink), self._row_ends, anchor.size, []
-        for offset in [offset for offset in ends if offset + size in ends]:
+        offsets = [offset for offset in ends if offset + size in ends]
+        if len(offsets) * size > _MOST_HASHED:
+            offsets.sort(key=lambda offset: abs(self.rows[ends[offset]] - anchor.citation.start))
+            offsets = sorted(offsets[: _MOST_HASHED // size])
+        for offset in offsets:
             if hashlib.sha256(ink[offset : offset + size]).hexdigest().startswith(anchor.print.ink):
                 span = (self.rows[ends[offset]], self.rows[ends[offset + size] - 1])
                 if self.holds((span,), anchor.print):

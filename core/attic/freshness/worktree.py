@@ -57,6 +57,8 @@ class Worktree:
         self._recent = recent
         self._found: dict[str, tuple[str, str | None]] = {}
         self._real_folders: dict[str, str] = {}
+        self._inks: dict[str, bytes] = {}
+        self._ink_room = 32 * MEGABYTE
 
     def kind(self, path: str) -> str | None:
         """FILE, DIRECTORY, or None if nothing is there. Raises CannotRead."""
@@ -118,6 +120,16 @@ class Worktree:
         with suppress(CannotRead):
             return self.read(path)
         return None
+
+    def ink(self, path: str) -> bytes:
+        """Far smaller than a source, so that many searches need not each read every file."""
+        if (ink := self._inks.get(path)) is None:
+            source = self.peek(path)
+            ink = source.ink if source else b""
+            self._ink_room -= len(ink)
+            if self._ink_room > 0:
+                self._inks[path] = ink
+        return ink
 
     def source(self, path: str, data: bytes) -> Source:
         """With the id git gives it, once line ends are as autocrlf would store them."""
