@@ -18,7 +18,7 @@ _SCRIPT = r"(?:export )?(?:default )?(?:async )?function\*? (\w+)[(<].*[,{(]$"
 _HEADINGS = {
     "go": r"func (?:\([^)]*\) )?(\w+)[(\[].*[,{(]$",
     "rs": r"(?:pub(?:\(\w+\))? )?(?:const |async |unsafe )*fn (\w+)[(<].*[,{(]$",
-    **dict.fromkeys(("js", "jsx", "mjs", "ts", "tsx"), _SCRIPT),
+    **dict.fromkeys(("js", "jsx", "mjs", "cjs", "ts", "tsx"), _SCRIPT),
     **dict.fromkeys(("java", "c", "cc", "cpp"), _C_LIKE),
 }
 _NOT_NAMES = ("if", "for", "while", "switch", "catch", "return", "new", "else", "throw")
@@ -47,8 +47,9 @@ def code_at(repository, revision):
 
 
 def functions(path, lines):
-    found = _python(lines) if path.endswith(".py") else _braced(path, lines)
-    return list(found)
+    if not lines:
+        return []
+    return list(_python(lines) if path.endswith(".py") else _braced(path, lines))
 
 
 def unique_functions(path, lines):

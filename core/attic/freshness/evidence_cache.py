@@ -7,7 +7,6 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from attic import __version__
 from attic.freshness.citation import Citation
 from attic.freshness.last_known import read_table, write_table
 from attic.freshness.source import Source, short_hash
@@ -19,6 +18,7 @@ if TYPE_CHECKING:
 
 FILE = "evidence.json"
 FORMAT = 1
+"""Raise it whenever a rule of judging changes."""
 _MOST_UNUSED = 20_000
 
 
@@ -70,7 +70,7 @@ class EvidenceCache:
         return source.blob if source else None if evidence.place else ""
 
     def _key(self, question: Question, new: Source | None) -> str:
-        about = (__version__, *question.anchor, question.only_file, new and new.blob)
+        about = (*question.anchor, question.only_file, new and new.blob)
         return short_hash((ascii(about) + question.text).encode(errors="replace"), 20)
 
     def _surroundings(self, kind: str) -> str:
