@@ -118,7 +118,7 @@ def test_notes_that_need_nothing_get_one_line(panel, code, look):
     for slug in ("current", "uncited", "retired", "old"):
         look(slug)
         labels.append(panel.badge.text())
-        assert panel.height() < 48
+        assert panel.sizeHint().height() < 48
         assert not panel.yes.isVisible()
     assert labels == ["Current", "No evidence", "Archived", "No evidence"]
 
@@ -164,8 +164,8 @@ def test_narrowing_a_whole_file_is_not_a_verification(panel, code, look, click, 
     code.stash("loose", "src/pool.py", body="`acquire` stops at the limit.")
     code.change("< LIMIT", "<= LIMIT", commit="Allow one more")
     look("loose")
-    qtbot.waitUntil(panel.suggest.isVisible)
-    click(panel.suggest)
+    qtbot.waitUntil(panel.narrowing.offer.isVisible)
+    click(panel.narrowing.offer)
     click(panel.narrowing.findChild(QPushButton))
     (evidence,) = code.verdict("loose").evidence
     assert (str(evidence.citation), evidence.state) == ("src/pool.py::acquire", "changed")

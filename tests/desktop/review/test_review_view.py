@@ -3,7 +3,7 @@ import shutil
 import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 
 from attic.freshness.snooze import snoozed
 from attic_app.desktop.review.cases import HANDLED, SNOOZED
@@ -159,6 +159,31 @@ def test_a_snoozed_note_is_untouched_reachable_and_can_be_woken(view, code, thre
     assert (listed(view), snoozed(code.store, [item])) == (["Acquire", "Drain", "Release"], {})
 
 
+def test_undo_takes_back_a_snooze_and_not_the_answer_before(
+    view, code, three, enter, press, services
+):
+    enter()
+    press("ys")
+    services.undo()
+    press(" ")
+    assert (listed(view), in_hand(view)) == (["Drain", "Release"], "drain")
+    assert causes(code, "acquire") == ["unchanged"]
+
+
+def test_narrowing_a_loose_citation_takes_it_off_the_queue(view, code, enter, qtbot, rest):
+    code.stash("loose", "src/pool.py", body="`release` keeps the order.")
+    code.change("< LIMIT", "<= LIMIT", "Allow one more")
+    enter()
+    narrowing = view.case.narrowing
+    qtbot.waitUntil(narrowing.offer.isVisible)
+    qtbot.mouseClick(narrowing.offer, Qt.LeftButton)
+    qtbot.mouseClick(narrowing.findChild(QPushButton), Qt.LeftButton)
+    rest()
+    view.refresh()
+    rest()
+    assert (causes(code, "loose"), listed(view)) == (["unchanged"], [])
+
+
 def test_with_all_snoozed_the_empty_state_leads_to_them(view, three, enter, press, qtbot, rest):
     enter()
     press("sss")
@@ -238,6 +263,8 @@ def test_brackets_move_between_changes(view, code, enter, press):
         seen.append(bar.value())
     assert seen[0] < seen[1] < seen[2]
     assert seen[3] == seen[1]
+    press(" ")
+    assert bar.value() > seen[3] + 300
 
 
 def test_a_refused_write_is_told_and_the_note_stays(view, code, three, enter, press, services):

@@ -52,7 +52,7 @@ class Answering(QObject):
 
         def done() -> None:
             told = f"Snoozed {deciding.named(shown)} for a week"
-            self._services.toast(told, "good", ("Undo", partial(self.wake, store, shown)))
+            self._services.offer_undo(told, partial(self.wake, store, shown))
 
         self._sleep(store, partial(snooze, store, shown, days=7), _addresses(store, shown), done)
 

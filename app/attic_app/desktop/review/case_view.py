@@ -12,16 +12,18 @@ from PySide6.QtWidgets import QScrollArea, QSplitter, QStackedWidget, QWidget
 
 from attic.freshness.verdict import CHANGED, CHANGED_ELSEWHERE, MISSING, Verdict
 from attic.store.layout import Store
-from attic.store.text import counted, printable
+from attic.store.note import Note
+from attic.store.text import one_line, printable
 from attic_app.desktop.reader.note_page import NotePage
 from attic_app.desktop.review import deciding
 from attic_app.desktop.review.cases import GROUP, NOTE, Line
 from attic_app.desktop.review.evidence_list import EvidenceList, subjects_of
+from attic_app.desktop.review.narrowing import Narrowing
 from attic_app.desktop.review.queue_view import QueueView
 from attic_app.desktop.review.relevance import changes
 from attic_app.desktop.services import Services
 from attic_app.desktop.theme.icons import TONE_ICONS
-from attic_app.desktop.widgets.basics import column, frame, label
+from attic_app.desktop.widgets.basics import column, frame, label, row
 from attic_app.desktop.widgets.empty_state import EmptyState
 
 if TYPE_CHECKING:
@@ -64,8 +66,16 @@ class CaseView(QSplitter):
         self._card = frame("evidence", column(self.evidence, margins=(0, 0, 0, 4)))
         self.nothing = EmptyState(services.theme)
         holder = QWidget()
-        parts = (self._notice, self.reason, self._card, self.nothing)
-        layout = column(*parts, None, margins=16, spacing=12)
+        self.narrowing = Narrowing(services, framed=True)
+        policy = self.narrowing.offer.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # or the advice would wrap anew when it appears
+        self.narrowing.offer.setSizePolicy(policy)
+        advice = row(self.reason, self.narrowing.offer)
+        advice.setStretch(0, 1)
+        advice.setAlignment(self.narrowing.offer, Qt.AlignmentFlag.AlignTop)
+        self.reason.setContentsMargins(0, 3, 0, 3)
+        parts = (self._notice, advice, self.narrowing, self._card, self.nothing, None)
+        layout = column(*parts, margins=(16, 12, 16, 16), spacing=10)
         layout.setStretchFactor(self.nothing, 100)
         holder.setLayout(layout)
         self.scroller = QScrollArea()
@@ -79,7 +89,8 @@ class CaseView(QSplitter):
         self.setHandleWidth(1)
         self.setChildrenCollapsible(False)
         self.setSizes([3800, 6200])
-        for part in parts:
+        self.narrowing.forget()
+        for part in (self._notice, self._card, self.nothing):
             part.hide()
 
     @property
@@ -136,6 +147,10 @@ class CaseView(QSplitter):
         nearest = min((way * step for way in ahead if way * step > 0), default=bar.maximum())
         bar.setValue(bar.value() + nearest * step)
 
+    def turn_page(self, step: int) -> None:
+        bar = self.scroller.verticalScrollBar()
+        bar.setValue(bar.value() + step * (bar.pageStep() - _ABOVE_A_CHANGE // 2))
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         wide = self.width() >= _SIDE_BY_SIDE
         self.setOrientation(Qt.Orientation.Horizontal if wide else Qt.Orientation.Vertical)
@@ -148,8 +163,10 @@ class CaseView(QSplitter):
         self.notice.setText(self._warning or (deciding.CHANGED_SINCE if old else ""))
         self._notice.setVisible(bool(self.notice.text()))
         if line.kind == GROUP or not found:
+            self.narrowing.forget()
             self._show_batch(line, found)
         else:
+            self.narrowing.consider(store, *found[0])
             self.page.show_note(store, found[0][0], None)
             self._left.setCurrentWidget(self.page)
         subjects = subjects_of(store, found)
@@ -165,14 +182,24 @@ class CaseView(QSplitter):
         self.changed.emit()
 
     def _show_batch(self, line: Line, found: Sequence[Judged]) -> None:
-        keys = {note.key for note, _ in found}
-        cases = [case for case in line.cases if case.address[1] in keys]
+        notes = {note.key: note for note, _ in found}
+        cases = [
+            case._replace(label="", detail=_claim(note) or case.detail)
+            for case in line.cases
+            if (note := notes.get(case.address[1]))
+        ]
         self.members.set_lines([Line(NOTE, line.section, (case,)) for case in cases])
         cause = line.cause if found else None
         self._commit.setText(cause.title if cause else "This note is no longer there")
-        told = f"One answer goes for all that are ticked of these {counted(len(cases), 'note')}."
+        told = "One answer goes for every ticked note."
         self._by.setText(f"{cause.by}\n{told}".strip() if cause else "")
         self._left.setCurrentWidget(self._batch)
+
+
+def _claim(note: Note) -> str:
+    """What it says beyond its title, in a line."""
+    own = note.text("hook") or note.listed_hook
+    return one_line(printable(own if own not in ("", note.title) else note.body[:200]))
 
 
 def _gist(judged: Sequence[Judged]) -> list[object]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
-from attic.freshness.verdict import ARCHIVED, CHANGED, FLAGGED, MISSING, UNCITED, Verdict
+from attic.freshness.verdict import ARCHIVED, CHANGED, FLAGGED, MISSING, Verdict
 from attic.store.layout import Store
 from attic.store.note import Note
 from attic.store.text import printable
@@ -55,17 +55,15 @@ class EvidencePanel(QFrame):
         self.setAccessibleName("Evidence")
         self.badge = Badge(services.theme)
         self.summary = ElidedLabel(role="small")
-        self.suggest = button("", self._toggle_suggestions, "quiet")
+        self.narrowing = Narrowing(services)
         self.toggle = button("", self.toggle_code, "quiet")
-        line = row(self.badge, 4, self.summary, self.suggest, self.toggle, spacing=4)
+        line = row(self.badge, 4, self.summary, self.narrowing.offer, self.toggle, spacing=4)
         line.setStretch(2, 1)
         self.notice = label(wrap=True)
         self.notice.setContentsMargins(0, 2, 6, 4)
         self._head = frame(
             "evidence-head", column(line, self.notice, margins=(12, 5, 6, 5), spacing=0)
         )
-        self.narrowing = Narrowing(services)
-        self.narrowing.found.connect(self._offer_suggestions)
         self.evidence = EvidenceList(services)
         self.evidence.outdated.connect(self._judge)
         self.yes = button("Still true", self.still_true, "primary")
@@ -136,10 +134,9 @@ class EvidencePanel(QFrame):
         self.summary.setText(printable(_summary(verdict)))
         told = f"{verdict.reason}\n{verdict.recommendation}" if verdict else ""
         self._head.setToolTip(plain_tip(printable(told)))
-        self.suggest.hide()
-        self.narrowing.hide()
-        asked = (self._store, self._note) if self._store and self._note else None
-        self.narrowing.consider(asked if verdict and _could_be_closer(verdict) else None)
+        self.narrowing.forget()
+        if self._store and self._note and verdict:
+            self.narrowing.consider(self._store, self._note, verdict)
         self._show_evidence()
 
     def _show_evidence(self) -> None:
@@ -162,15 +159,6 @@ class EvidencePanel(QFrame):
     def _say(self, text: str) -> None:
         self.notice.setText(text)
         self.notice.setVisible(bool(text))
-
-    def _offer_suggestions(self) -> None:
-        suggestions = self.narrowing.suggestions
-        whole = self.verdict and self.verdict.cause not in (UNCITED, MISSING)
-        self.suggest.setText("Narrow…" if whole else "Cite…")
-        self.suggest.setVisible(bool(suggestions))
-
-    def _toggle_suggestions(self) -> None:
-        self.narrowing.setVisible(self.narrowing.isHidden())
 
     def _answer(self, write: Callable[[Store, list[Judged]], list[Change]], told: str) -> None:
         store, note, verdict = self._store, self._note, self.verdict
@@ -223,8 +211,3 @@ def _summary(verdict: Verdict | None) -> str:
         str(cited._replace(path=cited.path.rpartition("/")[2]))
         for cited in (evidence.place or evidence.citation for evidence in verdict.evidence[:10])
     )
-
-
-def _could_be_closer(verdict: Verdict) -> bool:
-    loose = any(each.citation.whole or each.state == MISSING for each in verdict.evidence)
-    return verdict.status != ARCHIVED and (loose or not verdict.evidence)

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame
 
 from attic.errors import AtticError
+from attic.freshness.verdict import MISSING, Verdict
 from attic.store.layout import Store
 from attic.store.note import Note
 from attic.store.text import printable
@@ -33,25 +34,37 @@ if TYPE_CHECKING:
 _AFTER_MS = 200
 """Suggesting parses the cited files, which someone passing through should not pay for."""
 _MOST = 6
+_OFFERS = {MISSING: "Repair…"}
 
 
-class Narrowing(QWidget):
-    found = Signal()
+class Narrowing(QFrame):
+    """Hidden until `offer`, which its owner places and which appears without moving anything."""
 
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, *, framed: bool = False) -> None:
         super().__init__()
-        self.suggestions: Sequence[Suggestion] = ()
+        self._framed = framed
+        self.setProperty("role", "card" if framed else "")
+        self.offer = button("", lambda: self.setVisible(self.isHidden()), "quiet")
         self._services = services
         self._asked: tuple[Store, Note] | None = None
         self._soon = Soon(self, self._ask, _AFTER_MS)
         self._column = column(spacing=0)
         self.setLayout(self._column)
 
-    def consider(self, asked: tuple[Store, Note] | None) -> None:
+    def consider(self, store: Store, note: Note, verdict: Verdict) -> None:
+        self.forget()
+        loose = any(each.citation.whole or each.state == MISSING for each in verdict.evidence)
+        if not note.archived and (loose or not verdict.evidence):
+            self._asked = store, note
+            self.offer.setText(_OFFERS.get(verdict.cause, "Narrow…" if loose else "Cite…"))
+            self._soon.start()
+
+    def forget(self) -> None:
         self._services.background.cancel(self)
-        self.suggestions, self._asked = (), asked
+        self._asked = None
         clear(self._column)
-        self._soon.start()
+        self.offer.hide()
+        self.hide()
 
     def _ask(self) -> None:
         if self._asked:
@@ -59,18 +72,22 @@ class Narrowing(QWidget):
             self._services.background.read(work, self._offer, channel=self)
 
     def _offer(self, suggestions: Sequence[Suggestion]) -> None:
-        self.suggestions = suggestions
         for suggestion in suggestions[:_MOST]:
-            cited = [printable(str(each)) for each in suggestion.add[:_MOST]]
+            cited = [printable(each) for each in (suggestion.add or suggestion.remove)[:_MOST]]
+            if more := len((suggestion.add or suggestion.remove)[_MOST:]):
+                cited.append(f"and {more} more")
             names = [ElidedLabel(name, "code", Qt.TextElideMode.ElideLeft) for name in cited]
             reason = label(printable(suggestion.reason), "small", wrap=True)
-            take = button("Cite this", partial(self._take, suggestion))
+            take = button(
+                "Cite this" if suggestion.add else "Remove", partial(self._take, suggestion)
+            )
             take.setToolTip(plain_tip("Changes what is cited. It does not verify the note."))
             line = row(column(*names, reason, spacing=2), take, margins=(12, 8, 12, 8))
             line.setStretch(0, 1)
-            self._column.addWidget(rule())
+            if self._column.count() or not self._framed:
+                self._column.addWidget(rule())
             self._column.addLayout(line)
-        self.found.emit()
+        self.offer.setVisible(bool(suggestions))
 
     def _take(self, suggestion: Suggestion) -> None:
         if self._asked:

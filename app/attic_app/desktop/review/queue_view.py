@@ -193,5 +193,7 @@ class _LinePainter(QStyledItemDelegate):
         )
         under = starting_at(under, brush.text(painter, under, case.label, brush.small, colour))
         project = Path(case.address[0]).name if self._view.names_projects else ""
-        facts = "".join(f" · {fact}" for fact in (project, case.detail) if fact)
-        brush.text(painter, under, facts, brush.small, tokens.muted)
+        facts = " · ".join(filter(None, (project, case.detail)))
+        brush.text(
+            painter, under, f" · {facts}" if case.label else facts, brush.small, tokens.muted
+        )

@@ -137,7 +137,10 @@ class ReviewView(QWidget):
         chord = event.modifiers() & (
             modifier.ControlModifier | modifier.AltModifier | modifier.MetaModifier
         )
-        if not name or (chord and event.text() not in ("[", "]")):
+        pages = {Qt.Key.Key_PageDown: 1, Qt.Key.Key_PageUp: -1, Qt.Key.Key_Space: 1}
+        if not chord and (step := pages.get(Qt.Key(key))):
+            self.case.turn_page(-1 if event.modifiers() & modifier.ShiftModifier else step)
+        elif not name or (chord and event.text() not in ("[", "]")):
             event.ignore()
         elif not (event.isAutoRepeat() and name in _ANSWERS):
             self.run(name)
