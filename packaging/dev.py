@@ -1,8 +1,10 @@
 """Run or test Attic from a checkout, with nothing installed but Python 3.11+ and git.
 
-python3 packaging/dev.py run [PROJECT]    open the window
-python3 packaging/dev.py test [PYTEST…]   lint, type-check and test
-python3 packaging/dev.py lock             re-pin the dependencies (needs uv)
+python3 packaging/dev.py run [PROJECT]     open the window
+python3 packaging/dev.py test [PYTEST…]    lint, type-check and test
+python3 packaging/dev.py bench REPO… […]   run every benchmark (see docs/benchmarks.md)
+python3 packaging/dev.py bundle            build the standalone programs in dist/
+python3 packaging/dev.py lock [--upgrade]  pin the dependencies anew (needs uv)
 """
 
 from __future__ import annotations
@@ -20,8 +22,9 @@ from system_packages import DESKTOP_PROGRAMS, QT_LIBRARIES, VENV_MODULE, ensure
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
-BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
-LOCKS = {"run": ROOT / "packaging/run.lock", "test": ROOT / "packaging/test.lock"}
+SCRIPTS = "Scripts" if os.name == "nt" else "bin"
+BIN = VENV / SCRIPTS
+LOCKS = {name: ROOT / f"packaging/{name}.lock" for name in ("cli", "run", "test", "bundle")}
 
 
 def call(*command: str | Path, cwd: Path = ROOT) -> None:
@@ -30,19 +33,20 @@ def call(*command: str | Path, cwd: Path = ROOT) -> None:
         sys.exit(status)
 
 
-def prepare(purpose: str) -> None:
+def prepare(purpose: str, venv: Path = VENV) -> None:
     """Bring the virtual environment up to the lock file, unless it is there already."""
     inputs = LOCKS[purpose].read_bytes() + (ROOT / "pyproject.toml").read_bytes()
     wanted = hashlib.sha256(inputs + os.fsencode(ROOT)).hexdigest()
-    stamp = VENV / f"{purpose}.stamp"
+    stamp = venv / f"{purpose}.stamp"
     if stamp.exists() and stamp.read_text() == wanted:
         return
-    print(f"Setting up {VENV.name}; the first time takes a minute.", flush=True)
-    if not any(BIN.glob("pip*")):
+    print(f"Setting up {venv.name}; the first time takes a minute.", flush=True)
+    if not any((venv / SCRIPTS).glob("pip*")):
         if importlib.util.find_spec("ensurepip") is None and not ensure([VENV_MODULE]):
             sys.exit(1)
-        call(sys.executable, "-m", "venv", VENV)
-    install = (BIN / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
+        call(sys.executable, "-m", "venv", venv)
+    pip = (venv / SCRIPTS / "python", "-m", "pip", "--disable-pip-version-check")
+    install = (*pip, "install", "--quiet")
     call(*install, "--no-deps", "--requirement", LOCKS[purpose])
     call(*install, "--no-deps", "--no-build-isolation", "--editable", ROOT)
     stamp.write_text(wanted)
@@ -85,18 +89,41 @@ def test(arguments: list[str]) -> None:
     call(BIN / "pytest", *(arguments or ["-q", "--numprocesses", "auto"]))
 
 
+def bench(arguments: list[str]) -> None:
+    if not ensure([*QT_LIBRARIES, *DESKTOP_PROGRAMS]):
+        sys.exit(1)
+    prepare("test")
+    os.environ["PYTHONPATH"] = str(ROOT)
+    call(BIN / "python", "-P", "-m", "tests.bench.everything", *arguments, cwd=Path.cwd())
+
+
+def bundle(arguments: list[str]) -> None:
+    if not ensure(QT_LIBRARIES):
+        sys.exit(1)
+    # An environment of its own, so that no test tool ends up inside.
+    prepare("bundle", venv := ROOT / ".venv-bundle")
+    options = ("--noconfirm", "--log-level", "WARN", *arguments)
+    call(venv / SCRIPTS / "pyinstaller", *options, "packaging/attic.spec")
+    print(f"Built {ROOT / 'dist/attic-desktop'}")
+
+
 def lock(arguments: list[str]) -> None:
     pin = ("uv", "pip", "compile", "--quiet", "--universal", "--python-version", "3.11")
     plain = ("--no-header", "--no-annotate", "pyproject.toml", *arguments)
     call(*pin, *plain, "--group", "dev", "--group", "build", "--output-file", LOCKS["test"])
-    same_versions = ("--constraint", LOCKS["test"])
-    call(*pin, *plain, *same_versions, "--group", "build", "--output-file", LOCKS["run"])
+    others = {
+        "run": ("--group", "build"),
+        "bundle": ("--group", "build", "--group", "bundle"),
+        "cli": ("--no-emit-package", "pyside6-essentials", "--no-emit-package", "shiboken6"),
+    }
+    for name, choice in others.items():
+        call(*pin, *plain, "--constraint", LOCKS["test"], *choice, "--output-file", LOCKS[name])
 
 
 def main() -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 - this script is what an old Python meets first
         sys.exit(f"Attic needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
-    commands = {"run": run, "test": test, "lock": lock}
+    commands = {"run": run, "test": test, "bench": bench, "bundle": bundle, "lock": lock}
     if len(sys.argv) < 2 or sys.argv[1] not in commands:
         sys.exit(__doc__)
     commands[sys.argv[1]](sys.argv[2:])

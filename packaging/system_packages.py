@@ -109,6 +109,8 @@ def ensure(needs: Sequence[Need]) -> bool:
 
 
 def agrees() -> bool:
+    if os.environ.get("ATTIC_INSTALL_PACKAGES") == "yes":
+        return True
     if not (sys.stdin.isatty() and shutil.which("sudo")):
         return False
     return input("Run it now? [y/N] ").strip().lower() in ("y", "yes")

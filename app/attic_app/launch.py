@@ -30,6 +30,10 @@ def command_line() -> None:
 
 
 def desktop() -> None:
+    from importlib.util import find_spec
+
+    if not find_spec("PySide6"):
+        sys.exit("This Attic was installed without Qt. For the window, add PySide6-Essentials.")
     from attic_app.desktop.main import main
 
     sys.exit(main(sys.argv[1:]))

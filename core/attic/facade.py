@@ -13,6 +13,7 @@ from attic.store.layout import Store, find_project
 if TYPE_CHECKING:
     from attic.freshness.review import Review
     from attic.freshness.verdict import Verdict
+    from attic.operations.index import Index
     from attic.operations.recall import Recalled
     from attic.search.results import Results
     from attic.store.note import Note
@@ -66,6 +67,12 @@ class Attic:
         from attic.operations.recall import recall
 
         return recall(self._store, words, freshness=freshness)
+
+    def index(self, limit: int | None = None) -> Index:
+        """One line for each live note, or for the last `limit`, and the latest decisions."""
+        from attic.operations.index import index
+
+        return index(self._store, limit)
 
     def search(self, query: str, *, limit: int = 20) -> Results:
         from attic.search.once import search
@@ -207,6 +214,12 @@ class Attic:
         from attic.operations.archive import restore
 
         return restore(self._store, [name])[0]
+
+    def undo(self, event: str | None = None) -> list[Change]:
+        """Take back the write with this `Change.event`, or else the last one."""
+        from attic.operations.undo import undo
+
+        return undo(self._store, event)
 
 
 def store_of(attic: Attic) -> Store:

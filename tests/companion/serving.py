@@ -10,14 +10,10 @@ from tests.support import ATTIC
 EXTENSION = "chrome-extension://" + "a" * 32
 
 
-class Companion:
-    def __init__(self, process):
-        self.process = process
-        self.port = self.event()["port"]
+class Caller:
+    def __init__(self, port):
+        self.port = port
         self.token = None
-
-    def event(self):
-        return json.loads(self.process.stdout.readline())
 
     def raw(self, method, path, body=None, **headers):
         headers = {"x-attic-token": self.token, **headers}
@@ -40,6 +36,15 @@ class Companion:
     def pair(self, **headers):
         self.token = self.call("GET", "/ping?pair=1", **headers)["token"]
         return self
+
+
+class Companion(Caller):
+    def __init__(self, process):
+        self.process = process
+        super().__init__(self.event()["port"])
+
+    def event(self):
+        return json.loads(self.process.stdout.readline())
 
 
 @contextmanager

@@ -62,7 +62,7 @@ def test_nothing_is_sent_until_the_user_names_an_agent(repo, agent):
 
 
 def test_each_answer_becomes_a_draft_and_nothing_is_applied(repo, agent):
-    run = recheck(stale(repo, "abcd").store, agent.plays(HOLDS, EDIT, OBSOLETE, UNSURE), LIMITS)
+    run = recheck([stale(repo, "abcd").store], agent.plays(HOLDS, EDIT, OBSOLETE, UNSURE), LIMITS)
     assert answers(run) == ["holds", "edit", "obsolete", "unsure"]
     assert repo.git("status", "--porcelain") == ""
     drafts = pending(repo.store)
@@ -77,7 +77,7 @@ def test_each_answer_becomes_a_draft_and_nothing_is_applied(repo, agent):
 )
 def test_the_presets_are_read_only(repo, agent, preset, flags, cost):
     command = PRESETS[preset].replace(preset, agent.plays(HOLDS), 1)
-    run = recheck(stale(repo).store, command, LIMITS)
+    run = recheck([stale(repo).store], command, LIMITS)
     assert (answers(run), run.cost) == (["holds"], cost)
     assert set(flags) <= set(agent.calls[0]["arguments"])
 
@@ -94,12 +94,12 @@ def test_the_presets_are_read_only(repo, agent, preset, flags, cost):
     ],
 )
 def test_a_bad_answer_is_repaired(repo, agent, bad):
-    assert answers(recheck(stale(repo).store, agent.plays(bad, bad, EDIT), LIMITS)) == ["edit"]
+    assert answers(recheck([stale(repo).store], agent.plays(bad, bad, EDIT), LIMITS)) == ["edit"]
     assert ["was refused" in call["prompt"] for call in agent.calls] == [False, True, True]
 
 
 def test_it_is_repaired_twice_at_most(repo, agent):
-    run = recheck(stale(repo, "ab").store, agent.plays({}, {}, {}, HOLDS), LIMITS)
+    run = recheck([stale(repo, "ab").store], agent.plays({}, {}, {}, HOLDS), LIMITS)
     assert (answers(run), len(agent.calls)) == (["failed", "holds"], 4)
 
 
@@ -109,7 +109,7 @@ def test_the_mechanical_check_overrules_the_model(repo, agent):
     repo.attic.stash("Body", slug="b", files=["gone.py::other"])
     repo.attic.stash("Body", slug="c", files=["same.py"])
     repo.git("rm", "gone.py")
-    run = recheck(repo.store, agent.plays(HOLDS, HOLDS, OBSOLETE), LIMITS, "abc")
+    run = recheck([repo.store], agent.plays(HOLDS, HOLDS, OBSOLETE), LIMITS, "abc")
     assert answers(run) == ["unsure"] * 3
     assert [each.overruled for each in run.outcomes] == ["holds", "holds", "obsolete"]
     assert "`limit`" in run.outcomes[0].reasons
@@ -126,7 +126,7 @@ def test_no_credential_and_no_ignored_file_is_sent(repo, agent):
     repo.attic.stash(token(seed=1), slug="c", files=["conf.py"], force=True)
     repo.write("local.ini", "private=2\n")
     repo.write("conf.py", source.replace("SIZE = 10", "SIZE = 20"))
-    run = recheck(repo.store, agent.plays({**HOLDS, "quote": "SIZE = 20"}), LIMITS)
+    run = recheck([repo.store], agent.plays({**HOLDS, "quote": "SIZE = 20"}), LIMITS)
     assert answers(run) == ["unsure", "skipped", "skipped"]
     (call,) = agent.calls
     secrets = [token(), "private=", *key.split("\n")[1:-2]]
@@ -135,18 +135,18 @@ def test_no_credential_and_no_ignored_file_is_sent(repo, agent):
 
 def test_limits_stop_a_run_and_the_next_goes_on(repo, agent):
     store, command = stale(repo, "abcde").store, f"{agent.plays(HOLDS)} -p"
-    assert "1 note was" in recheck(store, command, replace(LIMITS, notes=1)).stopped
-    assert "$0.70" in recheck(store, command, replace(LIMITS, dollars=0.7)).stopped
-    assert "minutes" in recheck(store, command, replace(LIMITS, minutes=0)).stopped
+    assert "1 note was" in recheck([store], command, replace(LIMITS, notes=1)).stopped
+    assert "$0.70" in recheck([store], command, replace(LIMITS, dollars=0.7)).stopped
+    assert "minutes" in recheck([store], command, replace(LIMITS, minutes=0)).stopped
     assert len(agent.calls) == 3
     deciding.reject(store, pending(store)[0].id)
-    run = recheck(store, command, LIMITS)
+    run = recheck([store], command, LIMITS)
     assert [each.earlier for each in run.outcomes] == [True] * 3 + [False] * 2
     assert (len(agent.calls), len(pending(store))) == (5, 4)
 
 
 def test_a_repeated_error_stops_the_run(repo, agent):
-    run = recheck(stale(repo, "abcd").store, agent.plays("fail"), LIMITS)
+    run = recheck([stale(repo, "abcd").store], agent.plays("fail"), LIMITS)
     assert "Not logged in" in run.stopped
     assert len(agent.calls) == 2
 
@@ -154,7 +154,7 @@ def test_a_repeated_error_stops_the_run(repo, agent):
 def test_cancelling_ends_the_agent(repo, agent):
     cancel = threading.Event()
     threading.Thread(target=lambda: (wait_for_calls(agent, 1), cancel.set()), daemon=True).start()
-    assert recheck(stale(repo).store, agent.plays("hang"), LIMITS, cancel=cancel).stopped
+    assert recheck([stale(repo).store], agent.plays("hang"), LIMITS, cancel=cancel).stopped
     assert not psutil.pid_exists(agent.calls[0]["pid"])
 
 
@@ -176,5 +176,5 @@ def test_a_killed_run_resumes_without_asking_or_drafting_twice(repo, agent):
 def test_an_answer_about_code_that_has_moved_on_makes_no_draft(repo, agent):
     stale(repo)
     command = f"""sh -c '{agent.plays(HOLDS)}; echo "    pass" >> {repo.path}/pool.py'"""
-    assert answers(recheck(repo.store, command, LIMITS)) == ["failed"]
+    assert answers(recheck([repo.store], command, LIMITS)) == ["failed"]
     assert pending(repo.store) == []

@@ -9,7 +9,6 @@ from attic.clipping.clip import clip, clip_markdown, stash_from_browser
 from attic.errors import InvalidInput
 from attic.facade import Attic, store_of
 from attic.health.validate import validate
-from attic.operations.index import index
 from attic.operations.stash import StashRequest
 from attic.replies import Reply
 from attic.store.index_files import read_decisions
@@ -56,7 +55,7 @@ class Fields:
 
 
 def _index(attic: Attic, fields: Fields) -> Reply:
-    return replies.index(index(store_of(attic), fields.count("limit")))
+    return replies.index(attic.index(fields.count("limit")))
 
 
 def _recall(attic: Attic, fields: Fields) -> Reply:

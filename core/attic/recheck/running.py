@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 
 from attic.drafts.pending import pending
 from attic.drafts.proposing import propose
@@ -57,7 +58,8 @@ class Run:
         answered = sum(each.answer in answers.ANSWERS for each in self.outcomes)
         cost = f" for a reported ${self.cost:.2f}" if self.cost else ""
         said = f"{counted(answered, 'note')} re-checked{cost}, {counted(drafts, 'new draft')}."
-        return f"{said} {self.stopped}".strip()
+        failure = next((each.reasons for each in self.outcomes if each.answer == FAILED), "")
+        return f"{said} {self.stopped or failure}".strip()
 
 
 def limits_of(preferences: Preferences) -> Limits:
@@ -77,7 +79,7 @@ def candidates(store: Store, names: Sequence[str] = ()) -> list[Item]:
 
 
 def recheck(
-    store: Store,
+    stores: Sequence[Store],
     command: str,
     limits: Limits,
     names: Sequence[str] = (),
@@ -88,16 +90,13 @@ def recheck(
 ) -> Run:
     """`again` asks even about a note that has not changed since it was last asked about."""
     asker, run, asked = Asker(Agent(command), limits, cancel), Run(), 0
-    items = candidates(store, names)
+    items = [(store, item) for store in stores for item in candidates(store, names)]
     with storage_errors("keep the answers"), ExitStack() as held:
-        journal_folder(store).mkdir(parents=True, exist_ok=True)
-        try:
-            held.enter_context(os_lock(journal_folder(store) / "lock", 0))
-        except StoreBusy:
-            raise StoreBusy("A re-check of this project is running already. Wait for it.") from None
+        for folder in {journal_folder(store) for store in stores}:
+            held.enter_context(_alone_in(folder))
         progress(0, len(items), None)
         try:
-            for item in items:
+            for store, item in items:
                 entry = Entry(store, *item)
                 if again:
                     entry.answer, entry.finished = None, False
@@ -110,6 +109,16 @@ def recheck(
             run.stopped = str(stop)
     run.cost = asker.cost
     return run
+
+
+@contextmanager
+def _alone_in(folder: Path) -> Iterator[None]:
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        with os_lock(folder / "lock", 0):
+            yield
+    except StoreBusy:
+        raise StoreBusy("A re-check of this project is running already. Wait for it.") from None
 
 
 def _outcome(store: Store, item: Item, entry: Entry, asker: Asker) -> Outcome:

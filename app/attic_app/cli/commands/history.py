@@ -9,7 +9,6 @@ import click
 from attic.errors import InvalidInput
 from attic.operations import versions
 from attic.operations.redact import redact
-from attic.operations.undo import undo
 from attic.store.text import counted
 from attic_app.cli.session import Session, command, complete_slug
 from attic_app.cli.terminal import Styled, iso_time, local_time
@@ -114,7 +113,7 @@ def undo_write(session: Session, event: str | None) -> None:
 
     Undoing a new note archives it. Undoing an undo, by its id from `attic history`, redoes.
     """
-    changes = undo(session.store, event)
+    changes = session.attic.undo(event)
     notes, warnings = [change.note for change in changes], changes[0].warnings
     items = [{"slug": note.slug, "file": note.file, "archived": note.archived} for note in notes]
     names = Styled(", ".join(note.handle for note in notes), "name")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import click
 
 from attic import replies
-from attic.operations.index import Index, index
+from attic.operations.index import Index
 from attic.store.text import counted
 from attic_app.cli.session import Session, command
 from attic_app.cli.terminal import Styled, Terminal
@@ -15,7 +15,7 @@ from attic_app.cli.terminal import Styled, Terminal
 @click.option("--limit", type=click.IntRange(0), metavar="N", help="Only the last N notes.")
 def show_index(session: Session, limit: int | None) -> None:
     """One line for each note, newest last, and the latest decisions."""
-    found = index(session.store, limit)
+    found = session.attic.index(limit)
     if session.json:
         session.reply(replies.index(found))
     else:

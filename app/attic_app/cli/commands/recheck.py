@@ -55,7 +55,7 @@ def recheck_notes(
             _show_outcome(session, f"{done}/{total}", outcome)
 
     agent = preferences.recheck_agent
-    run = recheck(session.store, agent, limits, slugs, again=again, progress=report)
+    run = recheck([session.store], agent, limits, slugs, again=again, progress=report)
     failed = any(outcome.answer == FAILED for outcome in run.outcomes)
     payload = {"ok": not failed, "items": list(map(asdict, run.outcomes)), "cost": run.cost}
     session.reply({**payload, "stopped": run.stopped or None}, run.summary)

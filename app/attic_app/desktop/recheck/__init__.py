@@ -1,0 +1,1 @@
+"""Re-checks by the user's agent, from the window."""
