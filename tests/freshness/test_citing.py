@@ -150,6 +150,7 @@ def test_files_decides_what_is_cited(pool):
         ("```py\nfor each in self.open:\n    each.close()\n```", ("src/db/pool.py:21-22",)),
         ("`util.py` has `helper`; `made/up.py` has `nothing_here`.", ()),
         ("`timeout` and `other.drain` and `src` and Node.js and `../../etc/passwd`.", ()),
+        ("Set it in `.env`, or under `build/`.", ()),
         ("```\nreturn 'the same in both files'\n```", ()),
         ("```\n`connect` in a block is not a mention\n```", ()),
     ],
@@ -157,6 +158,7 @@ def test_files_decides_what_is_cited(pool):
 def test_what_the_text_names_without_doubt_is_cited(repo, body, cited):
     helper = "def helper():\n    return 'the same in both files'\n"
     files = {"src/db/pool.py": POOL + "timeout = 3\n", "a/util.py": helper, "b/util.py": helper}
+    files |= {".gitignore": ".env\nbuild\n", ".env": "A=1\n", "build/out": ""}
     repo.commit(files=files | {"use.py": "from db.pool import connect\nconnect(1)\n"})
     made = stash(repo, body=body)
     assert made.cited == citations_of(made.note) == cited

@@ -22,6 +22,12 @@ def test_verify_anchors_again_where_the_code_now_is(pool):
     assert ruling(pool) == ("current", "unchanged")
 
 
+def test_verify_says_when_a_span_has_shrunk(pool):
+    stash(pool, "pool.py:7-10")
+    change(pool, "pool.py", "        handle.flush()\n", "")
+    assert "now cited as pool.py:7-9" in pool.attic.verify("note").warnings[0]
+
+
 def test_a_flag_keeps_the_baseline_and_only_verify_clears_it(pool):
     stash(pool, "pool.py", confidence="verified")
     pool.commit(files={"pool.py": EDITED})

@@ -10,7 +10,7 @@ from pathlib import Path
 from posixpath import basename, dirname, splitext
 
 from attic.errors import InvalidInput
-from attic.freshness.citation import Citation
+from attic.freshness.citation import Citation, is_within
 from attic.freshness.git import GitFailed
 from attic.freshness.grammars import DECLARATION, FUNCTION, MODULE, TYPE, grammar_for, may_define
 from attic.freshness.mentions import ends_with, mentions_in
@@ -25,6 +25,7 @@ _MOST_PARSED = 12
 """Files that may define one name. Past this it counts as ambiguous."""
 _MOST_SEARCHED = 5000
 _LEAST_PASTED = 24
+_LARGEST_FOLDER = 100
 _EVERYDAY = frozenset(
     {
         *("main", "test", "tests", "self", "this", "true", "false", "none", "null", "default"),
@@ -59,11 +60,20 @@ def _path(workspace: Workspace, written: str, base: Path | None) -> str | None:
         return None
     with suppress(InvalidInput):
         path = read_citation(workspace, written, base).path
-        kind = workspace.tree.kind(path)
-        if kind and FOLDER not in path.split("/"):
-            return path if kind == FILE or "/" in written else None
+        if kind := workspace.tree.kind(path):
+            meant = kind == FILE or "/" in written
+            return path if meant and _is_shared(workspace, path, kind) else None
     matches = [path for path in workspace.tree.paths if ends_with(path, written)]
     return matches[0] if len(matches) == 1 and workspace.tree.peek(matches[0]) else None
+
+
+def _is_shared(workspace: Workspace, path: str, kind: str) -> bool:
+    """An ignored file would be gone in every other clone, and a big folder is always changing."""
+    if FOLDER in path.split("/"):
+        return False
+    if kind == FILE and workspace.past.head and workspace.past.entry(workspace.past.head, path):
+        return True
+    return 0 < sum(is_within(each, path) for each in workspace.tree.paths) <= _LARGEST_FOLDER
 
 
 def _symbols(workspace: Workspace, names: list[str], named_files: list[str]) -> list[Citation]:

@@ -149,8 +149,10 @@ def _renewed(workspace: Workspace, evidence: Evidence, warnings: list[str]) -> A
             f"{evidence.summary} It stays cited as it was: `attic cite --remove` drops it."
         )
         return evidence.anchor
-    if evidence.state == CHANGED and str(place) != str(evidence.citation) and evidence.detail:
-        warnings.append(f"{evidence.citation} is now cited as {place}. Check that this is right.")
+    cited = evidence.citation
+    shorter = not cited.symbol and place.end - place.start < cited.end - cited.start
+    if evidence.state == CHANGED and str(place) != str(cited) and (shorter or evidence.detail):
+        warnings.append(f"{cited} is now cited as {place}. Check that this is right.")
     return anchor_now(workspace, place)
 
 
