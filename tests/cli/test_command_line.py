@@ -38,8 +38,9 @@ def editor(script):
 
 def test_version_and_help(folder):
     assert folder.run("--version").stdout == f"attic {__version__}\n"
-    overview = folder.run("--help").stdout
-    assert [name for name in COMMANDS if f"\n  {name} " not in overview] == []
+    asked, bare = folder.run("--help"), folder.run()
+    assert (asked.returncode, bare.returncode, bare.stdout) == (0, 1, asked.stdout)
+    assert [name for name in COMMANDS if f"\n  {name} " not in asked.stdout] == []
 
 
 @pytest.mark.parametrize("name", COMMANDS)

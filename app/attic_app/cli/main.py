@@ -134,7 +134,7 @@ def _run(arguments: list[str]) -> int:
 
         return shell_complete(cli, {}, "attic", COMPLETION_VARIABLE, instruction)
     try:
-        with cli.make_context("attic", arguments or ["--help"]) as context:
+        with cli.make_context("attic", [*arguments] or ["--help"]) as context:
             return int(cli.invoke(context) or 0)
     except click.exceptions.Exit as done:
         return done.exit_code if arguments else EXIT_USAGE
