@@ -179,6 +179,14 @@ def test_zoom_enlarges_the_text_within_bounds(desk):
     assert desk.page.document().size().height() == before
 
 
+def test_a_table_too_wide_for_the_pane_becomes_a_list(desk):
+    desk.read("| Setting " * 6 + "|\n" + "|---" * 6 + "|\n" + "| identifier " * 6 + "|")
+    assert len(desk.page.document().rootFrame().childFrames()) == 1
+    desk.pane.resize(380, 600)
+    desk.settle()
+    assert desk.page.toPlainText().count("Setting: identifier") == 6
+
+
 def test_a_huge_note_is_shown_a_part_at_a_time(desk):
     desk.read("\n\n".join(f"Paragraph {n}. " + "word " * 200 for n in range(250)))
     assert "Paragraph 249." not in desk.page.toPlainText()

@@ -48,6 +48,31 @@ class Table:
     boxes: tuple[str, ...]
     rows: list[list[Paragraph]] = field(default_factory=list)
 
+    def narrowest(self) -> float:
+        """About how many ems it takes to show it without breaking ordinary words."""
+        longest = (
+            max(
+                (len(word) for cell in cells for run in cell.runs for word in run.text.split()),
+                default=1,
+            )
+            for cells in zip(*self.rows, strict=False)
+        )
+        return sum(min(letters, 14) * 0.5 + 1.1 for letters in longest)
+
+    def as_list(self) -> Iterator[Paragraph]:
+        """For a pane too narrow for it: an item for each row, and in that a line for each cell."""
+        head, *rows = self.rows
+        names = ["".join(run.text for run in cell.runs) for cell in head]
+        for cells in rows or [head]:
+            runs: list[Run] = []
+            for name, cell in zip(names, cells, strict=False):
+                runs += (
+                    Run(f"{name}: " if name and rows else "", ("muted",)),
+                    *cell.runs,
+                    Run("\u2028"),
+                )
+            yield Paragraph("text", runs[:-1], (*self.boxes, "item"), _BULLETS[0])
+
 
 class Part(NamedTuple):
     items: list[Paragraph | Table]

@@ -74,7 +74,13 @@ class Typesetter:
         self._pictures: list[Picture] = []
         self.width = float(look.column)
         self._document, self._look, self._title_of = document, look, title_of
+        self._tables: list[tuple[float, bool]] = []
+        """The width that each needs, and whether it had it."""
         self._unused_block = True
+
+    @property
+    def suits_width(self) -> bool:
+        return all((needed <= self.width) == fitted for needed, fitted in self._tables)
 
     def at(self, block: QTextBlock) -> Placed | None:
         place = block.userState()
@@ -85,10 +91,16 @@ class Typesetter:
         cursor.beginEditBlock()
         for item in items:
             cursor.movePosition(QTextCursor.MoveOperation.End)
-            if isinstance(item, Table):
+            if isinstance(item, Paragraph):
+                self._paragraph(cursor, item)
+                continue
+            needed = item.narrowest() * self._look.em + self._look.indent(item.boxes)
+            self._tables.append((needed, fits := needed <= self.width))
+            if fits:
                 self._table(cursor, item)
             else:
-                self._paragraph(cursor, item)
+                for paragraph in item.as_list():
+                    self._paragraph(cursor, paragraph)
         cursor.endEditBlock()
 
     def cut(self, count: int) -> None:
@@ -159,8 +171,8 @@ class Typesetter:
             shape.setRightMargin(look.code_padding + COPY_BUTTON_ROOM)
             shape.setTopMargin(shape.topMargin() if last else look.code_padding)
         elif paragraph.marker:
-            hang = look.em * 1.6
-            shape.setLeftMargin(max(left, hang))
+            shape.setLeftMargin(max(left, look.em * 1.6))
+            hang = look.em * (2.0 if paragraph.marker[2:] and paragraph.done is None else 1.6)
             shape.setTextIndent(-hang)
             shape.setTabPositions([QTextOption.Tab(hang, QTextOption.TabType.LeftTab)])
         return shape
