@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -143,11 +144,12 @@ def test_no_hook_runs_git_and_a_warm_one_imports_nothing_heavy(shop, event, name
         assert "pool-size" in done.stdout
         return done.stderr.strip()
 
+    shop.write(".attic/items/.DS_Store", "not a note")
+    time.sleep(0.03)  # or the digest would rightly be looked over again
     cold = run("cold")
     assert "attic.store" in cold
     assert "started" not in cold
-    # A digest of files just written is looked over once more, when their stamps have settled.
-    assert "" in (run(f"warm-{n}") for n in range(3))
+    assert run("warm") == ""
 
 
 @pytest.mark.parametrize(
@@ -298,6 +300,28 @@ def test_notes_that_change_by_other_means_are_followed(shop, tool):
     shop.git("clean", "--force", "--quiet")
     shop.git("checkout", ".")
     assert tool("Read", "x.py", session="two") == tool("Read", "README.md", session="two") == ""
+
+
+@pytest.mark.parametrize(
+    ("header", "encoding"),
+    [
+        ("files: [README.md, src/db.py]", "utf-8"),
+        ("files:\r\n  - './src/db.py'\r", "utf-8-sig"),
+        ("files: [src\\db.py]", "utf-16"),
+        ("files: [src/]", "utf-8"),
+        ("files: [.]", "utf-8"),
+    ],
+)
+def test_a_note_that_arrives_between_prompts_is_named_at_once(shop, tool, header, encoding):
+    time.sleep(0.03)
+    start(shop)
+    shop.attic.stash("Unrelated.", slug="other", files=["README.md"])
+    assert "pool-size" in tool("Read")
+    time.sleep(0.02)
+    shop.write(".attic/items/pulled.md", f"---\n{header}\n---\n\nHi\n".encode(encoding))
+    assert "attic:pulled" in tool("Read", session="two")
+    shop.attic.archive("pulled")
+    assert "attic:pulled" not in tool("Read", session="three")
 
 
 def test_quiet_while_the_old_plugin_or_the_users_own_hook_speaks(shop, home):

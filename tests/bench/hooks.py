@@ -68,7 +68,9 @@ def measure(project, most_cited):
     row("first edit of a file cited by symbol", after_tool, runs=1, **editing)
     row("later edits of it", after_tool, **editing)
     reading = {"tool": "Read", "path": most_cited, "target": 4}
-    row("first read after a note was written", after_tool, runs=5, before=stash, **reading)
+    row("first read after a note was written", after_tool, runs=9, before=stash, **reading)
+    row("later reads", after_tool, **reading)
+    row("first session-start after a write", "session-start", target=6, runs=3, before=stash)
 
 
 def hook(event, payload, says):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from operator import attrgetter
 from typing import NamedTuple
 
 from attic.agents.levels import LEVELS, OFF, rules
@@ -44,7 +45,7 @@ class Card(NamedTuple):
     versions: tuple[str, ...]
     """Its version, and earlier ones with the same basis: a pin or a remark clears no alarm."""
     cites: tuple[tuple[str, str, tuple[str, ...]], ...]
-    """Each path, with its cited parts in words and as anchors."""
+    """Each path, with the line that names the note there and the anchors of its cited parts."""
 
 
 class _Room:
@@ -116,7 +117,7 @@ def _line(card: Card, hooks: Mapping[str, str]) -> str:
 
 
 def _counts_line(rest: Sequence[Card]) -> list[str]:
-    kinds = Counter(card.kind for card in rest).most_common()
+    kinds = Counter(map(attrgetter("kind"), rest)).most_common()
     counts = ", ".join(counted(number, kind) for kind, number in kinds)
     return [f"Not listed, but found by search: {counts}."] if rest else []
 

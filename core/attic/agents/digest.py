@@ -1,13 +1,16 @@
 """All that hooks say about a store, worked out ahead, and the checks that it is still true.
 
-Writes by Attic, git and most editors replace a file, which shows in its folder's stamp. A note
-saved in place shows only in its own: a `thorough` look, once a prompt, finds those.
+A `thorough` check, once a prompt, stamps every note. The hook after each tool has no time for
+that, nor for a new digest after each write. It stamps the notes that it names, and the folder,
+which Attic, git and most editors change when they write; and it takes a new digest only if a note
+written since may be about the file in hand.
 """
 
 from __future__ import annotations
 
 import marshal
 import os
+import re
 import time
 import zlib
 from contextlib import suppress
@@ -16,12 +19,16 @@ from attic.agents import scratch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from typing import Any
 
     from attic.agents.site import Site
 
 FILE = "hooks.digest"
 BUCKETS = 256
+_NEWER = "hooks.newer"
+_MOST_CHECKED = 50
+_HEAD_BYTES = 64 * 1024
 
 
 class Citer:
@@ -42,6 +49,8 @@ class Digest:
     def __init__(self, site: Site, *, thorough: bool = False) -> None:
         self._site = site
         self._stored = scratch.load(os.path.join(site.cache_dir, FILE))
+        self._newer: list[str] = []
+        """Notes written since the digest was made."""
         if not self._is_current(thorough):
             self._rebuild()
 
@@ -52,13 +61,15 @@ class Digest:
         """Of the file and of the folders above it, in the order in which to name them."""
         found = self._citers(path)
         root = self._stored["root"]
-        if any(scratch.stamp(f"{root}/{each.key}") != each.stamp for each in found[:50]):
+        changed = (scratch.stamp(f"{root}/{c.key}") != c.stamp for c in found[:_MOST_CHECKED])
+        if any(changed) or any(_may_cite(file, path) for file in self._newer):
             self._rebuild()
             return self._citers(path)
         return found
 
     def _citers(self, path: str) -> list[Citer]:
-        parts, found = path.split("/"), {}
+        parts = path.split("/")
+        found: dict[str, Citer] = {}
         for cited in (".", *("/".join(parts[:end]) for end in range(1, len(parts) + 1))):
             bucket = marshal.loads(self._stored["buckets"][bucket_of(cited)])
             found |= {fields[1]: Citer(cited, fields) for fields in bucket.get(cited, ())}
@@ -70,14 +81,32 @@ class Digest:
         stored = self._stored
         if not stored or 0 < stored["expires"] < time.time_ns():
             return False
-        if any(scratch.stamp(path) != stamp for path, stamp in stored["watched"]):
+        if thorough:
+            same = all(scratch.stamp(path) == stamp for path, stamp in stored["watched"])
+            statuses = (status for _, status in _statuses(stored["items"]))
+            sizes = (each.st_size + each.st_mtime_ns + each.st_ctime_ns for each in statuses)
+            return same and sum(sizes) == stored["sum"]
+        now = scratch.stamp(stored["items"])
+        if (stored["items"], now) in stored["watched"]:
+            return True
+        if not now or os.path.islink(stored["items"]):
             return False
-        return not thorough or sum_of_stamps(stored["items"]) == stored["sum"]
+        self._newer = self._written_since(stored["newest"], now)
+        return len(self._newer) <= _MOST_CHECKED
+
+    def _written_since(self, newest: int, folder_stamp: object) -> list[str]:
+        memory, items = os.path.join(self._site.cache_dir, _NEWER), self._stored["items"]
+        asked, names = scratch.load(memory) or (None, [])
+        if asked != (newest, folder_stamp):
+            clock = "st_mtime_ns" if os.name == "nt" else "st_ctime_ns"
+            names = [name for name, status in _statuses(items) if getattr(status, clock) > newest]
+            scratch.save(memory, ((newest, folder_stamp), names))
+        return [os.path.join(items, name) for name in names]
 
     def _rebuild(self) -> None:
         from attic.agents.digesting import build_digest
 
-        self._stored = build_digest(self._site.project)
+        self._stored, self._newer = build_digest(self._site.project), []
 
 
 def bucket_of(path: str) -> int:
@@ -85,18 +114,31 @@ def bucket_of(path: str) -> int:
     return zlib.crc32(path.encode(errors="replace")) % BUCKETS
 
 
-def sum_of_stamps(folder: str) -> int:
-    """Changes when any file in the folder is written."""
-    total = 0
+def _statuses(folder: str) -> Iterator[tuple[str, os.stat_result]]:
     with suppress(OSError):
         # By descriptor, the system does not walk the whole path again for each file.
         opened = os.open(folder, os.O_RDONLY) if os.scandir in os.supports_fd else None
         try:
             with os.scandir(folder if opened is None else opened) as entries:
                 for entry in entries:
-                    status = entry.stat(follow_symlinks=False)
-                    total += status.st_mtime_ns + status.st_ctime_ns + status.st_size
+                    try:
+                        yield entry.name, entry.stat(follow_symlinks=False)
+                    except FileNotFoundError:
+                        continue
         finally:
             if opened is not None:
                 os.close(opened)
-    return total
+
+
+def _may_cite(note: str, path: str) -> bool:
+    """A sieve, not a reader: whether the name of the file, or of a folder above it, ends a word."""
+    if os.path.islink(note) or not os.path.isfile(note):
+        return False
+    with suppress(OSError), open(note, "rb") as file:
+        head = file.read(_HEAD_BYTES).partition(b"\n---")[0].decode("latin-1")
+        if not re.fullmatch(r"[\w./-]+", path, re.ASCII) or "\0" in head:
+            return True  # it may be quoted, escaped or in another encoding
+        words = {word.rstrip("/\\") for word in re.split(r"""[\s\[\],"']+""", head)}
+        ends = {word.replace("\\", "/").rpartition("/")[2] for word in words}
+        return not ends.isdisjoint((".", *path.split("/")))
+    return False

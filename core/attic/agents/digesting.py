@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import marshal
+import os
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -13,14 +14,15 @@ from attic.agents.briefing import PROFILE, Card, briefings, shown
 from attic.errors import AtticError
 from attic.freshness import last_known
 from attic.freshness.anchor import Anchor, anchors_for, read_anchors, write_anchors
-from attic.freshness.verdict import FLAGGED, WORDING, Verdict
+from attic.freshness.verdict import FLAGGED, WORDING
 from attic.settings import Settings
 from attic.store.index_files import listed_hooks
 from attic.store.layout import INDEX, ITEMS, Store
 from attic.store.note import Note
 from attic.store.reading import Stamp, is_settled, read_note, scan
 
-_CARDS = "hooks.cards"
+_CARDS, _STALE = "hooks.cards", "hooks.stale"
+_FINE_TICK_NS = 20 * 10**6
 _SETTLING_NS = 3 * 10**9
 _MOST_PARTS_NAMED = 3
 _FAILED = "failed-approach"
@@ -34,20 +36,21 @@ def build_digest(project: str) -> dict[str, Any]:
     inputs = [store.root / name for name in (ITEMS, INDEX, PROFILE)]
     inputs.append(store.cache_dir / last_known.FILE)
     watched = [(path, scratch.stamp(path)) for path in map(str, inputs)]
-    began, total = time.time_ns(), digest.sum_of_stamps(str(store.root / ITEMS))
-    cards = _cards(store, began)
+    began, live = time.time_ns(), {k: s for k, s in scan(store).items() if k.startswith(ITEMS)}
+    cards = _cards(store, live, began)
 
     hooks = listed_hooks(store)
     places = {slug: place for place, slug in enumerate(hooks)}
     cards.sort(key=lambda card: (card.date, places.get(card.slug, len(places))), reverse=True)
-    alarms = _alarms(cards, last_known.last_verdicts(store))
-    stamps = [*(stamp for _, stamp in watched if stamp), *(card.stamp for card in cards)]
+    alarms = _alarms(cards, _stale(store, watched[-1][1], began))
+    stamps = [*(stamp for _, stamp in watched if stamp), *live.values()]
     built = {
         "root": str(store.root),
         "items": str(store.root / ITEMS),
         "watched": watched,
-        "sum": total,
-        "expires": 0 if all(is_settled(s, began) for s in stamps) else began + _SETTLING_NS,
+        "newest": max((s[1 if os.name == "nt" else 2] for s in live.values()), default=0),
+        "sum": _sum_of_stamps(store, live),
+        "expires": 0 if all(_is_settled(s, began) for s in stamps) else began + _SETTLING_NS,
         "briefings": briefings(store, cards, hooks, list(alarms)),
         "buckets": _buckets(cards, alarms),
     }
@@ -55,16 +58,32 @@ def build_digest(project: str) -> dict[str, Any]:
     return built
 
 
-def _cards(store: Store, began: int) -> list[Card]:
+def _is_settled(stamp: Stamp, read_at: int) -> bool:
+    """A hook often follows a write closely, and a fine clock need not be given two seconds."""
+    if is_settled(stamp, read_at):
+        return True
+    return bool(stamp[2] % _FINE_TICK_NS) and max(stamp[1:3]) + _FINE_TICK_NS < read_at
+
+
+def _sum_of_stamps(store: Store, live: dict[str, Stamp]) -> int:
+    """Of all in the folder, as a thorough check adds it up, but without a second scan."""
+    stamps = list(live.values())
+    with suppress(OSError):
+        others = (n for n in os.listdir(store.root / ITEMS) if f"{ITEMS}/{n}" not in live)
+        stamps += filter(None, (scratch.stamp(f"{store.root}/{ITEMS}/{name}") for name in others))
+    return sum(size + modified + changed for size, modified, changed, _ in stamps)
+
+
+def _cards(store: Store, live: dict[str, Stamp], began: int) -> list[Card]:
     path = str(store.cache_dir / _CARDS)
     read_at, rows = scratch.load(path) or (1, [])
     known = {row[0]: Card._make(row) for row in rows}
     cards, news = [], False
-    for key, stamp in scan(store).items():
+    for key, stamp in live.items():
         old = known.get(key)
-        if old and old.stamp == stamp and is_settled(stamp, read_at):
+        if old and old.stamp == stamp and _is_settled(stamp, read_at):
             cards.append(old)
-        elif key.startswith(ITEMS):
+        else:
             with suppress(AtticError):
                 cards.append(_card(read_note(store, key, {}), stamp, old))
                 news = True
@@ -94,46 +113,51 @@ def _card(note: Note, stamp: Stamp, old: Card | None) -> Card:
         flagged=note.flagged or note.conflicted,
         basis=basis,
         versions=tuple(dict.fromkeys((note.version, *earlier))),
-        cites=tuple(_cited(path, each) for path, each in by_path.items()),
+        cites=tuple(_cited(note, path, each) for path, each in by_path.items()),
     )
 
 
-def _cited(path: str, anchors: list[Anchor]) -> tuple[str, str, tuple[str, ...]]:
-    if any(anchor.citation.whole for anchor in anchors):
-        return path, "", ()
-    names = [each.citation.symbol or f"lines {each.citation.lines}" for each in anchors]
+def _cited(note: Note, path: str, anchors: list[Anchor]) -> tuple[str, str, tuple[str, ...]]:
+    parts = [] if any(anchor.citation.whole for anchor in anchors) else anchors
+    names = [each.citation.symbol or f"lines {each.citation.lines}" for each in parts]
     more = "…" if len(names) > _MOST_PARTS_NAMED else ""
-    written = tuple(write_anchors([anchor], "", "") or "" for anchor in anchors)
-    return path, shown(", ".join(names[:_MOST_PARTS_NAMED]) + more), written
+    kind = "failed approach" if note.type == _FAILED else note.type or note.kind
+    facts = "; ".join(filter(None, (kind, shown(", ".join(names[:_MOST_PARTS_NAMED]) + more))))
+    line = f"- attic:{shown(note.slug)} ({facts}) {shown(note.title)}"
+    return path, line, tuple(write_anchors([anchor], "", "") or "" for anchor in parts)
 
 
-def _alarms(cards: list[Card], verdicts: dict[str, Verdict]) -> dict[str, str]:
+def _stale(store: Store, stamp: Stamp | None, began: int) -> dict[str, tuple[str, str]]:
+    """The cause and note version of each last verdict that needs attention, by key."""
+    path = str(store.cache_dir / _STALE)
+    of_stamp, stale = scratch.load(path) or (None, {})
+    if not stamp or stamp != of_stamp:
+        verdicts = last_known.last_verdicts(store).items()
+        stale = {key: (v.cause, v.note_version) for key, v in verdicts if v.needs_attention}
+        if stamp and _is_settled(stamp, began):
+            scratch.save(path, (stamp, stale))
+    return dict(stale)
+
+
+def _alarms(cards: list[Card], stale: dict[str, tuple[str, str]]) -> dict[str, str]:
     """The badge of each note last known to need attention, by slug, the most urgent first."""
-    causes = {}
+    slugs: dict[str, list[str]] = {cause: [] for cause in WORDING}
     for card in cards:
-        verdict = verdicts.get(card.key)
         if card.flagged:
-            causes[card.slug] = FLAGGED
-        elif verdict and verdict.needs_attention and verdict.note_version in card.versions:
-            causes[card.slug] = verdict.cause
-    return {
-        slug: wording.label
-        for cause, wording in WORDING.items()
-        for slug in causes
-        if causes[slug] == cause
-    }
+            slugs[FLAGGED].append(card.slug)
+        elif (verdict := stale.get(card.key)) and verdict[1] in card.versions:
+            slugs[verdict[0]].append(card.slug)
+    return {slug: WORDING[cause].label for cause in slugs for slug in slugs[cause]}
 
 
 def _buckets(cards: list[Card], alarms: dict[str, str]) -> list[bytes]:
     """In the fields of `digest.Citer`. Failed approaches rank below zero, then come the pinned."""
     by_path: dict[str, list[tuple[object, ...]]] = {}
     for place, card in enumerate(cards):
-        group = -1 if card.type == _FAILED else 0 if card.pinned else 1
-        kind = "failed approach" if card.type == _FAILED else card.type or card.kind
-        for path, parts, anchors in card.cites:
-            facts = "; ".join(filter(None, (kind, parts, alarms.get(card.slug, "").lower())))
-            line = f"- attic:{shown(card.slug)} ({facts}) {shown(card.title)}"
-            fields = (group * len(cards) + place, card.key, card.stamp, card.slug, line, anchors)
+        rank = (-1 if card.type == _FAILED else 0 if card.pinned else 1) * len(cards) + place
+        badge = f" [{alarms[card.slug]}]" if card.slug in alarms else ""
+        for path, line, anchors in card.cites:
+            fields = (rank, card.key, card.stamp, card.slug, line + badge, anchors)
             by_path.setdefault(path, []).append(fields)
     buckets: list[dict[str, object]] = [{} for _ in range(digest.BUCKETS)]
     for path, citers in by_path.items():

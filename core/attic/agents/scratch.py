@@ -71,15 +71,15 @@ def load(path: str) -> Any:
 
 
 def save(path: str, value: Any) -> None:
-    """A cache that cannot be written only makes the next hook slower."""
-    from pathlib import Path
+    """A cache that cannot be written only makes the next hook slower.
 
-    from attic.store.files import write_atomic
-
+    In place: a reader that meets it half written finds the checksum wrong, and does without.
+    """
     body = marshal.dumps(value)
     with suppress(OSError):
         os.makedirs(os.path.dirname(path), exist_ok=True)
-        write_atomic(Path(path), _head_for(body) + body, durable=False)
+        with open(path, "wb") as file:
+            file.write(_head_for(body) + body)
 
 
 def _head_for(body: bytes) -> bytes:

@@ -5,6 +5,7 @@ It always exits 0: status 2 would erase the user's prompt or block the agent's t
 
 from __future__ import annotations
 
+import gc
 import json
 import os
 import sys
@@ -26,6 +27,7 @@ Examples:
 
 
 def main(arguments: list[str]) -> int:
+    gc.disable()  # it would only walk the digest's tuples, in a process that is about to end
     try:
         _run(arguments)
     except BaseException as error:

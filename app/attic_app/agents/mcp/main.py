@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 
 import click
 
 from attic.errors import AtticError
+from attic.store.layout import named_project
 from attic_app.agents.mcp.project import Project
 
 _EXIT_USAGE, _EXIT_INTERRUPTED = 1, 130
@@ -25,8 +25,8 @@ def serve(read_only: bool, agent: str | None, cwd: str | None, workspace: str | 
     """Serve the notes over the Model Context Protocol. `attic connect` sets this up."""
     if workspace and "${" in workspace:
         workspace = None  # an editor with no folder open leaves its variable as it is
-    named = workspace or os.environ.get("CLAUDE_PROJECT_DIR") or os.environ.get("CODEX_PROJECT_DIR")
-    project = Project(Path(cwd or named or "").absolute(), exact=bool(cwd), author=agent or "")
+    start = Path(workspace).absolute() if workspace and not cwd else named_project(cwd)
+    project = Project(start, exact=bool(cwd), author=agent or "")
     project.store()  # a wrong folder fails now, where the user sees it
     from attic_app.agents.mcp.server import build_server
 

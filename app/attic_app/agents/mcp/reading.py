@@ -109,7 +109,8 @@ class Reading:
 
 def _hit_entry(hit: Hit) -> str:
     elsewhere = hit.branch and f"only in the worktree of {shown(hit.branch)}, {hit.store.project}"
-    facts = "; ".join(filter(None, (hit.kind, hit.date, hit.archived and "archived", elsewhere)))
+    state = "archived" if hit.archived else ""
+    facts = "; ".join(filter(None, (hit.kind, hit.date, state, elsewhere)))
     return f"- {hit.handle} ({facts}) {shown(hit.title)}\n  {bounded(hit.snippet, 400)}"
 
 

@@ -72,6 +72,6 @@ def build_server(project: Project, *, read_only: bool) -> Server:
         server.offer(tool, reads=True)
     if not read_only:
         server.offer(writing.stash, reads=False)
-        for tool in (writing.edit, writing.verify, writing.archive):
-            server.offer(tool, reads=False, replaces=True)
+        for write in (writing.edit, writing.verify, writing.archive):
+            server.offer(write, reads=False, replaces=True)
     return server

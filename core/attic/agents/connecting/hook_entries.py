@@ -10,7 +10,6 @@ from typing import Any
 from attic.agents import hooks, rivals
 from attic.agents.connecting.json_config import JsonConfig
 from attic.agents.connecting.plan import Plan
-from attic.agents.connecting.program import program
 
 _TOOLS = {
     rivals.CLAUDE: "Read|Edit|MultiEdit|Write|NotebookEdit|Bash",
@@ -49,7 +48,7 @@ def set_hooks(plan: Plan, agent: str, *, beside_plugin: bool) -> bool:
 
 
 def _handler(plan: Plan, agent: str, event: str) -> dict[str, Any]:
-    attic, arguments = program(plan), f"hook {event} --agent {agent}"
+    attic, arguments = plan.program, f"hook {event} --agent {agent}"
     if plan.project:
         # A teammate may have no `attic`, or that of 1.6, whose complaint must not reach the model.
         arguments += " --shared"

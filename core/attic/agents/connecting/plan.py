@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from attic.errors import StorageError, storage_errors
+from attic.programs import own_program
 from attic.settings import Settings, data_home
 from attic.store.files import INDEX_LIMIT, not_text, read_bytes, write_atomic
 from attic.store.text import decode, encode
@@ -40,6 +41,12 @@ class Plan:
         """Files, folders and JSON containers that were there, but empty, before we added to them,
         each with its text. Removal leaves these, and drops whatever else it has emptied."""
         self._found_before = dict(self.found_empty)
+
+    @property
+    def program(self) -> str:
+        """A full path, since an agent started from a launcher has a short PATH. In a project's
+        files, which other people use too, the bare name."""
+        return "attic" if self.project else Path(own_program("attic")).as_posix()
 
     def read(self, path: Path) -> bytes | None:
         real = self._followed(path)

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from attic.agents import rivals
 from attic.agents.connecting.hook_entries import set_hooks
 from attic.agents.connecting.plan import Plan
-from attic.agents.connecting.program import program
 from attic.agents.connecting.server_entries import NAME, set_json_server, set_toml_server
 from attic.agents.connecting.skills import set_skills
 from attic.errors import InvalidInput
@@ -88,7 +87,7 @@ def _hooks_and_skills(plan: Plan, agent: str, skills: Path | None) -> tuple[Path
 
 
 def _server(plan: Plan, agent: str, *more: str) -> dict[str, Any]:
-    return {"command": program(plan), "args": ["mcp", "--agent", agent, *more]}
+    return {"command": plan.program, "args": ["mcp", "--agent", agent, *more]}
 
 
 TARGETS = (
