@@ -55,6 +55,8 @@ def functions(path, lines):
 def unique_functions(path, lines):
     found = functions(path, lines)
     counts = Counter(function.name for function in found)
+    # A constructor's name, cited alone, means its class.
+    counts.update(re.findall(r"\b(?:class|enum|record|struct) (\w+)", "\n".join(lines)))
     return [function for function in found if counts[function.name] == 1]
 
 

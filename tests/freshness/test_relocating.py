@@ -98,6 +98,12 @@ def test_common_text_in_new_code_is_no_move(repo, citation):
     assert status(repo) == "needs-review"
 
 
+def test_code_quoted_in_a_manual_has_not_moved_there(pool):
+    stash(pool, "pool.py:6-11")
+    pool.commit(files={"pool.py": POOL.replace(CONNECT, ""), "guide.md": f"```\n{CONNECT}```\n"})
+    assert status(pool) == "needs-review"
+
+
 def test_one_empty_file_is_not_another(pool):
     pool.commit(files={"a/marker": ""})
     stash(pool, "a/marker")

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from attic.freshness.anchor import Anchor
 from attic.freshness.folders import folder_print, folder_print_at
 from attic.freshness.git import GitFailed
-from attic.freshness.grammars import FUNCTION
+from attic.freshness.grammars import FUNCTION, grammar_for
 from attic.freshness.locating import Fate, Found, follow, spans_of
 from attic.freshness.past import Changes
 from attic.freshness.source import Source
@@ -150,6 +150,8 @@ def _moved_text(search: Search, old: Source | None, file_gone: bool) -> tuple[So
 
 def _is_telling(anchor: Anchor, source: Source, found: Found) -> bool:
     """Short or common text turns up in new code by chance, unless its name came with it."""
+    if _family(source.path) != _family(anchor.citation.path):
+        return False
     was = anchor.citation.symbol or anchor.scope
     now = found.symbol or source.symbol_around(found.spans[0])
     if was and was == now:
@@ -158,6 +160,12 @@ def _is_telling(anchor: Anchor, source: Source, found: Found) -> bool:
     is_local = any(each.name == outer and each.kind == FUNCTION for each in source.symbols)
     is_common = anchor.copies > 1 or len(source.copies(anchor)) > 1
     return anchor.size >= _LEAST_TELLING and not is_local and not is_common
+
+
+def _family(path: str) -> object:
+    """Code that is quoted in a manual has not moved there."""
+    grammar = grammar_for(path)
+    return grammar.kinds if grammar else path.lower().endswith((".md", ".mdx", ".rst", ".adoc"))
 
 
 def _arrivals(search: Search, source: Source) -> list[Found]:
