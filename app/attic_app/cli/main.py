@@ -41,6 +41,7 @@ COMMANDS = {
         "watch": "watch",
         "recheck": "recheck",
     },
+    "Move": {"import": "transfer", "export": "transfer"},
     "Recover": {"history": "history", "undo": "history", "redact": "history"},
     "Maintain": {"doctor": "upkeep", "validate": "upkeep", "rebuild": "upkeep", "prune": "upkeep"},
     "Set up": {
