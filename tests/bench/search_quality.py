@@ -51,14 +51,14 @@ def judged(collection):
 
 
 def half_remembered(repositories, notes=3000, queries=500):
-    """Each query is two or three words of one note, which is its only right answer."""
+    """Each query is two to four words of one note, which is its only right answer."""
     pick, documents, asked = random.Random(1), [], []
     for id, (title, body, _) in enumerate(real_notes(repositories, notes)):
         documents.append({"id": str(id), "title": title, "text": body})
     for one in pick.sample(documents, queries):
         found = re.findall(r"\b[a-z]{3,}\b", one["text"].lower())
-        if len(words := [word for word in found if not is_filler(word)]) >= 3:
-            text = " ".join(pick.sample(words, pick.choice((2, 3))))
+        if len(words := [word for word in found if not is_filler(word)]) >= 4:
+            text = " ".join(pick.sample(words, pick.randint(2, 4)))
             asked.append({"query": text, "relevant": [one["id"]]})
     return documents, asked
 

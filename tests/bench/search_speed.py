@@ -5,6 +5,7 @@ every match in order, where the rivals are asked for the first 20.
 """
 
 import argparse
+import gc
 import random
 import re
 import statistics
@@ -77,6 +78,7 @@ def with_rows(searcher, text):
 
 
 def opened(store):
+    gc.collect()  # so that no query pays for the rivals' garbage
     searcher = Searcher([store])
     searcher.refresh()
     return searcher
@@ -172,8 +174,8 @@ def main():
             report("Full build", f"{ours:.1f} s", baseline, "<= Whoosh / 2", ours <= stock / 2)
         if "warm" in parts:
             measure_warm(store, queries, rivals["fts5"], rivals.get("whoosh"))
-        for rival in rivals.values():
-            rival.close()
+        while rivals:
+            rivals.popitem()[1].close()
         if "first" in parts:
             measure_first(store, queries)
         if "cold" in parts:

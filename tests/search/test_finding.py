@@ -96,6 +96,16 @@ def test_the_head_ranks_above_the_body(notes, header):
     assert notes.slugs("pool") == ["2", "1"]
 
 
+def test_the_note_with_every_word_leads_and_then_the_one_with_most(notes):
+    notes.put("few", "Otter.", title="Walrus")
+    notes.put("most", "A walrus met one badger, one otter and others.")
+    notes.put("all", "Some other words. " * 50 + "Heron; walrus too. Otter and also badger.")
+    notes.put_all(["Nothing here."] * 5)
+    hits = notes.search("walrus badger otter heron").hits
+    assert [hit.slug for hit in hits] == ["all", "most", "few"]
+    assert hits[0].score > hits[1].score > hits[2].score
+
+
 def test_slugs_commands_and_reasons_are_text(notes):
     notes.put("walrus", commands=("tox -e lint",), why="vendors charge")
     assert [notes.slugs(word) for word in ("walrus", "tox", "vendor")] == [["walrus"]] * 3

@@ -29,12 +29,12 @@ _COMMON_PAIR = re.compile(f"(?=([{chr(len(RESERVED))}-{chr(len(_FIRST_CODES) - 1
 _AROUND_WORDS = "`'\"()[]{},;:!?*"
 
 
-def head_texts(note: Note) -> list[str]:
+def head_texts(note: Note, card: Card) -> list[str]:
     """What says what a note is about. A slug or hook that only repeats other text is left out."""
-    title, hook, slug = note.title, note.hook, note.slug
-    texts = [title, *note.tags, *note.files]
+    title, hook, slug = card.title, card.hook, note.slug
+    texts = [title, *card.tags, *card.files]
     start = hook.removesuffix("…")
-    if not (make_hook(title).startswith(start) or make_hook(note.body[:400]).startswith(start)):
+    if not any(make_hook(text).startswith(start) for text in (note.body[:400], title)):
         texts.append(hook)
     if slug.rstrip("-0123456789") not in legacy_slug(title):
         texts.append(slug)
@@ -71,7 +71,7 @@ class _Chunks(dict[str, tuple[str, ...]]):
             if compound.written:
                 wholes.append(compound.written)
         self.sequence[chunk] = "".join(map(codes.__getitem__, parts))
-        terms = self[chunk] = (*parts, *wholes)
+        terms = self[chunk] = tuple(map(sys.intern, parts + wholes))
         return terms
 
 
@@ -96,10 +96,12 @@ class SegmentBuilder:
         return many_terms or len(self) >= _MOST_NOTES or self._parts >= _MOST_PARTS
 
     def add(self, note: Note) -> None:
-        head, body = self._invert(HEAD, head_texts(note)), self._invert(BODY, body_texts(note))
+        card = card_of(note)
+        head = self._invert(HEAD, head_texts(note, card))
+        body = self._invert(BODY, body_texts(note))
         self._sequences.append(head + END_OF_HEAD + body)
         self._parts += len(head) + len(body)
-        self._cards.append(card_of(note))
+        self._cards.append(card)
         self._origins.append((note.version, note.listed_hook))
 
     def finish(self) -> bytes:
@@ -123,8 +125,7 @@ class SegmentBuilder:
         sequence = END_OF_TEXT.join(sequences)
         counts.update(map(_pair_term, _COMMON_PAIR.findall(sequence)))
         inverted, number = self._inverted[field], len(self._cards)
-        for term, count in counts.items():
-            postings = inverted[term]
+        for postings, count in zip(map(inverted.__getitem__, counts), counts.values(), strict=True):
             postings.append(number)
             postings.append(count)
         self._lengths[field].append(sum(map(len, sequences)))

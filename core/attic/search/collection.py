@@ -209,9 +209,7 @@ class Collection:
 
 
 def add_scores(one: Scores, other: Scores, weight: float = 1.0) -> Scores:
-    """`one` plus `weight` times `other`. Either may be changed, and returned."""
-    if weight == 1.0 and len(other) > len(one):
-        one, other = other, one
+    """`one` with `weight` times `other` added to it."""
     known = one.get
     for id, score in other.items():
         one[id] = known(id, 0.0) + weight * score

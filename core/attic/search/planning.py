@@ -23,8 +23,7 @@ from attic.search.query import Query, Words
 from attic.search.spelling import correct, is_swap
 from attic.search.words import UNSPACED_FILLER, VAGUE, is_filler
 
-KEYWORDS = 3
-"""Up to this many words are keywords, all of them meant. More are a description."""
+_MOST_KEYWORDS = 3
 _MOST_CLAUSES = 64
 _MOST_CORRECTED = 4
 _PLAIN_HYPHENS = re.compile(r"[A-Za-z][a-z]*(?:-[a-z]+)+")
@@ -112,7 +111,7 @@ class _Planner:
     def plan(self) -> Plan:
         telling = [piece for piece in self._pieces if not piece.is_filler][:_MOST_CLAUSES]
         # In a sentence or a pasted error message, quotation marks are only punctuation.
-        is_prose = self._is_question and len(telling) > KEYWORDS
+        is_prose = self._is_question and len(telling) > _MOST_KEYWORDS
         for group in self._groups:
             if len(group) > 1 or group[0].quoted:
                 self._add_group(group, is_prose=is_prose)

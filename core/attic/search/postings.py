@@ -72,7 +72,8 @@ def pack(fields: Mapping[str, Mapping[str, array[int]]], extras: Mapping[str, by
         writer.start_field(field, FieldType(_FORMAT, None))
         for term in sorted(inverted):
             writer.start_term(term.encode())
-            writer._postwriter.add_all(inverted[term][::2], inverted[term][1::2])
+            postings = inverted[term].tolist()
+            writer._postwriter.add_all(postings[::2], postings[1::2])
             writer.finish_term()
         writer.finish_field()
     writer.close()

@@ -80,10 +80,10 @@ def answer(collection: Collection, query: Query, find_stale: FindStale) -> Ranki
         ids = [id for id in collection.newest_first if id in kept]
         return Ranking(collection, ids, {}, None, find_stale)
     planned = plan(collection, query)
-    scores, complete = match(planned)
+    scores = match(planned)
     if query.filters or query.unwanted:
         scores = _only(scores, _narrowed(collection, query, scores.keys(), find_stale))
-    ids = rank(collection, planned, scores, complete)
+    ids = rank(collection, planned, scores)
     return Ranking(collection, ids, scores, planned, find_stale)
 
 
