@@ -215,7 +215,7 @@ class BodyView(QTextBrowser):
         super().resizeEvent(event)
         if self.setter.width != (width := self.viewport().width() - 2 * OVERHANG):
             self.setter.fit_images(width)
-            if not self.setter.suits_width:
+            if not (self.setter.suits_width or self.waiting):
                 self.show_markdown(self.markdown, self._store, at=place)
             # Finding the place again lays out all above it, at each step of a drag.
             elif not self.loading and self.document().characterCount() < _REFLOWED_AT_ONCE:
