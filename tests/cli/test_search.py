@@ -59,6 +59,8 @@ def test_words_may_start_with_dashes(folder):
     [
         ((), "Say what to search for"),
         (("pool", "--limt", "3"), "Did you mean --limit?"),
+        (("pool", "--kind", "plan"), "Did you mean kind:"),
+        (("pool", "--stale"), "Did you mean is:stale?"),
         (("pool", "--limit", "-1"), "--limit"),
         (("pool", "--related", "app-discovery"), "takes the place of a query"),
         (("--related", "app-discovry"), "Did you mean app-discovery?"),

@@ -12,13 +12,14 @@ from attic.store.dates import days_ago, read_date
 from attic.store.naming import HANDLE_PREFIX, clean_tag
 from attic.store.note import KINDS, TYPES
 
+FIELDS = ("kind", "tag", "type", "file", "is", "before", "after")
 STATES = ("stale", "pinned", "archived")
 LONGEST_QUERY = 2_000
 _CHOICES = {"kind": KINDS, "type": TYPES, "is": STATES}
 _DAYS = {"d": 1, "w": 7, "m": 30, "y": 365}
 _TOKEN = re.compile(
-    r"""(?P<minus>-(?=[^\s\d-]))?
-        (?:(?P<field>(?i:kind|tag|type|file|is|before|after)):(?![\s:]|$))?
+    rf"""(?P<minus>-(?=[^\s\d-]))?
+        (?:(?P<field>(?i:{"|".join(FIELDS)})):(?![\s:]|$))?
         (?:["“„](?P<quoted>[^"“”]*)["”“]|(?P<bare>\S+))""",
     re.VERBOSE,
 )

@@ -103,18 +103,27 @@ def _check_usage(words: Sequence[str], related: str | None, facets: bool) -> Non
         raise click.UsageError("--related takes the place of a query and of --facets.", context)
     if related is None and not "".join(words).strip():
         raise click.UsageError("Say what to search for.", context)
-    flags = [flag for parameter in search.params for flag in parameter.opts if flag[0] == "-"]
     # Alone, such a word can only be the query. Beside one, it may be a mistyped flag.
     for word in words if len(words) > 1 else ():
-        if word.startswith("--") and word not in flags:
-            from difflib import get_close_matches
+        if word.startswith("--") and (meant := _probably_meant(word.partition("=")[0])):
+            raise click.UsageError(
+                f"There is no option {word}. Did you mean {meant}? "
+                "To search for it, put the whole query in quotes.",
+                context,
+            )
 
-            if near := get_close_matches(word.partition("=")[0], flags, n=1, cutoff=0.85):
-                raise click.UsageError(
-                    f"There is no option {word}. Did you mean {near[0]}? "
-                    "To search for it, put the whole query in quotes.",
-                    context,
-                )
+
+def _probably_meant(flag: str) -> str | None:
+    from difflib import get_close_matches
+
+    from attic.search.parsing import FIELDS, STATES
+
+    name = flag.removeprefix("--")
+    if name in FIELDS or name in STATES:
+        return f"{name}:…" if name in FIELDS else f"is:{name}"
+    flags = [known for parameter in search.params for known in parameter.opts]
+    near = [] if flag in flags else get_close_matches(flag, flags, n=1, cutoff=0.85)
+    return near[0] if near else None
 
 
 def _payload(results: Results) -> dict[str, object]:
