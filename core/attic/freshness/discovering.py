@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -13,7 +12,7 @@ from attic.errors import InvalidInput
 from attic.freshness.citation import Citation, is_within
 from attic.freshness.git import GitFailed
 from attic.freshness.grammars import DECLARATION, FUNCTION, MODULE, TYPE, grammar_for, may_define
-from attic.freshness.mentions import ends_with, mentions_in
+from attic.freshness.mentions import mentions_in
 from attic.freshness.resolving import checked, read_citation
 from attic.freshness.source import Source
 from attic.freshness.workspace import Workspace
@@ -23,7 +22,6 @@ from attic.store.layout import FOLDER
 MOST_FOUND = 20
 _MOST_PARSED = 12
 """Files that may define one name. Past this it counts as ambiguous."""
-_MOST_SEARCHED = 5000
 _LEAST_PASTED = 24
 _LARGEST_FOLDER = 100
 _EVERYDAY = frozenset(
@@ -63,7 +61,7 @@ def _path(workspace: Workspace, written: str, base: Path | None) -> str | None:
         if kind := workspace.tree.kind(path):
             meant = kind == FILE or "/" in written
             return path if meant and _is_shared(workspace, path, kind) else None
-    matches = [path for path in workspace.tree.paths if ends_with(path, written)]
+    matches = workspace.tree.paths_ending(written)
     return matches[0] if len(matches) == 1 and workspace.tree.peek(matches[0]) else None
 
 
@@ -81,7 +79,7 @@ def _symbols(workspace: Workspace, names: list[str], named_files: list[str]) -> 
     near = {name: _definitions(sources, name, sure=True) for name in names}
     rest = [name for name in names if not near[name] and name.lower() not in _EVERYDAY]
     words = {name: name.rpartition(".")[2] for name in rest}
-    hits = _lines_holding(workspace, words.values(), whole_words=True)
+    hits = workspace.tree.lines_holding(words.values(), whole_words=True)
     for name, word in words.items():
         paths = [
             path
@@ -131,7 +129,7 @@ def _pasted(workspace: Workspace, block: str) -> Citation | None:
         return None
     telling = max(re.findall(r"\S+", block), key=len)[:200]
     found = []
-    for path in _lines_holding(workspace, [telling], whole_words=False):
+    for path in workspace.tree.lines_holding([telling], whole_words=False):
         source = workspace.tree.peek(path)
         if not source or pasted.ink not in source.ink:
             continue
@@ -144,30 +142,3 @@ def _pasted(workspace: Workspace, block: str) -> Citation | None:
             if len(found) > 1:
                 return None
     return found[0] if found else None
-
-
-def _lines_holding(
-    workspace: Workspace, words: Iterable[str], *, whole_words: bool
-) -> dict[str, list[bytes]]:
-    wanted = [word.encode(errors="replace") for word in dict.fromkeys(words)]
-    hits: dict[str, list[bytes]] = {}
-    if not wanted:
-        return hits
-    if not workspace.store.repository:
-        paths = workspace.tree.paths
-        for source in filter(
-            None, map(workspace.tree.peek, paths * (len(paths) <= _MOST_SEARCHED))
-        ):
-            if present := [word for word in wanted if word in source.text]:
-                hits[source.path] = [n for n in source.lines if any(w in n for w in present)]
-        return hits
-    options = ("-z", "-I", "-F", "--untracked", "--no-textconv", "--no-line-number", "--no-column")
-    output = workspace.past.git.outside_notes(
-        *("grep", *options, *(["-w"] if whole_words else []), "--no-color", "-f", "-"),
-        stdin=b"\n".join(wanted) + b"\n",
-    )
-    for row in output.split(b"\n"):
-        name, _, line = row.partition(b"\0")
-        if line and FOLDER not in (path := os.fsdecode(name)).split("/"):
-            hits.setdefault(path, []).append(line)
-    return hits

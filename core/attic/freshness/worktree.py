@@ -7,13 +7,14 @@ import os
 import stat
 from bisect import bisect_left
 from collections import OrderedDict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from attic.errors import AtticError, describe_os_error
 from attic.freshness.git import Git, GitFailed, fields
+from attic.freshness.mentions import ends_with
 from attic.freshness.source import TEXT_LIMIT, Source
 from attic.store.files import MEGABYTE
 from attic.store.layout import FOLDER
@@ -22,6 +23,7 @@ from attic.store.repository import find_repository
 FILE, DIRECTORY = "file", "folder"
 MOST_FILES = 50_000
 """In a folder that git does not list for us."""
+_MOST_SEARCHED = 5000
 _UNLISTED = frozenset({".git", FOLDER, "__pycache__", ".DS_Store"})
 _GITLINK = "160000"
 
@@ -178,6 +180,31 @@ class Worktree:
             return []
         inner = Worktree(repository.top, Git(repository), Recent())
         return [f"{path}/{each}" for each in inner.paths]
+
+    def paths_ending(self, written: str) -> list[str]:
+        return [path for path in self.paths if ends_with(path, written)]
+
+    def lines_holding(self, words: Iterable[str], *, whole_words: bool) -> dict[str, list[bytes]]:
+        wanted = [word.encode(errors="replace") for word in dict.fromkeys(words)]
+        hits: dict[str, list[bytes]] = {}
+        if not wanted:
+            return hits
+        if not self._git:
+            paths = self.paths if len(self.paths) <= _MOST_SEARCHED else []
+            for source in filter(None, map(self.peek, paths)):
+                if present := [word for word in wanted if word in source.text]:
+                    hits[source.path] = [n for n in source.lines if any(w in n for w in present)]
+            return hits
+        output = self._git.outside_notes(
+            *("grep", "-z", "-I", "-F", "--untracked", "--no-textconv", "--no-line-number"),
+            *("--no-column", *(["-w"] if whole_words else []), "--no-color", "-f", "-"),
+            stdin=b"\n".join(wanted) + b"\n",
+        )
+        for row in output.split(b"\n"):
+            name, _, line = row.partition(b"\0")
+            if line and FOLDER not in (path := os.fsdecode(name)).split("/"):
+                hits.setdefault(path, []).append(line)
+        return hits
 
     def files_in(self, folder: str) -> list[str]:
         """Sorted. Of a folder that git ignores altogether, all that it holds."""
