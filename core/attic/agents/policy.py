@@ -17,6 +17,7 @@ from attic.freshness.judge import judge_in
 from attic.freshness.verdict import URGENCY, Verdict
 from attic.freshness.workspace import Workspace
 from attic.store.layout import Rehearsal, Store
+from attic.store.note import Note
 from attic.store.transaction import Change
 
 _ALARM = "it would clear or lower the note's alarm, and only the user verifies"
@@ -39,7 +40,9 @@ def write_as_agent(store: Store, write: Callable[[Attic], Change], reason: str =
         return Outcome(change)
     if waiting := [each for each in _operations(change) if each not in at_once]:
         held = f"{OPERATIONS[waiting[0]].lower()} wait for the user"
-    elif VERIFY not in at_once and _quietens(store, change):
+    elif (
+        VERIFY not in at_once and change.previous and quietens(store, change.previous, change.note)
+    ):
         held = _ALARM
     else:
         return Outcome(write(attic_of(store)))
@@ -62,18 +65,17 @@ def _operations(change: Change) -> list[str]:
     return [operation for operation, applies in found.items() if applies]
 
 
-def _quietens(store: Store, change: Change) -> bool:
-    if not change.previous:
-        return False
+def quietens(store: Store, before: Note, after: Note) -> bool:
+    """Whether an alarm on the note, or a doubt about any one citation, would be lower after."""
     with Workspace(store, frozen=True) as workspace:
-        old, new = judge_in(workspace, [change.previous, change.note], archived_too=True)
+        old, new = judge_in(workspace, [before, after], archived_too=True)
     if old.needs_attention and new.urgency > old.urgency:
         return True
-    if change.previous.type == "workaround" != change.note.type:
+    if before.type == "workaround" != after.type:
         return True
-    after = _worst_states(new)
+    left = _worst_states(new)
     return any(
-        citation not in after or after[citation] > urgency
+        citation not in left or left[citation] > urgency
         for citation, urgency in _worst_states(old).items()
     )
 

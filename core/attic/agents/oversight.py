@@ -1,0 +1,169 @@
+"""Writes as a person looks them over: the drafts that wait, and the log of what was done."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from attic.agents.policy import quietens
+from attic.browsing.entry import shown
+from attic.drafts import deciding
+from attic.drafts.pending import as_draft, find_draft
+from attic.drafts.proposing import REASON_LENGTH
+from attic.errors import NotFound, storage_errors
+from attic.freshness.diffs import FileDiff
+from attic.freshness.judge import judge
+from attic.freshness.showing import show
+from attic.operations.versions import log
+from attic.search.sources import sibling_worktrees
+from attic.store import history
+from attic.store.events import Event, Step
+from attic.store.layout import Store
+from attic.store.note import Note
+from attic.store.reading import parse_note
+from attic.store.text import counted, printable
+
+MOST_LOGGED = 500
+MOST_NOTES_SHOWN = 20
+_NAMES = {"flag": "Flag as untrue", "cite": "Citations", "recover": "Earlier version"}
+_WAYS_IN = {"cli": "command line", "mcp": "MCP"}
+
+
+@dataclass(frozen=True, slots=True)
+class Write:
+    id: str
+    store: Store
+    """Of the worktree where it was made, if that is still there."""
+    time: float
+    action: str
+    what: str
+    title: str
+    key: str
+    who: str
+    reason: str
+    place: str
+    """The branch of another worktree, or the project's name where several are listed."""
+    undone: bool = False
+    from_draft: bool = False
+    can_undo: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Detail:
+    notes: tuple[tuple[Note | None, Note], ...]
+    """Each note before and after."""
+    more: int = 0
+    obstacle: str = ""
+    clears_alarm: bool = False
+    code: tuple[FileDiff, ...] = ()
+    """How the cited code changed, where a draft would clear the alarm about that."""
+
+
+def waiting(stores: Sequence[Store]) -> list[Write]:
+    """Oldest first."""
+    found = {
+        write.id: write
+        for store in stores
+        for _, write in _writes(store, history.DRAFTS, None, named=len(stores) > 1)
+    }
+    return sorted(found.values(), key=lambda write: write.id)
+
+
+def activity(stores: Sequence[Store]) -> list[Write]:
+    """The latest writes, newest first."""
+    found = {}
+    for store in stores:
+        undone = {entry.id for entry in log(store, MOST_LOGGED) if entry.undone}
+        for event, write in _writes(store, history.HISTORY, MOST_LOGGED, named=len(stores) > 1):
+            stands = event.id not in undone and event.project == str(write.store.project)
+            can_undo = stands and event.action != "redact"
+            found[write.id] = replace(write, undone=event.id in undone, can_undo=can_undo)
+    return sorted(found.values(), key=lambda write: write.id, reverse=True)[:MOST_LOGGED]
+
+
+def draft_detail(write: Write) -> Detail:
+    store, event = write.store, find_draft(write.store, write.id)[1]
+    detail = _texts(event)
+    if obstacle := deciding.obstacle(store, as_draft(event)):
+        return replace(detail, obstacle=obstacle)
+    cleared = [old for old, new in detail.notes if old and quietens(store, old, new)]
+    parts = (each for old in cleared for each in show(store, judge(store, [old])[0], history=False))
+    code = tuple(diff for each in parts for diff in each.diffs)
+    return replace(detail, clears_alarm=bool(cleared), code=code)
+
+
+def logged_detail(write: Write) -> Detail:
+    for _, event in history.events(write.store):
+        if event.id == write.id:
+            return _texts(event)
+    raise NotFound("That write is no longer in the log.")
+
+
+def reject(write: Write) -> Event:
+    """Returns what `put_back` takes."""
+    event = find_draft(write.store, write.id)[1]
+    deciding.reject(write.store, write.id)
+    return event
+
+
+def put_back(write: Write, rejected: Event) -> None:
+    with storage_errors("keep the draft"):
+        history.record(write.store, rejected, history.DRAFTS)
+
+
+def when(moment: float) -> str:
+    """The time of day if it was today, else the day."""
+    then, now = time.localtime(moment), time.localtime()
+    if then[:3] == now[:3]:
+        return time.strftime("%H:%M", then)
+    return f"{then.tm_mday} {time.strftime('%b' if then[0] == now[0] else '%b %Y', then)}"
+
+
+def _writes(
+    store: Store, kind: str, limit: int | None, *, named: bool
+) -> Iterator[tuple[Event, Write]]:
+    # An event can come with a clone, so the folder it names counts only if git knows it too.
+    siblings = {str(each.store.project): each for each in sibling_worktrees(store)}
+    for _, event in islice(history.events(store, kind), limit):
+        with suppress(ValueError):
+            note, sibling = parse_note(*event.steps[0].after), siblings.get(event.project)
+            others = len(event.steps) - 1
+            title = note.title + (f", and {counted(others, 'other')}" if others else "")
+            place = (sibling and sibling.branch) or (store.project.name if named else "")
+            who = event.author or _WAYS_IN.get(event.via, event.via)
+            write = Write(
+                id=event.id,
+                store=sibling.store if sibling else store,
+                time=event.time,
+                action=event.action,
+                what=shown(_what(event)),
+                title=shown(title),
+                key=note.key,
+                who=shown(who),
+                reason=printable(event.reason[:REASON_LENGTH]),
+                place=shown(place),
+                from_draft=bool(event.draft),
+            )
+            yield event, write
+
+
+def _what(event: Event) -> str:
+    if event.action == "stash":
+        return "Addition" if event.steps[0].before else "New note"
+    return _NAMES.get(event.action, event.action.capitalize())
+
+
+def _texts(event: Event) -> Detail:
+    notes = []
+    for step in event.steps[:MOST_NOTES_SHOWN]:
+        with suppress(ValueError):
+            notes.append(_pair(step))
+    return Detail(tuple(notes), len(event.steps) - len(notes))
+
+
+def _pair(step: Step) -> tuple[Note | None, Note]:
+    before = parse_note(*step.before, step.hook) if step.before else None
+    return before, parse_note(*step.after)

@@ -1,0 +1,43 @@
+from attic.drafts import deciding
+from attic.drafts.proposing import propose
+from attic_app.desktop.agents.activity_view import ActivityView
+from attic_app.desktop.agents.write_list import facts
+
+
+def test_the_log_says_who_did_what_and_undoes_by_key(services, show, settle, qtbot, shop):
+    draft = propose(
+        shop.store, lambda attic: attic.edit("pool-size", body="Twenty."), author="codex"
+    )
+    deciding.apply(shop.store, draft.id)
+    shop.attic.stash("Daily.", title="Logs rotate")
+    view = show(ActivityView(services, lambda: None))
+    view.set_stores([shop.store])
+    view.setFocus()
+    settle()
+
+    def press(key):
+        qtbot.keyClicks(view.list, key)
+        settle()
+
+    assert [(write.title, facts(write)) for write in view.list.writes] == [
+        ("Logs rotate", "New note · test"),
+        ("The pool is fixed at ten", "Edit · codex · approved"),
+        ("The pool is fixed at ten", "New note · test"),
+    ]
+    press("j")
+    assert "Twenty." in [row.text for row in view.pane.diff.code.rows if row.kind == "+"]
+    press("u")
+    assert shop.attic.note("pool-size").body.startswith("Jobs wait")
+    assert view.list.writes[0].what == "Undo"
+    assert facts(view.list.current) == "Edit · codex · approved · undone"
+    assert not view.buttons["U"].isEnabled()
+
+
+def test_with_no_writes_it_offers_to_connect_an_agent(services, show, settle, repo):
+    asked = []
+    view = show(ActivityView(services, lambda: asked.append(True)))
+    view.set_stores([repo.store])
+    settle()
+    assert view.currentWidget() is view.empty
+    view.empty.button.click()
+    assert asked
