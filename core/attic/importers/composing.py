@@ -1,0 +1,198 @@
+"""The text of each note: drafted first, then finished once its citations are known."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from attic.errors import StorageError
+from attic.freshness import snapshots
+from attic.freshness.anchor import Anchor, read_anchors, write_anchors
+from attic.freshness.baselines import anchors_of
+from attic.freshness.citing import pinned
+from attic.freshness.mentions import text_of
+from attic.freshness.workspace import Workspace
+from attic.importers import dating, updating
+from attic.importers.converting import Converted, convert
+from attic.importers.formats import Formats
+from attic.importers.linking import Links
+from attic.importers.matching import Earlier
+from attic.importers.origin import Origin, body_hash
+from attic.importers.plan import ADDED, RESTORED, UNCHANGED, UPDATED, Planned
+from attic.importers.walking import SourceFile, Walk, credential_in, shown, too_large
+from attic.store import history
+from attic.store.document import KEY_ORDER, Document, trim_body
+from attic.store.files import NOTE_LIMIT, digest, read_bytes
+from attic.store.header_values import Value
+from attic.store.layout import ITEMS
+from attic.store.note import Note
+from attic.store.reading import parse_note
+from attic.store.text import plain_text
+
+
+class Incoming(NamedTuple):
+    file: SourceFile
+    converted: Converted
+    origin: Origin
+    dated: dating.Dated
+    slug: str
+    earlier: Earlier | None
+    listed_hook: str
+
+
+class Draft(NamedTuple):
+    incoming: Incoming
+    document: Document
+    origin: Origin
+    text: str = ""
+    """What to find citations in; empty if they stay as they are."""
+    clean: bool = True
+
+
+class _Version(NamedTuple):
+    header: dict[str, Value]
+    body: str
+    files: tuple[str, ...]
+
+
+class Composer:
+    def __init__(self, workspace: Workspace, found: Walk, links: Links, known: Formats) -> None:
+        self.workspace = workspace
+        self._found, self._links, self._known = found, links, known
+
+    def draft(self, incoming: Incoming) -> Draft | None:
+        """None for a file that has been added to those skipped."""
+        theirs = self._linked(incoming, incoming.converted)
+        origin = incoming.origin._replace(body=body_hash(theirs.body), baseline=incoming.dated.how)
+        if incoming.earlier:
+            return self._update(incoming, incoming.earlier, theirs, origin)
+        document = Document().with_values({"date": incoming.dated.day} | theirs.header)
+        document = document.with_body(theirs.body)
+        return Draft(incoming, document, origin, _citable(document, theirs))
+
+    def _update(
+        self, incoming: Incoming, earlier: Earlier, theirs: _Version, origin: Origin
+    ) -> Draft | None:
+        note, was = earlier
+        if (document := self._reopen(incoming, earlier)) is None:
+            return None
+        unedited = body_hash(note.body) == was.body
+        if was.blob == origin.blob:
+            # A link may have found its note since, and a clone its history.
+            document = document.with_body(theirs.body) if unedited else document
+            origin = origin if unedited else origin._replace(body=was.body)
+            if was.baseline in (dating.COMMIT, origin.baseline) or not incoming.dated.commit:
+                return Draft(incoming, document, origin._replace(baseline=was.baseline))
+            return Draft(incoming, document, origin, _citable(document, theirs))
+        base, body, clean = self._as_imported(incoming, was), theirs.body, True
+        if not unedited:
+            body, clean = updating.merged_body(base and base.body, note.body, theirs.body)
+        header = updating.merged_header(base and base.header, note, theirs.header)
+        document = document.with_values(header).with_body(body)
+        return Draft(incoming, document, origin, _citable(document, theirs), clean)
+
+    def _reopen(self, incoming: Incoming, earlier: Earlier) -> Document | None:
+        note, path = earlier.note, incoming.file.path
+        if earlier.origin.newer or read_anchors(note.text("anchors")).newer:
+            self._found.skip(path, "newer", f"A later Attic wrote {note.handle}. Upgrade first.")
+            return None
+        if note.conflicted:
+            self._found.skip(path, "conflict", f"{note.file} holds conflict markers. Resolve them.")
+            return None
+        data = read_bytes(self.workspace.store.root / note.key) or b""
+        if digest(data) != note.version:
+            raise StorageError(f"{note.slug} changed while it was being read. Import again.")
+        return Document.from_bytes(data)
+
+    def _as_imported(self, incoming: Incoming, was: Origin) -> _Version | None:
+        """The source as it was last time, if git or the user's data still has it."""
+        in_git = self.workspace.past.blob(was.blob, "")
+        data = in_git.data if in_git else snapshots.kept(self.workspace.store, was.blob)
+        try:
+            text = plain_text(data or b"")
+        except ValueError:
+            return None
+        converted = convert(incoming.file.path, text, self._known, incoming.listed_hook)
+        return self._linked(incoming, converted) if text else None
+
+    def _linked(self, incoming: Incoming, converted: Converted) -> _Version:
+        path, header = incoming.file.path, dict(converted.header)
+        for key, value in header.items():
+            if key not in KEY_ORDER and isinstance(value, str) and "[[" in value:
+                header[key] = self._links.rewrite(value, path).body
+        body, files = self._links.rewrite(converted.body, path)
+        return _Version(header, trim_body(body), files)
+
+    def finish(self, draft: Draft, anchors: Sequence[Anchor] | None) -> Planned | None:
+        """None for a file that has been added to those skipped."""
+        incoming, path = draft.incoming, draft.incoming.file.path
+        previous = incoming.earlier.note if incoming.earlier else None
+        origin = draft.origin
+        if incoming.earlier and incoming.earlier.origin.place == origin.place:
+            origin = origin._replace(name=incoming.earlier.origin.name)
+        cited = {} if anchors is None else self._citation_keys(draft, previous, anchors)
+        document = draft.document.with_values({**cited, **origin.header()})
+        data = document.to_bytes()
+        key = f"{ITEMS}/{incoming.slug}.md"
+        about = (shown(path, self._found.root), incoming.converted.format)
+        if not previous:
+            outcome = ADDED
+        elif previous.in_archive and (previous.key, previous.version) in self._undone:
+            outcome = RESTORED
+        elif digest(data) == previous.version:
+            return Planned(*about, UNCHANGED, previous, baseline=origin.baseline)
+        else:
+            outcome, key = UPDATED, previous.key
+        if len(data) > NOTE_LIMIT:
+            self._found.skip(path, *too_large())
+            return None
+        # YAML's escapes and folded lines can hide a value from the scan of the file.
+        if reason := credential_in(document.header_text, "Its header"):
+            self._found.skip(path, "credential", reason)
+            return None
+        note = parse_note(key, data)
+        original = incoming.file.data if incoming.dated.how != dating.COMMIT else b""
+        if previous and not note.text("hook"):
+            note = replace(note, listed_hook=previous.listed_hook)
+        return Planned(
+            *about, outcome, note, data, previous, origin.baseline, draft.clean, original
+        )
+
+    def _citation_keys(
+        self, draft: Draft, old: Note | None, anchors: Sequence[Anchor]
+    ) -> dict[str, Value | None]:
+        dated = draft.incoming.dated
+        revision = dated.commit.short if dated.commit else None
+        if old:
+            before = [pinned(self.workspace, each) for each in anchors_of(self.workspace, old)]
+            rebase = (old.verified_at or "") < dated.day
+            anchors = updating.merged_anchors(
+                before, anchors, text_of(old), draft.text, rebase=rebase
+            )
+            revision = (revision if rebase else None) or old.revision
+        # Every path gets an anchor: one without would take any later `revision` for its baseline.
+        return {
+            "revision": revision,
+            "files": tuple(dict.fromkeys(each.citation.path for each in anchors)) or None,
+            "anchors": write_anchors(anchors, revision or "", (old and old.verified_at) or ""),
+        }
+
+    @cached_property
+    def _undone(self) -> set[tuple[str, str]]:
+        """The notes that an undone import left in the archive, as against those put there."""
+        store = self.workspace.store
+        undoing: dict[str, list[tuple[str, str]]] = {}
+        found: set[tuple[str, str]] = set()
+        for _, event in history.events(store):
+            if event.undoes and event.project == str(store.project):
+                undoing[event.undoes] = [(s.after.key, digest(s.after.data)) for s in event.steps]
+            elif event.action == "import":
+                found.update(undoing.get(event.id, ()))
+        return found
+
+
+def _citable(document: Document, theirs: _Version) -> str:
+    linked = "".join(f"`{path}` " for path in dict.fromkeys(theirs.files))
+    return f"{theirs.header['title']}\n{linked}\n{document.body}"

@@ -1,0 +1,94 @@
+"""What an import would do, as a value that can be shown, sent between processes and applied."""
+
+from __future__ import annotations
+
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+from attic.freshness.verdict import Verdict
+from attic.importers import dating, formats
+from attic.importers.walking import Skipped
+from attic.store.note import Note
+from attic.store.text import counted
+
+ADDED = "added"
+UPDATED = "updated"
+RESTORED = "restored"
+"""Out of the archive, where undoing an earlier import had put it."""
+UNCHANGED = "unchanged"
+
+_BASELINES = {
+    dating.EDITED: "{}: changed since last committed, so judged from that commit.",
+    dating.TIME: "{}: not in this repository's history, so judged from the last commit before "
+    "each was written.",
+    dating.SHALLOW: "{}: older than this shallow clone, so their code cannot be judged. "
+    "Run `git fetch --unshallow` and import again.",
+    dating.UNKNOWN: "{}: nothing tells how the code stood when they were written. "
+    "Verifying a note gives it a baseline.",
+}
+
+
+class Planned(NamedTuple):
+    source: str
+    """The path from the folder that was imported."""
+    format: str
+    outcome: str
+    note: Note
+    data: bytes = b""
+    """Empty if there is nothing to write."""
+    previous: Note | None = None
+    baseline: str = ""
+    clean: bool = True
+    """False if both sides changed one passage, and the note now holds both."""
+    original: bytes = b""
+    """The source, where git does not hold it: the next merge starts from it."""
+    verdict: Verdict | None = None
+
+
+class Plan(NamedTuple):
+    path: Path
+    notes: tuple[Planned, ...]
+    skipped: tuple[Skipped, ...]
+
+    @property
+    def writes(self) -> list[Planned]:
+        return [each for each in self.notes if each.outcome != UNCHANGED]
+
+    @property
+    def stale(self) -> list[Planned]:
+        """Those that need attention, the most urgent first."""
+        judged = [(each.verdict, each) for each in self.notes if each.verdict]
+        judged.sort(key=lambda pair: (pair[0].urgency, pair[1].note.key))
+        return [each for verdict, each in judged if verdict.needs_attention]
+
+    @property
+    def label(self) -> str:
+        """Of the format that most of the files have."""
+        common = Counter(each.format for each in self.notes).most_common(1)
+        return formats.LABELS[common[0][0] if common else formats.MARKDOWN]
+
+    def number(self, outcome: str) -> int:
+        return sum(each.outcome == outcome for each in self.notes)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        writes = self.writes
+        baselines = Counter(each.baseline for each in writes if each.note.files)
+        found = [
+            wording.format(counted(baselines[how], "note"))
+            for how, wording in _BASELINES.items()
+            if baselines[how]
+        ]
+        found += [
+            f"{each.note.slug} was changed both here and in {each.source}. Your text stands, "
+            "and the source's follows it under its own heading."
+            for each in writes
+            if not each.clean
+        ]
+        if personal := sum(e.format == formats.CLAUDE and e.outcome == ADDED for e in writes):
+            found.append(
+                f"{counted(personal, 'note')}: from a private memory. The attic is shared "
+                "through git, so read them before you commit."
+            )
+        return tuple(found)
