@@ -130,6 +130,10 @@ def test_a_key_held_or_hurried_answers_nothing_unseen(view, code, three, enter, 
     qtbot.keyClicks(view, "yya")
     rest()
     QApplication.sendEvent(view, QKeyEvent(QEvent.KeyPress, Qt.Key_Y, Qt.NoModifier, "y", True))
+    for kind in (QEvent.KeyRelease, QEvent.KeyPress):  # a repeat that X11 did not mark as one
+        event = QKeyEvent(kind, Qt.Key_Y, Qt.NoModifier, "y")
+        event.setTimestamp(5000)
+        QApplication.sendEvent(view, event)
     qtbot.keyClick(view, Qt.Key_A, Qt.ControlModifier)
     rest()
     assert causes(code, "acquire", "drain", "release") == ["unchanged", "changed", "changed"]

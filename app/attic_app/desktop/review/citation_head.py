@@ -8,10 +8,11 @@ from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from attic.freshness.verdict import Evidence
 from attic.store.text import printable
+from attic_app.desktop.review.code_painter import code_face
 from attic_app.desktop.theme.icons import TONE_ICONS
 from attic_app.desktop.theme.theme import Theme
 from attic_app.desktop.widgets.basics import plain_tip
-from attic_app.desktop.widgets.painting import Brush, Face, ending_at, starting_at
+from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
 
 
 class CitationHead(QAbstractButton):
@@ -47,7 +48,7 @@ class CitationHead(QAbstractButton):
         """Short of room, the folders give way first."""
         brush, tokens = self._brush, self._brush.theme.tokens
         place = self._evidence.place or self._evidence.citation
-        face = Face(brush.theme.font("small", mono=True))
+        face = code_face(brush.theme)
         folder, slash, name = printable(place.path).rpartition("/")
         name += printable(f"::{place.symbol}") if place.symbol else ""
         lines = f"{' ' if place.symbol else ':'}{place.lines}" if place.start else ""

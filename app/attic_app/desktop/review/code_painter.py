@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFont, QPainter
@@ -17,15 +18,25 @@ _TONES = {ADDED: "good", REMOVED: "danger"}
 _EDGE = 8
 
 
+def code_face(theme: Theme) -> Face:
+    return _face(theme.mono_family, theme.points("small"))
+
+
+@lru_cache(2)
+def _face(family: str, points: float) -> Face:
+    font = QFont(family)
+    font.setPointSizeF(points)
+    # A ligature would hide the very character that changed, as in `<` to `<=`.
+    for feature in ("calt", "liga"):
+        font.setFeature(QFont.Tag(feature), 0)
+    return Face(font)
+
+
 class CodePainter:
     """For one theme and one set of rows, whose numbers decide the width of the gutter."""
 
     def __init__(self, theme: Theme, rows: Sequence[Row]) -> None:
-        font = theme.font("small", mono=True)
-        # A ligature would hide the very character that changed, as in `<` to `<=`.
-        for feature in ("calt", "liga"):
-            font.setFeature(QFont.Tag(feature), 0)
-        self.face = Face(font)
+        self.face = code_face(theme)
         self.line_height = round(self.face.height * 1.25)
         self._brush, self._tokens, self._syntax = Brush(theme), theme.tokens, theme.tokens.syntax
         self._column = self.face.width("0")

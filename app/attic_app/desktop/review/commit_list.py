@@ -9,10 +9,11 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from attic.store.text import one_line, printable
+from attic_app.desktop.review.code_painter import code_face
 from attic_app.desktop.review.exhibit import byline
 from attic_app.desktop.theme.theme import Theme
 from attic_app.desktop.widgets.basics import plain_tip
-from attic_app.desktop.widgets.painting import Brush, Face, ending_at, starting_at
+from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
 
 if TYPE_CHECKING:
     from attic.freshness.blame import Blame
@@ -58,7 +59,7 @@ class CommitList(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         brush, tokens, height = self._brush, self._brush.theme.tokens, self._line_height()
-        mono = Face(brush.theme.font("small", mono=True))
+        mono = code_face(brush.theme)
         with QPainter(self) as painter:
             for place, (icon, short, subject, by) in enumerate(self._all[: self._room]):
                 area = QRectF(0, place * height, self.width(), height)
@@ -68,11 +69,12 @@ class CommitList(QWidget):
                     area = starting_at(area, end + 8)
                 if brush.small.width(f"{subject}  {by}") > area.width() < _ROOM_FOR_A_DATE:
                     by = by.partition(" · ")[0]
-                by = brush.small.fit(one_line(printable(by)), area.width() * 0.5)
-                room = ending_at(area, area.right() - brush.small.width(by) - 8)
+                by = one_line(printable(by))
+                kept = min(brush.small.width(by) + 1, area.width() / 2)
+                room = ending_at(area, area.right() - kept - 8)
                 words = one_line(printable(subject))
                 end = brush.text(painter, room, words, brush.small, tokens.text)
                 brush.text(painter, starting_at(area, end + 8), by, brush.small, tokens.muted)
 
     def _line_height(self) -> int:
-        return self._brush.small.height + 9
+        return self._brush.small.height + 7

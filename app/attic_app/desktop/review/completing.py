@@ -130,8 +130,7 @@ class _CompletionPainter(QStyledItemDelegate):
         place, _, name = text.rstrip("/").rpartition("/" if is_path else "::")
         icon = completion.kind if is_path else "code"
         area = starting_at(area, brush.icon(painter, area, icon, tokens.muted, 14) + 8)
-        detail = brush.small.fit(printable(completion.detail), area.width() * 0.4)
-        left = brush.text_at_right(painter, area, detail, brush.small, tokens.muted)
+        left = brush.text_at_right(painter, area, completion.detail, brush.small, tokens.muted)
         area = ending_at(area, left - 8)
         end = brush.text(painter, area, name, brush.body, tokens.text)
         brush.text(painter, starting_at(area, end + 8), place, brush.small, tokens.muted)

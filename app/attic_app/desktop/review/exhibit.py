@@ -57,7 +57,7 @@ def exhibit(subject: Subject) -> Exhibit:
 
 def history(subject: Subject, diff: Passage) -> Blame:
     """Slower than the diff, so asked for after it. Commits behind the change in focus lead."""
-    from attic.freshness.blame import blame
+    from attic.freshness.blame import blame, blame_lines
 
     (found,) = blame(subject.store, [subject.alone])
     if (
@@ -69,23 +69,8 @@ def history(subject: Subject, diff: Passage) -> Blame:
     near = diff.rows[max(diff.focus.start - 2, 0) : diff.focus.stop + 2]
     if not (lines := [row.old for row in near if row.old]) or lines != sorted(lines):
         return found
-    nearest = _commits_behind(subject, lines[0], lines[-1])
+    nearest = blame_lines(subject.store, subject.evidence, lines[0], lines[-1]).commits
     return found._replace(commits=tuple(sorted(found.commits, key=lambda c: c not in nearest)))
-
-
-def _commits_behind(subject: Subject, start: int, end: int) -> tuple[Commit, ...]:
-    from attic.freshness.blame import blame_evidence
-    from attic.freshness.citation import Citation
-    from attic.freshness.examining import examine_one
-    from attic.freshness.locating import take_anchor
-    from attic.freshness.workspace import Workspace
-
-    wider = subject.evidence.anchor
-    with Workspace(subject.store) as workspace:
-        if not (old := workspace.baseline(wider)) or not old.rows_in((start, end)):
-            return ()
-        anchor = take_anchor(old, Citation(old.path, start, end), wider.revision)
-        return blame_evidence(workspace, [examine_one(workspace, anchor)])[0].commits
 
 
 def byline(commit: Commit) -> str:

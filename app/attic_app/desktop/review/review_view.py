@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 from attic.store.layout import Store
 from attic.store.reading import find_key
 from attic.store.text import counted, printable
+from attic_app.desktop.recheck.recheck_button import RecheckButton
 from attic_app.desktop.review.answering import Answering
 from attic_app.desktop.review.backlog import Backlog
 from attic_app.desktop.review.case_view import CaseView
@@ -26,6 +27,7 @@ from attic_app.desktop.widgets.basics import column
 from attic_app.desktop.widgets.empty_state import EmptyState
 
 _ROOM_FOR_THE_QUEUE = 940
+_AT_ONCE_MS = 10
 _BY_KEY = {key.key: key.name for key in KEYS}
 _ANSWERS = {key.name for key in ANSWERS}
 
@@ -44,12 +46,14 @@ class ReviewView(QWidget):
         self._cursor = Cursor()
         self._answering = Answering(services, self.backlog)
         self._queue_wanted: bool | None = None
+        self._released = 0, 0
         self.queue = QueueView(services.theme)
         self.queue.setAccessibleName("Notes to review")
         self.queue.setMinimumWidth(200)
         self.case = CaseView(services)
         self.empty = EmptyState(services.theme)
-        self.header = ReviewHeader(services.theme, self.run, self._toggle_queue)
+        self.recheck = RecheckButton(services, lambda: list(self.backlog.stores.values()))
+        self.header = ReviewHeader(services.theme, self.run, self._toggle_queue, self.recheck)
         self.keys = KeyBar(services.theme, self.run)
         self._stage = QStackedWidget()
         self._stage.addWidget(self.empty)
@@ -142,8 +146,12 @@ class ReviewView(QWidget):
             self.case.turn_page(-1 if event.modifiers() & modifier.ShiftModifier else step)
         elif not name or (chord and event.text() not in ("[", "]")):
             event.ignore()
-        elif not (event.isAutoRepeat() and name in _ANSWERS):
+        elif not (name in _ANSWERS and self._is_held(event)):
             self.run(name)
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        self._released = event.key(), event.timestamp()
+        event.ignore()
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
@@ -151,6 +159,13 @@ class ReviewView(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_queue()
+        self.header.show_place(self._cursor, self.can)
+
+    def _is_held(self, event: QKeyEvent) -> bool:
+        """On X11 a repeat is a release and a press at one instant, and Qt misses some of them."""
+        key, time = self._released
+        at_once = event.key() == key and time > 0 and 0 <= event.timestamp() - time <= _AT_ONCE_MS
+        return at_once or event.isAutoRepeat()
 
     def _answer(self, name: str, line: Line) -> None:
         project, key = line.cases[0].address

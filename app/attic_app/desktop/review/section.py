@@ -94,7 +94,7 @@ class Section(QWidget):
         self.code.line_chosen.connect(self._open_line)
         self.commits = CommitList(theme)
         self.more = button("", self._show_more, "quiet")
-        line = row(self.commits, self.more, margins=(12, 4, 6, 4), spacing=2)
+        line = row(self.commits, self.more, margins=(12, 5, 6, 5), spacing=2)
         line.setAlignment(self.more, Qt.AlignmentFlag.AlignTop)
         self._strip, body = QWidget(), QWidget()
         self._strip.setLayout(column(rule(), line, spacing=0))
