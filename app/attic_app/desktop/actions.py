@@ -27,10 +27,12 @@ class Actions:
         self.commands = {c.id: c for listed in MENUS.values() for c in listed if c}
         self.by_id = {id: self._action(command) for id, command in self.commands.items()}
         self._keys = {id: key_sequences(command) for id, command in self.commands.items()}
+        self._enabled: dict[str, bool] = {}
         self._letters: bool | None = None
         self.menus: dict[str, QMenu] = {}
         for title, listed in MENUS.items():
             menu = self.menus[title] = window.menuBar().addMenu(title)
+            menu.aboutToShow.connect(partial(self.draw_icons, title))
             if not window.menuBar().isNativeMenuBar():
                 # As a mnemonic would, without the underlines that Qt then always draws.
                 opening = partial(window.menuBar().setActiveAction, menu.menuAction())
@@ -38,11 +40,19 @@ class Actions:
             for command in listed:
                 menu.addAction(self.by_id[command.id]) if command else menu.addSeparator()
 
+    def draw_icons(self, menu: str) -> None:
+        """Left until they are needed: drawing them all is a good part of the start."""
+        for command in filter(None, MENUS[menu]):
+            if command.icon and self.by_id[command.id].icon().isNull():
+                self._window.services.theme.set_icon(self.by_id[command.id], command.icon)
+
     def update(self, letters: bool) -> None:
         """`letters` is whether keys with no modifier are commands just now."""
         for id, command in self.commands.items():
             action = self.by_id[id]
-            action.setEnabled(bool(command.applies(self._window)))
+            if (enabled := bool(command.applies(self._window))) != self._enabled.get(id):
+                self._enabled[id] = enabled
+                action.setEnabled(enabled)
             if command.checked:
                 action.setChecked(bool(command.checked(self._window)))
             if command.opposite:
@@ -58,8 +68,6 @@ class Actions:
         action.setMenuRole(_ROLES.get(command.id, QAction.MenuRole.NoRole))
         action.setCheckable(command.checked is not None)
         action.setAutoRepeat(command.id in ("next", "previous", "zoom_in", "zoom_out", "find_next"))
-        if command.icon:
-            self._window.services.theme.set_icon(action, command.icon)
         action.triggered.connect(partial(self._run, command))
         return action
 

@@ -21,15 +21,17 @@ from attic_app.desktop.window import MainWindow
 # one waits this long to get it back.
 _SWITCH_SECONDS = 0.0002
 _COLLECT_MS = 1000
+_M_ARENA_MAX, _M_MMAP_THRESHOLD, _OWN_MAPPING_BYTES = -8, -3, 256 * 1024
 
 
 def open_window(project: Path | None) -> MainWindow:
-    gc.disable()
+    _share_one_heap()
     sys.setswitchinterval(_SWITCH_SECONDS)
     application = QApplication(["attic-desktop"])
     application.setApplicationName("Attic")
     application.setDesktopFileName("attic-desktop")
     application.setWindowIcon(application_icon())
+    gc.freeze()  # the modules, which no collection need look at again
     window = MainWindow(Services(Settings(via="window")))
     _report_errors(window.services)
     if project:
@@ -40,10 +42,7 @@ def open_window(project: Path | None) -> MainWindow:
 
 
 def run(window: MainWindow) -> int:
-    collector = QTimer(window, interval=_COLLECT_MS)
-    collector.timeout.connect(_collect_garbage)
-    collector.start()
-    QTimer.singleShot(0, gc.freeze)
+    _Collector(window).start()
     # Python sees a signal only once it runs again, so the signal also wakes the event loop.
     listener, bell = socket.socketpair()
     with listener, bell:
@@ -62,11 +61,34 @@ def run(window: MainWindow) -> int:
             window.shut_down()
 
 
-def _collect_garbage() -> None:
-    """Only ever on the UI thread: a Qt object that is destroyed on another one can crash."""
-    due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
-    if due[0]:
-        gc.collect(max(age for age, is_due in enumerate(due) if is_due))
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap that it seldom hands back, and under the GIL one will do."""
+    if sys.platform == "linux":
+        import ctypes
+
+        if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+            mallopt(_M_ARENA_MAX, 1)
+            mallopt(_M_MMAP_THRESHOLD, _OWN_MAPPING_BYTES)
+
+
+class _Collector(QTimer):
+    """Collects garbage on the UI thread: a Qt object that is destroyed on another can crash.
+
+    The older generations take some frames, so they wait for a second in which nothing happened.
+    """
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window, interval=_COLLECT_MS)
+        self._background, self._started = window.services.background, 0
+        self.timeout.connect(self._collect)
+
+    def _collect(self) -> None:
+        quiet = self._background.idle and self._started == self._background.started
+        self._started = self._background.started
+        counts = zip(gc.get_count(), gc.get_threshold(), strict=True)
+        due = [age for age, (count, limit) in enumerate(counts) if count > limit]
+        if due and (quiet or due[0] == 0):
+            gc.collect(due[-1] if quiet else 0)
 
 
 def _report_errors(services: Services) -> None:

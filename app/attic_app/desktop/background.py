@@ -18,7 +18,7 @@ T = TypeVar("T")
 Failed = Callable[[Exception], object]
 
 _READERS = 3
-_IDLE_SECONDS = 15.0
+_IDLE_SECONDS = 1.0
 
 
 @dataclass(eq=False)
@@ -76,6 +76,8 @@ class Background(QObject):
 
     def __init__(self, report: Failed) -> None:
         super().__init__()
+        self.started = 0
+        """How many jobs have been asked for."""
         self._report = report
         self._open: set[_Job] = set()
         self._latest: dict[Hashable, _Job] = {}
@@ -161,6 +163,7 @@ class Background(QObject):
             self.cancel(job.channel)
             self._latest[job.channel] = job
         self._open.add(job)
+        self.started += 1
         lane.put(job)
 
     def _run(self, job: _Job) -> None:

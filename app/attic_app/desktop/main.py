@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -34,6 +35,8 @@ def main(arguments: Sequence[str]) -> int:
         return 1
     # A launcher's PATH may lack git, and the editor.
     os.environ["PATH"] = full_path(os.environ.get("PATH", ""))
+
+    gc.disable()  # from here on the window collects by a timer
 
     from attic_app.desktop.application import open_window, run
 

@@ -84,6 +84,7 @@ class Projects(QObject):
             if choice == workspace.choice:
                 self._services.theme.set_icon(action, "check", "accent")
         menu.addSeparator()
+        self._window.commands.draw_icons("File")
         menu.addActions([actions["open"], actions["remove"]])
         anchor = self._window.sidebar.project
         menu.popup(anchor.mapToGlobal(QPoint(0, anchor.height() + 4)))

@@ -87,7 +87,7 @@ class ProjectButton(QAbstractButton):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self._brush = Brush(theme)
-        self.title, self._icon = "", ""
+        self.title, self._icon = "", "attic"
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

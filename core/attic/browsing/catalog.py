@@ -22,6 +22,7 @@ class Catalog:
         self.decisions: tuple[str, ...] = ()
         """The lines of DECISIONS.md."""
         self._newest_first: list[Entry] | None = None
+        self._linking: list[Entry] | None = None
 
     def apply(self, survey: Survey, spared: Collection[str] = ()) -> bool:
         """Returns whether anything changed. `spared` keys are known better than the survey does."""
@@ -38,7 +39,7 @@ class Catalog:
         if survey.decisions is not None:
             self.decisions = survey.decisions
         if differs:
-            self._newest_first = None
+            self._newest_first = self._linking = None
         return differs or before != (self.unreadable, self.decisions)
 
     def mark(self, marks: Mapping[str, Mark]) -> bool:
@@ -88,7 +89,9 @@ class Catalog:
 
     def backlinks(self, key: str, slug: str) -> list[Entry]:
         name = link_slug(slug)
-        linking = (entry for entry in self.newest_first() if name in entry.links)
+        if self._linking is None:
+            self._linking = [entry for entry in self.newest_first() if entry.links]
+        linking = (entry for entry in self._linking if name in entry.links)
         return sorted((entry for entry in linking if entry.key != key), key=attrgetter("archived"))
 
     def cited(self) -> set[str]:

@@ -5,15 +5,18 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple, cast
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple, cast, overload
 
 from attic.browsing.entry import Address, Entry, shown
 from attic.browsing.jumping import best_named
 from attic.browsing.marks import Badge
 from attic.browsing.views import ALL, Catalogs, View, newest_first, ordered, within
+from attic.errors import AtticError
 from attic.store.layout import Store
 from attic.store.links import link_slug
 from attic.store.note import slug_of
+from attic.store.reading import read_note
 
 if TYPE_CHECKING:
     from attic.freshness.verdict import Verdict
@@ -24,6 +27,7 @@ if TYPE_CHECKING:
 Spans = tuple[tuple[int, int], ...]
 _MOST_BY_TITLE = 200
 _MOST_FACETS = 8
+_BODIES_KEPT, _LONGEST_KEPT = 256, 20_000
 
 
 class Match(NamedTuple):
@@ -34,7 +38,7 @@ class Match(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Found:
-    entries: list[Entry]
+    entries: Sequence[Entry]
     elsewhere: int = 0
     """How many more notes match outside the view."""
     ranking: Ranking | None = None
@@ -60,7 +64,11 @@ class Found:
         found = {}
         for entry in entries if self.ranking else ():
             assert self.ranking
-            hit = self.ranking.hit(self.ids.get(entry.address, entry.key))
+            id = self.ids.get(entry.address, entry.key)
+            store = self.ranking.source(id).store
+            hit = self.ranking.hit(
+                id, _body(store, entry.key, entry.version) if entry.version else None
+            )
             spans = tuple(hit.title_ranges) if hit.title == entry.title else ()
             found[entry.address] = Match(spans, hit.snippet, tuple(hit.snippet_ranges))
         return found
@@ -81,24 +89,11 @@ def find(
     # A badge has all that the search asks of a verdict.
     badges = cast("Mapping[str, Verdict]", _Badges(searcher, stores, catalogs))
     ranking = searcher.search(query, badges)
-    own = catalogs[str(stores[0].project)].entries
-    entries: list[Entry] = []
-    ids: dict[Address, str] = {}
-    borrowed: dict[str, Source] = {}
-    for id in ranking.ids:
-        if not (entry := own.get(id)):
-            source = ranking.source(id)
-            project = str(source.store.project)
-            if source.branch is not None:
-                borrowed[project] = source
-                entry = _borrowed(project, ranking, id)
-            elif not (entry := catalogs[project].entries.get(ranking.card(id).key)):
-                continue
-            ids[entry.address] = id
-        entries.append(entry)
-    kept = _kept(view, entries, catalogs)
-    rows = ordered(kept, sort, catalogs, ranked=True)
-    return Found(rows, len(entries) - len(kept), ranking, ids, borrowed)
+    ranked = _Ranked(ranking, catalogs[str(stores[0].project)].entries, catalogs)
+    rows: Sequence[Entry] = ranked
+    if (view, sort) != (ALL, "relevance"):
+        rows = ordered(_kept(view, list(ranked), catalogs), sort, catalogs, ranked=True)
+    return Found(rows, len(ranked) - len(rows), ranking, ranked.ids, ranked.borrowed)
 
 
 def find_by_title(text: str, view: View, sort: str, catalogs: Catalogs) -> Found:
@@ -108,17 +103,63 @@ def find_by_title(text: str, view: View, sort: str, catalogs: Catalogs) -> Found
     return Found(ordered([entries[place] for place in places], sort, catalogs, ranked=True))
 
 
+@lru_cache(_BODIES_KEPT)
+def _body(store: Store, key: str, version: str) -> str | None:
+    """While a word is typed, the same few notes stay on top. None leaves it to the ranking."""
+    try:
+        note = read_note(store, key, {})
+    except AtticError:
+        return None
+    return note.body if note.version == version and len(note.body) < _LONGEST_KEPT else None
+
+
 def _kept(view: View, entries: list[Entry], catalogs: Catalogs) -> list[Entry]:
     # A search of everything includes the archive, as on the command line.
     return entries if view == ALL else within(view, entries, catalogs)
 
 
-def _borrowed(project: str, ranking: Ranking, id: str) -> Entry:
+def _from_card(project: str, ranking: Ranking, id: str) -> Entry:
     card = ranking.card(id)
     slug = slug_of(card.key)
     entry = Entry(project, card.key, slug, link_slug(slug), shown(card.title), shown(card.hook))
     entry = entry._replace(kind=card.kind, type=card.type or "", date=card.date)
     return entry._replace(tags=tuple(card.tags), pinned=card.pinned, archived=card.archived)
+
+
+class _Ranked(Sequence[Entry]):
+    """Entries looked up as they are asked for: thousands match a first letter, and ten are seen."""
+
+    def __init__(self, ranking: Ranking, own: Mapping[str, Entry], catalogs: Catalogs) -> None:
+        self._ranking, self._own, self._catalogs = ranking, own, catalogs
+        self.ids: dict[Address, str] = {}
+        self.borrowed: dict[str, Source] = {}
+
+    def __len__(self) -> int:
+        return len(self._ranking.ids)
+
+    def __iter__(self) -> Iterator[Entry]:
+        return iter(self[:])
+
+    @overload
+    def __getitem__(self, at: int) -> Entry: ...
+    @overload
+    def __getitem__(self, at: slice) -> list[Entry]: ...
+    def __getitem__(self, at: int | slice) -> Entry | list[Entry]:
+        ids, own = self._ranking.ids, self._own.get
+        if isinstance(at, slice):
+            return [own(id) or self._other(id) for id in ids[at]]
+        return own(ids[at]) or self._other(ids[at])
+
+    def _other(self, id: str) -> Entry:
+        source = self._ranking.source(id)
+        project = str(source.store.project)
+        if source.branch is not None:
+            self.borrowed[project] = source
+        catalog = self._catalogs.get(project)
+        entry = catalog.entries.get(self._ranking.card(id).key) if catalog else None
+        entry = entry or _from_card(project, self._ranking, id)
+        self.ids[entry.address] = id
+        return entry
 
 
 class _Badges(Mapping[str, Badge]):

@@ -37,7 +37,7 @@ class Mark(NamedTuple):
         return pickle.loads(self.packed) if self.packed else None
 
 
-def mark_notes(store: Store, keys: Sequence[str] | None = None) -> dict[str, Mark]:
+def mark_notes(store: Store, keys: Sequence[str] | None = None) -> list[tuple[str, Mark]]:
     """Judge these notes, or all of them, which are then remembered for the next start."""
     from attic.freshness.judge import judge
 
@@ -55,7 +55,7 @@ def mark_notes(store: Store, keys: Sequence[str] | None = None) -> dict[str, Mar
         numbers = {badge: number for number, badge in enumerate(badges)}
         rows = [(key, mark.version, numbers[mark.badge]) for key, mark in marks.items()]
         saved.save(store, _MARKS, ([tuple(badge) for badge in badges], rows))
-    return marks
+    return list(marks.items())
 
 
 def saved_marks(store: Store) -> dict[str, Mark]:

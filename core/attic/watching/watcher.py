@@ -22,7 +22,7 @@ from attic.watching.plan import Cited, Watch, stamp, store_watches
 POLL_SECONDS = 3.0
 _QUIET_SECONDS = 0.03
 _LONGEST_BATCH_SECONDS = 0.5
-_CLOCK_SLACK_NS = 50_000_000
+_CLOCK_SLACK_NS = 250_000_000
 # Without this filter, every read of a note would be an event.
 _WRITES: list[type[events.FileSystemEvent]] = [
     *(events.FileCreatedEvent, events.FileDeletedEvent, events.FileModifiedEvent),

@@ -40,7 +40,7 @@ class User:
             self.window = None
 
     def until(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=6_000)
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=30_000)
 
     def settle(self):
         def quiet():

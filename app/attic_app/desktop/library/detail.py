@@ -60,6 +60,8 @@ class Detail(QStackedWidget):
             from attic_app.desktop.note_pane import NotePane
 
             actions, self.pane = self._context.actions, NotePane(self._context.services)
+            for name, icon in (("back", "arrow-left"), ("forward", "arrow-right"), ("pin", "pin")):
+                self._context.services.theme.set_icon(actions[name], icon)
             self.pane.set_library(self._context.workspace)
             self.pane.set_actions(
                 back=actions["back"],
@@ -107,7 +109,7 @@ class Detail(QStackedWidget):
         if wanted != self._shown:
             same = self._shown and self._shown[0] == entry.address
             self._shown, self._waiting = wanted, (self._waiting if same else None) or []
-            work, done = partial(_read, store, entry.key), partial(self._present, store, lit)
+            work, done = partial(_read, store, entry), partial(self._present, store, lit)
             self._background.read(work, done, self._unreadable, channel=self)
 
     def show_nothing(self, title: str, detail: str = "") -> None:
@@ -188,6 +190,7 @@ def _import_pane() -> None:
     import_module("attic_app.desktop.note_pane")
 
 
-def _read(store: Store, key: str) -> Note:
+def _read(store: Store, entry: Entry) -> Note:
     _import_pane()
-    return read_note(store, key)
+    # The entry has the hook, which saves reading the whole index for it.
+    return read_note(store, entry.key, {entry.slug: entry.hook})

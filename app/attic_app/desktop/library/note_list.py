@@ -67,7 +67,7 @@ class NoteList(QTableView):
         return [entry for top, end in spans for entry in self.rows.entries[top:end]]
 
     def rows_in_sight(self) -> int:
-        return self.viewport().height() // self._painter.row_height() + 2
+        return self.viewport().height() // self._painter.row_height() + 1
 
     def show_rows(
         self, found: Found, matches: Mapping[Address, Match], *, timeline: bool, keep_scroll: bool
@@ -136,8 +136,9 @@ class NoteList(QTableView):
 
     def _hover(self, row: int) -> None:
         if row != self._painter.hovered:
+            self.update(self.rows.index(self._painter.hovered))
             self._painter.hovered = row
-            self.viewport().update()
+            self.update(self.rows.index(row))
 
     def _measure(self) -> None:
         self.verticalHeader().setDefaultSectionSize(self._painter.row_height())

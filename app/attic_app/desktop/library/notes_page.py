@@ -27,7 +27,9 @@ if TYPE_CHECKING:
     from attic_app.desktop.note_pane import NotePane
 
 # While typing, the note waits for a pause: drawing it takes longer than a keystroke may.
-_PAUSE_MS = 150
+_PAUSE_MS = 250
+# At the start, the rows are painted before the note pane is imported.
+_FIRST_PAINT_MS = 30
 
 
 class NotesPage(Page):
@@ -45,7 +47,7 @@ class NotesPage(Page):
         self._wanted: Address | None = None
         self._was_at = -1
         self._enter_waits = False
-        self._show_soon = Soon(self, self._show_selection, _PAUSE_MS)
+        self._show_soon = Soon(self, self._show_selection)
         self._connect()
 
     @property
@@ -135,7 +137,7 @@ class NotesPage(Page):
 
     def _mode_changed(self) -> None:
         if not self.selection and not self.detail.is_editing:
-            self._show_soon.start()  # a new note was saved or given up
+            self._show_soon.start(0)  # a new note was saved or given up
         self.state_changed.emit()
 
     def _typed(self, text: str) -> None:
@@ -164,8 +166,8 @@ class NotesPage(Page):
             self.new_note(query)
 
     def _escaped(self) -> None:
-        self.search.clear()
         self.take_focus()
+        self.search.clear()
 
     def _index_changed(self) -> None:
         if self.isVisible() and self.listing.query.strip():
@@ -189,7 +191,9 @@ class NotesPage(Page):
             chosen = [0 if new else min(max(self._was_at, 0), len(rows.entries) - 1)]
         self._select(chosen, scroll=new or bool(wanted))
         if new and self.search.hasFocus():
-            self._show_soon.start()
+            self._show_soon.start(_PAUSE_MS)
+        elif not self.detail.pane:
+            self._show_soon.start(_FIRST_PAINT_MS)
         elif not self._show_soon.isActive():
             self._show_selection()
         if self._enter_waits:
@@ -236,9 +240,7 @@ class NotesPage(Page):
             self._note_menu.popup(self.list.viewport().mapToGlobal(point))
 
     def _wrote(self, store: Store, changes: list[Change]) -> None:
-        if store.project in (
-            source.store.project for source in self.list.rows.found.borrowed.values()
-        ):
+        if str(store.project) in self.list.rows.found.borrowed:
             self.detail.forget()  # no catalog follows a sibling worktree
 
     def _undid(self, store: Store, changes: list[Change]) -> None:

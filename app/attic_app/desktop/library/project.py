@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
@@ -26,7 +26,10 @@ if TYPE_CHECKING:
 
 FEW = 20
 """This many notes are read or judged on a thread, sooner than the worker process could start."""
-_SURVEY_AFTER_MS = 400
+_SURVEY_AFTER_MS, _CITE_AFTER_MS = 400, 20
+_MARKS_AT_ONCE = 2000
+# Remembered rows are painted before anything else competes for the interpreter.
+_FIRST_PAINT_MS = 100
 
 
 class OpenProject(QObject):
@@ -45,17 +48,19 @@ class OpenProject(QObject):
         self.has_attic = True
         self._services, self._background = services, services.background
         self._watcher: ProjectWatcher | None = None
-        self._closed = False
+        self._closed = self._surveyed = False
         self._size = 0
         self._surveys, self._judgings = Turns(), Turns()
         self._judging = self._missed = False
         self._waiting: set[str] = set()
         self._survey_soon = Soon(self, self._survey, _SURVEY_AFTER_MS)
+        self._cite_soon = Soon(self, self._follow_citations, _CITE_AFTER_MS)
+        self._watch_soon = Soon(self, self._import_watcher)
         self._background.read(partial(_remembered, store), self._start, self._failed)
 
     @property
     def busy(self) -> bool:
-        return not self.loaded or self._survey_soon.isActive()
+        return not self._surveyed or self._survey_soon.isActive()
 
     def close(self, *, wait: bool = False) -> None:
         self._closed = True
@@ -98,13 +103,10 @@ class OpenProject(QObject):
             self.catalog.mark(marks)
             self.loaded = True
             self.changed.emit()
-        self._background.read(self._make_watcher, self._watch)
+        self._watch_soon.start(_FIRST_PAINT_MS if entries else 0)
 
-    def _make_watcher(self) -> type[ProjectWatcher]:
-        # Imported on a thread, so that the first rows need not wait for it.
-        from attic.watching.watcher import ProjectWatcher
-
-        return ProjectWatcher
+    def _import_watcher(self) -> None:
+        self._background.read(_watcher_class, self._watch)
 
     def _watch(self, watcher: type[ProjectWatcher]) -> None:
         if not self._closed:
@@ -142,11 +144,12 @@ class OpenProject(QObject):
             self._background.read(partial(survey, *arguments), done, self._failed, channel=channel)
 
     def _take_survey(self, turn: int, found: Survey) -> None:
+        self._surveyed = True
         state = (self.loaded, self.problem, self.has_attic)
         self.loaded, self.problem, self.has_attic = True, "", found.exists
         differs = self.catalog.apply(found, self._surveys.whole(turn))
         self._size = len(self.catalog.entries)
-        self._follow_citations()
+        self._cite_soon.once()
         self._judge_the_rest()
         if differs or state != (self.loaded, self.problem, self.has_attic):
             self.changed.emit()
@@ -156,13 +159,13 @@ class OpenProject(QObject):
         keys = [*found.removed, *(entry.key for entry in found.changed)]
         if self._closed or not self.catalog.apply(found, self._surveys.some(turn, keys)):
             return
-        self._follow_citations()
+        self._cite_soon.once()
         self.judge(self.catalog.unjudged(keys))
         self.changed.emit()
         self.rewritten.emit(keys)
 
     def _follow_citations(self) -> None:
-        if self._watcher:
+        if self._watcher and not self._closed:
             self._watcher.cite(self.catalog.cited())
 
     def _judge_the_rest(self) -> None:
@@ -172,7 +175,7 @@ class OpenProject(QObject):
             self.judge(self.catalog.unjudged())
 
     def _judge_waiting(self) -> None:
-        if self._judging or not self._waiting:
+        if self._judging or self._closed or not self._waiting:
             return
         keys = None if self._waiting >= self.catalog.entries.keys() else list(self._waiting)
         self._judging, self._waiting = True, set()
@@ -180,23 +183,40 @@ class OpenProject(QObject):
             mark_notes,
             self.store,
             keys,
-            done=partial(self._batch_ended, partial(self._take_marks, self._judgings.take())),
-            failed=partial(self._batch_ended, self._failed),
+            done=partial(self._take_batch, self._judgings.take()),
+            failed=self._batch_ended,
             channel=(self, "judge"),
         )
 
-    def _batch_ended(self, then: Callable[[Any], None], outcome: object) -> None:
+    def _take_batch(self, turn: int, marks: list[tuple[str, Mark]], news: bool = False) -> None:
+        """A slice on each turn of the event loop, so that the window stays alive in between."""
+        news |= self._keep_marks(turn, dict(marks[-_MARKS_AT_ONCE:]))
+        del marks[-_MARKS_AT_ONCE:]
+        if marks:
+            self._background.read(lambda: marks, partial(self._take_batch, turn, news=news))
+            return
+        self._marks_changed(news)
+        self._batch_ended()
+
+    def _batch_ended(self, error: Exception | None = None) -> None:
         self._judging = False
-        then(outcome)
+        if error:
+            self._failed(error)
         if self._missed:
             self._judge_the_rest()
         self._judge_waiting()
 
-    def _take_marks(self, turn: int, marks: dict[str, Mark]) -> None:
+    def _take_marks(self, turn: int, marks: list[tuple[str, Mark]]) -> None:
+        self._marks_changed(self._keep_marks(turn, dict(marks)))
+
+    def _keep_marks(self, turn: int, marks: dict[str, Mark]) -> bool:
         for key in self._judgings.some(turn, marks):
             del marks[key]
-        if not self._closed and self.catalog.mark(marks):
-            self._follow_citations()
+        return self.catalog.mark(marks)
+
+    def _marks_changed(self, news: bool) -> None:
+        if news and not self._closed:
+            self._cite_soon.once()
             self.changed.emit()
 
     def _failed(self, error: Exception) -> None:
@@ -205,7 +225,7 @@ class OpenProject(QObject):
         if not isinstance(error, AtticError):
             self._services.report(error)
             return
-        self.loaded, self.problem = True, str(error)
+        self.loaded, self._surveyed, self.problem = True, True, str(error)
         self.changed.emit()
 
 
@@ -216,3 +236,9 @@ def _remembered(store: Store) -> tuple[list[Entry] | None, dict[str, Mark], int]
         return None, {}, len(note_keys(store))
     except AtticError:
         return None, {}, 0  # the survey will say why
+
+
+def _watcher_class() -> type[ProjectWatcher]:
+    from attic.watching.watcher import ProjectWatcher
+
+    return ProjectWatcher

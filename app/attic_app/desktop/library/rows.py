@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRectF, Qt
 from PySide6.QtGui import QPainter
@@ -34,7 +34,7 @@ class NoteRows(QAbstractListModel):
         self.timeline = False
 
     @property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> Sequence[Entry]:
         return self.found.entries
 
     def replace(self, found: Found, matches: Mapping[Address, Match], timeline: bool) -> None:

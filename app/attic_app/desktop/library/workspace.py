@@ -184,7 +184,7 @@ class Workspace(QObject):
         }
         self.catalogs = {folder: project.catalog for folder, project in self.projects.items()}
         self.indexing.use([project.store for project in self.projects.values()])
-        if self.loaded:
+        if self.loaded:  # else the first survey will
             self.indexing.update()
         self._announce.once()
 

@@ -2,16 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout, QTextOption
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QPainter,
+    QTextCharFormat,
+    QTextLayout,
+    QTextOption,
+)
 
 from attic_app.desktop.theme import icons
 from attic_app.desktop.theme.theme import Theme
 
 RADIUS = 6
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
+_REMEMBERED = 128
+Spans = tuple[tuple[int, int], ...]
+_colour = lru_cache(64)(QColor)
+
+
+class SetLine(NamedTuple):
+    layout: QTextLayout
+    width: float
+    top: float
+    """From the middle of the line's area."""
 
 
 class Face:
@@ -21,12 +39,31 @@ class Face:
         self.font = font
         self.metrics = QFontMetricsF(font)
         self.height = round(self.metrics.height())
+        self.to_baseline = self.metrics.ascent() - self.metrics.height() / 2
+        self.width = lru_cache(_REMEMBERED)(self.metrics.horizontalAdvance)
+        self.line = lru_cache(_REMEMBERED)(self._line)
+        self._option = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
+        self._option.setWrapMode(QTextOption.WrapMode.NoWrap)
+        self._narrowest = self.metrics.horizontalAdvance("i") or 1
 
-    def width(self, text: str) -> float:
-        return self.metrics.horizontalAdvance(text)
+    def fit(self, text: str, room: float) -> str:
+        text = text[: int(room / self._narrowest) + 8]
+        return self.metrics.elidedText(text, Qt.TextElideMode.ElideRight, room + 0.5)
 
-    def fit(self, text: str, width: float) -> str:
-        return self.metrics.elidedText(text, Qt.TextElideMode.ElideRight, width + 0.5)
+    def _line(self, text: str, room: float, spans: Spans, lit: tuple[str, str] | None) -> SetLine:
+        """Shaping is most of the cost of a row, and most lines are drawn again and again."""
+        text = self.fit(text, room)
+        layout = QTextLayout(text, self.font)
+        layout.setTextOption(self._option)
+        layout.setCacheEnabled(True)
+        if lit:
+            # As formats and not as selections, each of which would draw the whole line again.
+            layout.setFormats([_range(text, *span, lit) for span in spans if span[0] < len(text)])
+        layout.beginLayout()
+        line = layout.createLine()
+        line.setLineWidth(room)
+        layout.endLayout()
+        return SetLine(layout, line.naturalTextWidth(), self.to_baseline - line.ascent())
 
 
 class Brush:
@@ -59,19 +96,17 @@ class Brush:
         text: str,
         face: Face,
         colour: str,
-        spans: Sequence[tuple[int, int]] = (),
+        spans: Spans = (),
     ) -> float:
         """One line, cut to fit, with `spans` highlighted. Returns where it ends."""
-        if area.width() <= 0 or not text:
-            return area.left()
-        fitted = face.fit(text, area.width())
-        painter.setFont(face.font)
-        painter.setPen(QColor(colour))
-        if spans:
-            self._highlighted(painter, area, fitted, face, spans)
-        else:
-            painter.drawText(area, _LEFT | Qt.TextFlag.TextDontClip, fitted)
-        return area.left() + face.width(fitted)
+        left, room = area.left(), area.width()
+        if room <= 0 or not text:
+            return left
+        lit = (self.theme.tokens.highlight, self.theme.tokens.text) if spans else None
+        line = face.line(text, room, spans, lit)
+        painter.setPen(_colour(colour))
+        line.layout.draw(painter, QPointF(left, round(area.center().y() + line.top)))
+        return left + line.width
 
     def text_at_right(
         self, painter: QPainter, area: QRectF, text: str, face: Face, colour: str
@@ -93,8 +128,8 @@ class Brush:
         self, painter: QPainter, area: QRectF, colour: str, ring: str = "", radius: float = RADIUS
     ) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setBrush(QColor(colour) if colour else Qt.BrushStyle.NoBrush)
-        painter.setPen(QColor(ring) if ring else Qt.PenStyle.NoPen)
+        painter.setBrush(_colour(colour) if colour else Qt.BrushStyle.NoBrush)
+        painter.setPen(_colour(ring) if ring else Qt.PenStyle.NoPen)
         painter.drawRoundedRect(
             area.adjusted(0.5, 0.5, -0.5, -0.5) if ring else area, radius, radius
         )
@@ -105,33 +140,6 @@ class Brush:
             self._faces[key] = Face(self.theme.font("small" if small else "body", bold=bold))
         return self._faces[key]
 
-    def _highlighted(
-        self,
-        painter: QPainter,
-        area: QRectF,
-        text: str,
-        face: Face,
-        spans: Sequence[tuple[int, int]],
-    ) -> None:
-        layout = QTextLayout(text, face.font)
-        option = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
-        option.setWrapMode(QTextOption.WrapMode.NoWrap)
-        layout.setTextOption(option)
-        marked = []
-        for start, end in spans:
-            if start < len(text):
-                part = QTextLayout.FormatRange()
-                part.start, part.length = _units(text[:start]), _units(text[start:end])
-                part.format.setBackground(QColor(self.theme.tokens.highlight))
-                part.format.setForeground(QColor(self.theme.tokens.text))
-                marked.append(part)
-        layout.beginLayout()
-        line = layout.createLine()
-        line.setLineWidth(area.width())
-        layout.endLayout()
-        baseline = area.center().y() - face.metrics.height() / 2 + face.metrics.ascent()
-        layout.draw(painter, QPointF(area.left(), baseline - line.ascent()), marked)
-
 
 def starting_at(area: QRectF, left: float) -> QRectF:
     return area.adjusted(left - area.left(), 0, 0, 0)
@@ -139,6 +147,14 @@ def starting_at(area: QRectF, left: float) -> QRectF:
 
 def ending_at(area: QRectF, right: float) -> QRectF:
     return area.adjusted(0, 0, right - area.right(), 0)
+
+
+def _range(text: str, start: int, end: int, lit: tuple[str, str]) -> QTextLayout.FormatRange:
+    look, part = QTextCharFormat(), QTextLayout.FormatRange()
+    look.setBackground(_colour(lit[0]))
+    look.setForeground(_colour(lit[1]))
+    part.start, part.length, part.format = _units(text[:start]), _units(text[start:end]), look
+    return part
 
 
 def _units(text: str) -> int:

@@ -1,0 +1,89 @@
+"""`attic-desktop` itself, on an X server of its own, worked by xdotool."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from tests.support import ATTIC
+
+DESKTOP = str(Path(ATTIC).with_name("attic-desktop"))
+QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+
+
+@contextmanager
+def running(*command, **how):
+    with subprocess.Popen(command, **how) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not (value := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+    return value
+
+
+@pytest.fixture
+def display(monkeypatch):
+    if not all(map(shutil.which, ("Xvfb", "openbox", "xdotool"))):
+        pytest.skip("needs Xvfb, openbox and xdotool")
+    how = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
+    with running("Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", **how) as server:
+        monkeypatch.setenv("DISPLAY", f":{server.stdout.readline().strip()}")
+        monkeypatch.setenv("QT_QPA_PLATFORM", "xcb")
+        with running("openbox", **QUIET):
+            eventually(lambda: xdotool("get_num_desktops"))
+            yield
+
+
+def xdotool(*arguments):
+    return subprocess.run(["xdotool", *arguments], capture_output=True, text=True).stdout.strip()
+
+
+def test_search_pin_write_and_quit_with_a_launchers_path(display, repo):
+    repo.attic.stash("Ten connections.", title="Pool size")
+    repo.attic.stash("With the locale.", title="Cache keys")
+    environment = {**os.environ, "PATH": "/nowhere"}
+    with running(DESKTOP, repo.path, env=environment, stderr=subprocess.PIPE, text=True) as app:
+        eventually(lambda: xdotool("getactivewindow", "getwindowname") == "repo — Attic")
+        xdotool("type", "/connections\r")
+        time.sleep(0.5)
+        eventually(lambda: (repo.store.cache_dir / "catalog").exists())
+        xdotool("key", "Return", "ctrl+d")
+        eventually(lambda: repo.attic.note("pool-size").pinned)
+        xdotool("key", "ctrl+n")
+        xdotool("type", "From the window\rTyped for real.")
+        xdotool("key", "ctrl+Return")
+        eventually((repo.path / ".attic/items/from-the-window.md").exists)
+        xdotool("key", "ctrl+q")
+        _, errors = app.communicate(timeout=60)
+    note = repo.attic.note("from-the-window")
+    assert (note.body, note.revision) == (
+        "Typed for real.",
+        repo.git("rev-parse", "--short", "HEAD"),
+    )
+    assert app.returncode == 0
+    assert "Traceback" not in errors
+
+
+def test_a_missing_folder_is_named(tmp_path):
+    done = subprocess.run([DESKTOP, tmp_path / "gone"], capture_output=True, text=True)
+    assert (done.returncode, "gone does not exist" in done.stderr) == (1, True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_no_display_is_said_plainly(monkeypatch):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
+        monkeypatch.delenv(name, raising=False)
+    done = subprocess.run([DESKTOP], capture_output=True, text=True)
+    assert (done.returncode, done.stderr.startswith("There is no display")) == (1, True)
