@@ -150,6 +150,11 @@ def test_no_hook_runs_git_and_a_warm_one_imports_nothing_heavy(shop, event, name
     assert "attic.store" in cold
     assert "started" not in cold
     assert run("warm") == ""
+    shop.attic.stash("More.", slug="pool-size")
+    time.sleep(0.03)
+    call = {"tool_name": "Bash", "tool_input": {"command": "attic stash --slug pool-size"}}
+    assert answer("post-tool-use", {"cwd": str(shop.path), **call}) == ""
+    assert run("after the agent's own write") == ""
 
 
 @pytest.mark.parametrize(

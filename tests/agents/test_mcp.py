@@ -6,9 +6,12 @@ import mcp
 import pytest
 
 from attic import usage
+from attic.agents import digest
+from attic.agents.hooks import answer
 from attic.drafts import deciding
 from attic.drafts.pending import pending
 from attic.operations.versions import log
+from attic.store.locking import wait_for
 from attic_app.agents.mcp.project import Project
 from attic_app.agents.mcp.server import build_server
 from tests import fake_tokens
@@ -124,6 +127,12 @@ def test_an_append_that_names_a_stale_citation_again_waits(shop, call, change_co
     assert "Code changed" in call("recall", name="pool-size", diff=False)
 
 
+def test_a_write_renews_the_hooks_digest(shop, call):
+    answer("session-start", {"cwd": str(shop.path)})
+    call("stash", title="Logs rotate", body="Daily.")
+    assert wait_for(lambda: b"logs-rotate" in (shop.store.cache_dir / digest.FILE).read_bytes(), 30)
+
+
 def test_edit_and_archive_become_drafts(shop, call):
     call("edit", name="pool-size", body="Twenty.", reason="It grew")
     call("archive", name="pool-size")
@@ -136,7 +145,7 @@ def test_edit_and_archive_become_drafts(shop, call):
 
 def test_a_new_note_is_told_of_its_likely_duplicate(call):
     body = "Jobs wait in a queue for a connection when ten connections are taken."
-    assert "- attic:pool-size" in call("stash", title="The pool holds ten", body=body)
+    assert "- attic:pool-size" in call("stash", title="Pool fixed at ten", body=body)
     assert "duplicates" not in call("stash", title="Logs rotate", body="Daily, at midnight.")
 
 
@@ -150,6 +159,16 @@ def test_a_long_note_is_read_in_bounded_parts(shop, call):
         offset = "".join(re.findall(r"offset=(\d+)", reply))
     assert len(parts) > 2
     assert "".join(parts) == body
+
+
+def test_a_long_diff_keeps_the_change_that_the_note_names(shop, call):
+    code = "".join(f"LIMIT_{number} = 1\n" + "pass\n" * 8 for number in range(300))
+    shop.commit("Limits", {"limits.py": code})
+    shop.attic.stash("`LIMIT_290` is one.", slug="limit", files=["limits.py"])
+    shop.write("limits.py", code.replace("= 1", "= 2"))
+    reply = call("recall", name="limit")
+    assert "+LIMIT_290 = 2" in reply
+    assert "`attic diff` shows the rest" in reply
 
 
 def test_a_secret_in_cited_code_stays_out_of_the_diff(call, change_code):

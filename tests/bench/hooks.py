@@ -56,6 +56,11 @@ def measure(project, most_cited):
     def stash(run):
         project.attic.stash("New.", slug=f"new-{run}")
 
+    def own(run):
+        project.run("stash", "--slug", f"own-{run}", "--body", "New.")
+        call = {"tool_name": "Bash", "tool_input": {"command": "attic stash"}}
+        hook("post-tool-use", {"cwd": str(project.path), **call}, False)
+
     after_tool = "post-tool-use"
     row("session-start, no cache yet", "session-start", runs=1)
     row("session-start", "session-start", target=6)
@@ -68,9 +73,11 @@ def measure(project, most_cited):
     row("first edit of a file cited by symbol", after_tool, runs=1, **editing)
     row("later edits of it", after_tool, **editing)
     reading = {"tool": "Read", "path": most_cited, "target": 4}
-    row("first read after a note was written", after_tool, runs=9, before=stash, **reading)
+    row("first read after another's write", after_tool, runs=9, before=stash, **reading)
     row("later reads", after_tool, **reading)
-    row("first session-start after a write", "session-start", target=6, runs=3, before=stash)
+    starting = {"target": 6, "runs": 5}
+    row("session-start after the agent's own write", "session-start", before=own, **starting)
+    row("first session-start after another's write", "session-start", before=stash, **starting)
 
 
 def hook(event, payload, says):

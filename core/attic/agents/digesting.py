@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import marshal
 import os
+import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -56,6 +57,19 @@ def build_digest(project: str) -> dict[str, Any]:
     }
     scratch.save(str(store.cache_dir / digest.FILE), built)
     return built
+
+
+def renew_soon(store: Store) -> None:
+    """For a process that stays after it writes, so that no later hook has to."""
+
+    def renew() -> None:
+        with suppress(AtticError, OSError):
+            build_digest(str(store.project))
+
+    if os.path.exists(store.cache_dir / digest.FILE):
+        timer = threading.Timer(2 * _FINE_TICK_NS / 1e9, renew)
+        timer.daemon = True
+        timer.start()
 
 
 def _is_settled(stamp: Stamp, read_at: int) -> bool:

@@ -44,8 +44,10 @@ def answer(event: str, payload: dict[str, object], agent: str = "", *, shared: b
         return ""
     if event == POST_TOOL_USE:
         from attic.agents.reminders import reminders
-        from attic.agents.tool_calls import files_of
+        from attic.agents.tool_calls import files_of, ran_attic
 
+        if ran_attic(payload.get("tool_input")):
+            Digest(site, thorough=True)  # now, so that no later read or start has to
         files = files_of(payload.get("tool_name"), payload.get("tool_input"), starts[0])
         return reminders(site, conversation, files)
     # Also what keeps the digest true, prompt by prompt, for the hook that has no time to look.

@@ -34,6 +34,11 @@ def files_of(tool: object, given: object, cwd: str) -> dict[str, bool]:
     return {os.path.join(cwd, name): found[name] for name in names}
 
 
+def ran_attic(given: object) -> bool:
+    command = str(given.get("command")) if isinstance(given, dict) else ""
+    return re.search(r"\battic (?:stash|edit|pin|archive|verify|review)\b", command) is not None
+
+
 def _in_shell_command(command: str, cwd: str) -> dict[str, bool]:
     """Codex has no tool for reading: it runs `sed -n` or `cat`. Only plain cases are followed."""
     found: dict[str, bool] = {}

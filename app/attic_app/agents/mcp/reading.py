@@ -1,5 +1,6 @@
 """The tools that only read. Their docstrings are what the agent is shown."""
 
+import re
 from typing import Annotated
 
 from pydantic import Field
@@ -10,6 +11,8 @@ from attic.agents.quoting import quoted
 from attic.facade import attic_of
 from attic.freshness.about import about
 from attic.freshness.citing import citations_of
+from attic.freshness.diffs import FileDiff, Hunk
+from attic.freshness.mentions import mentions_in, text_of
 from attic.freshness.showing import show
 from attic.freshness.verdict import Verdict
 from attic.operations.recall import trust_line
@@ -59,7 +62,7 @@ class Reading:
         part = head(note.body[offset:], _BODY_BYTES)
         parts = [*_facts(note, verdict), "", part]
         if diff and not offset and any(each.stale for each in verdict.evidence):
-            parts += ["", "How the cited code changed:", _diff(store, verdict)]
+            parts += ["", "How the cited code changed:", _diff(store, note, verdict)]
         lines = [quoted("\n".join(parts))]
         if (end := offset + len(part)) < len(note.body):
             lines.append(f"The note goes on: recall it with offset={end}.")
@@ -126,11 +129,25 @@ def _facts(note: Note, verdict: Verdict) -> list[str]:
     return [bounded(fact, _FACT_BYTES) for fact in facts if fact]
 
 
-def _diff(store: Store, verdict: Verdict) -> str:
+def _telling_first(diff: FileDiff, names: set[str]) -> str:
+    """A whole file's diff may be cut short, and must not lose the hunk that the note is about."""
+
+    def named(hunk: Hunk) -> int:
+        return len(names.intersection(re.findall(r"\w+", " ".join(row.text for row in hunk.lines))))
+
+    return diff._replace(hunks=tuple(sorted(diff.hunks, key=named, reverse=True))).unified()
+
+
+def _diff(store: Store, note: Note, verdict: Verdict) -> str:
+    names = {name.rpartition(".")[2] for name in mentions_in(text_of(note)).names}
     parts = []
     for each in show(store, verdict, history=False):
         if each.evidence.stale:
-            parts += [each.evidence.summary, each.caveat, *(d.unified() for d in each.diffs)]
+            parts += [
+                each.evidence.summary,
+                each.caveat,
+                *(_telling_first(d, names) for d in each.diffs),
+            ]
     # Cited code may be a file of secrets that the agent would not have opened itself.
     text = credentials.redact("\n".join(filter(None, parts))[: 4 * _DIFF_BYTES])
     start = head(text, _DIFF_BYTES)

@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from attic.agents.briefing import shown
+from attic.agents.digesting import renew_soon
 from attic.agents.policy import Outcome, write_as_agent
 from attic.agents.quoting import quoted
 from attic.errors import AtticError, InvalidInput
@@ -148,7 +149,11 @@ class Writing:
 
     def _write(self, write: Callable[[Attic], Change], reason: str = "") -> Outcome:
         with self._one_at_a_time:
-            return write_as_agent(self._project.store(), write, reason)
+            store = self._project.store()
+            outcome = write_as_agent(store, write, reason)
+        if not outcome.draft:
+            renew_soon(store)
+        return outcome
 
 
 def _refuse_a_stray_store(store: Store) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QComboBox, QLayout, QWidget
 
 from attic.agents import choices, levels
@@ -32,6 +33,11 @@ _DETAILS = {
 _MARGINS = (16, 12, 16, 12)
 _Said = tuple[tuple[str, ...], bool]
 """What came of the last click, and whether it failed."""
+
+
+class _Choice(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling past it must not change what agents may do
 
 
 class AgentRow(QWidget):
@@ -68,11 +74,11 @@ class ConnectionsSection(QWidget):
         super().__init__()
         self._services, self._project = services, project
         self._said: dict[str, _Said] = {}
-        self.scope = QComboBox()
+        self.scope = _Choice()
         self.scope.addItems(["My own settings", *(["This project's files"] if project else [])])
         self.scope.setEnabled(project is not None)
         self.rows = {t.name: AgentRow(services, t) for t in TARGETS if t.is_agent}
-        where = "Your own reach every project and worktree. A project's files are for the team."
+        where = "Your settings cover every project. A project's files are shared with the team."
         parts = (part for each in self.rows.values() for part in (rule(), each))
         self.setLayout(column(setting("Install in", where, self.scope), *parts, spacing=0))
         for name, each in self.rows.items():
@@ -120,7 +126,7 @@ class PolicySection(QWidget):
     def __init__(self, services: Services) -> None:
         super().__init__()
         self._services = services
-        self.level, self.rules = QComboBox(), {name: QComboBox() for name in choices.OPERATIONS}
+        self.level, self.rules = _Choice(), {name: _Choice() for name in choices.OPERATIONS}
         for level in levels.LEVELS:
             self.level.addItem(level.capitalize(), level)
         self.problem = label(role="small", wrap=True)

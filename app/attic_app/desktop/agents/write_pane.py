@@ -25,14 +25,14 @@ _MOST_LINES_KEPT = 200
 def rows_of(detail: Detail) -> list[Row]:
     """For a thread: texts may be long."""
     rows: list[Row] = []
+    if detail.code:  # first, since it is what the person is asked to vouch for
+        rows += [*diff_rows(detail.code), Row(GAP, "And in the note")]
     for old, new in detail.notes:
         if len(detail.notes) > 1:
             rows.append(Row(GAP, printable(new.handle)))
         rows += _note_rows(old, new)
     if detail.more:
         rows.append(Row(GAP, f"And {counted(detail.more, 'more note')}"))
-    if detail.code:
-        rows += [Row(GAP, "The cited code has changed like this"), *diff_rows(detail.code)]
     return rows
 
 
