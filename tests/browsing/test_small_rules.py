@@ -25,7 +25,7 @@ def test_age(date, said):
 
 @pytest.mark.parametrize(
     ("typed", "places"),
-    [("pin", [2, 1, 0]), ("NOTE new", [3]), ("nn", [3]), ("c++ (", []), ("", [0, 1, 2, 3])],
+    [("pin", [2, 1, 0]), ("NOTE new", [3]), ("gtp", [1]), ("c++ (", []), ("", [0, 1, 2, 3])],
 )
 def test_best_named(typed, places):
     assert best_named(typed, ["unpin", "go to pinned", "pin", "new note"], 10) == places

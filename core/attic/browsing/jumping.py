@@ -11,7 +11,7 @@ def best_named(typed: str, names: Sequence[str], limit: int) -> list[int]:
     """Places in `names`, which are case-folded, best first. Ties keep their order.
 
     A name that starts with the text comes first, then words that start with each typed word, then
-    any that hold each; last come initials, so that "nn" finds "new note".
+    any that hold each; failing those, initials: "gtp" finds "go to pinned".
     """
     text = " ".join(typed.casefold().split())
     words = text.split()

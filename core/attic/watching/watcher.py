@@ -109,6 +109,8 @@ class ProjectWatcher:
     def _look(self, places: set[str]) -> Noticed:
         root = str(self._store.root)
         notes = {key for place in places if (key := _note_key(root, place))}
+        # A folder that was made again may well have its old inode.
+        gone = places.intersection(each.folder for each in self._watches)
         places = {place for place in places if not place.startswith(root + os.sep)}
         places |= {place for place, seen in self._polled.items() if stamp(place) != seen}
         code = {path for place in places for path in self._cited.touched_by(place)}
@@ -116,7 +118,6 @@ class ProjectWatcher:
         moved, self._head = head != self._head, head
         newly_cited = self._plan_code(again=bool(code) or moved)
         own = store_watches(self._store)
-        gone = places.intersection(each.folder for each in self._watches)
         self._watch(own | git_watches | self._code_watches, gone)
         # What changed between being asked for and being watched raised no event.
         since = self._planned[1] - _CLOCK_SLACK_NS

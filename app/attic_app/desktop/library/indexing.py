@@ -45,7 +45,7 @@ class Indexing(QObject):
         """Take in these notes, or with no keys whatever has changed."""
         if keys is not None and len(keys) <= FEW and (searcher := self.searcher):
             work = partial(searcher.refresh_notes, keys, store)
-            self._background.read(work, lambda _: self.changed.emit(), self._passed_over)
+            self._background.read(work, self._take_effect, self._passed_over)
         elif self._running:
             self._again = True
         elif self.stores:
@@ -78,9 +78,14 @@ class Indexing(QObject):
     def _finished(self, _: object = None) -> None:
         self._ready, self._running = True, False
         self.progressed.emit(0, 0)
-        self.changed.emit()
+        self._take_effect()
         if self._again:
             self.update()
+
+    def _take_effect(self, _: object = None) -> None:
+        if self._searcher:
+            self._background.read(self._searcher.warm_up, None, self._passed_over)
+        self.changed.emit()
 
     def _failed(self, error: Exception) -> None:
         self._running = False
