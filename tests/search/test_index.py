@@ -98,6 +98,15 @@ def test_only_what_changed_is_read_again(notes, settled, reads):
     assert reads == ["items/3.md"]
 
 
+def test_full_segments_are_not_joined_over_and_over(notes, settled, reads, monkeypatch):
+    monkeypatch.setattr(building, "_MOST_PARTS", 10)
+    notes.put_all(["walrus " * 10] * 6)
+    notes.slugs("walrus")
+    reads.clear()
+    notes.put("new", "badger")
+    assert (notes.slugs("badger"), reads) == (["new"], ["items/new.md"])
+
+
 def test_one_bad_note_is_reported_and_hides_no_other(notes, tmp_path):
     notes.put("good", "walrus")
     bad = notes.put("bad", "walrus")

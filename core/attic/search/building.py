@@ -11,7 +11,7 @@ from functools import lru_cache, partial
 from itertools import chain
 
 from attic.search.analysis import cut
-from attic.search.lexicon import write_lexicon
+from attic.search.lexicon import lexicon_line, write_lexicon
 from attic.search.postings import BODY, FIELDS, HEAD, pack
 from attic.search.segment import CATALOG, LEXICON, ORIGINS, SEQUENCES, Card, card_of, seal
 from attic.search.sequences import END_OF_HEAD, END_OF_NOTE, END_OF_TEXT, RESERVED
@@ -20,9 +20,9 @@ from attic.store.naming import legacy_slug, make_hook
 from attic.store.note import Note
 
 # These bound the memory that a build takes, however large the store.
-_MOST_NOTES = 12_000
-_MOST_PARTS = 3_000_000
-_MOST_TERMS = 60_000
+_MOST_NOTES = 2_500
+_MOST_PARTS = 1_000_000
+_MOST_TERMS = 40_000
 # The common words have the first codes, in this order.
 _FIRST_CODES = [*RESERVED, *sorted(COMMON)]
 _COMMON_PAIR = re.compile(f"(?=([{chr(len(RESERVED))}-{chr(len(_FIRST_CODES) - 1)}]{{2}}))")
@@ -50,7 +50,7 @@ class _Chunks(dict[str, tuple[str, ...]]):
 
     def __init__(self) -> None:
         self.sequence: dict[str, str] = {}
-        self.entries: set[tuple[str, str, str]] = set()
+        self.lines: set[str] = set()
         self.codes = {name: chr(code) for code, name in enumerate(_FIRST_CODES)}
 
     def __missing__(self, chunk: str) -> tuple[str, ...]:
@@ -62,12 +62,12 @@ class _Chunks(dict[str, tuple[str, ...]]):
         for compound in cut(chunk):
             for _, _, word, term in compound.parts:
                 parts.append(term)
-                self.entries.add((word, term, ""))
+                self.lines.add(lexicon_line(word, term))
                 if term not in codes:
                     codes[term] = chr(min(len(codes), sys.maxunicode))
             for word, term, own in compound.names:
                 wholes.append(term)
-                self.entries.add((word, term, " ".join([part.term for part in own])))
+                self.lines.add(lexicon_line(word, term, [part.term for part in own]))
             if compound.written:
                 wholes.append(compound.written)
         self.sequence[chunk] = "".join(map(codes.__getitem__, parts))
@@ -78,7 +78,9 @@ class _Chunks(dict[str, tuple[str, ...]]):
 class SegmentBuilder:
     def __init__(self) -> None:
         self._chunks = _Chunks()
-        self._cards: list[Card] = []
+        self._keys: list[str] = []
+        self._rows: list[bytes] = []
+        self._archived: list[int] = []
         self._origins: list[tuple[str, str]] = []
         self._inverted: dict[str, defaultdict[str, array[int]]] = {
             field: defaultdict(partial(array, "I")) for field in FIELDS
@@ -88,7 +90,7 @@ class SegmentBuilder:
         self._parts = 0
 
     def __len__(self) -> int:
-        return len(self._cards)
+        return len(self._keys)
 
     @property
     def is_full(self) -> bool:
@@ -101,21 +103,25 @@ class SegmentBuilder:
         body = self._invert(BODY, body_texts(note))
         self._sequences.append(head + END_OF_HEAD + body)
         self._parts += len(head) + len(body)
-        self._cards.append(card)
+        if card.archived:
+            self._archived.append(len(self))
+        self._keys.append(card.key)
+        self._rows.append(marshal.dumps(tuple(card)))
         self._origins.append((note.version, note.listed_hook))
 
     def finish(self) -> bytes:
-        cards = self._cards
-        keys, rows = [card.key for card in cards], [marshal.dumps(tuple(card)) for card in cards]
-        archived = [number for number, card in enumerate(cards) if card.archived]
-        sequences = END_OF_NOTE.join(self._sequences)
+        """Uses the builder up: what it holds is let go as it is written, to keep the peak low."""
+        terms, lexicon = "\n".join(self._chunks.codes), write_lexicon(self._chunks.lines)
+        catalog = (self._keys, self._rows, self._archived, self._lengths, self.is_full)
+        del self._chunks
         extras = {
-            CATALOG: marshal.dumps((keys, rows, archived, self._lengths)),
-            ORIGINS: marshal.dumps(tuple(zip(*self._origins, strict=True))),
-            LEXICON: write_lexicon(self._chunks.entries),
-            SEQUENCES: marshal.dumps(("\n".join(self._chunks.codes), sequences)),
+            CATALOG: seal(marshal.dumps(catalog)),
+            ORIGINS: seal(marshal.dumps(tuple(zip(*self._origins, strict=True)))),
+            LEXICON: seal(lexicon),
+            SEQUENCES: seal(marshal.dumps((terms, END_OF_NOTE.join(self._sequences)))),
         }
-        return pack(self._inverted, {name: seal(data) for name, data in extras.items()})
+        del self._origins, self._sequences
+        return pack(self._inverted, extras)
 
     def _invert(self, field: str, texts: list[str]) -> str:
         """Adds the field's postings, and returns its sequence."""
@@ -124,7 +130,7 @@ class SegmentBuilder:
         sequences = ["".join(map(self._chunks.sequence.__getitem__, piece)) for piece in pieces]
         sequence = END_OF_TEXT.join(sequences)
         counts.update(map(_pair_term, _COMMON_PAIR.findall(sequence)))
-        inverted, number = self._inverted[field], len(self._cards)
+        inverted, number = self._inverted[field], len(self._keys)
         for postings, count in zip(map(inverted.__getitem__, counts), counts.values(), strict=True):
             postings.append(number)
             postings.append(count)

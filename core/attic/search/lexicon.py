@@ -16,8 +16,12 @@ class Entry(NamedTuple):
     parts: str = ""
 
 
-def write_lexicon(entries: Iterable[tuple[str, str, str]]) -> bytes:
-    return "".join(["\n", *sorted("\t".join(entry) + "\n" for entry in entries)]).encode()
+def lexicon_line(word: str, term: str, parts: Iterable[str] = ()) -> str:
+    return f"{word}\t{term}\t{' '.join(parts)}\n"
+
+
+def write_lexicon(lines: Iterable[str]) -> bytes:
+    return "".join(["\n", *sorted(lines)]).encode()
 
 
 class Lexicon:

@@ -61,10 +61,11 @@ def whoosh_segment() -> Any:
     return W3Segment(W3Codec(), "notes", segid="0")
 
 
-def pack(fields: Mapping[str, Mapping[str, array[int]]], extras: Mapping[str, bytes]) -> bytes:
+def pack(fields: Mapping[str, dict[str, array[int]]], extras: Mapping[str, bytes]) -> bytes:
     """One Whoosh compound file, holding the postings and `extras` under their names.
 
-    A term maps to a note's number, its count there, the next note's number, and so on.
+    A term maps to a note's number, its count there, the next note's number, and so on. The
+    terms are removed as they are written.
     """
     storage = RamStorage()
     writer = _Codec().field_writer(storage, whoosh_segment())
@@ -72,11 +73,12 @@ def pack(fields: Mapping[str, Mapping[str, array[int]]], extras: Mapping[str, by
         writer.start_field(field, FieldType(_FORMAT, None))
         for term in sorted(inverted):
             writer.start_term(term.encode())
-            postings = inverted[term].tolist()
+            postings = inverted.pop(term).tolist()
             writer._postwriter.add_all(postings[::2], postings[1::2])
             writer.finish_term()
         writer.finish_field()
     writer.close()
+    del writer
     storage.files.update(extras)
     packed = RamStorage()
     CompoundStorage.assemble(packed.create_file("all"), storage, storage.list())

@@ -67,12 +67,14 @@ class Segment:
     """A note's number is its place here."""
     archived: list[int]
     lengths: dict[str, list[int]]
+    is_full: bool
 
     def __init__(self, file: BinaryIO) -> None:
         weakref.finalize(self, file.close)
         self._lock = threading.Lock()
         self._packed = self._guarded(PackedFile, file)
-        self.keys, self._rows, self.archived, self.lengths = marshal.loads(self._checked(CATALOG))
+        catalog = marshal.loads(self._checked(CATALOG))
+        self.keys, self._rows, self.archived, self.lengths, self.is_full = catalog
 
     def card(self, number: int) -> Card:
         return Card._make(marshal.loads(self._rows[number]))

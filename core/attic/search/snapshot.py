@@ -20,7 +20,7 @@ from attic.search.segment import DamagedIndex, Segment, seal, unseal
 from attic.store.files import write_atomic
 from attic.store.reading import Stamp
 
-FORMAT = 2
+FORMAT = 3
 """Raise it with any change to what is stored, the analysis included."""
 MANIFEST = "manifest"
 LOCK = "lock"

@@ -116,9 +116,10 @@ class Update:
     def _tidy(self) -> None:
         """Segments of like size are joined once there are several, so that a query opens few."""
         layers = list(zip(self._old.layers, self._old.numbers, strict=True))
+        growing = [(layer.live, keys) for layer, keys in layers if not layer.segment.is_full]
         joined, smallest = [], 0
         for largest in _TIERS_AFTER_A_SAVE if self._is_partial else _TIERS:
-            tier = [keys for layer, keys in layers if smallest <= layer.live < largest]
+            tier = [keys for live, keys in growing if smallest <= live < largest]
             if len(tier) > _LAYERS_A_TIER:
                 joined += tier
             smallest = largest
