@@ -42,6 +42,16 @@ def _health(window: MainWindow) -> Page:
     return HealthPage(window.context, window.notes.new_note)
 
 
+def _import(window: MainWindow) -> Page:
+    from attic_app.desktop.importing.page import ImportPage
+
+    return ImportPage(window.context, window.scout)
+
+
+# In the sidebar only while it has a count, or is showing.
+OCCASIONAL = (
+    Destination("import", "Import", "import", _import, lambda w: len(w.scout.offers), "accent"),
+)
 DESTINATIONS = (
     Destination("overview", "Overview", "overview", _overview),
     Destination("all", "All notes", "stack", None, lambda w: w.workspace.figures.live),

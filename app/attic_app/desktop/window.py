@@ -14,12 +14,13 @@ from attic.browsing.views import ALL, View
 from attic_app.desktop import choices
 from attic_app.desktop.actions import Actions
 from attic_app.desktop.errors import Errors
+from attic_app.desktop.importing.scout import Scout
 from attic_app.desktop.library.notes_page import NotesPage
 from attic_app.desktop.library.workspace import EVERY_PROJECT, Workspace
 from attic_app.desktop.memory import Memory
 from attic_app.desktop.navigation import Navigator
 from attic_app.desktop.page import Context, Page
-from attic_app.desktop.pages import DESTINATIONS
+from attic_app.desktop.pages import DESTINATIONS, OCCASIONAL
 from attic_app.desktop.projects import Projects, dropped_paths
 from attic_app.desktop.services import Services
 from attic_app.desktop.sidebar import MORE_TAGS, Item, Sidebar
@@ -40,6 +41,7 @@ class MainWindow(QMainWindow):
     navigator: Navigator
     context: Context
     projects: Projects
+    scout: Scout
     sidebar: Sidebar
     notes: NotesPage
     errors: Errors
@@ -71,6 +73,7 @@ class MainWindow(QMainWindow):
         self.errors = Errors(self, services, self.notes.detail.flush)
         self.memory = Memory(self)
         self._connect()
+        self.scout = Scout(self)
 
     @property
     def targets(self) -> list[Entry]:
@@ -112,8 +115,12 @@ class MainWindow(QMainWindow):
         )
 
     def show_counts(self) -> None:
+        due = [
+            to for to in OCCASIONAL if to.count(self) or to.name == self.navigator.place.view.name
+        ]
         views = [
-            Item(to.title, View(to.name), to.icon, to.count(self), to.tone) for to in DESTINATIONS
+            Item(to.title, View(to.name), to.icon, to.count(self), to.tone)
+            for to in (*DESTINATIONS, *due)
         ]
         self.sidebar.view = self.navigator.place.view if self.page else None
         self.sidebar.show_items(views, self.workspace.figures)
@@ -216,7 +223,7 @@ class MainWindow(QMainWindow):
         self.update_actions()
 
     def _page_for(self, view: View) -> Page:
-        make = next((to.page for to in DESTINATIONS if to.name == view.name), None)
+        make = next((to.page for to in DESTINATIONS + OCCASIONAL if to.name == view.name), None)
         if make and view.name not in self.pages:
             self.pages[view.name] = make(self)
             self.pages[view.name].state_changed.connect(self.update_actions)

@@ -69,6 +69,12 @@ def _imported_place(store: Store, key: str) -> str:
     return ""
 
 
+def offer_for(store: Store, folder: Path) -> Offer:
+    """For a folder that the user chose. Its files are not counted."""
+    folder = folder.resolve()
+    return Offer(folder, formats.folder_format(folder), _shown(store, folder), 0)
+
+
 def decline(store: Store, offers: list[Offer]) -> None:
     """Kept in the user's data, so a teammate is still asked."""
     places = _declined(store) | {place_of(store, offer.path) for offer in offers}

@@ -45,6 +45,14 @@ class Planned(NamedTuple):
     """The source, where git does not hold it: the next merge starts from it."""
     verdict: Verdict | None = None
 
+    @property
+    def first_reason(self) -> str:
+        """One sentence of why it has its badge."""
+        if not (verdict := self.verdict):
+            return ""
+        worst = (each.summary for each in verdict.evidence if each.state == verdict.cause)
+        return next(worst, verdict.reason)
+
 
 class Plan(NamedTuple):
     path: Path
@@ -61,6 +69,13 @@ class Plan(NamedTuple):
         judged = [(each.verdict, each) for each in self.notes if each.verdict]
         judged.sort(key=lambda pair: (pair[0].urgency, pair[1].note.key))
         return [each for verdict, each in judged if verdict.needs_attention]
+
+    @property
+    def tally(self) -> list[tuple[str, str, int]]:
+        """Each badge's words, tone and number of notes, the most urgent first."""
+        verdicts = sorted((e.verdict for e in self.notes if e.verdict), key=lambda v: v.urgency)
+        numbers = Counter((verdict.label, verdict.tone) for verdict in verdicts)
+        return [(*badge, number) for badge, number in numbers.items()]
 
     @property
     def label(self) -> str:

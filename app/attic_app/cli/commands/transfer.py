@@ -115,8 +115,7 @@ def _show_notes(out: Terminal, plan: Plan, everything: bool) -> None:
         outcome = Styled(f"  {each.outcome:<8}  ", "muted")
         out.line(badge, outcome, Styled(each.note.slug, "name"))
         if verdict.needs_attention:
-            worst = [e.summary for e in verdict.evidence if e.state == verdict.cause]
-            out.line(Styled(" " * (width + 12) + (worst or [verdict.reason])[0], "muted"))
+            out.line(Styled(" " * (width + 12) + each.first_reason, "muted"))
 
 
 def _show_skipped(out: Terminal, plan: Plan, everything: bool) -> None:

@@ -1,0 +1,1 @@
+"""Offers to import the notes that a project already has."""
