@@ -39,7 +39,7 @@ def test_verify_and_undo(user, project):
     project.commit("Grow the pool", {"pool.py": "def pool_size():\n    return 20\n"})
     user.until(lambda: user.badges["Pool size"] == "Code changed")
     user.click_note("Pool size")
-    user.press("Y")
+    user.press("Ctrl+Shift+Y")
     assert project.attic.note("pool-size").confidence == "verified"
     assert (user.badges["Pool size"], user.counts["Review"]) == ("Current", 0)
     user.press("Ctrl+Z")
