@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from attic import Settings
+from attic.settings import data_home
 from tests.support import ATTIC
 
 DESKTOP = str(Path(ATTIC).with_name("attic-desktop"))
@@ -26,7 +28,7 @@ def running(*command, **how):
 
 
 def eventually(condition):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 30
     while not (value := condition()):
         assert time.monotonic() < deadline
         time.sleep(0.1)
@@ -55,11 +57,13 @@ def test_search_pin_write_and_quit_with_a_launchers_path(display, repo):
     repo.attic.stash("With the locale.", title="Cache keys")
     environment = {**os.environ, "PATH": "/nowhere"}
     with running(DESKTOP, repo.path, env=environment, stderr=subprocess.PIPE, text=True) as app:
-        eventually(lambda: xdotool("getactivewindow", "getwindowname") == "repo — Attic")
+        eventually(lambda: xdotool("getwindowfocus", "getwindowname") == "repo — Attic")
+        eventually((repo.store.cache_dir / "catalog").exists)
         xdotool("type", "/connections\r")
-        time.sleep(0.5)
-        eventually(lambda: (repo.store.cache_dir / "catalog").exists())
-        xdotool("key", "Return", "ctrl+d")
+        # The window notes where it is a little after it gets there.
+        state = data_home(Settings()) / "window.json"
+        eventually(lambda: state.exists() and "pool-size.md" in state.read_text())
+        xdotool("key", "ctrl+d")
         eventually(lambda: repo.attic.note("pool-size").pinned)
         xdotool("key", "ctrl+n")
         xdotool("type", "From the window\rTyped for real.")

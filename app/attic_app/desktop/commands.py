@@ -84,7 +84,7 @@ def _review(key: ReviewKey) -> Command:
     return Command(
         f"review_{key.name}",
         key.label,
-        lambda w: w.page and w.page.run(key.name),
+        lambda w: w.pages["review"].run(key.name),
         (key.key,),
         key.icon,
         lambda w: w.page is w.pages.get("review") and w.page and w.page.can(key.name),
@@ -110,6 +110,13 @@ MENUS: dict[str, list[Command | None]] = {
             (Key.New, "N"),
             "plus",
             when.has_project,
+        ),
+        Command(
+            "capture",
+            "Quick capture",
+            lambda w: w.capture_requested.emit(),
+            ("Ctrl+Shift+N",),
+            "bolt",
         ),
         _pane("save", "Save", Key.Save, icon="check", applies=when.editing),
         None,
