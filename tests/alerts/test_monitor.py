@@ -140,6 +140,12 @@ def test_nothing_is_told_twice_across_commits_branches_and_restarts(shop, listen
     heard.assert_silent(shop)
 
 
+def test_a_commit_on_a_packed_branch_is_noticed(shop, listen):
+    shop.git("switch", "--quiet", "--create", "topic/pool")
+    shop.git("pack-refs", "--all")
+    listen(shop).assert_silent(shop)
+
+
 def test_a_verified_note_can_go_stale_again(shop, listen):
     heard = listen(shop)
     shop.commit("Twenty", {"db.py": code(20)})

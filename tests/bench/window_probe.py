@@ -145,7 +145,7 @@ class Probe:
         return sum(each.memory_info().rss for each in family) / 1e6
 
 
-def run(window, run_window=application.run):
+def run(window, *rest, run_window=application.run):
     from PySide6.QtCore import QTimer
 
     from attic_app.desktop.library.note_list import NoteList
@@ -173,7 +173,7 @@ def run(window, run_window=application.run):
         probe.note_paints("list", NoteList)
         sys.excepthook = sys.__excepthook__
         QTimer.singleShot(0, work)
-    return run_window(window)
+    return run_window(window, *rest)
 
 
 if __name__ == "__main__":

@@ -27,6 +27,7 @@ PLACES = Places(Settings(data_dir=Path("/data")), FOLDERS, Path("/code/shop"))
         ("#db The pool is ten #db", "The pool is ten", "The pool is ten", ("db",)),
         ("The #auth code is slow #perf.", "The auth code is slow perf.", None, ("auth", "perf")),
         ("Builds #c++ #c# #缓存 #2fa", "Builds", "Builds", ("c++", "c#", "缓存", "2fa")),
+        ("Pool #db https://a.org", "Pool", "Pool https://a.org", ("db",)),
         ("#db\nPool\nten", "Pool", "ten", ("db",)),
         ("Bug #12 is #a1b2c3 or #fff in C#", "Bug #12 is #a1b2c3 or #fff in C#", None, ()),
         ("Use `x #y` here", "Use `x #y` here", None, ()),

@@ -7,29 +7,34 @@ import signal
 import socket
 import sys
 import threading
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSocketNotifier, QTimer
 from PySide6.QtWidgets import QApplication
 
+from attic.integration.launcher import APP_ID
 from attic.settings import Settings
+from attic_app.desktop.instance.request import Request
 from attic_app.desktop.services import Services
 from attic_app.desktop.theme.icons import application_icon
+from attic_app.desktop.widgets.timing import Soon
 from attic_app.desktop.window import MainWindow
 
 # Qt lets go of the GIL in most calls, and painting makes hundreds. While a thread is busy, each
 # one waits this long to get it back.
 _SWITCH_SECONDS = 0.0002
 _COLLECT_MS = 1000
+_FIRST_ROWS_MS = 250
 _M_ARENA_MAX, _M_MMAP_THRESHOLD, _OWN_MAPPING_BYTES = -8, -3, 256 * 1024
 
 
-def open_window(project: Path | None) -> MainWindow:
+def open_window(project: Path | None, *, show: bool = True) -> MainWindow:
     _share_one_heap()
     sys.setswitchinterval(_SWITCH_SECONDS)
-    application = QApplication(["attic-desktop"])
+    application = QApplication([APP_ID])
     application.setApplicationName("Attic")
-    application.setDesktopFileName("attic-desktop")
+    application.setDesktopFileName(APP_ID)
     application.setWindowIcon(application_icon())
     gc.freeze()  # the modules, which no collection need look at again
     window = MainWindow(Services(Settings(via="window")))
@@ -37,11 +42,14 @@ def open_window(project: Path | None) -> MainWindow:
     if project:
         window.projects.open(project)
     window.start()
-    window.show()
+    window.setVisible(show)
     return window
 
 
-def run(window: MainWindow) -> int:
+def run(window: MainWindow, address: str, request: Request) -> int:
+    """Serves `request`, and those of later launches at `address`, until the user quits."""
+    wait = _FIRST_ROWS_MS if window.isVisible() else 0
+    Soon(window, partial(_move_in, window, address, request), wait).start()
     _Collector(window).start()
     # Python sees a signal only once it runs again, so the signal also wakes the event loop.
     listener, bell = socket.socketpair()
@@ -59,6 +67,14 @@ def run(window: MainWindow) -> int:
             notifier.setEnabled(False)
             signal.set_wakeup_fd(-1)
             window.shut_down()
+
+
+def _move_in(window: MainWindow, address: str, request: Request) -> None:
+    """Until this is done another launch waits, and closing the window quits."""
+    from attic_app.desktop.instance.resident import Resident
+
+    QApplication.setQuitOnLastWindowClosed(False)
+    Resident(window).start(address, request)
 
 
 def _share_one_heap() -> None:

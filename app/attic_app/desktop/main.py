@@ -1,43 +1,45 @@
-"""`attic-desktop [PROJECT]`."""
+"""`attic-desktop`: becomes the one running instance, or hands its request over to it."""
 
 from __future__ import annotations
 
-import argparse
 import gc
 import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from attic import __version__
 from attic.errors import AtticError
 from attic.programs import full_path
+from attic.settings import Settings
 from attic.store.layout import find_project
+from attic_app.desktop.instance.request import parse_arguments
+from attic_app.desktop.instance.seat import Seat
 
 _NO_DISPLAY = "There is no display to open a window on. The `attic` command works without one."
 
 
 def main(arguments: Sequence[str]) -> int:
-    parser = argparse.ArgumentParser(
-        prog="attic-desktop", description="Read, search and review a project's notes."
-    )
-    parser.add_argument("project", nargs="?", type=Path, help="a project folder, or one inside it")
-    parser.add_argument("--version", action="version", version=f"Attic {__version__}")
-    asked = parser.parse_args(arguments)
+    request = parse_arguments(arguments)
     try:
-        project = find_project(asked.project) if asked.project else None
+        project = find_project(Path(request.project)) if request.project else None
+        seat = Seat(Settings())
+        if not seat.take_or_hand_over(request):
+            return 0
     except AtticError as error:
         print(error, file=sys.stderr)
         return 1
-    displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-    if sys.platform not in ("win32", "darwin") and not any(map(os.environ.get, displays)):
-        print(_NO_DISPLAY, file=sys.stderr)
-        return 1
-    # A launcher's PATH may lack git, and the editor.
-    os.environ["PATH"] = full_path(os.environ.get("PATH", ""))
+    try:
+        displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+        if sys.platform not in ("win32", "darwin") and not any(map(os.environ.get, displays)):
+            print(_NO_DISPLAY, file=sys.stderr)
+            return 1
+        # A launcher's PATH may lack git, and the editor.
+        os.environ["PATH"] = full_path(os.environ.get("PATH", ""))
+        gc.disable()  # from here on the window collects by a timer
 
-    gc.disable()  # from here on the window collects by a timer
+        from attic_app.desktop.application import open_window, run
 
-    from attic_app.desktop.application import open_window, run
-
-    return run(open_window(project))
+        window = open_window(project, show=request.action == "show")
+        return run(window, seat.address, request._replace(project=""))
+    finally:
+        seat.leave()

@@ -36,6 +36,12 @@ def _review(window: MainWindow) -> Page:
     return ReviewPage(window.context, window.notes.open_note, window.notes.edit_note)
 
 
+def _inbox(window: MainWindow) -> Page:
+    from attic_app.desktop.inbox.page import InboxPage
+
+    return InboxPage(window.context, window.inbox, window.notes.open_note)
+
+
 def _health(window: MainWindow) -> Page:
     from attic_app.desktop.library.health import HealthPage
 
@@ -58,6 +64,7 @@ DESTINATIONS = (
     Destination(
         "review", "Review", "shield", _review, lambda w: w.workspace.figures.attention, "warning"
     ),
+    Destination("inbox", "Inbox", "inbox", _inbox, lambda w: w.inbox.count, "accent"),
     Destination("pinned", "Pinned", "pin", None, lambda w: w.workspace.figures.pinned),
     Destination("decisions", "Decisions", "decision"),
     Destination("archive", "Archive", "archive", None, lambda w: w.workspace.figures.archived),

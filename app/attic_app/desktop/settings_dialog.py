@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -86,19 +86,20 @@ def _editor(services: Services) -> QLayout:
     return column(label("Editor command"), field, hint, margins=(16, 12, 16, 12))
 
 
-SECTIONS: list[tuple[str, Callable[[Services], QLayout]]] = [
+Section = tuple[str, Callable[[Services], QLayout]]
+SECTIONS: list[Section] = [
     ("Appearance", _appearance),
     ("Code", _editor),
 ]
 
 
 class SettingsDialog(QDialog):
-    def __init__(self, parent: QWidget, services: Services) -> None:
+    def __init__(self, parent: QWidget, services: Services, more: Sequence[Section] = ()) -> None:
         super().__init__(parent)
         self.setWindowTitle("Attic Settings")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         content = column(label("Settings", "title"), margins=24)
-        for title, make in SECTIONS:
+        for title, make in (*SECTIONS[:2], *more, *SECTIONS[2:]):
             content.addSpacing(8)
             content.addWidget(label(title, "section"))
             content.addWidget(frame("card", make(services)))

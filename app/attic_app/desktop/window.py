@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import time
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
@@ -15,6 +16,7 @@ from attic_app.desktop import choices
 from attic_app.desktop.actions import Actions
 from attic_app.desktop.errors import Errors
 from attic_app.desktop.importing.scout import Scout
+from attic_app.desktop.inbox.inbox import Inbox
 from attic_app.desktop.library.notes_page import NotesPage
 from attic_app.desktop.library.workspace import EVERY_PROJECT, Workspace
 from attic_app.desktop.memory import Memory
@@ -30,11 +32,16 @@ from attic_app.desktop.widgets.empty_state import EmptyState
 from attic_app.desktop.widgets.picker import Picker
 from attic_app.desktop.widgets.splitter import Splitter
 
+if TYPE_CHECKING:
+    from attic_app.desktop.settings_dialog import Section
+
 _LOOK_AGAIN_SECONDS = 60
 
 
 class MainWindow(QMainWindow):
     """Closing only hides it and keeps what was typed; `shut_down` ends its work."""
+
+    capture_requested = Signal()
 
     services: Services
     workspace: Workspace
@@ -45,10 +52,13 @@ class MainWindow(QMainWindow):
     sidebar: Sidebar
     notes: NotesPage
     errors: Errors
+    inbox: Inbox
 
     def __init__(self, services: Services) -> None:
         super().__init__()
         self.services, self.workspace, self.navigator = services, Workspace(services), Navigator()
+        self.inbox = Inbox(self, services, self.workspace)
+        self.more_settings: list[Section] = []
         self.page: Page | None = None
         self.welcome: Welcome | None = None
         self.pages: dict[str, Page] = {}
@@ -102,7 +112,7 @@ class MainWindow(QMainWindow):
     def show_settings(self) -> None:
         from attic_app.desktop.settings_dialog import SettingsDialog
 
-        SettingsDialog(self, self.services).open()
+        SettingsDialog(self, self.services, self.more_settings).open()
 
     def show_help(self) -> None:
         from attic_app.desktop.help_dialog import HelpDialog
@@ -177,6 +187,7 @@ class MainWindow(QMainWindow):
         services.theme.changed.connect(self.update)
         self.workspace.switched.connect(self._switched)
         self.workspace.changed.connect(self._changed)
+        self.inbox.changed.connect(self.show_counts)
         self.navigator.arrived.connect(self._arrive)
         sidebar.chosen.connect(self.show_view)
         sidebar.entered.connect(self._pages.setFocus)

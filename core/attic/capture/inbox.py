@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from attic.capture.routing import INBOX
+from attic.capture.places import INBOX
 from attic.errors import InvalidInput
 from attic.freshness.baselines import anchors_of, header_for, refuse_newer_anchors
 from attic.freshness.citing import baseline_for_stash, pinned

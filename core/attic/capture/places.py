@@ -13,6 +13,8 @@ from attic.settings import Settings, data_home
 from attic.store.layout import ITEMS, Store
 from attic.store.reading import find_key
 
+INBOX = "inbox"
+"""The tag of a capture that nothing routed."""
 PERSONAL = "Personal"
 _MOST_PARTS = 8
 

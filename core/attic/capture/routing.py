@@ -16,8 +16,8 @@ from attic.capture.places import Places
 from attic.store.document import trim_body
 from attic.store.text import one_line, unix_lines
 
-INBOX = "inbox"
 TITLE_LENGTH = 120
+_NO_WORD = re.compile(r"(?:https?://|[#@])\S++")
 
 
 class Lead(NamedTuple):
@@ -126,16 +126,18 @@ def _cleaned(line: Line, marks: list[Mark]) -> str:
         return line.text
     edges = [0, *(edge - line.start for mark in marks for edge in mark[2:]), len(line.text)]
     gaps = [line.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
-    worded = [index for index, gap in enumerate(gaps) if gap.strip(" \t,")]
-    if not worded:
-        return ""
-    parts = [gaps[worded[0]]]
-    for index in range(worded[0], worded[-1]):
-        mark = marks[index]
-        parts += [line.text[mark.start - line.start + 1 : mark.end - line.start], gaps[index + 1]]
+    worded = [index for index, gap in enumerate(gaps) if _NO_WORD.sub("", gap).strip(" \t,")]
+    first, last = (worded[0], worded[-1]) if worded else (0, 0)
+    parts = [gaps[first]]
+    for mark, gap in zip(marks[first:last], gaps[first + 1 :], strict=False):
+        parts += [line.text[mark.start - line.start + 1 : mark.end - line.start], gap]
     text = "".join(parts)
-    text = text.lstrip(" \t,") if worded[0] else text
-    return text.rstrip(" \t,") if worded[-1] < len(marks) else text
+    text = text.lstrip(" \t,") if first else text
+    text = text.rstrip(" \t,") if last < len(marks) else text
+    before, after = (
+        [gap.strip(" \t,") for gap in side] for side in (gaps[:first], gaps[last + 1 :])
+    )
+    return " ".join(filter(None, (*before, text, *after)))
 
 
 def _title_and_body(lines: list[Line], source: str | None) -> tuple[str, str, str]:

@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from attic.capture.places import Places, open_place, personal_folder
-from attic.capture.routing import INBOX, Route, route
+from attic.capture.places import INBOX, Places, open_place, personal_folder
+from attic.capture.routing import Route, route
 from attic.errors import AtticError, InvalidInput
 from attic.freshness.citing import citations_of
 from attic.freshness.workspace import Workspace

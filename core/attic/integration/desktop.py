@@ -5,7 +5,8 @@ from __future__ import annotations
 import sys
 from typing import Protocol
 
-from attic.integration.launcher import desktop_command
+from attic.errors import NotFound
+from attic.programs import own_program
 from attic.settings import Settings
 
 
@@ -25,12 +26,20 @@ def this_desktop(settings: Settings) -> Desktop:
 
         from attic.integration.windows import WindowsDesktop
 
-        return WindowsDesktop(desktop_command(), settings, winreg)
+        return WindowsDesktop(_command(), settings, winreg)
     elif sys.platform == "darwin":  # noqa: RET505 (type checkers follow only whole chains)
         from attic.integration.macos import MacDesktop
 
-        return MacDesktop(desktop_command())
+        return MacDesktop(_command())
     else:
         from attic.integration.freedesktop import FreeDesktop
 
-        return FreeDesktop(desktop_command())
+        return FreeDesktop(_command())
+
+
+def _command() -> list[str]:
+    """By its full path, since a desktop's PATH seldom holds a virtual environment."""
+    try:
+        return [own_program("attic-desktop")]
+    except NotFound:
+        return [sys.executable, "-P", "-c", "from attic_app.launch import desktop; desktop()"]

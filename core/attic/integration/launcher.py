@@ -1,9 +1,8 @@
-"""What the desktop is told to run, and writing the files that tell it."""
+"""What every platform's launcher shares: the name, the icon, and writing its files."""
 
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -13,16 +12,6 @@ from attic.store.files import write_atomic
 
 APP_ID = "org.attic.Desktop"
 RESOURCES = Path(attic_resources.__file__).parent
-_RUN = "from attic_app.launch import desktop; desktop()"
-
-
-def desktop_command() -> list[str]:
-    """By its full path, since a desktop's PATH seldom holds a virtual environment."""
-    name = "attic-desktop.exe" if sys.platform == "win32" else "attic-desktop"
-    for beside in (sys.argv[0], sys.executable):
-        if os.path.isabs(beside) and (program := Path(beside).with_name(name)).is_file():
-            return [str(program)]
-    return [sys.executable, "-P", "-c", _RUN]
 
 
 def write_files(files: Mapping[Path, bytes]) -> list[str]:

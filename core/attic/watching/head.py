@@ -19,7 +19,10 @@ def head_state(project: Path) -> tuple[object, set[Watch]]:
         head = os.fsdecode(files[0].read_bytes()).strip()
     except OSError:
         head = ""
+    folders = [file.parent for file in files]
     if head.startswith("ref: refs/") and ".." not in head and "\0" not in head:
         files.append(repository.common_dir / head.removeprefix("ref: "))
-    watches = {found for file in files if (found := watch(file.parent))}
+        # A packed `topic/a` has no folder until its next commit makes one.
+        folders.append(next(filter(os.path.isdir, files[-1].parents), repository.common_dir))
+    watches = {found for folder in folders if (found := watch(folder))}
     return (head, [stamp(file) for file in files]), watches

@@ -20,6 +20,8 @@ from attic.watching.head import head_state
 from attic.watching.plan import Cited, Watch, stamp, store_watches
 
 POLL_SECONDS = 3.0
+_RESTING_SECONDS = 20.0
+"""Between looks while every watch is in place, for a network mount that raises no events."""
 _QUIET_SECONDS = 0.03
 _LONGEST_BATCH_SECONDS = 0.5
 _CLOCK_SLACK_NS = 250_000_000
@@ -68,7 +70,7 @@ class ProjectWatcher:
         self._polled: dict[str, object] = {}
         self._store_state: object = None
         self._head: object = None
-        self._closed = False
+        self._closed = self._unwatched = False
         self._thread = threading.Thread(target=self._serve, daemon=True)
         self._thread.start()
 
@@ -100,7 +102,8 @@ class ProjectWatcher:
     def _next_batch(self) -> set[str]:
         places: set[str] = set()
         with suppress(queue.Empty):
-            places.add(self._places.get(timeout=POLL_SECONDS))
+            patience = POLL_SECONDS if self._polled or self._unwatched else _RESTING_SECONDS
+            places.add(self._places.get(timeout=patience))
             deadline = time.monotonic() + _LONGEST_BATCH_SECONDS
             while time.monotonic() < deadline and not self._closed:
                 places.add(self._places.get(timeout=_QUIET_SECONDS))
@@ -119,6 +122,7 @@ class ProjectWatcher:
         newly_cited = self._plan_code(again=bool(code) or moved)
         own = store_watches(self._store)
         self._watch(own | git_watches | self._code_watches, gone)
+        self._unwatched = not own or bool((own | git_watches) - self._watches.keys())
         # What changed between being asked for and being watched raised no event.
         since = self._planned[1] - _CLOCK_SLACK_NS
         for place in newly_cited:

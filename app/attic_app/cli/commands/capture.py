@@ -6,8 +6,7 @@ from pathlib import Path
 
 import click
 
-from attic.capture.places import Places
-from attic.capture.routing import INBOX
+from attic.capture.places import INBOX, Places
 from attic.errors import InvalidInput
 from attic.preferences import load_preferences
 from attic_app.cli.bodies import piped_body
@@ -43,11 +42,21 @@ def capture(session: Session, words: tuple[str, ...], append: str | None, force:
     note, warnings = change.note, (*route.warnings, *change.warnings)
     in_inbox = INBOX in note.tags
     payload = {
-        "slug": note.slug, "handle": note.handle, "file": note.file, "version": note.version,
-        "project": str(store.project), "personal": store.project == places.personal,
-        "title": note.title, "kind": note.kind, "type": note.type, "tags": note.tags,
-        "inbox": in_inbox, "appended": change.previous is not None, "cited": cited,
-        "sourceUrl": note.source_url, "decisionLine": change.decision_line,
+        "slug": note.slug,
+        "handle": note.handle,
+        "file": note.file,
+        "version": note.version,
+        "project": str(store.project),
+        "personal": store.project == places.personal,
+        "title": note.title,
+        "kind": note.kind,
+        "type": note.type,
+        "tags": note.tags,
+        "inbox": in_inbox,
+        "appended": change.previous is not None,
+        "cited": cited,
+        "sourceUrl": note.source_url,
+        "decisionLine": change.decision_line,
         "warnings": warnings,
     }
     where = f" in {'the inbox of ' if in_inbox else ''}{places.names[route.project]}"

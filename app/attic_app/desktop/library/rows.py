@@ -13,7 +13,7 @@ from attic.browsing.entry import Address, Entry
 from attic.browsing.finding import Found, Match, Spans
 from attic.browsing.marks import Badge
 from attic.browsing.views import badge_of
-from attic_app.desktop.library.workspace import EVERY_PROJECT, Workspace, name_of
+from attic_app.desktop.library.workspace import Workspace, name_of
 from attic_app.desktop.theme.icons import TONE_ICONS
 from attic_app.desktop.theme.theme import Theme
 from attic_app.desktop.theme.tokens import mix
@@ -55,7 +55,7 @@ class NoteRows(QAbstractListModel):
         if source := self.found.borrowed.get(entry.project):
             return "branch", source.branch or ""
         return (
-            ("folder", name_of(entry.project)) if self._workspace.choice == EVERY_PROJECT else None
+            ("folder", name_of(entry.project)) if self._workspace.choice != entry.project else None
         )
 
     def rowCount(self, parent: Index = _NO_PARENT) -> int:

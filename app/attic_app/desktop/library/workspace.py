@@ -82,11 +82,15 @@ class Workspace(QObject):
         """List and show the project that holds this folder. Writes nothing there."""
         project = find_project(folder)
         Store(project, self._services.settings).check()
+        self.remember(project)
+        self.choose(str(project))
+
+    def remember(self, project: Path) -> None:
+        """List it, and stay where we are."""
         if str(project) not in self.known:
             self._services.change_preferences(
                 lambda old: replace(old, projects=tuple(dict.fromkeys([*old.projects, project])))
             )
-        self.choose(str(project))
 
     def remove(self, folder: str) -> None:
         """Only the list changes; the notes stay where they are."""

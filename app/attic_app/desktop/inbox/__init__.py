@@ -1,0 +1,1 @@
+"""The Inbox view: captures to clear, and the drafts of agents."""

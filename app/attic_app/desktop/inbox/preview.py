@@ -1,0 +1,28 @@
+"""The capture in hand, to read before deciding."""
+
+from __future__ import annotations
+
+from attic.browsing.ages import spelled
+from attic.browsing.entry import shown
+from attic.store.layout import Store
+from attic.store.note import Note
+from attic_app.desktop.reader.body_view import BodyView
+from attic_app.desktop.reader.paragraphs import Paragraph, Run
+
+
+class Preview(BodyView):
+    note: Note | None = None
+    _project = ""
+
+    def show_note(self, store: Store, note: Note) -> None:
+        self.note, self._project = note, store.project.name
+        self.show_markdown("" if note.body == note.title else note.body, store)
+
+    def head(self) -> list[Paragraph]:
+        if not (note := self.note):
+            return []
+        facts = (self._project, spelled(note.date), *note.files[:3], note.source_url or "")
+        return [
+            Paragraph("title", [Run(shown(note.title))]),
+            Paragraph("meta", [Run(shown("  ·  ".join(filter(None, facts))))]),
+        ]

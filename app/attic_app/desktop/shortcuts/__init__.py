@@ -1,0 +1,1 @@
+"""The system-wide shortcut, with a back end for each platform."""

@@ -1,0 +1,90 @@
+"""Runs the monitor for the window, and turns its events into the tray's count and notifications."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, Signal
+
+from attic.alerts.news import Alert, Attention, Event, Following
+from attic.capture.places import Places
+from attic.preferences import Preferences, load_preferences
+from attic_app.desktop.services import Services
+from attic_app.desktop.tray.notifier import Notifier
+from attic_app.desktop.tray.tray import Tray
+from attic_app.desktop.worker import Worker
+
+if TYPE_CHECKING:
+    from attic.alerts.monitor import Monitor
+
+
+class Lookout(QObject):
+    review_requested = Signal(object, str, str)
+    """A project, a note's key, and a token that lets the window take the focus."""
+
+    def __init__(self, services: Services, tray: Tray, notifier: Notifier) -> None:
+        super().__init__()
+        self._services, self._tray, self._notifier = services, tray, notifier
+        self.counts: dict[Path, Attention] = {}
+        self._projects = services.preferences.projects
+        self._monitor: Monitor | None = None
+        # Not the window's worker, in which an index build may keep it waiting for seconds.
+        self._worker = Worker()
+        services.preferences_changed.connect(self._preferences_changed)
+
+    def start(self) -> None:
+        from attic.alerts.monitor import Monitor
+
+        post = self._services.background.post
+        self._monitor = Monitor(
+            self._services.settings, "tray", lambda e: post(partial(self._hear, e)), run=self._run
+        )
+
+    def close(self) -> None:
+        self._worker.close()
+        if self._monitor:
+            self._monitor.close()
+
+    def _run(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+        try:
+            return self._worker.call(function, arguments, None)
+        finally:
+            self._worker.rest()
+
+    def _preferences_changed(self) -> None:
+        if self._monitor and self._projects != self._services.preferences.projects:
+            self._projects = self._services.preferences.projects
+            self._services.background.write(self._monitor.read_list)  # once the file is written
+
+    def _hear(self, event: Event | Exception) -> None:
+        services = self._services
+        if isinstance(event, Exception):
+            services.report(event)
+        elif isinstance(event, Alert):
+            if services.preferences.notifications:
+                first = event.notes[0]
+                clicked = partial(self.review_requested.emit, first.project, first.key)
+                self._notifier.notify(event.title, event.body, "Review", clicked)
+        elif isinstance(event, Following):
+            self.counts = {p: each for p, each in self.counts.items() if p in event.projects}
+            self._show_counts()
+            asked = services.preferences.projects
+            load = partial(load_preferences, services.settings)
+            services.background.write(load, partial(self._take_list, asked))
+        else:
+            self.counts[event.project] = event
+            self._show_counts()
+
+    def _take_list(self, asked: tuple[Path, ...], stored: Preferences) -> None:
+        """`attic projects` and `attic capture` change the list too."""
+        services = self._services
+        if services.preferences.projects == asked != stored.projects:
+            services.preferences = replace(services.preferences, projects=stored.projects)
+            services.preferences_changed.emit()
+
+    def _show_counts(self) -> None:
+        self._tray.show_counts(self.counts, Places(self._services.settings, self.counts).names)
