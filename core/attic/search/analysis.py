@@ -95,6 +95,8 @@ def compounds(chunk: str) -> tuple[Compound, ...]:
 def cut(chunk: str) -> tuple[Compound, ...]:
     """`compounds`, for a caller that keeps its own cache."""
     shape = chunk if chunk.isascii() else _shape(chunk)
+    if shape.isalpha() and shape[1:].islower():
+        return (_word(chunk, 0, len(chunk)),)
     found = [
         _code(chunk, match) if match["code"] else _unspaced(chunk, match)
         for match in _COMPOUND.finditer(shape)
@@ -129,11 +131,16 @@ def _unspaced(chunk: str, match: re.Match[str]) -> Compound:
     return Compound(*match.span(), parts, unspaced=True)
 
 
+def _word(chunk: str, start: int, end: int) -> Compound:
+    word = fold(chunk[start:end])[:LONGEST_WORD]
+    return Compound(start, end, (Part(start, end, word, stem(word)),) if word else ())
+
+
 def _code(chunk: str, match: re.Match[str]) -> Compound:
     start, end = match.span("code")
+    if match["code"].isalpha() and match["code"][1:].islower():
+        return _word(chunk, start, end)
     folded = fold(chunk[start:end])
-    if folded.isalpha() and match["code"][1:].islower() and len(folded) <= LONGEST_WORD:
-        return Compound(start, end, (Part(start, end, folded, stem(folded)),))
     parts: list[Part] = []
     names = []
     for name in _NAME.finditer(match.string, start, end):

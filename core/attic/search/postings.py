@@ -7,6 +7,7 @@ block of its codec, which takes a few of the codec's private names: hence the pi
 from __future__ import annotations
 
 import io
+import pickle
 from array import array
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
@@ -16,7 +17,7 @@ from typing import Any, BinaryIO
 from attic.search.quiet import importing_whoosh
 
 with importing_whoosh():
-    from whoosh.codec.whoosh3 import W3Codec, W3LeafMatcher, W3PostingsWriter, W3Segment
+    from whoosh.codec.whoosh3 import W3Codec, W3LeafMatcher, W3PostingsWriter, W3Segment, W3TermInfo
     from whoosh.fields import FieldType
     from whoosh.filedb.compound import CompoundStorage
     from whoosh.filedb.filestore import RamStorage
@@ -27,23 +28,12 @@ with importing_whoosh():
 HEAD, BODY = FIELDS = ("head", "body")
 
 _FORMAT = Frequency()
-_MOST_INLINED = 8
+_MOST_INLINED = 16
 
 
 class _WholeListWriter(W3PostingsWriter):  # type: ignore[misc]
-    _terminfo: Any
-
     def add_all(self, numbers: Sequence[int], counts: Sequence[int]) -> None:
         self._ids, self._weights, self._maxweight = numbers, counts, max(counts)
-
-    def finish_postings(self) -> Any:
-        if len(self._ids) > _MOST_INLINED:
-            return super().finish_postings()
-        # Most terms are rare, and Whoosh's own way to keep those in the term file has a typo.
-        info, self._terminfo = self._terminfo, None
-        info.add_block(self)
-        info.set_inlined(self._ids, self._weights, ())
-        return info
 
     def _mini_ids(self) -> tuple[int, ...]:
         return (self._ids[0], *map(sub, self._ids[1:], self._ids))
@@ -55,6 +45,13 @@ class _WholeListWriter(W3PostingsWriter):  # type: ignore[misc]
 class _Codec(W3Codec):  # type: ignore[misc]
     def postings_writer(self, dbfile: Any, byteids: bool = False) -> _WholeListWriter:
         return _WholeListWriter(dbfile, blocklimit=0, compression=1)
+
+
+def _inlined(numbers: list[int], counts: list[int]) -> bytes:
+    """A term's entry with its postings inside. Most terms are rare, and Whoosh's own way fails."""
+    figures = (True, sum(counts), len(numbers), 0, 0, max(counts), numbers[0], numbers[-1])
+    summary: bytes = W3TermInfo._struct.pack(*figures)
+    return summary + pickle.dumps((numbers, counts, ()), 2)
 
 
 def whoosh_segment() -> Any:
@@ -71,11 +68,16 @@ def pack(fields: Mapping[str, dict[str, array[int]]], extras: Mapping[str, bytes
     writer = _Codec().field_writer(storage, whoosh_segment())
     for field, inverted in fields.items():
         writer.start_field(field, FieldType(_FORMAT, None))
+        field_key = writer._fieldid.to_bytes(2)
         for term in sorted(inverted):
-            writer.start_term(term.encode())
             postings = inverted.pop(term).tolist()
-            writer._postwriter.add_all(postings[::2], postings[1::2])
-            writer.finish_term()
+            numbers, counts = postings[::2], postings[1::2]
+            if len(numbers) <= _MOST_INLINED:
+                writer._tindex.add(field_key + term.encode(), _inlined(numbers, counts))
+            else:
+                writer.start_term(term.encode())
+                writer._postwriter.add_all(numbers, counts)
+                writer.finish_term()
         writer.finish_field()
     writer.close()
     del writer

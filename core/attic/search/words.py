@@ -65,7 +65,7 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", "й".join(bare)).translate(_UNDECOMPOSED).replace(" ", "")
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 15)
 def stem(word: str) -> str:
     """Of a folded word. Filler is kept whole, so that `use` is not `us` nor `owner` `our`."""
     if not 2 < len(word) <= _LONGEST_STEMMED or not word.isalpha() or word in FILLER:
