@@ -162,12 +162,12 @@ def test_a_long_note_is_read_in_bounded_parts(shop, call):
 
 
 def test_a_long_diff_keeps_the_change_that_the_note_names(shop, call):
-    code = "".join(f"LIMIT_{number} = 1\n" + "pass\n" * 8 for number in range(300))
+    code = "".join(f"LIMIT_{n // 10} = 1\n" if n % 10 == 0 else f"# {n}\n" for n in range(1000))
     shop.commit("Limits", {"limits.py": code})
-    shop.attic.stash("`LIMIT_290` is one.", slug="limit", files=["limits.py"])
+    shop.attic.stash("`LIMIT_98` is one.", slug="limit", files=["limits.py"])
     shop.write("limits.py", code.replace("= 1", "= 2"))
     reply = call("recall", name="limit")
-    assert "+LIMIT_290 = 2" in reply
+    assert "+LIMIT_98 = 2" in reply
     assert "`attic diff` shows the rest" in reply
 
 

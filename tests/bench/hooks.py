@@ -5,6 +5,7 @@ python -m tests.bench.hooks REPOSITORY...   (the notes are cut from their text)
 
 import argparse
 import json
+import shutil
 import statistics
 import subprocess
 import time
@@ -53,6 +54,10 @@ def measure(project, most_cited):
     def edit_elsewhere(run):
         project.write("steps.py", f"{CODE}LAST = {run}\n")
 
+    def edit_anew(run):
+        shutil.rmtree(project.store.cache_dir / "hooks.intact", ignore_errors=True)
+        edit_elsewhere(run)
+
     def stash(run):
         project.attic.stash("New.", slug=f"new-{run}")
 
@@ -69,9 +74,9 @@ def measure(project, most_cited):
     row("read of an uncited file", after_tool, target=4, says=False, tool="Read", path="uncited.py")
     row("read of the most cited file", after_tool, target=4, tool="Read", path=most_cited)
     row("edit of the most cited file", after_tool, target=4, tool="Edit", path=most_cited)
-    editing = {"tool": "Edit", "path": "steps.py", "before": edit_elsewhere, "target": 4}
-    row("first edit of a file cited by symbol", after_tool, runs=1, **editing)
-    row("later edits of it", after_tool, **editing)
+    editing = {"tool": "Edit", "path": "steps.py", "target": 4}
+    row("first edit of a file cited by symbol", after_tool, before=edit_anew, **editing)
+    row("later edits of it", after_tool, before=edit_elsewhere, **editing)
     reading = {"tool": "Read", "path": most_cited, "target": 4}
     row("first read after another's write", after_tool, runs=9, before=stash, **reading)
     row("later reads", after_tool, **reading)

@@ -35,7 +35,7 @@ def answer(event: str, payload: dict[str, object], agent: str = "", *, shared: b
         return ""
     if switch:
         return _switch(site, conversation, before, *switch)
-    if event == SESSION_START:
+    if site and event == SESSION_START:
         sweep(folder)
         conversation.set_level(before)
         if text.get("source") in ("compact", "clear"):

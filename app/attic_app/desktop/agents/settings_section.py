@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -14,9 +15,10 @@ from attic.agents.connecting.connect import Standing
 from attic.agents.connecting.targets import TARGETS, Target
 from attic.errors import AtticError
 from attic.settings import Settings
+from attic.store.layout import Store
 from attic.store.text import printable
 from attic_app.desktop.services import Services
-from attic_app.desktop.settings_dialog import setting
+from attic_app.desktop.settings_dialog import Section, setting
 from attic_app.desktop.widgets.badge import Badge
 from attic_app.desktop.widgets.basics import button, column, label, restyle, row, rule
 
@@ -33,6 +35,14 @@ _DETAILS = {
 _MARGINS = (16, 12, 16, 12)
 _Said = tuple[tuple[str, ...], bool]
 """What came of the last click, and whether it failed."""
+
+
+def agent_sections(stores: Sequence[Store]) -> list[Section]:
+    project = stores[0].project if len(stores) == 1 else None
+    return [
+        ("Coding agents", lambda services: column(ConnectionsSection(services, project))),
+        ("What agents may do", lambda services: column(PolicySection(services))),
+    ]
 
 
 class _Choice(QComboBox):
