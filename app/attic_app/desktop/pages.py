@@ -48,6 +48,12 @@ def _health(window: MainWindow) -> Page:
     return HealthPage(window.context, window.notes.new_note)
 
 
+def _activity(window: MainWindow) -> Page:
+    from attic_app.desktop.agents.activity_view import ActivityPage
+
+    return ActivityPage(window.context, window.notes.open_note)
+
+
 def _import(window: MainWindow) -> Page:
     from attic_app.desktop.importing.page import ImportPage
 
@@ -71,4 +77,5 @@ DESTINATIONS = (
     Destination(
         "health", "Health", "health", _health, lambda w: w.workspace.figures.unreadable, "danger"
     ),
+    Destination("activity", "Activity", "history", _activity),
 )

@@ -110,9 +110,11 @@ class MainWindow(QMainWindow):
         self.notes.search.selectAll()
 
     def show_settings(self) -> None:
+        from attic_app.desktop.agents.settings_section import agent_sections
         from attic_app.desktop.settings_dialog import SettingsDialog
 
-        SettingsDialog(self, self.services, self.more_settings).open()
+        more = [*self.more_settings, *agent_sections(self.workspace.stores)]
+        SettingsDialog(self, self.services, more).open()
 
     def show_help(self) -> None:
         from attic_app.desktop.help_dialog import HelpDialog
