@@ -1,6 +1,6 @@
 """Takes the pictures in docs/images from the running window, in light and dark.
 
-    python packaging/screenshots.py [PROJECT] [--every] [--into FOLDER] [--size 1280x800]
+    python packaging/screenshots.py [PROJECT] [--every] [--into FOLDER] [--size 1280x860]
 
 With no project it builds the demo. It uses settings of its own, and writes nothing to a project.
 """
@@ -84,7 +84,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Take the screenshots of the window.")
     parser.add_argument("project", nargs="?", type=Path)
     parser.add_argument("--into", type=Path, default=Path(__file__).parents[1] / "docs/images")
-    parser.add_argument("--size", default="1280x800")
+    parser.add_argument("--size", default="1280x860")
     parser.add_argument("--query", default="retry", help="what the search picture searches for")
     parser.add_argument("--every", action="store_true", help="every view, to check the look")
     asked = parser.parse_args()
@@ -97,6 +97,7 @@ def main() -> None:
         settings = Settings(data_dir=home / "data", cache_dir=home / "cache", config_dir=home)
         window = MainWindow(Services(settings))
         window.resize(*map(int, asked.size.split("x")))
+        window.move(0, 0)
         window.start()
         window.show()
         for theme in ("light", "dark") if asked.every else ():

@@ -17,8 +17,9 @@ def test_the_sidebar_counts_and_filters(user):
 
 
 def test_the_sidebar_works_by_keys(user):
+    user.click_view("Pinned")
     user.window.sidebar.list.setFocus()
-    user.press(*["Down"] * 3)
+    user.press("Down")
     assert user.titles == ["Use Postgres"]
     assert user.window.sidebar.list.hasFocus()
     user.press("Return")
@@ -94,7 +95,8 @@ def test_health_mends_the_index_links_and_credentials(user, project):
     assert "[[pool-size|the pool]]" in project.attic.note("links").body
     user.click("Write that note")
     user.type("Three times.")
-    user.press("Ctrl+Return", "Ctrl+7")
+    user.press("Ctrl+Return")
+    user.click_view("Health")
     assert project.attic.note("retry-rules").body == "Three times."
     assert user.window.page.empty.title.text() == "All is well"
 

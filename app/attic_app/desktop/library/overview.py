@@ -49,8 +49,8 @@ class OverviewPage(Page):
             "Latest decisions", column(self.decisions, None), "Timeline", _DECISIONS
         )
         cards.addWidget(decided, 2, 1)
-        cards.setColumnStretch(0, 6)
-        cards.setColumnStretch(1, 5)
+        cards.setColumnStretch(0, 4)
+        cards.setColumnStretch(1, 3)
         heading = column(self._title, self.summary, spacing=4)
         content = column(heading, cards, None, margins=(28, 24, 28, 28), spacing=20)
         new = button("New note", context.actions["new"].trigger)
