@@ -100,7 +100,7 @@ class OpenProject(QObject):
         entries, marks, self._size = remembered
         if entries is not None:
             self.catalog.apply(Survey(tuple(entries)))
-            self.catalog.mark(marks)
+            self.catalog.marks = marks
             self.loaded = True
             self.changed.emit()
         self._watch_soon.start(_FIRST_PAINT_MS if entries else 0)
