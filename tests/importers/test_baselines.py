@@ -88,7 +88,7 @@ def test_an_edited_source_keeps_its_commit_and_new_mentions_have_no_baseline(age
     aged.commit(files={"src/new.py": "x = 1\n"})
     aged.write("notes/open.md", "`open_pool` gives ten!")
     aged.write("notes/close.md", "`close_pool` calls `src/new.py`.")
-    assert "changed since last committed" in bring(aged).warnings[0]
+    assert "Changed since last committed" in bring(aged).warnings[0]
     assert causes(aged) == {"close": "no-baseline", "open": "changed"}
 
 
@@ -172,3 +172,17 @@ def test_a_verification_outlasts_the_next_import(aged, bring):
     aged.attic.verify("open")
     assert bring(aged).writes == []
     assert causes(aged)["open"] == "unchanged"
+
+
+def test_committing_an_old_source_for_the_first_time_clears_no_alarm(repo, bring, monkeypatch):
+    with monkeypatch.context() as past:
+        past.setenv("GIT_COMMITTER_DATE", "2020-01-01T00:00:00Z")
+        repo.write("db.py", CODE)
+        repo.git("add", ".")
+        repo.git("commit", "--amend", "-qm", "Start")
+    repo.commit(files={"db.py": CHANGED})
+    repo.write("notes/open.md", "Date: 2021-01-01\n\n`open_pool`")
+    bring(repo)
+    repo.commit()
+    bring(repo)
+    assert causes(repo) == {"open": "changed"}

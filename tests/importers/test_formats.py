@@ -84,6 +84,13 @@ def test_a_memory_bank_has_plans_and_notes(folder, bring):
     ]
 
 
+def test_one_heading_among_several_is_not_the_title(folder, bring):
+    folder.write("notes/critical_info.md", "# Design\n\nA\n\n# Testing\n\nB")
+    bring(folder)
+    note = folder.attic.note("critical-info")
+    assert (note.title, note.body[:8]) == ("Critical info", "# Design")
+
+
 def test_decision_records_keep_date_and_status_and_only_those_in_force_are_logged(folder, bring):
     record = (
         "# {}\n\nDate: 2016-02-12\n\n## Status\n\n{}\n\n## Context\n\nSlow.\n\n## Decision\n\nGo.\n"

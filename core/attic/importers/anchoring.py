@@ -100,7 +100,8 @@ def _scripts(then: Workspace, text: str) -> Iterator[Citation]:
     """A script is called by its bare name, which nothing marks as a path."""
     for name in list(dict.fromkeys(re.findall(r"`([\w-]{3,80})`", text)))[:MOST_MENTIONS]:
         paths = then.tree.paths_ending(name)
-        if len(paths) == 1 and (source := then.tree.peek(paths[0])) and source.text[:2] == b"#!":
+        source = then.tree.peek(paths[0]) if len(paths) == 1 else None
+        if source and (source.text.startswith(b"#!") or "-" in name):
             yield Citation(paths[0])
 
 

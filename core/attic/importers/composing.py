@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -83,7 +84,9 @@ class Composer:
             # A link may have found its note since, and a clone its history.
             document = document.with_body(theirs.body) if unedited else document
             origin = origin if unedited else origin._replace(body=was.body)
-            if was.baseline in (dating.COMMIT, origin.baseline) or not incoming.dated.commit:
+            # Committing an old text for the first time does not make it new.
+            improves = was.baseline in (dating.SHALLOW, dating.EDITED)
+            if not improves or was.baseline == origin.baseline or not incoming.dated.commit:
                 return Draft(incoming, document, origin._replace(baseline=was.baseline))
             return Draft(incoming, document, origin, _citable(document, theirs))
         base, body, clean = self._as_imported(incoming, was), theirs.body, True
@@ -139,7 +142,7 @@ class Composer:
         about = (shown(path, self._found.root), incoming.converted.format)
         if not previous:
             outcome = ADDED
-        elif previous.in_archive and (previous.key, previous.version) in self._undone:
+        elif self._was_undone(previous, key):
             outcome = RESTORED
         elif digest(data) == previous.version:
             return Planned(*about, UNCHANGED, previous, baseline=origin.baseline)
@@ -178,6 +181,10 @@ class Composer:
             "files": tuple(dict.fromkeys(each.citation.path for each in anchors)) or None,
             "anchors": write_anchors(anchors, revision or "", (old and old.verified_at) or ""),
         }
+
+    def _was_undone(self, note: Note, live_key: str) -> bool:
+        has_room = note.in_archive and not os.path.lexists(self.workspace.store.root / live_key)
+        return has_room and (note.key, note.version) in self._undone
 
     @cached_property
     def _undone(self) -> set[tuple[str, str]]:

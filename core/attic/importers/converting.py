@@ -91,7 +91,10 @@ def _title_and_body(
         title = title or printable(path.stem)
     if len(heading) > _LONGEST_TITLE or "](" in heading or "[[" in heading:
         heading = ""
-    title = title or (name if " " in name else "") or heading
+    # One heading among equals names its section, not the file.
+    is_only = sum(prose and line.startswith("# ") for line, prose in marked_lines(body)) < 2
+    leads = is_only or tool == formats.DECISIONS
+    title = title or (name if " " in name else "") or (heading if leads else "")
     if not title:
         words = one_line(re.sub(r"(?<!\d)-|-(?!\d)|_", " ", name or words_of(path))) or "Note"
         title = words[0].upper() + words[1:]

@@ -9,8 +9,9 @@ from attic.store.header_values import LIST_KEYS, Value, read_value
 from attic.store.naming import free_slug, slugify
 
 STRAY = "header_lines"
-"""The key for comments, and for lines that are no `key: value`."""
+"""The key for comments, and lines that are no `key: value`, and a header of too many keys."""
 _LONGEST_YAML = 16_384
+_MOST_KEYS = 300
 
 
 def flat_values(document: Document) -> dict[str, Value]:
@@ -18,6 +19,8 @@ def flat_values(document: Document) -> dict[str, Value]:
     values: dict[str, Value] = {}
     stray = "".join(lines for key, lines in document.entries if not key).strip()
     pairs = [pair for key, lines in document.entries if key for pair in _read_entry(key, lines)]
+    if len(pairs) > _MOST_KEYS:
+        return {STRAY: document.header_text.strip()}
     for key, value in [*pairs, *([(STRAY, stray)] if stray else [])]:
         name = slugify(key) or "key"
         name = free_slug(name, lambda each: each.replace("-", "_") in values)

@@ -19,13 +19,12 @@ RESTORED = "restored"
 UNCHANGED = "unchanged"
 
 _BASELINES = {
-    dating.EDITED: "{}: changed since last committed, so judged from that commit.",
-    dating.TIME: "{}: not in this repository's history, so judged from the last commit before "
-    "each was written.",
-    dating.SHALLOW: "{}: older than this shallow clone, so their code cannot be judged. "
+    dating.EDITED: "Changed since last committed ({}): judged from that commit.",
+    dating.TIME: "Not in this repository's history ({}): judged from the last commit before the "
+    "time of writing.",
+    dating.SHALLOW: "Older than this shallow clone ({}): the cited code cannot be judged. "
     "Run `git fetch --unshallow` and import again.",
-    dating.UNKNOWN: "{}: nothing tells how the code stood when they were written. "
-    "Verifying a note gives it a baseline.",
+    dating.UNKNOWN: "Of unknown age ({}): the cited code cannot be judged until you verify it.",
 }
 
 
@@ -101,9 +100,8 @@ class Plan(NamedTuple):
             for each in writes
             if not each.clean
         ]
-        if personal := sum(e.format == formats.CLAUDE and e.outcome == ADDED for e in writes):
+        if any(each.format == formats.CLAUDE and each.outcome == ADDED for each in writes):
             found.append(
-                f"{counted(personal, 'note')}: from a private memory. The attic is shared "
-                "through git, so read them before you commit."
+                "This is a private memory, and an attic is shared: read before you commit."
             )
         return tuple(found)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 from shiboken6 import isValid
 
@@ -174,7 +174,8 @@ class SourceCard(QFrame):
         verdict, line = planned.verdict, QWidget()
         assert verdict
         title = ElidedLabel(printable(planned.note.title))
-        words = column(title, ElidedLabel(printable(planned.first_reason), "small"), spacing=0)
+        why = ElidedLabel(printable(planned.first_reason), "small", Qt.TextElideMode.ElideMiddle)
+        words = column(title, why, spacing=0)
         line.setLayout(box := row(margins=(_SIDES + 32, 8, _SIDES, 8), spacing=16))
         box.addLayout(words, 1)
         box.addWidget(Badge(self._services.theme, verdict.label, verdict.tone))

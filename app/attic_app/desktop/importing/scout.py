@@ -27,12 +27,16 @@ class Scout(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window = window
-        self.offers: list[Offer] = []
+        self._offers: dict[str, list[Offer]] = {}
         self._due = False
         window.workspace.switched.connect(self._switched)
         window.workspace.changed.connect(self._look_if_due)
         window.services.written.connect(self._wrote)
         self.changed.connect(window.show_counts)
+
+    @property
+    def offers(self) -> list[Offer]:
+        return self._offers.get(self._window.workspace.choice, [])
 
     @property
     def store(self) -> Store | None:
@@ -55,7 +59,6 @@ class Scout(QObject):
     def _switched(self) -> None:
         self._window.services.background.cancel(self)
         self._due = True
-        self._found([], lead=False)
         self._look_if_due()
 
     def _look_if_due(self) -> None:
@@ -70,14 +73,14 @@ class Scout(QObject):
             self._window.services.background.read(partial(_offers, store), done, channel=self)
 
     def _found(self, offers: list[Offer], lead: bool) -> None:
-        if offers == self.offers:
-            return
-        self.offers, window = offers, self._window
-        self.changed.emit()
+        window, differs = self._window, offers != self.offers
+        self._offers = {window.workspace.choice: offers}
+        if differs:
+            self.changed.emit()
         place = window.navigator.place
         is_empty = not any(catalog.entries for catalog in window.workspace.catalogs.values())
         is_idle = place.view == ALL and not place.query and not window.notes.detail.is_editing
-        if lead and is_empty and is_idle:
+        if lead and offers and is_empty and is_idle:
             window.navigator.show_view(IMPORT)
 
 
