@@ -19,10 +19,10 @@ from attic.search.words import COMMON
 from attic.store.naming import legacy_slug, make_hook
 from attic.store.note import Note
 
-# These bound the memory that a build takes, however large the store.
-_MOST_NOTES = 2_500
-_MOST_PARTS = 1_000_000
-_MOST_TERMS = 40_000
+# These bound the memory of a build. Smaller segments make it, and each new prefix, slower.
+_MOST_NOTES = 6_000
+_MOST_PARTS = 2_000_000
+_MOST_TERMS = 60_000
 # The common words have the first codes, in this order.
 _FIRST_CODES = [*RESERVED, *sorted(COMMON)]
 _COMMON_PAIR = re.compile(f"(?=([{chr(len(RESERVED))}-{chr(len(_FIRST_CODES) - 1)}]{{2}}))")
