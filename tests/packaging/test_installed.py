@@ -70,8 +70,10 @@ def test_the_main_job_runs_from_an_installation(tmp_path, home, way):
         desktop.start_x11()
         desktop.start(programs / "attic-desktop", demo)
         wait_for(lambda: "Attic" in (desktop.focused() or ""))
-        pinned = (demo / ".attic/items/client-errors-are-never-retried.md").read_text
-        desktop.keys("slash")
-        desktop.type("rate-limits")
-        wait_for(lambda: desktop.keys("Return", "p") or "pinned: true" in pinned(), pause=1)
+        desktop.keys("ctrl+n")
+        desktop.type("From the window\nTyped here.")
+        desktop.keys("ctrl+Return")
+        note = demo / ".attic/items/from-the-window.md"
+        wait_for(note.exists)
+        assert note.read_text().endswith("Typed here.\n")
         assert "Traceback" not in desktop.log()

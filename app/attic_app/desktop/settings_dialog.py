@@ -12,7 +12,9 @@ from PySide6.QtWidgets import QButtonGroup, QComboBox, QDialog, QLayout, QLineEd
 from attic.errors import AtticError
 from attic.preferences import THEMES
 from attic.programs import default_editor, editor_arguments
+from attic_app.desktop.browser.settings_section import BrowserSection
 from attic_app.desktop.page import scrolling
+from attic_app.desktop.recheck.settings_section import recheck_section
 from attic_app.desktop.services import Services
 from attic_app.desktop.widgets.basics import button, column, frame, label, restyle, row, rule
 
@@ -90,6 +92,8 @@ Section = tuple[str, Callable[[Services], QLayout]]
 SECTIONS: list[Section] = [
     ("Appearance", _appearance),
     ("Code", _editor),
+    ("Re-checks", recheck_section),
+    ("Browser", lambda services: column(BrowserSection(services))),
 ]
 
 

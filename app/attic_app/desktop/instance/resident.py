@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QLayout, QSystemTrayIcon
 
 from attic.browsing.entry import shown
 from attic.errors import AtticError
+from attic_app.desktop.browser.companion_process import CompanionProcess
 from attic_app.desktop.instance.banner import Banner, Message
 from attic_app.desktop.instance.focus import Focus
 from attic_app.desktop.instance.opener import Opener
@@ -65,6 +66,7 @@ class Resident(QObject):
             self.handle(request)
         self.tray.show()
         self.presence.start()
+        CompanionProcess.of(self.services)  # runs if Settings says so
         self._settle_in.start()
 
     @property

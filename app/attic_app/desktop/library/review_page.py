@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from attic.browsing.views import View
 from attic.store.layout import Store
 from attic_app.desktop.navigation import Place
 from attic_app.desktop.page import Context, Page
@@ -20,6 +21,10 @@ class ReviewPage(Page):
         self.view.note_requested.connect(open_note)
         self.view.edit_requested.connect(edit_note)
         self.view.state_changed.connect(self.state_changed)
+        self.view.recheck.settings_requested.connect(context.actions["settings"].trigger)
+        self.view.recheck.drafts_requested.connect(
+            lambda: context.navigator.show_view(View("inbox"))
+        )
         self.setLayout(row(self.view))
         self._stores: list[Store] = []
 
