@@ -71,7 +71,9 @@ def test_the_main_job_runs_from_an_installation(tmp_path, home, way):
         desktop.start(programs / "attic-desktop", demo)
         wait_for(lambda: "Attic" in (desktop.focused() or ""))
         desktop.keys("ctrl+n")
-        desktop.type("From the window\nTyped here.")
+        desktop.type("From the window")
+        desktop.keys("Return")
+        desktop.type("Typed here.")
         desktop.keys("ctrl+Return")
         note = demo / ".attic/items/from-the-window.md"
         wait_for(note.exists)
