@@ -80,6 +80,14 @@ def test_two_outside_folders_of_one_name_are_kept_apart(folder, bring, tmp_path)
     assert sorted(note.body for note in folder.attic.notes().notes) == ["Of a.", "Of b."]
 
 
+def test_an_outside_folder_that_moved_makes_no_twins(folder, bring, tmp_path):
+    Project(tmp_path / "a").write("notes/todo.md", "Same.")
+    bring(folder, tmp_path / "a/notes")
+    (tmp_path / "a").rename(tmp_path / "b")
+    Project(tmp_path / "b").write("notes/other.md", "Same.")
+    assert outcomes(bring(folder, tmp_path / "b/notes")) == {"todo": "updated", "other": "added"}
+
+
 def test_a_teammate_updates_the_same_note(repo, bring, tmp_path):
     repo.commit(files={"notes/pool.md": TEXT})
     bring(repo)

@@ -186,3 +186,12 @@ def test_committing_an_old_source_for_the_first_time_clears_no_alarm(repo, bring
     repo.commit()
     bring(repo)
     assert causes(repo) == {"open": "changed"}
+
+
+def test_a_plain_word_is_not_taken_for_a_helper_of_the_tests(repo, bring):
+    notes = {"word": "It runs `git`.", "file": "`test_a.py` runs `git`.", "call": "See `git()`."}
+    files = {f"notes/{slug}.md": body for slug, body in notes.items()}
+    repo.commit(files={"tests/test_a.py": "def git():\n    pass\n", **files})
+    bring(repo)
+    expected = [(), ("tests/test_a.py",), ("tests/test_a.py::git",)]
+    assert [cited(repo, slug) for slug in notes] == expected

@@ -84,6 +84,12 @@ def test_a_memory_bank_has_plans_and_notes(folder, bring):
     ]
 
 
+def test_a_heading_that_repeats_the_title_in_another_spelling_is_shown_once(folder, bring):
+    folder.write("notes/a.md", "---\ntitle: Caf\u00e9 size\n---\n#\xa0Cafe\u0301\xa0size\n\nA")
+    bring(folder)
+    assert folder.attic.note("a").body == "A"
+
+
 def test_one_heading_among_several_is_not_the_title(folder, bring):
     folder.write("notes/critical_info.md", "# Design\n\nA\n\n# Testing\n\nB")
     bring(folder)

@@ -8,6 +8,7 @@ from contextlib import suppress
 from copy import copy
 from functools import cache, partial
 from itertools import groupby
+from posixpath import basename
 from typing import NamedTuple
 
 from attic.freshness.anchor import Anchor
@@ -88,12 +89,23 @@ def _telling(
 
     So one is cited only if it is gone, or if the text names nothing narrower.
     """
-    found = dict.fromkeys([*discover(then, text, None), *_scripts(then, text)])
+    meant = filter(None, (_unless_helper(each, text) for each in discover(then, text, None)))
+    found = dict.fromkeys([*meant, *_scripts(then, text)])
     cited = [each for each in found if each.path not in sources]
     files = [(each, then.tree.peek(each.path)) for each in cited]
     narrow = [each for each, source in files if source and source.blob not in sources]
     folders = [each for each, source in files if not source]
     return [*narrow, *(each for each in folders if not narrow or _is_gone(now, each.path))]
+
+
+def _unless_helper(cited: Citation, text: str) -> Citation | None:
+    """In a long text, `git` or `watch` is the command, not a test's helper of that name."""
+    word, in_tests = cited.symbol, re.search(r"(?:^|[/._])(?:tests?|spec)[/._]", cited.path)
+    if not (in_tests and word.isalpha() and word.islower()) or re.search(
+        rf"`{word}\(|::{word}", text
+    ):
+        return cited
+    return Citation(cited.path) if basename(cited.path) in text else None
 
 
 def _scripts(then: Workspace, text: str) -> Iterator[Citation]:

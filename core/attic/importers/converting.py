@@ -10,7 +10,7 @@ from typing import NamedTuple
 from attic.importers import formats
 from attic.importers.front_matter import as_text, flat_values
 from attic.importers.origin import KEYS
-from attic.importers.prose import CODE_SPAN, first_paragraph, marked_lines, section
+from attic.importers.prose import CODE_SPAN, first_paragraph, folded, marked_lines, section
 from attic.store.dates import read_date
 from attic.store.document import KEY_ORDER, Document, trim_body
 from attic.store.header_values import Value
@@ -25,7 +25,7 @@ _LONGEST_TITLE = 300
 _CREATED = ("date", "created", "created_at")
 _EDITED = ("modified", "metadata_modified", "updated", "last_updated", "updated_at", "lastmod")
 _PLANS = ("activecontext", "progress")
-_HEADING = re.compile(r"# +([^\n]+)(?:\n|\Z)|([^\n]+)\n={3,} *(?:\n|\Z)")
+_HEADING = re.compile(r"#[ \t\xa0]+([^\n]+)(?:\n|\Z)|([^\n]+)\n={3,} *(?:\n|\Z)")
 _INLINE_TAG = re.compile(rf"{CODE_SPAN}|(?<!\S)#(?P<tag>[\w/-]*[^\W\d][\w/-]*)")
 
 
@@ -98,7 +98,7 @@ def _title_and_body(
     if not title:
         words = one_line(re.sub(r"(?<!\d)-|-(?!\d)|_", " ", name or words_of(path))) or "Note"
         title = words[0].upper() + words[1:]
-    if found and heading.casefold() == title.casefold():
+    if found and folded(heading) == folded(title):
         body = trim_body(body[found.end() :])
     return title[:_LONGEST_TITLE], body
 

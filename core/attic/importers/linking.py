@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import os
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from attic.importers.prose import CODE_SPAN, marked_lines
+from attic.importers.prose import CODE_SPAN, folded, marked_lines
 from attic.importers.walking import is_markdown
 from attic.store.layout import ITEMS, Store
 from attic.store.naming import HANDLE_PREFIX
@@ -46,15 +45,15 @@ class Links:
     def add(self, path: Path, slug: str = "", names: Iterable[str] = ()) -> None:
         """An attachment has no slug."""
         if slug:
-            self._slugs[_folded(str(path))] = slug
+            self._slugs[folded(str(path))] = slug
         parts = (*path.parts[:-1], path.stem if slug else path.name)
         for start in range(1, len(parts)):
-            self._endings[_folded("/".join(parts[start:]))].append(path)
+            self._endings[folded("/".join(parts[start:]))].append(path)
         for name in filter(None, names):
-            self._names.setdefault(_folded(name), path)
+            self._names.setdefault(folded(name), path)
 
     def slug_at(self, path: Path) -> str | None:
-        return self._slugs.get(_folded(str(path)))
+        return self._slugs.get(folded(str(path)))
 
     def rewrite(self, text: str, source: Path) -> Linked:
         if "[" not in text and "mem:" not in text:
@@ -103,7 +102,7 @@ class Links:
             for start in (starts if name.startswith("/") else (source.parent, *starts))
         ]
         for place in places:
-            if slug := self.slug_at(place) or self._slugs.get(_folded(f"{place}.md")):
+            if slug := self.slug_at(place) or self._slugs.get(folded(f"{place}.md")):
                 return f"{HANDLE_PREFIX}{slug}{mark}{part.replace(' ', '%20')}"
         inside = [place for place in places if place.is_relative_to(self._store.code_root)]
         place = next(filter(os.path.lexists, inside), places[0])
@@ -125,15 +124,11 @@ class Links:
         if self.slug_at(beside):
             return beside
         # They were added shallowest first.
-        ending = self._endings.get(_folded(name.strip("/")))
-        return ending[0] if ending else self._names.get(_folded(name))
+        ending = self._endings.get(folded(name.strip("/")))
+        return ending[0] if ending else self._names.get(folded(name))
 
     def _from_items(self, path: Path) -> str | None:
         if not path.is_relative_to(self._store.code_root):
             return None
         relative = os.path.relpath(path, self._store.root / ITEMS).replace(os.sep, "/")
         return quote(os.fsencode(relative))
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name.strip()).casefold()

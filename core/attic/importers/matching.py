@@ -53,17 +53,19 @@ def match(
     by_clue: dict[tuple[str, str], list[Earlier]] = defaultdict(list)
     for each in by_place.values():
         path, name = path_of(store, root, each.origin), each.origin.name.rpartition("/")[2]
-        if not path or not os.path.lexists(path):
+        if not path:  # another machine's, or a folder that was moved
+            by_clue["copy", f"{each.origin.blob} {name}"].append(each)
+        elif not os.path.lexists(path):
             by_clue["text", each.origin.blob].append(each)
-        if path and not os.path.lexists(path):
             by_clue["title", each.note.title].append(each)
             if Path(name).stem.lower() not in _NAMED_BY_FOLDER:
                 by_clue["name", name].append(each)
-    for kind in ("text", "name", "title") if by_clue else ():
+    for kind in ("copy", "text", "name", "title") if by_clue else ():
         for path, origin, title in candidates:
-            clue = {"text": origin.blob, "name": path.name, "title": title}[kind]
-            free = [each for each in by_clue.get((kind, clue), ()) if each.origin.place in by_place]
-            if path not in matched and free and (kind == "text" or len(free) == 1):
+            clues = {"copy": f"{origin.blob} {path.name}", "text": origin.blob, "name": path.name}
+            alike = by_clue.get((kind, clues.get(kind, title)), ())
+            free = [each for each in alike if each.origin.place in by_place]
+            if path not in matched and free and (kind in ("copy", "text") or len(free) == 1):
                 matched[path] = by_place.pop(free[0].origin.place)
     return matched
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 _FENCE = re.compile(r"\s*+(?:[-*+>] +)?(`{3,}+(?!.*`)|~{3,})")
@@ -37,3 +38,8 @@ def section(body: str, names: str) -> str:
     """What follows the first heading that the pattern `names` matches, up to the next heading."""
     heading = re.search(rf"(?im)^(?:#{{1,6}} +(?:{names}):? *|(?:{names})\n[-=]{{3,}})$", body)
     return re.split(r"(?m)^#{1,2} ", body[heading.end() :], maxsplit=1)[0] if heading else ""
+
+
+def folded(name: str) -> str:
+    """What to compare two names by."""
+    return unicodedata.normalize("NFC", name.strip()).casefold()
