@@ -41,6 +41,7 @@ COMMANDS = {
         "watch": "watch",
         "recheck": "recheck",
     },
+    "Reflect": {"stats": "insights", "digest": "insights"},
     "Move": {"import": "transfer", "export": "transfer"},
     "Recover": {"history": "history", "undo": "history", "redact": "history"},
     "Maintain": {"doctor": "upkeep", "validate": "upkeep", "rebuild": "upkeep", "prune": "upkeep"},

@@ -1,0 +1,117 @@
+"""stats and digest."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from attic import replies
+from attic.errors import InvalidInput
+from attic.store.text import counted
+from attic_app.cli.session import Session, command
+from attic_app.cli.terminal import Styled, Terminal
+
+if TYPE_CHECKING:
+    from attic.insights.report import Finding, Report
+    from attic.insights.transcripts.activity import Activity
+
+_WIDEST_NAME = 36
+
+
+@command("attic stats", "attic stats --limit 3 --no-transcripts", "attic stats --fix 4be1c09a")
+@click.option("--limit", type=click.IntRange(0), default=10, help="Rows in each list (10).")
+@click.option("--no-transcripts", is_flag=True, help="Do not read coding agents' transcripts.")
+@click.option("--fix", "ids", metavar="ID", multiple=True, help="Apply that finding's fix.")
+def stats(session: Session, limit: int, no_transcripts: bool, ids: tuple[str, ...]) -> None:
+    """Show what is worth tending, and what the attic costs and gives."""
+    from attic.insights import reply, stats
+
+    if len(ids) > 1:
+        raise InvalidInput("Give one --fix at a time: a fix can change the other findings.")
+    with session.err.progress("Reading transcripts (MB)") as progress:
+        found = stats.stats(session.store, not no_transcripts, progress=progress)
+    if ids:
+        _fix(session, stats.finding_by_id(found.report, ids[0]))
+    elif session.json:
+        session.reply(reply.stats_json(found, limit))
+    else:
+        _show_report(session.out, found.report, limit)
+        if found.activity:
+            _show_activity(session.out, found.activity, limit)
+
+
+def _fix(session: Session, finding: Finding) -> None:
+    from attic.insights.fixing import apply_fix
+    from attic.insights.reply import finding_json
+    from attic.insights.wording import outcome
+
+    changes = apply_fix(session.store, finding.fix)
+    warnings = list(dict.fromkeys(warning for change in changes for warning in change.warnings))
+    payload = {"fixed": finding_json(finding), "event": changes[0].event, "warnings": warnings}
+    session.reply(payload, f"{outcome(finding.fix)}. `attic undo` takes it back.")
+    session.warn(warnings)
+
+
+def _show_report(out: Terminal, report: Report, limit: int) -> None:
+    from attic.insights.wording import size_line, use_line
+
+    out.line(Styled(size_line(report.totals), "strong"))
+    out.line(use_line(report.totals))
+    for finding in report.findings[:limit]:
+        out.line("\n", Styled(finding.id, "name"), "  ", Styled(finding.title, "strong"))
+        rows = [("Evidence" * (not n), each) for n, each in enumerate(finding.evidence)]
+        rows.append(("Saving", finding.saving.summary))
+        rows.append(("Risk", f"{finding.risk.level.capitalize()}. {finding.risk.summary}"))
+        rows.append(("Fix", finding.fix.summary))
+        for name, text in rows:
+            out.line(Styled(f"{name:>8}  ", "muted"), text)
+    total = len(report.findings)
+    shown = f", of which --limit shows {limit:,}" if total > limit else ""
+    how = "`attic stats --fix ID` applies one, and `attic undo` takes it back."
+    out.line("\n", f"{counted(total, 'finding')}{shown}. {how}" if total else "No findings.")
+    for caveat in report.caveats:
+        out.line(Styled(caveat, "muted"))
+
+
+def _show_activity(out: Terminal, activity: Activity, limit: int) -> None:
+    from attic.insights import wording
+
+    if not activity.conversations:
+        out.line("\n", Styled(wording.NO_TRANSCRIPTS, "muted"))
+        return
+    out.line("\n", Styled(f"Agents: {wording.period_line(activity)}", "strong"))
+    tone = "warning" if activity.balance.costs_more else "strong"
+    out.line(Styled(wording.conclusion(activity.balance), tone))
+    for title, basis, rows, more in wording.sections(activity, limit):
+        out.line("\n", Styled(title, "strong"), Styled(f" ({basis})", "muted"))
+        width = min(_WIDEST_NAME, max(len(name) for name, _ in rows))
+        for name, figures in rows:
+            out.line("  ", Styled(name.ljust(width), "name"), "  ", figures)
+        if more:
+            out.line(Styled(f"  and {more:,} more", "muted"))
+    out.line()
+    for footnote in wording.footnotes(activity):
+        out.line(Styled(footnote, "muted"))
+
+
+@command("attic digest", "attic digest --week 2026-03-02 --save")
+@click.option("--week", metavar="DATE", help="Any date in the week, or 2026-W10. Default: today.")
+@click.option("--save", is_flag=True, help="Keep it as a note, replacing that week's earlier one.")
+def digest(session: Session, week: str | None, save: bool) -> None:
+    """Review a week: learned, decided, gone stale and still open."""
+    from attic.insights import reply, weekly, weekly_note
+
+    made = weekly.digest(session.store, weekly.week_of(week))
+    change = weekly_note.save(session.store, made) if save else None
+    if session.json:
+        session.reply(reply.digest_json(made) | {"saved": change and replies.written(change)})
+        return
+    session.out.markdown(f"# {weekly_note.title_of(made)}\n\n{weekly_note.markdown(made)}")
+    if change:
+        verb = (
+            "Saved as " if not change.previous else "Replaced " if change.event else "Already in "
+        )
+        session.out.flush()
+        session.err.line(verb, Styled(change.note.handle, "name"))
+        session.warn(change.warnings)

@@ -1,0 +1,128 @@
+"""Findings that rest on what notes hold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from attic.capture.places import INBOX
+from attic.freshness.citing import citations_of
+from attic.insights.facts import DAY, DIGEST_TAG, Facts, day_of, subject
+from attic.insights.report import Finding, Fix, Risk, Saving, tokens_in
+from attic.insights.splitting import CONTINUES, details_slug, pieces, shortened
+from attic.insights.twins import twins
+from attic.insights.usage_rules import MOST_IN_A_FIX, named, some_of
+from attic.store.note import Note
+from attic.store.text import counted, one_line
+
+OVERSIZED_BYTES = 8000
+INBOX_DAYS = 14
+
+
+def near_duplicates(facts: Facts) -> Iterator[Finding]:
+    def worth(note: Note) -> tuple[object, ...]:
+        verdict = facts.verdicts.get(note.key)
+        sound = not (verdict and verdict.needs_attention)
+        return note.pinned, sound, INBOX not in note.tags, facts.use(note).total, len(note.body)
+
+    for note, kept, likeness in twins(sorted(_tendable(facts), key=worth, reverse=True)):
+        evidence = [f"{note.slug} and {kept.slug} are {likeness:.0%} alike in their telling words."]
+        if _adds_nothing(note, kept):
+            evidence.append(f"All the text and citations of {note.slug} are in the other.")
+            action, summary = "archive", f"Archive {note.slug}."
+            risk = Risk("low", "Its handle and links to it lead to the archive.")
+        else:
+            action, summary = "merge", f"Append {note.slug} to {kept.slug}, and archive it."
+            risk = Risk("medium", "Like words can make different claims: read both first.")
+        yield Finding(
+            "near-duplicate",
+            f"“{note.title}” nearly repeats “{kept.title}”",
+            tuple(evidence),
+            facts.saving_from_archiving([note], "There is one note to keep true, not two."),
+            risk,
+            Fix(action, summary, (subject(note),), subject(kept)),
+            severity=0.5,
+            confidence=round(likeness, 2),
+        )
+
+
+def _adds_nothing(note: Note, kept: Note) -> bool:
+    return (
+        f" {one_line(note.body)} " in f" {one_line(kept.body)} "
+        and set(citations_of(note)) <= set(citations_of(kept))
+        and set(note.commands) <= set(kept.commands)
+        and note.source_url in (None, kept.source_url)
+    )
+
+
+def oversized(facts: Facts) -> Iterator[Finding]:
+    for note in _tendable(facts):
+        if (size := len(note.body.encode())) <= OVERSIZED_BYTES:
+            continue
+        recalled = facts.use(note).recalled
+        left = len(shortened(pieces(note), details_slug(note)).encode())
+        tokens = tokens_in(size - left)
+        yield Finding(
+            "oversized",
+            f"“{note.title}” is long to recall",
+            (
+                f"It is {size:,} bytes, about {tokens_in(size):,} tokens (estimated).",
+                f"Recalls counted here: {recalled:,}.",
+            ),
+            Saving(
+                f"About {tokens:,} tokens (estimated) on each recall that needs only the opening.",
+                tokens,
+                "recall",
+            ),
+            Risk("medium", "The opening may not hold the point: read what is left."),
+            Fix("split", "Keep the opening, and move the rest to a linked note.", (subject(note),)),
+            severity=0.5 if recalled else 0.2,
+            confidence=0.7,
+        )
+
+
+def whole_file_citations(facts: Facts) -> Iterator[Finding]:
+    for each in facts.narrowings:
+        note = facts.by_key[each.key]
+        parts = ", ".join(part.removeprefix(f"{each.path}::") for part in each.parts)
+        evidence = [f"It cites all {counted(each.file_lines, 'line')}, and names only {parts}."]
+        if each.false_alarm:
+            evidence.append("The file has changed since, but not in those parts.")
+        yield Finding(
+            "whole-file-citation",
+            f"“{note.title}” cites all of {each.path}",
+            tuple(evidence),
+            Saving("No tokens. Edits elsewhere in the file stop putting it in review."),
+            Risk("low", "A change to a part that the note relies on but does not name is missed."),
+            Fix(
+                "narrow", "Cite just those parts.", (subject(note),), None, each.parts, (each.path,)
+            ),
+            severity=0.5 if each.false_alarm else 0.25,
+            confidence=0.8,
+        )
+
+
+def ageing_inbox(facts: Facts) -> Iterator[Finding]:
+    cutoff = day_of(facts.now - INBOX_DAYS * DAY)
+    waiting = [n for n in _tendable(facts) if INBOX in n.tags and "" < n.date < cutoff]
+    waiting.sort(key=lambda note: note.date)
+    if oldest := waiting[:MOST_IN_A_FIX]:
+        summary = f"File {some_of(oldest, waiting)}: out of the inbox, and kept."
+        yield Finding(
+            "ageing-inbox",
+            f"{counted(len(waiting), 'note')} in the inbox for over {INBOX_DAYS} days",
+            (f"Waiting since {oldest[0].date} at the longest: {named(waiting)}.",),
+            Saving("No tokens. The inbox shows only what is new."),
+            Risk("low", "What was meant to be acted on is no longer in view."),
+            Fix("file", summary, tuple(map(subject, oldest))),
+            severity=min(0.6, 0.3 + 0.01 * len(waiting)),
+            confidence=0.9,
+        )
+
+
+def _tendable(facts: Facts) -> list[Note]:
+    """Digests repeat each other, and the second half of a split note is long, by design."""
+    return [
+        note
+        for note in facts.notes
+        if not (note.conflicted or DIGEST_TAG in note.tags or CONTINUES in note.meta)
+    ]

@@ -1,0 +1,1 @@
+"""Counts from the transcripts that coding agents keep on this machine."""

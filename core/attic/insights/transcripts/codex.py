@@ -1,0 +1,95 @@
+"""Reads one session log of Codex."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from attic.insights.transcripts.lines import (
+    Record,
+    count,
+    day,
+    parsed,
+    records,
+    table,
+    text_of,
+    word,
+)
+from attic.insights.transcripts.locating import Transcript
+from attic.insights.transcripts.tally import Tally, Tokens
+
+_NOTHING = (0, 0, 0, 0)
+_CALLS = ("function_call", "custom_tool_call")
+# Before a command's output come lines that differ on every run, such as the time it took.
+_PREAMBLE = re.compile(r"(?:[A-Z][^\n]{0,80}\n){1,6}?Output:\n")
+_FAILED = re.compile(r"(?:Exit code:|exited with code) (?!0\b)")
+
+
+def read_codex(transcript: Transcript, tally: Tally) -> None:
+    tally.begin(transcript, transcript.conversation)
+    cwd, total = transcript.cwd, None
+    # A fork repeats its parent's lines, and carries on from its parent's totals.
+    origin, forked = transcript.conversation, False
+    for number, record in records(transcript.path):
+        if record is None:
+            tally.skipped_lines += 1
+            continue
+        payload = table(record, "payload")
+        kind, cwd = word(payload, "type"), word(payload, "cwd") or cwd
+        if record.get("type") == "session_meta":
+            parent = word(payload, "forked_from_id")
+            origin, forked = parent or word(payload, "id") or origin, forked or bool(parent)
+        elif kind == "token_count":
+            info = table(payload, "info")
+            now = _tokens(table(info, "total_token_usage"))
+            if any(now) and now != total:
+                last = _tokens(table(info, "last_token_usage"))
+                spent = last if forked and not total else _since(total or _NOTHING, now)
+                tally.response((origin, now), spent)
+                tally.days.add(day(record))
+                total = now
+        elif kind == "message" and payload.get("role") == "assistant":
+            text = text_of(payload.get("content"))
+            tally.said((origin, total, text), text)
+        elif kind == "message" and payload.get("role") == "developer":
+            tally.context((origin, total), text_of(payload.get("content")))
+        elif kind in _CALLS:
+            tool, given = _call(payload)
+            folder = os.path.join(cwd, word(given, "workdir"))
+            tally.call(word(payload, "call_id"), tool, given, folder, number)
+        elif kind.removesuffix("_output") in _CALLS:
+            text, failed = _output(payload.get("output"))
+            tally.result(word(payload, "call_id"), text, failed=failed)
+
+
+def _tokens(usage: Record) -> Tokens:
+    """Codex counts cached tokens within its input, and reasoning within its output."""
+    cached = count(usage, "cached_input_tokens")
+    return max(0, count(usage, "input_tokens") - cached), 0, cached, count(usage, "output_tokens")
+
+
+def _since(before: Tokens, now: Tokens) -> Tokens:
+    """Totals are cumulative. One that falls has started again."""
+    if sum(now) < sum(before):
+        return now
+    return tuple(max(0, new - old) for old, new in zip(before, now, strict=True))
+
+
+def _call(payload: Record) -> tuple[str, Record]:
+    """In the words that hooks are given."""
+    tool = word(payload, "name")
+    given = parsed(word(payload, "arguments")) or {"command": word(payload, "input")}
+    if "cmd" in given:
+        given["command"] = given.pop("cmd")
+    if namespace := word(payload, "namespace").rstrip("_"):
+        tool = f"{namespace}__{tool}"
+    return "shell" if tool == "shell_command" else tool, given
+
+
+def _output(output: object) -> tuple[str, bool]:
+    text = text_of(output)
+    if text.startswith('{"output"') and (wrapped := parsed(text)):
+        return word(wrapped, "output"), bool(table(wrapped, "metadata").get("exit_code"))
+    if preamble := _PREAMBLE.match(text):
+        return text[preamble.end() :], bool(_FAILED.search(preamble[0]))
+    return text, False

@@ -1,0 +1,158 @@
+"""Counts what the readers of both formats see. Text is measured or hashed, then let go."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from attic.agents.quoting import OPENING
+from attic.agents.tool_calls import files_of
+from attic.insights.transcripts.lines import Record, word
+from attic.insights.transcripts.locating import Places, Transcript
+from attic.store.links import HANDLE
+from attic.store.naming import HANDLE_PREFIX
+
+Tokens = tuple[int, ...]
+"""Fresh input, cache writes, cache reads and output."""
+
+OVERSIZED = 20_000
+"""Characters of one output."""
+_WORTH_A_NOTE = 200
+_HANDLE = re.compile(HANDLE)
+_OUR_TOOL = re.compile(r"(?:^|_)attic(?:__|[./])([a-z]+)$")
+_OUR_COMMAND = re.compile(
+    r"""(?m)(?:^|[;&|(])[ \t]*+["']?(?:[^\s;&|(]{0,200}[/\\])?attic(?:\.exe)?["']? +([a-z]+)"""
+    r"""(?: +["']?(?:attic:)?([\w-]+))?"""
+)
+_TOOL_NAME = re.compile(r"[\w.-]{1,80}", re.ASCII)
+_BRIEFING = "keeps what was learned about its code in an attic"
+
+
+@dataclass(eq=False)
+class Conversation:
+    agent: str
+    modified: float
+    responses: int = 0
+    read: Counter[str] = field(default_factory=Counter)
+    """Characters, by path."""
+    edited: set[str] = field(default_factory=set)
+    cited: Counter[str] = field(default_factory=Counter)
+    recalled: list[str] = field(default_factory=list)
+    briefed: bool = False
+    injected: int = 0
+    """Characters that our hooks added."""
+    called: int = 0
+    """Characters to and from our commands and tools."""
+
+
+class Call(NamedTuple):
+    tool: str
+    paths: tuple[str, ...]
+    transcript: Transcript
+    line: int
+    signature: int
+    """0 for a call that changes files, which no note replaces."""
+    verb: str
+    """Our command or tool, if it is one."""
+    slug: str
+
+
+class Tally:
+    def __init__(self, places: Places, slugs: Collection[str]) -> None:
+        self.conversations: dict[tuple[str, str], Conversation] = {}
+        self.tokens: dict[tuple[str, object], Tokens] = {}
+        """By agent and response."""
+        self.repeats: dict[int, tuple[Call, int, int]] = {}
+        """The first such call, how many there were, and the size of one output."""
+        self.oversized: list[tuple[Call, int]] = []
+        self.days: set[str] = set()
+        self.skipped_lines = self.skipped_files = 0
+        self._places, self._slugs = places, slugs
+        self._seen: set[int] = set()
+        self._waiting: dict[str, Call] = {}
+
+    def begin(self, transcript: Transcript, conversation: str) -> None:
+        fresh = Conversation(transcript.agent, transcript.modified)
+        self._now = self.conversations.setdefault((transcript.agent, conversation), fresh)
+        self._transcript = transcript
+        self._waiting.clear()
+
+    def is_new(self, *identity: object) -> bool:
+        """A resumed or forked conversation copies its history into another file."""
+        before = len(self._seen)
+        self._seen.add(hash(identity))
+        return len(self._seen) > before
+
+    def response(self, id: object, tokens: Tokens) -> None:
+        """Every line of a response repeats its usage so far."""
+        key = self._now.agent, id
+        self._now.responses += key not in self.tokens
+        self.tokens[key] = tuple(map(max, tokens, self.tokens.get(key, tokens)))
+
+    def said(self, id: object, text: str) -> None:
+        for slug in self._handles(text):
+            self._now.cited[slug] += self.is_new("said", id, slug)
+
+    def context(self, id: object, text: str) -> None:
+        """Text that neither the user, a tool nor the model wrote."""
+        if OPENING in text and self.is_new("context", id, text):
+            self._now.injected += len(text)
+            self._now.briefed |= _BRIEFING in text
+
+    def call(self, id: str, tool: str, given: Record, cwd: str, line: int) -> None:
+        if not id or not self.is_new("call", id):
+            return
+        touched = files_of(tool, given, cwd)
+        files = {self._places.file(path): edits for path, edits in touched.items()}
+        self._now.edited.update(path for path, edits in files.items() if path and edits)
+        read = tuple(path for path, edits in files.items() if path and not edits)
+        asked = json.dumps({**given, "description": None}, sort_keys=True, ensure_ascii=False)
+        verb, slug = _ours(tool, given)
+        if verb:
+            self._now.called += len(asked)
+        # A file read in several conversations is counted as a re-read, not here too.
+        scope = self._now if read else os.path.normpath(cwd)
+        signature = 0 if any(touched.values()) else hash((tool, asked, scope))
+        name = tool if _TOOL_NAME.fullmatch(tool) else "tool"
+        slug = slug if slug in self._slugs else ""
+        self._waiting[id] = Call(name, read, self._transcript, line, signature, verb, slug)
+
+    def result(self, id: str, text: str, *, failed: bool = False) -> None:
+        if not (call := self._waiting.pop(id, None)):
+            return
+        size = len(text)
+        for path in () if failed else call.paths:
+            self._now.read[path] += 0 if call.verb else size // len(call.paths)
+        if call.verb:
+            self._now.called += size
+            if call.verb == "recall" and not failed:
+                self._now.recalled += [call.slug] if call.slug else self._handles(text)[:1]
+        elif call.signature:
+            if size >= OVERSIZED:
+                self.oversized.append((call, size))
+            if size >= _WORTH_A_NOTE and not failed:
+                # A call whose answer differs, as a test run's does, had to be made again.
+                key = hash((call.signature, text))
+                first, times, _ = self.repeats.get(key, (call, 0, 0))
+                self.repeats[key] = first, times + 1, size
+
+    def _handles(self, text: str) -> list[str]:
+        found = _HANDLE.findall(text) if HANDLE_PREFIX in text else ()
+        return [slug for slug in dict.fromkeys(found) if slug in self._slugs]
+
+
+def _ours(tool: str, given: Record) -> tuple[str, str]:
+    """The verb and first argument, if the call is to the attic."""
+    if found := _OUR_TOOL.search(tool):
+        return found[1], word(given, "name").removeprefix(HANDLE_PREFIX)
+    command = given.get("command")
+    words = command if isinstance(command, list) else [command]
+    text = "\n".join(each for each in words if isinstance(each, str))[:4000].partition("<<")[0]
+    if tool != "apply_patch" and "attic" in text and (found := _OUR_COMMAND.search(text)):
+        return found[1], found[2] or ""
+    return "", ""

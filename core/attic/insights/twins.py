@@ -1,0 +1,72 @@
+"""Pairs of notes that say nearly the same, found without comparing every pair.
+
+Search can look for the duplicates of one text. Asking it for each of 10,000 takes minutes, so here
+only notes that share several of their rarest words are compared, by search's words and threshold.
+"""
+
+from __future__ import annotations
+
+import string
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import chain
+from math import fsum, log, sqrt
+
+from attic.search.analysis import terms_of
+from attic.search.similarity import DUPLICATE
+from attic.search.words import VAGUE, is_filler
+from attic.store.note import Note
+
+_LONGEST_READ = 20_000
+_FEWEST_TERMS = 4
+_RARE_TERMS = 12
+_FEWEST_SHARED = 3
+_MOST_PER_TERM = 16
+_MOST_COMPARED = 3
+_SPACES = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
+
+
+def twins(notes: Sequence[Note]) -> Iterator[tuple[Note, Note, float]]:
+    """A note, the one before it that it is most like, and their likeness from 0 to 1.
+
+    Put the notes most worth keeping first: one that has a twin is not offered as a twin itself.
+    """
+    terms = cache(_telling_terms)
+    texts = [frozenset(chain.from_iterable(map(terms, _words(note)))) for note in notes]
+    counts = Counter(chain.from_iterable(texts))
+    squares = {term: (1 + log(len(notes) / count)) ** 2 for term, count in counts.items()}
+    shared = sorted((count, term) for term, count in counts.items() if count > 1)
+    ranks = {term: rank for rank, (_, term) in enumerate(shared)}
+
+    def weight(text: frozenset[str]) -> float:
+        return fsum(map(squares.__getitem__, text))
+
+    weights = list(map(weight, texts))
+    holders: defaultdict[int, list[int]] = defaultdict(list)
+    for number, text in enumerate(texts):
+        if len(text) < _FEWEST_TERMS:
+            continue
+        rarest = sorted([ranks[term] for term in text if term in ranks])[:_RARE_TERMS]
+        met = Counter(chain.from_iterable(holders[rank] for rank in rarest))
+        alike = [
+            (weight(text & texts[other]) / sqrt(weights[number] * weights[other]), -other)
+            for other, common in met.most_common(_MOST_COMPARED)
+            if common >= _FEWEST_SHARED
+        ]
+        likeness, earliest = max(alike, default=(0.0, 0))
+        if likeness >= DUPLICATE:
+            yield notes[number], notes[-earliest], min(likeness, 1.0)
+            continue
+        for rank in rarest:
+            holders[rank].append(number)
+            del holders[rank][:-_MOST_PER_TERM]
+
+
+def _words(note: Note) -> set[bytes]:
+    text = f"{note.title} {note.body[:_LONGEST_READ]}"
+    return set(text.encode(errors="replace").translate(_SPACES).split())
+
+
+def _telling_terms(word: bytes) -> tuple[str, ...]:
+    return tuple(t for t in terms_of(word.decode()) if not is_filler(t) and t not in VAGUE)

@@ -1,0 +1,206 @@
+"""The weekly review: what was learned, decided, went stale, and is still open."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from attic.capture.places import INBOX
+from attic.errors import InvalidInput
+from attic.freshness.blame import blame
+from attic.freshness.git import Git, GitFailed
+from attic.freshness.judge import judge
+from attic.freshness.verdict import CHANGED, MISSING, Verdict
+from attic.insights.facts import DIGEST_TAG, day_of
+from attic.insights.splitting import CONTINUES
+from attic.markup.blocks import blocks
+from attic.store import history
+from attic.store.dates import read_date, today
+from attic.store.index_files import read_decisions, unlogged_decisions
+from attic.store.layout import Store
+from attic.store.note import Note, slug_of
+from attic.store.reading import read_notes
+from attic.store.text import one_line
+
+_LONGEST_TASK = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Week:
+    """Monday to Sunday, in the UTC days that notes are dated by."""
+
+    name: str
+    first: str
+    last: str
+
+    def __contains__(self, day: str) -> bool:
+        return self.first <= day <= self.last
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    slug: str | None
+    """None for a logged decision whose note is gone."""
+    title: str
+    date: str
+    detail: str
+
+
+@dataclass(frozen=True, slots=True)
+class Digest:
+    week: Week
+    learned: tuple[Line, ...]
+    decided: tuple[Line, ...]
+    went_stale: tuple[Line, ...]
+    """Of the notes that are stale now."""
+    others_to_review: int
+    inbox: tuple[Line, ...]
+    tasks: tuple[Line, ...]
+    unreadable: int
+
+
+def week_of(text: str | None) -> Week:
+    """The week that holds a date, or one named like 2026-W10; by default this one."""
+    text = today() if text is None else text.strip()
+    try:
+        named = re.fullmatch(r"\d{4}-?W\d\d", text.upper())
+        day = date.fromisoformat(named[0] if named else read_date(text) or "")
+        monday = day - timedelta(day.weekday())
+        sunday = monday + timedelta(6)
+    except (ValueError, OverflowError):
+        raise InvalidInput(
+            f"{text!r} names no one week. Give a date in it, like 2026-03-02, or 2026-W10."
+        ) from None
+    if monday.isoformat() > today():
+        raise InvalidInput(f"The week of {monday} has not begun. Give today's date or an earlier.")
+    return Week(f"{day:%G-W%V}", monday.isoformat(), sunday.isoformat())
+
+
+def digest(store: Store, week: Week) -> Digest:
+    store.require()
+    listing = read_notes(store)
+    notes = [note for note in listing.notes if DIGEST_TAG not in note.tags]
+    live = [note for note in notes if not note.archived]
+    writes = _writes(store, week)
+    judged = zip(live, judge(store, live), strict=True)
+    doubted = [(note, verdict) for note, verdict in judged if verdict.needs_attention]
+    stale = _by_date(_went_stale(store, doubted, week, writes))
+    # What was written after the week was not open in it.
+    then = [note for note in live if note.date <= week.last or _dated(note, "Update", week)]
+    newest_first = sorted(then, key=lambda note: note.date, reverse=True)
+    return Digest(
+        week,
+        learned=_by_date(_learned(live, week, writes)),
+        decided=_by_date(_decided(store, notes, week)),
+        went_stale=stale,
+        others_to_review=len(doubted) - len(stale),
+        inbox=_by_date(Line(n.slug, n.title, n.date, "") for n in then if INBOX in n.tags),
+        tasks=tuple(line for note in newest_first for line in _open_tasks(note)),
+        unreadable=len(listing.unreadable),
+    )
+
+
+def _by_date(lines: Iterator[Line]) -> tuple[Line, ...]:
+    return tuple(sorted(lines, key=lambda line: (line.date, line.title)))
+
+
+def _writes(store: Store, week: Week) -> dict[tuple[str, str], str]:
+    """The day of this user's writes in the week, by action and slug."""
+    found: dict[tuple[str, str], str] = {}
+    for _, event in history.events(store):
+        if (day := day_of(event.time)) < week.first:
+            break
+        if day in week:
+            found |= {(event.action, slug_of(step.after.key)): day for step in event.steps}
+    return found
+
+
+def _dated(note: Note, heading: str, week: Week) -> str:
+    """The day of the note's last section of that kind in the week."""
+    if f"## {heading} " not in note.body:
+        return ""
+    days = re.findall(rf"(?m)^## {heading} (\d{{4}}-\d\d-\d\d)$", note.body)
+    return max((day for day in days if day in week), default="")
+
+
+def _learned(
+    notes: Sequence[Note], week: Week, writes: Mapping[tuple[str, str], str]
+) -> Iterator[Line]:
+    for note in notes:
+        if note.kind == "decision" or INBOX in note.tags or CONTINUES in note.meta:
+            continue
+        # An append moves the date on, and then only the history knows the first one.
+        stashed = writes.get(("stash", note.slug), "") if note.date > week.last else ""
+        if day := note.date if note.date in week else _dated(note, "Update", week) or stashed:
+            yield Line(note.slug, note.title, day, "" if note.hook == note.title else note.hook)
+
+
+def _decided(store: Store, notes: Sequence[Note], week: Week) -> Iterator[Line]:
+    logged = read_decisions(store)
+    ranked = sorted(notes, key=lambda note: (not note.archived, note.kind == "decision"))
+    slugs = {note.title: note.slug for note in ranked}
+    titles = set()
+    for line in dict.fromkeys([*logged, *unlogged_decisions(logged, notes)]):
+        when, _, rest = line[2:].partition(" · ")
+        title, _, why = rest.partition(" · because ")
+        titles.add(title)
+        if (day := read_date(when) or "") in week:
+            yield Line(slugs.get(title), title, day, f"because {why}" if why else "")
+    for note in notes:
+        is_decision = note.kind == "decision" and not note.archived
+        if is_decision and note.date in week and note.title not in titles:
+            yield Line(note.slug, note.title, note.date, note.hook)
+
+
+def _went_stale(
+    store: Store,
+    doubted: Sequence[tuple[Note, Verdict]],
+    week: Week,
+    writes: Mapping[tuple[str, str], str],
+) -> Iterator[Line]:
+    """On the day of the flag, or of the first commit that changed what the note cites."""
+    touched, changed = _touched_since(store, week), []
+    for note, verdict in doubted:
+        if note.flagged:
+            if day := _dated(note, "Flagged", week) or writes.get(("flag", note.slug)):
+                yield Line(note.slug, note.title, day, verdict.reason)
+        elif verdict.cause in (CHANGED, MISSING):
+            paths = (path for each in verdict.evidence if each.stale for path in each.paths)
+            if touched is None or not touched.isdisjoint(paths):
+                changed.append((note, verdict))
+    blames = blame(store, [verdict for _, verdict in changed])
+    for (note, verdict), found in zip(changed, blames, strict=True):
+        if found.commits:
+            first = found.commits[-1]
+            day, cause = day_of(first.time), f"{first.short} {first.subject}"
+        else:
+            day, cause = today() if found.uncommitted else "", "not committed yet"
+        if day in week:
+            yield Line(note.slug, note.title, day, f"{verdict.reason} ({cause})")
+
+
+def _touched_since(store: Store, week: Week) -> set[str] | None:
+    """Files and folders changed from that week on, since blaming every stale note is slow."""
+    if store.repository:
+        git, names = Git(store.repository), ("-z", "--name-only", "--no-renames")
+        with suppress(GitFailed):
+            log = git.run("log", f"--since={week.first}T00:00:00Z", "--format=", *names)
+            status = git.run("status", "--porcelain", "-z", "--no-renames", "--ignored")
+            files = {*log.split(b"\0"), *(line[3:] for line in status.split(b"\0"))}
+            parts = [os.fsdecode(file).strip("\n/").split("/") for file in files]
+            return {".", *("/".join(p[:n]) for p in parts for n in range(1, len(p) + 1))}
+    return None
+
+
+def _open_tasks(note: Note) -> Iterator[Line]:
+    seen = set()
+    for block in blocks(note.body) if "[ ]" in note.body else ():
+        if block.boxes and (box := block.boxes[-1]).done is False and box not in seen:
+            seen.add(box)
+            if text := one_line(block.text):
+                short = text if len(text) <= _LONGEST_TASK else text[: _LONGEST_TASK - 1] + "…"
+                yield Line(note.slug, note.title, note.date, short)
