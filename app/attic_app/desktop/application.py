@@ -8,7 +8,9 @@ import socket
 import sys
 import threading
 from functools import partial
+from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSocketNotifier, QTimer
 from PySide6.QtWidgets import QApplication
@@ -20,6 +22,9 @@ from attic_app.desktop.services import Services
 from attic_app.desktop.theme.icons import application_icon
 from attic_app.desktop.widgets.timing import Soon
 from attic_app.desktop.window import MainWindow
+
+if TYPE_CHECKING:
+    from attic_app.desktop.instance.resident import Resident
 
 # Qt lets go of the GIL in most calls, and painting makes hundreds. While a thread is busy, each
 # one waits this long to get it back.
@@ -71,10 +76,21 @@ def run(window: MainWindow, address: str, request: Request) -> int:
 
 def _move_in(window: MainWindow, address: str, request: Request) -> None:
     """Until this is done another launch waits, and closing the window quits."""
-    from attic_app.desktop.instance.resident import Resident
+    background = window.services.background
 
-    QApplication.setQuitOnLastWindowClosed(False)
-    Resident(window).start(address, request)
+    def load() -> type[Resident]:
+        # On a thread, like the popup below: each import would hold the window for several frames.
+        from attic_app.desktop.instance.resident import Resident
+
+        import_module("attic_app.desktop.instance.listener")
+        return Resident
+
+    def start(resident: type[Resident]) -> None:
+        QApplication.setQuitOnLastWindowClosed(False)
+        resident(window).start(address, request)
+        background.read(partial(import_module, "attic_app.desktop.capture.popup"))
+
+    background.read(load, start)
 
 
 def _share_one_heap() -> None:
