@@ -139,7 +139,9 @@ class Probe:
 
         import psutil
 
-        self.settle(2)  # by when an idle worker has ended
+        self.settle()
+        later = time.perf_counter() + 2  # by when an idle worker has ended
+        self.wait(lambda: time.perf_counter() > later)
         gc.collect()
         family = [psutil.Process(), *psutil.Process().children()]
         return sum(each.memory_info().rss for each in family) / 1e6
