@@ -56,7 +56,7 @@ def test_every_command_and_flag_is_documented():
     rows = [line for line in reference.split("\n") if line.startswith("| `attic ")]
     missing = [name for name in OTHER_WAYS_IN if f"`attic {name}" not in reference]
     for name, command in commands():
-        row = "".join(row for row in rows if re.match(rf"\| `{name}[ `]", row))
+        row = "".join(row for row in rows if re.search(rf"`{name}[ `]", row.split("|")[1]))
         options = [each for each in command.params if isinstance(each, click.Option)]
         flags = {flag for each in options if not each.hidden for flag in each.opts[:1]}
         undocumented = [flag for flag in flags - {"--json", "--cwd"} if flag not in row]
