@@ -29,6 +29,8 @@ def benchmarks(repositories, collections):
         "note_pane": repositories,
         "review_window": repositories[:1],
         "capture": [],
+        "importing": [],
+        "insights": repositories,
     }
 
 
