@@ -43,7 +43,7 @@ def test_a_decision_goes_to_the_named_project_and_its_log(shop, folder):
 
 
 def test_with_no_project_it_goes_to_the_personal_attic(folder):
-    done = folder.run("capture", stdin="Buy a keyboard\nA quiet one.\n")
+    done = folder.run("capture", stdin="\x1b[1;32mBuy a keyboard\x1b[0m\r\nA quiet one.\r\n")
     personal = personal_folder(SETTINGS)
     assert done.stdout == "Captured attic:buy-a-keyboard in the inbox of Personal\n"
     assert Project(personal).attic.note("buy-a-keyboard").body == "A quiet one."
@@ -58,6 +58,13 @@ def test_pasted_code_is_cited_and_judged(shop):
     assert note.files == ("db.py",)
     shop.write("db.py", POOL.replace("10", "20"))
     assert shop.attic.judge([note])[0].cause == "changed"
+
+
+def test_a_paste_that_does_not_look_like_code_is_found_all_the_same(shop):
+    pasted = "# Tuned under load\nlimits:\n  connections: ten\n  idle_seconds: thirty\n"
+    shop.commit("Add limits", {"limits.yml": f"name: shop\n{pasted}"})
+    note = jot(shop, f"Too low #db\nSeen twice today.\n{pasted}")
+    assert citations_of(note) == ("limits.yml:2-5",)
 
 
 def test_a_dismissed_citation_is_left_out(shop):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QMouseEvent
@@ -41,7 +41,7 @@ _LOOK_AGAIN_SECONDS = 60
 class MainWindow(QMainWindow):
     """Closing only hides it and keeps what was typed; `shut_down` ends its work."""
 
-    capture_requested = Signal()
+    capture_requested: ClassVar[Signal] = Signal()
 
     services: Services
     workspace: Workspace

@@ -27,6 +27,7 @@ _PROSE = re.compile(
     r"^[A-Z][a-z]++ [a-z]++ [^=].*[^{;]$|^(?i:decision|failed|workaround|todo):|\s#[^\W\d][\w-]*+$"
 )
 _LONGEST_LOOK = 400
+_MOST_TAILS = 4
 
 
 class Line(NamedTuple):
@@ -44,10 +45,24 @@ def lines_of(text: str) -> list[Line]:
     return lines
 
 
-def is_code(text: str) -> bool:
-    """Whether this is nothing but code, with no fence around it."""
-    kinds = {line.kind for line in lines_of(text) if line.text.strip()}
-    return kinds == {"bare"}
+def is_code(pasted: str) -> bool:
+    """Whether text that arrived in one piece is code. Comments and docstrings may be most of it."""
+    lines = [line for line in lines_of(pasted) if line.text.strip()]
+    if any(line.kind == "fence" for line in lines):
+        return False
+    indented = [line for line in lines if line.text[0] in " \t" and not _LIST_ITEM.match(line.text)]
+    is_list = any(_LIST_ITEM.match(line.text) for line in lines[:2])
+    sure = sum(line.kind == "bare" or _surely_code(line.text) for line in lines)
+    return 3 * sure >= len(lines) > 0 or (2 * len(indented) >= len(lines) > 0 and not is_list)
+
+
+def unfenced_tails(text: str) -> Iterator[str]:
+    """What may be a paste that nothing marks: the text from each of its first lines to its end."""
+    lines = text.split("\n")
+    starts = [index for index, line in enumerate(lines) if line.strip()][:_MOST_TAILS]
+    for tail in ("\n".join(lines[start:]) for start in starts):
+        if "```" not in tail and re.search(r"[=(){};_<>]|^[ \t]", tail, re.MULTILINE):
+            yield tail
 
 
 def fence(code: str) -> str:

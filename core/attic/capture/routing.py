@@ -8,6 +8,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
+from textwrap import dedent
 from typing import NamedTuple
 
 from attic.capture.code import Line, fence, lines_of
@@ -43,6 +44,8 @@ class Route:
     body: str
     whole: str
     """Title and body as one text, for adding to another note."""
+    plain: str
+    """`whole` without the fences that were added to it."""
     lead: Lead
     why: str | None
     tags: tuple[str, ...]
@@ -80,6 +83,7 @@ def route(text: str, places: Places, dismissed: Collection[str] = ()) -> Route:
         title=title,
         body=body,
         whole=whole,
+        plain="\n".join(line.text for line in cleaned),
         lead=lead,
         why=why,
         tags=tuple(dict.fromkeys(tags)),
@@ -143,11 +147,10 @@ def _cleaned(line: Line, marks: list[Mark]) -> str:
 def _title_and_body(lines: list[Line], source: str | None) -> tuple[str, str, str]:
     """Whatever the title cannot hold stays in the body, which is never empty."""
     whole = _markdown(lines)
-    worded = (
-        index for index, line in enumerate(lines) if line.text.strip() and line.kind != "fence"
-    )
-    if (index := next(worded, None)) is None:
+    worded = [index for index, line in enumerate(lines) if line.text.strip()]
+    if not worded:
         return "", "", ""
+    index = next((each for each in worded if lines[each].kind != "fence"), worded[0])
     first = re.sub(r"^#{1,6}\s+", "", lines[index].text.strip())
     title = _shortened(_without(first, source) or first.partition("://")[2].rstrip("/") or first)
     is_whole_line = lines[index].kind == "prose" and title == one_line(first)
@@ -158,7 +161,7 @@ def _markdown(lines: list[Line]) -> str:
     parts = []
     for is_bare, run in groupby(lines, lambda line: line.kind == "bare"):
         text = "\n".join(line.text for line in run)
-        parts.append(fence(text) if is_bare else text)
+        parts.append(fence(dedent(text)) if is_bare else text)
     return trim_body("\n".join(parts))
 
 

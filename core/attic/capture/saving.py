@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from attic.capture.code import fence, unfenced_tails
 from attic.capture.places import INBOX, Places, open_place, personal_folder
 from attic.capture.routing import Route, route
 from attic.errors import AtticError, InvalidInput
+from attic.freshness.citation import Citation
 from attic.freshness.citing import citations_of
 from attic.freshness.workspace import Workspace
 from attic.operations.stash import StashRequest, stash
@@ -19,6 +22,8 @@ from attic.store.fields import check_text
 from attic.store.layout import Store
 from attic.store.reading import get_note
 from attic.store.transaction import Change
+
+_COLOURS = re.compile(r"\x1b\[[\d;]*+[mK]")  # in output that was piped in
 
 
 class Captured(NamedTuple):
@@ -37,12 +42,15 @@ def citations(store: Store, routed: Route) -> tuple[str, ...]:
     """The code that the text names or holds a copy of. Writes no note."""
     if not routed.whole or store.project == personal_folder(store.settings):
         return ()
-    if not any(mark in routed.whole for mark in "`/:~."):
-        return ()
     from attic.freshness.discovering import discover
 
     with Workspace(store) as workspace:
-        return tuple(map(str, discover(workspace, routed.whole, None)))
+        named = discover(workspace, routed.whole, None)
+        # Where a paste starts can be told only roughly from its look, and exactly by finding it.
+        copies = (discover(workspace, fence(tail), None) for tail in unfenced_tails(routed.plain))
+        pasted = next(filter(None, copies), [])
+    others = [each for each in named if not any(_is_part(each, whole) for whole in pasted)]
+    return tuple(dict.fromkeys(map(str, (*others, *pasted))))
 
 
 def capture(
@@ -55,6 +63,7 @@ def capture(
     force: bool = False,
 ) -> Captured:
     """Save `text` as a new note, or at the end of the note `append_to`."""
+    text = _COLOURS.sub("", text)
     # As it was typed, so that a refusal names the line that the user sees.
     check_text({"text": text}, force=force)
     routed = route(text, places, dismissed)
@@ -103,3 +112,7 @@ def _addition(routed: Route, key: str) -> StashRequest:
         tags=routed.tags,
         source_url=routed.source_url,
     )
+
+
+def _is_part(part: Citation, whole: Citation) -> bool:
+    return part.path == whole.path and 0 < whole.start <= part.start <= part.end <= whole.end

@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from attic_app.desktop.instance.resident import Resident
-from tests.desktop.shell.conftest import User
+from tests.desktop.shell.conftest import User, starting
 
 POOL = "def connect(address):\n    pool = Pool(address, size=10)\n    return pool.acquire()\n"
 
@@ -43,18 +43,7 @@ class Capturer(User):
 
 @pytest.fixture
 def start(qtbot):
-    users = []
-
-    def start(*projects):
-        users.append(Capturer(qtbot, *projects))
-        return users[-1]
-
-    yield start
-    for user in users:
-        user.quit()
-    for user in users:
-        for crash in user.crashes:
-            raise crash
+    yield from starting(qtbot, Capturer)
 
 
 @pytest.fixture

@@ -83,6 +83,11 @@ def test_with_no_tray_the_first_close_asks(user, quits):
 def test_choosing_to_quit_waits_for_an_open_popup(user, quits):
     user.services.set_preferences(when_closed="quit")
     user.summon("Half")
+    user.window.hide()  # as after a start at login
+    user.popup.hide()
+    user.settle()
+    user.window.show()
+    user.summon()
     user.window.close()
     user.settle()
     assert quits == []

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import tempfile
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from jeepney import DBusAddress, new_method_call
@@ -113,9 +113,9 @@ class Session(ExitStack):
         self.start("dunst", "-config", config)
         wait_for(lambda: self.ask(message_bus.NameHasOwner(_DUNST_CONTROL.bus_name))[0])
 
-    def start_wayland(self, backend="headless"):
+    def start_wayland(self):
         options = ("--no-config", "--use-pixman", "--idle-time=0", "--socket=wayland-test")
-        self.start("weston", f"--backend={backend}-backend.so", *options)
+        self.start("weston", "--backend=headless-backend.so", *options)
         wait_for((self.runtime / "wayland-test").exists)
         self.env |= {"WAYLAND_DISPLAY": "wayland-test", "QT_QPA_PLATFORM": "wayland"}
 
@@ -173,6 +173,15 @@ class Session(ExitStack):
             except error.XError:
                 continue  # it has just gone
         return None
+
+    def menu_is_open(self):
+        kind, menu = map(self.x.get_atom, ("_NET_WM_WINDOW_TYPE", "_NET_WM_WINDOW_TYPE_POPUP_MENU"))
+        for window in self.root.query_tree().children:
+            with suppress(error.XError):
+                kinds = window.get_full_property(kind, X.AnyPropertyType)
+                if kinds and menu in kinds.value:
+                    return window.get_attributes().map_state == X.IsViewable
+        return False
 
     def keys(self, *keys):
         self.run("xdotool", "key", *keys)

@@ -3,10 +3,11 @@
 from Xlib import XK, X
 
 from attic import Settings
+from attic.integration.launcher import APP_ID
 from attic_app.desktop.capture.popup import TITLE as POPUP
 from attic_app.desktop.saved_state import load_state
 from attic_app.desktop.tray.closing import TITLE as QUESTION
-from tests.desktop.real.session import DESKTOP, wait_for
+from tests.desktop.real.session import DESKTOP, PATIENCE, wait_for
 
 WINDOW = "repo — Attic"
 
@@ -63,6 +64,17 @@ def test_a_commit_makes_exactly_one_notification_and_a_click_opens_its_review(se
         (title, f"Pool &lt;b&gt;size&lt;/b&gt; &amp; more\nCode changed in {first}: Grow the pool"),
         (title, f"Read me\nCode changed in {second}: Rename"),
     ]
+
+
+def test_the_tray_icon_has_a_menu(session):
+    session.start_x11()
+    session.start_tray()
+    attic = session.launch("--background")
+    icon = wait_for(lambda: session.window(APP_ID))
+    session.click(icon, button=3)
+    wait_for(session.menu_is_open)
+    session.keys("Up", "Return")
+    assert attic.wait(PATIENCE) == 0
 
 
 def test_one_instance_with_no_tray(session, shop):

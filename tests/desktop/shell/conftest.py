@@ -123,10 +123,14 @@ class User:
 @pytest.fixture
 def start(qtbot):
     """Opens a window on these projects, or with none as it was last left."""
+    yield from starting(qtbot, User)
+
+
+def starting(qtbot, kind):
     users = []
 
     def start(*projects):
-        users.append(User(qtbot, *projects))
+        users.append(kind(qtbot, *projects))
         return users[-1]
 
     yield start

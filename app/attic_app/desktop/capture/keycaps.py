@@ -28,7 +28,7 @@ def paint_caps(painter: QPainter, brush: Brush, area: QRectF, keys: str) -> floa
     tokens, right, height = brush.theme.tokens, area.right(), brush.small.height + 5
     for name, width in reversed(_caps(brush, keys)):
         cap = QRectF(right - width, round(area.center().y() - height / 2), width, height)
-        brush.fill(painter, cap, mix(tokens.surface, tokens.text, 0.085), radius=5)
+        brush.fill(painter, cap, f"#16{tokens.text[1:]}", radius=5)
         left = cap.center().x() - brush.small.width(name) / 2
         brush.text(painter, starting_at(cap, left), name, brush.small, tokens.muted)
         right = cap.left() - _GAP

@@ -83,13 +83,13 @@ class Panel(QWidget):
     def _shadow(self, painter: QPainter, card: QRectF) -> None:
         """Rings, since a blur effect would redraw the whole card at every key press."""
         reach, darkest = _SHADOW - _DROP, 0.42 if self._theme.tokens.dark else 0.2
-        for grown in range(-_DROP, reach):
-            fade = ((reach - grown) / (reach + _DROP)) ** 2.4
+        for grown in range(-2 * _DROP, reach):
+            fade = min(1, (reach - grown) / (reach + _DROP)) ** 2.4
             painter.setPen(QColor.fromRgbF(0, 0, 0.04, darkest * fade))
-            painter.drawPath(_rounded(card.translated(0, _DROP), grown + 0.5))
+            painter.drawPath(_rounded(card.translated(0, _DROP), grown + 0.5, _RADIUS + _DROP))
 
 
-def _rounded(area: QRectF, grown: float) -> QPainterPath:
-    path, radius = QPainterPath(), _RADIUS + grown
+def _rounded(area: QRectF, grown: float, radius: float = _RADIUS) -> QPainterPath:
+    path, radius = QPainterPath(), radius + grown
     path.addRoundedRect(area.adjusted(-grown, -grown, grown, grown), radius, radius)
     return path

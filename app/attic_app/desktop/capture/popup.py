@@ -222,8 +222,8 @@ class Popup(Panel):
         self.edit.set_text("")
         self._kept, self._dismissed, self._target = "", set(), None
         self.problem.hide()
-        self.captured.emit(captured)
         self.hide()
+        self.captured.emit(captured)
 
     def _failed(self, error: Exception) -> None:
         self.edit.setReadOnly(False)

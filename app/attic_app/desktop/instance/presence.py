@@ -25,8 +25,8 @@ class Presence(QObject):
         self._wanted: str | None = None
 
     def start(self) -> None:
-        self.services.preferences_changed.connect(self._follow_preferences)
-        self._follow_preferences()
+        self.services.preferences_changed.connect(self.bind)
+        self.bind()
         self.look()
 
     def look(self) -> None:
@@ -39,13 +39,16 @@ class Presence(QObject):
     def set_start_at_login(self, wanted: bool) -> None:
         self._after(partial(self._desktop.set_start_at_login, wanted))
 
-    def bind(self) -> None:
-        self._wanted = self.services.preferences.capture_shortcut
-        self.shortcut.use(self._wanted)
+    def release(self) -> None:
+        """Until the next `bind`."""
+        self._wanted = None
+        self.shortcut.close()
 
-    def _follow_preferences(self) -> None:
-        if self._wanted != self.services.preferences.capture_shortcut:
-            self.bind()
+    def bind(self) -> None:
+        """Only if it is not bound already, since a desktop may ask the user each time."""
+        if self._wanted != (wanted := self.services.preferences.capture_shortcut):
+            self._wanted = wanted
+            self.shortcut.use(wanted)
 
     def _after(self, change: Callable[[], object]) -> None:
         desktop, write = self._desktop, self.services.background.write
@@ -56,5 +59,6 @@ class Presence(QObject):
         was_installed = self.is_installed
         self.is_installed, self.starts_at_login = state
         if self.is_installed and not was_installed and self.shortcut.awaits_install:
+            self.release()
             self.bind()
         self.changed.emit()

@@ -50,6 +50,7 @@ class Resident(QObject):
         self._popup: Popup | None = None
         self._listener: Listener | None = None
         self._last_place: Path | None = None
+        self._stays_for_popup = False
         self._settle_in = Soon(self, self._settled_in, _SETTLE_IN_MS)
         self._closed_soon = Soon(self, self._window_closed)
         self._connect()
@@ -64,6 +65,7 @@ class Resident(QObject):
             self.services.report(error)
         if request.action != "show" or request.slug:  # the window is showing already
             self.handle(request)
+        self._stays_for_popup = request.action == "capture"
         self.tray.show()
         self.presence.start()
         CompanionProcess.of(self.services)  # runs if Settings says so
@@ -170,7 +172,7 @@ class Resident(QObject):
             self.services.toast(warning, "warning")
 
     def _popup_hidden(self) -> None:
-        if self.services.preferences.when_closed == "quit":
+        if self._stays_for_popup and self.services.preferences.when_closed == "quit":
             self._closed_soon.start()
 
     def _window_closed(self) -> None:
@@ -178,7 +180,8 @@ class Resident(QObject):
         if self.window.isVisible() or choice == "keep" or self.question:
             return
         if choice == "quit":
-            if not (self._popup and self._popup.isVisible()):
+            self._stays_for_popup = bool(self._popup and self._popup.isVisible())
+            if not self._stays_for_popup:
                 self.window.quit()
         elif not QSystemTrayIcon.isSystemTrayAvailable():
             self.question = ClosingQuestion(self.services.theme)

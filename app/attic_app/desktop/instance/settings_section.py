@@ -58,7 +58,7 @@ class CaptureSection(QWidget):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         # Or pressing the present shortcut here would open the popup.
         if event.type() == QEvent.Type.FocusIn:
-            self._presence.shortcut.close()
+            self._presence.release()
         elif event.type() == QEvent.Type.FocusOut:
             self._presence.bind()
         return False

@@ -58,7 +58,9 @@ class Lookout(QObject):
     def _preferences_changed(self) -> None:
         if self._monitor and self._projects != self._services.preferences.projects:
             self._projects = self._services.preferences.projects
-            self._services.background.write(self._monitor.read_list)  # once the file is written
+            # Behind the write of the file, which is asked for only after this signal.
+            background = self._services.background
+            background.post(partial(background.write, self._monitor.read_list))
 
     def _hear(self, event: Event | Exception) -> None:
         services = self._services
