@@ -48,7 +48,7 @@ class Card(NamedTuple):
     """Each path, with the line that names the note there and the anchors of its cited parts."""
 
 
-class _Room:
+class Room:
     def __init__(self, size: int, lines: int) -> None:
         self.size, self.lines = size, lines
 
@@ -85,7 +85,7 @@ def shown(text: str) -> str:
 def _briefing(
     level: str, cards: Sequence[Card], hooks: Mapping[str, str], preface: list[str]
 ) -> str:
-    room = _Room(MOST_BYTES - _COUNTS_BYTES - len(CLOSING), MOST_LINES - 2)
+    room = Room(MOST_BYTES - _COUNTS_BYTES - len(CLOSING), MOST_LINES - 2)
     heading = f"{counted(len(cards), 'note')}, pinned first, then newest:"
     lines = room.take(
         [
@@ -97,19 +97,19 @@ def _briefing(
         ]
     )
     pinned = [card for card in cards if card.pinned]
-    pins = room.take(_quarter().take(_line(card, hooks) for card in pinned))
+    pins = room.take(quarter().take(line_of(card, hooks) for card in pinned))
     # Pins beyond their share compete with the rest by date.
     listed = {card.key for card in pinned[: len(pins)]}
     others = [card for card in cards if card.key not in listed]
-    newest = room.take(_line(card, hooks) for card in others)
+    newest = room.take(line_of(card, hooks) for card in others)
     return "\n".join([*lines, *pins, *newest, *_counts_line(others[len(newest) :]), CLOSING])
 
 
-def _quarter() -> _Room:
-    return _Room(MOST_BYTES // 4, MOST_LINES // 4)
+def quarter() -> Room:
+    return Room(MOST_BYTES // 4, MOST_LINES // 4)
 
 
-def _line(card: Card, hooks: Mapping[str, str]) -> str:
+def line_of(card: Card | Note, hooks: Mapping[str, str]) -> str:
     header = {"title": card.title, "hook": card.hook}
     hook = Note(card.key, header, "", "", listed_hook=hooks.get(card.slug, "")).hook
     pin = ", pinned" if card.pinned else ""
@@ -123,7 +123,7 @@ def _counts_line(rest: Sequence[Card]) -> list[str]:
 
 
 def _stale_line(slugs: Sequence[str]) -> list[str]:
-    named = _Room(MOST_BYTES // 10, _MOST_STALE_NAMED).take(map(shown, slugs))
+    named = Room(MOST_BYTES // 10, _MOST_STALE_NAMED).take(map(shown, slugs))
     more = f" and {len(slugs) - len(named):,} more" if len(slugs) > len(named) else ""
     return [f"Stale when last checked: {', '.join(named)}{more}."] if slugs else []
 
@@ -133,7 +133,7 @@ def _profile(store: Store) -> list[str]:
     with suppress(AtticError):
         text = read_text(store.root / PROFILE, NOTE_LIMIT)
     lines = [inert(printable(line)) for line in text.splitlines() if line.strip()]
-    room = _quarter()
+    room = quarter()
     kept = room.take(lines)
     if len(kept) < len(lines):
         part = lines[len(kept)].encode()[: room.size].decode(errors="ignore")
