@@ -40,7 +40,10 @@ class Probe:
         """Turn the event loop until `done`. It returns after the frame has been flushed."""
         from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop
 
+        deadline = time.perf_counter() + 300
         while not done():
+            if time.perf_counter() > deadline:
+                raise TimeoutError(f"Still waiting for {done.__qualname__}.")
             QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
             QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
