@@ -160,7 +160,7 @@ def test_damaged_lines_are_counted_and_the_rest_is_read(shop, claude, codex, mon
     monkeypatch.setattr(lines, "LONGEST_LINE", 50_000)
     path = Claude(shop.path).say("Hello.", usage=(1, 2, 3, 4)).save(claude)
     odd = [
-        {"type": "assistant", "message": {"usage": {"input_tokens": "9", "output_tokens": -1}}},
+        {"type": "assistant", "message": {"usage": {"input_tokens": "n/a", "output_tokens": -1}}},
         {
             "type": "assistant",
             "message": {"id": [], "content": [3, {"type": "tool_use", "id": "x"}]},
@@ -184,3 +184,11 @@ def test_damaged_lines_are_counted_and_the_rest_is_read(shop, claude, codex, mon
         Reported("Codex", 1, 1, 5, 0, 0, 5),
     )
     assert found.skipped_lines == 10
+
+
+def test_an_unknown_format_is_not_taken_for_having_no_transcripts(shop, claude):
+    assert "No transcript" in shop.run("stats").stdout
+    Claude(shop.path).add("reply", tokens=5).save(claude)
+    assert "Found 1 transcript, but no reply" in shop.run("stats").stdout
+    Claude(shop.path).say("Hello.", usage=("1", "2", "3", "4")).save(claude)
+    assert activity(shop).reported == (Reported("Claude Code", 1, 1, 1, 2, 3, 4),)

@@ -97,19 +97,19 @@ def _briefing(
         ]
     )
     pinned = [card for card in cards if card.pinned]
-    pins = room.take(_quarter().take(_line(card, hooks) for card in pinned))
+    pins = room.take(quarter().take(line_of(card, hooks) for card in pinned))
     # Pins beyond their share compete with the rest by date.
     listed = {card.key for card in pinned[: len(pins)]}
     others = [card for card in cards if card.key not in listed]
-    newest = room.take(_line(card, hooks) for card in others)
+    newest = room.take(line_of(card, hooks) for card in others)
     return "\n".join([*lines, *pins, *newest, *_counts_line(others[len(newest) :]), CLOSING])
 
 
-def _quarter() -> Room:
+def quarter() -> Room:
     return Room(MOST_BYTES // 4, MOST_LINES // 4)
 
 
-def _line(card: Card | Note, hooks: Mapping[str, str]) -> str:
+def line_of(card: Card | Note, hooks: Mapping[str, str]) -> str:
     header = {"title": card.title, "hook": card.hook}
     hook = Note(card.key, header, "", "", listed_hook=hooks.get(card.slug, "")).hook
     pin = ", pinned" if card.pinned else ""
@@ -133,7 +133,7 @@ def _profile(store: Store) -> list[str]:
     with suppress(AtticError):
         text = read_text(store.root / PROFILE, NOTE_LIMIT)
     lines = [inert(printable(line)) for line in text.splitlines() if line.strip()]
-    room = _quarter()
+    room = quarter()
     kept = room.take(lines)
     if len(kept) < len(lines):
         part = lines[len(kept)].encode()[: room.size].decode(errors="ignore")

@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 
-from attic.agents.briefing import MOST_BYTES, MOST_LINES
-from attic.agents.briefing import _line as line_of
+from attic.agents.briefing import MOST_BYTES, MOST_LINES, line_of
 from attic.agents.levels import FULL, rules
 from attic.freshness.verdict import Verdict
 from attic.insights.report import Saving, Subject, tokens_in
@@ -75,7 +74,7 @@ class Facts:
 
 
 def briefing_line(note: Note) -> str:
-    return line_of(note, {})  # type: ignore[arg-type]
+    return line_of(note, {})
 
 
 def _line_size(note: Note) -> int:

@@ -73,6 +73,7 @@ def _activity(activity: Activity, limit: int) -> Json:
         "oversized": activity.oversized,
     }
     return {
+        "files": activity.files,
         "conversations": activity.conversations,
         "from": activity.first_day,
         "to": activity.last_day,

@@ -11,7 +11,6 @@ from attic.insights.transcripts.activity import Activity, Balance, Cited, Costly
 from attic.store.text import counted
 
 REPORTED, COUNTED, ESTIMATED = "reported by the provider", "counted", "estimated"
-NO_TRANSCRIPTS = "No transcript of Claude Code or Codex on this machine is about this project."
 _DONE = {
     "archive": "Archived",
     "flag": "Flagged",
@@ -52,6 +51,13 @@ def use_line(totals: Totals) -> str:
         counts = f"{counted(totals.recalls, 'recall')} and {counted(totals.reminders, 'reminder')}"
         used = f"{counts} to agents, counted here since {totals.counted_since} or before."
     return f"{used} An agent's briefing is about {totals.briefing_tokens:,} tokens (estimated)."
+
+
+def nothing_read(files: int) -> str:
+    """Why there is no conversation to show."""
+    if files:
+        return f"Found {counted(files, 'transcript')}, but no reply in a format that Attic knows."
+    return "No transcript of Claude Code or Codex on this machine is about this project."
 
 
 def period_line(activity: Activity) -> str:

@@ -78,7 +78,7 @@ def _show_activity(out: Terminal, activity: Activity, limit: int) -> None:
     from attic.insights import wording
 
     if not activity.conversations:
-        out.line("\n", Styled(wording.NO_TRANSCRIPTS, "muted"))
+        out.line("\n", Styled(wording.nothing_read(activity.files), "muted"))
         return
     out.line("\n", Styled(f"Agents: {wording.period_line(activity)}", "strong"))
     tone = "warning" if activity.balance.costs_more else "strong"

@@ -12,6 +12,7 @@ from attic.browsing.decisions import timeline
 from attic.browsing.entry import Entry
 from attic.browsing.views import ALL, View
 from attic.store.text import counted
+from attic_app.desktop.insights.panel import InsightsPanel
 from attic_app.desktop.library.charts import Line, Lines, Ring
 from attic_app.desktop.library.listing import title_of
 from attic_app.desktop.library.workspace import EVERY_PROJECT, name_of
@@ -49,6 +50,8 @@ class OverviewPage(Page):
             "Latest decisions", column(self.decisions, None), "Timeline", _DECISIONS
         )
         cards.addWidget(decided, 2, 1)
+        self.insights = InsightsPanel(context)
+        cards.addWidget(self.insights, 3, 0, 1, 2)
         cards.setColumnStretch(0, 4)
         cards.setColumnStretch(1, 3)
         heading = column(self._title, self.summary, spacing=4)
@@ -66,6 +69,7 @@ class OverviewPage(Page):
         facts = (counted(figures.live, "note"), needs, f"{figures.archived:,} archived")
         self.summary.setText(" · ".join(facts))
         self._show_charts()
+        self.insights.refresh()
         live = views.within(ALL, views.newest_first(catalogs), catalogs)
         urgent = views.listed(View("review"), "urgency", catalogs)
         self.attention.set([self._urgent(entry) for entry in urgent[:_LINES]])

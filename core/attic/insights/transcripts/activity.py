@@ -76,6 +76,7 @@ class Balance:
 
 @dataclass(frozen=True, slots=True)
 class Activity:
+    files: int
     first_day: str | None
     last_day: str | None
     reported: tuple[Reported, ...]

@@ -46,6 +46,8 @@ def word(record: Record, key: str) -> str:
 
 def count(record: Record, key: str) -> int:
     value = record.get(key)
+    if isinstance(value, str) and value[:20].isdecimal():
+        value = float(value[:20])
     return int(value) if isinstance(value, int | float) and 0 < value < _MOST_TOKENS else 0
 
 

@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from attic.agents import rivals
 from attic.freshness.git import Git, GitFailed
 from attic.insights.transcripts.activity import CLAUDE, CODEX
 from attic.insights.transcripts.lines import records, table, word
@@ -83,16 +84,12 @@ def _worktrees(store: Store) -> list[Path]:
     return [Path(os.path.realpath(os.fsdecode(top))) for top in tops]
 
 
-def _home(variable: str, default: str) -> Path:
-    return Path(os.path.expanduser(os.environ.get(variable) or f"~/{default}"))
-
-
 def _of_claude(places: Places) -> Iterator[Transcript]:
     names = {
         _folder_name(project)[:_LONGEST_FOLDER_NAME]: str(project) for project in places.projects
     }
     starts = tuple(name.lower() for name in names)
-    for folder in _matching(_home("CLAUDE_CONFIG_DIR", ".claude") / "projects", "*"):
+    for folder in _matching(Path(rivals.config_folder(rivals.CLAUDE), "projects"), "*"):
         if not folder.name.lower().startswith(starts):
             continue
         for path in (*_matching(folder, "*.jsonl"), *_matching(folder, "*/subagents/**/*.jsonl")):
@@ -104,8 +101,9 @@ def _of_claude(places: Places) -> Iterator[Transcript]:
 
 
 def _of_codex(places: Places) -> Iterator[Transcript]:
+    home = Path(rivals.config_folder(rivals.CODEX))
     for folder in ("sessions", "archived_sessions"):
-        for path in _matching(_home("CODEX_HOME", ".codex") / folder, "**/rollout*.jsonl"):
+        for path in _matching(home / folder, "**/rollout*.jsonl"):
             if places.holds(cwd := _cwd_in(path)):
                 yield from _transcript(path, CODEX, path.stem, cwd)
 

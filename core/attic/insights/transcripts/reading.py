@@ -52,6 +52,7 @@ def read_activity(
     repeats = (_costly(c, n, size * (n - 1)) for c, n, size in tally.repeats.values() if n > 1)
     oversized = (_costly(call, 1, size) for call, size in tally.oversized)
     return Activity(
+        files=len(found),
         first_day=days[0] if days else None,
         last_day=days[-1] if days else None,
         reported=tuple(_reported(tally, held)),

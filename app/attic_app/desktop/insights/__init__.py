@@ -1,0 +1,1 @@
+"""The findings and the agents' figures, on the Overview."""

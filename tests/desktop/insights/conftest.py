@@ -1,0 +1,1 @@
+from tests.desktop.shell.conftest import start  # noqa: F401
