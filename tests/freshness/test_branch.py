@@ -58,3 +58,13 @@ def test_a_ref_that_is_none_is_refused(pool, ref):
     stash(pool)
     with pytest.raises(InvalidInput, match="branch or commit"):
         pool.attic.review(since=ref)
+
+
+def test_a_folder_renamed_earlier_and_changed_on_the_branch(pool):
+    pool.commit(files={"src/pool.py": POOL})
+    stash(pool, "src")
+    pool.git("mv", "src", "lib")
+    pool.commit()
+    pool.git("switch", "-c", "topic")
+    pool.commit(files={"lib/pool.py": CONNECT})
+    assert list(listed(pool)) == ["note"]

@@ -169,3 +169,8 @@ def test_nothing_is_found_when_told_not_to_look_or_given_files(folder):
     assert stash(folder, body="`connect`", slug="a").cited == ("pool.py::connect",)
     assert stash(folder, body="`connect`", slug="b", cite=False).note.files == ()
     assert citations_of(stash(folder, "pool.py", body="`connect`").note) == ("pool.py",)
+
+
+def test_a_plain_word_is_not_taken_for_a_stand_in_among_the_tests(folder):
+    folder.write("tests/clock.py", "def sleep(): ...\ndef fake_now(): ...\n")
+    assert stash(folder, body="`sleep`, `fake_now`").cited == ("tests/clock.py::fake_now",)

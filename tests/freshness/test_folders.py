@@ -70,3 +70,9 @@ def test_an_ignored_folder_is_still_watched(repo):
     stash(repo, "build")
     repo.write("build/out.txt", "2")
     assert status(repo) == "possibly-stale"
+
+
+def test_what_git_ignores_does_not_keep_a_moved_folder_in_place(cited):
+    cited.git("mv", "src", "lib")
+    cited.write("src/__pycache__/pool.o", "x")
+    assert (status(cited), place(cited)) == ("current", "lib")

@@ -60,29 +60,33 @@ def test_the_first_rule_that_applies_decides_and_orders_the_review(pool):
     assert pickle.loads(pickle.dumps(found)) == found
 
 
-@pytest.mark.parametrize(
-    ("body", "old", "new", "cause"),
-    [
-        ("`drain` closes.", "flush", "drop", "changed-elsewhere"),
-        ("`pool.size()` and pool.py:21-22", "flush", "drop", "changed-elsewhere"),
-        ("Lines 6-8 open it.", "each.close", "each.stop", "changed-elsewhere"),
-        ("`drain` and `connect`.", "flush", "drop", "changed"),
-        ("`drain` and `connect`.", CONNECT, "", "changed"),
-        ("`drain` and `pool.py:10`.", "flush", "drop", "changed"),
-        ("`drain` and `open_socket`.", "open_socket(address)", "open_socket()", "changed"),
-        ("`size` caps.", "    @cached\n", "", "changed"),
-        ("`connect` returns.", "    return handle\n", "", "changed"),
-        ("It names nothing, `really`.", "flush", "drop", "changed"),
-    ],
-)
+NAMED_PARTS = [
+    ("`drain` closes.", "flush", "drop", "changed-elsewhere"),
+    ("`pool.size()` and pool.py:21-22", "flush", "drop", "changed-elsewhere"),
+    ("Lines 6-8 open it.", "each.close", "each.stop", "changed-elsewhere"),
+    ("`drain` and `connect`.", "flush", "drop", "changed"),
+    ("`drain` and `connect`.", CONNECT, "", "changed"),
+    ("`drain` and `pool.py:10`.", "flush", "drop", "changed"),
+    ("`drain` and `open_socket`.", "open_socket(address)", "open_socket()", "changed"),
+    ("`size` caps.", "    @cached\n", "", "changed"),
+    ("`connect` returns.", "    return handle\n", "", "changed"),
+    ("It names nothing, `really`.", "flush", "drop", "changed"),
+    (f"`drain`, after\n```\n{CONNECT}```", "flush", "drop", "changed"),
+    (f"```\n{CONNECT}```", "each.close", "each.stop", "changed-elsewhere"),
+]
+
+
 @pytest.mark.parametrize("anchored", [True, False])
-def test_changed_elsewhere_needs_every_named_part_untouched(pool, anchored, body, old, new, cause):
-    if anchored:
-        stash(pool, "pool.py", body=body)
-    else:
-        write_old_note(pool, body=body, revision=pool.commit(), files="[pool.py]")
-    change(pool, "pool.py", old, new)
-    assert ruling(pool) == ("possibly-stale", cause)
+def test_changed_elsewhere_needs_every_named_part_untouched(pool, anchored):
+    revision = pool.commit()
+    for number, (body, *_) in enumerate(NAMED_PARTS):
+        if anchored:
+            stash(pool, "pool.py", body=body, slug=f"n{number}")
+        else:
+            write_old_note(pool, f"n{number}", body, revision=revision, files="[pool.py]")
+    for number, (body, old, new, cause) in enumerate(NAMED_PARTS):
+        pool.write("pool.py", POOL.replace(old, new, 1))
+        assert ruling(pool, f"n{number}") == ("possibly-stale", cause), body
 
 
 def fill(pool, count):
@@ -103,8 +107,9 @@ def test_a_batch_takes_a_handful_of_processes(pool, tmp_path, monkeypatch):
     assert (tmp_path / "trace").read_text().count("built-in:") <= 12
 
 
-def test_the_cache_changes_no_verdict(pool):
-    fill(pool, 4)
+def test_the_cache_changes_no_verdict(pool, monkeypatch):
+    monkeypatch.setattr("attic.freshness.judge.BATCH", 2)
+    fill(pool, 2)
     notes = pool.attic.notes().notes
     steps = [
         ("pool.py", POOL.replace(CONNECT, "")),
@@ -117,7 +122,7 @@ def test_the_cache_changes_no_verdict(pool):
         pool.write(path, text)
         alone = [pool.attic.judge([note])[0] for note in notes]
         assert pool.attic.judge(notes) == pool.attic.judge(notes) == alone
-    for damage in (b"", b"[]", b'{"format": 1, "entries": {"a": 1}}'):
+    for damage in (b"", b"[]", *(b'{"format": %d, "entries": {"a": 1}}' % n for n in (1, 2))):
         for name in ("evidence.json", "verdicts.json"):
             (pool.store.cache_dir / name).write_bytes(damage)
         assert last_verdicts(pool.store) == {}

@@ -1,5 +1,7 @@
 """What counts as a change to a span or symbol, with and without the version it was taken from."""
 
+import textwrap
+
 import pytest
 
 from tests.freshness.helpers import BOTH, CONNECT, POOL, change, place, ruling, stash, status
@@ -84,10 +86,41 @@ def test_wrapping_in_a_block_is_a_uniform_shift(cite_text):
     assert status(project) == "current"
 
 
-def test_a_line_dedented_out_of_its_block_changed(pool):
-    stash(pool, "pool.py:10")
-    pool.write("pool.py", CHANGE["dedent"])
+def test_lines_that_left_their_block_changed(cite_text):
+    project = cite_text("pool.py", POOL, "pool.py:10")
+    flush = "        handle.flush()\n"
+    for text, expected in (
+        (CHANGE["dedent"], "possibly-stale"),
+        (POOL.replace(flush, f'        """\n{flush}        """\n'), "possibly-stale"),
+        (POOL.replace("handle.ready", "handle.open"), "current"),
+    ):
+        project.write("pool.py", text)
+        assert status(project) == expected, text
+
+
+def test_a_setting_under_another_heading_changed(cite_text):
+    text = "dev:\n  debug: true\nprod:\n  debug: false\n"
+    project = cite_text("a.yml", text, "a.yml:4")
+    for text, expected in (
+        ("dev:\n  debug: false\nprod:\n  debug: true\n", "possibly-stale"),
+        ("dev:\n  debug: true\nprod:\ndebug: false\n", "possibly-stale"),
+        ("prod:\n  port: 1\n  debug: false\ndev:\n  debug: true\n", "current"),
+    ):
+        project.write("a.yml", text)
+        assert status(project) == expected, text
+
+
+def test_a_method_dedented_out_of_its_class_changed(pool):
+    stash(pool, "pool.py::Pool.drain")
+    method = POOL[POOL.index("    def drain") :]
+    change(pool, "pool.py", method, textwrap.dedent(method))
     assert status(pool) == "possibly-stale"
+
+
+def test_a_syntax_error_elsewhere_is_no_change(pool):
+    stash(pool, "pool.py::connect")
+    pool.write("pool.py", "x = (1,\n" + POOL)
+    assert status(pool) == "current"
 
 
 def test_a_line_joined_to_its_neighbours_is_no_change(repo):

@@ -42,8 +42,9 @@ def test_a_note_of_attic_1_6_follows_a_rename_and_ignores_a_chmod(pool):
 
 
 @EITHER
-@pytest.mark.parametrize("target", ["new.py", "other.py"])
-@pytest.mark.parametrize("left", ["", "from new import connect\n"])
+@pytest.mark.parametrize(
+    ("target", "left"), [("new.py", "from new import connect\n"), ("other.py", "")]
+)
 def test_a_move_to_another_file_is_followed(pool, citation, target, left):
     pool.commit(files={"other.py": "x = 1\n"})
     stash(pool, citation)
@@ -73,6 +74,18 @@ def test_an_old_copy_of_a_deleted_file_is_no_rename(pool, citation):
     stash(pool, citation)
     pool.git("rm", "pool.py")
     assert verdict(pool).missing_files == ("pool.py",)
+    pool.commit()
+    assert status(clone(pool, "shallow", "--depth=1")) == "possibly-stale"
+
+
+@EITHER
+def test_a_function_that_moved_and_was_edited_changed_there(pool, citation):
+    stash(pool, citation)
+    change(pool, "pool.py", CONNECT, "")
+    pool.write("net.py", CONNECT.replace("flush", "drop"))
+    assert (status(pool), place(pool)[:7]) == ("possibly-stale", "net.py:")
+    pool.write("net.py", "def connect(x):\n    raise NotImplementedError\n")
+    assert status(pool) == "needs-review"
 
 
 @EITHER

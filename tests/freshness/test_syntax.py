@@ -54,6 +54,25 @@ SYMBOLS = {
         "void Pool::get() {}\nPool::~Pool() {}\n}\n",
         "db:1-9 db.Pool:2-4 db.make:5-6 db.Pool.get:7-7 db.Pool.~Pool:8-8",
     ),
+    "several.py": ("A, B = 1, 2\nA += 1\n", "A:1-1,2-2 B:1-1"),
+    "several.ts": ("export const { a, b: c } = make()\n", "a:1-1 c:1-1"),
+    "counted.go": (
+        "package a\nconst (\n\tA = iota\n\tB\n\tC = 9\n)\n//go:embed a\nvar x, y T\n",
+        "A:2-3 B:2-4 C:5-5 x:7-8 y:7-8",
+    ),
+    "branches.c": (
+        "int f(int a) {\n#ifdef A\n  if (a) {\n#else\n  if (!a) {\n#endif\n  }\n}\n"
+        "#if A\nint g() {}\n#else\nint g() {}\n#endif\n"
+        "#define M(a) do { /* one */ \\\n  a; \\\n} while (0)\n"
+        "TEST(g) {}\nenum e {\n  X,\n  Y };\n",
+        "f:1-8 g:10-10,12-12 M:14-16 TEST.g:17-17 e:18-20 e.X:18-19 e.Y:18-20",
+    ),
+    "macros.cc": (
+        "class EXPORT A {\n  int n GUARDED_BY(mu);\n  void f() LOCKS_EXCLUDED(mu) {\n  }\n};\n"
+        "void g() {\n  MY_TRY {\n    if (a) { b(); }\n  }\n  MY_CATCH(...) {}\n  c('}');\n}\n"
+        "TEST_F(A, Runs) {\n}\n",
+        "A:1-5 A.n:2-2 A.f:3-4 g:6-12 TEST_F.A.Runs:13-14",
+    ),
 }
 
 
@@ -93,6 +112,8 @@ def test_symbols_with_their_decorators(path):
             False,
         ),
         ("a.py", 'x = """\na\n  b\n"""\n', 'x = """\na\nb\n"""\n', False),
+        ("a.py", 'x = """a\n  b"""\n', 'x = """a\n    b"""\n', False),
+        ("a.py", 'def f():\n  """a\n  b"""\n', 'def f():\n    """a\n    b"""\n', True),
         ("a.py", "class A:\n  x = 1\n  def f(): ...\n", "class A:\n  x = 1\ndef f(): ...\n", False),
     ],
 )

@@ -121,7 +121,9 @@ def test_a_suggestion_can_be_applied_as_it_is(whole):
 def test_repairing_a_renamed_symbol_is_no_verification(pool):
     stash(pool, "pool.py::connect")
     change(pool, "pool.py", "def connect", "def attach")
-    cite(pool.store, "note", add=["pool.py::attach"], remove=["pool.py::connect"])
+    (found,) = suggest(pool.store, pool.attic.note("note"))
+    assert found[:2] == (("pool.py::attach",), ("pool.py::connect",))
+    cite(pool.store, "note", add=found.add, remove=found.remove)
     assert ruling(pool) == ("possibly-stale", "changed")
     assert citations_of(pool.attic.verify("note").note) == ("pool.py::attach",)
 

@@ -42,6 +42,10 @@ class Anchor(NamedTuple):
     before: str = ""
     after: str = ""
     """Hashes of a span's neighbouring lines; empty if they do not tell it from a twin."""
+    block: str = ""
+    """A hash of the line that a span is indented under, or `q` inside a comment or string."""
+    unique: bool = False
+    """Whether it is known that no other file held this text."""
 
 
 class Anchors(NamedTuple):
@@ -73,6 +77,8 @@ def write_anchor(anchor: Anchor) -> str:
         "n": anchor.size or "",
         "c": anchor.copies if anchor.copies != 1 else "",
         "x": f"{anchor.before}.{anchor.after}" if anchor.before else "",
+        "u": anchor.block,
+        "o": "1" if anchor.unique else "",
     }
     pairs = (f"{key}={value}" for key, value in fields.items() if value)
     return " ".join([_escape(citation.path), *pairs])
@@ -128,7 +134,8 @@ def _read_anchor(entry: str) -> Anchor:
         raise ValueError("a part of a file without its content")
     before, _, after = fields.get("x", "").partition(".")
     scope, copies = _unescape(fields.get("in", "")), int(fields.get("c", 1))
-    return Anchor(citation, revision, blob, hashes, size, copies, scope, before, after)
+    surroundings = (scope, before, after, fields.get("u", ""), "o" in fields)
+    return Anchor(citation, revision, blob, hashes, size, copies, *surroundings)
 
 
 def _escape(text: str) -> str:

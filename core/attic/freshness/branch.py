@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from attic.errors import InvalidInput
 from attic.freshness import verdict as v
 from attic.freshness.anchor import Anchor
 from attic.freshness.baselines import taken_again_at
+from attic.freshness.citation import Citation, folders_of
 from attic.freshness.examining import examine_one
+from attic.freshness.folders import folder_print_at
 from attic.freshness.git import GitFailed
 from attic.freshness.judge import ruling_of
 from attic.freshness.verdict import Evidence, Verdict
 from attic.freshness.workspace import Workspace
+from attic.freshness.worktree import CannotRead
 from attic.store.layout import Store
 from attic.store.note import Note
 
@@ -42,9 +46,7 @@ def invalidated(
     with Workspace(store) as workspace:
         if not (changes := workspace.past.changes(base)):
             raise InvalidInput(f"Cannot compare with {base[:12]}: {workspace.past.failure}.")
-        touched = set(changes.paths)
-        folders = {path[:end] for path in touched for end in range(len(path)) if path[end] == "/"}
-        touched |= folders | ({"."} if touched else set())
+        touched = {each for path in changes.paths for each in (".", *folders_of(path), path)}
         for note, verdict in items:
             blamed = (_blamed(workspace, note, each, base, touched) for each in verdict.evidence)
             if evidence := tuple(filter(None, blamed)):
@@ -80,15 +82,22 @@ def anchor_at(
         renamed = anchor._replace(citation=anchor.citation._replace(path=path))
         if found := taken_again_at(workspace, renamed, base):
             return found
-    if anchor.print and not workspace.tree.peek(anchor.citation.path):
-        # The file may have been renamed before the branch began, and then removed by it.
-        changes = workspace.past.changes(base)
-        ending = anchor.citation.path.rpartition(".")[2]
-        for path in sorted(changes.paths - changes.added) if changes else ():
-            source = workspace.past.at(base, path) if path.endswith(ending) else None
-            if source and (source.print == anchor.print or source.copies(anchor)):
-                renamed = anchor._replace(citation=anchor.citation._replace(path=path))
-                return taken_again_at(workspace, renamed, base)
+    # It may have been renamed before the branch began, and then changed or removed by it.
+    changes = workspace.past.changes(base)
+    if not anchor.print or not changes or workspace.tree.peek(anchor.citation.path):
+        return None
+    if not anchor.blob:
+        for folder in sorted({each for path in changes.paths for each in folders_of(path)}):
+            with suppress(CannotRead, GitFailed):
+                if folder_print_at(workspace, folder, base) == anchor.print:
+                    return Anchor(Citation(folder), base, print=anchor.print)
+        return None
+    ending = anchor.citation.path.rpartition(".")[2]
+    for path in sorted(changes.paths - changes.added):
+        source = workspace.past.at(base, path) if path.endswith(ending) else None
+        if source and (source.print == anchor.print or source.copies(anchor)):
+            renamed = anchor._replace(citation=anchor.citation._replace(path=path))
+            return taken_again_at(workspace, renamed, base)
     return None
 
 

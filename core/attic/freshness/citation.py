@@ -53,6 +53,11 @@ def is_within(path: str, folder: str) -> bool:
     return folder in (".", path) or path.startswith(folder + "/")
 
 
+def folders_of(path: str) -> list[str]:
+    """Those it lies in, outermost first."""
+    return [path[:end] for end, letter in enumerate(path) if letter == "/"]
+
+
 def tidy_path(path: str) -> str:
     """A path from `files:` as git spells it. Other writers leave `./`, `\\` and a final `/`."""
     if "\\" not in path and "./" not in path and "//" not in path and not path.endswith("/"):

@@ -10,6 +10,7 @@ from attic.freshness.anchor import Anchor
 from attic.freshness.baselines import anchors_of, header_for, refuse_newer_anchors
 from attic.freshness.citation import Citation, is_within
 from attic.freshness.citing import with_anchors
+from attic.freshness.copies import with_copies_sought
 from attic.freshness.examining import examine_one
 from attic.freshness.locating import take_anchor
 from attic.freshness.narrowing import baseline_source, from_baseline, in_version
@@ -50,6 +51,7 @@ def cite(
             if narrowed and each not in removed:
                 removed.append(each)
                 write.warnings.append(f"{each.citation} is narrowed to {', '.join(parts)}.")
+        added = with_copies_sought(workspace, added)
         anchors = with_anchors([each.anchor for each in standing if each not in removed], added)
         header = header_for(anchors, note.revision, note.verified_at)
         write.stage(opened, opened.document.with_values(header))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from attic.freshness.anchor import Anchor, anchors_for, read_anchors, write_anchors
 from attic.freshness.baselines import anchors_of, header_for, refuse_newer_anchors
 from attic.freshness.citation import Citation, is_within
+from attic.freshness.copies import with_copies_sought
 from attic.freshness.git import GitFailed
 from attic.freshness.resolving import anchor_now, anchors_named
 from attic.freshness.workspace import Workspace
@@ -59,6 +60,7 @@ def baseline_for_stash(
 
             found = [each for each in discover(workspace, body, base) if not _covered(each, old)]
             named = [anchor_now(workspace, citation) for citation in found]
+        named = with_copies_sought(workspace, named)
         workspace.keep_baselines(named)
         revision = workspace.past.head or (note.revision if note else None)
         kept = [_named_again(workspace, each, named) or pinned(workspace, each) for each in old]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from posixpath import basename, dirname, splitext
 
@@ -14,7 +15,7 @@ from attic.freshness.git import GitFailed
 from attic.freshness.grammars import DECLARATION, FUNCTION, MODULE, TYPE, grammar_for, may_define
 from attic.freshness.mentions import mentions_in
 from attic.freshness.resolving import checked, read_citation
-from attic.freshness.source import Source
+from attic.freshness.source import LEAST_PASTED, Source
 from attic.freshness.workspace import Workspace
 from attic.freshness.worktree import FILE, CannotRead
 from attic.store.layout import FOLDER
@@ -22,8 +23,10 @@ from attic.store.layout import FOLDER
 MOST_FOUND = 20
 _MOST_PARSED = 12
 """Files that may define one name. Past this it counts as ambiguous."""
-_LEAST_PASTED = 24
 _LARGEST_FOLDER = 100
+_NOT_THE_PRODUCT = re.compile(
+    r"(?:^|[/_.-])(?:tests?|spec|conftest|mocks?|examples?|vendor|third_party)[/_.-]"
+)
 _EVERYDAY = frozenset(
     {
         *("main", "test", "tests", "self", "this", "true", "false", "none", "null", "default"),
@@ -44,7 +47,7 @@ def discover(workspace: Workspace, body: str, base: Path | None) -> list[Citatio
                 with suppress(InvalidInput):
                     parts.append(checked(workspace, mention._replace(path=path)))
         names = [name for name in mentions.names if not written.get(name) and len(name) > 2]
-        parts += _symbols(workspace, names, files)
+        parts += _symbols(workspace, names, files, body)
         parts += filter(None, (_pasted(workspace, block) for block in mentions.blocks[:MOST_FOUND]))
     # "`open` in `pool.py`" is about the function: the file only says where it is.
     parts = list(dict.fromkeys(each for each in parts if not each.whole))
@@ -74,7 +77,9 @@ def _is_shared(workspace: Workspace, path: str, kind: str) -> bool:
     return 0 < sum(is_within(each, path) for each in workspace.tree.paths) <= _LARGEST_FOLDER
 
 
-def _symbols(workspace: Workspace, names: list[str], named_files: list[str]) -> list[Citation]:
+def _symbols(
+    workspace: Workspace, names: list[str], named_files: list[str], body: str
+) -> list[Citation]:
     sources = list(filter(None, map(workspace.tree.peek, dict.fromkeys(named_files))))
     near = {name: _definitions(sources, name, sure=True) for name in names}
     rest = [name for name in names if not near[name] and name.lower() not in _EVERYDAY]
@@ -87,9 +92,11 @@ def _symbols(workspace: Workspace, names: list[str], named_files: list[str]) -> 
             if grammar_for(path) and any(may_define(path, line, word.encode()) for line in lines)
         ]
         if len(paths) <= _MOST_PARSED:
-            near[name] = _definitions(
-                filter(None, map(workspace.tree.peek, paths)), name, sure=False
-            )
+            found = _definitions(filter(None, map(workspace.tree.peek, paths)), name, sure=False)
+            # `sleep` is the real thing, not what a test has in its place; `sleep()` may be either.
+            is_word = _is_plain(name) and f"`{name}(" not in body
+            if not (is_word and all(_NOT_THE_PRODUCT.search(each.path) for each in found)):
+                near[name] = found
     return [found[0] for found in near.values() if len(found) == 1 and found[0].symbol]
 
 
@@ -109,13 +116,17 @@ def _definitions(sources: Iterable[Source], name: str, *, sure: bool) -> list[Ci
             spans = source.names[symbol]
             cited = Citation(source.path, spans[0][0], spans[-1][1], symbol)
             # A plain word such as `timeout` may be a setting, or just a word.
-            plain = name.isalpha() and name.islower()
-            doubtful = kind == MODULE or (plain and not sure and (kind not in (FUNCTION, TYPE)))
+            word = _is_plain(name) and not sure and kind not in (FUNCTION, TYPE)
+            doubtful = kind == MODULE or word
             if kind == DECLARATION:
                 declared.append(cited._replace(symbol="") if doubtful else cited)
             elif not _is_constructor(symbol):
                 found.append(cited._replace(symbol="") if doubtful else cited)
     return found or declared
+
+
+def _is_plain(name: str) -> bool:
+    return name.isalpha() and name.islower()
 
 
 def _is_constructor(symbol: str) -> bool:
@@ -124,21 +135,14 @@ def _is_constructor(symbol: str) -> bool:
 
 
 def _pasted(workspace: Workspace, block: str) -> Citation | None:
-    pasted = Source("", block.encode(errors="replace"), "")
-    if len(pasted.ink) < _LEAST_PASTED:
+    words = block.split()
+    if sum(map(len, words)) < LEAST_PASTED:
         return None
-    telling = max(re.findall(r"\S+", block), key=len)[:200]
-    found = []
-    for path in workspace.tree.lines_holding([telling], whole_words=False):
-        source = workspace.tree.peek(path)
-        if not source or pasted.ink not in source.ink:
-            continue
-        wanted, rows = pasted.row_ink, source.row_ink
-        for first in (place for place, row in enumerate(rows) if row == wanted[0]):
-            if rows[first : first + len(wanted)] == wanted:
-                found.append(
-                    Citation(path, source.rows[first], source.rows[first + len(wanted) - 1])
-                )
-            if len(found) > 1:
-                return None
-    return found[0] if found else None
+    paths = workspace.tree.lines_holding([max(words, key=len)[:200]], whole_words=False)
+    places = (
+        Citation(source.path, *span)
+        for source in filter(None, map(workspace.tree.peek, paths))
+        for span in source.places_of(block)
+    )
+    found = list(islice(places, 2))
+    return found[0] if len(found) == 1 else None

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from attic.freshness.examining import Question
 
 FILE = "evidence.json"
-FORMAT = 1
+FORMAT = 2
 """Raise it whenever a rule of judging changes."""
 _MOST_UNUSED = 20_000
 

@@ -76,7 +76,11 @@ def _guarded(
     try:
         kind = workspace.tree.kind(anchor.citation.path)
         if kind == DIRECTORY and not anchor.blob:
-            return _folder(workspace, anchor) if afar or anchor.print else None
+            evidence = _folder(workspace, anchor) if afar or anchor.print else None
+            # What git ignores, such as `__pycache__`, outlives a folder that was moved or removed.
+            if evidence and evidence.stale and not workspace.tree.files_in(anchor.citation.path):
+                return _elsewhere(workspace, question, None) if afar else None
+            return evidence
         new = workspace.tree.read(anchor.citation.path) if kind == FILE else None
         if new and (evidence := _at_a_glance(workspace, anchor, new)):
             return evidence
@@ -149,7 +153,7 @@ def _whole_file(workspace: Workspace, question: Question, new: Source) -> Eviden
     if anchor.print == new.print:
         return Evidence(anchor, UNCHANGED, whole, new.seen)
     mentions = mentions_in(question.text)
-    names_parts = bool(mentions.paths or mentions.names or mentions.lines)
+    names_parts = any(mentions)
     needs_old = names_parts or not anchor.print or anchor.print.ink == new.print.ink
     old = workspace.baseline(anchor) if needs_old else None
     if old and (old.same_as(new) or _points_to(old, new, workspace)):
@@ -195,12 +199,14 @@ def _elsewhere(workspace: Workspace, question: Question, here: Source | None) ->
         if not (folder := renamed_folder(workspace, anchor)):
             return Evidence(anchor, MISSING)
         return Evidence(anchor, MOVED, Citation(folder), "".join(folder_print(workspace, folder)))
+    if not anchor.print and not entry and not _why_no_baseline(workspace, anchor):
+        return Evidence(anchor, MISSING, detail=f"git did not hold it at {anchor.revision} either")
     old = workspace.baseline(anchor)
     pinned = anchor if anchor.print or not old else anchor._replace(blob=old.blob, print=old.print)
     if not pinned.print or not (arrival := relocate(workspace, pinned, old)):
         return Evidence(anchor, MISSING)
     source, found = arrival
-    if anchor.citation.whole and found.fate is not Fate.SAME:
+    if anchor.citation.whole and found.fate is not Fate.SAME and not found.detail:
         return _whole_file(workspace, question, source)
     state = MOVED if found.fate is Fate.SAME else CHANGED
     return Evidence(anchor, state, found.place(source), found.seen(source), found.detail)

@@ -37,13 +37,13 @@ class GitFailed(AtticError):
     """Git is missing, refused the repository or took too long."""
 
 
-def _git_program() -> str | None:
+def git_program() -> str:
     """Unlike `shutil.which`, never in the working directory, which may be a stranger's."""
     for folder in filter(os.path.isabs, os.get_exec_path()):
         path = os.path.join(folder, "git.exe" if os.name == "nt" else "git")
         if os.path.isfile(path) and os.access(path, os.X_OK):
             return path
-    return None
+    raise GitFailed("git is not installed, or not on the PATH")
 
 
 def fields(output: bytes) -> list[str]:
@@ -74,7 +74,7 @@ class Git:
         try:
             output, complaint = process.communicate(stdin, timeout=TIME_LIMIT)
         except subprocess.TimeoutExpired:
-            raise _too_slow() from None
+            raise GitFailed(f"git gave no answer within {TIME_LIMIT:g} s") from None
         finally:
             _stop(process)
             self._handles.pop(process.pid, None)
@@ -152,9 +152,7 @@ class Git:
         return _ENVIRONMENT | inherited | {"GIT_WORK_TREE": str(self.repository.top)}
 
     def _start(self, arguments: Iterable[str], env: Mapping[str, str]) -> subprocess.Popen[bytes]:
-        if not (program := _git_program()):
-            raise GitFailed("git is not installed, or not on the PATH")
-        command, env = [program, *_OPTIONS, *arguments], {**self._environment, **env}
+        command, env = [git_program(), *_OPTIONS, *arguments], {**self._environment, **env}
         pipe = subprocess.PIPE
         try:
             if self._batch:
@@ -247,7 +245,3 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
         if pipe:
             with suppress(OSError):
                 pipe.close()
-
-
-def _too_slow() -> GitFailed:
-    return GitFailed(f"git gave no answer within {TIME_LIMIT:g} s")

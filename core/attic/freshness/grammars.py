@@ -32,6 +32,10 @@ class Grammar(NamedTuple):
     nested: bytes = rb"\n"
     """A pattern found in any code, inside a function, that holds a definition."""
 
+    @property
+    def preprocessed(self) -> bool:
+        return self.kinds is _C
+
 
 def _kinds(**types: str) -> dict[str, str]:
     return {node: kind for kind, nodes in types.items() for node in nodes.split()}
@@ -40,7 +44,7 @@ def _kinds(**types: str) -> dict[str, str]:
 _PYTHON = _kinds(
     function="function_definition",
     type="class_definition type_alias_statement",
-    value="assignment",
+    value="assignment augmented_assignment",
 )
 _SCRIPT = _kinds(
     function="function_declaration generator_function_declaration method_definition "
@@ -74,7 +78,7 @@ _C = _kinds(
     type="struct_specifier class_specifier enum_specifier union_specifier type_definition "
     "alias_declaration concept_definition",
     module="namespace_definition",
-    value="preproc_def",
+    value="preproc_def enumerator",
     declaration="declaration field_declaration",
 )
 _GRAMMARS = {
@@ -98,6 +102,12 @@ LANGUAGE_NAMES = "Python, JavaScript, TypeScript, Go, Rust, Java, C and C++"
 def grammar_for(path: str) -> Grammar | None:
     _, dot, ending = path.rpartition(".")
     return _BY_ENDING.get(ending.lower()) if dot else None
+
+
+def family_of(path: str) -> object:
+    """Equal for files between which text can move. Code that a manual quotes has not moved."""
+    grammar = grammar_for(path)
+    return grammar.kinds if grammar else path.lower().endswith((".md", ".mdx", ".rst", ".adoc"))
 
 
 def may_define(path: str, line: bytes, name: bytes) -> bool:

@@ -9,7 +9,9 @@ from typing import NamedTuple
 from attic.freshness import syntax
 from attic.freshness.alignment import Mapped, likeness, map_span
 from attic.freshness.anchor import Anchor
+from attic.freshness.blocks import block_of, how_it_left_its_block
 from attic.freshness.citation import Citation
+from attic.freshness.grammars import TYPE
 from attic.freshness.source import Source, Span, Spans, short_hash, within
 
 _AMBIGUOUS = "the file holds a twin, and there is no telling which one was cited"
@@ -64,7 +66,8 @@ def take_anchor(source: Source, place: Citation, revision: str) -> Anchor:
     rivals = _inside(copies, source.names[scope]) if scope else copies
     if sum(source.neighbours(copy) == neighbours for copy in rivals) > 1:
         neighbours = ("", "")
-    return anchor._replace(scope=scope, before=neighbours[0], after=neighbours[1])
+    block = block_of(source, span)
+    return anchor._replace(scope=scope, before=neighbours[0], after=neighbours[1], block=block)
 
 
 def follow(anchor: Anchor, old: Source | None, new: Source) -> Found:
@@ -77,7 +80,10 @@ def follow(anchor: Anchor, old: Source | None, new: Source) -> Found:
         return Found(Fate.EDITED, detail="it is no longer text")
     if anchor.citation.symbol:
         return _follow_symbol(anchor, old, new)
-    return _through_diff(anchor, old, new) if old else _by_neighbours(anchor, new)
+    found = _through_diff(anchor, old, new) if old else _by_neighbours(anchor, new)
+    if found.fate is Fate.SAME and (how := how_it_left_its_block(anchor, new, found.spans[0])):
+        return Found(Fate.EDITED, found.spans, detail=how)
+    return found
 
 
 def _follow_symbol(anchor: Anchor, old: Source | None, new: Source) -> Found:
@@ -90,13 +96,24 @@ def _follow_symbol(anchor: Anchor, old: Source | None, new: Source) -> Found:
     namesakes = [each for each in new.names_ending(last) if not (old and each in old.names)]
     intact = [each for each in namesakes if new.holds(new.names[each], anchor.print)]
     if intact and (anchor.copies == 1 or len(new.copies(anchor)) >= anchor.copies):
-        return Found(Fate.SAME, new.names[intact[0]], intact[0])
+        fate = Fate.EDITED if _left_its_class(name, intact[0], new) else Fate.SAME
+        return Found(fate, new.names[intact[0]], intact[0])
     if old and len(namesakes) == 1 and not intact:
         return Found(Fate.DISPLACED, new.names[namesakes[0]], namesakes[0])
     unreadable = not new.grammar or syntax.has_errors(new.grammar, new.text)
     if unreadable and len(copies := new.copies(anchor)) == anchor.copies == 1:
+        cited = (anchor.citation.start, anchor.citation.end)
+        if old and old.neighbours(cited) == new.neighbours(copies[0]):
+            return Found(Fate.SAME, (copies[0],), name)
         return Found(Fate.EDITED, (copies[0],), detail="the file no longer parses around it")
     return Found(Fate.GONE)
+
+
+def _left_its_class(was: str, now: str, new: Source) -> bool:
+    """In Python a dedent does that, and leaves the text of the method as it was."""
+    if "." in now or not (new.grammar and new.grammar.indented):
+        return False
+    return any(each.name == was.rpartition(".")[0] and each.kind == TYPE for each in new.symbols)
 
 
 def _through_diff(anchor: Anchor, old: Source, new: Source) -> Found:
@@ -115,8 +132,6 @@ def _through_diff(anchor: Anchor, old: Source, new: Source) -> Found:
             return Found(Fate.EDITED, (kept,), detail=_AMBIGUOUS)
         if lost_scope and _was_a_twin(kept, new, old, twins, anchor.scope):
             return Found(Fate.GONE)
-        if _changed_block(old, span, new, kept):
-            return Found(Fate.EDITED, (kept,), detail="it is now in another block")
         return Found(Fate.SAME, (kept,))
     if (hunk := mapped.new_hunk) and old.same_text((mapped.old_hunk,), new, (hunk,)):
         return Found(Fate.SAME, (hunk,))  # joined to the lines around it
@@ -144,19 +159,6 @@ def _in_place(span: Span, copies: list[Span], all_survive: bool) -> Span | None:
 def _was_a_twin(span: Span, new: Source, old: Source, twins: list[Span], scope: str) -> bool:
     home = new.symbol_around(span)
     return not scope.startswith(f"{home}.") and bool(_inside(twins, old.names.get(home, ())))
-
-
-def _changed_block(old: Source, was: Span, new: Source, now: Span) -> bool:
-    """Whether the lines alone were indented, into or out of the block above them."""
-    before, after = old.rows_in(was).start, new.rows_in(now).start
-    if not (old.grammar and old.grammar.indented and before and after):
-        return False
-    if old.lines[old.rows[before - 1] - 1] != new.lines[new.rows[after - 1] - 1]:
-        return False
-    if old.lines[old.rows[before] - 1] == new.lines[new.rows[after] - 1]:
-        return False
-    first, second = old.token_list(was), new.token_list(now)
-    return bool(first and second and first[0].depth != second[0].depth)
 
 
 def _replaced(old: Source, span: Span, new: Source, mapped: Mapped, lost_scope: bool) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from itertools import islice
 
 from attic.freshness.citation import Citation
 from attic.freshness.grammars import may_define
@@ -46,6 +47,7 @@ def _names(mentions: Mentions, source: Source) -> list[str]:
 def _named_lines(mentions: Mentions, source: Source, only_file: bool) -> list[Citation]:
     spans = [(p.start, p.end) for p in mentions.paths if p.start and ends_with(source.path, p.path)]
     spans += mentions.lines if only_file else ()
+    spans += [span for block in mentions.blocks for span in islice(source.places_of(block), 20)]
     return [Citation(source.path, *span) for span in spans if source.rows_in(span)]
 
 

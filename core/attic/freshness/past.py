@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple
 
+from attic.freshness.citation import folders_of
 from attic.freshness.git import Git, GitFailed
 from attic.freshness.source import TEXT_LIMIT, Source
 from attic.freshness.worktree import Recent, Worktree
@@ -115,9 +116,7 @@ class Past:
 
     def _in_submodule(self, revision: str, path: str) -> tuple[Past, str, str] | None:
         """The submodule's own past, the commit that `revision` pins, and the path inside it."""
-        parts = path.split("/")
-        for length in range(1, len(parts) + 1):
-            owner = "/".join(parts[:length])
+        for owner in (*folders_of(path), path):
             if not (inner := self._submodule(owner)):
                 continue
             if (revision, owner) not in self._pinned:
@@ -125,7 +124,7 @@ class Past:
                     pinned = self.git.text("rev-parse", "-q", "--verify", _name(revision, owner))
                     self._pinned[revision, owner] = pinned
             commit = self._pinned.get((revision, owner))
-            return (inner, commit, "/".join(parts[length:]) or ".") if commit else None
+            return (inner, commit, path[len(owner) + 1 :] or ".") if commit else None
         return None
 
     def _submodule(self, path: str) -> Past | None:

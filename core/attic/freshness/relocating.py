@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from posixpath import basename, dirname, splitext
+from posixpath import basename, splitext
 from typing import NamedTuple
 
+from attic.freshness.alignment import likeness
 from attic.freshness.anchor import Anchor
+from attic.freshness.citation import folders_of
 from attic.freshness.folders import folder_print, folder_print_at
 from attic.freshness.git import GitFailed
-from attic.freshness.grammars import FUNCTION, grammar_for
+from attic.freshness.grammars import FUNCTION, family_of
 from attic.freshness.locating import Fate, Found, follow, spans_of
 from attic.freshness.past import Changes
 from attic.freshness.source import Source
@@ -21,6 +23,9 @@ from attic.freshness.worktree import DIRECTORY, CannotRead
 MOST_CANDIDATES = 3000
 _RENAME_LIKENESS = 0.5
 _LEAST_TELLING = 16
+_PERHAPS_A_COPY = "the same text is there, but with no history it may be an old copy"
+
+Arrival = tuple[Source, Found]
 
 
 class Search(NamedTuple):
@@ -46,18 +51,28 @@ class Search(NamedTuple):
         return self.workspace.past.at(self.revision, path) if known else None
 
 
-def relocate(
-    workspace: Workspace, anchor: Anchor, old: Source | None
-) -> tuple[Source, Found] | None:
-    path = anchor.citation.path
-    file_gone = workspace.tree.peek(path) is None
+def relocate(workspace: Workspace, anchor: Anchor, old: Source | None) -> Arrival | None:
+    file_gone = workspace.tree.peek(anchor.citation.path) is None
     search = _search(workspace, anchor, file_gone)
-    if file_gone and (renamed := _renamed(search, old)):
-        found = follow(anchor, old, renamed)
-        if found.fate in (Fate.SAME, Fate.EDITED):
-            return renamed, found
-        return _moved_text(search, old, file_gone) or ((renamed, found) if found.spans else None)
-    return None if anchor.citation.whole else _moved_text(search, old, file_gone)
+    if not (arrival := _arrival(search, old, file_gone)):
+        return None
+    source, found = arrival
+    # Without git, or for a file that holds no text, no copy was sought when it was cited.
+    only_copy = anchor.unique or (file_gone and not (workspace.store.repository and source.ink))
+    if found.fate is Fate.SAME and not search.revision and not only_copy:
+        return source, found._replace(fate=Fate.EDITED, detail=_PERHAPS_A_COPY)
+    return arrival
+
+
+def _arrival(search: Search, old: Source | None, file_gone: bool) -> Arrival | None:
+    renamed = _renamed(search, old) if file_gone else None
+    found = follow(search.anchor, old, renamed) if renamed else Found(Fate.GONE)
+    if renamed and found.fate in (Fate.SAME, Fate.EDITED):
+        return renamed, found
+    if search.anchor.citation.whole:
+        return None
+    moved = _moved_text(search, old) or _moved_and_edited(search, old)
+    return moved or ((renamed, found) if renamed and found.spans else None)
 
 
 def _search(workspace: Workspace, anchor: Anchor, file_gone: bool) -> Search:
@@ -126,7 +141,7 @@ def _shared_lines(one: Source, other: Source) -> float:
     return 2 * len(ours & theirs) / (len(ours) + len(theirs) or 1)
 
 
-def _moved_text(search: Search, old: Source | None, file_gone: bool) -> tuple[Source, Found] | None:
+def _moved_text(search: Search, old: Source | None) -> Arrival | None:
     cited = search.anchor.citation
     # Without the baseline, a symbol's name is all that is known of the text.
     known = cited.symbol.rpartition(".")[2].encode()
@@ -137,20 +152,30 @@ def _moved_text(search: Search, old: Source | None, file_gone: bool) -> tuple[So
         arrivals += [(source, each) for each in found if _is_telling(search.anchor, source, each)]
         if len(arrivals) > (0 if search.revision else 1):
             break
-    if search.revision or not arrivals:
-        return arrivals[0] if arrivals else None
-    if len(arrivals) > 1:
+    return arrivals[0] if len(arrivals) == 1 or (arrivals and search.revision) else None
+
+
+def _moved_and_edited(search: Search, old: Source | None) -> Arrival | None:
+    """A definition of the same name that is new to its file, and much like the cited one."""
+    anchor, cited = search.anchor, search.anchor.citation
+    name = cited.symbol or anchor.scope
+    if not old or not search.revision or name not in old.names:
         return None
-    if file_gone:
-        return arrivals[0]
-    source, only = arrivals[0]
-    doubt = "the same text is there, but with no history it may be an old copy"
-    return source, only._replace(fate=Fate.EDITED, detail=doubt)
+    word, was = name.rpartition(".")[2].encode(), old.ink_of(old.names[name])
+    for source in search.sources(search.changes.paths, lambda ink: word in ink):
+        if family_of(source.path) != family_of(cited.path) or name not in source.names:
+            continue
+        if (before := search.earlier(source.path)) and name in before.names:
+            continue
+        is_like = likeness(was, source.ink_of(source.names[name])) >= _RENAME_LIKENESS
+        if is_like and (found := follow(anchor, old, source)).fate is Fate.EDITED:
+            return source, found
+    return None
 
 
 def _is_telling(anchor: Anchor, source: Source, found: Found) -> bool:
     """Short or common text turns up in new code by chance, unless its name came with it."""
-    if _family(source.path) != _family(anchor.citation.path):
+    if family_of(source.path) != family_of(anchor.citation.path):
         return False
     was = anchor.citation.symbol or anchor.scope
     now = found.symbol or source.symbol_around(found.spans[0])
@@ -160,12 +185,6 @@ def _is_telling(anchor: Anchor, source: Source, found: Found) -> bool:
     is_local = any(each.name == outer and each.kind == FUNCTION for each in source.symbols)
     is_common = anchor.copies > 1 or len(source.copies(anchor)) > 1
     return anchor.size >= _LEAST_TELLING and not is_local and not is_common
-
-
-def _family(path: str) -> object:
-    """Code that is quoted in a manual has not moved there."""
-    grammar = grammar_for(path)
-    return grammar.kinds if grammar else path.lower().endswith((".md", ".mdx", ".rst", ".adoc"))
 
 
 def _arrivals(search: Search, source: Source) -> list[Found]:
@@ -193,10 +212,7 @@ def renamed_folder(workspace: Workspace, anchor: Anchor) -> str | None:
     folder = anchor.citation.path
     wanted = anchor.print or folder_print_at(workspace, folder, anchor.revision)
     search = _search(workspace, anchor, file_gone=True)
-    counts: Counter[str] = Counter()
-    for path in search.changes.added:
-        while path := dirname(path):
-            counts[path] += 1
+    counts = Counter(each for path in search.changes.added for each in folders_of(path))
     for candidate in sorted(counts, key=lambda path: (basename(path) != basename(folder), path)):
         with suppress(CannotRead, GitFailed):
             if workspace.tree.kind(candidate) != DIRECTORY:

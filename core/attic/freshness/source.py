@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
 
@@ -18,6 +19,7 @@ TEXT_LIMIT = 8 * MEGABYTE
 """A larger file is compared by its bytes, as a binary one is."""
 PARSE_LIMIT = 2 * MEGABYTE
 BLOB_LENGTH = 12
+LEAST_PASTED = 24
 _MOST_HASHED = 32 * MEGABYTE  # in one search of a file whose lines are all alike
 _WHITE = b" \t\r\n\f\v"
 _WIDE_MARKS = (b"\xff\xfe", b"\xfe\xff")
@@ -177,6 +179,16 @@ class Source:
                     found.append(span)
         return found
 
+    def places_of(self, pasted: str) -> Iterator[Span]:
+        """Every run of lines that differs from `pasted` only in white space, unless it is short."""
+        other = Source("", pasted.encode(errors="replace"), "")
+        if len(other.ink) < LEAST_PASTED or other.ink not in self.ink:
+            return
+        wanted = other.row_ink
+        for first, row in enumerate(self.row_ink):
+            if row == wanted[0] and self.row_ink[first : first + len(wanted)] == wanted:
+                yield self.rows[first], self.rows[first + len(wanted) - 1]
+
     @cached_property
     def _row_ends(self) -> dict[int, int]:
         """For each offset in `ink` at which a line ends, how many of `rows` lie before it."""
@@ -228,11 +240,11 @@ class Source:
     def symbol_around(self, span: Span) -> str:
         """The innermost function or type that holds all of those lines."""
         around = [
-            symbol.name
-            for symbol in self.symbols
+            symbol
+            for symbol in reversed(self.symbols)
             if symbol.start <= span[0] and span[1] <= symbol.end and symbol.start < symbol.end
         ]
-        return around[-1] if around else ""
+        return min(around, key=lambda each: each.end - each.start).name if around else ""
 
 
 def within(span: Span, spans: Spans) -> bool:

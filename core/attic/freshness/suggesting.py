@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from attic.freshness.alignment import likeness
 from attic.freshness.anchor import Anchor
 from attic.freshness.baselines import anchors_of
 from attic.freshness.citation import Citation, is_within
 from attic.freshness.discovering import discover
 from attic.freshness.examining import examine_one
-from attic.freshness.locating import follow, take_anchor
+from attic.freshness.locating import follow, spans_of, take_anchor
 from attic.freshness.mentions import mentions_in, text_of
 from attic.freshness.named_parts import named_parts
 from attic.freshness.source import Source
@@ -17,6 +18,8 @@ from attic.freshness.verdict import MISSING
 from attic.freshness.workspace import Workspace
 from attic.store.layout import Store
 from attic.store.note import Note
+
+_RENAME_LIKENESS = 0.7
 
 
 class Suggestion(NamedTuple):
@@ -34,11 +37,8 @@ def suggest(store: Store, note: Note) -> tuple[Suggestion, ...]:
         for each in standing:
             cited, place = str(each.citation), each.place
             old = workspace.baseline(each.anchor) if each.citation.whole and place else None
-            if (
-                old
-                and place
-                and (parts := named_parts(mentions, old, only_file=len(note.files) == 1))
-            ):
+            parts = named_parts(mentions, old, only_file=len(note.files) == 1) if old else []
+            if old and place and parts:
                 now = [
                     _as_it_is_now(workspace, take_anchor(old, part, ""), old, place)
                     for part in parts
@@ -49,6 +49,8 @@ def suggest(store: Store, note: Note) -> tuple[Suggestion, ...]:
                     continue
             if place and each.intact and place.path != each.citation.path:
                 found.append(Suggestion((str(place),), (cited,), f"{cited} has moved."))
+            elif each.state == MISSING and (renamed := _renamed_symbol(workspace, each.anchor)):
+                found.append(Suggestion((str(renamed),), (cited,), f"{cited} looks renamed."))
             elif each.state == MISSING:
                 found.append(Suggestion((), (cited,), f"{cited} is gone."))
         paths = {path for each in standing for path in each.paths}
@@ -60,6 +62,18 @@ def suggest(store: Store, note: Note) -> tuple[Suggestion, ...]:
     if named:
         found.append(Suggestion(tuple(map(str, named)), (), "The note names these, uncited."))
     return tuple(found)
+
+
+def _renamed_symbol(workspace: Workspace, anchor: Anchor) -> Citation | None:
+    """The file's new definition that is most like the one it lost."""
+    cited = anchor.citation
+    new = workspace.tree.peek(cited.path) if cited.symbol else None
+    if not new or not (old := workspace.baseline(anchor)):
+        return None
+    was = old.ink_of(spans_of(old, cited))
+    scores = [(likeness(was, new.ink_of(new.names[n])), n) for n in new.names if n not in old.names]
+    score, name = max(scores, default=(0.0, ""))
+    return Citation(cited.path, symbol=name) if score >= _RENAME_LIKENESS else None
 
 
 def _as_it_is_now(

@@ -16,6 +16,7 @@ from attic.freshness.grammars import (
     Grammar,
     load_language,
 )
+from attic.freshness.preprocessing import lines_in_braces, without_preprocessor
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Tree
@@ -36,6 +37,8 @@ _VERBATIM = frozenset(
     }
 )
 _CONFLICT_MARKER = rb"(?m)^(?:[<>|]{7}(?: .*)?|={7})$"
+_MACRO_HEADING = re.compile(rb"[A-Z][A-Z0-9_]{3,}\(\w+(?:,\s*\w+)*\)(?=\s*\{)")
+"""`TEST(Pool, Drains) {` is named `TEST.Pool.Drains`."""
 _DEEPEST = 400
 
 
@@ -53,7 +56,7 @@ class Token(NamedTuple):
     """Set where a statement begins: in an indented language, how many blocks deep."""
 
 
-@lru_cache(maxsize=3)  # a tree is many times the size of its text
+@lru_cache(maxsize=4)  # a tree is many times the size of its text
 def _parse(package: str, entry: str, text: bytes) -> Tree:
     from tree_sitter import Parser
 
@@ -74,15 +77,17 @@ def has_errors(grammar: Grammar, text: bytes) -> bool:
 def find_symbols(grammar: Grammar, text: bytes) -> list[Symbol]:
     """In the order of the file. Overloads share a name."""
     found, holds_definition = [], re.compile(grammar.nested).search
+    if grammar.preprocessed:
+        text = without_preprocessor(text)
     stack = [(_root(grammar, text), "", False, 0)]
     while stack:
         node, prefix, local, depth = stack.pop()
         kind = grammar.kinds.get(node.type)
-        if kind and (named := _definition(node, kind, local)):
-            name, kind = prefix + named[0], named[1]
+        if kind and (kind := _kind(node, kind, local)) and (names := _names(node)):
             if kind != SCOPE:
-                found.append(Symbol(name, kind, _first_line(node), _last_line(node)))
-            prefix = prefix if kind == DECLARATION else f"{name}."
+                lines = _first_line(node), _end_of_definition(grammar, text, node)
+                found += [Symbol(prefix + name, kind, *lines) for name in names]
+            prefix = prefix if kind == DECLARATION else f"{prefix}{names[0]}."
             local = kind == FUNCTION or (local and kind != TYPE)
         elif node.type in _FUNCTION_VALUES or node.type == "func_literal":
             local = node.type != "class"
@@ -101,7 +106,8 @@ def find_symbols(grammar: Grammar, text: bytes) -> list[Symbol]:
     return [s for s in found if grammar.indented or rank.get(s.kind, 2) == best[s.name]]
 
 
-def _definition(node: Node, kind: str, local: bool) -> tuple[str, str] | None:
+def _kind(node: Node, kind: str, local: bool) -> str | None:
+    """None where the node turns out to define nothing that can be cited."""
     field = node.child_by_field_name
     if kind in (VALUE, DECLARATION):
         value = field("value") or field("right")
@@ -113,11 +119,7 @@ def _definition(node: Node, kind: str, local: bool) -> tuple[str, str] | None:
         node.type == "function_expression" and _is_value(node)
     ):
         return None
-    name = _name(node)
-    if name and (receiver := field("receiver")):
-        owner = re.search(r"(\w+)\s*(?:\[.*\])?\s*,?\s*\)$", _text(receiver), re.DOTALL)
-        name = f"{owner[1]}.{name}" if owner else name
-    return (name, kind) if name else None
+    return kind
 
 
 def _is_value(node: Node) -> bool:
@@ -125,14 +127,25 @@ def _is_value(node: Node) -> bool:
     return node.parent is not None and node.parent.type in named_by
 
 
-def _name(node: Node) -> str:
+def _names(node: Node) -> list[str]:
+    """Several for `int a, b;` or `a, b = pair`."""
+    if node.type == "function_definition" and (call := _MACRO_HEADING.match(node.text or b"")):
+        return [".".join(re.findall(r"\w+", call[0].decode()))]
     fields = ("type",) if node.type == "impl_item" else ("name", "declarator", "property", "key")
-    part = next(filter(None, map(node.child_by_field_name, (*fields, "left"))), None)
-    while part and part.type.endswith("declarator"):
+    parts = next(filter(None, map(node.children_by_field_name, (*fields, "left"))), [])
+    if parts and parts[0].type.endswith(("pattern", "pattern_list")):
+        parts = [each.child_by_field_name("value") or each for each in parts[0].named_children]
+    names = list(filter(None, map(_name, parts)))
+    if receiver := node.child_by_field_name("receiver"):
+        owner = re.search(r"(\w+)\s*(?:\[.*\])?\s*,?\s*\)$", _text(receiver), re.DOTALL)
+        return [f"{owner[1]}.{name}" for name in names] if owner else names
+    return names
+
+
+def _name(part: Node) -> str:
+    while part.type.endswith("declarator") and part.named_children:
         inner = part.child_by_field_name("declarator") or part.child_by_field_name("name")
-        part = inner or next(reversed(part.named_children), None)
-    if not part or part.type.endswith(("pattern", "pattern_list")):
-        return ""
+        part = inner or part.named_children[-1]
     name = _text(part).strip("'\"")
     if not name.isidentifier():
         name = name.replace("::", ".")
@@ -149,16 +162,50 @@ def _text(node: Node) -> str:
 def _first_line(node: Node) -> int:
     while node.parent and node.parent.type in _WRAPPERS:
         node = node.parent
+    if node.parent and (_is_counted(node) or _is_ungrouped(node, node.parent)):
+        node = node.parent
     first, earlier = node, node.prev_named_sibling
     while earlier and (earlier.type in _DECORATORS or earlier.type.endswith("comment")):
-        first = earlier if earlier.type in _DECORATORS else first
+        if earlier.type in _DECORATORS or _text(earlier).startswith("//go:"):
+            first = earlier
         earlier = earlier.prev_named_sibling
     return first.start_point[0] + 1
+
+
+def _is_ungrouped(spec: Node, parent: Node) -> bool:
+    """Go's `var x T`, as opposed to one of `var (...)`. A directive stands before the keyword."""
+    return spec.type.endswith("_spec") and parent.start_point[0] == spec.start_point[0]
+
+
+def _is_counted(node: Node) -> bool:
+    """Whether it is a constant that takes its value from those before it."""
+    if node.type not in ("const_spec", "enumerator"):
+        return False
+    value = node.child_by_field_name("value")
+    return not value or "iota" in _text(value)
+
+
+def _end_of_definition(grammar: Grammar, text: bytes, node: Node) -> int:
+    """Where a macro has misled the grammar, the braces are counted instead."""
+    body = node.child_by_field_name("body") if grammar.preprocessed and node.has_error else None
+    if body and (height := lines_in_braces(text, body.start_byte)):
+        return body.start_point[0] + 1 + height
+    return _last_line(node)
 
 
 def _last_line(node: Node) -> int:
     row, column = node.end_point
     return row + 1 if column else row
+
+
+def is_quoted(grammar: Grammar, text: bytes, line: int) -> bool:
+    """Whether the line lies in a comment or string that began above it."""
+    nodes = (node for node, _ in _walk(grammar, _root(grammar, text), line - 1, line - 1))
+    return any(
+        node.type.endswith(("comment", "string", "string_literal"))
+        and node.start_point[0] + 1 < line <= _last_line(node)
+        for node in nodes
+    )
 
 
 def find_tokens(grammar: Grammar, text: bytes, start: int, end: int) -> list[Token] | None:
@@ -226,8 +273,18 @@ def _token_text(node: Node, start: int, end: int) -> bytes:
         return b" ".join(b" ".join(lines).split())
     if node.type.endswith("comment"):
         return b"\n".join(line.lstrip() for line in lines if line)
+    if not _sheds_its_margin(node):
+        return b"\n".join(filter(None, lines))
     opening = lines[:1] if row >= start else []
     return b"\n".join(opening + dedented([line for line in lines[len(opening) :] if line]))
+
+
+def _sheds_its_margin(node: Node) -> bool:
+    """A docstring, the body of a macro, or a text block in Java."""
+    if node.type == "string_literal":
+        return _text(node).startswith('"""')
+    alone = node.parent is not None and node.parent.type == "expression_statement"
+    return alone or node.type == "preproc_arg"
 
 
 def dedented(lines: list[bytes]) -> list[bytes]:

@@ -107,7 +107,8 @@ class Evidence(NamedTuple):
         elsewhere = self.place and str(self.place) != str(self.citation)
         now = f" (now {self.place})" if elsewhere else ""
         detail = f": {self.detail}" if self.detail else ""
-        return f"{self.citation} {_STATES[self.state][1]}{now}{detail}."
+        subject = "The project" if str(self.citation) == "." else self.citation
+        return f"{subject} {_STATES[self.state][1]}{now}{detail}."
 
 
 class Verdict(NamedTuple):

@@ -10,6 +10,7 @@ from attic.errors import AtticError
 from attic.freshness.anchor import Anchor, read_anchors
 from attic.freshness.baselines import anchors_of, header_for, refuse_newer_anchors
 from attic.freshness.citing import with_anchors
+from attic.freshness.copies import with_copies_sought
 from attic.freshness.judge import judge_in
 from attic.freshness.resolving import anchor_now, anchors_named
 from attic.freshness.verdict import CHANGED, Evidence, Verdict
@@ -82,7 +83,7 @@ def verify_many(
             refuse_conflicted(each)
             if files or not stale:
                 refuse_newer_anchors(each)
-        added = anchors_named(workspace, files, base, write.warnings)
+        added = with_copies_sought(workspace, anchors_named(workspace, files, base, write.warnings))
         workspace.keep_baselines(added)
         if stale:
             headers = [_flagged(workspace, each, added) for each in notes]
@@ -133,6 +134,7 @@ def _verified(
     workspace: Workspace, note: Note, verdict: Verdict, added: list[Anchor], warnings: list[str]
 ) -> dict[str, Value | None]:
     anchors = [_renewed(workspace, evidence, warnings) for evidence in verdict.evidence]
+    anchors = with_copies_sought(workspace, anchors)
     workspace.keep_baselines(anchors)
     revision = workspace.past.head or note.revision
     if note.type == "workaround":

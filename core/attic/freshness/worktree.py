@@ -13,6 +13,7 @@ from functools import cached_property
 from pathlib import Path
 
 from attic.errors import AtticError, describe_os_error
+from attic.freshness.citation import folders_of
 from attic.freshness.git import Git, GitFailed, fields
 from attic.freshness.mentions import ends_with
 from attic.freshness.source import TEXT_LIMIT, Source
@@ -233,13 +234,12 @@ class Worktree:
             listing = self.listing
         except GitFailed:
             return False
-        parts = path.split("/")
-        for owner in ("/".join(parts[:length]) for length in range(1, len(parts) + 1)):
+        for owner in (*folders_of(path), path):
             if listing.get(owner) == "/":
                 return not os.path.lexists(self.root / owner / ".git")
         return path in self._sparse
 
     @cached_property
     def _sparse(self) -> set[str]:
-        absent = [path.split("/") for path, mark in self.listing.items() if mark == "S"]
-        return {"/".join(parts[: length + 1]) for parts in absent for length in range(len(parts))}
+        absent = [path for path, mark in self.listing.items() if mark == "S"]
+        return {each for path in absent for each in (*folders_of(path), path)}

@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 from attic.errors import InvalidInput, StorageError, describe_os_error
+from attic.freshness.git import GitFailed, fields, git_program
 from attic.store.layout import Store
 from attic.store.repository import Repository
 
@@ -22,9 +23,12 @@ def repository_of(store: Store) -> Repository:
 def git(folder: Path, *arguments: str, feed: bytes = b"", absent: int | None = None) -> bytes:
     """Git's output. `absent` is the exit status with which it says that there is nothing."""
     try:
+        command = [git_program(), *arguments]
         done = subprocess.run(
-            ["git", *arguments], cwd=folder, input=feed, capture_output=True, timeout=_TIME_LIMIT
+            command, cwd=folder, input=feed, capture_output=True, timeout=_TIME_LIMIT
         )
+    except GitFailed as error:
+        raise StorageError(f"Cannot go on: {error}. Install it.") from None
     except OSError as error:
         raise StorageError(f"Cannot run git: {describe_os_error(error)}. Install it.") from error
     except subprocess.TimeoutExpired:
@@ -40,4 +44,4 @@ def git_line(folder: Path, *arguments: str, absent: int | None = None) -> str:
 
 
 def git_entries(folder: Path, command: str, *arguments: str) -> list[str]:
-    return os.fsdecode(git(folder, command, "-z", *arguments)).split("\0")[:-1]
+    return fields(git(folder, command, "-z", *arguments))

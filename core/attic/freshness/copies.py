@@ -1,0 +1,60 @@
+"""Whether cited text is the only copy in the project.
+
+With no history, that is all that tells a move from a removal which left an old copy behind.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from attic.freshness.anchor import Anchor
+from attic.freshness.git import GitFailed
+from attic.freshness.grammars import family_of
+from attic.freshness.workspace import Workspace
+from attic.freshness.worktree import CannotRead
+from attic.store.files import MEGABYTE
+
+_LARGEST_INDEX = 2 * MEGABYTE  # about 20,000 files, which git searches in under a second
+_MOST_COMPARED = 50
+
+
+def with_copies_sought(workspace: Workspace, anchors: Sequence[Anchor]) -> list[Anchor]:
+    """The anchors, with `unique` set where one search of the project shows it."""
+    texts = {anchor: lines for anchor in anchors if (lines := _cited_lines(workspace, anchor))}
+    repository, unique = workspace.store.repository, set()
+    with suppress(GitFailed, CannotRead, OSError):
+        index = repository.git_dir / "index" if repository else None
+        if texts and index and not (index.exists() and index.stat().st_size > _LARGEST_INDEX):
+            hits = workspace.tree.lines_holding(map(_telling, texts.values()), whole_words=False)
+            unique = {a for a, lines in texts.items() if _is_unique(workspace, a, lines, hits)}
+    return [anchor._replace(unique=True) if anchor in unique else anchor for anchor in anchors]
+
+
+def _cited_lines(workspace: Workspace, anchor: Anchor) -> list[bytes]:
+    """Empty unless the anchor was taken from the file as it is now."""
+    cited, source = anchor.citation, workspace.tree.peek(anchor.citation.path)
+    if not source or source.blob != anchor.blob or not source.ink:
+        return []
+    if cited.whole:
+        return source.lines
+    start, end = source.names.get(cited.symbol, [(cited.start, cited.end)])[0]
+    return source.lines[start - 1 : end]
+
+
+def _telling(lines: list[bytes]) -> str:
+    longest = max(map(bytes.strip, lines), key=len)
+    return max(longest[:200].decode(errors="replace").split("\ufffd"), key=len)
+
+
+def _is_unique(
+    workspace: Workspace, anchor: Anchor, lines: list[bytes], hits: dict[str, list[bytes]]
+) -> bool:
+    own, telling = anchor.citation.path, _telling(lines).encode()
+    others = [
+        path
+        for path, found in hits.items()
+        if path != own and family_of(path) == family_of(own) and telling in b"\n".join(found)
+    ]
+    ink = b"".join(b"".join(lines).split())
+    return len(others) <= _MOST_COMPARED and all(ink not in workspace.tree.ink(p) for p in others)
