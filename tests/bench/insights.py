@@ -7,7 +7,6 @@ import argparse
 import json
 import random
 import time
-import tracemalloc
 from dataclasses import replace
 from pathlib import Path
 
@@ -97,9 +96,6 @@ def main():
         baseline = cpu(lambda: parse_only(paths))
         name = f"transcripts, {asked.megabytes} MB"
         compare(name, lambda: read_activity(store, facts), baseline, "json.loads of each line")
-        tracemalloc.start()
-        read_activity(store, facts)
-        report("  most memory held", f"{tracemalloc.get_traced_memory()[1] / 2**20:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -174,6 +174,15 @@ def test_twins(one, other, alike):
     assert bool(list(twins([plain(one), plain(other)]))) == alike
 
 
+def test_a_copy_is_found_though_its_rarest_words_are_another_notes():
+    common, rare = (
+        " ".join(f"{start + n}" for n in range(size)) for start, size in ((100, 60), (900, 14))
+    )
+    filler = " ".join(map(str, range(2000, 2200)))
+    notes = [plain(body) for body in (common, f"{rare} {filler}", f"{common} {rare}", common)]
+    assert [(note, kept) for note, kept, _ in twins(notes)] == [(n, notes[0]) for n in notes[2:]]
+
+
 def test_many_copies_all_point_to_the_one_that_stays():
     notes = [plain(QUEUE, key=f"items/n{n}.md") for n in range(60)]
     assert [kept for _, kept, _ in twins(notes)] == [notes[0]] * 59

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 
-from attic.agents.briefing import MOST_BYTES, MOST_LINES, line_of
+from attic.agents.briefing import line_of
+from attic.agents.budget import MOST_BYTES, MOST_LINES
 from attic.agents.levels import FULL, rules
 from attic.freshness.verdict import Verdict
 from attic.insights.report import Saving, Subject, tokens_in

@@ -1,14 +1,14 @@
 """Pairs of notes that say nearly the same, found without comparing every pair.
 
 Search can look for the duplicates of one text. Asking it for each of 10,000 takes minutes, so here
-only notes that share several of their rarest words are compared, by search's words and threshold.
+only notes that share several of their rarest words are compared, by search's terms and threshold.
 """
 
 from __future__ import annotations
 
 import string
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain
 from math import fsum, log, sqrt
@@ -20,9 +20,10 @@ from attic.store.note import Note
 
 _LONGEST_READ = 20_000
 _FEWEST_TERMS = 4
-_RARE_TERMS = 12
+# A note is filed under a few terms and looked for under more, as a rewording brings rare words.
+_FILED_TERMS, _SOUGHT_TERMS = 12, 36
 _FEWEST_SHARED = 3
-_MOST_PER_TERM = 16
+_MOST_PER_TERM = 64
 _MOST_COMPARED = 3
 _SPACES = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
 
@@ -33,24 +34,29 @@ def twins(notes: Sequence[Note]) -> Iterator[tuple[Note, Note, float]]:
     Put the notes most worth keeping first: one that has a twin is not offered as a twin itself.
     """
     terms = cache(_telling_terms)
-    texts = [frozenset(chain.from_iterable(map(terms, _words(note)))) for note in notes]
+    # As sets they would take several times the memory of the notes.
+    texts = [tuple(set(chain.from_iterable(map(terms, _words(note))))) for note in notes]
     counts = Counter(chain.from_iterable(texts))
-    squares = {term: (1 + log(len(notes) / count)) ** 2 for term, count in counts.items()}
+    rarity = {term: 1 + log(len(notes) / count) for term, count in counts.items()}
     shared = sorted((count, term) for term, count in counts.items() if count > 1)
     ranks = {term: rank for rank, (_, term) in enumerate(shared)}
 
-    def weight(text: frozenset[str]) -> float:
-        return fsum(map(squares.__getitem__, text))
+    def weight(text: Iterable[str]) -> float:
+        return fsum(map(rarity.__getitem__, text))
 
     weights = list(map(weight, texts))
     holders: defaultdict[int, list[int]] = defaultdict(list)
     for number, text in enumerate(texts):
         if len(text) < _FEWEST_TERMS:
             continue
-        rarest = sorted([ranks[term] for term in text if term in ranks])[:_RARE_TERMS]
+        rarest = sorted([ranks[term] for term in text if term in ranks])[:_SOUGHT_TERMS]
         met = Counter(chain.from_iterable(holders[rank] for rank in rarest))
+        own = set(text)
         alike = [
-            (weight(text & texts[other]) / sqrt(weights[number] * weights[other]), -other)
+            (
+                weight(own.intersection(texts[other])) / sqrt(weights[number] * weights[other]),
+                -other,
+            )
             for other, common in met.most_common(_MOST_COMPARED)
             if common >= _FEWEST_SHARED
         ]
@@ -58,7 +64,7 @@ def twins(notes: Sequence[Note]) -> Iterator[tuple[Note, Note, float]]:
         if likeness >= DUPLICATE:
             yield notes[number], notes[-earliest], min(likeness, 1.0)
             continue
-        for rank in rarest:
+        for rank in rarest[:_FILED_TERMS]:
             holders[rank].append(number)
             del holders[rank][:-_MOST_PER_TERM]
 

@@ -25,6 +25,7 @@ def test_a_fix_is_a_click_away_and_so_is_undoing_it(start, folder, home):
     assert "costs more than it gives" in words(panel)
     assert "reported by the provider" in words(panel)
 
+    user.settle()
     user.click("File", panel)
     assert (user.toast, folder.attic.note("ask-about-quotas").tags) == (
         "Filed ask-about-quotas",
