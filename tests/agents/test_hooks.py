@@ -259,6 +259,7 @@ def test_an_edit_names_only_the_notes_whose_code_it_changed(shop, tool, change_c
         ("Bash", "sed -n '1,40p' src/db.py", "notes that cite"),
         ("Bash", 'cd src && nl -ba "db.py" | head -5', "notes that cite"),
         ("Bash", ["bash", "-lc", "cat src/db.py"], "notes that cite"),
+        ("Bash", "/bin/zsh -lc 'cd src; cat db.py'", "notes that cite"),
         ("Bash", "sed -i s/10/20/ src/db.py", "re-check"),
         ("Bash", "echo x >> src/db.py", "re-check"),
         ("apply_patch", "*** Begin Patch\n*** Update File: src/db.py\n@@\n-a\n+b\n", "re-check"),

@@ -66,14 +66,14 @@ def test_a_whole_conversation_with_the_real_process(shop, change_code, mode):
             change_code()
             assert "pool-size (finding; Code changed)" in await text_of(client, "review")
             assert "three-tries" not in await text_of(client, "about", path="src/db.py:10")
-            recalled = await text_of(client, "recall", name="attic:pool-size")
+            recalled = await text_of(client, "recall", slug="attic:pool-size")
             assert "\n+    return Pool().open() * 2" in recalled
             seen = re.search(r"fingerprint=(\w+)", recalled)[1]
             said = await text_of(
-                client, "verify", name="pool-size", reason="Ten.", fingerprint=seen
+                client, "verify", slug="pool-size", reason="Ten.", fingerprint=seen
             )
             assert "not yet applied" in said
-            assert "Did you mean" in await text_of(client, "archive", True, name="pool-siez")
+            assert "Did you mean" in await text_of(client, "archive", True, slug="pool-siez")
 
     asyncio.run(converse())
     assert [(entry.via, entry.author) for entry in log(shop.store, 1)] == [("mcp", "some-agent")]
@@ -91,7 +91,7 @@ def test_read_only_offers_no_writes(shop, home):
         async with mcp.Client(server) as client:
             assert {tool.name for tool in (await client.list_tools()).tools} == READING
             await text_of(client, "stash", True, title="No", body="No")
-            assert "fixed at ten" in await text_of(client, "recall", name="pool-size")
+            assert "fixed at ten" in await text_of(client, "recall", slug="pool-size")
 
     asyncio.run(converse())
 
@@ -111,10 +111,10 @@ def test_refusals_are_tool_errors_that_say_why(shop, call, change_code):
     assert "has no 'force'" in call("stash", True, title="Deploy", body=secret, force=True)
     assert "title or a slug" in call("stash", True, body="Nameless")
     assert "outside" in call("stash", True, title="Out", body="x", files=["../../elsewhere"])
-    assert "changed after" in call("edit", True, name="pool-size", body="x", version="0" * 16)
-    seen = re.search(r"fingerprint=(\w+)", call("recall", name="pool-size"))[1]
+    assert "changed after" in call("edit", True, slug="pool-size", body="x", version="0" * 16)
+    seen = re.search(r"fingerprint=(\w+)", call("recall", slug="pool-size"))[1]
     change_code()
-    assert "changed after" in call("verify", True, name="pool-size", fingerprint=seen)
+    assert "changed after" in call("verify", True, slug="pool-size", fingerprint=seen)
     assert len(shop.attic.notes().notes) == 1
     assert not pending(shop.store)
 
@@ -124,7 +124,7 @@ def test_an_append_that_names_a_stale_citation_again_waits(shop, call, change_co
     said = call("stash", slug="pool-size", body="Fine.", files=["src/db.py::connect"])
     assert "alarm" in said
     assert call("stash", slug="pool-size", body="Fine.") == "Added to attic:pool-size"
-    assert "Code changed" in call("recall", name="pool-size", diff=False)
+    assert "Code changed" in call("recall", slug="pool-size", diff=False)
 
 
 def test_a_write_renews_the_hooks_digest(shop, call):
@@ -134,13 +134,13 @@ def test_a_write_renews_the_hooks_digest(shop, call):
 
 
 def test_edit_and_archive_become_drafts(shop, call):
-    call("edit", name="pool-size", body="Twenty.", reason="It grew")
-    call("archive", name="pool-size")
+    call("edit", slug="pool-size", body="Twenty.", reason="It grew")
+    call("archive", slug="pool-size")
     assert [(d.action, d.author) for d in pending(shop.store)] == [
         ("edit", "claude"),
         ("archive", "claude"),
     ]
-    assert "Nothing changed" in call("edit", name="pool-size", title="The pool is fixed at ten")
+    assert "Nothing changed" in call("edit", slug="pool-size", title="The pool is fixed at ten")
 
 
 def test_a_new_note_is_told_of_its_likely_duplicate(call):
@@ -154,7 +154,7 @@ def test_a_long_note_is_read_in_bounded_parts(shop, call):
     shop.attic.stash(body, slug="long")
     parts, offset = [], "0"
     while offset:
-        reply = call("recall", name="long", offset=int(offset))
+        reply = call("recall", slug="long", offset=int(offset))
         parts.append(reply.partition("\n\n")[2].partition("\n</attic-data>")[0])
         offset = "".join(re.findall(r"offset=(\d+)", reply))
     assert len(parts) > 2
@@ -166,7 +166,7 @@ def test_a_long_diff_keeps_the_change_that_the_note_names(shop, call):
     shop.commit("Limits", {"limits.py": code})
     shop.attic.stash("`LIMIT_98` is one.", slug="limit", files=["limits.py"])
     shop.write("limits.py", code.replace("= 1", "= 2"))
-    reply = call("recall", name="limit")
+    reply = call("recall", slug="limit")
     assert "+LIMIT_98 = 2" in reply
     assert "`attic diff` shows the rest" in reply
 
@@ -174,7 +174,7 @@ def test_a_long_diff_keeps_the_change_that_the_note_names(shop, call):
 def test_a_secret_in_cited_code_stays_out_of_the_diff(call, change_code):
     secret = fake_tokens.token()
     change_code(new=f'return Pool("{secret}").open()')
-    reply = call("recall", name="pool-size")
+    reply = call("recall", slug="pool-size")
     assert 'Pool("REDACTED")' in reply
 
 

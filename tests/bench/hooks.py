@@ -4,12 +4,14 @@ python -m tests.bench.hooks REPOSITORY...   (the notes are cut from their text)
 """
 
 import argparse
+import fcntl
 import json
 import shutil
 import statistics
 import subprocess
 import time
 
+from attic.agents import digest
 from tests.bench.corpus import real_notes, write_store
 from tests.bench.measure import BARE_PYTHON, process_seconds, report, scratch, seconds
 from tests.support import ATTIC, Project
@@ -44,12 +46,17 @@ def measure(project, most_cited):
             payload = {"session_id": f"{name} {run}", "cwd": str(project.path), "prompt": "Go on."}
             payload |= {"tool_name": tool, "tool_input": {"file_path": str(project.path / path)}}
             took = seconds(lambda payload=payload: hook(event, payload, says))
+            wait_for_the_digest()
             pairs.append((took, process_seconds(BARE_PYTHON)))
         ours, bare = (statistics.median(times) for times in zip(*pairs, strict=True))
         goal = (f"at most {target}×", ours <= target * bare) if target else ()
         report(
             name, f"{ours * 1000:.0f} ms, {ours / bare:.1f}×", f"Python {bare * 1000:.0f} ms", *goal
         )
+
+    def wait_for_the_digest():
+        with open(project.store.cache_dir / digest.LOCK, "wb") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
 
     def edit_elsewhere(run):
         project.write("steps.py", f"{CODE}LAST = {run}\n")
@@ -65,6 +72,7 @@ def measure(project, most_cited):
         project.run("stash", "--slug", f"own-{run}", "--body", "New.")
         call = {"tool_name": "Bash", "tool_input": {"command": "attic stash"}}
         hook("post-tool-use", {"cwd": str(project.path), **call}, False)
+        wait_for_the_digest()
 
     after_tool = "post-tool-use"
     row("session-start, no cache yet", "session-start", runs=1)

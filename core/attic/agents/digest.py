@@ -4,6 +4,9 @@ A `thorough` check, once a prompt, stamps every note. The hook after each tool h
 that, nor for a new digest after each write. It stamps the notes that it names, and the folder,
 which Attic, git and most editors change when they write; and it takes a new digest only if a note
 written since may be about the file in hand.
+
+A `hurried` hook does not wait for the digest of a large store: it leaves that to a process of its
+own, and makes do until then.
 """
 
 from __future__ import annotations
@@ -25,7 +28,10 @@ if TYPE_CHECKING:
     from attic.agents.site import Site
 
 FILE = "hooks.digest"
+LOCK = "hooks.lock"
 BUCKETS = 256
+LARGE = 2000
+"""Notes. With fewer, the exact answer is worth the wait."""
 _NEWER = "hooks.newer"
 _MOST_CHECKED = 50
 _HEAD_BYTES = 64 * 1024
@@ -46,19 +52,36 @@ class Citer:
 
 
 class Digest:
-    def __init__(self, site: Site, *, thorough: bool = False) -> None:
+    def __init__(self, site: Site, *, thorough: bool = False, hurried: bool = False) -> None:
         self._site = site
         self._stored = scratch.load(os.path.join(site.cache_dir, FILE))
         self._newer: list[str] = []
         """Notes written since the digest was made."""
+        self._root = os.path.join(site.project, ".attic")
+        self._items = os.path.join(self._root, "items")
+        self._behind = False
         if not self._is_current(thorough):
-            self._rebuild()
+            self._behind = hurried and (thorough or not self._stored) and self._renew_detached()
+            if not self._behind:
+                self._rebuild()
 
     def briefing(self, level: str) -> str:
-        return str(self._stored["briefings"][level])
+        if not self._behind:
+            return str(self._stored["briefings"][level])
+        from attic.agents import stopgap
+
+        if not self._stored:
+            names = os.listdir(self._items)
+            return stopgap.briefing(level, self._root, names, set(names), {})
+        times = {name: status.st_ctime_ns for name, status in _statuses(self._items)}
+        newest = self._stored["newest"]
+        written = {name for name, changed in times.items() if changed > newest}
+        return stopgap.briefing(level, self._root, times, written, self._stored["outline"])
 
     def citers(self, path: str) -> list[Citer]:
         """Of the file and of the folders above it, in the order in which to name them."""
+        if not self._stored:
+            return []
         found = self._citers(path)
         root = self._stored["root"]
         changed = (scratch.stamp(f"{root}/{c.key}") != c.stamp for c in found[:_MOST_CHECKED])
@@ -102,6 +125,15 @@ class Digest:
             names = [name for name, status in _statuses(items) if getattr(status, clock) > newest]
             scratch.save(memory, ((newest, folder_stamp), names))
         return [os.path.join(items, name) for name in names]
+
+    def _renew_detached(self) -> bool:
+        from attic.agents import detached
+
+        if any(map(os.path.islink, (self._root, self._items))) or not os.path.isdir(self._items):
+            return False
+        count = self._stored["count"] if self._stored else len(os.listdir(self._items))
+        lock = os.path.join(self._site.cache_dir, LOCK)
+        return count >= LARGE and detached.start(self._rebuild, lock)
 
     def _rebuild(self) -> None:
         from attic.agents.digesting import build_digest

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from attic.agents import digest, scratch
-from attic.agents.briefing import PROFILE, Card, briefings, shown
+from attic.agents.briefing import Card, briefings, outline
+from attic.agents.budget import PROFILE, shown
 from attic.errors import AtticError
 from attic.freshness import last_known
 from attic.freshness.anchor import Anchor, anchors_for, read_anchors, write_anchors
@@ -53,6 +54,8 @@ def build_digest(project: str) -> dict[str, Any]:
         "sum": _sum_of_stamps(store, live),
         "expires": 0 if all(_is_settled(s, began) for s in stamps) else began + _SETTLING_NS,
         "briefings": briefings(store, cards, hooks, list(alarms)),
+        "outline": outline(cards, hooks, list(alarms)),
+        "count": len(live),
         "buckets": _buckets(cards, alarms),
     }
     scratch.save(str(store.cache_dir / digest.FILE), built)

@@ -19,8 +19,18 @@ EVENTS = {
 }
 
 
-def answer(event: str, payload: dict[str, object], agent: str = "", *, shared: bool = False) -> str:
-    """The context to add, or nothing. `shared` marks a hook from a project's configuration."""
+def answer(
+    event: str,
+    payload: dict[str, object],
+    agent: str = "",
+    *,
+    shared: bool = False,
+    hurried: bool = False,
+) -> str:
+    """The context to add, or nothing. `shared` marks a hook from a project's configuration.
+
+    `hurried` lets it fork rather than wait for a large store's digest.
+    """
     text = {name: value for name, value in payload.items() if isinstance(value, str)}
     named = os.environ.get("CLAUDE_PROJECT_DIR") or os.environ.get("CODEX_PROJECT_DIR")
     starts = [start for start in (text.get("cwd"), named) if start] or [os.getcwd()]
@@ -47,11 +57,11 @@ def answer(event: str, payload: dict[str, object], agent: str = "", *, shared: b
         from attic.agents.tool_calls import files_of, ran_attic
 
         if ran_attic(payload.get("tool_input")):
-            Digest(site, thorough=True)  # now, so that no later read or start has to
+            Digest(site, thorough=True, hurried=hurried)  # now, so that no later hook has to
         files = files_of(payload.get("tool_name"), payload.get("tool_input"), starts[0])
-        return reminders(site, conversation, files)
+        return reminders(site, conversation, files, hurried=hurried)
     # Also what keeps the digest true, prompt by prompt, for the hook that has no time to look.
-    digest = Digest(site, thorough=event != SUBAGENT_START)
+    digest = Digest(site, thorough=event != SUBAGENT_START, hurried=hurried)
     if event == SUBAGENT_START:
         return "" if before == levels.LITE else levels.rules(before)
     return digest.briefing(before) if event == SESSION_START else ""

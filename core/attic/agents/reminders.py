@@ -22,14 +22,16 @@ _EDITED = (
 )
 
 
-def reminders(site: Site, conversation: Conversation, files: dict[str, bool]) -> str:
+def reminders(
+    site: Site, conversation: Conversation, files: dict[str, bool], *, hurried: bool
+) -> str:
     """`files` holds absolute paths, each with whether it was edited."""
     paths = {_cited_as(site, file): edited for file, edited in files.items()}
     paths.pop("", None)
     if not paths:
         return ""
     in_store = any(edited and ".attic/" in path for path, edited in paths.items())
-    digest = Digest(site, thorough=in_store)
+    digest = Digest(site, thorough=in_store, hurried=hurried and not in_store)
     told: list[str] = []
     for path, edited in paths.items():
         if len(told) < MOST_FILES and ".attic/" not in path and (citers := digest.citers(path)):

@@ -18,7 +18,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_HEAD = f"attic hooks 1 {__version__} {sys.hexversion:x}\n".encode()
+_HEAD = f"attic hooks 2 {__version__} {sys.hexversion:x}\n".encode()
 
 
 def hooks_folder() -> str:

@@ -11,6 +11,7 @@ _SHELLS = ("Bash", "shell", "exec_command")
 _VIEWERS = ("cat", "sed", "head", "tail", "nl", "bat", "less", "more", "Get-Content", "type")
 _PATCHED = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\s*$"
 _WORD = r"""'[^']*'|"[^"]*"|[;&|()\n]+|>+|[^\s;&|()<>'"]+"""
+_WRITES = "stash|edit|pin|archive|verify|review|capture|cite|import|undo|prune|redact"
 _LONGEST_COMMAND = 4000
 _MOST_FILES = 20
 
@@ -36,7 +37,7 @@ def files_of(tool: object, given: object, cwd: str) -> dict[str, bool]:
 
 def ran_attic(given: object) -> bool:
     command = str(given.get("command")) if isinstance(given, dict) else ""
-    return re.search(r"\battic (?:stash|edit|pin|archive|verify|review)\b", command) is not None
+    return re.search(rf"\battic (?:{_WRITES})\b", command) is not None
 
 
 def _in_shell_command(command: str, cwd: str) -> dict[str, bool]:
@@ -48,6 +49,8 @@ def _in_shell_command(command: str, cwd: str) -> dict[str, bool]:
         if word[0] not in ";&|()\n":
             words.append(word.strip("'\""))
             continue
+        if len(words) == 3 and re.fullmatch(r"(.*/)?(ba|z)?sh -l?c", " ".join(words[:2])):
+            found |= _in_shell_command(words[2], cwd)
         if len(words) == 2 and words[0] == "cd":
             cwd = os.path.join(cwd, words[1])
         in_place = words[:1] == ["sed"] and any(w.startswith(("-i", "--in-place")) for w in words)

@@ -47,7 +47,8 @@ def _run(arguments: list[str]) -> None:
         _write(2, _HELP)  # what is on standard output would be given to the model
     else:
         agent = dict(pairwise(arguments)).get("--agent", "")
-        if context := answer(event, _payload(), agent, shared="--shared" in arguments):
+        shared = "--shared" in arguments
+        if context := answer(event, _payload(), agent, shared=shared, hurried=True):
             output = {"hookEventName": EVENTS[event], "additionalContext": context}
             _write(1, json.dumps({"hookSpecificOutput": output}) + "\n")
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from attic import usage
-from attic.agents.briefing import shown
+from attic.agents.budget import shown
 from attic.agents.quoting import quoted
 from attic.facade import attic_of
 from attic.freshness.about import about
@@ -49,14 +49,14 @@ class Reading:
 
     def recall(
         self,
-        name: Annotated[str, Field(max_length=2000, description="A slug, a handle, or words.")],
+        slug: Annotated[str, Field(max_length=2000, description="A slug, a handle, or words.")],
         diff: Annotated[bool, Field(description="Show how the cited code changed.")] = True,
         offset: Annotated[int, Field(ge=0, description="Where a long note continues.")] = 0,
     ) -> str:
         """Read one note, with a verdict on whether the code it cites has changed since, and the
         diff of that code if so. Given words, it reads the best match and names the next best."""
         store = self._project.store()
-        found = attic_of(store).recall(name)
+        found = attic_of(store).recall(slug)
         note, verdict = found.note, found.verdict
         assert verdict
         part = head(note.body[offset:], _BODY_BYTES)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from attic.agents.briefing import shown
+from attic.agents.budget import shown
 from attic.agents.quoting import quoted
 from attic.freshness.review import Item
 

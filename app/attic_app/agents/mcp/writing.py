@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from attic.agents.briefing import shown
+from attic.agents.budget import shown
 from attic.agents.digesting import renew_soon
 from attic.agents.policy import Outcome, write_as_agent
 from attic.agents.quoting import quoted
@@ -21,7 +21,7 @@ from attic.store.note import KINDS, TYPES, Note
 from attic.store.transaction import Change
 from attic_app.agents.mcp.project import Project
 
-Name = Annotated[str, Field(description="The note's slug or handle.")]
+Slug = Annotated[str, Field(description="The note's slug or handle.")]
 Reason = Annotated[str, Field(description="Why, for the user who reads the draft.")]
 Title = Annotated[str | None, Field(description="One line that states what was learned.")]
 Hook = Annotated[str | None, Field(description="Its line in the index, 100 characters at most.")]
@@ -83,7 +83,7 @@ class Writing:
 
     def edit(
         self,
-        name: Name,
+        slug: Slug,
         body: Annotated[str | None, Field(description="Replaces the whole body.")] = None,
         title: Title = None,
         files: Files = None,
@@ -100,7 +100,7 @@ class Writing:
         stash. By default this makes a draft for the user to approve."""
         outcome = self._write(
             lambda attic: attic.edit(
-                name,
+                slug,
                 body=body,
                 title=title,
                 files=files,
@@ -117,7 +117,7 @@ class Writing:
 
     def verify(
         self,
-        name: Name,
+        slug: Slug,
         reason: Annotated[str, Field(description="What was checked. Added to the note.")] = "",
         stale: Annotated[bool, Field(description="Flag it as no longer true instead.")] = False,
         fingerprint: Annotated[
@@ -128,7 +128,7 @@ class Writing:
         or flag that it does not. By default this makes a draft for the user to approve."""
         outcome = self._write(
             lambda attic: verify(
-                store_of(attic), name, stale=stale, note=reason, fingerprint=fingerprint
+                store_of(attic), slug, stale=stale, note=reason, fingerprint=fingerprint
             ),
             reason,
         )
@@ -136,14 +136,14 @@ class Writing:
 
     def archive(
         self,
-        name: Name,
+        slug: Slug,
         restore: Annotated[bool, Field(description="Bring it back instead.")] = False,
         reason: Reason = "",
     ) -> str:
         """Retire an obsolete note. It leaves the index and can still be recalled; nothing is
         deleted. By default this makes a draft for the user to approve."""
         outcome = self._write(
-            lambda attic: (attic.restore if restore else attic.archive)(name), reason
+            lambda attic: (attic.restore if restore else attic.archive)(slug), reason
         )
         return _report(outcome, "Restored" if restore else "Archived")
 
