@@ -151,3 +151,10 @@ def test_a_note_from_a_later_version_is_neither_changed_nor_twinned(folder, brin
     folder.write(file, folder.read(file).replace("imported: v1", "imported: v2"))
     plan = bring(folder)
     assert (plan.notes, [each.code for each in plan.skipped]) == ((), ["newer"])
+
+
+def test_a_slug_does_not_depend_on_what_the_clone_is_called(repo, bring):
+    repo.attic.stash("Taken.", slug="design")
+    repo.write("design.md", "# Design\n\nOurs.\n")
+    slugs = [bring(repo, name).notes[0].note.slug for name in ("README.md", "design.md")]
+    assert slugs == ["readme", "design-2"]

@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from attic.agents.hooks import answer
 from attic.freshness.citing import citations_of
 from tests.support import Project
 
@@ -195,3 +196,10 @@ def test_a_plain_word_is_not_taken_for_a_helper_of_the_tests(repo, bring):
     bring(repo)
     expected = [(), ("tests/test_a.py",), ("tests/test_a.py::git",)]
     assert [cited(repo, slug) for slug in notes] == expected
+
+
+def test_an_agent_hears_of_the_stale_ones_with_no_review_between(repo, bring):
+    repo.commit("Note", {"src/a.py": "a = 1\n", "notes/n.md": "See `src/a.py`.\n"})
+    repo.commit("Change", {"src/a.py": "a = 2\n"})
+    bring(repo)
+    assert "Stale when last checked: n." in answer("session-start", {"cwd": str(repo.path)})

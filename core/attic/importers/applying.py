@@ -6,6 +6,7 @@ import os
 
 from attic.errors import StaleEdit
 from attic.freshness import snapshots
+from attic.freshness.last_known import remember
 from attic.freshness.workspace import Workspace
 from attic.importers.plan import Plan, Planned
 from attic.store.index_files import read_decisions, unlogged_decisions
@@ -26,6 +27,9 @@ def apply_import(store: Store, plan: Plan) -> list[Change]:
         for each in writes:
             if each.original:
                 snapshots.keep(store, workspace.tree.source("", each.original))
+    # So that an agent's next conversation hears of the stale ones before anyone has run a review.
+    judged = [(each.note, each.verdict) for each in plan.notes if each.verdict]
+    remember(store, [note for note, _ in judged], [verdict for _, verdict in judged])
     return changes
 
 

@@ -82,7 +82,8 @@ def choose_slugs(
             slugs[path] = matched[path].note.slug
             continue
         slug = slugify(words_of(path)) or "note"
-        if slug in taken or slug in _NAMED_BY_FOLDER:
+        # The top folder's name differs between clones, where the same note must get the same slug.
+        if (slug in taken or slug in _NAMED_BY_FOLDER) and path.parent != store.code_root:
             folder = credentials.redact(path.parent.name)
             slug = slugify(f"{folder} {slug}") if slugify(folder) != slug else slug
         choices = numbered.setdefault(slug, numbered_slugs(slug))
