@@ -43,12 +43,14 @@ class StorageError(AtticError):
     """A file or folder cannot be read or written safely."""
 
 
+_OF_THE_DISK = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
 _WAYS_OUT = {
     errno.ENOSPC: "the disk is full. Free some space and try again",
     errno.EDQUOT: "your disk quota is used up. Free some space and try again",
     errno.EROFS: "the file system is read-only. Work in a writable copy",
     errno.EACCES: "permission denied. Check its owner and permissions",
     errno.EPERM: "permission denied. Check its owner and permissions",
+    errno.ELOOP: "it is a symbolic link, which Attic never follows. Replace it with a copy",
     errno.ENAMETOOLONG: "the name is too long. Choose a shorter one",
 }
 
@@ -63,4 +65,7 @@ def storage_errors(doing: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise StorageError(f"Cannot {doing}: {describe_os_error(error)}.") from error
+        # The file at fault may be one of many, such as a lock that `sudo attic` left.
+        is_news = error.errno not in _OF_THE_DISK and str(error.filename or "") not in doing
+        place = f"{error.filename}: " if is_news else ""
+        raise StorageError(f"Cannot {doing}: {place}{describe_os_error(error)}.") from error

@@ -4,6 +4,7 @@ import itertools
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from unittest import mock
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -40,7 +41,7 @@ steps = st.tuples(st.sampled_from(["stash", *OPERATIONS]), names, noise)
 @settings(derandomize=True, database=None, deadline=None, max_examples=40)
 @given(st.lists(steps, min_size=5, max_size=25))
 def test_any_sequence_keeps_every_body_and_a_valid_store(sequence):
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, mock.patch("os.fsync"):
         attic = Attic(folder, Settings(data_dir=Path(folder, "data"), cache_dir=Path(folder, "c")))
         attic.init()
         written, standing, numbers = set(), set(), itertools.count()

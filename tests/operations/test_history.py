@@ -6,9 +6,11 @@ import pytest
 from attic import Attic, NotFound, Settings, StaleEdit
 from attic.facade import store_of
 from attic.operations import versions
+from attic.operations.archive import archive
 from attic.operations.redact import redact
 from attic.operations.undo import undo
 from attic.store import history
+from attic.store.index_files import read_decisions
 from tests.fake_tokens import token
 from tests.support import FIXTURES, Project
 
@@ -140,3 +142,35 @@ def test_redact_cleans_the_history_after_the_note_was_cleaned_by_hand(folder):
         "Gone",
         "Key REDACTED",
     ]
+
+
+def test_redact_changes_nothing_of_another_note(folder):
+    example = f"An example is {token()}"
+    folder.attic.stash(example, slug="docs", kind="decision", force=True)
+    folder.attic.stash("Plain", slug="leak", why=token(seed=1), force=True)
+    archive(folder.store, ["docs", "leak"])
+    redact(folder.store, "leak")
+    assert [line.partition("because ")[2] for line in read_decisions(folder.store)] == [
+        example,
+        "REDACTED",
+    ]
+    assert [change.note.body for change in undo(folder.store)] == [example, "Plain"]
+
+
+def test_redact_reaches_the_search_index_of_other_worktrees(repo, tmp_path):
+    repo.attic.stash(f"Key {token()}", slug="leak", force=True)
+    repo.commit()
+    repo.git("worktree", "add", "--quiet", tmp_path / "other")
+    other = Project(tmp_path / "other")
+    other.attic.search("key")
+    assert other.store.cache_dir.exists()
+    redact(repo.store, "leak")
+    assert not other.store.cache_dir.exists()
+
+
+def test_a_recovered_decision_is_logged_again(folder):
+    folder.attic.stash("Body", slug="a", why="bursts")
+    logged = read_decisions(folder.store)
+    shutil.rmtree(folder.store.root)
+    versions.restore_version(folder.store, "a")
+    assert read_decisions(folder.store) == logged

@@ -1,8 +1,10 @@
+import os
 import shutil
 
 import pytest
 
 from attic import InvalidInput, NotFound
+from attic.operations.archive import archive, restore
 from attic.operations.prune import prune
 from attic.operations.rebuild import rebuild
 from attic.operations.undo import undo
@@ -105,3 +107,17 @@ def test_prune_archives_only_what_is_old_and_unpinned_and_is_undone_at_once(fold
     assert folder.read(".attic/INDEX.md").count("- [") == 33
     with pytest.raises(InvalidInput, match="90d"):
         prune(folder.store, "soon")
+
+
+def test_moving_many_notes_lists_a_folder_once(folder, monkeypatch):
+    slugs = [f"note-{number}" for number in range(12)]
+    for slug in slugs:
+        folder.write(f".attic/items/{slug}.md", "Text")
+    listed, listdir = [], os.listdir
+    monkeypatch.setattr(os, "listdir", lambda path: listed.append(path) or listdir(path))
+    archive(folder.store, slugs)
+    restore(folder.store, slugs)
+    assert [path.name for path in listed if path.parent == folder.store.root] == [
+        "archive",
+        "items",
+    ]

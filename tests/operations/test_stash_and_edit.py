@@ -130,3 +130,18 @@ def test_many_notes_are_tagged_in_one_write(folder):
     changes = retag(folder.store, "ab", add=["New"], remove=["old"])
     assert [change.note.tags for change in changes] == [("a", "new"), ("b", "new")]
     assert len({change.event for change in changes}) == 1
+
+
+def test_an_append_says_what_it_left_out_and_keeps_the_reason(folder):
+    first = {"title": "Queue", "kind": "decision", "source_url": "https://example.com/a"}
+    folder.attic.stash("Wait", slug="a", why="bursts", **first)
+    again = folder.attic.stash("More", slug="a", **first)
+    assert (again.warnings, again.note.text("why")) == ((), "bursts")
+    other = {"title": "Pool", "type": "workaround", "source_url": "https://example.com/b"}
+    warnings = folder.attic.stash("More", slug="a", **other).warnings
+    assert [warning.split()[4] for warning in warnings] == ["title", "type", "source"]
+
+
+def test_pasted_conflict_markers_are_saved_with_a_warning(folder):
+    (warning,) = folder.attic.stash("<<<<<<< a\n1\n=======\n2\n>>>>>>> b", slug="a").warnings
+    assert "code fence" in warning

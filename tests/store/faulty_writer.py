@@ -6,6 +6,7 @@ and every later one that needs space, fail with ENOSPC.
 
 import builtins
 import errno
+import importlib
 import itertools
 import os
 import signal
@@ -20,6 +21,9 @@ from attic.operations.versions import restore_version, versions
 
 OUTCOMES = ["done", "coped", "reported", "crashed"]
 project, write, fault = sys.argv[1:]
+# Attic loads these on first use, which would be once in every child.
+for module in ("attic.operations.stash", "attic.operations.edit", "attic.freshness.verify"):
+    importlib.import_module(module)
 
 
 def run(faulty_step):
@@ -37,7 +41,8 @@ def run(faulty_step):
 
         return guard
 
-    for name in ("fsync", "replace", "rename"):
+    os.fsync = guarded(lambda _: None)  # a step, but only a power cut would miss the wait
+    for name in ("replace", "rename"):
         setattr(os, name, guarded(getattr(os, name)))
     for name in ("rmdir", "unlink"):
         setattr(os, name, guarded(getattr(os, name), needs_space=False))

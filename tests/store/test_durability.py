@@ -131,17 +131,21 @@ def test_an_editor_saving_during_our_write_is_not_overwritten(folder, monkeypatc
         "restore_version(store, 'retired', versions(store, 'retired')[-1].note.version)",
     ],
 )
-def test_a_fault_at_each_step_leaves_the_old_or_the_new_note(folder, tmp_path, write, fault):
+def test_a_fault_at_each_step_leaves_the_old_or_the_new_note(folder, monkeypatch, write, fault):
+    monkeypatch.setattr(os, "fsync", lambda _: None)  # only a power cut would miss it
+    folder.write(".attic/items/live.md", "---\ntitle: L\nkind: note\ndate: 2020-01-01\n---\nOld")
+    folder.write(".attic/INDEX.md", "# Attic index\n\n- [live](items/live.md) · note · kept\n")
+    folder.attic.stash("Older", slug="retired", cite=False)
+    folder.attic.edit("retired", body="Old")
+    folder.attic.archive("retired")
+    tops = (folder.store.root, folder.store.data_dir)
+    start = {path: path.read_bytes() for top in tops for path in top.rglob("*") if path.is_file()}
+
     def reset():
-        shutil.rmtree(folder.path / ".attic", ignore_errors=True)
-        shutil.rmtree(folder.store.data_dir, ignore_errors=True)
-        folder.write(
-            ".attic/items/live.md", "---\ntitle: L\nkind: note\ndate: 2020-01-01\n---\nOld"
-        )
-        folder.write(".attic/INDEX.md", "# Attic index\n\n- [live](items/live.md) · note · kept\n")
-        folder.attic.stash("Older", slug="retired", cite=False)
-        folder.attic.edit("retired", body="Old")
-        folder.attic.archive("retired")
+        for top in tops:
+            shutil.rmtree(top)
+        for path, data in start.items():
+            folder.write(path, data)
 
     def bodies():
         notes = folder.attic.notes().notes
@@ -157,7 +161,6 @@ def test_a_fault_at_each_step_leaves_the_old_or_the_new_note(folder, tmp_path, w
             print(step, file=writer.stdin, flush=True)
             return writer.stdout.readline().strip()
 
-        reset()
         old = bodies()
         assert attempt(-1) == "done"
         new = bodies()

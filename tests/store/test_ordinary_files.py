@@ -6,7 +6,9 @@ import unicodedata
 import pytest
 
 from attic import InvalidInput, StorageError
+from attic.health.doctor import examine, repair
 from attic.operations.index import index
+from attic.operations.rebuild import rebuild
 from attic.store.files import NOTE_LIMIT
 
 NOTE = "---\ntitle: Café menu\nkind: plan\ndate: 2026-01-05\ntags: [a, b]\n---\n\nCrème.\n\nTwo.\n"
@@ -133,3 +135,55 @@ def test_refuses_a_note_past_the_limit(folder):
     folder.attic.stash("x " * (NOTE_LIMIT // 3), slug="big", cite=False)
     with pytest.raises(InvalidInput, match="5 MB"):
         folder.attic.stash("y " * (NOTE_LIMIT // 3), slug="big", cite=False)
+
+
+def test_a_stray_byte_does_not_garble_the_rest_of_a_utf8_note(folder):
+    file = folder.write(".attic/items/menu.md", NOTE.encode() + b"\x93Th\xc3\xa9")
+    assert "legacy-encoding" in {problem.code for problem in examine(folder.store)}
+    assert folder.attic.stash("缓存", slug="menu").note.title == "Café menu"
+    assert "Crème.\n\nTwo.\n“Thé\n" in file.read_bytes().decode()
+
+
+@pytest.mark.parametrize(
+    ("file", "data", "cause"),
+    [
+        ("old.md", "Пул соединений".encode("cp1251"), "encoding"),
+        ("old.md", "接続プールは固定です".encode("shift_jis"), "encoding"),
+        ("two\nlines.md", b"Text", "Rename it"),
+        (os.fsdecode(b"caf\xe9.md"), b"Text", "Rename it"),
+    ],
+)
+def test_a_note_that_a_write_would_garble_is_reported_and_left_alone(folder, file, data, cause):
+    folder.attic.stash("Fine", slug="good")
+    path = folder.write(f".attic/items/{file}", data)
+    with pytest.raises(StorageError, match=cause):
+        folder.attic.pin(file)
+    assert rebuild(folder.store).items == 1
+    assert [(p.code, cause in p.message) for p in repair(folder.store).remaining] == [
+        ("unreadable", True)
+    ]
+    assert path.read_bytes() == data
+
+
+def test_comments_on_a_changed_key_are_kept_and_are_no_part_of_its_value(folder):
+    header = "title: C # and D\ndate: 2026-01-05 # found\ntags:\n  # topics\n  - a # don't drop\n"
+    folder.write(".attic/items/a.md", f"---\n{header}---\nBody")
+    assert folder.attic.stash("More", slug="a", tags=["b"]).note.tags == ("a", "b")
+    folder.attic.edit("a", title="Other", hook="other")
+    lines = folder.read(".attic/items/a.md").split("\n")
+    assert [line for line in lines if "# " in line[:2]] == ["# found", "# topics", "# don't drop"]
+
+
+def test_a_header_that_does_not_end_is_not_buried_under_another(folder):
+    folder.write(".attic/items/a.md", unended := "---\ntitle: Mine\nkind: plan\n\nBody\n")
+    (problem,) = repair(folder.store).remaining
+    assert "does not end" in problem.message
+    assert folder.read(".attic/items/a.md") == unended
+
+
+def test_a_planted_file_that_is_in_the_way_is_named(folder):
+    folder.attic.stash("Body", slug="a")
+    folder.write(".attic/archive", "")
+    with pytest.raises(StorageError, match=r"\.attic/archive: "):
+        folder.attic.archive("a")
+    assert [(p.code, p.file) for p in examine(folder.store)] == [("stray-file", "archive")]

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from attic.errors import AtticError, InvalidInput, StaleEdit, storage_errors
 from attic.store.files import MEGABYTE, NOTE_LIMIT
-from attic.store.text import decode, plain_text
+from attic.store.text import BOM, decode, unix_lines
 
 Saved = TypeVar("Saved")
 
@@ -21,7 +21,7 @@ def given_body(body: str | None, body_file: str | None) -> str | None:
     if body_file is None:
         return body
     if body_file == "-":
-        return _text(sys.stdin.buffer.read(NOTE_LIMIT + 1), "The input")
+        return _text(sys.stdin.buffer.read(NOTE_LIMIT + 1) if sys.stdin else b"", "The input")
     with storage_errors(f"read {body_file}"), open(body_file, "rb") as file:
         return _text(file.read(NOTE_LIMIT + 1), body_file)
 
@@ -39,9 +39,9 @@ def _text(data: bytes, source: str) -> str:
             "Keep what you learned from it, not all of it."
         )
     try:
-        return plain_text(data)
+        return unix_lines(decode(data)[0].removeprefix(BOM))
     except ValueError as error:
-        raise InvalidInput(f"{source} is not text: {error}. Pass UTF-8 text.") from None
+        raise InvalidInput(f"{source} cannot be read: {error}. Pass UTF-8 text.") from None
 
 
 def through_editor(name: str, text: str, save: Callable[[str], Saved]) -> Saved:
@@ -93,4 +93,4 @@ def _edited_text(file: Path) -> str:
         with storage_errors(f"read {file}"):
             return decode(file.read_bytes())[0]
     except ValueError as error:
-        raise InvalidInput(f"The editor saved something that is not text: {error}.") from None
+        raise InvalidInput(f"What the editor saved cannot be read: {error}.") from None

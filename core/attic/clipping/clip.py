@@ -19,8 +19,9 @@ _TYPES_A_PAGE_MAY_HAVE = ("workaround", "failed-approach")
 
 def stash_from_browser(store: Store, request: StashRequest) -> Change:
     """A page is no finding about this code, and the code it names is not this project's."""
-    note_type = request.type if request.type in _TYPES_A_PAGE_MAY_HAVE else "note"
-    return stash(store, replace(request, default_kind="note", type=note_type, cite=False))
+    note_type = request.type if request.type in _TYPES_A_PAGE_MAY_HAVE else None
+    request = replace(request, type=note_type, default_kind="note", default_type="note")
+    return stash(store, replace(request, cite=False))
 
 
 def clip_markdown(*, html: str = "", text: str = "", url: str = "") -> str:

@@ -20,7 +20,10 @@ _TEMPORARY = re.compile(rf"{re.escape(TEMPORARY_MARK)}\d+(?:-[0-9a-f]+)?$")
 
 def leftover_problems(store: Store) -> Iterator[Problem]:
     for folder in ("", f"{ITEMS}/", f"{ARCHIVE}/"):
-        with suppress(FileNotFoundError), os.scandir(store.root / folder) as entries:
+        with (
+            suppress(FileNotFoundError, NotADirectoryError),
+            os.scandir(store.root / folder) as entries,
+        ):
             for entry in sorted(entries, key=lambda entry: entry.name):
                 if found := _classify(entry, holds_notes=bool(folder)):
                     code, message = found
@@ -33,6 +36,8 @@ def _classify(entry: os.DirEntry[str], *, holds_notes: bool) -> tuple[str, str] 
         return ("leftover", "An interrupted write left it.") if _is_old(entry) else None
     if entry.name in (f"{INDEX}.lock", f"{DECISIONS}.lock"):
         return ("dead-lock", "A writer that died left this lock.") if _is_old(entry) else None
+    if not holds_notes and entry.name in (ITEMS, ARCHIVE) and not entry.is_dir():
+        return "stray-file", "It stands where a folder of notes belongs. Move it out of the way."
     if holds_notes and not is_note_name(entry.name) and not entry.name.startswith("."):
         if entry.is_dir(follow_symlinks=False):
             return "stray-file", "Notes in subfolders are not read. Move them up."

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
-from attic.errors import StorageError
+from attic.errors import NotFound, StorageError
 from attic.health.problem import Problem
 from attic.store import credentials
 from attic.store.derived import catch_up
@@ -16,8 +16,8 @@ from attic.store.index_files import is_conflict_marker, parse_index
 from attic.store.layout import DECISIONS, INDEX, ITEMS, Store
 from attic.store.naming import HOOK_LENGTH, legacy_slug
 from attic.store.note import KINDS, Note, slug_of
-from attic.store.reading import is_note_key, note_keys, parse_note
-from attic.store.text import plain_text
+from attic.store.reading import is_note_key, note_keys, parse_note, read_data
+from attic.store.text import decode, plain_text
 
 Contents = Mapping[str, bytes | StorageError]
 """Files by their path inside `.attic/`; an error stands for one that could not be read."""
@@ -37,14 +37,15 @@ def read_contents(store: Store) -> Contents:
         extras += store.root.glob("templates/*.md")
     contents: dict[str, bytes | StorageError] = {}
     for name in [*(path.relative_to(store.root).as_posix() for path in extras), *note_keys(store)]:
-        path = f"{store.root}/{name}"
         try:
-            data = read_bytes(path, INDEX_LIMIT) if name in (INDEX, DECISIONS) else read_bytes(path)
+            if name in (INDEX, DECISIONS):
+                contents[name] = read_bytes(store.root / name, INDEX_LIMIT) or b""
+            else:
+                contents[name] = read_data(store, name)
+        except NotFound:
+            continue
         except StorageError as error:
             contents[name] = error
-        else:
-            if data is not None:
-                contents[name] = data
     return contents
 
 
@@ -53,7 +54,7 @@ def check_contents(
 ) -> list[Problem]:
     """Errors first. `index=False` leaves out whether the index agrees with the notes."""
     problems: list[Problem] = []
-    texts = {}
+    texts, readable = {}, set()
     for done, (name, data) in enumerate(contents.items()):
         if progress:
             progress(done, len(contents))
@@ -62,12 +63,14 @@ def check_contents(
             if isinstance(data, StorageError):
                 raise data
             text = plain_text(data)
+            problems += _credentials(name, slug, text)
+            decode(data)  # a token is legible in any encoding; the rest may not be
         except (StorageError, ValueError) as error:
             advice = f"Cannot read it: {error}. Save it as UTF-8 text."
             message = advice if isinstance(error, ValueError) else str(error)
             problems.append(Problem("error", "unreadable", name, message, slug))
             continue
-        problems += _credentials(name, slug, text)
+        readable.add(name)
         if slug is None:
             texts[name] = text
         else:
@@ -77,7 +80,7 @@ def check_contents(
             message = "It holds conflict markers from a merge."
             problems.append(Problem("error", "index-conflict", name, message, fixable=True))
     if index and (INDEX in texts or INDEX not in contents):
-        problems += _index_problems(texts.get(INDEX, ""), contents)
+        problems += _index_problems(texts.get(INDEX, ""), contents, readable)
     return sorted(problems, key=lambda problem: problem.level)
 
 
@@ -92,7 +95,7 @@ def _credentials(name: str, slug: str | None, text: str) -> Iterator[Problem]:
         yield Problem("error", "credential", name, message, owner)
 
 
-def _index_problems(index: str, contents: Contents) -> Iterator[Problem]:
+def _index_problems(index: str, contents: Contents, readable: set[str]) -> Iterator[Problem]:
     entries = parse_index(index)
     listed = Counter(entry.slug for entry in entries)
     live = {slug_of(key): key for key in contents if is_note_key(key) and key.startswith(ITEMS)}
@@ -104,7 +107,7 @@ def _index_problems(index: str, contents: Contents) -> Iterator[Problem]:
             message = f"The index lists {slug} {count} times."
             yield Problem("error", "duplicate-line", INDEX, message, slug, fixable=True)
     for slug, key in live.items():
-        if slug not in listed and isinstance(contents[key], bytes):
+        if slug not in listed and key in readable:
             yield Problem("error", "unlisted", key, "It is not in the index.", slug, fixable=True)
     for entry in entries:
         if len(entry.hook) > HOOK_LENGTH:
@@ -116,7 +119,10 @@ def _note_problems(note: Note) -> Iterator[Problem]:
     error = partial(Problem, "error", file=note.key, slug=note.slug)
     if note.conflicted:
         yield error("conflict", message="It holds conflict markers. Resolve them in the file.")
-    if missing := [key for key in ("title", "kind", "date") if not note.text(key)]:
+    if not note.meta and re.match(r"---[ \t]*\n\w+:", note.body):
+        # A second header above it would hide the title and the rest that it holds.
+        yield error("missing-key", message="Its header does not end. Add a line of `---` below it.")
+    elif missing := [key for key in ("title", "kind", "date") if not note.text(key)]:
         lacks = f"Its header has no {' or '.join(missing)}." if note.meta else "It has no header."
         yield error("missing-key", message=lacks, fixable=not note.conflicted)
     if note.text("kind") not in ("", *KINDS):

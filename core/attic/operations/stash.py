@@ -44,6 +44,7 @@ class StashRequest:
     append: bool = True
     force: bool = False
     default_kind: str = "finding"
+    default_type: str | None = None
     date: str = field(default_factory=today)
 
 
@@ -67,7 +68,8 @@ def stash(store: Store, request: StashRequest) -> Change:
             document = Document().with_values(values).with_body(request.body)
         staged = write.stage(opened, document, key)
         if request.kind == "decision" or request.why:
-            write.decision = decision_line(request.date, staged.title, staged.text("why"))
+            why = one_line(request.why or "") or staged.hook
+            write.decision = decision_line(request.date, staged.title, why)
         (change,) = write.commit(list_last=True)
     return replace(change, cited=baseline.found)
 
@@ -130,20 +132,28 @@ def _header(
     if request.confidence:
         values["confidence"] = request.confidence
         values["verified_at"] = request.date if request.confidence == "verified" else None
-    if request.why or request.kind == "decision":
-        values["why"] = one_line(request.why or "") or hook
+    if why := one_line(request.why or ""):
+        values["why"] = why
     # These are set once: an append never replaces them.
-    first_values = {
-        "title": one_line(request.title or "") or key[len(ITEMS) + 1 : -3].replace("-", " "),
-        "kind": kind,
-        "type": request.type or (kind if kind in TYPES else None),
-        "confidence": "unverified",
+    given = {
+        "title": one_line(request.title or ""),
+        "type": request.type,
         "source_url": _source(request.source_url, warnings),
     }
-    if old and not request.title:
-        first_values["title"] = old.title
-    unset = {name: value for name, value in first_values.items() if not (old and old.text(name))}
-    return unset | values
+    defaults = {
+        "title": old.title if old else key[len(ITEMS) + 1 : -3].replace("-", " "),
+        "kind": kind,
+        "type": request.default_type or (kind if kind in TYPES else None),
+        "confidence": "unverified",
+        "why": hook if request.kind == "decision" else None,
+    }
+    for name in given | defaults:
+        if not (kept := old and one_line(old.text(name))):
+            values.setdefault(name, given.get(name) or defaults.get(name))
+        elif (given.get(name) or kept).casefold() != kept.casefold():
+            label = name.replace("_url", "")
+            warnings.append(f"The note keeps the {label} it has, so the one given was left out.")
+    return values
 
 
 def _union(old: tuple[str, ...], new: tuple[str, ...]) -> tuple[str, ...]:

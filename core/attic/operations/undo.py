@@ -8,6 +8,7 @@ from attic.store import history
 from attic.store.events import Event, Step
 from attic.store.layout import ARCHIVE, DECISIONS, Store
 from attic.store.note import slug_of
+from attic.store.reading import FolderNames
 from attic.store.transaction import Change, Transaction, holds, took_effect, writing
 
 # A redaction cannot be undone: the secret is gone from the history too.
@@ -22,8 +23,9 @@ def undo(store: Store, event_id: str | None = None) -> list[Change]:
         if not steps:
             raise NotFound("That write is already undone. `attic history` lists the others.")
         write.expect_many(len(steps))
+        listed = FolderNames()
         for step in steps:
-            _stage_reversal(write, step)
+            _stage_reversal(write, step, listed)
         changes = write.commit(undoes=event.id)
         if line := event.decision:
             write.rewrite(DECISIONS, lambda old: "".join(old.rsplit(f"{line}\n", 1)))
@@ -48,7 +50,7 @@ def _latest(store: Store) -> Event:
     raise NotFound("There is nothing to undo here. `attic history` shows what was written.")
 
 
-def _stage_reversal(write: Transaction, step: Step) -> None:
+def _stage_reversal(write: Transaction, step: Step, listed: FolderNames) -> None:
     store, (before, after, hook) = write.store, step
     moved = before and before.key != after.key
     if not holds(store, after) or (before and moved and (store.root / before.key).exists()):
@@ -61,6 +63,6 @@ def _stage_reversal(write: Transaction, step: Step) -> None:
     if before:
         write.stage_bytes(opened, before.data, before.key, hook)
     elif not opened.note.in_archive:
-        write.stage(opened, opened.document, moved_key(store, after.key, ARCHIVE))
+        write.stage(opened, opened.document, moved_key(store, after.key, ARCHIVE, listed))
     else:
         raise NotFound(f"{opened.note.slug} is in the archive already, and nothing is deleted.")

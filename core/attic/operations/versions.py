@@ -12,6 +12,7 @@ from attic.errors import NotFound
 from attic.store import history
 from attic.store.document import Document
 from attic.store.events import Event, Step
+from attic.store.index_files import read_decisions, unlogged_decisions
 from attic.store.layout import Store
 from attic.store.links import link_slug
 from attic.store.note import Note, slug_of
@@ -108,6 +109,9 @@ def restore_version(store: Store, name: str, version: str | None = None) -> Chan
         key = find_key(store, name) or find_key(store, kept.note.slug)
         opened = write.open_key(key) if key else None
         write.stage_bytes(opened, kept.data, key or kept.note.key, kept.note.listed_hook or None)
+        if not opened:
+            unlogged = unlogged_decisions(read_decisions(store), [kept.note])
+            write.decision = next(iter(unlogged), None)
         return write.commit(list_last=True)[0]
 
 

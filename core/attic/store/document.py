@@ -83,9 +83,17 @@ class Document:
             if current.get(key) == value:
                 continue
             place = _place_of(key, entries)
+            comments = "".join(
+                comment + end
+                for name, lines in entries
+                if name == key
+                for comment in _comments_in(key, lines)
+            )
             entries = [entry for entry in entries if entry[0] != key]
             if value is not None:
                 entries.insert(place, (key, f"{key}: {write_value(key, value)}{end}"))
+            if comments:
+                entries.insert(place, (None, comments))
         if tuple(entries) == self.entries:
             return self
         changed = replace(self, entries=tuple(entries))
@@ -166,6 +174,15 @@ def _entry_value(key: str, lines: str) -> Value:
         return read_value(key, value.strip())
     first, *more = text.split_lines(value)
     return read_value(key, first.strip(), more)
+
+
+def _comments_in(key: str, lines: str) -> list[str]:
+    """What looks like a comment is one if the value reads the same without it."""
+    if "#" not in lines:
+        return []
+    comment = re.compile(r"(?<=\s)#[ \t][^\r\n]*")
+    same = _entry_value(key, comment.sub("", lines)) == _entry_value(key, lines)
+    return comment.findall(lines) if same else []
 
 
 def _place_of(key: str, entries: list[Entry]) -> int:

@@ -51,8 +51,6 @@ def read_bytes(path: str | Path, limit: int = NOTE_LIMIT) -> bytes | None:
         return None
     except OSError as error:
         cause = describe_os_error(error)
-        if error.errno == errno.ELOOP:
-            cause = "it is a symbolic link, which Attic never follows. Replace it with a copy"
     raise StorageError(f"Cannot read {path}: {cause}.")
 
 

@@ -85,7 +85,7 @@ def _read_list(key: str, text: str) -> tuple[str, ...]:
 def _read_block(first: str, more: Sequence[str]) -> Value:
     lines = [text for line in more if (text := line.strip()) and not text.startswith("#")]
     if first[:1] in ("", "#") and all(line == "-" or line.startswith("- ") for line in lines):
-        return tuple(_unquote(line[1:].strip()) for line in lines)
+        return tuple(_block_entry(line[1:]) for line in lines)
     value = _load_yaml(f"value: {first}\n{unix_lines(''.join(more))}")
     value = value.get("value") if isinstance(value, dict) else None
     if isinstance(value, str):
@@ -93,6 +93,11 @@ def _read_block(first: str, more: Sequence[str]) -> Value:
     if isinstance(value, list) and all(isinstance(entry, str) for entry in value):
         return tuple(entry.encode(errors="replace").decode() for entry in value)
     return one_line(" ".join([first, *lines]))
+
+
+def _block_entry(text: str) -> str:
+    quoted = text.lstrip()[:1] in ("'", '"')
+    return _unquote(text.strip()) if quoted else text.partition(" # ")[0].strip()
 
 
 def _load_yaml(text: str) -> object:

@@ -47,7 +47,7 @@ class Store:
     @cached_property
     def cache_dir(self) -> Path:
         """Disposable, and this worktree's own. It may be missing or unwritable."""
-        return cache_home(self.settings) / _folder_name(self.project.name, self.project)
+        return cache_of(self.project, self.settings)
 
     @cached_property
     def data_dir(self) -> Path:
@@ -105,6 +105,10 @@ class Rehearsal(Store):
     """A store on which a write passes every check, and is then only noted down."""
 
     outcome: Event | None = None
+
+
+def cache_of(project: Path, settings: Settings) -> Path:
+    return cache_home(settings) / _folder_name(project.name, project)
 
 
 def find_project(start: Path) -> Path:

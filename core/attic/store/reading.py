@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import time
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -18,6 +19,8 @@ from attic.store.note import Note, has_conflict_markers, slug_of
 
 Stamp = tuple[int, int, int, int]
 """A file's size, modification time, change time (both in nanoseconds) and inode."""
+FolderNames = dict[str, dict[str, str]]
+"""What `find_key` learned by listing folders. Look-ups under one lock can share it."""
 
 # The coarsest clock a file system keeps (FAT).
 _CLOCK_TICK_NS = 2_000_000_000
@@ -91,20 +94,28 @@ def parse_note(key: str, data: bytes, hook: str = "") -> Note:
     return Note(key, document.values(), document.body, digest(data), conflicted, hook)
 
 
+def read_data(store: Store, key: str) -> bytes:
+    """A note's bytes. Raises NotFound or StorageError."""
+    path = f"{store.root}/{key}"
+    # No index line can hold such a name.
+    if not key.isprintable() and re.search("[\0-\x1f\ud800-\udfff]", key):
+        cause = "its name holds a control character or is not UTF-8. Rename it"
+        raise StorageError(f"Cannot read {path!r}: {cause}.")
+    if (data := read_bytes(path)) is None:
+        raise NotFound(f"{path} no longer exists. `attic history` may have its last text.")
+    return data
+
+
 def read_note(store: Store, key: str, hooks: Mapping[str, str] | None = None) -> Note:
     """Pass `listed_hooks(store)` when reading many. Raises NotFound or StorageError."""
-    path = f"{store.root}/{key}"
-    data = read_bytes(path)
-    if data is None:
-        raise NotFound(f"{path} no longer exists. `attic history` may have its last text.")
-    hook = ""
+    data, hook = read_data(store, key), ""
     if key.startswith(ITEMS):
         slug = slug_of(key)
         hook = listed_hook(store, slug) if hooks is None else hooks.get(slug, "")
     try:
         return parse_note(key, data, hook)
     except ValueError as error:
-        raise not_text(path, error) from None
+        raise not_text(store.root / key, error) from None
 
 
 def read_notes(store: Store, keys: Iterable[str] | None = None) -> Listing:
@@ -122,7 +133,12 @@ def read_notes(store: Store, keys: Iterable[str] | None = None) -> Listing:
     return Listing(tuple(notes), tuple(unreadable))
 
 
-def find_key(store: Store, name: str, folders: tuple[str, ...] = (ITEMS, ARCHIVE)) -> str | None:
+def find_key(
+    store: Store,
+    name: str,
+    folders: tuple[str, ...] = (ITEMS, ARCHIVE),
+    listed: FolderNames | None = None,
+) -> str | None:
     """The key of the note that a slug, handle, file name or key names. Opens no note."""
     name = name.strip().removeprefix(HANDLE_PREFIX).removeprefix(".attic/")
     if is_note_key(name):
@@ -135,7 +151,7 @@ def find_key(store: Store, name: str, folders: tuple[str, ...] = (ITEMS, ARCHIVE
     # 1.6 drops letters outside a-z; what is left of a name in another script names nothing.
     if all(letter.isascii() or "LATIN" in unicodedata.name(letter, "") for letter in name):
         stems.append(legacy_slug(name))
-    listed: dict[str, dict[str, str]] = {}
+    listed = {} if listed is None else listed
     for stem in dict.fromkeys(stem for stem in stems if _is_file_name(stem)):
         for folder in folders:
             if os.path.lexists(store.root / folder / f"{stem}.md"):

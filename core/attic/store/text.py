@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import re
+from contextlib import suppress
 
 # The UTF-32 marks come first because the little-endian one starts with UTF-16's.
 _MARKED = (
@@ -13,7 +14,9 @@ _MARKED = (
     (codecs.BOM_UTF16_BE, "utf-16-be"),
     (codecs.BOM_UTF8, "utf-8"),
 )
-_LEGACY = ("cp1252", "latin-1")
+_MIXED = "mixed"
+"""UTF-8 with stray bytes, as when a log is cut short or two editors have had a turn."""
+_LEGACY = ("cp1252", "latin-1", _MIXED)
 BOM = "\ufeff"
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 UNSAFE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
@@ -23,8 +26,15 @@ UNSAFE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 def decode(data: bytes) -> tuple[str, str]:
     """The text and its encoding. A byte-order mark stays in the text, so that it is written back.
 
-    Raises ValueError for bytes that are not text.
+    Raises ValueError for bytes that are not text, or that a write would garble for good.
     """
+    text, encoding = _best_guess(data)
+    if encoding in ("cp1252", "latin-1") and _is_another_script(data):
+        raise ValueError("it is in an encoding other than Unicode or Windows-1252")
+    return text, encoding
+
+
+def _best_guess(data: bytes) -> tuple[str, str]:
     encoding = next((name for mark, name in _MARKED if data.startswith(mark)), None)
     encoding = encoding or _unmarked_utf16(data)
     try:
@@ -49,7 +59,22 @@ def _unmarked_utf16(data: bytes) -> str | None:
     return "utf-16-le" if odd > even else "utf-16-be"
 
 
+def _is_another_script(data: bytes) -> bool:
+    """Western text has an accent here and there. Cyrillic or Chinese has whole words of them."""
+    runs = re.findall(rb"[\x80-\xff]+", data)
+    in_words = sum(len(run) for run in runs if len(run) > 3 and len(set(run)) > 2)
+    return 2 * in_words > sum(map(len, runs))
+
+
 def _decode_legacy(data: bytes) -> tuple[str, str]:
+    marked = data.decode(errors="replace")
+    if 2 * marked.count("\ufffd") <= len(marked) - len(marked.encode("ascii", "ignore")):
+        strays = {0xDC00 + n: _decode_western(bytes([n]))[0] for n in range(128, 256)}
+        return data.decode(errors="surrogateescape").translate(strays), _MIXED
+    return _decode_western(data)
+
+
+def _decode_western(data: bytes) -> tuple[str, str]:
     try:
         return data.decode("cp1252"), "cp1252"
     except UnicodeDecodeError:
@@ -59,18 +84,16 @@ def _decode_legacy(data: bytes) -> tuple[str, str]:
 
 def encode(text: str, encoding: str) -> bytes:
     """In the file's own encoding, or in UTF-8 once the text has outgrown that."""
-    try:
-        data = text.encode(encoding)
+    with suppress(ValueError):
+        data = text.encode("utf-8" if encoding == _MIXED else encoding)
         if encoding.startswith("utf") or decode(data)[0] == text:
             return data
-    except UnicodeEncodeError:
-        pass
     return text.encode()
 
 
 def plain_text(data: bytes) -> str:
     """Text with no mark and `\\n` line ends, for a file that will not be written back."""
-    return unix_lines(decode(data)[0].removeprefix(BOM))
+    return unix_lines(_best_guess(data)[0].removeprefix(BOM))
 
 
 def unix_lines(text: str) -> str:

@@ -14,14 +14,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from attic.errors import (
-    AtticError,
-    InvalidInput,
-    NotFound,
-    StaleEdit,
-    describe_os_error,
-    storage_errors,
-)
+from attic.errors import AtticError, InvalidInput, StaleEdit, describe_os_error, storage_errors
 from attic.store import history
 from attic.store.derived import is_behind
 from attic.store.document import Document
@@ -34,7 +27,7 @@ from attic.store.listing_writes import HEADINGS, rewrite, with_appended, with_li
 from attic.store.locking import StoreLock, store_lock
 from attic.store.naming import make_hook
 from attic.store.note import Note, slug_of
-from attic.store.reading import parse_note, require_key
+from attic.store.reading import FolderNames, find_key, parse_note, read_data, require_key
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +71,10 @@ class Transaction:
         return self.open_key(require_key(self.store, name))
 
     def open_all(self, names: Iterable[str], *, adopt_hook: bool = True) -> list[Opened]:
-        keys = dict.fromkeys(require_key(self.store, name) for name in names)
+        store, listed = self.store, FolderNames()
+        keys = dict.fromkeys(
+            find_key(store, name, listed=listed) or require_key(store, name) for name in names
+        )
         self.expect_many(len(keys))
         return [self.open_key(key, adopt_hook=adopt_hook) for key in keys]
 
@@ -89,13 +85,11 @@ class Transaction:
 
     def open_key(self, key: str, *, adopt_hook: bool = True) -> Opened:
         """`adopt_hook=False` refreshes a `hook:` key that is there, but adds none."""
-        path = self.store.root / key
-        if (data := read_bytes(path)) is None:
-            raise NotFound(f"{path} no longer exists. `attic history` may have its last text.")
+        data = read_data(self.store, key)
         try:
             note = parse_note(key, data, self._listed_hook(key))
         except ValueError as error:
-            raise not_text(path, error) from None
+            raise not_text(self.store.root / key, error) from None
         document = Document.from_bytes(data)
         own = make_hook(note.text("hook"))
         # Between conflict markers there is no safe place for a new line.
@@ -122,6 +116,11 @@ class Transaction:
                 "Shorten it, or start another note."
             )
         note = parse_note(key, data)
+        if note.conflicted and not (opened and opened.note.conflicted):
+            self.warnings.append(
+                "The text holds conflict markers, so the note needs review and takes no "
+                "additions. If they are an example, put them in a code fence."
+            )
         if not note.text("hook") and key.startswith(ITEMS):
             note = replace(note, listed_hook=old_hook if hook is None else hook)
         before = Version(opened.note.key, opened.data) if opened else None

@@ -128,7 +128,8 @@ def undo_write(session: Session, event: str | None) -> None:
 def redact_note(session: Session, slug: str) -> None:
     """Remove credentials from a note, its hook and its local history."""
     done = redact(session.store, slug)
-    verb = f"Removed {counted(len(done.kinds), 'credential')} from"
+    removed = f"Removed {counted(len(done.kinds), 'credential')} from"
+    verb = removed if done.kinds else "Found no credential in"
     session.reply_change(done.change, verb, redacted=done.kinds, historyFiles=done.copies)
     if (done.kinds or done.copies) and not session.json:
         session.out.line(
