@@ -5,6 +5,7 @@ Keys may be added. None may be renamed or removed.
 
 from __future__ import annotations
 
+import json
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -77,6 +78,18 @@ def index(found: Index) -> Reply:
     ]
     counts = {"items": found.total, "decisions": found.decisions}
     return {"counts": counts, "items": items, "recentDecisions": found.recent_decisions}
+
+
+def index_text(found: Index) -> str:
+    """The whole answer, as `json.dumps` gives it, without the cost of a dict for every line."""
+    quote = json.encoder.encode_basestring
+    items = [
+        f'{{"slug": {quote(slug)}, "label": {quote(label)}, '
+        f'"kind": {quote(kind)}, "hook": {quote(hook)}}}'
+        for slug, label, kind, hook in found.entries
+    ]
+    rest = json.dumps({"ok": True, **index(found._replace(entries=[]))}, ensure_ascii=False)
+    return rest.replace('"items": []', f'"items": [{", ".join(items)}]', 1)
 
 
 def checked(problems: Sequence[Problem]) -> Reply:

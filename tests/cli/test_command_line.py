@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 import pytest
 
-from attic import __version__
+from attic import __version__, replies
 from attic_app.cli.main import cli
 from tests.fake_tokens import token
 from tests.support import ATTIC, Project
@@ -213,3 +213,23 @@ def test_projects_are_added_and_removed(repo, home):
     ]
     assert repo.json("projects", "--remove", ".")["projects"] == []
     assert "not on the list" in repo.json("projects", "--remove", ".", status=1)["error"]
+
+
+def test_a_very_long_note_is_shown_as_it_was_written(folder):
+    folder.attic.stash("**bold** " * 12_000, slug="long", cite=False)
+    assert on_terminal(folder, "recall", "long").count("**bold**") == 12_000
+
+
+def test_the_index_is_the_json_that_the_companion_sends(folder):
+    folder.attic.stash('"items": [] \\ \x1b 缓存', slug="a", kind="decision")
+    reply = {"ok": True, **replies.index(folder.attic.index())}
+    assert folder.run("index", "--json").stdout == json.dumps(reply, ensure_ascii=False) + "\n"
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_json_sent_to_a_full_disk_fails_in_one_line(folder):
+    with open("/dev/full", "w") as full:
+        line = [ATTIC, "init", "--json"]
+        done = subprocess.run(line, cwd=folder.path, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "the disk is full" in done.stderr

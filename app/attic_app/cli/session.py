@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from attic import replies
-from attic.errors import storage_errors
+from attic.errors import describe_os_error, storage_errors
 from attic.facade import Attic, attic_of, store_of
 from attic.settings import Settings
 from attic.store.layout import Rehearsal, Store, named_project
@@ -80,10 +80,20 @@ class Session:
 
 
 def print_json(payload: Mapping[str, object]) -> None:
-    text = json.dumps(payload, ensure_ascii=False, check_circular=False)
+    print_json_text(json.dumps(payload, ensure_ascii=False, check_circular=False))
+
+
+def print_json_text(text: str) -> None:
     if not text.isprintable():
         text = re.sub(UNSAFE, lambda found: f"\\u{ord(found[0]):04x}", text)
-    sys.stdout.write(text + "\n")
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        # A failure is printed as JSON too, so this one cannot be reported in the usual way.
+        sys.stdout = None
+        sys.exit(f"attic: Cannot print the answer: {describe_os_error(error)}.")
 
 
 def command(

@@ -21,6 +21,7 @@ _CODES = {
     "danger": "31",
     "neutral": "2",
 }
+_MOST_RENDERED = 100_000  # characters; rich takes seconds for that many
 _PATIENCE = 0.5  # seconds of work before progress is worth showing
 
 
@@ -42,8 +43,8 @@ class Terminal:
         self._stream.flush()
 
     def markdown(self, text: str) -> None:
-        """Rendered on a terminal, and as it was written anywhere else."""
-        if not self.interactive:
+        """Rendered on a terminal, unless it is very long. Otherwise as it was written."""
+        if not self.interactive or len(text) > _MOST_RENDERED:
             self.line(text)
             return
         from attic_app.cli.rendering import print_markdown

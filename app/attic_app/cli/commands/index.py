@@ -7,7 +7,7 @@ import click
 from attic import replies
 from attic.operations.index import Index
 from attic.store.text import counted
-from attic_app.cli.session import Session, command
+from attic_app.cli.session import Session, command, print_json_text
 from attic_app.cli.terminal import Styled, Terminal
 
 
@@ -17,7 +17,7 @@ def show_index(session: Session, limit: int | None) -> None:
     """One line for each note, newest last, and the latest decisions."""
     found = session.attic.index(limit)
     if session.json:
-        session.reply(replies.index(found))
+        print_json_text(replies.index_text(found))
     else:
         _show(session.out, found)
 
