@@ -56,6 +56,8 @@ def test_a_clip_becomes_markdown_and_joins_only_its_own_page(repo, companion):
     slugs = [companion.call("POST", "/clip", {**clip, "url": url})["slug"] for url in pages]
     assert slugs == ["docs", "docs-2", "docs-2"]
     assert repo.attic.note("docs").body == "See [this](https://example.com/b)."
+    companion.call("POST", "/clip", {"title": "Cut \ud83d", "html": "<p>Half an emoji \ud83d"})
+    assert repo.attic.note("cut").body == "Half an emoji \ufffd"
 
 
 def test_bad_requests_are_refused_and_write_nothing(repo, companion):
@@ -68,7 +70,7 @@ def test_bad_requests_are_refused_and_write_nothing(repo, companion):
         ("POST", "/stash", {"title": "T"}, 400),
         ("POST", "/stash", {**note, "title": 7}, 400),
         ("POST", "/stash", {**note, "kind": "idea"}, 400),
-        ("POST", "/stash", {**note, "body": "\ud800"}, 400),
+        ("POST", "/stash", {**note, "body": "\0"}, 400),
         ("POST", "/stash", {**note, "body": "x" * 2**20}, 400),
         ("POST", "/stash", {**note, "body": token(), "force": True}, 422),
         ("POST", "/clip", {"title": "T", "html": "<script>only()</script>"}, 400),

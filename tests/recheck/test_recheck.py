@@ -1,5 +1,3 @@
-import os
-import signal
 import subprocess
 import threading
 import time
@@ -50,6 +48,7 @@ def wait_for_calls(agent, count):
 def test_nothing_is_sent_until_the_user_names_an_agent(repo, agent):
     stale(repo).write(".attic/settings.toml", f'recheck_agent = "{agent.plays(HOLDS)}"')
     assert "nothing was sent" in repo.json("recheck", status=1)["error"]
+    assert "no program" in repo.json("recheck", "--use", "no-such-agent", status=1)["error"]
     repo.json("recheck", "--use", agent.path)
     (item,) = repo.json("recheck", "--dry-run")["items"]
     assert agent.calls == []
@@ -163,8 +162,8 @@ def test_a_killed_run_resumes_without_asking_or_drafting_twice(repo, agent):
     with subprocess.Popen([ATTIC, "recheck"], cwd=repo.path, stdout=subprocess.DEVNULL) as first:
         wait_for_calls(agent, 2)
         assert "running already" in repo.json("recheck", status=1)["error"]
-        first.kill()
-    os.kill(agent.calls[1]["pid"], signal.SIGKILL)
+        first.terminate()
+    assert not psutil.pid_exists(agent.calls[1]["pid"])
     # As if the kill had come between making the first draft and noting that down.
     note = repo.attic.note("a")
     entry = Entry(repo.store, note, repo.attic.judge([note])[0])

@@ -109,10 +109,11 @@ class Application:
     def _run(self, route: Route, fields: Fields, client: Client, *, draft: bool) -> Reply:
         root = choose_root(fields.text("root"), self._roots())
         settings = replace(self._settings, author=client.name)
-        if not draft:
-            return route(Attic(root, settings), fields)
-        rehearsal = Rehearsal(root, settings)
-        return {**route(attic_of(rehearsal), fields), "draft": keep_draft(rehearsal).id}
+        with errors.storage_errors(f"use {root}"):
+            if not draft:
+                return route(Attic(root, settings), fields)
+            rehearsal = Rehearsal(root, settings)
+            return {**route(attic_of(rehearsal), fields), "draft": keep_draft(rehearsal).id}
 
 
 async def _json_body(request: Request) -> dict[str, object]:

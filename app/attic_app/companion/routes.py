@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 
 from attic import replies
@@ -24,7 +25,8 @@ class Fields:
         value = self._values.get(name)
         if value is not None and not isinstance(value, str):
             raise InvalidInput(f"`{name}` must be a string.")
-        return value
+        # JavaScript cuts an emoji in half when it shortens a title or a selection.
+        return value and re.sub("[\ud800-\udfff]", "\ufffd", value)
 
     def filled(self, name: str) -> str | None:
         """A form sends its empty fields too."""
@@ -70,7 +72,7 @@ def _items(attic: Attic, fields: Fields) -> Reply:
     listing = attic.notes()
     items = [
         {"slug": note.slug, "kind": note.kind, "hook": note.hook, "meta": replies.meta(note)}
-        | {"body": note.body, "archived": note.archived}
+        | {"body": note.body, "archived": note.archived, "version": note.version}
         for note in listing.notes
     ]
     archived = sum(note.archived for note in listing.notes)

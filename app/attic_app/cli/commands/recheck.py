@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import signal
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
 import click
 
 from attic.preferences import change_preferences, load_preferences
+from attic.recheck.agent import Agent
 from attic.recheck.case import obstacle, prepare
 from attic.recheck.running import FAILED, Outcome, candidates, limits_of, recheck
 from attic_app.cli.session import EXIT_USAGE, Session, command, complete_slug
@@ -39,6 +41,8 @@ def recheck_notes(
 ) -> int:
     """Ask your own agent about stale notes. Its answers become drafts."""
     if use is not None:
+        if use.strip():
+            Agent(use)  # a command that cannot run is refused now, not at the first re-check
         change_preferences(session.settings, lambda old: replace(old, recheck_agent=use.strip()))
         said = f"Re-checks will send notes and code to: {use}" if use else "Re-checks are off."
         session.reply({"agent": use}, said)
@@ -54,10 +58,16 @@ def recheck_notes(
         if outcome and not session.json:
             _show_outcome(session, f"{done}/{total}", outcome)
 
+    # The agent has a session of its own. It would outlive a closed terminal, and go on spending.
+    for name in {"SIGTERM", "SIGHUP"}.intersection(dir(signal)):
+        if signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:  # as under nohup
+            signal.signal(getattr(signal, name), signal.default_int_handler)
     agent = preferences.recheck_agent
     run = recheck([session.store], agent, limits, slugs, again=again, progress=report)
     failed = any(outcome.answer == FAILED for outcome in run.outcomes)
     payload = {"ok": not failed, "items": list(map(asdict, run.outcomes)), "cost": run.cost}
+    if failed:
+        payload["error"] = run.summary
     session.reply({**payload, "stopped": run.stopped or None}, run.summary)
     if any(outcome.draft for outcome in run.outcomes) and not session.json:
         session.out.line(Styled("Nothing is applied yet. See `attic drafts list`.", "muted"))
