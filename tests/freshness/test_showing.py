@@ -7,11 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from attic import programs
 from attic.errors import InvalidInput, NotFound
 from attic.freshness.alignment import align
 from attic.freshness.blame import blame, blame_lines, group_by_commit
 from attic.freshness.completion import Completer, check_citation
-from attic.freshness.editor import editor_command
+from attic.freshness.editor import open_in_editor
 from attic.freshness.showing import show
 from attic.freshness.snooze import snooze, snoozed, wake
 from tests.freshness.helpers import BOTH, POOL, change, stash, verdict
@@ -134,13 +135,18 @@ def test_completion(pool):
         check_citation(pool.store, "pol.py")
 
 
-def test_the_editor_opens_only_what_is_in_the_project(pool):
+def test_the_editor_opens_only_what_is_in_the_project(pool, monkeypatch):
+    started = []
+    monkeypatch.setattr(
+        programs, "open_in_editor", lambda *given: started.extend(programs.editor_arguments(*given))
+    )
     command = f'"{sys.executable}" --goto {{file}}:{{line}}'
-    assert editor_command(pool.store, command, "pool.py", 7)[1:] == [
+    open_in_editor(pool.store, command, "pool.py", 7)
+    assert started[1:] == [
         "--goto",
         f"{pool.path / 'pool.py'}:7",
     ]
     with pytest.raises(InvalidInput, match="outside"):
-        editor_command(pool.store, command, "../pool.py")
+        open_in_editor(pool.store, command, "../pool.py")
     with pytest.raises(NotFound):
-        editor_command(pool.store, command, "gone.py")
+        open_in_editor(pool.store, command, "gone.py")

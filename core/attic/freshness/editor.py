@@ -11,12 +11,8 @@ from attic.freshness.worktree import CannotRead
 from attic.store.layout import Store
 
 
-def editor_command(store: Store, command: str, path: str, line: int = 1) -> list[str]:
-    """`command` is `Preferences.editor`; empty finds an editor."""
-    return programs.editor_arguments(command, _file(store, path), max(line, 1))
-
-
 def open_in_editor(store: Store, command: str, path: str, line: int = 1) -> None:
+    """`command` is `Preferences.editor`; empty finds an editor."""
     programs.open_in_editor(command, _file(store, path), max(line, 1))
 
 

@@ -20,9 +20,10 @@ _MACRO = rb"(?:[A-Z][A-Z0-9]*+_[A-Z0-9_]*+|__attribute__)"
 _ARGUMENTS = rb"\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)"
 _ANNOTATIONS = (
     # class EXPORT Pool {
-    rb"\b(?:class|struct) ++([A-Z][A-Z0-9_]++(?:%(arguments)b)?)(?= ++(?!final)\w++[\w ]*+\s*+[:{])"
+    rb"\b(?:class|struct) ++([A-Z][A-Z0-9_]++(?:%(arguments)b)?)"
+    rb"(?= ++(?!final)\w++(?: final)?\s*+[:{])"
     # void drain() const LOCKS_EXCLUDED(mutex) {
-    rb"|\)(?: const)?(?: override)?((?:\s++%(macro)b(?:%(arguments)b)?)++)(?=\s*+(?:[{;]|= ))"
+    rb"|\)(?: const)?(?: override)?((?:\s++%(macro)b(?:%(arguments)b)?){1,6})(?=\s*+(?:[{;]|= ))"
     # int size GUARDED_BY(mutex);
     rb"|[\w*&>] ++[a-z]\w*+\s++(%(macro)b%(arguments)b)(?=;| =)"
     # BEGIN_NAMESPACE

@@ -36,8 +36,10 @@ _VERBATIM = frozenset(
         *("comment", "line_comment", "block_comment"),
     }
 )
+_BARREN = _VERBATIM | {"import_statement", "import_from_statement", "parameters", "decorator"}
+"""No definition is sought in these."""
 _CONFLICT_MARKER = rb"(?m)^(?:[<>|]{7}(?: .*)?|={7})$"
-_MACRO_HEADING = re.compile(rb"[A-Z][A-Z0-9_]{3,}\(\w+(?:,\s*\w+)*\)(?=\s*\{)")
+_MACRO_HEADING = rb"[A-Z][A-Z0-9_]{3,}\(\w+(?:,\s*\w+)*\)(?=\s*\{)"
 """`TEST(Pool, Drains) {` is named `TEST.Pool.Drains`."""
 _DEEPEST = 400
 
@@ -83,7 +85,7 @@ def find_symbols(grammar: Grammar, text: bytes) -> list[Symbol]:
     while stack:
         node, prefix, local, depth = stack.pop()
         kind = grammar.kinds.get(node.type)
-        if kind and (kind := _kind(node, kind, local)) and (names := _names(node)):
+        if kind and (kind := _kind(node, kind, local)) and (names := _names(grammar, node)):
             if kind != SCOPE:
                 lines = _first_line(node), _end_of_definition(grammar, text, node)
                 found += [Symbol(prefix + name, kind, *lines) for name in names]
@@ -91,11 +93,12 @@ def find_symbols(grammar: Grammar, text: bytes) -> list[Symbol]:
             local = kind == FUNCTION or (local and kind != TYPE)
         elif node.type in _FUNCTION_VALUES or node.type == "func_literal":
             local = node.type != "class"
-        if depth < _DEEPEST:
+        if depth < _DEEPEST and node.type not in _BARREN:
             stack += [
                 (child, prefix, local, depth + 1)
                 for child in reversed(node.named_children)
-                if not local or holds_definition(text, child.start_byte, child.end_byte)
+                if child.named_child_count
+                and (not local or holds_definition(text, child.start_byte, child.end_byte))
             ]
     # A prototype gives way to its definition, and a field to the method of the same name.
     rank = {DECLARATION: 0, VALUE: 1}
@@ -127,9 +130,9 @@ def _is_value(node: Node) -> bool:
     return node.parent is not None and node.parent.type in named_by
 
 
-def _names(node: Node) -> list[str]:
+def _names(grammar: Grammar, node: Node) -> list[str]:
     """Several for `int a, b;` or `a, b = pair`."""
-    if node.type == "function_definition" and (call := _MACRO_HEADING.match(node.text or b"")):
+    if grammar.preprocessed and (call := re.match(_MACRO_HEADING, node.text or b"")):
         return [".".join(re.findall(r"\w+", call[0].decode()))]
     fields = ("type",) if node.type == "impl_item" else ("name", "declarator", "property", "key")
     parts = next(filter(None, map(node.children_by_field_name, (*fields, "left"))), [])
@@ -160,10 +163,10 @@ def _text(node: Node) -> str:
 
 
 def _first_line(node: Node) -> int:
-    while node.parent and node.parent.type in _WRAPPERS:
-        node = node.parent
-    if node.parent and (_is_counted(node) or _is_ungrouped(node, node.parent)):
-        node = node.parent
+    while (parent := node.parent) and parent.type in _WRAPPERS:
+        node = parent
+    if parent and (_is_counted(node) or _is_ungrouped(node, parent)):
+        node = parent
     first, earlier = node, node.prev_named_sibling
     while earlier and (earlier.type in _DECORATORS or earlier.type.endswith("comment")):
         if earlier.type in _DECORATORS or _text(earlier).startswith("//go:"):
