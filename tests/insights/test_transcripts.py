@@ -117,7 +117,7 @@ def test_it_says_when_the_attic_costs_more_than_it_gives(shop, claude):
     assert (balance.recalls, balance.spared_at_most) == (1, 0)
     assert "The attic costs more than it gives" in shop.run("stats").stdout
 
-    asked = {"name": "how many connections"}
+    asked = {"slug": "how many connections"}
     Claude(shop.path).call("mcp__attic__recall", asked, "attic:pool-size").save(claude)
     assert activity(shop).balance.spared_at_most == len(POOL) / 4
     printed = shop.run("stats").stdout

@@ -149,7 +149,7 @@ class Tally:
 def _ours(tool: str, given: Record) -> tuple[str, str]:
     """The verb and first argument, if the call is to the attic."""
     if found := _OUR_TOOL.search(tool):
-        return found[1], word(given, "name").removeprefix(HANDLE_PREFIX)
+        return found[1], word(given, "slug").removeprefix(HANDLE_PREFIX)
     command = given.get("command")
     words = command if isinstance(command, list) else [command]
     text = "\n".join(each for each in words if isinstance(each, str))[:4000].partition("<<")[0]
