@@ -134,19 +134,29 @@ def measure_cold(store, queries):
 
 def measure_save(store, passages):
     attic, searcher, serial = Attic(store.project), opened(store), count()
+    body = passages[0].body
 
-    def save_and_find(follow):
-        word = f"zebra{next(serial)}crossing"
-        note = attic.stash(passages[0].body, title=word, cite=False, force=True).note
-        follow(note.key)
-        assert searcher.search(word).ids[0] == note.key
+    def stash(word):
+        return attic.stash(body, title=word, cite=False, force=True).note.key
+
+    def write(word):
+        (store.root / f"items/{word}.md").write_text(f"# {word}\n\n{body}\n", encoding="utf-8")
+        return f"items/{word}.md"
+
+    def time_to_find(save, is_known):
+        word, start = f"zebra{next(serial)}crossing", time.perf_counter()
+        key = save(word)
+        searcher.refresh_notes([key]) if is_known else searcher.refresh()
+        assert searcher.search(word).ids[0] == key
+        return time.perf_counter() - start
 
     ways = {
-        "Save to searchable, the save included, p95": lambda key: searcher.refresh_notes([key]),
-        "The same for a write from outside, by a scan, p95": lambda _: searcher.refresh(),
+        "Save to searchable, the save included, p95": (stash, True),
+        "A write from outside whose file is known, p95": (write, True),
+        "A write from outside found by a scan, p95": (write, False),
     }
-    for name, follow in ways.items():
-        slow = percentile([seconds(lambda f=follow: save_and_find(f)) for _ in range(40)], 0.95)
+    for name, way in ways.items():
+        slow = percentile([time_to_find(*way) for _ in range(40)], 0.95)
         report(name, milliseconds(slow), "", "<= 150 ms", slow <= 0.15)
 
 

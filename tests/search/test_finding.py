@@ -58,6 +58,10 @@ from tests.search.notes import marked, slugs
         ('pool -"too small"', "A small pool too.", "The pool is too small."),
         ("-redis", "The pool.", "The redis pool."),
         ('"red fox" OR "grey wolf"', "A grey wolf.", "A grey fox and a red wolf."),
+        ("nodejs ", "Runs on Node.js.", "A node of the js tree."),
+        ("oauth2 ", "See OAuth2Client.", "See auth2."),
+        ("rm -rf", "Never rm -rf there.", "Never mv there."),
+        ("rm -rf", "Never rm there.", "Both rm and ls take -rf."),
         ("attic:pool-size", "See [[pool-size]].", "The attic is large."),
     ],
 )
@@ -136,6 +140,28 @@ def test_a_whole_question_needs_only_some_of_its_words(notes):
     assert notes.slugs("why do my session cookies get signed with an old key?") == ["0", "1"]
 
 
+def test_a_word_in_lower_case_finds_the_names_that_it_is_part_of(notes):
+    notes.put_all(["We use SQLite.", "We use SQLiteDialect.", "We use lite SQL."])
+    assert notes.slugs("sqlite ") == ["0", "1"]
+
+
+def test_recall_takes_more_than_a_stray_word_in_common(notes):
+    notes.put("1", "The factory builds an app for each test.", title="App factories")
+    notes.put("2", "The proxy gives ERR_CONN_RESET after a minute.", title="Idle sockets")
+    notes.put_all(["Something else."])
+    for question, keys in {
+        "why is the build slow on windows": [],
+        "docker proxy certificate": [],
+        "which factory builds the docker app": ["items/1.md"],
+        "ERR_CONN_RESET when deploying to staging": ["items/2.md"],
+        "idle sockets on the proxy last a minute in alpha beta gamma delta kappa sigma omega": [
+            "items/2.md"
+        ],
+    }.items():
+        assert best_matches(notes.store, question, 5) == keys, question
+        assert notes.slugs(question)
+
+
 def test_quotes_in_a_sentence_require_nothing(notes):
     notes.put("1", "The config loader raises when a key is missing.")
     assert notes.slugs('why does the config loader raise "no such key: foo" at start') == ["1"]
@@ -176,19 +202,24 @@ def test_a_question_about_something_else_recalls_nothing(notes, question):
         ("slwo", "slow"),
         ("atomic_wirte_json", "atomic_write_json"),
         ("севрер", "сервер"),
+        ("sesion", "sessions"),
+        ("funktions", "function"),
+        ("self.atomic_write_json", "atomic_write_json"),
+        ("/srv/app/auth/db.py:40:7 slow", "auth/db.py slow"),
     ],
 )
 def test_a_typo_is_mended_and_the_correction_shown(notes, typed, correction):
-    notes.put("1", "A slow function retries: configuration, atomic_write_json, сервер.")
+    body = "A slow function retries: configuration, atomic_write_json, сервер, sessions."
+    notes.put("1", body, files=("auth/db.py",))
     results = notes.search(typed)
     assert (results.total, results.correction) == (1, correction)
     assert results.hits[0].snippet_ranges
 
 
-@pytest.mark.parametrize("typed", ["from", "form", '"fomr"', "-fomr", "farm", "v1.2.4", "DEC-0055"])
-def test_what_is_not_corrected(notes, typed):
+def test_what_is_not_corrected(notes):
     notes.put_all(["From a form.", "A forum in v1.2.3, DEC-0054."])
-    assert notes.search(typed).correction is None
+    for typed in ("from", "form", '"fomr"', "-fomr", "farm", "v1.2.4", "DEC-0055", "os.forum"):
+        assert notes.search(typed).correction is None, typed
 
 
 def test_the_correction_is_the_more_usual_word_and_never_a_deleted_one(notes):
@@ -235,17 +266,21 @@ SYNTAX = [
 ]
 
 
-@settings(
-    deadline=None, derandomize=True, suppress_health_check=list(HealthCheck), max_examples=300
-)
-@given(data=st.data())
-def test_no_input_raises(notes, data):
-    if not notes.index_files():
-        notes.put("1", "A pool, 缓存.", tags=("a",), files=("a.py",))
-    text = data.draw(st.lists(st.sampled_from(SYNTAX)).map("".join) | st.text())
-    results = notes.search(Query.of(text, typing=data.draw(st.booleans())))
-    assert results.total == len(results.hits) <= 1
-    assert all(all(marked(hit.snippet, hit.snippet_ranges)) for hit in results.hits)
+def test_no_input_raises(notes):
+    notes.put("1", "A pool -a, 缓存.", tags=("a",), files=("a.py",))
+    searcher = notes.searcher()
+
+    @settings(
+        deadline=None, derandomize=True, suppress_health_check=list(HealthCheck), max_examples=300
+    )
+    @given(st.lists(st.sampled_from(SYNTAX)).map("".join) | st.text(), st.booleans())
+    def ask(text, typing):
+        ranking = searcher.search(Query.of(text, typing=typing))
+        assert len(ranking.ids) <= 1
+        for hit in map(ranking.hit, ranking.ids):
+            assert all(marked(hit.snippet, hit.snippet_ranges))
+
+    ask()
 
 
 @pytest.mark.parametrize("text", ["pool " * 5000, "x" * 100_000, "a.b" * 3000, "缓存" * 3000])

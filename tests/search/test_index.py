@@ -249,25 +249,19 @@ from attic import Settings
 from attic.search.searcher import update_index
 from attic.store.layout import Store
 
-renames, rename = int(sys.argv[2]), os.replace
-def die_in_time(*paths):
-    global renames
-    if (renames := renames - 1) < 0:
-        os._exit(9)
-    rename(*paths)
-os.replace = die_in_time
+os.replace = lambda *paths: os._exit(9)
 update_index([Store(Path(sys.argv[1]), Settings())])
 """
 
 
-@pytest.mark.parametrize("renames", [0, 1])
-def test_a_killed_build_leaves_nothing_broken(notes, renames):
+def test_a_killed_build_leaves_nothing_broken(notes):
     notes.put("old", "walrus")
     notes.slugs("walrus")
     notes.put_all(["walrus"] * 10)
-    command = [sys.executable, "-c", KILLED_BUILD, notes.store.project, str(renames)]
+    command = [sys.executable, "-c", KILLED_BUILD, notes.store.project]
     assert subprocess.run(command).returncode == 9
-    assert notes.index_files("*.tmp-*")
+    (manifest,) = notes.index_files("*.tmp-*")
+    manifest.with_name("half-written.seg").write_bytes(b"\0" * 20)
     assert notes.search("walrus").total == 11
     assert sorted(file.suffix or file.name for file in notes.index_files()) == [
         *(".seg", ".seg", "lock", "manifest")

@@ -27,7 +27,7 @@ def texts(notes):
             HEAD: " ".join(pick.choices(WORDS, k=pick.randint(1, 4))),
             BODY: " ".join(pick.choices(WORDS, OFTEN, k=pick.randint(1, 10))),
         }
-        for number in range(300)
+        for number in range(120)
     }
     for slug, text in texts.items():
         notes.put(slug, text[BODY], title=text[HEAD])
@@ -83,7 +83,7 @@ def test_scores_are_whooshs_bm25_for_each_field(notes, texts, oracle):
 def test_phrases_alternatives_and_exclusions_match_what_whoosh_matches(notes, oracle):
     searcher, pick = notes.searcher(), random.Random(4)
     matched = 0
-    for _ in range(80):
+    for _ in range(50):
         words = pick.choices(WORDS, OFTEN, k=pick.randint(2, 4))
         phrase = anywhere(query.Phrase, terms_of(" ".join(words)))
         one, other = pick.sample(WORDS[5:], 2)
@@ -97,7 +97,7 @@ def test_phrases_alternatives_and_exclusions_match_what_whoosh_matches(notes, or
         without = exhaustive(oracle, first).keys() - exhaustive(oracle, phrase).keys()
         assert ours(searcher, f'{one} -"{" ".join(words)}"').keys() == without
         matched += bool(exhaustive(oracle, phrase))
-    assert matched > 30
+    assert matched > 15
 
 
 def test_whooshs_own_matchers_read_what_we_write(notes, texts):

@@ -46,6 +46,20 @@ def test_no_note_of_a_real_store_is_a_duplicate_of_another(flask):
         assert duplicates(flask.store, note.title, note.body, exclude_key=note.key) == []
 
 
+def test_a_repeated_body_is_a_duplicate_whatever_else_the_old_note_has(notes):
+    body = "Jobs wait in a queue for a connection once ten connections are taken."
+    header = {"tags": ("db", "capacity"), "files": ("src/storage/db.py",), "hook": "raise MAX_SIZE"}
+    notes.put("1", body, title="The pool is fixed at ten", **header)
+    again = body.replace("once", "when")
+    assert [hit.slug for hit in duplicates(notes.store, "The pool holds ten", again)] == ["1"]
+    later = "Pgbouncer sits in front since March, with its own limits, timeouts, users and logs."
+    notes.put("1", f"{body}\n\n{later}", title="Database capacity planning", **header)
+    assert [hit.slug for hit in duplicates(notes.store, "Slow exports", again)] == ["1"]
+    assert (
+        duplicates(notes.store, "Mail", "Jobs wait in a queue until the mail server is up.") == []
+    )
+
+
 def test_a_store_of_one_note_and_no_store(folder):
     assert duplicates(folder.store, "Pool", "The pool holds ten connections.") == []
     folder.attic.stash("The pool holds ten connections.", title="Pool size")

@@ -6,27 +6,29 @@ import marshal
 import re
 import sys
 from array import array
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from functools import lru_cache, partial
-from itertools import chain
+from itertools import chain, compress
 
 from attic.search.analysis import cut
-from attic.search.lexicon import lexicon_line, write_lexicon
-from attic.search.postings import BODY, FIELDS, HEAD, pack
+from attic.search.lexicon import Lexicon, lexicon_line, prefix_term, write_lexicon
+from attic.search.postings import BODY, FIELDS, HEAD, pack, prefix_fields
 from attic.search.segment import CATALOG, LEXICON, ORIGINS, SEQUENCES, Card, card_of, seal
 from attic.search.sequences import END_OF_HEAD, END_OF_NOTE, END_OF_TEXT, RESERVED
 from attic.search.words import COMMON
 from attic.store.naming import legacy_slug, make_hook
 from attic.store.note import Note
 
-# These bound the memory of a build. Smaller segments make it, and each new prefix, slower.
-_MOST_NOTES = 6_000
-_MOST_PARTS = 2_000_000
-_MOST_TERMS = 60_000
+# These bound the memory of a build. Smaller segments make it, and each new word, slower.
+_MOST_NOTES = 2_500
+_MOST_PARTS = 1_000_000
+_MOST_TERMS = 30_000
 # The common words have the first codes, in this order.
 _FIRST_CODES = [*RESERVED, *sorted(COMMON)]
 _COMMON_PAIR = re.compile(f"(?=([{chr(len(RESERVED))}-{chr(len(_FIRST_CODES) - 1)}]{{2}}))")
-_AROUND_WORDS = "`'\"()[]{},;:!?*"
+# No term spans these, and the shorter runs between them repeat far more often.
+_SEPARATORS = str.maketrans(dict.fromkeys('`"()[]{},;', " "))
+_AROUND_WORDS = "':!?*~<>="
 
 
 def head_texts(note: Note, card: Card) -> list[str]:
@@ -82,9 +84,7 @@ class SegmentBuilder:
         self._rows: list[bytes] = []
         self._archived: list[int] = []
         self._origins: list[tuple[str, str]] = []
-        self._inverted: dict[str, defaultdict[str, array[int]]] = {
-            field: defaultdict(partial(array, "I")) for field in FIELDS
-        }
+        self._terms: dict[str, deque[tuple[str, ...]]] = {field: deque() for field in FIELDS}
         self._lengths: dict[str, list[int]] = {field: [] for field in FIELDS}
         self._sequences: list[str] = []
         self._parts = 0
@@ -99,8 +99,8 @@ class SegmentBuilder:
 
     def add(self, note: Note) -> None:
         card = card_of(note)
-        head = self._invert(HEAD, head_texts(note, card))
-        body = self._invert(BODY, body_texts(note))
+        head = self._add_field(HEAD, head_texts(note, card))
+        body = self._add_field(BODY, body_texts(note))
         self._sequences.append(head + END_OF_HEAD + body)
         self._parts += len(head) + len(body)
         if card.archived:
@@ -109,7 +109,7 @@ class SegmentBuilder:
         self._rows.append(marshal.dumps(tuple(card)))
         self._origins.append((note.version, note.listed_hook))
 
-    def finish(self) -> bytes:
+    def finish(self) -> list[bytes]:
         """Uses the builder up: what it holds is let go as it is written, to keep the peak low."""
         terms, lexicon = "\n".join(self._chunks.codes), write_lexicon(self._chunks.lines)
         catalog = (self._keys, self._rows, self._archived, self._lengths, self.is_full)
@@ -120,22 +120,49 @@ class SegmentBuilder:
             LEXICON: seal(lexicon),
             SEQUENCES: seal(marshal.dumps((terms, END_OF_NOTE.join(self._sequences)))),
         }
-        del self._origins, self._sequences
-        return pack(self._inverted, extras)
+        del self._origins, self._sequences, self._rows, catalog
+        fields = {field: _inverted(notes) for field, notes in self._terms.items()}
+        _add_prefixes(fields, Lexicon(lexicon), len(self))
+        return pack(fields, extras)
 
-    def _invert(self, field: str, texts: list[str]) -> str:
-        """Adds the field's postings, and returns its sequence."""
-        pieces = [text.split() for text in texts if text]
-        counts = Counter(chain.from_iterable(map(self._chunks.__getitem__, chain(*pieces))))
+    def _add_field(self, field: str, texts: list[str]) -> str:
+        """Returns its sequence."""
+        pieces = [text.translate(_SEPARATORS).split() for text in texts if text]
+        terms = tuple(chain.from_iterable(map(self._chunks.__getitem__, chain(*pieces))))
         sequences = ["".join(map(self._chunks.sequence.__getitem__, piece)) for piece in pieces]
         sequence = END_OF_TEXT.join(sequences)
-        counts.update(map(_pair_term, _COMMON_PAIR.findall(sequence)))
-        inverted, number = self._inverted[field], len(self._keys)
-        for postings, count in zip(map(inverted.__getitem__, counts), counts.values(), strict=True):
-            postings.append(number)
-            postings.append(count)
+        self._terms[field].append((*terms, *map(_pair_term, _COMMON_PAIR.findall(sequence))))
         self._lengths[field].append(sum(map(len, sequences)))
         return sequence
+
+
+def _inverted(notes: deque[tuple[str, ...]]) -> dict[str, array[int]]:
+    """Each term's postings, as `pack` takes them. Empties `notes`."""
+    inverted: dict[str, array[int]] = defaultdict(partial(array, "I"))
+    for number in range(len(notes)):
+        for term, count in Counter(notes.popleft()).items():
+            postings = inverted[term]
+            postings.append(number)
+            postings.append(count)
+    return inverted
+
+
+def _add_prefixes(fields: dict[str, dict[str, array[int]]], lexicon: Lexicon, notes: int) -> None:
+    for prefix in lexicon.ready_prefixes():
+        terms = lexicon.completing(prefix)
+        for inverted in map(fields.__getitem__, prefix_fields(prefix)):
+            if lists := [inverted[term] for term in terms if term in inverted]:
+                inverted[prefix_term(prefix)] = _summed(lists, notes)
+
+
+def _summed(lists: list[array[int]], notes: int) -> array[int]:
+    """The postings of several terms as those of one."""
+    if len(lists) == 1:
+        return lists[0]
+    counts, flat = [0] * notes, chain.from_iterable(lists)
+    for number, count in zip(flat, flat, strict=True):
+        counts[number] += count
+    return array("I", list(chain.from_iterable(compress(enumerate(counts), counts))))
 
 
 @lru_cache(maxsize=1 << 12)

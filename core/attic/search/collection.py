@@ -12,8 +12,8 @@ from math import log
 from operator import contains
 from typing import NamedTuple
 
-from attic.search.lexicon import Entry
-from attic.search.postings import BODY, FIELDS, HEAD
+from attic.search.lexicon import READY_PREFIX, Entry, prefix_term
+from attic.search.postings import BODY, FIELDS, HEAD, prefix_fields
 from attic.search.segment import Card, Segment
 from attic.search.sequences import END_OF_NOTE, is_followed
 from attic.search.snapshot import Snapshot
@@ -117,6 +117,9 @@ class Collection:
     def entries(self, prefix: str) -> set[Entry]:
         return {entry for shard in self.shards for entry in shard.segment.lexicon.starting(prefix)}
 
+    def spelled(self, word: str) -> set[Entry]:
+        return self.entries(f"{word}\t")
+
     def rarity(self, term: str) -> float:
         """A term's weight, estimated without reading its postings."""
         counts = (
@@ -144,17 +147,13 @@ class Collection:
         return self._cached((term,), lambda _: (term,), FIELDS)
 
     def completions(self, prefix: str) -> Postings:
-        """The words that start so, scored as if they were one word.
-
-        One letter starts a word of nearly every body, so it is looked for in heads alone.
-        """
+        """The words that start so, scored as if they were one word."""
 
         def terms(segment: Segment) -> set[str]:
-            entries = segment.lexicon.starting(prefix)
-            # A name whose first part starts so is counted by that part.
-            return {term for _, term, parts in entries if not parts.startswith(prefix)}
+            is_ready = len(prefix) <= READY_PREFIX
+            return {prefix_term(prefix)} if is_ready else segment.lexicon.completing(prefix)
 
-        return self._cached((prefix, "*"), terms, FIELDS if len(prefix) > 1 else (HEAD,))
+        return self._cached((prefix, "*"), terms, prefix_fields(prefix))
 
     @cached_property
     def _sequences(self) -> tuple[dict[str, str], dict[str, int]]:

@@ -20,6 +20,7 @@ _BLOCK = 8_000
 _MOST_BLOCKS = 3
 _MOST_MATCHES = 200
 _CHUNK = re.compile(r"\S+")
+_ONE_WORD = re.compile(r"[A-Za-z][a-z]*[.,:;)]*")
 _LINE_MARKUP = re.compile(
     r"\n[ \t]*+(?:#{1,6} |> ?|[-*+] (?:\[[ xX]\] )?|(?:```|~~~)\w*$|[-=|: ]{3,}+$)", re.MULTILINE
 )
@@ -83,7 +84,12 @@ class Highlighter:
         if len(chunks) != len(folded):
             folded = [_squeezed(chunk) for chunk in chunks]
         places = {place for hint in hints for place, one in enumerate(folded) if hint in one}
-        return [chunks[place] for place in sorted(places)]
+        starts = tuple(hints)
+        return [
+            chunks[place]
+            for place in sorted(places)
+            if folded[place].startswith(starts) or not _ONE_WORD.fullmatch(chunks[place])
+        ]
 
     def _matches(self, text: str) -> list[_Match]:
         if not self._marks:

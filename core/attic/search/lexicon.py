@@ -9,6 +9,9 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+READY_PREFIX = 2
+"""Prefixes up to this long have too many words to gather at a keystroke, so each is a term too."""
+
 
 class Entry(NamedTuple):
     word: str
@@ -18,6 +21,10 @@ class Entry(NamedTuple):
 
 def lexicon_line(word: str, term: str, parts: Iterable[str] = ()) -> str:
     return f"{word}\t{term}\t{' '.join(parts)}\n"
+
+
+def prefix_term(prefix: str) -> str:
+    return f"{prefix} *"
 
 
 def write_lexicon(lines: Iterable[str]) -> bytes:
@@ -31,8 +38,20 @@ class Lexicon:
     def starting(self, prefix: str) -> list[Entry]:
         return [Entry(*line.split("\t")) for line in self._lines(prefix).split("\n") if line]
 
-    def spelled(self, word: str) -> list[Entry]:
-        return self.starting(word + "\t")
+    def completing(self, prefix: str) -> set[str]:
+        """The terms of the words that start so. A name whose first part does is left to that."""
+        lines = (line.split("\t") for line in self._lines(prefix).split("\n") if line)
+        return {term for _, term, parts in lines if not parts.startswith(prefix)}
+
+    def ready_prefixes(self) -> set[str]:
+        starts = set(re.findall(f"\n([^\t]{{1,{READY_PREFIX}}})", self._data.decode()))
+        return {start[:end] for start in starts for end in range(1, READY_PREFIX + 1)}
+
+    def with_stem_like(self, term: str) -> list[Entry]:
+        """The words whose term starts as this one does, and is about as long."""
+        length = f"{{{len(term) - 1},{len(term) + 1}}}"
+        lines = re.findall(f"\n([^\t]+)\t([^\t]{length})\t", self._lines(term[0]))
+        return [Entry(*line) for line in lines]
 
     def resembling(self, word: str, slack: int) -> set[str]:
         """Words of about this length that start as it does, or differ only in how they start."""

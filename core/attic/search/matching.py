@@ -6,15 +6,16 @@ from collections.abc import Sequence
 from itertools import chain, compress, islice, pairwise, product
 from typing import NamedTuple
 
-from attic.search.analysis import Compound, Part
+from attic.search.analysis import Compound, Name, Part
 from attic.search.collection import Collection, Postings, Scores, add_scores, best_scores
-from attic.search.words import COMMON, is_filler
+from attic.search.words import COMMON, is_filler, stem
 
 Terms = tuple[str, ...]
 
 _UNFINISHED = 0.5
 """What a completion is worth, beside the word as it was typed."""
 _MOST_SPELLINGS = 16
+_LONGEST_HALF = 12
 
 
 class Mark(NamedTuple):
@@ -38,6 +39,9 @@ def find(collection: Collection, compound: Compound) -> Found:
     parts = compound.parts
     if len(parts) == 1:
         found = _term(collection, parts[0].term)
+        for terms in () if compound.unspaced else _cuts(collection, parts[0]):
+            apart = add_scores({}, _in_a_row(collection, terms), 1 / len(terms))
+            found = either(found, Found(apart, (Mark(terms),)))
     else:
         found = find_phrase(collection, [compound])
     wholes = [compound.written, *(name.term for name in compound.names if name.parts == parts)]
@@ -90,9 +94,11 @@ def _spellings(collection: Collection, compounds: Sequence[Compound]) -> list[Te
         for part in parts:
             if name := names.get(part):
                 own = (part, *islice(parts, len(name.parts) - 1))
-                choices.append([_terms(own), (name.term,), *_cuts(collection, name.word)])
+                rest = _terms(own[1:])
+                finer = (cut + rest for cut in _cuts(collection, part))
+                choices.append([_terms(own), (name.term,), *_cuts(collection, name), *finer])
             else:
-                cuts = () if compound.unspaced else _cuts(collection, part.word)
+                cuts = () if compound.unspaced else _cuts(collection, part)
                 choices.append([(part.term,), *cuts])
     spellings = product(*(dict.fromkeys(choice) for choice in choices))
     return [tuple(chain(*spelling)) for spelling in islice(spellings, _MOST_SPELLINGS)]
@@ -102,8 +108,19 @@ def _terms(parts: Sequence[Part]) -> Terms:
     return tuple(part.term for part in parts)
 
 
-def _cuts(collection: Collection, word: str) -> list[Terms]:
-    return sorted(tuple(parts.split()) for _, _, parts in collection.entries(f"{word}\t") if parts)
+def _cuts(collection: Collection, whole: Part | Name) -> list[Terms]:
+    """How the notes take a word apart. One that none has may be two of theirs, like `Node.js`."""
+    word = whole.word
+    if entries := collection.spelled(word):
+        return sorted(tuple(parts.split()) for _, _, parts in entries if parts)
+    if not word.isalpha() or collection.term(whole.term).ids:
+        return []
+    halves = ((word[:at], word[at:]) for at in range(1, min(len(word) - 1, _LONGEST_HALF)))
+    return [
+        (stem(left), stem(right))
+        for left, right in halves
+        if left != "a" and collection.spelled(left) and collection.spelled(right)
+    ]
 
 
 def _in_a_row(collection: Collection, terms: Terms, then: set[str] | None = None) -> Scores:

@@ -8,7 +8,7 @@ from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
 
-from attic.search.analysis import Compound, compounds, cut
+from attic.search.analysis import AS_WRITTEN, Compound, compounds, cut, terms_of
 from attic.search.collection import Collection
 from attic.search.matching import (
     Found,
@@ -21,11 +21,14 @@ from attic.search.matching import (
 )
 from attic.search.query import Query, Words
 from attic.search.spelling import correct, is_swap
-from attic.search.words import UNSPACED_FILLER, VAGUE, is_filler
+from attic.search.words import UNSPACED_FILLER, VAGUE, fold, is_filler
 
 _MOST_KEYWORDS = 3
 _MOST_CLAUSES = 64
 _MOST_CORRECTED = 4
+_MOST_QUALIFIERS = 8
+_LINE_NUMBER = re.compile(r"(?::\d{1,9}(?:-\d{1,9})?){1,2}$")
+_QUALIFIER = re.compile(r"(?:[/\\.]|::|->)(?=[^\W\d])")
 _PLAIN_HYPHENS = re.compile(r"[A-Za-z][a-z]*(?:-[a-z]+)+")
 
 Replacement = tuple[int, int, str]
@@ -84,6 +87,25 @@ def find_exactly(collection: Collection, words: Words) -> Found:
         written = collection.term(cut_up[0].written).as_scores()
         return Found(written or found.scores, found.marks)
     return found
+
+
+def with_flags(collection: Collection, query: Query) -> Query:
+    """`rm -rf` is text where a note says just that: it would leave out the very note it means."""
+    wanted, unwanted = list(query.wanted), []
+    for words in query.unwanted:
+        flag = Words(f"-{words.text}", words.start - 1)
+        before = query.text[: flag.start].split()[-1:]
+        if not words.quoted and before and _is_command(collection, before[0], flag.text):
+            wanted.append((flag,))
+        else:
+            unwanted.append(words)
+    wanted.sort(key=lambda group: group[0].start)
+    return query._replace(wanted=tuple(wanted), unwanted=tuple(unwanted))
+
+
+def _is_command(collection: Collection, word: str, flag: str) -> bool:
+    written = collection.term(AS_WRITTEN + fold(flag)).as_scores().keys()
+    return bool(written and written & find_phrase(collection, cut(word) + cut(flag)).scores.keys())
 
 
 def _pieces(words: Words, *, split_hyphens: bool = False) -> Iterator[_Piece]:
@@ -158,7 +180,7 @@ class _Planner:
         elif (scattered := self._scattered(piece)).scores:
             self._exact.append(Clause(scattered))
         elif not vague:
-            self._guesses.append(self._corrected(piece))
+            self._guesses.append(self._corrected(piece) or self._shortened(piece))
 
     def _scattered(self, piece: _Piece) -> Found:
         if len(piece.compound.parts) < 2 or piece.chunk[piece.compound.start] == "-":
@@ -208,6 +230,19 @@ class _Planner:
             return None
         found = find_exactly(collection, Words(text[compound.start :]))
         return _Guess(found, tuple(replacements), swaps) if found.scores else None
+
+    def _shortened(self, piece: _Piece) -> _Guess | None:
+        """A pasted path or name may say more than any note: `/srv/app/db.py:40`, `self.get_id`."""
+        start, end = piece.compound.start, piece.compound.end
+        text = _LINE_NUMBER.sub("", piece.chunk[start:end])
+        rests = [text, *(text[qualifier.end() :] for qualifier in _QUALIFIER.finditer(text))]
+        for rest in rests[-_MOST_QUALIFIERS:]:
+            if len(rest) < end - start and len(terms_of(rest)) > 1:
+                found = find_exactly(self._collection, Words(rest))
+                if found.scores:
+                    root = len(piece.chunk[:start].rstrip("./\\~"))
+                    return _Guess(found, ((piece.start + root, piece.start + end, rest),), True)
+        return None
 
     def _trusts(self, guess: _Guess) -> bool:
         """A guess must not turn a question about something else into a match."""

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import io
 import pickle
+import struct
 from array import array
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
@@ -29,6 +30,7 @@ HEAD, BODY = FIELDS = ("head", "body")
 
 _FORMAT = Frequency()
 _MOST_INLINED = 16
+_COMPOUND_HEADER = struct.Struct("!qi")
 
 
 class _WholeListWriter(W3PostingsWriter):  # type: ignore[misc]
@@ -54,12 +56,17 @@ def _inlined(numbers: list[int], counts: list[int]) -> bytes:
     return summary + pickle.dumps((numbers, counts, ()), 2)
 
 
+def prefix_fields(prefix: str) -> tuple[str, ...]:
+    """One letter starts a word of nearly every body, so it is looked for in heads alone."""
+    return FIELDS if len(prefix) > 1 else (HEAD,)
+
+
 def whoosh_segment() -> Any:
     return W3Segment(W3Codec(), "notes", segid="0")
 
 
-def pack(fields: Mapping[str, dict[str, array[int]]], extras: Mapping[str, bytes]) -> bytes:
-    """One Whoosh compound file, holding the postings and `extras` under their names.
+def pack(fields: Mapping[str, dict[str, array[int]]], extras: Mapping[str, bytes]) -> list[bytes]:
+    """The pieces of a Whoosh compound file, with the postings and `extras` under their names.
 
     A term maps to a note's number, its count there, the next note's number, and so on. The
     terms are removed as they are written.
@@ -80,11 +87,17 @@ def pack(fields: Mapping[str, dict[str, array[int]]], extras: Mapping[str, bytes
                 writer.finish_term()
         writer.finish_field()
     writer.close()
-    del writer
-    storage.files.update(extras)
-    packed = RamStorage()
-    CompoundStorage.assemble(packed.create_file("all"), storage, storage.list())
-    return bytes(packed.files["all"])
+    return _compound({**storage.files, **extras})
+
+
+def _compound(files: Mapping[str, bytes]) -> list[bytes]:
+    """What `CompoundStorage.assemble` writes, without its two copies of everything."""
+    places, offset = {}, _COMPOUND_HEADER.size
+    for name, data in files.items():
+        places[name] = {"offset": offset, "length": len(data)}
+        offset += len(data)
+    directory = pickle.dumps(places, 2) + pickle.dumps({}, 2)
+    return [_COMPOUND_HEADER.pack(offset, len(directory)), *files.values(), directory]
 
 
 class PackedFile:

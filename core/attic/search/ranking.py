@@ -7,16 +7,17 @@ from collections.abc import Collection as Ids
 from contextlib import suppress
 
 from attic.errors import AtticError
-from attic.search.collection import Collection, Scores
+from attic.search.collection import Collection, Scores, idf
 from attic.search.filters import Facets, count_facets, passing
 from attic.search.highlighting import Highlighter, Ranges
-from attic.search.planning import Plan, find_exactly, plan
+from attic.search.planning import Plan, find_exactly, plan, with_flags
 from attic.search.query import Query
 from attic.search.results import Hit
 from attic.search.scoring import match, rank
 from attic.search.segment import Card
 from attic.search.sources import Source
-from attic.store.reading import read_note
+from attic.store.document import Document
+from attic.store.files import read_bytes
 
 FindStale = Callable[[Ids[str]], Ids[str]]
 """Given some ids, those of them that are stale."""
@@ -35,7 +36,7 @@ class Ranking:
         self.correction = planned.correction if planned else None
         self.only_filler = bool(planned and planned.only_filler)
         self._collection, self._scores, self._find_stale = collection, scores, find_stale
-        clauses = planned.clauses if planned else ()
+        self._clauses = clauses = planned.clauses if planned else ()
         self._highlighter = Highlighter(mark for clause in clauses for mark in clause.found.marks)
         self._hits: dict[str, Hit] = {}
 
@@ -48,6 +49,19 @@ class Ranking:
     def score(self, id: str) -> float:
         return self._scores.get(id, 0.0)
 
+    def coverage(self, id: str) -> tuple[float, int]:
+        """The note's share of the query by weight, and its words of it, those in the head twice."""
+        card, held, missing, words = self.card(id), 0.0, 0.0, 0
+        head = " ".join((card.title, *card.tags, *card.files))
+        for scores, marks in (clause.found for clause in self._clauses if not clause.vague):
+            weight = idf(max(len(scores), 1), self._collection.size)
+            if id in scores:  # code or a phrase weighs as much as its parts
+                held += weight * max([1, *(len(mark.terms) for mark in marks)])
+                words += 2 if Highlighter(marks).ranges(head) else 1
+            else:
+                missing += weight
+        return held / (held + missing), words
+
     def highlights(self, text: str) -> Ranges:
         return self._highlighter.ranges(text)
 
@@ -56,8 +70,8 @@ class Ranking:
         if id not in self._hits:
             card, (store, branch) = self.card(id), self.source(id)
             if body is None:
-                with suppress(AtticError):  # it went after the search; the next one will know
-                    body = read_note(store, card.key, {}).body
+                with suppress(AtticError, ValueError):  # it has changed; the next search will know
+                    body = Document.from_bytes(read_bytes(f"{store.root}/{card.key}") or b"").body
             snippet, ranges = self._highlighter.snippet(body or "")
             if not ranges and (in_hook := self.highlights(card.hook)) and card.hook != card.title:
                 snippet, ranges = card.hook, in_hook
@@ -79,6 +93,7 @@ def answer(collection: Collection, query: Query, find_stale: FindStale) -> Ranki
         kept = _narrowed(collection, query, collection.cards.keys(), find_stale)
         ids = [id for id in collection.newest_first if id in kept]
         return Ranking(collection, ids, {}, None, find_stale)
+    query = with_flags(collection, query)
     planned = plan(collection, query)
     scores = match(planned)
     if query.filters or query.unwanted:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from functools import cache
+from itertools import pairwise
 from math import log, sqrt
 
 from attic.search.analysis import terms_of
@@ -17,6 +18,9 @@ DUPLICATE = 0.55
 """The least cosine of two notes' weighted words."""
 _SAME_TITLE = 0.8
 _LIKE_TITLE, _LIKE_TEXT = 0.5, 0.4
+_REPEATED, _FEWEST_PAIRS = 0.7, 4
+"""A body is a repeat, under any title, if a note has this share of its pairs of words."""
+_COMPARED = 5
 _LONGEST_READ = 20_000
 _MOST_PARTS = 3_000
 _MOST_TERMS = 150
@@ -29,18 +33,23 @@ def related(collection: Collection, id: str, limit: int) -> Ranking:
     scores = {
         other: cosine * (ARCHIVED if other in collection.archived else 1)
         for other in likeness.candidates(limit + 5, without=id)
-        if (cosine := likeness.of_text(other)) >= RELATED
+        if (cosine := likeness.of_text(*_read(collection, other))) >= RELATED
     }
     return _ranking(collection, scores, limit)
 
 
 def duplicates(collection: Collection, title: str, body: str, without: str | None) -> Ranking:
-    likeness = _Likeness(collection, terms_of(title), terms_of(body[:_LONGEST_READ]))
+    """A note's tags, citations and hook are left out, since the new text is given without any."""
+    terms = terms_of(body[:_LONGEST_READ])
+    likeness, pairs = _Likeness(collection, terms_of(title), terms), _pairs(terms)
     scores = {}
-    for other in likeness.candidates(5, without=without):
-        text, heading = likeness.of_text(other), likeness.of_title(other)
+    for other in likeness.candidates(_COMPARED, without=without):
+        its_title, its_body = terms_of(collection.card(other).title), _read(collection, other)[1]
+        text, heading = likeness.of_text(its_title, its_body), likeness.of_title(its_title)
+        repeated = len(pairs & _pairs(its_body))
         if (
             text >= DUPLICATE
+            or repeated >= max(_FEWEST_PAIRS, _REPEATED * len(pairs))
             or (heading >= _LIKE_TITLE and text >= _LIKE_TEXT)
             or (heading >= _SAME_TITLE and (text >= RELATED or not body.strip()))
         ):
@@ -77,11 +86,11 @@ class _Likeness:
                 break
         return sorted(scores, key=lambda id: (-scores[id], id))[:most]
 
-    def of_text(self, id: str) -> float:
-        return _cosine(self._whole, self._vector(*_read(self._collection, id)))
+    def of_text(self, head: list[str], body: list[str]) -> float:
+        return _cosine(self._whole, self._vector(head, body))
 
-    def of_title(self, id: str) -> float:
-        return _cosine(self._head, self._vector(terms_of(self._collection.card(id).title), []))
+    def of_title(self, title: list[str]) -> float:
+        return _cosine(self._head, self._vector(title, []))
 
     def _vector(self, head: list[str], body: list[str]) -> Scores:
         counts = Counter(term for term in head * _HEAD_COUNT + body if _is_telling(term))
@@ -89,6 +98,10 @@ class _Likeness:
         weights = {term: (1 + log(count)) * self._weight(term) for term, count in common}
         length = sqrt(sum(weight * weight for weight in weights.values()))
         return {term: weight / length for term, weight in weights.items()}
+
+
+def _pairs(terms: list[str]) -> set[tuple[str, str]]:
+    return set(pairwise(filter(_is_telling, terms)))
 
 
 def _is_telling(term: str) -> bool:

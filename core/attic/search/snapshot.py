@@ -10,7 +10,7 @@ import io
 import marshal
 import os
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -20,7 +20,7 @@ from attic.search.segment import DamagedIndex, Segment, seal, unseal
 from attic.store.files import write_atomic
 from attic.store.reading import Stamp
 
-FORMAT = 3
+FORMAT = 4
 """Raise it with any change to what is stored, the analysis included."""
 MANIFEST = "manifest"
 LOCK = "lock"
@@ -137,15 +137,17 @@ def is_intact(folder: Path, saved: SavedFile) -> bool:
         return False
 
 
-def new_layer(data: bytes, folder: Path | None) -> Layer:
+def new_layer(pieces: Sequence[bytes], folder: Path | None) -> Layer:
     """Saved in the folder if there is one and it can be written, else held in memory."""
     if folder:
         path = folder / f"{os.urandom(8).hex()}.seg"
-        with suppress(OSError, DamagedIndex):
-            write_atomic(path, data, durable=len(data) > _WORTH_SYNCING)
-            saved = SavedFile(path.name, stamp_of(os.lstat(path)), zlib.crc32(data))
+        try:
+            saved = _write(path, pieces)
             return Layer(_open(path), frozenset(), saved)
-    return Layer(Segment(io.BytesIO(data)), frozenset(), None)
+        except (OSError, DamagedIndex):
+            with suppress(OSError):
+                path.unlink()
+    return Layer(Segment(io.BytesIO(b"".join(pieces))), frozenset(), None)
 
 
 def save(folder: Path, snapshot: Snapshot) -> None:
@@ -157,6 +159,19 @@ def save(folder: Path, snapshot: Snapshot) -> None:
     for name in set(os.listdir(folder)) - {MANIFEST, LOCK, *(saved[0] for saved, _ in listed)}:
         with suppress(OSError):  # Windows keeps a file that a reader has open, until next time
             os.unlink(folder / name)
+
+
+def _write(path: Path, pieces: Sequence[bytes]) -> SavedFile:
+    """In place, since no reader looks at a segment before a manifest names it."""
+    checksum = 0
+    with open(path, "xb") as file:
+        for piece in pieces:
+            file.write(piece)
+            checksum = zlib.crc32(piece, checksum)
+        if file.tell() > _WORTH_SYNCING:
+            file.flush()
+            os.fsync(file.fileno())
+    return SavedFile(path.name, stamp_of(os.lstat(path)), checksum)
 
 
 def _open(path: Path) -> Segment:

@@ -22,7 +22,7 @@ def correct(collection: Collection, word: str) -> str | None:
         if len(letters.symmetric_difference(other)) <= 2 * slack and other.isalpha()
         if (edits := distance(word, other, slack)) <= slack
         if len(word) > _SHORTEST or is_swap(word, other)
-    ]
+    ] or _near_by_stem(collection, word)
     ranked = [
         (edits, not is_swap(word, other), -holders, other)
         for edits, other in near
@@ -30,6 +30,20 @@ def correct(collection: Collection, word: str) -> str | None:
     ]
     best = min(ranked)[-1] if ranked else None
     return None if best and is_filler(best) else best
+
+
+def _near_by_stem(collection: Collection, word: str) -> list[tuple[int, str]]:
+    """The notes may have the word only in another form: `sesion`, where they say `sessions`."""
+    if len(term := stem(word)) <= _SHORTEST:
+        return []
+    lexicons = (shard.segment.lexicon for shard in collection.shards)
+    letters = set(term)
+    return [
+        (distance(word, other, 2), other)
+        for other, its_term, _ in set().union(*(one.with_stem_like(term) for one in lexicons))
+        if len(letters.symmetric_difference(its_term)) <= 2 and other.isalpha()
+        if distance(term, its_term, 1) <= 1
+    ]
 
 
 def is_swap(word: str, other: str) -> bool:
