@@ -8,6 +8,7 @@ from attic.operations.archive import archive, restore
 from attic.operations.prune import prune
 from attic.operations.rebuild import rebuild
 from attic.operations.undo import undo
+from attic.store import transaction
 from tests.support import FIXTURES
 
 
@@ -109,13 +110,16 @@ def test_prune_archives_only_what_is_old_and_unpinned_and_is_undone_at_once(fold
         prune(folder.store, "soon")
 
 
-def test_moving_many_notes_lists_a_folder_once(folder, monkeypatch):
+def test_moving_many_notes_lists_and_syncs_a_folder_once(folder, monkeypatch):
     slugs = [f"note-{number}" for number in range(12)]
     for slug in slugs:
         folder.write(f".attic/items/{slug}.md", "Text")
     listed, listdir = [], os.listdir
     monkeypatch.setattr(os, "listdir", lambda path: listed.append(path) or listdir(path))
+    synced = []
+    monkeypatch.setattr(transaction, "sync_folder", synced.append)
     archive(folder.store, slugs)
+    assert [path.name for path in synced] == ["archive", "items"]
     restore(folder.store, slugs)
     assert [path.name for path in listed if path.parent == folder.store.root] == [
         "archive",

@@ -22,7 +22,7 @@ from attic.store.events import Event, Step, Version
 from attic.store.files import MEGABYTE, NOTE_LIMIT, not_text, read_bytes, sync_folder, write_atomic
 from attic.store.header_values import Value
 from attic.store.index_files import index_line, listed_hook, listed_hooks
-from attic.store.layout import DECISIONS, INDEX, ITEMS, Rehearsal, Store
+from attic.store.layout import ARCHIVE, DECISIONS, INDEX, ITEMS, Rehearsal, Store
 from attic.store.listing_writes import HEADINGS, rewrite, with_appended, with_lines
 from attic.store.locking import StoreLock, store_lock
 from attic.store.naming import make_hook
@@ -187,6 +187,10 @@ class Transaction:
             if not any(holds(self.store, step.after) for step in event.steps):
                 logged.unlink(missing_ok=True)
             raise
+        # Once for all the moves: other writers wait for as long as a large prune takes.
+        if any(before and before.key != after.key for before, after, _ in event.steps):
+            for folder in (ARCHIVE, ITEMS):
+                sync_folder(self.store.root / folder)
 
     def _apply_step(self, step: Step) -> None:
         before, after, _ = step
@@ -207,8 +211,6 @@ class Transaction:
             check_untouched()
         if source != target:
             os.rename(source, target)
-            sync_folder(target.parent)
-            sync_folder(source.parent)
 
     def _update_listings(self, last: bool) -> None:
         lines: dict[str, str | None] = {}

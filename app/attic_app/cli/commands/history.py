@@ -65,13 +65,16 @@ def _list_writes(session: Session, entries: Sequence[versions.LogEntry]) -> None
         session.reply({"writes": list(map(_write_json, entries))})
         return
     for entry in entries:
-        what = ", ".join(entry.slugs) if len(entry.slugs) < 4 else counted(len(entry.slugs), "note")
         remark = f" by {entry.author}" if entry.author else ""
         remark += (" (undone)" if entry.undone else "") + _elsewhere(session, entry.worktree)
         start = Styled(f"{entry.id}  {local_time(entry.time)}  {entry.via:<8}", "muted")
-        session.out.line(start, f"{entry.action:<8} ", Styled(what, "name"), remark)
+        session.out.line(start, f"{entry.action:<8} ", _named(entry.slugs), remark)
     if not entries:
         session.out.line("Nothing has been written here from this account yet.")
+
+
+def _named(names: Sequence[str]) -> Styled:
+    return Styled(", ".join(names) if len(names) < 4 else counted(len(names), "note"), "name")
 
 
 def _list_versions(session: Session, kept: Sequence[versions.KeptVersion], limit: int) -> None:
@@ -116,7 +119,7 @@ def undo_write(session: Session, event: str | None) -> None:
     changes = session.attic.undo(event)
     notes, warnings = [change.note for change in changes], changes[0].warnings
     items = [{"slug": note.slug, "file": note.file, "archived": note.archived} for note in notes]
-    names = Styled(", ".join(note.handle for note in notes), "name")
+    names = _named([note.handle for note in notes])
     where = " It is in the archive." if len(notes) == 1 and notes[0].archived else ""
     payload = {"id": changes[0].event, "items": items, "warnings": warnings}
     session.reply(payload, "Undid the write to ", names, f".{where}")
