@@ -1,6 +1,9 @@
 import json
+import shutil
 
 import pytest
+
+from tests.support import Project
 
 DB = """\
 SIZE = 10
@@ -21,10 +24,21 @@ def retry(work):
 """
 
 
+@pytest.fixture(scope="session")
+def first_shop(tmp_path_factory):
+    """Where the first test leaves its repository for the others to copy."""
+    return tmp_path_factory.mktemp("shop") / "repo"
+
+
 @pytest.fixture
-def shop(repo):
+def shop(first_shop, tmp_path):
     """A repository with code, and one note that cites a symbol of it."""
-    repo.commit("Add the pool", {"src/db.py": DB})
+    if not first_shop.exists():
+        first = Project(first_shop).init_git()
+        first.commit("Start", {"README.md": "# Project\n"})
+        first.commit("Add the pool", {"src/db.py": DB})
+    skipped = shutil.ignore_patterns("*.sample", "*.lock")
+    repo = Project(shutil.copytree(first_shop, tmp_path / "shop", ignore=skipped))
     repo.attic.stash(
         "Jobs wait in a queue for a connection once ten connections are taken.",
         slug="pool-size",

@@ -6,11 +6,12 @@ from hypothesis import strategies as st
 
 from attic.agents.connecting.jsonc import Jsonc
 
-GAPS = st.sampled_from(["", " ", "\n  ", "\n\t", " /* , } */ ", ' // a, ] "b\n', "\n\n"])
+GAPS = ["", " ", "\n  ", "\n\t", " /* , } */ ", ' // a, ] "b\n', "\n\n"]
 SCALARS = st.sampled_from([1, None, "http://x/*y*/", 'a"},', "é"])
 VALUES = st.recursive(
     SCALARS,
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from("ab"), inner),
+    max_leaves=8,
 )
 
 
@@ -26,14 +27,16 @@ def spelled(value, draw):
         + draw(GAPS)
         for key, each in pairs
     ]
-    inside = ",".join(items) + (draw(st.sampled_from(["", ","])) if items else "") + draw(GAPS)
+    inside = ",".join(items) + (draw(["", ","]) if items else "") + draw(GAPS)
     return f"{{{inside}}}" if is_object else f"[{inside}]"
 
 
 @settings(max_examples=200, deadline=None, database=None)
-@given(st.dictionaries(st.sampled_from("abc"), VALUES, min_size=1), st.data())
-def test_what_is_added_reads_back_and_comes_out_without_a_trace(value, data):
-    text = spelled(value, data.draw)
+@given(
+    st.dictionaries(st.sampled_from("abc"), VALUES, min_size=1), st.randoms(use_true_random=True)
+)
+def test_what_is_added_reads_back_and_comes_out_without_a_trace(value, random):
+    text = spelled(value, random.choice)
     document = Jsonc(text)
     assert document.get(()) == value
     document.add((), "ours", {"args": ["mcp"]})

@@ -14,6 +14,7 @@ SKILLS = packaged_skills()
 PAGES = {
     f"{s}/{name}": data.decode() for s, files in SKILLS.items() for name, data in files.items()
 }
+SWEEP, REVIEW = "attic-sweep/SKILL.md", "attic-review/SKILL.md"  # each run by its own test
 BLOCK = re.compile(r"```sh\n(.*?)```", re.DOTALL)
 needs_sh = pytest.mark.skipif(not shutil.which("sh"), reason="the skills' commands are for sh")
 
@@ -48,7 +49,9 @@ def test_commands_stand_only_where_the_next_test_runs_them(page):
 
 
 @needs_sh
-@pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(PAGES[page])])
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if BLOCK.search(PAGES[page]) and page not in (SWEEP, REVIEW)]
+)
 def test_every_command_shown_works(page, shop, change_code):
     change_code()
     if "redact" in PAGES[page]:
@@ -60,7 +63,7 @@ def test_every_command_shown_works(page, shop, change_code):
 @needs_sh
 def test_a_sweep_is_named_for_its_day_and_branch(shop):
     shop.git("switch", "--quiet", "--create", "feature/Pool")
-    run_page(shop, "attic-sweep/SKILL.md")
+    run_page(shop, SWEEP)
     (plan,) = (note for note in shop.attic.notes().notes if note.kind == "plan")
     assert plan.slug == f"session-{plan.date}-feature-pool"
 
@@ -69,6 +72,6 @@ def test_a_sweep_is_named_for_its_day_and_branch(shop):
 def test_a_review_only_proposes(shop, change_code):
     change_code()
     before = shop.attic.note("pool-size")
-    run_page(shop, "attic-review/SKILL.md")
+    run_page(shop, REVIEW)
     assert shop.attic.note("pool-size") == before
     assert [draft.action for draft in pending(shop.store)] == ["verify", "edit", "archive"]

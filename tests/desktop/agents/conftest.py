@@ -1,4 +1,4 @@
-from tests.agents.conftest import change_code, shop
+from tests.agents.conftest import change_code, first_shop, shop
 from tests.desktop.shell.conftest import start
 
-__all__ = ["change_code", "shop", "start"]
+__all__ = ["change_code", "first_shop", "shop", "start"]
