@@ -158,3 +158,22 @@ def test_a_slug_does_not_depend_on_what_the_clone_is_called(repo, bring):
     repo.write("design.md", "# Design\n\nOurs.\n")
     slugs = [bring(repo, name).notes[0].note.slug for name in ("README.md", "design.md")]
     assert slugs == ["readme", "design-2"]
+
+
+@pytest.mark.parametrize("unwritten", [[], ["0002-b"]])
+def test_an_import_that_was_killed_is_finished_by_the_next(folder, bring, unwritten):
+    folder.attic.stash("Ours.", slug="ours")
+    indexes = (".attic/INDEX.md", ".attic/DECISIONS.md")
+    before = {name: folder.read(name) for name in indexes}
+    for name in ("0001-a", "0002-b"):
+        text = f"# Use {name}\n\nStatus: accepted\n\n## Context\n\nWe need {name}.\n"
+        folder.write(f"adr/{name}.md", text)
+    bring(folder, "adr")
+    whole = {name: folder.read(name) for name in indexes}
+    for name, text in before.items():
+        assert text != whole[name]
+        folder.write(name, text)
+    for slug in unwritten:
+        (folder.path / f".attic/items/{slug}.md").unlink()
+    bring(folder, "adr")
+    assert {name: folder.read(name) for name in indexes} == whole

@@ -15,7 +15,7 @@ from attic.importers.walking import is_markdown
 from attic.store.layout import ITEMS, Store
 from attic.store.naming import HANDLE_PREFIX
 
-_ADDRESS = r"<[^<>\n]{1,1000}>|(?:[^\s()]|\([^\s()]{0,200}\)){1,1000}+"
+_ADDRESS = r"<[^<>\n]{1,1000}>|(?>(?:[^\s()]|\([^\s()]{0,200}\)){1,1000})"
 _MEMORY = r"mem:(?P<memory>\w(?:[\w./-]{0,250}\w)?)"
 _LINK = re.compile(
     rf"{CODE_SPAN}"

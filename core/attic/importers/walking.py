@@ -64,7 +64,10 @@ def is_markdown(name: str) -> bool:
 def walk(start: Path) -> Walk:
     """A link that is named is followed; one that is met on the way is not."""
     if not os.path.exists(start):
-        raise NotFound(f"{start} does not exist. Give a folder of markdown notes, or one file.")
+        raise NotFound(
+            f"{start} does not exist. Give a folder of markdown notes, or one file. "
+            "`attic import` alone lists the folders that this project has."
+        )
     start = start.resolve()
     if FOLDER in start.parts:
         raise InvalidInput(f"{start} is part of an attic already. Give a folder of other notes.")

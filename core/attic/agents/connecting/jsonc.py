@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from attic.store.text import BOM, line_end
 
 Pointer = tuple[str | int, ...]
-_GAP = re.compile(rf"(?:[\s{BOM}]++|//[^\r\n]*+|/\*.*?\*/)*+", re.DOTALL)
+_GAP = re.compile(rf"(?>(?:[\s{BOM}]++|//[^\r\n]*+|/\*.*?\*/)*)", re.DOTALL)
 _STRICT = json.JSONDecoder()
 _CLOSERS = {"{": "}", "[": "]"}
 
