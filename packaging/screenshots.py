@@ -94,6 +94,8 @@ def main() -> None:
     application = QApplication([])
     with tempfile.TemporaryDirectory() as scratch:
         home = Path(scratch)
+        # The Overview reads coding agents' transcripts, and a picture must show nobody's.
+        os.environ.update(dict.fromkeys(("CLAUDE_CONFIG_DIR", "CODEX_HOME", "HOME"), scratch))
         settings = Settings(data_dir=home / "data", cache_dir=home / "cache", config_dir=home)
         window = MainWindow(Services(settings))
         window.resize(*map(int, asked.size.split("x")))

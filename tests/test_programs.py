@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from attic.errors import InvalidInput, NotFound
-from attic.programs import editor_arguments
+from attic.programs import editor_arguments, find_program
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the editor here is a shell script")
 
@@ -36,3 +36,12 @@ def test_the_file_is_always_one_argument(code, command, arguments):
 def test_a_bad_command_is_refused(command, error):
     with pytest.raises(error):
         editor_arguments(command, Path("a.py"), 1)
+
+
+def test_a_program_is_never_taken_from_the_working_directory(tmp_path, monkeypatch):
+    (planted := tmp_path / "my-editor").write_text("#!/bin/sh\n")
+    planted.chmod(0o755)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", f".{os.pathsep}{os.pathsep}/bin")
+    assert find_program("my-editor") is None
+    assert find_program(str(planted)) == str(planted)

@@ -13,6 +13,7 @@ from typing import Any
 
 from attic.errors import InvalidInput, StorageError, storage_errors
 from attic.facade import Attic, store_of
+from attic.freshness.git import GitFailed, git_program
 from attic.operations.stash import StashRequest, stash
 from attic.settings import Settings
 from attic.store.dates import days_ago
@@ -29,8 +30,10 @@ DEMO_TOUR = (
 
 def build_demo(folder: Path, settings: Settings) -> Attic:
     """`folder` must be absent or empty. A failure leaves it so."""
-    if not shutil.which("git"):
-        raise InvalidInput("The demo is a git repository, and git is not installed. Install it.")
+    try:
+        git_program()
+    except GitFailed as error:
+        raise InvalidInput(f"The demo is a git repository, and {error}. Install it.") from None
     story = tomllib.loads((files("attic_resources") / "demo/story.toml").read_text("utf-8"))
     with storage_errors(f"build the demo in {folder}"):
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
@@ -94,7 +97,9 @@ def _git(folder: Path, age: int, *arguments: str) -> None:
         environment[f"GIT_{role}_NAME"] = "Attic demo"
         environment[f"GIT_{role}_EMAIL"] = "demo@example.com"
         environment[f"GIT_{role}_DATE"] = f"{int(time.time()) - age * 86400} +0000"
-    done = subprocess.run(["git", *arguments], cwd=folder, env=environment, capture_output=True)
+    done = subprocess.run(
+        [git_program(), *arguments], cwd=folder, env=environment, capture_output=True
+    )
     if done.returncode:
         cause = done.stderr.decode(errors="replace").strip()
         raise StorageError(f"Cannot build the demo in {folder}: git said {cause!r}.")

@@ -57,7 +57,14 @@ def full_path(path: str) -> str:
 
 
 def find_program(name: str) -> str | None:
-    return shutil.which(os.path.expanduser(name), path=full_path(os.environ.get("PATH", "")))
+    """A bare name is never sought in the working directory, which may be a stranger's."""
+    name = os.path.expanduser(name)
+    if os.path.dirname(name):
+        return shutil.which(name)
+    folders = filter(os.path.isabs, full_path(os.environ.get("PATH", "")).split(os.pathsep))
+    endings = os.environ.get("PATHEXT", "").split(os.pathsep) if os.name == "nt" else []
+    files = (os.path.join(folder, name + end) for folder in folders for end in (*endings, ""))
+    return next((file for file in files if os.path.isfile(file) and os.access(file, os.X_OK)), None)
 
 
 def own_program(name: str) -> str:

@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 import click
 
@@ -20,6 +21,9 @@ from attic.errors import (
 )
 from attic_app.cli.session import COMPLETION_VARIABLE, EXIT_CREDENTIAL, EXIT_USAGE, print_json
 from attic_app.cli.terminal import Styled, standard_error
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 # Section of the help, then command, then its module under `commands`.
 COMMANDS = {
@@ -78,13 +82,22 @@ class LazyGroup(click.Group):
         commands = (value for value in vars(module).values() if isinstance(value, click.Command))
         return next(command for command in commands if command.name == cmd_name)
 
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        from click.shell_completion import CompletionItem
+
+        others = [
+            (name, what) for name, what in OTHER_WAYS_IN.items() if name.startswith(incomplete)
+        ]
+        ours = super().shell_complete(ctx, incomplete)
+        return [*ours, *(CompletionItem(name, help=what) for name, what in others)]
+
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] not in _MODULES and not ctx.resilient_parsing:
             from difflib import get_close_matches
 
-            near = get_close_matches(args[0].lower(), _MODULES, n=2)
+            near = get_close_matches(args[0].lower(), [*_MODULES, *OTHER_WAYS_IN], n=2)
             guess = f" Did you mean {' or '.join(near)}?" if near else ""
             raise click.UsageError(f"There is no command {args[0]!r}.{guess}", ctx)
         return super().resolve_command(ctx, args)
@@ -111,8 +124,10 @@ def cli() -> None:
 
 
 def main(arguments: Sequence[str]) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
+    for name in ("stdout", "stderr"):
+        if (stream := getattr(sys, name)) is None:  # closed by the caller
+            setattr(sys, name, io.StringIO())
+        elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         status = _run(list(arguments))
@@ -136,6 +151,8 @@ def _run(arguments: list[str]) -> int:
 
         return shell_complete(cli, {}, "attic", COMPLETION_VARIABLE, instruction)
     try:
+        if (first := "".join(arguments[:1]).partition("=")[0]) in ("--json", "--cwd"):
+            raise InvalidInput(f"{first} goes after the command, as in `attic index {first}`.")
         with cli.make_context("attic", [*arguments] or ["--help"]) as context:
             return int(cli.invoke(context) or 0)
     except click.exceptions.Exit as done:
