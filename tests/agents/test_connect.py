@@ -30,6 +30,12 @@ THEIRS = {
 THEIRS[".config/opencode/opencode.jsonc"] = THEIRS["opencode.jsonc"]
 
 
+@pytest.fixture(autouse=True)
+def no_wait_for_the_disk(monkeypatch):
+    """Each connection writes dozens of files, and no test here cuts the power."""
+    monkeypatch.setattr("os.fsync", lambda _: None)
+
+
 def tree(folder):
     """But for Attic's own data."""
     paths = (path for path in folder.rglob("*") if not {".git", ".local"} & set(path.parts))
@@ -265,13 +271,14 @@ def test_the_agents_own_variables_move_their_folders(home, monkeypatch):
 
 
 def test_the_command(repo, home):
-    assert "nothing was changed" in repo.run("connect", "codex", "--dry-run").stdout
+    assert "nothing was changed" in repo.run("connect", "Codex", "--dry-run").stdout
     assert "/hooks" in repo.run("connect", "codex").stdout
     assert "connected already" in repo.run("connect", "codex").stdout
     listed = repo.json("connect")["agents"]
     assert [each["name"] for each in listed if each["state"] == "connected"] == ["codex"]
     assert repo.git("status", "--porcelain") == ""
     assert len(repo.json("connect", "codex", "--remove")["steps"]) == 3
+    assert "hooks" not in repo.run("connect", "cursor", "--project").stdout
     assert "claude" in repo.json("connect", "clod", status=1)["error"]
 
 

@@ -19,12 +19,20 @@ from attic_app.cli.terminal import Styled
     "attic connect cursor --remove",
     "attic connect browser",
 )
-@click.argument("name", required=False, type=click.Choice([target.name for target in TARGETS]))
+@click.argument(
+    "name",
+    required=False,
+    metavar="[NAME]",
+    type=click.Choice([target.name for target in TARGETS], case_sensitive=False),
+)
 @click.option("--project", is_flag=True, help="In the project's files, not in your own.")
 @click.option("--dry-run", is_flag=True, help="Only say what would change.")
 @click.option("--remove", is_flag=True, help="Take it out again.")
 def connect(session: Session, name: str | None, project: bool, dry_run: bool, remove: bool) -> None:
-    """Give a coding agent, or the browser, the use of the attic."""
+    """Give a coding agent, or the browser, the use of the attic.
+
+    NAME is claude, codex, cursor, opencode or browser.
+    """
     folder = session.store.project if project else None
     if not name:
         if remove:
@@ -46,7 +54,10 @@ def connect(session: Session, name: str | None, project: bool, dry_run: bool, re
     for notice in done.notices:
         session.out.line(notice)
     if project and done.steps and not (remove or dry_run):
-        session.out.line("Commit these to share them. Without `attic`, the hooks do nothing.")
+        session.out.line(
+            "Commit these to share them. Where `attic` is absent they do nothing, "
+            "though the agent will say that the MCP server did not start."
+        )
 
 
 def _outcome(done: connecting.Connection, remove: bool, dry_run: bool) -> str:
