@@ -144,7 +144,7 @@ class Collection:
         return held
 
     def term(self, term: str) -> Postings:
-        return self._cached((term,), lambda _: (term,), FIELDS)
+        return self.cached((term,), lambda: self._score(lambda _: (term,), FIELDS))
 
     def completions(self, prefix: str) -> Postings:
         """The words that start so, scored as if they were one word."""
@@ -153,7 +153,7 @@ class Collection:
             is_ready = len(prefix) <= READY_PREFIX
             return {prefix_term(prefix)} if is_ready else segment.lexicon.completing(prefix)
 
-        return self._cached((prefix, "*"), terms, prefix_fields(prefix))
+        return self.cached((prefix, "*"), lambda: self._score(terms, prefix_fields(prefix)))
 
     @cached_property
     def _sequences(self) -> tuple[dict[str, str], dict[str, int]]:
@@ -166,10 +166,10 @@ class Collection:
                 places.update(dict.fromkeys(shard.ids, place))
         return sequences, places
 
-    def _cached(self, key: tuple[str, ...], terms: _TermsOf, fields: Sequence[str]) -> Postings:
+    def cached(self, key: tuple[str, ...], score: Callable[[], Postings]) -> Postings:
         if known := self._cache.get(key):
             return known
-        postings = self._score(terms, fields)
+        postings = score()
         with self._lock:
             self._room -= len(postings.ids) + 10
             while self._room < 0 and self._cache:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Sequence
 from itertools import chain, compress, islice, pairwise, product
 from typing import NamedTuple
@@ -37,13 +38,7 @@ def either(one: Found, other: Found) -> Found:
 def find(collection: Collection, compound: Compound) -> Found:
     """By its parts in order, however they are joined. It scores more where it is as written."""
     parts = compound.parts
-    if len(parts) == 1:
-        found = _term(collection, parts[0].term)
-        for terms in () if compound.unspaced else _cuts(collection, parts[0]):
-            apart = add_scores({}, _in_a_row(collection, terms), 1 / len(terms))
-            found = either(found, Found(apart, (Mark(terms),)))
-    else:
-        found = find_phrase(collection, [compound])
+    found = _word(collection, parts[0]) if len(parts) == 1 else find_phrase(collection, [compound])
     wholes = [compound.written, *(name.term for name in compound.names if name.parts == parts)]
     for whole in filter(None, wholes):
         more = _term(collection, whole)
@@ -83,6 +78,22 @@ def find_phrase(collection: Collection, compounds: Sequence[Compound]) -> Found:
 
 def _term(collection: Collection, term: str) -> Found:
     return Found(collection.term(term).as_scores(), (Mark((term,)),))
+
+
+def _word(collection: Collection, part: Part) -> Found:
+    """Whole or in pieces, so that `sqlite` finds all that `SQLite` does."""
+    if not (cuts := _cuts(collection, part)):
+        return _term(collection, part.term)
+
+    def score() -> Postings:
+        scores = collection.term(part.term).as_scores()
+        for terms in cuts:
+            apart = add_scores({}, _in_a_row(collection, terms), 1 / len(terms))
+            scores = best_scores(scores, apart)
+        return Postings(tuple(scores), array("d", scores.values()))
+
+    marks = tuple(map(Mark, [(part.term,), *cuts]))
+    return Found(collection.cached((part.word, "cut"), score).as_scores(), marks)
 
 
 def _spellings(collection: Collection, compounds: Sequence[Compound]) -> list[Terms]:
