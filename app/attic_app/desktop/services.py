@@ -17,6 +17,7 @@ from attic.settings import Settings
 from attic.store.layout import Store
 from attic.store.note import web_address
 from attic_app.desktop.background import Background, Failed
+from attic_app.desktop.overrides import guard_overrides
 from attic_app.desktop.theme.theme import Theme
 
 if TYPE_CHECKING:
@@ -49,6 +50,7 @@ class Services(QObject):
     """The program is ending: stop what you started."""
 
     def __init__(self, settings: Settings) -> None:
+        guard_overrides()
         super().__init__()
         self.settings = settings
         self.background = Background(self.report)

@@ -78,7 +78,6 @@ class Sidebar(QFrame):
         if len(tags) < len(figures.tags):
             items.append(Item("All tags…", MORE_TAGS, "more", len(figures.tags)))
         if items != self.items:
-            self.items = items
             self.list.fill(items)
         self.list.mark(next((n for n, item in enumerate(items) if item.view == self.view), -1))
 
@@ -124,9 +123,10 @@ class _Items(QListWidget):
         self.clicked.connect(self._enter)
         theme.changed.connect(self.scheduleDelayedItemsLayout)
 
-    def fill(self, items: Sequence[Item]) -> None:
+    def fill(self, items: list[Item]) -> None:
         position = self.verticalScrollBar().value()
-        self.clear()
+        self.clear()  # which may measure the old rows, so their items stay until it is done
+        self._sidebar.items = items
         for item in items:
             line = QListWidgetItem(f"{item.text}, {item.number}" if item.number else item.text)
             if not item.view:
