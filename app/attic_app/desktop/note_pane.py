@@ -36,6 +36,8 @@ class NotePane(QStackedWidget):
     note_requested = Signal(object, str)
     """(store, key)"""
     search_requested = Signal(str)
+    new_requested = Signal()
+    """The window knows which project is in view; the last note shown may be another's."""
     mode_changed = Signal()
     zoom_changed = Signal(int)
     left = Signal()
@@ -49,6 +51,7 @@ class NotePane(QStackedWidget):
         self.history: HistoryView | None = None
         self._services = services
         self._library: Library | None = None
+        self._in_view: Store | None = None
         self._texts = UnsavedTexts(services)
         self._left_saving: dict[str, Editing] = {}
         self._banners = [UnsavedBanner(services.theme) for _ in range(2)]
@@ -112,8 +115,8 @@ class NotePane(QStackedWidget):
             self._read()
 
     def show_nothing(self, title: str, detail: str = "") -> None:
-        self.note = None
-        self.empty.set("note", title, detail, ("New note", self._new) if self.store else None)
+        self.store, self.note = self._in_view or self.store, None
+        self.empty.set("note", title, detail, ("New note", self.new_requested.emit))
         if not self.is_editing:
             self._read()
 
@@ -124,6 +127,7 @@ class NotePane(QStackedWidget):
             self.editor.editing.check_file()
 
     def offer_unsaved(self, store: Store) -> None:
+        self._in_view = store
         if self.note is None:
             self.store = store
         self._texts.load(store)
@@ -249,10 +253,6 @@ class NotePane(QStackedWidget):
         if editor := self._open_editor():
             return editor.find_bar
         return self.reader.find_bar if self.currentWidget() is self.reader else None
-
-    def _new(self) -> None:
-        if self.store:
-            self.new_note(self.store)
 
     def _search_tag(self, tag: str) -> None:
         self.search_requested.emit(f'tag:"{tag}"' if " " in tag else f"tag:{tag}")

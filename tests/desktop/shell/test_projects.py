@@ -150,3 +150,27 @@ def test_a_damaged_state_file_is_passed_over(start, project, state):
     data_home(Settings()).mkdir(parents=True, exist_ok=True)
     (data_home(Settings()) / "window.json").write_text(state)
     assert len(start(project).titles) == 3
+
+
+def test_an_empty_project_keeps_nothing_of_the_one_before(user, project, folder):
+    user.press("E")
+    user.type("Left unsaved")
+    user.press("Escape")
+    user.window.projects.open(folder.path)
+    user.until(lambda: user.pane.empty.isVisible())
+    assert not user.pane.banner.isVisible()
+    user.click("New note", user.pane)
+    user.type("Home")
+    user.press("Return")
+    user.type("It belongs here.")
+    user.press("Ctrl+Return")
+    assert folder.attic.note("home").body == "It belongs here."
+    assert len(project.attic.notes().notes) == 3
+
+
+def test_the_list_takes_the_keys_once_it_has_rows(start, folder):
+    user = start(folder)
+    folder.attic.stash("One.", title="First")
+    folder.attic.stash("Two.", title="Second")
+    user.until(lambda: len(user.titles) == 2)
+    assert user.list.hasFocus()

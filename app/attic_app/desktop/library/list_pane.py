@@ -113,7 +113,7 @@ class ListPane(QWidget):
         self.setMinimumWidth(260)
 
     def show_list(self, shown: bool) -> None:
-        had_focus = self.list.hasFocus() or self.empty.button.hasFocus()
+        had_focus = any(part.hasFocus() for part in (self, self.list, self.empty.button))
         self._body.setCurrentWidget(self.list if shown else self.empty)
         if had_focus:
             self.focus_list()

@@ -126,12 +126,14 @@ class NotesPage(Page):
         self.detail.pane_made.connect(self._connect_pane)
         context.workspace.indexing.progressed.connect(self.list_pane.show_progress)
         context.workspace.indexing.changed.connect(self._index_changed)
+        context.workspace.switched.connect(self.detail.forget)
         context.services.written.connect(self._wrote)
         context.services.undone.connect(self._undid)
 
     def _connect_pane(self, pane: NotePane) -> None:
         pane.note_requested.connect(self.open_note)
         pane.search_requested.connect(lambda text: self.context.navigator.go(Place(ALL, text)))
+        pane.new_requested.connect(self.context.actions["new"].trigger)
         pane.left.connect(self.take_focus)
         pane.mode_changed.connect(self._mode_changed)
 
