@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from PySide6.QtCore import Qt, Signal
@@ -23,6 +24,8 @@ class Context:
     picker: Picker
     actions: dict[str, QAction]
     """By the id of their command."""
+    show_settings: Callable[[str], object]
+    """At the section with that title."""
 
 
 class Page(QWidget):

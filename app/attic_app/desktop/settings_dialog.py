@@ -6,8 +6,17 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QButtonGroup, QComboBox, QDialog, QLayout, QLineEdit, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QFontMetrics
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QDialog,
+    QLayout,
+    QLineEdit,
+    QListWidget,
+    QStackedWidget,
+    QWidget,
+)
 
 from attic.errors import AtticError
 from attic.preferences import THEMES
@@ -17,10 +26,11 @@ from attic_app.desktop.page import scrolling
 from attic_app.desktop.recheck.settings_section import recheck_section
 from attic_app.desktop.services import Services
 from attic_app.desktop.widgets.basics import button, column, frame, label, restyle, row, rule
+from attic_app.desktop.widgets.inputs import DropDown
 
 _FONT_SIZES = (8, 9, 10, 11, 12, 13, 14, 16, 18)
 _EDITOR_HINT = "Opens cited code. {file} and {line} are filled in. Leave it empty to find one."
-_WIDTH = 560
+_SIZE, _WIDEST_SECTION = QSize(800, 540), 960
 
 
 def setting(name: str, detail: str, control: QWidget) -> QLayout:
@@ -43,7 +53,7 @@ def _appearance(services: Services) -> QLayout:
         group.addButton(choice)
         if layout := themes.layout():
             layout.addWidget(choice)
-    sizes = QComboBox()
+    sizes = DropDown()
     for size in sorted({0, services.preferences.font_size, *_FONT_SIZES}):
         sizes.addItem(f"{size} pt" if size else "System", size)
     sizes.setCurrentIndex(sizes.findData(services.preferences.font_size))
@@ -98,25 +108,62 @@ SECTIONS: list[Section] = [
 
 
 class SettingsDialog(QDialog):
+    """A list of sections beside the chosen one, which is made when it is first shown."""
+
     def __init__(self, parent: QWidget, services: Services, more: Sequence[Section] = ()) -> None:
         super().__init__(parent)
         self.setWindowTitle("Attic Settings")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        content = column(label("Settings", "title"), margins=24)
-        for title, make in (*SECTIONS[:2], *more, *SECTIONS[2:]):
-            content.addSpacing(8)
-            content.addWidget(label(title, "section"))
-            content.addWidget(frame("card", make(services)))
-        content.addStretch(1)
-        done = button("Done", self.accept, "primary")
-        foot = frame("footer", row(None, done, margins=(24, 12, 24, 12)))
-        self.setLayout(column(scrolling(content, 720), foot, spacing=0))
-        self.ensurePolished()
-        width = round(_WIDTH * max(1, services.theme.base_size / 10))
-        height = content.totalHeightForWidth(width) + foot.sizeHint().height() + 8
-        self.resize(width, min(height, parent.height() - 24))
-        self.setFocus()
+        self._services = services
+        self._makers = dict((*SECTIONS[:2], *more, *SECTIONS[2:]))
+        self._made: dict[str, QWidget] = {}
+        self._pages, self.sections = QStackedWidget(), QListWidget()
+        self.sections.setAccessibleName("Sections")
+        self.sections.setProperty("role", "sections")
+        self.sections.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.sections.addItems(list(self._makers))
+        self.sections.currentTextChanged.connect(self._show)
+        heading = row(label("Settings", "heading"), margins=(10, 0, 0, 0))
+        side = frame("sidebar", column(heading, self.sections, margins=(8, 20, 8, 8), spacing=12))
+        self._done = button("Done", self.accept, "primary")
+        foot = frame("footer", row(None, self._done, margins=(24, 12, 24, 12)))
+        both = row(side, column(self._pages, foot, spacing=0), spacing=0)
+        both.setStretch(1, 1)
+        self.setLayout(both)
+        services.theme.changed.connect(self._fit)
+        self._fit()
+        self.sections.setCurrentRow(0)
+        self.sections.setFocus()
+
+    def choose(self, title: str) -> None:
+        if title in self._makers:
+            self.sections.setCurrentRow(list(self._makers).index(title))
 
     def done(self, result: int) -> None:
         self.setFocus()  # so that the field being typed in keeps its text
         super().done(result)
+
+    def _show(self, title: str) -> None:
+        if title not in self._made:
+            card = frame("card", self._makers[title](self._services))
+            content = column(label(title, "heading"), card, None, margins=(24, 20, 24, 20))
+            content.setSpacing(12)
+            self._made[title] = scrolling(content, _WIDEST_SECTION)
+            self._pages.addWidget(self._made[title])
+            # A new widget joins the end of the Tab order, and Done belongs after it.
+            fields = self._made[title].findChildren(QWidget)
+            last = self.previousInFocusChain()
+            while last in fields and last.focusPolicy() == Qt.FocusPolicy.NoFocus:
+                last = last.previousInFocusChain()
+            self.setTabOrder(last, self._done)
+        self._pages.setCurrentWidget(self._made[title])
+
+    def _fit(self) -> None:
+        theme, parent = self._services.theme, self.parentWidget()
+        assert parent
+        metrics = QFontMetrics(theme.font())
+        self.sections.setFixedWidth(max(map(metrics.horizontalAdvance, self._makers)) + 32)
+        self.ensurePolished()
+        self.sections.doItemsLayout()  # the rows were measured before they had their padding
+        wanted = _SIZE * max(1, theme.base_size / 10)
+        self.resize(wanted.boundedTo(parent.size() - QSize(24, 24)))

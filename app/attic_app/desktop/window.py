@@ -66,7 +66,12 @@ class MainWindow(QMainWindow):
         self.picker, self.toast = Picker(self, services.theme), ToastBar(self, services.theme)
         self.commands = Actions(self)
         self.context = Context(
-            services, self.workspace, self.navigator, self.picker, self.commands.by_id
+            services,
+            self.workspace,
+            self.navigator,
+            self.picker,
+            self.commands.by_id,
+            self.show_settings,
         )
         self.projects = Projects(self)
         self.sidebar = Sidebar(services.theme)
@@ -109,12 +114,14 @@ class MainWindow(QMainWindow):
         self.notes.search.setFocus()
         self.notes.search.selectAll()
 
-    def show_settings(self) -> None:
+    def show_settings(self, section: str = "") -> None:
         from attic_app.desktop.agents.settings_section import agent_sections
         from attic_app.desktop.settings_dialog import SettingsDialog
 
         more = [*self.more_settings, *agent_sections(self.workspace.stores)]
-        SettingsDialog(self, self.services, more).open()
+        dialog = SettingsDialog(self, self.services, more)
+        dialog.choose(section)
+        dialog.open()
 
     def show_help(self) -> None:
         from attic_app.desktop.help_dialog import HelpDialog

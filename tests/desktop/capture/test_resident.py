@@ -108,7 +108,7 @@ def test_the_first_run_offers_the_launcher_once(start, user, shop):
 
 
 def test_settings_records_a_shortcut_and_refuses_one_that_would_hinder_typing(user):
-    user.press("Ctrl+,")
+    user.window.show_settings("Capture and notifications")
     section = user.window.findChild(CaptureSection)
     user.until(section.isActiveWindow)
     section.keys.setFocus()

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeySequence
@@ -7,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 from attic import Settings
 from attic_app.desktop.services import Services
 from attic_app.desktop.window import MainWindow
+from tests.support import Project
 
 POOL = "def pool_size():\n    return 10\n"
 
@@ -67,14 +70,14 @@ class User:
 
     def click(self, name, within=None):
         """The visible button whose words, or spoken name, start with `name`."""
-        buttons = (within or self.window).findChildren(QAbstractButton)
-        found = [
-            b
-            for b in buttons
-            if b.isVisible() and (b.accessibleName() or b.text()).startswith(name)
-        ]
-        assert found, f"no button {name!r}"
-        QTest.mouseClick(found[0], Qt.MouseButton.LeftButton)
+
+        def found():
+            buttons = (within or self.window).findChildren(QAbstractButton)
+            shown = filter(QAbstractButton.isVisible, buttons)
+            return [b for b in shown if (b.accessibleName() or b.text()).startswith(name)]
+
+        self.until(found)
+        QTest.mouseClick(found()[0], Qt.MouseButton.LeftButton)
         self.settle()
 
     def click_note(self, title, modifier=Qt.KeyboardModifier.NoModifier):
@@ -142,9 +145,18 @@ def starting(qtbot, kind):
 
 
 @pytest.fixture
-def project(repo):
+def project(tmp_path, tmp_path_factory):
     """Newest first: Use Postgres, Cache keys, Pool size. The last cites pool.py."""
-    repo.commit("Add the pool", {"pool.py": POOL})
+    model = tmp_path_factory.getbasetemp() / "three-notes"
+    if not model.exists():
+        _three_notes(Project(tmp_path / "model").init_git()).path.rename(model)
+    project = Project(tmp_path / "repo")
+    shutil.copytree(model, project.path, dirs_exist_ok=True)
+    return project
+
+
+def _three_notes(repo):
+    repo.commit("Add the pool", {"README.md": "# Project\n", "pool.py": POOL})
     attic = repo.attic
     attic.stash("Ten connections suffice.", title="Pool size", files=["pool.py"], tags=["db"])
     attic.stash("They hold the locale. See [[pool-size]].", title="Cache keys", tags=["cache"])

@@ -1,16 +1,22 @@
 from collections import Counter
 
-from PySide6.QtCore import Qt
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
+    QAbstractSpinBox,
     QApplication,
     QComboBox,
     QLabel,
     QLineEdit,
+    QScrollArea,
+    QWidget,
 )
 
 from attic import Settings
+from attic.browsing.figures import Figures
 from attic.preferences import load_preferences
 from attic_app.desktop.actions import key_sequences
 from attic_app.desktop.errors import log_path
@@ -35,11 +41,73 @@ def test_settings_apply_at_once_and_are_saved(user):
     settings.findChild(QComboBox).setFocus()
     user.press("End")
     assert user.list.rowHeight(0) > height
-    settings.findChild(QLineEdit).setFocus()
+    settings.sections.setFocus()
+    user.press("Down", "Tab")
+    assert QApplication.focusWidget().accessibleName() == "Editor command"
     user.type("zed {file}")
     user.press("Escape")
     saved = load_preferences(Settings())
     assert (saved.theme, saved.font_size, saved.editor) == ("dark", 18, "zed {file}")
+
+
+def test_each_section_of_settings_fits_and_the_wheel_changes_nothing(user):
+    def scroll_past(parent):
+        fields = [*parent.findChildren(QComboBox), *parent.findChildren(QAbstractSpinBox)]
+        for field in filter(QWidget.isVisible, fields):
+            name = "currentText" if isinstance(field, QComboBox) else "text"
+            before, at = field.property(name), QPointF(field.rect().center())
+            for step in (120, -120):
+                turn = (QPoint(), QPoint(0, step), Qt.MouseButton.NoButton)
+                plain = (Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False)
+                QApplication.sendEvent(field, QWheelEvent(at, at, *turn, *plain))
+                assert field.property(name) == before
+            yield field.accessibleName()
+
+    user.window.resize(900, 600)
+    user.press("E")
+    passed = set(scroll_past(user.window))
+    user.press("Ctrl+,")
+    settings = dialog(user)
+    rows = [settings.sections.visualItemRect(settings.sections.item(n)) for n in (0, 1)]
+    assert not rows[0].intersects(rows[1])
+    for _ in range(settings.sections.count()):
+        passed |= set(scroll_past(settings))
+        (page,) = filter(QWidget.isVisible, settings.findChildren(QScrollArea))
+        assert page.widget().size() == page.viewport().size()
+        user.press("Down")
+    assert {"Kind", "Font size", "Level", "Most notes in a run"} <= passed
+    user.press("Escape")
+
+
+def test_recheck_without_an_agent_leads_to_its_section_of_settings(user):
+    user.click_view("Review")
+    user.window.page.view.recheck.toggle()
+    user.click("Settings", user.window.toast)
+    assert dialog(user).sections.currentItem().text() == "Re-checks"
+    user.press("Escape")
+
+
+def test_the_sidebar_can_shrink_before_it_was_laid_out(user):
+    sidebar = user.window.sidebar
+    sidebar.list.scheduleDelayedItemsLayout()
+    sidebar.show_items(sidebar.items[:2], Figures())
+    assert sidebar.list.count() == 2
+
+
+def test_an_error_in_an_override_is_an_error_and_not_a_crash(user):
+    class ImportedLater(QWidget):
+        __module__ = "attic_app.later"
+
+        def resizeEvent(self, event):
+            return [][1]
+
+    sidebar, later = user.window.sidebar, ImportedLater()
+    with pytest.raises(IndexError):
+        later.grab()
+    items, sidebar.items = sidebar.items, sidebar.items[:-1]
+    with pytest.raises(IndexError):
+        sidebar.list.doItemsLayout()
+    sidebar.items = items
 
 
 def test_no_key_has_two_commands(user):

@@ -38,7 +38,7 @@ class ActivityPage(Page):
         super().__init__(context)
         self.view = ActivityView(context.services, context.actions["settings"].trigger)
         self.view.note_requested.connect(open_note)
-        top = header(4, label("Activity", "heading"), None)
+        top = header(8, label("Activity", "strong"), None)
         self.setLayout(column(top, self.view, spacing=0))
 
     def refresh(self) -> None:

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QComboBox, QLayout, QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from attic.agents import choices, levels
 from attic.agents.connecting import connect as connecting
@@ -21,6 +20,7 @@ from attic_app.desktop.services import Services
 from attic_app.desktop.settings_dialog import Section, setting
 from attic_app.desktop.widgets.badge import Badge
 from attic_app.desktop.widgets.basics import button, column, label, restyle, row, rule
+from attic_app.desktop.widgets.inputs import DropDown
 
 _TONES = {connecting.CONNECTED: "good", connecting.OUTDATED: "warning"}
 _TONES[connecting.UNREADABLE] = "danger"
@@ -43,11 +43,6 @@ def agent_sections(stores: Sequence[Store]) -> list[Section]:
         ("Coding agents", lambda services: column(ConnectionsSection(services, project))),
         ("What agents may do", lambda services: column(PolicySection(services))),
     ]
-
-
-class _Choice(QComboBox):
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling past it must not change what agents may do
 
 
 class AgentRow(QWidget):
@@ -84,7 +79,7 @@ class ConnectionsSection(QWidget):
         super().__init__()
         self._services, self._project = services, project
         self._said: dict[str, _Said] = {}
-        self.scope = _Choice()
+        self.scope = DropDown()
         self.scope.addItems(["My own settings", *(["This project's files"] if project else [])])
         self.scope.setEnabled(project is not None)
         self.rows = {t.name: AgentRow(services, t) for t in TARGETS if t.is_agent}
@@ -136,7 +131,7 @@ class PolicySection(QWidget):
     def __init__(self, services: Services) -> None:
         super().__init__()
         self._services = services
-        self.level, self.rules = _Choice(), {name: _Choice() for name in choices.OPERATIONS}
+        self.level, self.rules = DropDown(), {name: DropDown() for name in choices.OPERATIONS}
         for level in levels.LEVELS:
             self.level.addItem(level.capitalize(), level)
         self.problem = label(role="small", wrap=True)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from attic.clipping.tokens import Client, Tokens
 from attic_app.desktop.browser.companion_process import CompanionProcess
 from attic_app.desktop.services import Services
 from attic_app.desktop.widgets.basics import button, clear, column, label, restyle, row
+from attic_app.desktop.widgets.inputs import DropDown
 
 _SCOPES = {"write": "May save notes", "propose": "May propose drafts", "read": "May only read"}
 _OFF = "Lets the clipper save into your projects. “attic connect browser” installs the clipper."
@@ -24,7 +25,7 @@ class BrowserSection(QWidget):
         self.switch.setChecked(services.preferences.companion)
         self.switch.toggled.connect(lambda on: services.set_preferences(companion=on))
         self.status = label(role="small", wrap=True)
-        self.scope = QComboBox()
+        self.scope = DropDown()
         self.scope.setAccessibleName("What a new browser may do")
         for scope, words in _SCOPES.items():
             self.scope.addItem(words, scope)

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QMimeData, QPoint, QSizeF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QTextOption
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QTextEdit, QWidget
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QTextEdit, QWidget
 
 from attic.composing.form import Form, hook_from
 from attic.store.naming import HOOK_LENGTH, clean_tag
@@ -17,6 +17,7 @@ from attic_app.desktop.editor.suggestions import Suggestions, best
 from attic_app.desktop.review.citation_picker import CitationPicker
 from attic_app.desktop.services import Services
 from attic_app.desktop.widgets.basics import column, label, restyle, row
+from attic_app.desktop.widgets.inputs import DropDown
 
 _LONGEST = 2000
 _TITLE_LINES = 3
@@ -94,7 +95,7 @@ class Fields(QWidget):
         self._given = Form()
         self._filling = False
         self.title = TitleField()
-        self.kind, self.type = QComboBox(), QComboBox()
+        self.kind, self.type = DropDown(), DropDown()
         for kind in KINDS:
             self.kind.addItem(kind.capitalize(), kind)
         for name in ("", *TYPES):

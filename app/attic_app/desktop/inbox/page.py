@@ -40,7 +40,7 @@ class InboxPage(Page):
         self.tabs[0].setChecked(True)
         self.tabs[1].toggled.connect(self._switched)
         tabs = frame("card", row(*self.tabs, margins=2, spacing=0), "neutral")
-        top = header(4, label("Inbox", "heading"), None, column(None, tabs, None, spacing=0))
+        top = header(8, label("Inbox", "strong"), None, column(None, tabs, None, spacing=0))
         self.setLayout(column(top, self._stack, spacing=0))
         inbox.changed.connect(self._changed)
 

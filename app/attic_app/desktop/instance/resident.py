@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -32,6 +33,8 @@ if TYPE_CHECKING:
 
 _SETTLE_IN_MS = 400
 """The window's first rows come before the tray's first count."""
+_SECTION = "Capture and notifications"
+_FRAME_MS = 16
 _OFFER = "Add Attic to your launcher? attic: links will then open here too."
 
 
@@ -52,6 +55,7 @@ class Resident(QObject):
         self._last_place: Path | None = None
         self._stays_for_popup = False
         self._settle_in = Soon(self, self._settled_in, _SETTLE_IN_MS)
+        self._draw_soon = Soon(self, self._draw_popup, _FRAME_MS)
         self._closed_soon = Soon(self, self._window_closed)
         self._connect()
 
@@ -107,6 +111,7 @@ class Resident(QObject):
 
     def _close(self) -> None:
         self._settle_in.stop()
+        self._draw_soon.stop()
         self._closed_soon.stop()
         if self._listener:
             self._listener.close()
@@ -124,7 +129,7 @@ class Resident(QObject):
         services.closing.connect(self._close)
         window.installEventFilter(self)
         window.capture_requested.connect(self.capture)
-        window.more_settings.append(("Capture and notifications", self._settings_section))
+        window.more_settings.append((_SECTION, self._settings_section))
         presence.shortcut.pressed.connect(self.capture)
         presence.shortcut.changed.connect(self._shortcut_changed)
         presence.changed.connect(self._presence_changed)
@@ -146,10 +151,17 @@ class Resident(QObject):
         return column(CaptureSection(self.presence))
 
     def _settled_in(self) -> None:
+        self.services.background.read(_import_the_rest, self._make_popup)
+
+    def _make_popup(self, _: None) -> None:
         self.lookout.start()
         if not self.popup.isVisible():
-            # Drawn once unseen, so that the first press of the shortcut is as quick as the rest.
             self.popup.prepare(self._here())
+            self._draw_soon.start()
+
+    def _draw_popup(self) -> None:
+        """Once and unseen, so that the first press of the shortcut is as quick as the rest."""
+        if not self.popup.isVisible():
             self.popup.winId()
             self.popup.grab()
 
@@ -218,7 +230,8 @@ class Resident(QObject):
         self.tray.show_keys(shortcut.keys)
         if shortcut.problem and shortcut.has_backend:
             off = partial(self.services.set_preferences, capture_shortcut="")
-            answers = (("Settings", self.window.show_settings), ("Turn it off", off))
+            settings = partial(self.window.show_settings, _SECTION)
+            answers = (("Settings", settings), ("Turn it off", off))
             if shortcut.awaits_install:
                 answers = (("Install", partial(self._offered, True)), answers[1])
             message = Message(shortcut.problem, "keyboard", "warning", answers)
@@ -230,3 +243,8 @@ class Resident(QObject):
     def _undelivered(self, title: str, clicked: Clicked) -> None:
         if self.window.isVisible():
             self.services.toast(title, "warning", ("Show", lambda: clicked("")))
+
+
+def _import_the_rest() -> None:
+    import_module("attic.alerts.monitor")
+    import_module("attic_app.desktop.capture.popup")

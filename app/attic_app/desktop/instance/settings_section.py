@@ -6,13 +6,14 @@ import sys
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QCheckBox, QComboBox, QKeySequenceEdit, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QKeySequenceEdit, QLineEdit, QWidget
 
 from attic.errors import InvalidInput
 from attic_app.desktop.instance.presence import Presence
 from attic_app.desktop.settings_dialog import setting
 from attic_app.desktop.shortcuts.chord import read_chord
 from attic_app.desktop.widgets.basics import button, column, icon_button, label, restyle, row, rule
+from attic_app.desktop.widgets.inputs import DropDown
 
 _WHEN_CLOSED = {"auto": "Stay in the tray", "keep": "Keep running", "quit": "Quit"}
 # On macOS Qt calls the Command key Ctrl, and the Control key Meta.
@@ -29,7 +30,7 @@ class CaptureSection(QWidget):
         self.keys.setAccessibleName("Quick capture shortcut")
         self.keys.setFixedWidth(round(17 * services.theme.base_size))
         self.status = label(role="small", wrap=True)
-        self.notify, self.at_login, self.when_closed = QCheckBox(), QCheckBox(), QComboBox()
+        self.notify, self.at_login, self.when_closed = QCheckBox(), QCheckBox(), DropDown()
         self.install = button("", lambda: presence.set_installed(not presence.is_installed))
         for value, name in _WHEN_CLOSED.items():
             self.when_closed.addItem(name, value)

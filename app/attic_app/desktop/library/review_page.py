@@ -21,7 +21,8 @@ class ReviewPage(Page):
         self.view.note_requested.connect(open_note)
         self.view.edit_requested.connect(edit_note)
         self.view.state_changed.connect(self.state_changed)
-        self.view.recheck.settings_requested.connect(context.actions["settings"].trigger)
+        self.view.snoozes_changed.connect(self._snoozes_changed)
+        self.view.recheck.settings_requested.connect(lambda: context.show_settings("Re-checks"))
         self.view.recheck.drafts_requested.connect(
             lambda: context.navigator.show_view(View("inbox"))
         )
@@ -48,3 +49,7 @@ class ReviewPage(Page):
 
     def take_focus(self) -> None:
         self.view.setFocus()
+
+    def _snoozes_changed(self, store: Store) -> None:
+        if project := self.context.workspace.projects.get(str(store.project)):
+            project.read_snoozes()

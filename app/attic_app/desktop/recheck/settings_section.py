@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QLayout, QLineEdit
+from PySide6.QtWidgets import QLayout, QLineEdit
 
 from attic_app.desktop.services import Services
 from attic_app.desktop.widgets.basics import column, label, row
+from attic_app.desktop.widgets.inputs import NumberField
 
 _HINT = (
     "claude, codex, or any command that reads a prompt and prints JSON. It is sent stale notes and "
@@ -30,8 +31,7 @@ def recheck_section(services: Services) -> QLayout:
     )
     limits = row(label("Stop a run after"), None)
     for name, title, prefix, suffix, decimals in _LIMITS:
-        box = QDoubleSpinBox(prefix=prefix, suffix=suffix, decimals=decimals, maximum=9999)
-        box.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
+        box = NumberField(prefix, suffix, decimals, maximum=9999)
         box.setAccessibleName(title)
         box.setValue(getattr(services.preferences, name))
         box.editingFinished.connect(partial(_keep_limit, services, name, box))
@@ -42,6 +42,6 @@ def recheck_section(services: Services) -> QLayout:
     return section
 
 
-def _keep_limit(services: Services, name: str, box: QDoubleSpinBox) -> None:
+def _keep_limit(services: Services, name: str, box: NumberField) -> None:
     value = int(box.value()) if name == "recheck_notes" else box.value()
     services.set_preferences(**{name: value})

@@ -45,7 +45,7 @@ class ReviewHeader(QWidget):
             for key in KEYS
             if key.name == name
         }
-        title = (self.toggle, 4, label("Review", "heading"), 6, self.place, 10, self.badge)
+        title = (self.toggle, 4, label("Review", "strong"), 6, self.place, 10, self.badge)
         strip = header(*title, None, self.group, recheck, self.snoozed, 4, *self._moves.values())
         self.setLayout(column(strip))
         self.setMinimumWidth(1)  # so that what it holds never widens the window
