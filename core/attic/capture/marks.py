@@ -18,7 +18,7 @@ _MARK = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_LEAD = re.compile(r"(?i)\s*+(?:[#@]\S++\s++)*+((decision|failed|workaround|todo):(?!:))")
+_LEAD = re.compile(r"(?i)\s*+(?>(?:[#@]\S++\s++)*)((decision|failed|workaround|todo):(?!:))")
 # An issue's number and a colour are written like tags.
 _NO_TAG = re.compile(r"(?i)[\d.-]+$|(?=[a-f]*\d)(?:[\da-f]{6}|[\da-f]{8})$|([a-f])\1{2,}$")
 _LONGEST_NAME = 80

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from attic.markup.blocks import RULE
 
 _START = re.compile(
-    r"(?P<quote>(?: {0,3}> ?)*+)(?P<indent>[ \t]*+)"
+    r"(?P<quote>(?>(?: {0,3}> ?)*))(?P<indent>[ \t]*+)"
     r"(?:(?P<marker>[-*+]|(?P<number>[0-9]{1,9})[.)])(?P<gap> ++)(?P<task>\[[ xX]\](?: |$))?)?"
 )
 

@@ -11,7 +11,7 @@ from attic.store.note import Note
 MOST_MENTIONS = 200
 LONGEST_BODY = 200_000
 _LONGEST_MENTION = 300
-_NAME = re.compile(r"[A-Za-z_$][\w$]*+(?:(?:\.|::|#)[A-Za-z_$~][\w$]*+)*+(?=\(.*\)$|!?$)")
+_NAME = re.compile(r"[A-Za-z_$][\w$]*+(?>(?:(?:\.|::|#)[A-Za-z_$~][\w$]*+)*)(?=\(.*\)$|!?$)")
 _PROSE_LINES = r"(?i)\blines?\s+(\d{1,9})(?:\s*(?:-|–|to)\s*(\d{1,9}))?"
 
 

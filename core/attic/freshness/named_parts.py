@@ -12,7 +12,7 @@ from attic.freshness.locating import Fate, follow, take_anchor
 from attic.freshness.mentions import Mentions, ends_with
 from attic.freshness.source import Source, Span, within
 
-_NEXT_INDENT = re.compile(rb"(?:[ \t]*+\n)*+([ \t]*+)\S")
+_NEXT_INDENT = re.compile(rb"(?>(?:[ \t]*+\n)*)([ \t]*+)\S")
 _NOT_IN_NAMES = bytes(code for code in range(128) if not (chr(code).isalnum() or chr(code) in "_$"))
 
 

@@ -11,13 +11,13 @@ import re
 
 # Patterns stay uncompiled until they are used, since every review imports this.
 _NOT_CODE = (
-    rb"""(?s)//(?:\\\n|[^\n])*+|/\*.*?(?:\*/|\Z)|R"([^ ()\n]{0,16})\(.*?(?:\)\1"|\Z)"""
-    rb"""|"(?:\\.|[^"\\\n])*+"?|'(?:\\[^\n][0-9a-fA-F]*+|[^'\\\n])'"""
+    rb"""(?s)//(?>(?:\\\n|[^\n])*)|/\*.*?(?:\*/|\Z)|R"([^ ()\n]{0,16})\(.*?(?:\)\1"|\Z)"""
+    rb"""|"(?>(?:\\.|[^"\\\n])*)"?|'(?:\\[^\n][0-9a-fA-F]*+|[^'\\\n])'"""
 )
-_DIRECTIVE = rb"(?m)^[ \t]*+#[ \t]*+(\w*+)(?:\\\n|.)*+"
-_BRACES = _NOT_CODE + rb"|#(?:\\\n|[^\n])*+|[{}]"
+_DIRECTIVE = rb"(?m)^[ \t]*+#[ \t]*+(\w*+)(?>(?:\\\n|.)*)"
+_BRACES = _NOT_CODE + rb"|#(?>(?:\\\n|[^\n])*)|[{}]"
 _MACRO = rb"(?:[A-Z][A-Z0-9]*+_[A-Z0-9_]*+|__attribute__)"
-_ARGUMENTS = rb"\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)"
+_ARGUMENTS = rb"\((?>(?:[^()]|\((?>(?:[^()]|\([^()]*+\))*)\))*)\)"
 _ANNOTATIONS = (
     # class EXPORT Pool {
     rb"\b(?:class|struct) ++([A-Z][A-Z0-9_]++(?:%(arguments)b)?)"
@@ -29,7 +29,8 @@ _ANNOTATIONS = (
     # BEGIN_NAMESPACE
     rb"|\n((?=\w*?(?:BEGIN|END|NAMESPACE))%(macro)b)(?= *+\n)"
     # INLINE CONSTEXPR auto size() {
-    rb"|[\n>] *+((?:%(macro)b ++)++)(?=(?:auto|void|bool|int|char|static|inline|explicit|const)\b)"
+    rb"|[\n>] *+((?>(?:%(macro)b ++)+))"
+    rb"(?=(?:auto|void|bool|int|char|static|inline|explicit|const)\b)"
     % {b"macro": _MACRO, b"arguments": _ARGUMENTS}
 )
 _SPACES = bytes(code if code == ord("\n") else ord(" ") for code in range(256))

@@ -19,11 +19,11 @@ LONGEST = 3000
 ITEM = re.compile(r"([ \t]*+)([-*+•]|(\d{1,9})[.)])(?:([ \t]++)|$)", re.ASCII)
 TASK = re.compile(r"\[([ xX])\](?:[ \t]+|$)")
 FENCE = re.compile(r"[ \t]*+(?:(`{3,}+)([^`]*+)|(~{3,}+)(.*+))$")
-RULE = re.compile(r" {0,3}([-*_])(?:[ \t]*+\1){2,200}+[ \t]*+$")
+RULE = re.compile(r" {0,3}([-*_])(?>(?:[ \t]*+\1){2,200})[ \t]*+$")
 HEADING = re.compile(r" {0,3}(#{1,6})[ \t]++(\S.{0,500}+)$")
 _QUOTE = re.compile(r" {0,3}> ?")
 _UNDERLINE = re.compile(r" {0,3}(?:(={3,}+)|-{3,}+)[ \t]*+$")
-_DIVIDER = re.compile(r"[ \t]*+\|?(?:[ \t]*+:?-++:?[ \t]*+(?:\||$))++[ \t]*+$")
+_DIVIDER = re.compile(r"[ \t]*+\|?(?>(?:[ \t]*+:?-++:?[ \t]*+(?:\||$))+)[ \t]*+$")
 _CONFLICT = "<<<<<<< "
 
 Kind = Literal["text", "heading", "code", "table", "rule"]

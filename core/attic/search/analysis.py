@@ -25,11 +25,11 @@ _UNSPACED = (
 )
 # The patterns read a text's shape, in which every script is ASCII: see `_Shapes`.
 _CHARACTER, _CHARACTER_TAIL, _ACCENT = "\t", "\n", "\v"
-_ATOM = r"[A-Za-z0-9]++(?:(?<=\d)\.\d[A-Za-z0-9]*+)*+(?:'[tT]\b)?"
-_NAME = re.compile(rf"[A-Za-z](?:\+\+|#(?![A-Za-z0-9]))|{_ATOM}(?:_++{_ATOM})*+")
+_ATOM = r"[A-Za-z0-9]++(?>(?:(?<=\d)\.\d[A-Za-z0-9]*+)*)(?:'[tT]\b)?"
+_NAME = re.compile(rf"[A-Za-z](?:\+\+|#(?![A-Za-z0-9]))|{_ATOM}(?>(?:_++{_ATOM})*)")
 _COMPOUND = re.compile(
     rf"(?P<code>(?:--?|[.$@#]|__?)?(?:{_NAME.pattern})"
-    rf"(?:(?:[-./\\:@_]{{1,4}}|->)(?:{_NAME.pattern}))*+(?:__?|\+\+)?)"
+    rf"(?>(?:(?:[-./\\:@_]{{1,4}}|->)(?:{_NAME.pattern}))*)(?:__?|\+\+)?)"
     rf"(?:'(?i:s|re|ve|ll|d|m)\b)?|(?:{_CHARACTER}{_CHARACTER_TAIL}*)+"
 )
 _PART = re.compile(r"\d+(?:\.\d+)*|[A-Z]{2,}s(?![a-z])|(?:[A-Z]+(?![a-z])|[A-Z]?[a-z]+)(?:'[tT])?")

@@ -23,7 +23,7 @@ _NEVER_QUOTED = _WORD_KEYS | DATE_KEYS | {"source_url"}
 # PyYAML is slow on long or deeply nested input, and no editor writes a value this long.
 _LONGEST_YAML = 8192
 
-_QUOTED = r""""(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'"""
+_QUOTED = r""""(?>(?:[^"\\]|\\.)*)"|'(?>(?:[^']|'')*)'"""
 _WHOLE_QUOTED = re.compile(rf"({_QUOTED})(?:\s+#.*)?", re.DOTALL)
 _LIST_ENTRY = re.compile(rf"\s*+(?:({_QUOTED})\s*+(?:,|\Z)|([^,]+),?|,)")
 _UNPRINTABLE = "\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff"

@@ -11,17 +11,17 @@ from attic.store.credentials.values import is_key, is_password
 Spans = Iterator[tuple[int, int, str]]
 
 # What lies between a key's lines once it is indented, quoted, commented out or put in a string.
-_GAP = r"(?:[\s>#\"',]|\\{1,2}[nr]|\\$|[+*]\s|//\s){0,80}+"
+_GAP = r"(?>(?:[\s>#\"',]|\\{1,2}[nr]|\\$|[+*]\s|//\s){0,80})"
 _PRIVATE_KEY = (
     r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
-    rf"(?:{_GAP}(?:Proc-Type: [\w,]{{1,20}}|DEK-Info: [\w,-]{{1,60}}"
-    r"|(?:Version|Comment): [^\n\\]{1,80}+)){0,4}+"
-    rf"(?:{_GAP}(?:[A-Za-z0-9+/=]|\\/){{16,}}+)++"
-    rf"(?:(?:{_GAP}[A-Za-z0-9+/=.…]{{1,80}}+){{0,3}}+{_GAP}"
+    rf"(?>(?:{_GAP}(?:Proc-Type: [\w,]{{1,20}}|DEK-Info: [\w,-]{{1,60}}"
+    r"|(?:Version|Comment): [^\n\\]{1,80}+)){0,4})"
+    rf"(?>(?:{_GAP}(?>(?:[A-Za-z0-9+/=]|\\/){{16,}}))+)"
+    rf"(?:(?>(?:{_GAP}[A-Za-z0-9+/=.…]{{1,80}}+){{0,3}}){_GAP}"
     r"-----END [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----)?"
 )
 _PUTTY_KEY = (
-    r"Private-Lines: \d{1,3}\s{1,80}+([A-Za-z0-9+/=]{16,}+(?:\s{1,80}+[A-Za-z0-9+/=]++(?!-))*+)"
+    r"Private-Lines: \d{1,3}\s{1,80}+([A-Za-z0-9+/=]{16,}+(?>(?:\s{1,80}+[A-Za-z0-9+/=]++(?!-))*))"
 )
 _URL_PASSWORD = r"://[^\s:/\"'<>`]{0,128}+:([^\s/\"`]{1,256})@(?=[\w\[$<{-])"
 _URL_TOKEN = r"://([A-Za-z0-9]{32,128}+)(?::x-oauth-basic|:)?@(?![\w.-]{0,80}sentry)"

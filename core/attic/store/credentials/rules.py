@@ -15,7 +15,7 @@ _HEX = "[a-f0-9]"
 
 TOKENS: tuple[tuple[str, str, str], ...] = (
     # Source hosting and CI
-    ("GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_", r"gh[pousr]_\w{20,}+(?:\.[\w-]{20,}+)*+"),
+    ("GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_", r"gh[pousr]_\w{20,}+(?>(?:\.[\w-]{20,}+)*)"),
     ("GitHub fine-grained token", "github_pat_", r"github_pat_\w{22,}+"),
     (
         "GitLab token",
@@ -119,7 +119,7 @@ TOKENS: tuple[tuple[str, str, str], ...] = (
         "JSON Web Token",
         "eyJ",
         rf"eyJ(?:(?<![\w-]eyJ)|(?<=\\[nrt]eyJ)|(?<=%[23][0D]eyJ)){_URL64}{{10,}}+"
-        rf"\.{_URL64}*+(?:\.{_URL64}{{10,}}+){{1,3}}+",
+        rf"\.{_URL64}*+(?>(?:\.{_URL64}{{10,}}+){{1,3}})",
     ),
 )
 
