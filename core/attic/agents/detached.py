@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 def start(work: Callable[[], object], lock: str) -> bool:
     """Whether the work is now in hand, in a new process or in an earlier one that holds `lock`.
 
-    It forks, so it is only for a process with no threads.
+    It forks, so it is only for a process with no threads. The work begins once that has ended.
     """
     if sys.platform == "win32":
         return False
@@ -26,9 +26,12 @@ def start(work: Callable[[], object], lock: str) -> bool:
                 fcntl.flock(held, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 return True
+            ended, alive = os.pipe()
             if os.fork() == 0:
                 try:
                     _let_go()
+                    os.close(alive)
+                    os.read(ended, 1)  # until the hook has exited, so as not to slow its answer
                     work()
                 finally:
                     os._exit(0)

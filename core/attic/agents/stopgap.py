@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _MOST_BYTES_READ = 64 * 1024 * 1024
-_AS_WE_WRITE_IT = re.compile(r"- \[[^\]]*\]\(items/([^/]+?\.md)\) · ([a-z]+) · (.*)")
+_AS_WE_WRITE_IT = re.compile(r"- \[[^\]\n]*\]\(items/([^/\n]+?\.md)\) · ([a-z]+) · (.*)")
 
 
 def briefing(
@@ -29,28 +29,30 @@ def briefing(
 
     `known` is that digest's outline, or empty.
     """
-    notes = {name for name in names if name.endswith(".md")}
-    written = written & notes
-    seen = notes - written
-    stale = [slug for slug in known.get("stale", ()) if f"{slug}.md" in seen]
-    heading = f"{counted(len(notes), 'note')}, from the index:"
+
+    def seen(name: str) -> bool:
+        return name in names and name not in written
+
+    count = len([name for name in names if name.endswith(".md")])
+    stale = [slug for slug in known.get("stale", ()) if seen(f"{slug}.md")]
+    heading = f"{counted(count, 'note')}, from the index:"
     lines, room = opening(level, _text_of(f"{root}/{PROFILE}"), stale, heading)
-    pins = {name: line for name, line in known.get("pins", ()) if name in seen}
-    listed = room.take(pins.values())
-    listed += room.take(_index_entries(root, written))
-    listed += room.take(line for name, line in known.get("newest", ()) if name in seen)
-    rest = len(notes) - len(listed)
+    listed = room.take(line for name, line in known.get("pins", ()) if seen(name))
+    listed += room.take(_index_entries(root, set(written)))
+    listed += room.take(line for name, line in known.get("newest", ()) if seen(name))
+    rest = count - len(listed)
     return "\n".join([*lines, *listed, *closing(counted(rest, "note") if rest else "")])
 
 
 def _index_entries(root: str, wanted: set[str]) -> Iterator[str]:
     """The last lines first, since those are the newest."""
-    for line in reversed(_text_of(f"{root}/INDEX.md").split("\n") if wanted else []):
-        if (found := _AS_WE_WRITE_IT.match(line)) and found[1] in wanted:
+    text = _text_of(f"{root}/INDEX.md") if wanted else ""
+    end = len(text)
+    while wanted and end > 0:
+        end = text.rfind("\n", 0, end)
+        if (found := _AS_WE_WRITE_IT.match(text, end + 1)) and found[1] in wanted:
             yield entry(found[1].removesuffix(".md"), found[2], found[3])
             wanted.remove(found[1])
-            if not wanted:
-                return
 
 
 def _text_of(path: str) -> str:
