@@ -18,6 +18,7 @@ from pathlib import Path
 
 from tests.bench.corpus import real_notes, write_store
 from tests.bench.measure import ROOT, percentile, report, scratch
+from tests.bench.resident_memory import family, proportional, resident
 from tests.support import Project
 
 BARE_WINDOW = """
@@ -71,23 +72,18 @@ def seconds_to_paint(command):
 
 def probe(project, task):
     """The probe's answer, and the most that it and its children held at once, in MB."""
-    import psutil
-
-    peak = 0
+    peak = (0, 0)
     with (
         tempfile.TemporaryFile() as answer,
         subprocess.Popen([*PROBE, task, project], stdout=answer, cwd=ROOT) as process,
     ):
-        window = psutil.Process(process.pid)
         while process.poll() is None:
-            try:
-                family = [window, *window.children()]
-                peak = max(peak, sum(each.memory_info().rss for each in family))
-            except psutil.Error:
-                pass  # one of them has just ended
+            members = family(process.pid)
+            if (megabytes := resident(members)) > peak[0]:
+                peak = megabytes, proportional(members)
             time.sleep(0.1)
         answer.seek(0)
-        return json.load(answer), peak / 1e6
+        return json.load(answer), peak
 
 
 def report_times(name, times, limit, share=0.95):
@@ -99,7 +95,9 @@ def report_times(name, times, limit, share=0.95):
 
 
 def report_memory(name, megabytes):
-    report(name, f"{megabytes:.0f} MB", "resident, summed", "< 200 MB", megabytes < 200)
+    summed, shared_once = megabytes
+    beside = f"proportional {shared_once:.0f} MB" if shared_once else ""
+    report(name, f"{summed:.0f} MB resident", beside, "< 200 MB", summed < 200)
 
 
 def measure(project):
@@ -122,7 +120,7 @@ def measure(project):
     report_times("Note to note, painted", used["notes"], 50)
     report_times("UI stall while switching branch", used["stalls"], 50, 1)
     report_memory("Peak memory with workers, in use", peak)
-    before, after, last = used["memory"]
+    (before, _), (after, _), last = used["memory"]
     report_memory("Memory with workers, at rest after all that", last)
     result, baseline = f"{after - before:+.1f} MB", f"from {before:.0f} MB"
     report("Growth over 1,000 more notes opened", result, baseline, "< 2%", after < before * 1.02)
@@ -140,6 +138,7 @@ def main():
         project = asked.keep or folder / "project"
         if not project.exists():
             build_project(project, asked.repositories, asked.notes)
+        Project(project).git("checkout", "--quiet", "--force", "bench")  # after a run cut short
         measure(str(project))
 
 

@@ -4,10 +4,11 @@ Run by tests.bench.window. It imports little, since its own start is among what 
 """
 
 import os
+import signal
 import sys
 import time
 
-from attic_app.desktop import application, main
+from attic_app.desktop import application, main, worker
 
 PHRASES = ("request context", "config file", "error handling", "test client", "search pattern")
 
@@ -40,7 +41,7 @@ class Probe:
         """Turn the event loop until `done`. It returns after the frame has been flushed."""
         from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop
 
-        deadline = time.perf_counter() + 300
+        deadline = time.perf_counter() + 600
         while not done():
             if time.perf_counter() > deadline:
                 raise TimeoutError(f"Still waiting for {done.__qualname__}.")
@@ -49,10 +50,13 @@ class Probe:
 
     def settle(self, quiet=0.3):
         window, since = self.window, time.perf_counter()
+        # Each looks at the disk every two seconds for ever, so a second may never be free of them.
+        polls = (window.inbox, (window.workspace, "presence"))
 
         def is_quiet():
             nonlocal since
-            if not window.services.background.idle or window.workspace.busy:
+            asked = any(job.channel not in polls for job in window.services.background._open)
+            if asked or window.workspace.busy or worker._turn.locked():  # the tray's worker too
                 since = time.perf_counter()
             return time.perf_counter() - since >= quiet
 
@@ -79,6 +83,8 @@ class Probe:
         first, warm = self.typing(), self.typing()
         self.window.notes.search.clear()
         self.list.setFocus()
+        self.list.select([0])
+        self.list.picked.emit()
         self.settle()
         notes = self.reading(300)
         before = self.megabytes()
@@ -112,18 +118,21 @@ class Probe:
         return times
 
     def reading(self, count):
+        from PySide6.QtCore import QCoreApplication
         from PySide6.QtTest import QTest
 
-        pane, times = self.window.notes.detail.pane, []
+        page, times = self.window.notes.detail.pane.reader.page, []
 
         def shows_selection():
-            return pane.note.key == self.window.notes.selection[0].key
+            has_text = not page.waiting and page.viewport().updatesEnabled()
+            return has_text and page.note.key == self.window.notes.selection[0].key
 
         for _ in range(count):
             start = now()
             QTest.keyClicks(self.list, "j")
             self.wait(shows_selection)
-            pane.repaint()
+            for _ in ("layout", "paint"):
+                QCoreApplication.sendPostedEvents()
             times.append(between(start, now()))
             self.settle(0)
         return times
@@ -135,19 +144,17 @@ class Probe:
             git = ["git", "-C", self.window.workspace.choice, "checkout", "--quiet", branch]
             with subprocess.Popen(git) as process:
                 self.wait(lambda git=process: git.poll() is not None)
-            self.settle(1)
+            assert process.returncode == 0
+            self.settle(1.5)
 
     def megabytes(self):
         import gc
 
-        import psutil
+        from tests.bench.resident_memory import held
 
-        self.settle()
-        later = time.perf_counter() + 2  # by when an idle worker has ended
-        self.wait(lambda: time.perf_counter() > later)
         gc.collect()
-        family = [psutil.Process(), *psutil.Process().children()]
-        return sum(each.memory_info().rss for each in family) / 1e6
+        self.settle(1.5)
+        return held(os.getpid())
 
 
 def run(window, *rest, run_window=application.run):
@@ -165,6 +172,8 @@ def run(window, *rest, run_window=application.run):
     def work():
         import json
 
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.SIG_DFL)  # the window's own way out cannot end a `wait`
         ticker = QTimer(window, interval=20)  # so that every wait is looked at again
         ticker.start()
         try:

@@ -1,12 +1,13 @@
 import os
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
 from pathlib import Path
 
 from attic.errors import NotFound
 from attic.store.layout import find_project
-from attic_app.desktop.worker import WorkerStopped
+from attic_app.desktop.worker import Worker, WorkerStopped
 
 
 def test_writes_keep_their_order_and_finish_at_closing(services):
@@ -56,3 +57,29 @@ def test_closing_does_not_wait_for_the_worker(services, qtbot):
     services.close()
     assert services.background.idle
     assert not any(thread.is_alive() for thread in services.background._computes._threads)
+
+
+def test_the_window_and_the_tray_never_have_a_worker_each(services, qtbot, tmp_path):
+    started = tmp_path / "started"
+    slow = f"import time; open({str(started)!r}, 'w').close(); time.sleep(3600)"
+    services.background.compute(exec, slow)
+    qtbot.waitUntil(started.exists, timeout=30_000)
+    patient, impatient = Worker(), Worker()
+    with ThreadPoolExecutor() as threads:
+        answer, refusal = (threads.submit(w.call, abs, (-1,), None) for w in (patient, impatient))
+        finished = wait([answer, refusal], timeout=0.5).done
+        impatient.close()
+        refused = refusal.exception(10)
+        services.close()
+        assert (finished, type(refused), answer.result()) == (set(), WorkerStopped, 1)
+
+
+def test_a_read_that_is_held_back_never_runs_if_cancelled_meanwhile(services, settle):
+    background, ran = services.background, []
+    with background.holding_back(10):
+        background.read(partial(ran.append, "passed over"), channel="q")
+        background.read(partial(ran.append, "wanted"))
+    time.sleep(0.05)
+    background.cancel("q")
+    settle()
+    assert ran == ["wanted"]

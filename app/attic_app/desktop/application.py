@@ -12,11 +12,12 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSocketNotifier, QTimer
+from PySide6.QtCore import QSocketNotifier
 from PySide6.QtWidgets import QApplication
 
 from attic.integration.launcher import APP_ID
 from attic.settings import Settings
+from attic_app.desktop.heap import Collector, share_one_heap
 from attic_app.desktop.instance.request import Request
 from attic_app.desktop.services import Services
 from attic_app.desktop.theme.icons import application_icon
@@ -29,13 +30,11 @@ if TYPE_CHECKING:
 # Qt lets go of the GIL in most calls, and painting makes hundreds. While a thread is busy, each
 # one waits this long to get it back.
 _SWITCH_SECONDS = 0.0002
-_COLLECT_MS = 1000
 _FIRST_ROWS_MS = 250
-_M_ARENA_MAX, _M_MMAP_THRESHOLD, _OWN_MAPPING_BYTES = -8, -3, 256 * 1024
 
 
 def open_window(project: Path | None, *, show: bool = True) -> MainWindow:
-    _share_one_heap()
+    share_one_heap()
     sys.setswitchinterval(_SWITCH_SECONDS)
     application = QApplication([APP_ID])
     application.setApplicationName("Attic")
@@ -55,7 +54,7 @@ def run(window: MainWindow, address: str, request: Request) -> int:
     """Serves `request`, and those of later launches at `address`, until the user quits."""
     wait = _FIRST_ROWS_MS if window.isVisible() else 0
     Soon(window, partial(_move_in, window, address, request), wait).start()
-    _Collector(window).start()
+    Collector(window, window.services.background).start()
     # Python sees a signal only once it runs again, so the signal also wakes the event loop.
     listener, bell = socket.socketpair()
     with listener, bell:
@@ -79,7 +78,7 @@ def _move_in(window: MainWindow, address: str, request: Request) -> None:
     background = window.services.background
 
     def load() -> type[Resident]:
-        # On a thread, like the popup below: each import would hold the window for several frames.
+        # On a thread: each import would hold the window for several frames.
         from attic_app.desktop.instance.resident import Resident
 
         import_module("attic_app.desktop.instance.listener")
@@ -88,39 +87,8 @@ def _move_in(window: MainWindow, address: str, request: Request) -> None:
     def start(resident: type[Resident]) -> None:
         QApplication.setQuitOnLastWindowClosed(False)
         resident(window).start(address, request)
-        background.read(partial(import_module, "attic_app.desktop.capture.popup"))
 
     background.read(load, start)
-
-
-def _share_one_heap() -> None:
-    """glibc gives each thread a heap that it seldom hands back, and under the GIL one will do."""
-    if sys.platform == "linux":
-        import ctypes
-
-        if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
-            mallopt(_M_ARENA_MAX, 1)
-            mallopt(_M_MMAP_THRESHOLD, _OWN_MAPPING_BYTES)
-
-
-class _Collector(QTimer):
-    """Collects garbage on the UI thread: a Qt object that is destroyed on another can crash.
-
-    The older generations take some frames, so they wait for a second in which nothing happened.
-    """
-
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window, interval=_COLLECT_MS)
-        self._background, self._started = window.services.background, 0
-        self.timeout.connect(self._collect)
-
-    def _collect(self) -> None:
-        quiet = self._background.idle and self._started == self._background.started
-        self._started = self._background.started
-        counts = zip(gc.get_count(), gc.get_threshold(), strict=True)
-        due = [age for age, (count, limit) in enumerate(counts) if count > limit]
-        if due and (quiet or due[0] == 0):
-            gc.collect(due[-1] if quiet else 0)
 
 
 def _report_errors(services: Services) -> None:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import queue
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from shiboken6 import isValid
 
 from attic_app.desktop.worker import Worker
@@ -18,7 +19,6 @@ T = TypeVar("T")
 Failed = Callable[[Exception], object]
 
 _READERS = 3
-_IDLE_SECONDS = 1.0
 
 
 @dataclass(eq=False)
@@ -31,13 +31,11 @@ class _Job:
 
 
 class _Lane:
-    """Threads that take jobs in order, and call `rest` once they have had none for a while."""
+    """Threads that take jobs in order."""
 
-    def __init__(
-        self, run: Callable[[_Job], None], size: int = 1, rest: Callable[[], None] = lambda: None
-    ) -> None:
+    def __init__(self, run: Callable[[_Job], None], size: int = 1) -> None:
         self._jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
-        self._run, self._rest = run, rest
+        self._run = run
         self._threads = [threading.Thread(target=self._serve, daemon=True) for _ in range(size)]
         for thread in self._threads:
             thread.start()
@@ -52,17 +50,9 @@ class _Lane:
             thread.join(timeout)
 
     def _serve(self) -> None:
-        while job := self._next():
+        while job := self._jobs.get():
             self._run(job)
             del job  # or it would keep its widgets and its answer until the next one
-        self._rest()
-
-    def _next(self) -> _Job | None:
-        try:
-            return self._jobs.get(timeout=_IDLE_SECONDS)
-        except queue.Empty:
-            self._rest()
-            return self._jobs.get()
 
 
 class Background(QObject):
@@ -81,11 +71,12 @@ class Background(QObject):
         self._report = report
         self._open: set[_Job] = set()
         self._latest: dict[Hashable, _Job] = {}
+        self._held: list[Callable[[], None]] | None = None
         self._closed = False
         self._worker = Worker()
         self._writes = _Lane(self._run)
         self._reads = _Lane(self._run, _READERS)
-        self._computes = _Lane(self._run, rest=self._worker.rest)
+        self._computes = _Lane(self._run)
         self._arrived.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -133,6 +124,18 @@ class Background(QObject):
         job = _Job(work, done, failed, channel)
         self._start(self._computes, job)
 
+    @contextmanager
+    def holding_back(self, milliseconds: int) -> Iterator[None]:
+        """Reads asked for inside start this much later, and not at all if cancelled by then."""
+        held: list[Callable[[], None]] = []
+        self._held = held
+        try:
+            yield
+        finally:
+            self._held = None
+            for start in held:
+                QTimer.singleShot(milliseconds, self, start)
+
     def cancel(self, channel: Hashable) -> None:
         if job := self._latest.pop(channel, None):
             job.dropped = True
@@ -164,7 +167,10 @@ class Background(QObject):
             self._latest[job.channel] = job
         self._open.add(job)
         self.started += 1
-        lane.put(job)
+        if self._held is not None and lane is self._reads:
+            self._held.append(partial(lane.put, job))
+        else:
+            lane.put(job)
 
     def _run(self, job: _Job) -> None:
         try:

@@ -12,13 +12,16 @@ import subprocess
 import sys
 import threading
 import traceback
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from attic.errors import AtticError
 
 _LOWER_PRIORITY = 10
+_TURN_SECONDS = 0.05
+# The window and the tray each have a worker, and there is memory for only one process.
+_turn = threading.Lock()
 
 
 class WorkerStopped(AtticError):
@@ -26,7 +29,10 @@ class WorkerStopped(AtticError):
 
 
 class Worker:
-    """One thread makes the calls; any thread may `close`."""
+    """Each call has a process to itself, since Python hands little memory back until it ends.
+
+    One thread makes the calls; any thread may `close`.
+    """
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
@@ -40,29 +46,21 @@ class Worker:
         progress: Callable[..., object] | None,
     ) -> Any:
         request = pickle.dumps((function, arguments, progress is not None))
-        process = self._started()
-        assert process.stdin
-        assert process.stdout
         try:
-            process.stdin.write(request)
-            process.stdin.flush()
-            while (answer := pickle.load(process.stdout))[0] == "progress":
-                if progress:
-                    progress(*answer[1])
+            with self._in_turn(), self._running() as process:
+                assert process.stdin
+                assert process.stdout
+                process.stdin.write(request)
+                process.stdin.flush()
+                while (answer := pickle.load(process.stdout))[0] == "progress":
+                    if progress:
+                        progress(*pickle.loads(answer[1]))
         except (EOFError, OSError, pickle.UnpicklingError):
-            self.rest()
             raise WorkerStopped("A background process ended unexpectedly. Try again.") from None
+        value = pickle.loads(answer[1])  # only now that the process has made room for it
         if answer[0] == "failed":
-            raise answer[1]
-        return answer[1]
-
-    def rest(self) -> None:
-        """Give the process's memory back. The next call starts another."""
-        process, self._process = self._process, None
-        if process:
-            process.kill()
-            with suppress(OSError), process:
-                pass  # closes the pipes and waits
+            raise value
+        return value
 
     def close(self) -> None:
         """End a call that is under way, and refuse more."""
@@ -71,21 +69,36 @@ class Worker:
             if process := self._process:
                 process.kill()
 
-    def _started(self) -> subprocess.Popen[bytes]:
+    @contextmanager
+    def _in_turn(self) -> Iterator[None]:
+        while not _turn.acquire(timeout=_TURN_SECONDS):
+            self._refuse_if_closed()
+        try:
+            yield
+        finally:
+            _turn.release()
+
+    @contextmanager
+    def _running(self) -> Iterator[subprocess.Popen[bytes]]:
         with self._starting:
-            if self._closed:
-                raise WorkerStopped("The window is closing.")
-            if self._process and self._process.poll() is not None:
-                self.rest()
-            if not self._process:
-                # -P: the working folder may be a stranger's repository, with modules of its own.
-                self._process = subprocess.Popen(
-                    [sys.executable, "-P", "-m", __name__],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-                )
-            return self._process
+            self._refuse_if_closed()
+            # -P: the working folder may be a stranger's repository, with modules of its own.
+            process = self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", __name__],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+        try:
+            yield process
+        finally:
+            process.kill()
+            with suppress(OSError), process:
+                pass  # closes the pipes and waits
+
+    def _refuse_if_closed(self) -> None:
+        if self._closed:
+            raise WorkerStopped("The window is closing.")
 
 
 def _serve() -> None:
@@ -98,20 +111,19 @@ def _serve() -> None:
         os.nice(_LOWER_PRIORITY)
 
     def send(kind: str, value: object) -> None:
-        answers.write(pickle.dumps((kind, value)))
+        pickle.dump((kind, pickle.dumps(value)), answers)
         answers.flush()
 
     def progress(*values: object) -> None:
         send("progress", values)
 
-    while requests.peek(1):
-        try:
-            function, arguments, reports = pickle.load(requests)
-            send("done", function(*arguments, **({"progress": progress} if reports else {})))
-        except AtticError as error:
-            send("failed", error)
-        except Exception:
-            send("failed", RuntimeError(f"In the worker process:\n{traceback.format_exc()}"))
+    try:
+        function, arguments, reports = pickle.load(requests)
+        send("done", function(*arguments, **({"progress": progress} if reports else {})))
+    except AtticError as error:
+        send("failed", error)
+    except Exception:
+        send("failed", RuntimeError(f"In the worker process:\n{traceback.format_exc()}"))
 
 
 if __name__ == "__main__":

@@ -7,15 +7,14 @@ from typing import NamedTuple
 
 from attic.alerts.commits import Touched
 from attic.alerts.news import Stale
+from attic.browsing.judging import judged
 from attic.freshness.blame import blame
 from attic.freshness.git import Git
-from attic.freshness.judge import judge
 from attic.freshness.snooze import snoozed
 from attic.freshness.verdict import CHANGED, MISSING, Verdict
 from attic.store.files import digest
 from attic.store.layout import Store
 from attic.store.note import Note
-from attic.store.reading import read_notes
 
 
 class Judged(NamedTuple):
@@ -44,13 +43,15 @@ def look(
     store: Store, keys: Sequence[str], touched: Touched | None, standing: Mapping[str, str]
 ) -> Look:
     """With no `touched`, HEAD has not moved, and there can be no findings."""
-    notes = [note for note in read_notes(store, keys).notes if not note.archived]
-    pairs = list(zip(notes, judge(store, notes), strict=True))
-    judged = {note.key: Judged(_paths(verdict), verdict.needs_attention) for note, verdict in pairs}
-    stale = [(note, verdict) for note, verdict in pairs if verdict.cause in (CHANGED, MISSING)]
+    seen, stale = {}, []
+    for note, verdict in judged(store, keys):
+        if not note.archived:
+            seen[note.key] = Judged(_paths(verdict), verdict.needs_attention)
+            if touched is not None and verdict.cause in (CHANGED, MISSING):
+                stale.append((note, verdict))
     if touched is None or not stale:
-        return Look(judged, [])
-    return Look(judged, _findings(store, stale, touched, standing))
+        return Look(seen, [])
+    return Look(seen, _findings(store, stale, touched, standing))
 
 
 def _findings(

@@ -5,19 +5,18 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping
 from operator import attrgetter
 
-from attic.browsing.entry import Entry
+from attic.browsing.entry import Entry, by_date
 from attic.browsing.marks import Badge, Mark
 from attic.browsing.survey import Survey, fingerprint
 from attic.store.layout import ARCHIVE, ITEMS
 from attic.store.links import link_slug
-
-by_date = attrgetter("date", "modified")
 
 
 class Catalog:
     def __init__(self) -> None:
         self.entries: dict[str, Entry] = {}
         self.marks: dict[str, Mark] = {}
+        self.snoozed: frozenset[str] = frozenset()
         self.unreadable: tuple[str, ...] = ()
         self.decisions: tuple[str, ...] = ()
         """The lines of DECISIONS.md."""
@@ -58,6 +57,10 @@ class Catalog:
         """The last one known: it stays while a changed note is judged again."""
         mark = self.marks.get(key)
         return mark.badge if mark else None
+
+    def needs_attention(self, key: str) -> bool:
+        mark = self.marks.get(key)
+        return mark is not None and mark.badge.needs_attention and key not in self.snoozed
 
     def unjudged(self, keys: Iterable[str] | None = None) -> list[str]:
         """Those of `keys`, or of all, with no verdict on the note as it is now."""

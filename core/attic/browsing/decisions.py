@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from attic.browsing.catalog import Catalog, by_date
-from attic.browsing.entry import Entry, shown
+from attic.browsing.catalog import Catalog
+from attic.browsing.entry import Entry, by_date, shown
 from attic.browsing.views import Catalogs
 from attic.store.dates import read_date
 from attic.store.layout import DECISIONS

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from operator import attrgetter
 from typing import NamedTuple
 
 from attic.store.layout import Store
@@ -13,6 +14,7 @@ from attic.store.text import one_line, printable
 Address = tuple[str, str]
 """A project folder and a note's key."""
 
+by_date = attrgetter("date", "modified")
 _LONGEST_LINE = 300
 
 
@@ -50,13 +52,14 @@ class Entry(NamedTuple):
 
 def summarise(store: Store, note: Note, modified: int) -> Entry:
     slug, name = note.slug, link_slug(note.slug)
+    title, hook = shown(note.title), shown(note.hook)
     return Entry(
         project=sys.intern(str(store.project)),
         key=note.key,
         slug=slug,
         name=slug if name == slug else name,
-        title=shown(note.title),
-        hook=shown(note.hook),
+        title=title,
+        hook=title if hook == title else hook,
         kind=sys.intern(note.kind),
         type=sys.intern(note.type or ""),
         date=sys.intern(note.date),

@@ -19,6 +19,7 @@ class Figures:
     archived: int = 0
     pinned: int = 0
     attention: int = 0
+    """Without those that are snoozed."""
     unreadable: int = 0
     kinds: tuple[tuple[str, int], ...] = ()
     """Those in use, in their usual order."""
@@ -29,12 +30,14 @@ class Figures:
 
 
 def count(catalogs: Catalogs) -> Figures:
-    live = []
+    live, snoozed = [], 0
     badges: Counter[Badge] = Counter()
     for catalog in catalogs.values():
         own = [entry for entry in catalog.entries.values() if not entry.archived]
         badges.update([mark.badge for entry in own if (mark := catalog.marks.get(entry.key))])
         live += own
+        asleep = map(catalog.badge, catalog.snoozed)
+        snoozed += sum(badge.needs_attention for badge in filter(None, asleep))
     kinds = Counter([entry.kind for entry in live])
     tags = Counter(chain.from_iterable([entry.tags for entry in live]))
     worded: dict[str, tuple[Badge, int]] = {}
@@ -45,7 +48,7 @@ def count(catalogs: Catalogs) -> Figures:
         live=len(live),
         archived=sum(len(catalog.entries) for catalog in catalogs.values()) - len(live),
         pinned=sum([entry.pinned for entry in live]),
-        attention=sum(number for badge, number in badges.items() if badge.needs_attention),
+        attention=sum(n for badge, n in badges.items() if badge.needs_attention) - snoozed,
         unreadable=sum(len(catalog.unreadable) for catalog in catalogs.values()),
         kinds=tuple((kind, kinds[kind]) for kind in KINDS if kinds[kind]),
         tags=tuple(sorted(tags.items(), key=lambda pair: (-pair[1], pair[0]))),

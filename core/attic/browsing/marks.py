@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import pickle
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from attic.browsing import saved
 from attic.store.layout import Store
-from attic.store.reading import read_notes
+from attic.store.reading import note_keys, read_notes
 
 if TYPE_CHECKING:
     from attic.freshness.verdict import Verdict
@@ -39,16 +39,13 @@ class Mark(NamedTuple):
 
 def mark_notes(store: Store, keys: Sequence[str] | None = None) -> list[tuple[str, Mark]]:
     """Judge these notes, or all of them, which are then remembered for the next start."""
-    from attic.freshness.judge import judge
+    from attic.browsing.judging import judged
 
-    notes = read_notes(store, keys).notes
     badges: dict[Badge, Badge] = {}
-    packs: dict[bytes, bytes] = {}
     marks = {}
-    for note, verdict in zip(notes, judge(store, list(notes)), strict=True):
+    for note, verdict in judged(store, note_keys(store) if keys is None else keys):
         badge = Badge(verdict.label, verdict.tone, verdict.urgency, verdict.needs_attention)
-        packed = pickle.dumps(verdict)
-        shared = badges.setdefault(badge, badge), packs.setdefault(packed, packed)
+        shared = badges.setdefault(badge, badge), pickle.dumps(verdict)
         places = {each.place.path for each in verdict.evidence if each.place}
         marks[note.key] = Mark(note.version, *shared, tuple(sorted(places.difference(note.files))))
     if keys is None:
@@ -58,7 +55,19 @@ def mark_notes(store: Store, keys: Sequence[str] | None = None) -> list[tuple[st
     return list(marks.items())
 
 
+def snoozed_keys(store: Store, marks: Mapping[str, Mark]) -> frozenset[str]:
+    """The notes whose snooze still holds, going by these marks."""
+    from attic.freshness import snooze
+    from attic.freshness.last_known import read_table
+
+    listed = read_table(store.data_dir / snooze.FILE, snooze.FORMAT)
+    verdicts = {key: v for key in listed if (mark := marks.get(key)) and (v := mark.verdict())}
+    notes = read_notes(store, verdicts).notes if verdicts else ()
+    return frozenset(snooze.snoozed(store, ((note, verdicts[note.key]) for note in notes)))
+
+
 def saved_marks(store: Store) -> dict[str, Mark]:
     kinds, rows = saved.load(store, _MARKS) or ((), ())
     badges = [Badge(*kind) for kind in kinds]
-    return {key: Mark(version, badges[number]) for key, version, number in rows}
+    new = tuple.__new__  # the first rows wait for this, and Mark's own constructor is slower
+    return {key: new(Mark, (version, badges[n], b"", ())) for key, version, n in rows}

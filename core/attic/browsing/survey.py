@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 import time
+import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from attic.browsing import saved
-from attic.browsing.entry import Entry, summarise
+from attic.browsing.entry import Entry, by_date, summarise
 from attic.errors import NotFound, StorageError
 from attic.store.derived import catch_up
 from attic.store.index_files import listed_hooks, read_decisions
@@ -35,7 +36,8 @@ class Survey:
 def saved_entries(store: Store) -> list[Entry] | None:
     """What the last `survey` found, without a look at the store."""
     rows = saved.load(store, _ENTRIES)
-    return None if rows is None else [Entry(*row) for row in rows]
+    new = tuple.__new__  # the first rows wait for this, and Entry's own constructor is slower
+    return None if rows is None else [new(Entry, row) for row in rows]
 
 
 def survey(store: Store, known: Mapping[str, str]) -> Survey:
@@ -44,12 +46,12 @@ def survey(store: Store, known: Mapping[str, str]) -> Survey:
     started = time.time_ns()
     stamps, hooks = scan(store), listed_hooks(store)
     cached = {entry.key: entry for entry in saved_entries(store) or ()}
-    proofs: dict[str, tuple[Stamp, str, str]] = saved.load(store, _STAMPS) or {}
+    proofs: dict[str, str] = saved.load(store, _STAMPS) or {}
     entries, unreadable, new_proofs = {}, [], {}
     for key, stamp in stamps.items():
         hook = hooks.get(slug_of(key), "") if key.startswith(ITEMS) else ""
         entry = cached.get(key)
-        if not entry or proofs.get(key) != (stamp, hook, fingerprint(entry)):
+        if not entry or proofs.get(key) != _proof(stamp, hook, entry):
             try:
                 entry = summarise(store, read_note(store, key, hooks), stamp[1])
             except NotFound:
@@ -59,9 +61,11 @@ def survey(store: Store, known: Mapping[str, str]) -> Survey:
                 continue
         entries[key] = entry
         if is_settled(stamp, started):
-            new_proofs[key] = (stamp, hook, fingerprint(entry))
+            new_proofs[key] = _proof(stamp, hook, entry)
     if entries != cached:
-        saved.save(store, _ENTRIES, [tuple(entry) for entry in entries.values()])
+        # In the order of the list, which then has next to nothing to sort.
+        newest_first = sorted(entries.values(), key=by_date, reverse=True)
+        saved.save(store, _ENTRIES, [tuple(entry) for entry in newest_first])
     if new_proofs != proofs:
         saved.save(store, _STAMPS, new_proofs)
     changed = (entry for key, entry in entries.items() if known.get(key) != fingerprint(entry))
@@ -87,7 +91,16 @@ def survey_keys(store: Store, keys: Iterable[str]) -> Survey:
 
 def fingerprint(entry: Entry) -> str:
     """The hook can change in the index while the note's file stays as it is."""
-    return entry.version + entry.hook
+    return f"{entry.version} {_checksum(entry.hook)}"
+
+
+def _proof(stamp: Stamp, listed_hook: str, entry: Entry) -> str:
+    """Stays the same for as long as this entry is what reading the note would give."""
+    return f"{hash(stamp)} {_checksum(listed_hook)} {fingerprint(entry)}"
+
+
+def _checksum(text: str) -> int:
+    return zlib.crc32(text.encode(errors="replace"))
 
 
 def _decisions(store: Store) -> tuple[str, ...]:

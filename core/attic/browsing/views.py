@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from attic.browsing.catalog import Catalog, by_date
-from attic.browsing.entry import Entry
+from attic.browsing.catalog import Catalog
+from attic.browsing.entry import Entry, by_date
 from attic.browsing.marks import Badge
 
 Catalogs = Mapping[str, Catalog]
@@ -43,16 +43,19 @@ def within(view: View, entries: Iterable[Entry], catalogs: Catalogs) -> list[Ent
         return [entry for entry in entries if entry.archived]
     live = [entry for entry in entries if not entry.archived]
 
-    def badged(test: Callable[[Badge], bool]) -> Callable[[Entry], bool]:
-        return lambda entry: (badge := badge_of(catalogs, entry)) is not None and test(badge)
+    def has_badge(entry: Entry) -> bool:
+        return (badge := badge_of(catalogs, entry)) is not None and badge.label == view.value
+
+    def needs_attention(entry: Entry) -> bool:
+        return entry.project in catalogs and catalogs[entry.project].needs_attention(entry.key)
 
     tests: dict[str, Callable[[Entry], bool]] = {
         "pinned": lambda entry: entry.pinned,
         "decisions": lambda entry: entry.kind == "decision" or bool(entry.why),
         "kind": lambda entry: entry.kind == view.value,
         "tag": lambda entry: view.value in entry.tags,
-        "badge": badged(lambda badge: badge.label == view.value),
-        "review": badged(lambda badge: badge.needs_attention),
+        "badge": has_badge,
+        "review": needs_attention,
     }
     return list(filter(tests[view.name], live)) if view.name in tests else live
 

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from attic.browsing.catalog import by_date
-from attic.browsing.entry import Entry
+from attic.browsing.entry import Entry, by_date
 from attic.capture.places import INBOX, personal_folder
 from attic.errors import AtticError
 from attic.store.layout import Store

@@ -141,6 +141,10 @@ class Detail(QStackedWidget):
         return pane
 
     def _present(self, store: Store, lit: Callable[[str], Spans] | None, note: Note) -> None:
+        if not self.pane:  # making it is enough for one turn of the event loop
+            self.made_pane()
+            self._background.read(lambda: note, partial(self._present, store, lit), channel=self)
+            return
         project = self._context.workspace.projects.get(str(store.project))
         mark = project.catalog.marks.get(note.key) if project else None
         verdict = mark.verdict() if mark and mark.version == note.version else None

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 
 from attic.browsing.catalog import Catalog
 from attic.browsing.entry import Entry, summarise
-from attic.browsing.marks import Mark, mark_notes, saved_marks
+from attic.browsing.marks import Mark, mark_notes, saved_marks, snoozed_keys
 from attic.browsing.survey import Survey, saved_entries, survey, survey_keys
 from attic.browsing.turns import Turns
 from attic.errors import AtticError
@@ -48,11 +48,12 @@ class OpenProject(QObject):
         self.has_attic = True
         self._services, self._background = services, services.background
         self._watcher: ProjectWatcher | None = None
-        self._closed = self._surveyed = False
+        self._closed = self._surveyed = self._surveying = False
         self._size = 0
         self._surveys, self._judgings = Turns(), Turns()
         self._judging = self._missed = False
         self._waiting: set[str] = set()
+        self._stirred: set[str] = set()
         self._survey_soon = Soon(self, self._survey, _SURVEY_AFTER_MS)
         self._cite_soon = Soon(self, self._follow_citations, _CITE_AFTER_MS)
         self._watch_soon = Soon(self, self._import_watcher)
@@ -65,7 +66,7 @@ class OpenProject(QObject):
     def close(self, *, wait: bool = False) -> None:
         self._closed = True
         self._survey_soon.stop()
-        for question in ("survey", "judge"):
+        for question in ("survey", "judge", "snoozes"):
             self._background.cancel((self, question))
         if self._watcher:
             self._watcher.close(wait)
@@ -94,6 +95,15 @@ class OpenProject(QObject):
             done = partial(self._take_marks, self._judgings.take())
             self._background.read(partial(mark_notes, self.store, list(keys)), done, self._failed)
 
+    def read_snoozes(self) -> None:
+        work = partial(snoozed_keys, self.store, self.catalog.marks)
+        self._background.read(work, self._take_snoozes, self._failed, channel=(self, "snoozes"))
+
+    def _take_snoozes(self, keys: frozenset[str]) -> None:
+        if keys != self.catalog.snoozed:
+            self.catalog.snoozed = keys
+            self.changed.emit()
+
     def _start(self, remembered: tuple[list[Entry] | None, dict[str, Mark], int]) -> None:
         if self._closed:
             return
@@ -116,12 +126,14 @@ class OpenProject(QObject):
     def _notice(self, noticed: Noticed) -> None:
         if self._closed:
             return
-        if 0 < len(noticed.notes) <= FEW:
+        # A checkout arrives in dribs and drabs, which together are a job for the worker.
+        self._stirred |= noticed.notes
+        if noticed.notes and len(self._stirred) <= FEW:
             done = partial(self._take_few, self._surveys.take())
             self._background.read(
                 partial(survey_keys, self.store, noticed.notes), done, self._failed
             )
-        self._size = max(self._size, len(noticed.notes))
+        self._size = max(self._size, len(self._stirred))
         if noticed.first or len(noticed.notes) > FEW:
             self._survey()
         elif noticed.notes or noticed.store:
@@ -132,19 +144,26 @@ class OpenProject(QObject):
             self.judge(self.catalog.citing(noticed.code))
 
     def _survey(self) -> None:
+        if self._surveying:
+            self._survey_soon.once()
+            return
         self._survey_soon.stop()
+        self._surveying = True
         arguments = (self.store, self.catalog.fingerprints())
         done = partial(self._take_survey, self._surveys.take())
-        channel = (self, "survey")
+        failed, channel = self._survey_failed, (self, "survey")
         if self._size > FEW:
-            self._background.compute(
-                survey, *arguments, done=done, failed=self._failed, channel=channel
-            )
+            self._background.compute(survey, *arguments, done=done, failed=failed, channel=channel)
         else:
-            self._background.read(partial(survey, *arguments), done, self._failed, channel=channel)
+            self._background.read(partial(survey, *arguments), done, failed, channel=channel)
+
+    def _survey_failed(self, error: Exception) -> None:
+        self._surveying = False
+        self._failed(error)
 
     def _take_survey(self, turn: int, found: Survey) -> None:
-        self._surveyed = True
+        self._surveyed, self._surveying = True, False
+        self._stirred.clear()
         state = (self.loaded, self.problem, self.has_attic)
         self.loaded, self.problem, self.has_attic = True, "", found.exists
         differs = self.catalog.apply(found, self._surveys.whole(turn))
@@ -215,7 +234,10 @@ class OpenProject(QObject):
         return self.catalog.mark(marks)
 
     def _marks_changed(self, news: bool) -> None:
-        if news and not self._closed:
+        if self._closed:
+            return
+        self.read_snoozes()
+        if news:
             self._cite_soon.once()
             self.changed.emit()
 

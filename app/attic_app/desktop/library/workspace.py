@@ -47,6 +47,7 @@ class Workspace(QObject):
         self.figures = Figures()
         self.indexing = Indexing(services)
         self._announce = Soon(self, self._count)
+        self._counted = Soon(self, self.changed.emit)  # a turn each, of the event loop
         self._presence = QTimer(self, interval=_PRESENCE_MS)
         self._presence.timeout.connect(self._check_presence)
         services.written.connect(self._wrote)
@@ -69,7 +70,8 @@ class Workspace(QObject):
 
     @property
     def busy(self) -> bool:
-        return self._announce.isActive() or any(each.busy for each in self.projects.values())
+        announcing = self._announce.isActive() or self._counted.isActive()
+        return announcing or any(each.busy for each in self.projects.values())
 
     @property
     def stores(self) -> list[Store]:
@@ -118,6 +120,7 @@ class Workspace(QObject):
     def close(self) -> None:
         self._presence.stop()
         self._announce.stop()
+        self._counted.stop()
         for project in self.projects.values():
             project.close(wait=True)
 
@@ -215,7 +218,7 @@ class Workspace(QObject):
 
     def _count(self) -> None:
         self.figures = count(self.catalogs)
-        self.changed.emit()
+        self._counted.once()
 
 
 def name_of(folder: str) -> str:

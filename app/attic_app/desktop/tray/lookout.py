@@ -32,7 +32,7 @@ class Lookout(QObject):
         self.counts: dict[Path, Attention] = {}
         self._projects = services.preferences.projects
         self._monitor: Monitor | None = None
-        # Not the window's worker, in which an index build may keep it waiting for seconds.
+        # Its own, so that it does not queue behind every job that the window has asked for.
         self._worker = Worker()
         services.preferences_changed.connect(self._preferences_changed)
 
@@ -50,10 +50,7 @@ class Lookout(QObject):
             self._monitor.close()
 
     def _run(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-        try:
-            return self._worker.call(function, arguments, None)
-        finally:
-            self._worker.rest()
+        return self._worker.call(function, arguments, None)
 
     def _preferences_changed(self) -> None:
         if self._monitor and self._projects != self._services.preferences.projects:

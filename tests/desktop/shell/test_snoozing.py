@@ -1,0 +1,9 @@
+def test_the_review_count_leaves_out_snoozed_notes(user, project):
+    project.write("pool.py", "def pool_size():\n    return 20\n")
+    user.until(lambda: user.counts["Review"] == 1)
+    user.click_view("Review")
+    user.until(lambda: user.window.page.can("snooze"))
+    user.click("Snooze")
+    user.until(lambda: user.counts["Review"] == 0)
+    user.press("Ctrl+Z")
+    user.until(lambda: user.counts["Review"] == 1)
