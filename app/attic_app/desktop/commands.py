@@ -15,9 +15,11 @@ from attic_app.desktop import choices
 from attic_app.desktop import conditions as when
 from attic_app.desktop.conditions import Test
 from attic_app.desktop.library import note_actions
+from attic_app.desktop.library.detail import Detail
 from attic_app.desktop.pages import DESTINATIONS, Destination
 from attic_app.desktop.review.keys import KEYS as REVIEW_KEYS
 from attic_app.desktop.review.keys import Key as ReviewKey
+from attic_app.desktop.typed_ahead import open_for_typing
 
 if TYPE_CHECKING:
     from attic_app.desktop.window import MainWindow
@@ -46,7 +48,8 @@ def _pane(
 ) -> Command:
     """A command that is a method of the note pane."""
     call = methodcaller(method)
-    return Command(method, text, lambda w: w.notes.detail.with_pane(call), keys, icon, applies)
+    run = open_for_typing if method in ("edit", "find") else Detail.with_pane
+    return Command(method, text, lambda w: run(w.notes.detail, call), keys, icon, applies)
 
 
 def _go(number: int, to: Destination) -> Command:

@@ -1,4 +1,7 @@
+import threading
+
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 
 def test_j_and_k_move_through_the_notes(user):
@@ -7,6 +10,24 @@ def test_j_and_k_move_through_the_notes(user):
     assert user.reading == "Pool size"
     user.press("K")
     assert user.reading == "Cache keys"
+
+
+def test_words_typed_before_the_editor_opens_are_text_and_not_commands(user, project):
+    slow_disk = threading.Event()
+    for _ in range(8):
+        user.services.background.read(slow_disk.wait)
+    try:
+        for letter in "je a pat":
+            QTest.keyClicks(user.list, letter)
+    finally:
+        slow_disk.set()
+    user.settle()
+    user.press("Ctrl+Return")
+    note = project.attic.note("cache-keys")
+    assert (note.body[-7:], note.archived, note.pinned) == (". a pat", False, False)
+    user.list.setFocus()
+    user.press("J")  # the edited note is now the first
+    assert user.reading == "Use Postgres"
 
 
 def test_pin_and_undo(user, project):
