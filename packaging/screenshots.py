@@ -97,10 +97,6 @@ def main() -> None:
         home = Path(scratch)
         # The Overview reads coding agents' transcripts, and a picture must show nobody's.
         os.environ.update(dict.fromkeys(("CLAUDE_CONFIG_DIR", "CODEX_HOME", "HOME"), scratch))
-        # The Overview would otherwise picture figures from your own agents' transcripts.
-        os.environ.update(HOME=scratch, USERPROFILE=scratch)
-        for name in ("CLAUDE_CONFIG_DIR", "CODEX_HOME"):
-            os.environ.pop(name, None)
         settings = Settings(data_dir=home / "data", cache_dir=home / "cache", config_dir=home)
         window = MainWindow(Services(settings))
         window.resize(*map(int, asked.size.split("x")))

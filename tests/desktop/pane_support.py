@@ -30,7 +30,8 @@ class FileLibrary:
         return sorted({tag for note in self.entries(store) for tag in note.tags})
 
     def related(self, store, note, done):
-        done(once.related(store, note.key))
+        # Asked by a timer, which may fire after a test has deleted the note.
+        done(once.related(store, note.key) if self.find(store, link_slug(note.slug)) else [])
 
     def duplicates(self, store, title, body, exclude_key, done):
         done(once.duplicates(store, title, body, exclude_key=exclude_key))

@@ -153,9 +153,9 @@ class SettingsDialog(QDialog):
             # A new widget joins the end of the Tab order, and Done belongs after it.
             fields = self._made[title].findChildren(QWidget)
             last = self.previousInFocusChain()
-            while last in fields and last.focusPolicy() == Qt.FocusPolicy.NoFocus:
+            while last and last in fields and last.focusPolicy() == Qt.FocusPolicy.NoFocus:
                 last = last.previousInFocusChain()
-            self.setTabOrder(last, self._done)
+            self.setTabOrder(last or self, self._done)
         self._pages.setCurrentWidget(self._made[title])
 
     def _fit(self) -> None:

@@ -171,4 +171,5 @@ def _three_notes(repo):
 def user(start, project):
     user = start(project)
     user.until(lambda: len(user.badges) == 3 and user.reading)
+    user.settle()
     return user

@@ -28,7 +28,7 @@ def test_badges_follow_edits_commits_and_checkouts(user, project):
     project.git("checkout", "--quiet", "-b", "bigger")
     project.write("pool.py", "def pool_size():\n    return 20\n")
     badge_becomes("Code changed")
-    assert user.counts["Review"] == 1
+    user.until(lambda: user.counts["Review"] == 1)
     project.commit("Grow the pool")
     project.git("checkout", "--quiet", "main")
     badge_becomes("Current")

@@ -75,7 +75,7 @@ def test_review_keys_reach_the_review_and_edit_comes_back_to_the_note(user, proj
     user.until(lambda: user.window.page.view.case.ready)
     user.press("Y")
     assert project.attic.note("pool-size").confidence == "verified"
-    assert user.counts["Review"] == 0
+    user.until(lambda: user.counts["Review"] == 0)
 
 
 def test_health_mends_the_index_links_and_credentials(user, project):
@@ -107,4 +107,4 @@ def test_a_store_from_1_6_opens_with_the_librarys_verdicts(start, repo):
     user = start(repo)
     user.until(lambda: len(user.badges) == 13)
     assert Counter(user.badges.values()) == Counter(v.label for v in repo.attic.judge(live))
-    assert user.counts["Archive"] == 1
+    user.until(lambda: user.counts["Archive"] == 1)
