@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from attic.store.transaction import Change
 
 _DRAFTS_MS = 2000
+_AFTER_THE_ROWS_MS = 60
 
 
 class Inbox(QObject):
@@ -72,7 +73,8 @@ class Inbox(QObject):
         if (captures := sorted(waiting, key=by_date, reverse=True)) != self.captures:
             self.captures = captures
             self.changed.emit()
-        self.count_drafts()
+        with self._services.background.holding_back(_AFTER_THE_ROWS_MS):
+            self.count_drafts()
 
     def _follow_personal(self) -> None:
         is_listed = self._folder in self._services.preferences.projects

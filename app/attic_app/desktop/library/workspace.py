@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 
 EVERY_PROJECT = "*"
 _PRESENCE_MS = 2000
+# The first rows are painted before the reads that they prompt compete for the interpreter.
+_FIRST_ROWS_MS = 60
 
 
 class Workspace(QObject):
@@ -47,7 +49,8 @@ class Workspace(QObject):
         self.figures = Figures()
         self.indexing = Indexing(services)
         self._announce = Soon(self, self._count)
-        self._counted = Soon(self, self.changed.emit)  # a turn each, of the event loop
+        self._counted = Soon(self, self._tell)  # a turn each, of the event loop
+        self._has_told = False
         self._presence = QTimer(self, interval=_PRESENCE_MS)
         self._presence.timeout.connect(self._check_presence)
         services.written.connect(self._wrote)
@@ -219,6 +222,14 @@ class Workspace(QObject):
     def _count(self) -> None:
         self.figures = count(self.catalogs)
         self._counted.once()
+
+    def _tell(self) -> None:
+        if self._has_told or not self.loaded:
+            self.changed.emit()
+            return
+        self._has_told = True
+        with self._services.background.holding_back(_FIRST_ROWS_MS):
+            self.changed.emit()
 
 
 def name_of(folder: str) -> str:

@@ -22,7 +22,6 @@ from attic_app.desktop.theme.theme import Theme
 RADIUS = 6
 _REMEMBERED = 128
 Spans = tuple[tuple[int, int], ...]
-_colour = lru_cache(64)(QColor)
 
 
 class SetLine(NamedTuple):
@@ -40,7 +39,7 @@ class Face:
         self.metrics = QFontMetricsF(font)
         self.height = round(self.metrics.height())
         self.to_baseline = self.metrics.ascent() - self.metrics.height() / 2
-        self.width = lru_cache(_REMEMBERED)(self.metrics.horizontalAdvance)
+        self.width = lru_cache(_REMEMBERED)(self._width)
         self.line = lru_cache(_REMEMBERED)(self._line)
         self._option = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
         self._option.setWrapMode(QTextOption.WrapMode.NoWrap)
@@ -49,6 +48,10 @@ class Face:
     def fit(self, text: str, room: float) -> str:
         text = text[: int(room / self._narrowest) + 8]
         return self.metrics.elidedText(text, Qt.TextElideMode.ElideRight, room + 0.5)
+
+    def _width(self, text: str) -> float:
+        """`lru_cache` reads a docstring, and for one of Qt's PySide loads all its signatures."""
+        return self.metrics.horizontalAdvance(text)
 
     def _line(self, text: str, room: float, spans: Spans, lit: tuple[str, str] | None) -> SetLine:
         """Shaping is most of the cost of a row, and most lines are drawn again and again."""
@@ -147,6 +150,11 @@ def starting_at(area: QRectF, left: float) -> QRectF:
 
 def ending_at(area: QRectF, right: float) -> QRectF:
     return area.adjusted(0, 0, right - area.right(), 0)
+
+
+@lru_cache(64)
+def _colour(name: str) -> QColor:
+    return QColor(name)
 
 
 def _range(text: str, start: int, end: int, lit: tuple[str, str]) -> QTextLayout.FormatRange:
