@@ -9,14 +9,14 @@ from attic.browsing.checkup import check_up
 from attic.browsing.decisions import has_note, timeline
 from attic.browsing.marks import mark_notes, saved_marks
 from attic.browsing.mending import relink
-from attic.browsing.survey import saved_entries, survey, survey_keys
+from attic.browsing.survey import fingerprints, saved_entries, survey, survey_keys
 from attic.browsing.views import ALL, View
 from attic.errors import NotFound
 
 
 def surveyed(project, catalog=None):
     catalog = catalog or Catalog()
-    catalog.apply(survey(project.store, catalog.fingerprints()))
+    catalog.apply(survey(project.store, fingerprints(catalog.entries.values())))
     return catalog
 
 
@@ -101,7 +101,7 @@ def test_a_survey_sees_a_same_size_edit_and_a_hook_changed_in_the_index(notes, m
     later = time.time_ns() + 10**10
     monkeypatch.setattr(time, "time_ns", lambda: later)  # so that stamps are trusted
     catalog = surveyed(notes)
-    assert survey(notes.store, catalog.fingerprints()).changed == ()
+    assert survey(notes.store, fingerprints(catalog.entries.values())).changed == ()
     time.sleep(0.02)  # one tick of the file system's clock
     file = notes.path / ".attic/items/beta.md"
     before = file.stat()

@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
+from attic_app.desktop.widgets.timing import Soon
 from attic_app.desktop.worker import Worker
 
 T = TypeVar("T")
@@ -134,7 +135,9 @@ class Background(QObject):
         finally:
             self._held = None
             for start in held:
-                QTimer.singleShot(milliseconds, self, start)
+                timer = Soon(self, start, milliseconds)
+                timer.timeout.connect(timer.deleteLater)
+                timer.start()
 
     def cancel(self, channel: Hashable) -> None:
         if job := self._latest.pop(channel, None):

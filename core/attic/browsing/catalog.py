@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from attic.browsing.entry import Entry, by_date
 from attic.browsing.marks import Badge, Mark
-from attic.browsing.survey import Survey, fingerprint
+from attic.browsing.survey import Survey
 from attic.store.layout import ARCHIVE, ITEMS
 from attic.store.links import link_slug
 
@@ -76,9 +76,6 @@ class Catalog:
         if self._newest_first is None:
             self._newest_first = sorted(self.entries.values(), key=by_date, reverse=True)
         return self._newest_first
-
-    def fingerprints(self) -> dict[str, str]:
-        return {key: fingerprint(entry) for key, entry in self.entries.items()}
 
     def find(self, target: str) -> Entry | None:
         """The note that a link names: the live one, else the archived."""

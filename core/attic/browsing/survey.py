@@ -89,6 +89,10 @@ def survey_keys(store: Store, keys: Iterable[str]) -> Survey:
     return Survey(tuple(changed), tuple(removed))
 
 
+def fingerprints(entries: Iterable[Entry]) -> dict[str, str]:
+    return {entry.key: fingerprint(entry) for entry in entries}
+
+
 def fingerprint(entry: Entry) -> str:
     """The hook can change in the index while the note's file stays as it is."""
     return f"{entry.version} {_checksum(entry.hook)}"

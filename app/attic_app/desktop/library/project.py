@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, Signal
 from attic.browsing.catalog import Catalog
 from attic.browsing.entry import Entry, summarise
 from attic.browsing.marks import Mark, mark_notes, saved_marks, snoozed_keys
-from attic.browsing.survey import Survey, saved_entries, survey, survey_keys
+from attic.browsing.survey import Survey, fingerprints, saved_entries, survey, survey_keys
 from attic.browsing.turns import Turns
 from attic.errors import AtticError
 from attic.store.layout import Store
@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 FEW = 20
 """This many notes are read or judged on a thread, sooner than the worker process could start."""
 _SURVEY_AFTER_MS, _CITE_AFTER_MS = 400, 20
-_MARKS_AT_ONCE = 2000
-# Remembered rows are painted before anything else competes for the interpreter.
+_MARKS_AT_ONCE = 1000
+# New rows are painted before anything else competes for the interpreter.
 _FIRST_PAINT_MS = 100
 
 
@@ -149,8 +149,12 @@ class OpenProject(QObject):
             return
         self._survey_soon.stop()
         self._surveying = True
-        arguments = (self.store, self.catalog.fingerprints())
-        done = partial(self._take_survey, self._surveys.take())
+        work = partial(fingerprints, list(self.catalog.entries.values()))
+        then = partial(self._survey_beyond, self._surveys.take())
+        self._background.read(work, then, self._survey_failed, channel=(self, "survey"))
+
+    def _survey_beyond(self, turn: int, known: dict[str, str]) -> None:
+        arguments, done = (self.store, known), partial(self._take_survey, turn)
         failed, channel = self._survey_failed, (self, "survey")
         if self._size > FEW:
             self._background.compute(survey, *arguments, done=done, failed=failed, channel=channel)
@@ -172,7 +176,8 @@ class OpenProject(QObject):
         self._judge_the_rest()
         if differs or state != (self.loaded, self.problem, self.has_attic):
             self.changed.emit()
-        self.rewritten.emit(None)
+        with self._background.holding_back(_FIRST_PAINT_MS if differs and self._size > FEW else 0):
+            self.rewritten.emit(None)
 
     def _take_few(self, turn: int, found: Survey) -> None:
         keys = [*found.removed, *(entry.key for entry in found.changed)]
