@@ -174,3 +174,10 @@ def test_a_recovered_decision_is_logged_again(folder):
     shutil.rmtree(folder.store.root)
     versions.restore_version(folder.store, "a")
     assert read_decisions(folder.store) == logged
+
+
+def test_the_versions_of_a_note_from_1_6_all_have_its_hook(folder):
+    shutil.copytree(FIXTURES / "flask-store", folder.path / ".attic")
+    hook = folder.attic.pin("app-discovery").note.hook
+    kept = versions.versions(folder.store, "app-discovery")
+    assert [each.note.hook for each in kept] == [hook, hook]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from attic.errors import NotFound
@@ -124,7 +124,9 @@ def _versions_in(event: Event, step: Step) -> list[KeptVersion]:
     for version, via, action in ((step.after, event.via, event.action), (step.before, "", "found")):
         with suppress(ValueError):
             if version:
-                note = parse_note(*version, step.hook if action == "found" else "")
+                note = parse_note(*version)
+                if version is step.before or not note.text("hook"):
+                    note = replace(note, listed_hook=step.hook)
                 origin = (event.time, via, action, event.project)
                 found.append(KeptVersion(note, version.data, *origin))
     return found

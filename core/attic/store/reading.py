@@ -22,6 +22,8 @@ Stamp = tuple[int, int, int, int]
 FolderNames = dict[str, dict[str, str]]
 """What `find_key` learned by listing folders. Look-ups under one lock can share it."""
 
+# For up to this many notes, finding each one's index line beats parsing the whole index.
+_FEW = 5
 # The coarsest clock a file system keeps (FAT).
 _CLOCK_TICK_NS = 2_000_000_000
 
@@ -120,8 +122,8 @@ def read_note(store: Store, key: str, hooks: Mapping[str, str] | None = None) ->
 
 def read_notes(store: Store, keys: Iterable[str] | None = None) -> Listing:
     """The notes at `keys`, or all of them, archive included."""
-    keys = note_keys(store) if keys is None else keys
-    hooks = listed_hooks(store)
+    keys = note_keys(store) if keys is None else list(keys)
+    hooks = listed_hooks(store) if len(keys) > _FEW else None
     notes, unreadable = [], []
     for key in keys:
         try:
