@@ -58,6 +58,6 @@ def read_table(path: Path, version: int) -> dict[str, Any]:
 
 def write_table(path: Path, version: int, entries: dict[str, Any]) -> None:
     """Raises OSError."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     text = json.dumps({"format": version, "entries": entries}, separators=(",", ":"))
     write_atomic(path, text.encode(), durable=False)

@@ -22,7 +22,8 @@ def keep(store: Store, source: Source) -> None:
     folder = store.data_dir / FOLDER
     with suppress(OSError):
         # An ignored file may be private, so its copy is too.
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        store.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder.mkdir(mode=0o700, exist_ok=True)
         write_atomic(folder / source.blob, zlib.compress(source.data, 1), durable=False)
         if int(source.blob, 16) % _TRIM_EVERY == 0:
             entries = [(e.stat().st_mtime, e.stat().st_size, e.path) for e in os.scandir(folder)]

@@ -57,6 +57,6 @@ def _running(store: Store) -> dict[str, Any]:
 
 def _change(store: Store, change: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
     with storage_errors(f"write {store.data_dir / FILE}"):
-        store.data_dir.mkdir(parents=True, exist_ok=True)
+        store.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         with os_lock(store.data_dir / "snoozed.lock", store.settings.lock_timeout):
             write_table(store.data_dir / FILE, FORMAT, change(_running(store)))

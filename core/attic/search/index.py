@@ -100,7 +100,9 @@ class Index:
 
         with ExitStack() as stack:
             try:
-                self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                # The mode does not reach parents, and others keep text of notes in this one.
+                self._folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                self._folder.mkdir(mode=0o700, exist_ok=True)
                 stack.enter_context(os_lock(self._folder / LOCK, seconds))
                 locked = True
             except (OSError, StoreBusy):
