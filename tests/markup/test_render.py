@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from attic.markup.code import code_at, code_runs
 from attic.markup.outline import Heading, depths, heading_named
-from attic.markup.render import PIECE, pieces, to_html
+from attic.markup.render import PIECE, pieces
+from tests.markup.helpers import to_html
 
 
 def shape(markdown):

@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from attic.freshness.anchor import Anchor, anchors_for, read_anchors, write_anchors
-from attic.freshness.baselines import anchors_of, header_for, refuse_newer_anchors
+from attic.freshness.anchor import Anchor, read_anchors, write_anchors
+from attic.freshness.baselines import anchors_of, header_for, refuse_newer_anchors, stored_anchors
 from attic.freshness.citation import Citation, is_within
 from attic.freshness.copies import with_copies_sought
 from attic.freshness.git import GitFailed
@@ -29,11 +29,7 @@ class Baseline(NamedTuple):
 
 def citations_of(note: Note) -> tuple[str, ...]:
     """Each as `--files` takes it, from the code root."""
-    return tuple(dict.fromkeys(str(anchor.citation) for anchor in _stored(note)))
-
-
-def _stored(note: Note) -> list[Anchor]:
-    return anchors_for(note.files, read_anchors(note.text("anchors")), note.revision)
+    return tuple(dict.fromkeys(str(anchor.citation) for anchor in stored_anchors(note)))
 
 
 def baseline_for_stash(
@@ -93,7 +89,7 @@ def baseline_for_edit(
     with Workspace(store) as workspace:
         known: dict[str, list[Anchor]] = {}
         as_shown: dict[str, list[Anchor]] = {}
-        for stored, anchor in zip(_stored(note), anchors_of(workspace, note), strict=True):
+        for stored, anchor in zip(stored_anchors(note), anchors_of(workspace, note), strict=True):
             known.setdefault(str(anchor.citation), []).append(anchor)
             as_shown.setdefault(str(stored.citation), []).append(anchor)
         anchors: list[Anchor] = []

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from attic.freshness.anchor import Anchor, anchors_for, read_anchors
-from attic.freshness.baselines import header_for
+from attic.freshness.anchor import Anchor, read_anchors
+from attic.freshness.baselines import header_for, stored_anchors
 from attic.store.header_values import Value
 from attic.store.note import Note
 
@@ -53,7 +53,7 @@ def _three_way(
 
 def _by_citation(note: Note) -> dict[str, list[Anchor]]:
     found: dict[str, list[Anchor]] = {}
-    for anchor in anchors_for(note.files, read_anchors(note.text("anchors")), note.revision):
+    for anchor in stored_anchors(note):
         found.setdefault(str(anchor.citation), []).append(anchor)
     return found
 

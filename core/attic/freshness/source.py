@@ -159,9 +159,9 @@ class Source:
     def holds(self, spans: Spans, wanted: Print) -> bool:
         if short_hash(self.ink_of(spans)) != wanted.ink:
             return False
-        return self.layout_of(spans) == wanted.layout or "" != wanted.tokens == self.tokens_of(
-            spans
-        )
+        if self.layout_of(spans) == wanted.layout:
+            return True
+        return "" != wanted.tokens == self.tokens_of(spans)
 
     def copies(self, anchor: Anchor) -> list[Span]:
         """Every run of lines that holds the anchor's text."""

@@ -103,12 +103,12 @@ def _new_parser() -> Markdown:
     parser.parser.blockprocessors.deregister("reference")
     parser.treeprocessors.deregister("prettify")
     for pattern, build, priority in (
-        (rf"(?<!`)`{HANDLE}`(?!`)", _handle_in_code, 195),
+        (rf"(?<!`)`{HANDLE}`(?!`)", _handle, 195),
         (rf"(?<!\\){WIKI_LINK}", _wiki_link, 185),
         (HANDLE, _handle, 84),
         (r"(?<!\w)__[a-z][a-z_]{0,40}__(?!\w)", _as_typed, 83),
     ):
-        parser.inlinePatterns.register(_Pattern(pattern, build), build.__name__, priority)
+        parser.inlinePatterns.register(_Pattern(pattern, build), pattern, priority)
     return parser
 
 
@@ -139,10 +139,6 @@ def _handle(found: re.Match[str]) -> Element:
     link = _note_link(found["handle"])
     link.text = AtomicString(found[0].strip("`"))
     return link
-
-
-def _handle_in_code(found: re.Match[str]) -> Element:
-    return _handle(found)
 
 
 def _as_typed(found: re.Match[str]) -> str:

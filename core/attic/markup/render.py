@@ -39,10 +39,6 @@ class Piece(NamedTuple):
     """Grows with the work of showing it; about its length in the source."""
 
 
-def to_html(markdown: str) -> str:
-    return "".join(piece.html for piece in pieces(markdown))
-
-
 def pieces(markdown: str) -> Iterator[Piece]:
     references = _references(markdown)
     html: list[str] = []

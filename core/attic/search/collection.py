@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 from array import array
 from collections.abc import Callable, Iterable, Sequence
-from collections.abc import Collection as Sized
+from collections.abc import Collection as TermSet
 from functools import cached_property
 from itertools import chain, compress, repeat
 from math import log
@@ -23,7 +23,7 @@ from attic.store.layout import Store
 Scores = dict[str, float]
 """By a note's id: its key in the first source, and its whole path in any other."""
 
-_TermsOf = Callable[[Segment], Sized[str]]
+_TermsOf = Callable[[Segment], TermSet[str]]
 
 K1 = 1.2
 B = {HEAD: 0.3, BODY: 0.75}
@@ -128,7 +128,7 @@ class Collection:
         return idf(min(sum(counts), self.size), self.size)
 
     def holding(
-        self, terms: Sequence[str], ids: Sequence[str], then: Sized[str] | None = None
+        self, terms: Sequence[str], ids: Sequence[str], then: TermSet[str] | None = None
     ) -> list[bool]:
         """For each note, whether it has the terms in a row, and `then` one of those."""
         spellings = [shard.segment.sequences.spell(terms) for shard in self.shards]
@@ -224,7 +224,7 @@ def best_scores(one: Scores, other: Scores) -> Scores:
     return one
 
 
-def _counts(segment: Segment, field: str, terms: Sized[str]) -> Iterable[tuple[int, int]]:
+def _counts(segment: Segment, field: str, terms: TermSet[str]) -> Iterable[tuple[int, int]]:
     if len(terms) == 1:
         return zip(*segment.postings(field, *terms), strict=True)
     summed: dict[int, int] = {}
