@@ -9,9 +9,9 @@ from attic.errors import InvalidInput, NotFound
 from attic.health.doctor import examine
 from attic.importers import walking
 from attic.importers.offers import decline, find_offers
-from attic.markup.render import to_html
 from attic.store.links import links_in
 from tests.fake_tokens import token
+from tests.markup.helpers import to_html
 from tests.support import Project
 
 
