@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import tomllib
 from collections.abc import Callable
@@ -61,7 +62,7 @@ def load_preferences(settings: Settings) -> Preferences:
     }
     listed = stored.get("projects")
     folders = [entry for entry in listed if isinstance(entry, str)] if type(listed) is list else []
-    projects = tuple(dict.fromkeys(Path(folder).expanduser() for folder in folders))
+    projects = tuple(dict.fromkeys(Path(os.path.expanduser(folder)) for folder in folders))
     return Preferences(**values, projects=projects)
 
 

@@ -116,6 +116,15 @@ def test_edit_with_no_changes_opens_the_editor(folder):
     assert "$EDITOR" in folder.json("edit", "a", status=1)["error"]
 
 
+def test_with_closed_input_no_editor_is_guessed(folder):
+    folder.attic.stash("Body", slug="a")
+    folder.write("bin/vi", "#!/bin/sh\n")
+    (folder.path / "bin/vi").chmod(0o755)
+    line = 'PATH="$PWD/bin:$PATH" attic edit a --json <&-'
+    done = subprocess.run(line, shell=True, cwd=folder.path, capture_output=True)
+    assert "$EDITOR" in json.loads(done.stdout)["error"]
+
+
 def test_what_was_typed_in_the_editor_is_never_lost(folder, tmp_path):
     folder.attic.stash("Body", slug="a")
     env = {"TMPDIR": str(tmp_path), **editor(f'echo {token()} >> "$1"')}

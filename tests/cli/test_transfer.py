@@ -73,3 +73,9 @@ def test_export_overwrites_nothing_unasked_and_warns_of_a_credential(noted):
     assert ("inside an attic" in refused["error"], noted.read("out.jsonl")) == (True, "mine")
     noted.attic.stash(token(), slug="leak", force=True)
     assert "attic redact leak" in noted.json("export", "-o", "out.jsonl", "--force")["warnings"][0]
+
+
+def test_a_tilde_that_names_no_user_is_part_of_the_name(noted):
+    noted.json("export", "-o", "~no-such-user.md")
+    assert "## Pool\n" in noted.read("~no-such-user.md")
+    assert noted.json("import", "~no-such-user.md", "--dry-run")["notes"]

@@ -71,7 +71,7 @@ def _editor() -> str:
 
     usual = ("notepad",) if os.name == "nt" else ("sensible-editor", "nano", "vi")
     found = next(filter(shutil.which, usual), None)
-    if not found or not sys.stdin.isatty():
+    if not found or sys.stdin is None or not sys.stdin.isatty():
         raise InvalidInput("Say what to change, such as --title or --body, or set $EDITOR.")
     return found
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import shlex
 import sys
 from collections import Counter, defaultdict
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -46,7 +46,7 @@ def import_notes(session: Session, path: str | None, dry_run: bool, everything: 
         _offer(session)
         return
     with session.err.progress("Finding the code they cite") as progress:
-        plan = plan_import(session.store, session.base / Path(path).expanduser(), progress)
+        plan = plan_import(session.store, session.base / os.path.expanduser(path), progress)
     changes = [] if dry_run else apply_import(session.store, plan)
     warnings = (*plan.warnings, *(changes[0].warnings if changes else ()))
     if session.json:
@@ -194,7 +194,7 @@ def export(
 
     query = Query.of(" ".join(words), archived=None if everything else False, **filters)
     found = exporting.export(session.store, query, limit=limit, freshness=not no_freshness)
-    path = session.base / Path(output).expanduser() if output and output != "-" else None
+    path = session.base / os.path.expanduser(output) if output and output != "-" else None
     form = form or exporting.format_for(path)
     payload = {"total": len(found.notes), "format": form, "warnings": found.warnings}
     if path:
