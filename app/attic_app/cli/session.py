@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from attic import replies
-from attic.errors import describe_os_error, storage_errors
+from attic.errors import AtticError, describe_os_error, storage_errors
 from attic.facade import Attic, attic_of, store_of
 from attic.settings import Settings
 from attic.store.layout import Rehearsal, Store, named_project
@@ -27,6 +27,10 @@ EXIT_USAGE = 1
 EXIT_CREDENTIAL = 2
 EXIT_CHECK_FAILED = 3
 COMPLETION_VARIABLE = "_ATTIC_COMPLETE"
+
+force_option = click.option(
+    "--force", is_flag=True, help="Save what looks like a credential but is none."
+)
 
 
 class Session:
@@ -130,7 +134,6 @@ def command(
 
 def complete_slug(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
     """For `shell_complete=` on an argument that names a note."""
-    from attic.errors import AtticError
     from attic.store.note import slug_of
     from attic.store.reading import note_keys
 

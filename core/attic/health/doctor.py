@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from attic.health.leftovers import clear_leftover, leftover_problems
 from attic.health.legacy import legacy_problems, respelled
-from attic.health.problem import Problem
+from attic.health.problem import INDEX_CODES, Problem
 from attic.health.validate import Progress, check_contents, read_contents
 from attic.store.document import Document
 from attic.store.index_files import index_line, without_markers
@@ -21,7 +21,6 @@ from attic.store.reading import find_key, is_note_key, live_keys, parse_note, re
 from attic.store.transaction import Change, Transaction, with_required_keys, writing
 
 _IN_NOTES = {"missing-key", "legacy-encoding", "legacy-spelling", "twin"}
-_IN_INDEX = {"dangling-line", "duplicate-line", "unlisted"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +100,7 @@ def _repair_listings(write: Transaction, problems: Sequence[Problem]) -> None:
     for name in (INDEX, DECISIONS):
         if any(each.code == "index-conflict" and each.file == name for each in problems):
             write.rewrite(name, without_markers)
-    slugs = [each.slug for each in problems if each.code in _IN_INDEX and each.slug]
+    slugs = [each.slug for each in problems if each.code in INDEX_CODES and each.slug]
     live = live_keys(write.store)
     notes = read_notes(write.store, [live[slug] for slug in slugs if slug in live]).notes
     lines: dict[str, str | None] = {slug: None for slug in slugs if slug not in live}

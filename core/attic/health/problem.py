@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 Level = Literal["error", "warning"]
+INDEX_CODES = ("unlisted", "dangling-line", "duplicate-line")
+"""The problems in which the index and the notes disagree."""
 
 
 @dataclass(frozen=True, slots=True)

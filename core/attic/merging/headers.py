@@ -44,11 +44,8 @@ def merge_headers(
         elif left and right and (key in _SUMMARIES or not old):
             displaced[key] = right
         else:
-            sides = (split_lines(_lines_of(side, key)) for side in (ours, theirs))
-            values[key], written[key] = (
-                left or right or "",
-                conflict(next(sides), next(sides), labels),
-            )
+            my_lines, other_lines = (split_lines(_lines_of(side, key)) for side in (ours, theirs))
+            values[key], written[key] = left or right or "", conflict(my_lines, other_lines, labels)
             clean = False
     merged = ours.with_values(values)
     # Their lines are taken as written, since a nested map or a block cannot be spelled anew.

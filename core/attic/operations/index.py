@@ -6,7 +6,7 @@ import os
 from typing import NamedTuple
 
 from attic.store.derived import catch_up
-from attic.store.index_files import IndexEntry, read_decisions, read_index
+from attic.store.index_files import IndexEntry, read_decisions, read_index, unlogged_decisions
 from attic.store.layout import INDEX, ITEMS, Store
 
 RECENT_DECISIONS = 10
@@ -44,7 +44,6 @@ def _notes_came_or_went(store: Store, listed: int) -> bool:
 def _reconciled(
     store: Store, entries: list[IndexEntry], decisions: list[str]
 ) -> tuple[list[IndexEntry], list[str]]:
-    from attic.store.index_files import unlogged_decisions
     from attic.store.reading import live_keys, read_notes
 
     live = live_keys(store)

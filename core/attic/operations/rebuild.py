@@ -42,7 +42,7 @@ def rebuild(store: Store, *, dry_run: bool = False) -> Rebuilt:
     with writing(store, "rebuild", create=True) as write:
         rebuilt, notes = _plan(store, applied=True)
         write.rewrite(INDEX, lambda old: _index_from(store, notes, old))
-        write.rewrite(DECISIONS, lambda old: with_unlogged_decisions(old, notes))
+        write.rewrite(DECISIONS, lambda old: _with_unlogged_decisions(old, notes))
     return rebuilt
 
 
@@ -78,6 +78,6 @@ def _index_from(store: Store, notes: Sequence[Note], old: str) -> str:
     return f"{index.rstrip()}\n\n{rest}\n" if rest else index
 
 
-def with_unlogged_decisions(decisions: str, notes: Sequence[Note]) -> str:
+def _with_unlogged_decisions(decisions: str, notes: Sequence[Note]) -> str:
     missing = unlogged_decisions(parse_decisions(decisions), notes)
     return with_appended(without_markers(decisions), *missing)

@@ -14,7 +14,7 @@ from attic.recheck.agent import Agent, AgentFailed
 MOST_REPAIRS = 2
 MOST_FAILURES_IN_A_ROW = 2
 
-Answer = TypeVar("Answer")
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,9 +41,7 @@ class Asker:
         self._failures = 0
         self.cost = 0.0
 
-    def ask(
-        self, prompt: str, schema: Mapping[str, object], read: Callable[[object], Answer]
-    ) -> Answer:
+    def ask(self, prompt: str, schema: Mapping[str, object], read: Callable[[object], _T]) -> _T:
         """`read` raises BadAnswer. Raises AgentFailed for this question, or Stopped for all."""
         try:
             answer = self._ask_and_repair(prompt, schema, read)
@@ -59,8 +57,8 @@ class Asker:
         return answer
 
     def _ask_and_repair(
-        self, prompt: str, schema: Mapping[str, object], read: Callable[[object], Answer]
-    ) -> Answer:
+        self, prompt: str, schema: Mapping[str, object], read: Callable[[object], _T]
+    ) -> _T:
         question = (
             f"{prompt}\n\nAnswer with one JSON object of this schema:\n{json.dumps(schema)}\n"
         )

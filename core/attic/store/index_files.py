@@ -38,6 +38,12 @@ def decision_line(date: str, title: str, why: str) -> str:
     return f"- {date} · {one_line(title)} · because {one_line(why)}"
 
 
+def decision_parts(line: str) -> tuple[str, str] | None:
+    """The title and reason of a decision line."""
+    title, because, why = line.partition(" · ")[2].partition(" · because ")
+    return (title, one_line(why)) if because and line.startswith("- ") else None
+
+
 def unlogged_decisions(logged: Iterable[str], notes: Iterable[Note]) -> list[str]:
     """A line for each live note whose `why:` is in none of the logged lines."""
     reasons = {line.partition(" · because ")[2] for line in logged}

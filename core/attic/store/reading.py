@@ -26,6 +26,7 @@ FolderNames = dict[str, dict[str, str]]
 _FEW = 5
 # The coarsest clock a file system keeps (FAT).
 _CLOCK_TICK_NS = 2_000_000_000
+_NOT_IN_NAMES = "/\0\\:" if os.name == "nt" else "/\0"
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,9 +168,6 @@ def find_key(
 
 def _is_file_name(stem: str) -> bool:
     return bool(stem) and stem[0] != "." and not any(mark in stem for mark in _NOT_IN_NAMES)
-
-
-_NOT_IN_NAMES = "/\0\\:" if os.name == "nt" else "/\0"
 
 
 def _unusual_names(store: Store, folder: str) -> dict[str, str]:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from attic.store.files import read_text, write_atomic
 from attic.store.index_files import (
     decision_line,
+    decision_parts,
     index_line,
     parse_index,
     parse_index_line,
@@ -55,9 +56,8 @@ def _decisions(store: Store, notes: Sequence[Note], old: str) -> str:
         if (parts := decision_parts(line))
     }
     titles = {note.title for note in notes}
-    if (
-        elsewhere := [line for (title, _), line in logged.items() if title not in titles]
-    ) or aside.exists():
+    elsewhere = [line for (title, _), line in logged.items() if title not in titles]
+    if elsewhere or aside.exists():
         write_atomic(aside, "".join(f"{line}\n" for line in elsewhere).encode())
     for note in notes:
         if why := one_line(note.text("why")):
@@ -65,9 +65,3 @@ def _decisions(store: Store, notes: Sequence[Note], old: str) -> str:
     here = [line for (title, _), line in logged.items() if title in titles]
     here.sort(key=lambda line: line.partition(" · ")[0])
     return with_appended("\n".join(typed).rstrip() + "\n\n", *here)
-
-
-def decision_parts(line: str) -> tuple[str, str] | None:
-    """The title and reason of a decision line."""
-    title, because, why = line.partition(" · ")[2].partition(" · because ")
-    return (title, one_line(why)) if because and line.startswith("- ") else None

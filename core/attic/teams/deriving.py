@@ -9,15 +9,11 @@ from attic.store.dates import today
 from attic.store.document import Document
 from attic.store.fields import refuse_conflicted
 from attic.store.files import read_text
-from attic.store.index_files import (
-    parse_index_line,
-    without_markers,
-)
+from attic.store.index_files import decision_parts, parse_index_line, without_markers
 from attic.store.layout import DECISIONS, INDEX, ITEMS, Store
 from attic.store.listing_writes import HEADINGS
 from attic.store.naming import free_slug
 from attic.store.reading import find_key, read_notes
-from attic.store.regenerating import decision_parts
 from attic.store.transaction import Change, writing
 
 _KEPT_TITLE = "Lines kept from the index files"

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from attic.errors import StorageError
-from attic.health.problem import Problem
+from attic.health.problem import INDEX_CODES, Problem
 from attic.health.validate import Contents, check_contents
 from attic.store import credentials
 from attic.store.derived import IGNORE_FILE, ignores_listings
@@ -19,7 +19,6 @@ from attic.store.reading import is_note_key
 from attic.store.text import plain_text
 from attic.teams.git import git, git_entries, git_line, repository_of
 
-INDEX_CODES = ("unlisted", "dangling-line", "duplicate-line")
 _NO_INDEX = (
     f"The commit has neither this file nor the {IGNORE_FILE} of a derived index. "
     f"Stage the whole of {FOLDER}/."

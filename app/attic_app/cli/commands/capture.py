@@ -10,7 +10,7 @@ from attic.capture.places import INBOX, Places
 from attic.errors import InvalidInput
 from attic.preferences import load_preferences
 from attic_app.cli.bodies import piped_body
-from attic_app.cli.session import Session, command, complete_slug
+from attic_app.cli.session import Session, command, complete_slug, force_option
 from attic_app.cli.terminal import Styled
 
 
@@ -21,7 +21,7 @@ from attic_app.cli.terminal import Styled
 )
 @click.argument("words", metavar="[TEXT]", nargs=-1)
 @click.option("--append", metavar="SLUG", shell_complete=complete_slug, help="Add it to that note.")
-@click.option("--force", is_flag=True, help="Save what looks like a credential but is none.")
+@force_option
 def capture(session: Session, words: tuple[str, ...], append: str | None, force: bool) -> None:
     """Save a thought in one line, routed by what it says.
 

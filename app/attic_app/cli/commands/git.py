@@ -80,8 +80,9 @@ def _report(session: Session, done: Setup, unchanged: str) -> None:
 @command("attic git check")
 def check(session: Session) -> int | None:
     """Check the staged notes, as the pre-commit hook does. Exits 3 on a new error."""
+    from attic.health.problem import INDEX_CODES
     from attic.replies import problem as problem_json
-    from attic.teams.staged import INDEX_CODES, check_staged
+    from attic.teams.staged import check_staged
 
     found = check_staged(_store_here(session))
     if session.json:

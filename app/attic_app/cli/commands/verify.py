@@ -11,13 +11,9 @@ import click
 from attic.errors import InvalidInput
 from attic.store.fields import split_paths
 from attic.store.note import CONFIDENCES
-from attic_app.cli.session import Session, command, complete_slug
+from attic_app.cli.session import Session, command, complete_slug, force_option
 from attic_app.cli.terminal import Styled
 from attic_app.cli.verdicts import badge
-
-_FORCE = click.option(
-    "--force", is_flag=True, help="Save what looks like a credential but is none."
-)
 
 
 def _citations(flag: str, purpose: str) -> Callable[[Any], Any]:
@@ -43,7 +39,7 @@ def _citations(flag: str, purpose: str) -> Callable[[Any], Any]:
     "--fingerprint",
     help="From review or diff --json. Refuses if the note or its code has changed since.",
 )
-@_FORCE
+@force_option
 def verify(
     session: Session, name: str | None, slug: str | None, files: tuple[str, ...], **how: Any
 ) -> None:
@@ -68,7 +64,7 @@ def verify(
 @_citations("--add", "Cite this, from the note's own baseline.")
 @_citations("--remove", "Stop citing this.")
 @click.option("--suggest", is_flag=True, help="Show better citations, and change nothing.")
-@_FORCE
+@force_option
 def cite(
     session: Session,
     name: str,

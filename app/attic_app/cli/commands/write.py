@@ -11,7 +11,7 @@ from attic.errors import InvalidInput
 from attic.store.fields import split_paths
 from attic.store.note import CONFIDENCES, KINDS, TYPES
 from attic_app.cli.bodies import given_body, piped_body, through_editor
-from attic_app.cli.session import Session, command, complete_slug
+from attic_app.cli.session import Session, command, complete_slug, force_option
 from attic_app.cli.terminal import Styled
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ _NOTE_OPTIONS = (
         type=click.Path(readable=False),
         help="What it cites: a file, a folder, path:10-42 or path::symbol. May repeat.",
     ),
-    click.option("--force", is_flag=True, help="Save what looks like a credential but is none."),
+    force_option,
 )
 
 
