@@ -262,6 +262,15 @@ def test_the_users_links_and_permissions_stay_but_a_projects_links_are_refused(h
         run("cursor", folder.path)
 
 
+@pytest.mark.parametrize("name", [".git", ".GIT"])
+def test_a_link_into_gits_own_folder_is_refused(folder, name):
+    (folder.path / name).mkdir()
+    (folder.path / ".cursor").symlink_to(name)
+    with pytest.raises(StorageError, match="leads out"):
+        run("cursor", folder.path)
+    assert list((folder.path / name).iterdir()) == []
+
+
 def test_the_agents_own_variables_move_their_folders(home, monkeypatch):
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / "a"))
     monkeypatch.setenv("CODEX_HOME", str(home / "b"))

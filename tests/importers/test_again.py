@@ -59,6 +59,17 @@ def test_one_passage_changed_on_both_sides_keeps_both(folder, bring, base_is_los
     assert bring(folder).writes == []
 
 
+def test_an_underlined_heading_is_not_taken_for_the_middle_of_a_conflict(folder, bring):
+    folder.write("notes/pool.md", TEXT)
+    bring(folder)
+    mine, theirs = "One.\n\nSummary\n=======\nMine.\n\nThree.", "Context\n=======\nTheirs."
+    folder.attic.edit("pool", body=mine)
+    folder.write("notes/pool.md", TEXT.replace("Two.", theirs))
+    bring(folder)
+    ours, _, added = folder.attic.note("pool").body.partition("\n\n## Changed in the source ")
+    assert (ours, added[10:]) == (mine, f"\n\n{theirs}")
+
+
 @pytest.mark.parametrize(
     ("name", "text"),
     [("x.md", TEXT), ("sub/pool.md", "All new."), ("x.md", TEXT + "More.")],

@@ -24,6 +24,14 @@ def reasons(plan):
     return {each.source: each.code for each in plan.skipped}
 
 
+def test_claude_memory_is_offered_for_a_project_with_an_emoji_in_its_name(home, tmp_path):
+    project = Project(tmp_path / "shop\U0001f680")
+    project.write("app.py", "")
+    memory = memory_of(home, Project(tmp_path / "shop--"))
+    memory.write("pool.md", "Ten.")
+    assert [offer.path for offer in find_offers(project.store)] == [memory.path]
+
+
 def test_claude_memory_with_flat_and_nested_types_and_an_index(repo, home, bring):
     memory = memory_of(home, repo)
     memory.write("MEMORY.md", "# Memory\n\n- [Mocks](no_mocks.md) — x\n- [Pool](pool.md) — ten\n")

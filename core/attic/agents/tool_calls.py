@@ -25,14 +25,19 @@ def files_of(tool: object, given: object, cwd: str) -> dict[str, bool]:
     if isinstance(path, str) and (tool == "Read" or tool in _EDITORS):
         found = {path: tool != "Read"}
     elif tool == "apply_patch" or tool in _SHELLS:
-        words = command if isinstance(command, list) else [command]
-        text = "\n".join(word for word in words if isinstance(word, str))
+        text = command_text(command)
         if "*** Begin Patch" in text or tool == "apply_patch":
             found = dict.fromkeys(re.findall(_PATCHED, text), True)
         else:
             found = _in_shell_command(text[:_LONGEST_COMMAND], cwd)
     names = [name for name in found if "\0" not in name][:_MOST_FILES]
     return {os.path.join(cwd, name): found[name] for name in names}
+
+
+def command_text(command: object) -> str:
+    """A shell tool is given one string, or a list of words."""
+    words = command if isinstance(command, list) else [command]
+    return "\n".join(word for word in words if isinstance(word, str))
 
 
 def ran_attic(given: object) -> bool:

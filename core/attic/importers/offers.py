@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import json
 import os
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from attic.agents import claude_projects
 from attic.agents.rivals import CLAUDE, config_folder
 from attic.errors import StorageError, storage_errors
 from attic.importers import formats
@@ -30,7 +30,6 @@ _USUAL = {
 }
 _MOST_FOLDERS = 500
 _DECLINED = "imports-declined-1"
-_LONGEST_PROJECT_NAME = 200
 
 
 class Offer(NamedTuple):
@@ -113,9 +112,8 @@ def _folders(store: Store) -> Iterator[tuple[Path, str]]:
 
 def _claude_memories(store: Store) -> Iterator[Path]:
     """One for a repository and all its worktrees. Only the user's own settings may move it."""
-    home = Path(config_folder(CLAUDE))
     with suppress(OSError, ValueError, AttributeError, RecursionError):
-        settings = home / "settings.json"
+        settings = Path(config_folder(CLAUDE), "settings.json")
         text = settings.read_bytes() if settings.stat().st_size < MEGABYTE else b""
         moved = json.loads(text).get("autoMemoryDirectory")
         if isinstance(moved, str) and os.path.isabs(moved := os.path.expanduser(moved)):
@@ -123,9 +121,9 @@ def _claude_memories(store: Store) -> Iterator[Path]:
     common = store.repository.common_dir if store.repository else None
     top = common.parent if common and common.name == ".git" else store.code_root
     for project in dict.fromkeys((top, store.project)):
-        name = re.sub(r"[^A-Za-z0-9]", "-", str(project))
-        if len(name) <= _LONGEST_PROJECT_NAME:
-            yield home / "projects" / name / "memory"
+        name = claude_projects.folder_name(project)
+        if len(name) <= claude_projects.LONGEST_NAME:
+            yield claude_projects.projects_folder() / name / "memory"
 
 
 def _markdown_in(folder: Path) -> list[Path]:

@@ -16,6 +16,8 @@ from attic.store.note import Note
 
 _LABELS = ("\0here", "\0source")
 _CONFLICT = re.compile(r"(?ms)^<{7} \0here\n(.*?)^={7}\n(.*?)^>{7} \0source\n")
+# The underline of a seven-letter heading would pass for the middle of a conflict.
+_UNDERLINE, _MASKED = "=======\n", "=======\0\n"
 
 
 def merged_body(base: str | None, ours: str, theirs: str) -> tuple[str, bool]:
@@ -27,11 +29,11 @@ def merged_body(base: str | None, ours: str, theirs: str) -> tuple[str, bool]:
         known = set(ours.split("\n\n"))
         body, rest = ours, [part for part in theirs.split("\n\n") if part not in known]
     else:
-        text = merge_text(f"{base}\n", f"{ours}\n", f"{theirs}\n", _LABELS).text
-        body = _CONFLICT.sub(lambda found: found[1], text)
-        rest = [
-            found[2].strip("\n") or "(A passage was removed.)" for found in _CONFLICT.finditer(text)
-        ]
+        old, mine, other = (f"{t}\n".replace(_UNDERLINE, _MASKED) for t in (base, ours, theirs))
+        text = merge_text(old, mine, other, _LABELS).text
+        body = _CONFLICT.sub(lambda found: found[1], text).replace(_MASKED, _UNDERLINE)
+        passages = (found[2].replace(_MASKED, _UNDERLINE) for found in _CONFLICT.finditer(text))
+        rest = [each.strip("\n") or "(A passage was removed.)" for each in passages]
     if not rest:
         return body, True
     return "\n\n".join([body.rstrip(), f"## Changed in the source {today()}", *rest]), False

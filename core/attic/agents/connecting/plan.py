@@ -141,7 +141,8 @@ class Plan:
 
 
 def _in_git(path: Path, project: Path) -> bool:
-    return ".git" in path.relative_to(project).parts
+    """In any case of letters, since macOS and Windows ignore that."""
+    return ".git" in map(str.lower, path.relative_to(project).parts)
 
 
 def _read_receipt(path: Path) -> dict[str, str]:

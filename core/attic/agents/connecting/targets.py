@@ -72,10 +72,8 @@ def _browser(plan: Plan) -> None:
 def _hooks_and_skills(plan: Plan, agent: str, skills: Path | None) -> tuple[Path, bool]:
     """Returns the agent's folder, and whether its hooks change."""
     project = str(plan.project) if plan.project else None
-    folder, plugin = (
-        Path(rivals.config_folder(agent, project)),
-        rivals.legacy_plugin(agent, project),
-    )
+    folder = Path(rivals.config_folder(agent, project))
+    plugin = rivals.legacy_plugin(agent, project)
     if plugin and not plan.removing:
         plan.notices.append(
             f"The Attic 1.6 plugin is on in {plugin}, so only what it lacks is installed: notes "

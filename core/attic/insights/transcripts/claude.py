@@ -10,7 +10,7 @@ _USAGE = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_token
 
 
 def read_claude(transcript: Transcript, tally: Tally) -> None:
-    tally.begin(transcript, transcript.conversation)
+    tally.begin(transcript)
     for number, record in records(transcript.path):
         if record is None:
             tally.skipped_lines += 1

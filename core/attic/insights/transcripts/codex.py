@@ -26,7 +26,7 @@ _FAILED = re.compile(r"(?:Exit code:|exited with code) (?!0\b)")
 
 
 def read_codex(transcript: Transcript, tally: Tally) -> None:
-    tally.begin(transcript, transcript.conversation)
+    tally.begin(transcript)
     cwd, total = transcript.cwd, None
     # A fork repeats its parent's lines, and carries on from its parent's totals.
     origin, forked = transcript.conversation, False

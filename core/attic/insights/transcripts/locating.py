@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from attic.agents import rivals
+from attic.agents.claude_projects import LONGEST_NAME, folder_name, projects_folder
 from attic.freshness.git import Git, GitFailed
 from attic.insights.transcripts.activity import CLAUDE, CODEX
 from attic.insights.transcripts.lines import records, table, word
 from attic.store.layout import FOLDER, Store
 
-_LONGEST_FOLDER_NAME = 200
 _OPENING_LINES = 50
 # Claude Code makes worktrees here, and removes them while their transcripts stay.
 _AGENT_WORKTREE = re.compile(r"\.claude/worktrees/[^/]+/")
@@ -85,16 +85,14 @@ def _worktrees(store: Store) -> list[Path]:
 
 
 def _of_claude(places: Places) -> Iterator[Transcript]:
-    names = {
-        _folder_name(project)[:_LONGEST_FOLDER_NAME]: str(project) for project in places.projects
-    }
+    names = {folder_name(project)[:LONGEST_NAME]: str(project) for project in places.projects}
     starts = tuple(name.lower() for name in names)
-    for folder in _matching(Path(rivals.config_folder(rivals.CLAUDE), "projects"), "*"):
+    for folder in _matching(projects_folder(), "*"):
         if not folder.name.lower().startswith(starts):
             continue
         for path in (*_matching(folder, "*.jsonl"), *_matching(folder, "*/subagents/**/*.jsonl")):
             # `shop-old` and `shop/old` have one folder name, so the lines have the last word.
-            cwd = _cwd_in(path) or names.get(folder.name[:_LONGEST_FOLDER_NAME], "")
+            cwd = _cwd_in(path) or names.get(folder.name[:LONGEST_NAME], "")
             session = path.relative_to(folder).parts[0].removesuffix(".jsonl")
             if places.holds(cwd):
                 yield from _transcript(path, CLAUDE, session, cwd)
@@ -106,11 +104,6 @@ def _of_codex(places: Places) -> Iterator[Transcript]:
         for path in _matching(home / folder, "**/rollout*.jsonl"):
             if places.holds(cwd := _cwd_in(path)):
                 yield from _transcript(path, CODEX, path.stem, cwd)
-
-
-def _folder_name(project: Path) -> str:
-    """JavaScript sees a character beyond U+FFFF as two."""
-    return re.sub(r"[^A-Za-z0-9]", lambda m: "-" * (1 + (m[0] > "\uffff")), str(project))
 
 
 def _matching(folder: Path, pattern: str) -> list[Path]:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from attic.agents.quoting import OPENING
-from attic.agents.tool_calls import files_of
+from attic.agents.tool_calls import command_text, files_of
 from attic.insights.transcripts.lines import Record, word
 from attic.insights.transcripts.locating import Places, Transcript
 from attic.store.links import HANDLE
@@ -76,13 +76,14 @@ class Tally:
         self._seen: set[int] = set()
         self._waiting: dict[str, Call] = {}
 
-    def begin(self, transcript: Transcript, conversation: str) -> None:
+    def begin(self, transcript: Transcript) -> None:
+        key = transcript.agent, transcript.conversation
         fresh = Conversation(transcript.agent, transcript.modified)
-        self._now = self.conversations.setdefault((transcript.agent, conversation), fresh)
+        self._now = self.conversations.setdefault(key, fresh)
         self._transcript = transcript
         self._waiting.clear()
 
-    def is_new(self, *identity: object) -> bool:
+    def _is_new(self, *identity: object) -> bool:
         """A resumed or forked conversation copies its history into another file."""
         before = len(self._seen)
         self._seen.add(hash(identity))
@@ -96,16 +97,16 @@ class Tally:
 
     def said(self, id: object, text: str) -> None:
         for slug in self._handles(text):
-            self._now.cited[slug] += self.is_new("said", id, slug)
+            self._now.cited[slug] += self._is_new("said", id, slug)
 
     def context(self, id: object, text: str) -> None:
         """Text that neither the user, a tool nor the model wrote."""
-        if OPENING in text and self.is_new("context", id, text):
+        if OPENING in text and self._is_new("context", id, text):
             self._now.injected += len(text)
             self._now.briefed |= _BRIEFING in text
 
     def call(self, id: str, tool: str, given: Record, cwd: str, line: int) -> None:
-        if not id or not self.is_new("call", id):
+        if not id or not self._is_new("call", id):
             return
         touched = files_of(tool, given, cwd)
         files = {self._places.file(path): edits for path, edits in touched.items()}
@@ -150,9 +151,7 @@ def _ours(tool: str, given: Record) -> tuple[str, str]:
     """The verb and first argument, if the call is to the attic."""
     if found := _OUR_TOOL.search(tool):
         return found[1], word(given, "slug").removeprefix(HANDLE_PREFIX)
-    command = given.get("command")
-    words = command if isinstance(command, list) else [command]
-    text = "\n".join(each for each in words if isinstance(each, str))[:4000].partition("<<")[0]
+    text = command_text(given.get("command"))[:4000].partition("<<")[0]
     if tool != "apply_patch" and "attic" in text and (found := _OUR_COMMAND.search(text)):
         return found[1], found[2] or ""
     return "", ""
