@@ -12,6 +12,8 @@ import time
 from collections import namedtuple
 from contextlib import suppress
 
+from attic.private import make_private_folder
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -49,7 +51,7 @@ def record(store: HasDataDir, slugs: Iterable[str], how: str) -> None:
     if not lines:
         return
     with suppress(OSError):
-        os.makedirs(store.data_dir, mode=0o700, exist_ok=True)
+        make_private_folder(store.data_dir)
         with open(os.path.join(store.data_dir, _LOG), "ab", buffering=0) as log:
             log.write(lines)
             full = log.tell() > _FOLD_AT_BYTES

@@ -81,7 +81,9 @@ def _run_editor(editor: str, file: Path) -> None:
 
     # As in git, the setting is a shell command, so it may have arguments of its own.
     if os.name == "nt":
-        status = subprocess.call(f'{editor} "{file}"', shell=True)
+        # Or cmd would look for the editor in the working directory first.
+        careful = {**os.environ, "NoDefaultCurrentDirectoryInExePath": "1"}
+        status = subprocess.call(f'{editor} "{file}"', shell=True, env=careful)
     else:
         status = subprocess.call(["sh", "-c", f'{editor} "$1"', "editor", str(file)])
     if status:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 import sys
 
+from attic.private import make_private_folder
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -20,7 +22,7 @@ def start(work: Callable[[], object], lock: str) -> bool:
     import fcntl
 
     try:
-        os.makedirs(os.path.dirname(lock), exist_ok=True)
+        make_private_folder(os.path.dirname(lock))
         with open(lock, "wb") as held:
             try:
                 fcntl.flock(held, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -13,6 +13,7 @@ import zlib
 from contextlib import suppress
 
 from attic import __version__
+from attic.private import make_private_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ def hooks_folder() -> str:
 
 def _is_usable(folder: str) -> bool:
     try:
-        os.makedirs(folder, mode=0o700, exist_ok=True)
+        make_private_folder(folder)
         status = os.lstat(folder)
     except OSError:
         return False
@@ -77,7 +78,7 @@ def save(path: str, value: Any) -> None:
     """
     body = marshal.dumps(value)
     with suppress(OSError):
-        os.makedirs(os.path.dirname(path), exist_ok=True)
+        make_private_folder(os.path.dirname(path))
         with open(path, "wb") as file:
             file.write(_head_for(body) + body)
 

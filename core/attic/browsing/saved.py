@@ -10,6 +10,7 @@ from typing import Any
 
 from attic import __version__
 from attic.errors import StorageError
+from attic.private import make_private_folder
 from attic.store.files import MEGABYTE, read_bytes, write_atomic
 from attic.store.layout import Store
 
@@ -32,7 +33,7 @@ def load(store: Store, name: str) -> Any:
 def save(store: Store, name: str, value: Any) -> None:
     content = marshal.dumps(value)
     with suppress(OSError):
-        store.cache_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_private_folder(store.cache_dir)
         write_atomic(store.cache_dir / name, _sealed(content) + content, durable=False)
 
 

@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from attic.errors import AtticError, NotFound, storage_errors
+from attic.private import make_private_folder
 from attic.settings import Settings, data_home
 from attic.store.layout import ITEMS, Store
 from attic.store.reading import find_key
@@ -28,7 +29,7 @@ def open_place(settings: Settings, project: Path) -> Store:
     """The store to write to. Only the personal attic's folder is made if it is missing."""
     if project == personal_folder(settings):
         with storage_errors(f"make {project}"):
-            project.mkdir(mode=0o700, parents=True, exist_ok=True)
+            make_private_folder(project)
     return Store(project, settings)
 
 

@@ -18,6 +18,7 @@ from typing import Any
 
 from attic.composing.form import Form, form_of
 from attic.errors import StorageError, storage_errors
+from attic.private import make_private_folder
 from attic.store import history
 from attic.store.files import INDEX_LIMIT, read_bytes, write_atomic
 from attic.store.layout import Store
@@ -66,7 +67,7 @@ def keep(store: Store, unsaved: Unsaved) -> None:
     data = _serialise(store, unsaved)
     with storage_errors("keep a copy of the unsaved text"):
         try:
-            store.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+            make_private_folder(store.data_dir)
             (folder := store.data_dir / history.UNSAVED).mkdir(exist_ok=True)
             write_atomic(folder / _name(unsaved), data)
         except OSError:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from attic.freshness.verdict import WORDING, Verdict
+from attic.private import make_private_folder
 from attic.store.files import write_atomic
 from attic.store.layout import Store
 
@@ -58,6 +59,6 @@ def read_table(path: Path, version: int) -> dict[str, Any]:
 
 def write_table(path: Path, version: int, entries: dict[str, Any]) -> None:
     """Raises OSError."""
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    make_private_folder(path.parent)
     text = json.dumps({"format": version, "entries": entries}, separators=(",", ":"))
     write_atomic(path, text.encode(), durable=False)

@@ -7,6 +7,7 @@ import zlib
 from contextlib import suppress
 
 from attic.freshness.source import TEXT_LIMIT, Source
+from attic.private import make_private_folder
 from attic.store.files import MEGABYTE, write_atomic
 from attic.store.layout import Store
 
@@ -22,8 +23,7 @@ def keep(store: Store, source: Source) -> None:
     folder = store.data_dir / FOLDER
     with suppress(OSError):
         # An ignored file may be private, so its copy is too.
-        store.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-        folder.mkdir(mode=0o700, exist_ok=True)
+        make_private_folder(folder)
         write_atomic(folder / source.blob, zlib.compress(source.data, 1), durable=False)
         if int(source.blob, 16) % _TRIM_EVERY == 0:
             entries = [(e.stat().st_mtime, e.stat().st_size, e.path) for e in os.scandir(folder)]

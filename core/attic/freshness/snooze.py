@@ -9,6 +9,7 @@ from typing import Any
 from attic.errors import InvalidInput, storage_errors
 from attic.freshness.last_known import read_table, write_table
 from attic.freshness.verdict import Verdict
+from attic.private import make_private_folder
 from attic.store.layout import Store
 from attic.store.locking import os_lock
 from attic.store.note import Note
@@ -57,6 +58,6 @@ def _running(store: Store) -> dict[str, Any]:
 
 def _change(store: Store, change: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
     with storage_errors(f"write {store.data_dir / FILE}"):
-        store.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_private_folder(store.data_dir)
         with os_lock(store.data_dir / "snoozed.lock", store.settings.lock_timeout):
             write_table(store.data_dir / FILE, FORMAT, change(_running(store)))

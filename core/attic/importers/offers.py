@@ -15,6 +15,7 @@ from attic.errors import StorageError, storage_errors
 from attic.importers import formats
 from attic.importers.origin import place_of, read_origin
 from attic.importers.walking import is_markdown
+from attic.private import make_private_folder
 from attic.store.files import MEGABYTE, read_bytes, read_text, write_atomic
 from attic.store.layout import Store
 from attic.store.reading import live_keys, parse_note
@@ -78,7 +79,7 @@ def decline(store: Store, offers: list[Offer]) -> None:
     """Kept in the user's data, so a teammate is still asked."""
     places = _declined(store) | {place_of(store, offer.path) for offer in offers}
     with storage_errors(f"write to {store.data_dir}"):
-        store.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_private_folder(store.data_dir)
         write_atomic(store.data_dir / _DECLINED, "\n".join(sorted(places)).encode())
 
 

@@ -16,6 +16,7 @@ from attic.facade import Attic
 from attic.freshness.judge import judge
 from attic.freshness.review import Item, review
 from attic.preferences import Preferences
+from attic.private import make_private_folder
 from attic.recheck import answers
 from attic.recheck.agent import Agent
 from attic.recheck.answers import Answer
@@ -113,7 +114,7 @@ def recheck(
 
 @contextmanager
 def _alone_in(folder: Path) -> Iterator[None]:
-    folder.mkdir(parents=True, exist_ok=True)
+    make_private_folder(folder)
     try:
         with os_lock(folder / "lock", 0):
             yield

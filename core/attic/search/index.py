@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from attic.errors import StoreBusy
+from attic.private import make_private_folder
 from attic.search import snapshot as snapshots
 from attic.search.segment import DamagedIndex
 from attic.search.snapshot import LOCK, MANIFEST, Snapshot, file_stamp
@@ -100,9 +101,7 @@ class Index:
 
         with ExitStack() as stack:
             try:
-                # The mode does not reach parents, and others keep text of notes in this one.
-                self._folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                self._folder.mkdir(mode=0o700, exist_ok=True)
+                make_private_folder(self._folder)
                 stack.enter_context(os_lock(self._folder / LOCK, seconds))
                 locked = True
             except (OSError, StoreBusy):

@@ -16,6 +16,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from attic.errors import StorageError
+from attic.private import make_private_folder
 from attic.store.events import Event, deserialise, serialise
 from attic.store.files import MEGABYTE, read_bytes, write_atomic
 from attic.store.layout import LOCAL, Store
@@ -81,7 +82,7 @@ def _read(store: Store, path: Path) -> Event | None:
 
 def _keep(store: Store, kind: str, name: str, data: bytes) -> Path:
     try:
-        store.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_private_folder(store.data_dir)
         return _write_in(store.data_dir / kind, name, data)
     except OSError:
         return _write_in(local_folder(store) / kind, name, data)

@@ -41,9 +41,9 @@ def recheck_notes(
 ) -> int:
     """Ask your own agent about stale notes. Its answers become drafts."""
     if use is not None:
-        if use.strip():
+        if use := use.strip():
             Agent(use)  # a command that cannot run is refused now, not at the first re-check
-        change_preferences(session.settings, lambda old: replace(old, recheck_agent=use.strip()))
+        change_preferences(session.settings, lambda old: replace(old, recheck_agent=use))
         said = f"Re-checks will send notes and code to: {use}" if use else "Re-checks are off."
         session.reply({"agent": use}, said)
         return 0

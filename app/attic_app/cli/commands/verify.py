@@ -47,8 +47,8 @@ def verify(
     from attic.freshness import verify as verifying
     from attic.freshness.reply import verified_json
 
-    if not (name := name or slug):
-        raise InvalidInput("Say which note to verify. `attic review` lists those that need it.")
+    if not (name := name or slug) or slug not in (None, name):
+        raise InvalidInput("Say which one note to verify. `attic review` lists those that need it.")
     paths = split_paths(files, session.base)
     change = verifying.verify(session.store, name, files=paths, base=session.base, **how)
     verb = "Flagged" if change.note.flagged else "Verified"

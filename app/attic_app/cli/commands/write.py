@@ -129,22 +129,27 @@ def edit(
         fields["body"] = piped_body()
     if any(value is not None for value in fields.values()):
         change = session.attic.edit(name, base=session.base, version=version, force=force, **fields)
+        _reply_edited(session, change)
     else:
-        change = _edit_by_hand(session, name, version, force)
-    verb = "Edited" if change.event else "Nothing changed in"
-    session.reply_change(change, verb, **replies.edited(change))
+        _edit_by_hand(session, name, version, force)
 
 
-def _edit_by_hand(session: Session, name: str, version: str | None, force: bool) -> Change:
+def _edit_by_hand(session: Session, name: str, version: str | None, force: bool) -> None:
     from attic.operations.edit import edit_source, read_source
 
     note, source = read_source(session.store, name)
 
-    def save(text: str) -> Change:
+    def save(text: str) -> None:
         read_at = version or note.version
-        return edit_source(session.store, note.key, text, version=read_at, force=force)
+        change = edit_source(session.store, note.key, text, version=read_at, force=force)
+        _reply_edited(session, change)  # which keeps a draft, so it too must succeed
 
-    return through_editor(note.slug, source, save)
+    through_editor(note.slug, source, save)
+
+
+def _reply_edited(session: Session, change: Change) -> None:
+    verb = "Edited" if change.event else "Nothing changed in"
+    session.reply_change(change, verb, **replies.edited(change))
 
 
 @command("attic pin pool-size", "attic pin pool-size --unpin", draftable=True)
