@@ -183,3 +183,15 @@ def test_the_editor_outlives_its_file(desk):
     desk.pane.show_nothing("This note is gone")
     desk.press("Save")
     assert desk.on_disk().body == f"{BODY} Mine."
+
+
+def test_citations_too_many_to_show_outlast_saves_that_change_the_shown_ones(desk):
+    paths = [f"part{number:02}.py" for number in range(63)]
+    for path in paths:
+        (desk.project.path / path).write_text("size = 1\n")
+    desk.edit(BODY, files=paths)
+    for path in paths[:2]:
+        desk.press(f"Remove {path}")
+        desk.editor.save(close=False)
+        desk.settle()
+    assert list(desk.on_disk().files) == paths[2:]

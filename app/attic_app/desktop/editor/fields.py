@@ -93,6 +93,7 @@ class Fields(QWidget):
     def __init__(self, services: Services) -> None:
         super().__init__()
         self._given = Form()
+        self._unseen_citations: tuple[str, ...] = ()
         self._filling = False
         self.title = TitleField()
         self.kind, self.type = DropDown(), DropDown()
@@ -136,7 +137,7 @@ class Fields(QWidget):
             type=self.type.currentData(),
             tags=given.tags if self.tags.text() == _spelled(given.tags) else self.tags.tags(),
             hook=given.hook if hook == given.hook[:_LONGEST] else hook,
-            citations=(*self.citations.citations(), *given.citations[_MOST_CITED:]),
+            citations=(*self.citations.citations(), *self._unseen_citations),
             body=body,
         )
 
@@ -154,6 +155,7 @@ class Fields(QWidget):
             self.hook.setCursorPosition(0)
         if now.citations != form.citations:
             self.citations.set_citations(form.citations[:_MOST_CITED])
+            self._unseen_citations = form.citations[_MOST_CITED:]
         self.kind.setCurrentIndex(self.kind.findData(form.kind))
         self.type.setCurrentIndex(self.type.findData(form.type))
         self._filling, self._last_kind = False, form.kind
