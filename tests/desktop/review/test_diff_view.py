@@ -86,7 +86,7 @@ def test_wrapping_drops_nothing_but_shared_indentation(text, columns):
 def test_dragging_selects_and_copying_gives_the_code_as_it_is_written(services, show, qtbot):
     view = show(DiffView(services.theme), 300, 400)
     long = "\tfirst = " + " + ".join(["term"] * 20)
-    view.show_texts("", f"{long}\n\tsecond\n\tthird\n", "a.py")
+    view.show_rows(text_rows("", f"{long}\n\tsecond\n\tthird\n", "a.py"))
     code = view.code
     assert code.top_of(1) - code.top_of(0) > 2 * (code.top_of(2) - code.top_of(1))
     qtbot.mousePress(code, Qt.LeftButton, pos=QPoint(2, code.top_of(0) + 3))
@@ -99,7 +99,7 @@ def test_dragging_selects_and_copying_gives_the_code_as_it_is_written(services, 
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_removed_lines_are_red_and_added_ones_green_in_each_theme(services, show, theme):
     view = show(DiffView(services.theme), 400, 200)
-    view.show_texts("old", "new")
+    view.show_rows(text_rows("old", "new", "note.md"))
     services.set_preferences(theme=theme)
     image = view.code.grab().toImage()
     removed, added = (image.pixelColor(350, view.code.top_of(row) + 5) for row in (0, 1))

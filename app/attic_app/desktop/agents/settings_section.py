@@ -22,8 +22,11 @@ from attic_app.desktop.widgets.badge import Badge
 from attic_app.desktop.widgets.basics import button, column, label, restyle, row, rule
 from attic_app.desktop.widgets.inputs import DropDown
 
-_TONES = {connecting.CONNECTED: "good", connecting.OUTDATED: "warning"}
-_TONES[connecting.UNREADABLE] = "danger"
+_TONES = {
+    connecting.CONNECTED: "good",
+    connecting.OUTDATED: "warning",
+    connecting.UNREADABLE: "danger",
+}
 _RULES = {choices.APPLY: "Apply at once", choices.DRAFT: "Wait for me"}
 _DETAILS = {
     choices.NEW: "Over MCP. What waits for you is a draft in the Inbox.",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QListWidget,
@@ -13,10 +13,10 @@ from PySide6.QtWidgets import (
 )
 
 from attic.agents.oversight import Write, when
+from attic_app.desktop.library.rows import Index
 from attic_app.desktop.theme.theme import Theme
 from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
 
-_Index = QModelIndex | QPersistentModelIndex
 _PADDING, _LINE_GAP, _INSET = 10, 4, 8
 _ICONS = {
     "stash": "plus",
@@ -86,11 +86,11 @@ class _Painter(QStyledItemDelegate):
         super().__init__(view)
         self._view, self._brush = view, Brush(theme)
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: _Index) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         brush = self._brush
         return QSize(0, brush.strong.height + brush.small.height + _LINE_GAP + 2 * _PADDING + 2)
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         brush, tokens, write = self._brush, self._brush.theme.tokens, self._view.writes[index.row()]
         card = QRectF(option.rect).adjusted(_INSET, 1, -_INSET, -1)
         if option.state & QStyle.StateFlag.State_Selected:

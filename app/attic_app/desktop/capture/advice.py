@@ -36,10 +36,6 @@ class Advice(QObject):
         """None while it is being made ready."""
         self._soon = Soon(self, self._ask, _PAUSE_MS)
 
-    @property
-    def busy(self) -> bool:
-        return self._soon.isActive()
-
     def follow(self, route: Route) -> None:
         old, self._route = self._route, route
         if not route.whole or (old and old.project != route.project):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from itertools import pairwise
@@ -87,16 +88,17 @@ class Popup(Panel):
             return
         self._reroute()
         self.edit.setReadOnly(True)
+        text = self.edit.text()
         work = partial(
             capture,
             self._services.settings,
-            self.edit.text(),
+            text,
             self._places,
             dismissed=frozenset(self._dismissed),
             append_to=self._target.key if self._target else None,
             force=force,
         )
-        self._services.background.write(partial(self._write, work), self._saved, self._failed)
+        self._services.background.write(partial(self._write, work, text), self._saved, self._failed)
 
     def keep(self) -> None:
         """Put the text where the next start finds it."""
@@ -205,13 +207,13 @@ class Popup(Panel):
         self.edit.setFocus()
         self._reroute()
 
-    def _write(self, work: partial[Captured]) -> Captured:
+    def _write(self, work: Callable[[], Captured], text: str) -> Captured:
         """On the write thread, so that quitting in between leaves the text in one place only."""
         try:
             captured = work()
         except Exception:
             with suppress(AtticError):
-                keep_text(*work.args[:2])
+                keep_text(self._services.settings, text)
             raise
         with suppress(AtticError):
             keep_text(self._services.settings, "")

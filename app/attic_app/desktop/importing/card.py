@@ -117,6 +117,7 @@ class SourceCard(QFrame):
         self.dismiss.setEnabled(False)
         work = partial(apply_import, self._store, plan)
         said = f"Imported {counted(len(plan.writes), 'note')}"
+        # A plain method would be skipped once this card is gone; a partial is always called.
         self._services.write(self._store, work, said, self._written, partial(self._refused))
 
     def _written(self, changes: object) -> None:

@@ -37,7 +37,7 @@ class Captures(QStackedWidget):
         self._leaving: set[Address] = set()
         self._similar: list[str] = []
         self._shown: Entry | None = None
-        self._clearing = clearing = Clearing(context, inbox, self._started, self._ended)
+        clearing = Clearing(context, inbox, self._started, self._ended)
         self.list, self.preview = NoteList(services, context.workspace), Preview(services)
         self.list.setAccessibleName("Captures")
         self.empty = EmptyState(services.theme)

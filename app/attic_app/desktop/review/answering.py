@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from attic.browsing.entry import Address
 from attic.store.layout import Store
 from attic_app.desktop.review import deciding
 from attic_app.desktop.review.backlog import Backlog
-from attic_app.desktop.review.cases import Address
 from attic_app.desktop.services import Services
 
 if TYPE_CHECKING:

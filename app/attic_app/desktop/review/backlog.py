@@ -7,10 +7,11 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from attic.browsing.entry import Address
 from attic.errors import AtticError
 from attic.store.layout import Store
 from attic.store.reading import note_keys
-from attic_app.desktop.review.cases import HANDLED, SNOOZED, Address, Docket, Line, docket, lay_out
+from attic_app.desktop.review.cases import HANDLED, SNOOZED, Docket, Line, docket, lay_out
 from attic_app.desktop.services import Services
 from attic_app.desktop.widgets.timing import Soon
 

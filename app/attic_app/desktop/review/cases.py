@@ -7,6 +7,7 @@ from datetime import date
 from typing import TYPE_CHECKING, NamedTuple
 
 from attic.browsing.ages import spelled
+from attic.browsing.entry import Address
 from attic.errors import AtticError
 from attic.freshness.verdict import URGENCY
 from attic.store.layout import Store
@@ -18,8 +19,6 @@ if TYPE_CHECKING:
     from attic.freshness.verdict import Verdict
     from attic.store.note import Note
 
-Address = tuple[str, str]
-"""A project's folder and a note's key."""
 NOTE, GROUP, HEADING = "note", "group", "heading"
 URGENT, LATER, HANDLED, SNOOZED = "", "Lower priority", "Handled, still listed", "Snoozed"
 _LONGEST = 200

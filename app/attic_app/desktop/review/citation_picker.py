@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -29,7 +29,7 @@ from attic_app.desktop.widgets.basics import (
 )
 
 if TYPE_CHECKING:
-    from attic.freshness.completion import Completer, Completion
+    from attic.freshness.completion import Completer
 
 
 class CitationPicker(QWidget):
@@ -101,10 +101,8 @@ class CitationPicker(QWidget):
             return
         self._completer = self._completer or Completer(self._store)
         work = partial(self._completer.complete, text)
-        self._services.background.read(work, self._offer, self._failed, channel=(self, "complete"))
-
-    def _offer(self, completions: Sequence[Completion]) -> None:
-        self.field.offer(completions)
+        background = self._services.background
+        background.read(work, self.field.offer, self._failed, channel=(self, "complete"))
 
     def _check(self, text: str) -> None:
         from attic.freshness.completion import check_citation

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
-from attic_app.desktop.review.cases import GROUP, HEADING, NOTE, Address, Line
+from attic.browsing.entry import Address
+from attic_app.desktop.review.cases import GROUP, HEADING, NOTE, Line
 
 
 class Cursor:

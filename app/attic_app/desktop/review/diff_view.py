@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea
 
 from attic_app.desktop.review.code_view import CodeView
-from attic_app.desktop.review.rows import Row, text_rows
+from attic_app.desktop.review.rows import Row
 from attic_app.desktop.theme.theme import Theme
 
 
@@ -20,10 +20,6 @@ class DiffView(QScrollArea):
         self.setWidgetResizable(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setWidget(self.code)
-
-    def show_texts(self, before: str, after: str, path: str = "note.md") -> None:
-        """For texts that may be long, call `text_rows` on a thread and then `show_rows`."""
-        self.show_rows(text_rows(before, after, path))
 
     def show_rows(self, rows: Sequence[Row]) -> None:
         self.code.set_rows(rows)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from attic.freshness.verdict import URGENCY
 from attic.store.layout import Store
 from attic_app.desktop.review.exhibit import Subject
 from attic_app.desktop.review.section import Section
@@ -71,8 +72,6 @@ class EvidenceList(QWidget):
 
 def subjects_of(store: Store, judged: Sequence[Judged]) -> list[Subject]:
     """Evidence that several notes share is listed once."""
-    from attic.freshness.verdict import URGENCY
-
     found = {}
     for note, verdict in judged:
         for evidence in verdict.evidence:

@@ -16,9 +16,10 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
+from attic.browsing.entry import Address
 from attic.store.text import counted
 from attic_app.desktop.library.rows import Index
-from attic_app.desktop.review.cases import GROUP, HEADING, NOTE, Address, Line
+from attic_app.desktop.review.cases import GROUP, HEADING, NOTE, Line
 from attic_app.desktop.theme.icons import TONE_ICONS
 from attic_app.desktop.theme.theme import Theme
 from attic_app.desktop.theme.tokens import mix

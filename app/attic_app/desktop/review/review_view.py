@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
+from attic.browsing.entry import Address
 from attic.store.layout import Store
 from attic.store.reading import find_key
 from attic.store.text import counted, printable
@@ -16,7 +17,7 @@ from attic_app.desktop.recheck.recheck_button import RecheckButton
 from attic_app.desktop.review.answering import Answering
 from attic_app.desktop.review.backlog import Backlog
 from attic_app.desktop.review.case_view import CaseView
-from attic_app.desktop.review.cases import GROUP, NOTE, SNOOZED, Address, Line
+from attic_app.desktop.review.cases import GROUP, NOTE, SNOOZED, Line
 from attic_app.desktop.review.cursor import Cursor
 from attic_app.desktop.review.key_bar import KeyBar
 from attic_app.desktop.review.keys import ANSWERS, KEYS

@@ -76,8 +76,8 @@ class Section(QWidget):
     def _open_line(self, path: str, line: int) -> None:
         from attic.freshness.editor import open_in_editor
 
-        work = partial(open_in_editor, self.subject.store, self._services.preferences.editor)
-        self._services.background.read(partial(work, path, line))
+        store, command = self.subject.store, self._services.preferences.editor
+        self._services.background.read(partial(open_in_editor, store, command, path, line))
 
     def _toggled(self, opened: bool) -> None:
         if self._body is None:
