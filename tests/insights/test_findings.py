@@ -243,3 +243,11 @@ def test_odd_files_are_reported_and_hide_nothing(folder):
     reply = folder.json("stats", "--no-transcripts")
     assert [each["kind"] for each in reply["findings"]] == ["ageing-inbox"]
     assert (reply["totals"]["unreadable"], reply["transcripts"]) == (1, None)
+
+
+def test_a_split_leaves_an_imported_notes_source_with_the_first_half(folder):
+    folder.write("old/pool.md", f"# Pool\n\n{LONG}")
+    folder.json("import", "old")
+    fix = findings(folder)["oversized"].fix
+    details, short = (change.note for change in apply_fix(folder.store, fix))
+    assert ("imported" in short.meta, "imported" in details.meta) == (True, False)

@@ -74,6 +74,7 @@ def split(store: Store, name: str) -> list[Change]:
             CONTINUES: note.slug,
             "pinned": None,
             "why": None,
+            "imported": None,  # its source belongs to the note that others link to
         }
         details = opened.document.with_values(header)
         # The copy comes first, so that a crash in between loses nothing.
