@@ -66,6 +66,20 @@ def test_a_similar_note_is_offered_to_add_to(user, shop):
     assert len(shop.attic.notes().notes) == 2
 
 
+def test_a_capture_with_a_warning_still_offers_undo(user, shop):
+    slug = "the-pool-holds-ten-connections"
+    for address in ("https://a.org/first", "https://a.org/second"):
+        before = shop.attic.note(slug).body
+        user.summon(f"The pool holds ten connections at most {address}")
+        user.until(user.popup.similar.isVisible)
+        user.press("Ctrl+1", "Ctrl+Return")
+    assert user.toast.startswith("Added to")
+    assert "keeps the source" in user.toast
+    assert shop.attic.note(slug).body != before
+    user.click("Undo", user.window.toast)
+    assert shop.attic.note(slug).body == before
+
+
 def test_escape_keeps_the_text_even_across_a_restart(start, user, shop):
     user.summon("Half a thought")
     user.press("Esc")

@@ -180,8 +180,6 @@ class Resident(QObject):
         workspace.choose(workspace.choice or str(store.project))
         verb = "Added to" if change.previous else "Captured"
         self.services.announce(store, [change], f"{verb} “{shown(change.note.title)}”")
-        for warning in change.warnings[:1]:
-            self.services.toast(warning, "warning")
 
     def _popup_hidden(self) -> None:
         if self._stays_for_popup and self.services.preferences.when_closed == "quit":

@@ -33,7 +33,7 @@ class OverviewPage(Page):
         self.ring = Ring(theme)
         self.badges = Lines(theme, "Nothing has been judged yet.")
         self.kinds = Lines(theme, "No notes yet.")
-        self.attention = Lines(theme, "Nothing does. No cited code has changed.")
+        self.attention = Lines(theme, "Nothing is waiting for review.")
         self.recent = Lines(theme, "No notes yet.")
         self.decisions = Lines(theme, "No decisions yet.")
         freshness = row(8, self.ring, 8, column(None, self.badges, None))
