@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from attic.browsing.entry import Entry
 from attic.browsing.jumping import best_named
 from attic.browsing.views import ALL, View, newest_first
+from attic.store.naming import HANDLE_PREFIX
 from attic_app.desktop.library.workspace import EVERY_PROJECT, name_of
 from attic_app.desktop.navigation import Place
 from attic_app.desktop.theme.icons import KIND_ICONS
@@ -28,7 +29,7 @@ def palette(window: MainWindow) -> None:
 
     def notes(typed: str) -> list[Choice]:
         places = best_named(typed, titles, _MOST_NOTES if typed else _RECENT_NOTES)
-        handle = typed.removeprefix("attic:")
+        handle = typed.removeprefix(HANDLE_PREFIX)
         named = [e for e in entries if e.slug == handle] if typed else []
         return [_note(window, e) for e in dict.fromkeys([*named, *(entries[n] for n in places)])]
 
@@ -75,15 +76,11 @@ def _commands(window: MainWindow) -> list[Choice]:
 
 
 def _projects(window: MainWindow, prefix: str = "") -> list[Choice]:
-    workspace = window.workspace
-    offered = [
-        Choice(prefix + name_of(folder), "folder", partial(workspace.choose, folder), folder)
-        if os.path.isdir(folder)
-        else Choice(
-            prefix + name_of(folder), "warning", partial(workspace.choose, folder), "missing"
-        )
-        for folder in workspace.known
-    ]
+    workspace, offered = window.workspace, []
+    for folder in workspace.known:
+        icon, detail = ("folder", folder) if os.path.isdir(folder) else ("warning", "missing")
+        choose = partial(workspace.choose, folder)
+        offered.append(Choice(prefix + name_of(folder), icon, choose, detail))
     every = Choice(f"{prefix}All projects", "stack", partial(workspace.choose, EVERY_PROJECT))
     return [*offered, every] if len(offered) > 1 else offered * (not prefix)
 

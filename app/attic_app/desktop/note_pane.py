@@ -39,7 +39,6 @@ class NotePane(QStackedWidget):
     new_requested = Signal()
     """The window knows which project is in view; the last note shown may be another's."""
     mode_changed = Signal()
-    zoom_changed = Signal(int)
     left = Signal()
 
     def __init__(self, services: Services) -> None:
@@ -214,7 +213,6 @@ class NotePane(QStackedWidget):
             self.reader.page.restyle()
             if self.editor:
                 self.editor.set_zoom(zoom)
-            self.zoom_changed.emit(zoom)
 
     def toggle_outline(self) -> None:
         if self.currentWidget() is self.reader:

@@ -132,13 +132,11 @@ class Ring(QWidget):
                 painter.setPen(QPen(QColor(colour), _RING_WIDTH, c=Qt.PenCapStyle.FlatCap))
                 painter.drawArc(circle, round(start * 16), -round(max(sweep - gap, 1) * 16))
                 start -= sweep
-            for text, size, colour, down in (
-                (self._figure, "title", theme.tokens.text, -8),
-                (self._caption, "small", theme.tokens.muted, 15),
+            for text, font, colour, down in (
+                (self._figure, theme.font("title", bold=True), theme.tokens.text, -8),
+                (self._caption, theme.font("small"), theme.tokens.muted, 15),
             ):
-                painter.setFont(
-                    theme.font("title", bold=True) if size == "title" else theme.font("small")
-                )
+                painter.setFont(font)
                 painter.setPen(QColor(colour))
                 painter.drawText(circle.translated(0, down), Qt.AlignmentFlag.AlignCenter, text)
 

@@ -168,21 +168,20 @@ class _Several(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._count = label(role="heading")
-        self._titles = label(role="muted", wrap=True)
+        hint = label("Each of these is one step, which you can undo.", "muted", wrap=True)
         self.buttons: dict[str, QPushButton] = {}
         for name in _BULK:
             self.buttons[name] = button("", context.actions[name].trigger)
             context.services.theme.set_icon(self.buttons[name], name)
-        for words in (self._count, self._titles):
+        for words in (self._count, hint):
             words.setAlignment(Qt.AlignmentFlag.AlignCenter)
         glyph = row(Glyph(context.services.theme, "stack", "accent", 32))
         offered = row(None, *self.buttons.values(), None)
-        middle = column(None, glyph, 4, self._count, self._titles, 8, offered, None, 48, margins=24)
+        middle = column(None, glyph, 4, self._count, hint, 8, offered, None, 48, margins=24)
         self.setLayout(column(header(), middle))
 
     def describe(self, entries: Sequence[Entry]) -> None:
         self._count.setText(f"{len(entries):,} notes selected")
-        self._titles.setText("Each of these is one step, which you can undo.")
         self.buttons["tag"].setText("Tag…")
         self.buttons["pin"].setText("Unpin" if all(e.pinned for e in entries) else "Pin")
         self.buttons["archive"].setText(

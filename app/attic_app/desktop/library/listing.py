@@ -17,7 +17,6 @@ from attic_app.desktop.navigation import Place
 from attic_app.desktop.page import Context
 from attic_app.desktop.widgets.timing import Soon
 
-_TITLES = {"all": "All notes", "pinned": "Pinned", "decisions": "Decisions", "archive": "Archive"}
 _EMPTY = {
     "pinned": ("pin", "Nothing is pinned", "Press P on a note to keep it at the top of the list."),
     "archive": ("archive", "The archive is empty", "Notes that no longer hold are kept here."),
@@ -135,4 +134,4 @@ class Listing(QObject):
 
 def title_of(view: View) -> str:
     named = {"tag": f"#{view.value}", "kind": f"{view.value.capitalize()}s", "badge": view.value}
-    return named.get(view.name) or _TITLES.get(view.name, view.name.capitalize())
+    return named.get(view.name) or ("All notes" if view.name == "all" else view.name.capitalize())

@@ -127,9 +127,10 @@ class Workspace(QObject):
         for project in self.projects.values():
             project.close(wait=True)
 
-    def entry(self, address: Address | None) -> Entry | None:
-        catalog = self.catalogs.get(address[0]) if address else None
-        return catalog.entries.get(address[1]) if catalog and address else None
+    def entry(self, address: Address) -> Entry | None:
+        project, key = address
+        catalog = self.catalogs.get(project)
+        return catalog.entries.get(key) if catalog else None
 
     # What the note pane asks of its library.
 

@@ -81,19 +81,15 @@ class Reader(QWidget):
         self.page.task_clicked.connect(self._tick)
         self.find_bar.changed.connect(self._mark)
 
-    def set_actions(
-        self, before: Sequence[QAction], after: Sequence[QAction], more: QMenu | None
-    ) -> None:
-        theme = self._services.theme
+    def set_actions(self, before: Sequence[QAction], after: Sequence[QAction], more: QMenu) -> None:
         for box, actions in ((self._before, before), (self._after, after)):
             for action in actions:
                 box.addWidget(made := QToolButton())
                 made.setDefaultAction(action)
                 made.setAccessibleName(action.iconText())
                 made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        if more:
-            self._after.addWidget(made_more := icon_button(theme, "more", "More"))
-            made_more.setMenu(more)
+        self._after.addWidget(made_more := icon_button(self._services.theme, "more", "More"))
+        made_more.setMenu(more)
 
     def show_note(
         self, store: Store, note: Note, verdict: Verdict | None, highlights: Highlights | None
