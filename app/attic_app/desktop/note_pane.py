@@ -297,7 +297,8 @@ class NotePane(QStackedWidget):
             self.note_requested.emit(store, unsaved.key)
 
     def _saved(self, store: Store, note: Note, close: bool) -> None:
-        is_new = not (self.note and self.store and self.note.key == note.key)
+        shown = self.note and self.store and (self.store.project, self.note.key)
+        is_new = shown != (store.project, note.key)
         if is_new or (self.note and self.note.version != note.version):
             self.show_note(store, note)
         if is_new:

@@ -103,7 +103,8 @@ class HistoryView(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
     def show_note(self, store: Store, note: Note) -> None:
-        if not (self._note and self._note.slug == note.slug):
+        shown = self._note and self._store and (self._store.project, self._note.slug)
+        if shown != (store.project, note.slug):
             self._kept = []
             self.list.clear()
             self.diff.show_rows([])
