@@ -21,7 +21,7 @@ from tests.support import ATTIC
 @pytest.fixture
 def settled(monkeypatch):
     """Trust a stamp at once, as if each note had been written some seconds before it was read."""
-    monkeypatch.setattr(reading, "_CLOCK_TICK_NS", 0)
+    monkeypatch.setattr("attic.stamps._CLOCK_TICK_NS", 0)
 
 
 @pytest.fixture

@@ -11,10 +11,10 @@ from typing import NamedTuple
 from attic.agents.budget import MOST_LINES, PROFILE, closing, entry, opening, quarter
 from attic.agents.levels import LEVELS, OFF
 from attic.errors import AtticError
+from attic.stamps import Stamp
 from attic.store.files import NOTE_LIMIT, read_text
 from attic.store.layout import Store
 from attic.store.note import Note
-from attic.store.reading import Stamp
 from attic.store.text import counted
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from attic.agents.levels import rules
 from attic.agents.quoting import CLOSING, OPENING, inert
-from attic.store.text import one_line, printable
+from attic.store.text import one_line, printable, shortened
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -56,8 +56,7 @@ def closing(unlisted: str) -> list[str]:
 
 def shown(text: str) -> str:
     """A note's words as one short line that cannot pass for ours."""
-    line = inert(printable(one_line(text)))
-    return line if len(line) <= _LONGEST_TEXT else line[: _LONGEST_TEXT - 1] + "…"
+    return shortened(inert(printable(one_line(text))), _LONGEST_TEXT)
 
 
 def _stale_line(slugs: Sequence[str]) -> list[str]:

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from attic.agents import scratch
 from attic.agents.levels import LEVELS
+from attic.stamps import file_stamp
 
 _DAY = 86400
 _KEPT_DAYS = 60
@@ -63,7 +64,7 @@ class Conversation:
 def sweep(folder: str) -> None:
     """Once a day, drop the files of conversations that are long over."""
     marker, now = os.path.join(folder, "swept"), time.time()
-    last = scratch.stamp(marker)
+    last = file_stamp(marker)
     if not folder or (last and abs(now - last[1] / 1e9) < _DAY):
         return
     with suppress(OSError), open(marker, "wb"), os.scandir(folder) as entries:

@@ -19,6 +19,7 @@ import zlib
 from contextlib import suppress
 
 from attic.agents import scratch
+from attic.stamps import file_stamp
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -84,7 +85,7 @@ class Digest:
             return []
         found = self._citers(path)
         root = self._stored["root"]
-        changed = (scratch.stamp(f"{root}/{c.key}") != c.stamp for c in found[:_MOST_CHECKED])
+        changed = (file_stamp(f"{root}/{c.key}") != c.stamp for c in found[:_MOST_CHECKED])
         if any(changed) or any(_may_cite(file, path) for file in self._newer):
             self._rebuild()
             return self._citers(path)
@@ -105,11 +106,11 @@ class Digest:
         if not stored or 0 < stored["expires"] < time.time_ns():
             return False
         if thorough:
-            same = all(scratch.stamp(path) == stamp for path, stamp in stored["watched"])
+            same = all(file_stamp(path) == stamp for path, stamp in stored["watched"])
             statuses = (status for _, status in _statuses(stored["items"]))
             sizes = (each.st_size + each.st_mtime_ns + each.st_ctime_ns for each in statuses)
             return same and sum(sizes) == stored["sum"]
-        now = scratch.stamp(stored["items"])
+        now = file_stamp(stored["items"])
         if (stored["items"], now) in stored["watched"]:
             return True
         if not now or os.path.islink(stored["items"]):

@@ -18,10 +18,11 @@ from attic.freshness import last_known
 from attic.freshness.anchor import Anchor, anchors_for, read_anchors, write_anchors
 from attic.freshness.verdict import FLAGGED, WORDING
 from attic.settings import Settings
+from attic.stamps import Stamp, file_stamp, is_settled
 from attic.store.index_files import listed_hooks
 from attic.store.layout import INDEX, ITEMS, Store
 from attic.store.note import Note
-from attic.store.reading import Stamp, is_settled, read_note, scan
+from attic.store.reading import read_note, scan
 
 _CARDS, _STALE = "hooks.cards", "hooks.stale"
 _FINE_TICK_NS = 20 * 10**6
@@ -37,7 +38,7 @@ def build_digest(project: str) -> dict[str, Any]:
     # Stamps come first, so that a write during the reading is found next time.
     inputs = [store.root / name for name in (ITEMS, INDEX, PROFILE)]
     inputs.append(store.cache_dir / last_known.FILE)
-    watched = [(path, scratch.stamp(path)) for path in map(str, inputs)]
+    watched = [(path, file_stamp(path)) for path in map(str, inputs)]
     began, live = time.time_ns(), {k: s for k, s in scan(store).items() if k.startswith(ITEMS)}
     cards = _cards(store, live, began)
 
@@ -87,7 +88,7 @@ def _sum_of_stamps(store: Store, live: dict[str, Stamp]) -> int:
     stamps = list(live.values())
     with suppress(OSError):
         others = (n for n in os.listdir(store.root / ITEMS) if f"{ITEMS}/{n}" not in live)
-        stamps += filter(None, (scratch.stamp(f"{store.root}/{ITEMS}/{name}") for name in others))
+        stamps += filter(None, (file_stamp(f"{store.root}/{ITEMS}/{name}") for name in others))
     return sum(size + modified + changed for size, modified, changed, _ in stamps)
 
 

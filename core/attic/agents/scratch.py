@@ -54,14 +54,6 @@ def name_for(text: str) -> str:
     return f"{zlib.crc32(data):08x}{zlib.crc32(data[::-1]):08x}"
 
 
-def stamp(path: str) -> tuple[int, int, int, int] | None:
-    try:
-        status = os.lstat(path)
-    except (OSError, ValueError):
-        return None
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
-
-
 def load(path: str) -> Any:
     """None for a file that is absent, damaged, or from another release or another Python."""
     with suppress(OSError, ValueError, EOFError, TypeError), open(path, "rb") as file:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from attic.agents import scratch
+from attic.stamps import file_stamp
 
 _FOLDER_VARIABLES = ("HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME")
 
@@ -32,7 +33,7 @@ def find_site(start: str, folder: str) -> Site | None:
     question = (start, stores, repositories, [os.environ.get(name) for name in _FOLDER_VARIABLES])
     path = os.path.join(folder, f"{scratch.name_for(start)}.site")
     known = scratch.load(path) if folder else None
-    if not known or known[0] != question or any(scratch.stamp(f) != s for f, s in known[1]):
+    if not known or known[0] != question or any(file_stamp(f) != s for f, s in known[1]):
         known = (question, *_ask_the_library(start))
         if folder:
             scratch.save(path, known)
@@ -46,7 +47,7 @@ def _landmarks(start: str) -> tuple[list[str], list[object]]:
     while folder != below:
         if os.path.lexists(os.path.join(folder, ".attic")):
             stores.append(folder)
-        if found := scratch.stamp(marker := os.path.join(folder, ".git")):
+        if found := file_stamp(marker := os.path.join(folder, ".git")):
             # A worktree's .git is a file that says where its repository is.
             repositories.append(folder if os.path.isdir(marker) else (folder, found))
         folder, below = os.path.dirname(folder), folder
@@ -63,7 +64,7 @@ def _ask_the_library(start: str) -> tuple[object, tuple[str, ...] | None]:
 
     settings = Settings()
     files = map(str, (choices_path(settings), choices_path(settings).resolve()))
-    watched = [(file, scratch.stamp(file)) for file in files]
+    watched = [(file, file_stamp(file)) for file in files]
     try:
         store = Store(find_project(Path(start)), settings)
     except NotFound:

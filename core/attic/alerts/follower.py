@@ -11,8 +11,9 @@ from attic.alerts.commits import Touched, head_of, is_midway, touched_between
 from attic.alerts.looking import Judged, Look, look
 from attic.alerts.memory import Memory, Seen
 from attic.alerts.news import Stale
+from attic.stamps import Stamp
 from attic.store.layout import Store
-from attic.store.reading import Stamp, scan
+from attic.store.reading import scan
 from attic.watching.head import head_state
 from attic.watching.watcher import Noticed, ProjectWatcher
 

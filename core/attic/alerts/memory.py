@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from attic.freshness.last_known import read_table, write_table
 from attic.settings import Settings, data_home
+from attic.store.tables import read_table, write_table
 
 FORMAT = 1
 MOST_TOLD = 20_000

@@ -16,8 +16,8 @@ from attic.alerts.news import Alert, Attention, Event, Following, Stale
 from attic.errors import AtticError
 from attic.preferences import load_preferences, preferences_path
 from attic.settings import Settings
+from attic.stamps import file_stamp
 from attic.store.layout import Store
-from attic.watching.plan import stamp
 from attic.watching.watcher import Noticed
 
 _LIST_SECONDS = 5.0
@@ -137,7 +137,7 @@ class Monitor:
                     self._followers[project] = Follower(store, lambda *seen: self._inbox.put(seen))
 
     def _read_projects(self) -> None:
-        if not self._list_file or (found := stamp(self._list_file)) == self._list_stamp:
+        if not self._list_file or (found := file_stamp(self._list_file)) == self._list_stamp:
             return
         self._list_stamp = found
         try:

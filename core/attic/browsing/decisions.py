@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import re
-
 from attic.browsing.catalog import Catalog
 from attic.browsing.entry import Entry, by_date, shown
 from attic.browsing.views import Catalogs
 from attic.store.dates import read_date
+from attic.store.index_files import read_decision
 from attic.store.layout import DECISIONS
-
-_LINE = re.compile(r"[-*+] ([^·]*)·(.*?)(?:· because (.*))?")
 
 
 def timeline(catalogs: Catalogs) -> list[Entry]:
@@ -31,12 +28,11 @@ def _of(project: str, catalog: Catalog) -> list[Entry]:
     by_reason = {(entry.date, entry.why): entry for entry in notes if entry.why}
     logged = []
     for place, line in enumerate(dict.fromkeys(catalog.decisions)):
-        if parts := _LINE.fullmatch(line):
-            date = read_date(parts[1].strip()) or ""
-            title, why = shown(parts[2]), shown(parts[3] or "")
-            note = by_title.get(title) or by_reason.get((date, why))
-            note = note or Entry(project, f"{DECISIONS}#{place}", "", "", title, kind="decision")
-            logged.append(note._replace(date=date, why=why, modified=place))
+        when, title, why = map(shown, read_decision(line))
+        date = read_date(when) or ""
+        note = by_title.get(title) or by_reason.get((date, why))
+        note = note or Entry(project, f"{DECISIONS}#{place}", "", "", title, kind="decision")
+        logged.append(note._replace(date=date, why=why, modified=place))
     keys = {entry.key for entry in logged}
     unlogged = (e for e in notes if e.kind == "decision" and not e.archived and e.key not in keys)
     return [*logged, *unlogged]

@@ -58,9 +58,8 @@ def mark_notes(store: Store, keys: Sequence[str] | None = None) -> list[tuple[st
 def snoozed_keys(store: Store, marks: Mapping[str, Mark]) -> frozenset[str]:
     """The notes whose snooze still holds, going by these marks."""
     from attic.freshness import snooze
-    from attic.freshness.last_known import read_table
 
-    listed = read_table(store.data_dir / snooze.FILE, snooze.FORMAT)
+    listed = snooze.maybe_snoozed(store)
     verdicts = {key: v for key in listed if (mark := marks.get(key)) and (v := mark.verdict())}
     notes = read_notes(store, verdicts).notes if verdicts else ()
     return frozenset(snooze.snoozed(store, ((note, verdicts[note.key]) for note in notes)))

@@ -11,11 +11,12 @@ from dataclasses import dataclass
 from attic.browsing import saved
 from attic.browsing.entry import Entry, by_date, summarise
 from attic.errors import NotFound, StorageError
+from attic.stamps import Stamp, is_settled
 from attic.store.derived import catch_up
 from attic.store.index_files import listed_hooks, read_decisions
 from attic.store.layout import ITEMS, Store
 from attic.store.note import slug_of
-from attic.store.reading import Stamp, is_settled, read_note, scan
+from attic.store.reading import read_note, scan
 
 _ENTRIES = "catalog"
 _STAMPS = "catalog-stamps"

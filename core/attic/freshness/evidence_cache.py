@@ -8,10 +8,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from attic.freshness.citation import Citation
-from attic.freshness.last_known import read_table, write_table
 from attic.freshness.source import Source, short_hash
 from attic.freshness.verdict import NO_BASELINE, WORDING, Evidence
 from attic.freshness.workspace import Workspace
+from attic.stamps import file_stamp
+from attic.store.tables import read_table, write_table
 
 if TYPE_CHECKING:
     from attic.freshness.examining import Question
@@ -86,19 +87,11 @@ class EvidenceCache:
             else []
         )
         return "head" + short_hash(
-            ascii((self._workspace.past.head, [*map(_stamp, marks)])).encode()
+            ascii((self._workspace.past.head, [*map(file_stamp, marks)])).encode()
         )
 
     @cached_property
     def _tree(self) -> str:
         root, dirty = self._workspace.tree.root, self._workspace.past.uncommitted
-        stamps = [(path, _stamp(os.path.join(root, path))) for path in dirty]
+        stamps = [(path, file_stamp(os.path.join(root, path))) for path in dirty]
         return "tree" + short_hash(ascii((self._head, stamps)).encode())
-
-
-def _stamp(path: str | os.PathLike[str]) -> tuple[int, ...]:
-    try:
-        status = os.lstat(path)
-    except OSError:
-        return ()
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino

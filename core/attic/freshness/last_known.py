@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable
 from contextlib import suppress
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from attic.freshness.verdict import WORDING, Verdict
-from attic.private import make_private_folder
-from attic.store.files import write_atomic
 from attic.store.layout import Store
+from attic.store.tables import read_table, write_table
 
 if TYPE_CHECKING:
     from attic.store.note import Note
@@ -44,21 +41,3 @@ def remember(store: Store, notes: Iterable[Note], verdicts: Iterable[Verdict]) -
     if new != old:
         with suppress(OSError):
             write_table(store.cache_dir / FILE, FORMAT, new)
-
-
-def read_table(path: Path, version: int) -> dict[str, Any]:
-    """Empty for a file that is absent, damaged or of another version."""
-    try:
-        stored = json.loads(path.read_bytes())
-        if stored["format"] == version and isinstance(entries := stored["entries"], dict):
-            return entries
-    except (OSError, ValueError, KeyError, TypeError, RecursionError):
-        pass
-    return {}
-
-
-def write_table(path: Path, version: int, entries: dict[str, Any]) -> None:
-    """Raises OSError."""
-    make_private_folder(path.parent)
-    text = json.dumps({"format": version, "entries": entries}, separators=(",", ":"))
-    write_atomic(path, text.encode(), durable=False)

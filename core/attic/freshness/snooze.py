@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from attic.errors import InvalidInput, storage_errors
-from attic.freshness.last_known import read_table, write_table
 from attic.freshness.verdict import Verdict
 from attic.private import make_private_folder
 from attic.store.layout import Store
 from attic.store.locking import os_lock
 from attic.store.note import Note
+from attic.store.tables import read_table, write_table
 
 FILE = "snoozed.json"
 FORMAT = 1
@@ -41,6 +41,11 @@ def snoozed(store: Store, items: Iterable[tuple[Note, Verdict]]) -> dict[str, fl
         for note, verdict in items
         if (entry := entries.get(note.key)) and entry[1] == _state(verdict)
     }
+
+
+def maybe_snoozed(store: Store) -> list[str]:
+    """The keys that are worth asking `snoozed` about."""
+    return list(_running(store))
 
 
 def _state(verdict: Verdict) -> str:

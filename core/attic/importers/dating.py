@@ -18,7 +18,7 @@ from typing import NamedTuple
 from attic.freshness.git import Git, GitFailed
 from attic.freshness.source import BLOB_LENGTH
 from attic.freshness.workspace import Workspace
-from attic.store.dates import read_date
+from attic.store.dates import day_of, read_date
 from attic.store.repository import Repository, find_repository
 
 COMMIT = "commit"
@@ -183,7 +183,7 @@ def _moment(stated: str, modified: float) -> float | None:
 
 
 def _day(moment: float) -> str:
-    return time.strftime("%Y-%m-%d", time.gmtime(min(max(0, moment), time.time())))
+    return day_of(min(moment, time.time()))
 
 
 class _Timeline:

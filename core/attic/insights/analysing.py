@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from attic.capture.places import INBOX
 from attic.insights import content_rules, usage_rules
-from attic.insights.facts import Facts, day_of
+from attic.insights.facts import Facts
 from attic.insights.report import Report, Totals, tokens_in
+from attic.store.dates import day_of
 from attic.store.text import counted
 
 _RULES = (

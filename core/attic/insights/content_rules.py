@@ -6,11 +6,12 @@ from collections.abc import Iterator
 
 from attic.capture.places import INBOX
 from attic.freshness.citing import citations_of
-from attic.insights.facts import DAY, DIGEST_TAG, Facts, day_of, subject
+from attic.insights.facts import DAY, DIGEST_TAG, Facts, subject
 from attic.insights.report import Finding, Fix, Risk, Saving, tokens_in
 from attic.insights.splitting import CONTINUES, details_slug, pieces, shortened
 from attic.insights.twins import twins
 from attic.insights.usage_rules import MOST_IN_A_FIX, named, some_of
+from attic.store.dates import day_of
 from attic.store.note import Note
 from attic.store.text import counted, one_line
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -84,7 +83,3 @@ def _line_size(note: Note) -> int:
 
 def subject(note: Note) -> Subject:
     return Subject(note.key, note.slug, note.title, note.version)
-
-
-def day_of(moment: float) -> str:
-    return time.strftime("%Y-%m-%d", time.gmtime(max(0, moment)))

@@ -15,16 +15,16 @@ from attic.freshness.blame import blame
 from attic.freshness.git import Git, GitFailed
 from attic.freshness.judge import judge
 from attic.freshness.verdict import CHANGED, MISSING, Verdict
-from attic.insights.facts import DIGEST_TAG, day_of
+from attic.insights.facts import DIGEST_TAG
 from attic.insights.splitting import CONTINUES
 from attic.markup.blocks import blocks
 from attic.store import history
-from attic.store.dates import read_date, today
-from attic.store.index_files import read_decisions, unlogged_decisions
+from attic.store.dates import day_of, read_date, today
+from attic.store.index_files import read_decision, read_decisions, unlogged_decisions
 from attic.store.layout import Store
 from attic.store.note import Note, slug_of
 from attic.store.reading import read_notes
-from attic.store.text import one_line
+from attic.store.text import one_line, shortened
 
 _LONGEST_TASK = 200
 
@@ -145,8 +145,7 @@ def _decided(store: Store, notes: Sequence[Note], week: Week) -> Iterator[Line]:
     slugs = {note.title: note.slug for note in ranked}
     titles = set()
     for line in dict.fromkeys([*logged, *unlogged_decisions(logged, notes)]):
-        when, _, rest = line[2:].partition(" · ")
-        title, _, why = rest.partition(" · because ")
+        when, title, why = read_decision(line)
         titles.add(title)
         if (day := read_date(when) or "") in week:
             yield Line(slugs.get(title), title, day, f"because {why}" if why else "")
@@ -202,5 +201,5 @@ def _open_tasks(note: Note) -> Iterator[Line]:
         if block.boxes and (box := block.boxes[-1]).done is False and box not in seen:
             seen.add(box)
             if text := one_line(block.text):
-                short = text if len(text) <= _LONGEST_TASK else text[: _LONGEST_TASK - 1] + "…"
+                short = shortened(text, _LONGEST_TASK)
                 yield Line(note.slug, note.title, note.date, short)

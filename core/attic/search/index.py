@@ -10,10 +10,11 @@ from attic.errors import StoreBusy
 from attic.private import make_private_folder
 from attic.search import snapshot as snapshots
 from attic.search.segment import DamagedIndex
-from attic.search.snapshot import LOCK, MANIFEST, Snapshot, file_stamp
+from attic.search.snapshot import LOCK, MANIFEST, Snapshot
 from attic.search.updating import Progress, Stamps, Update
+from attic.stamps import Stamp, file_stamp
 from attic.store.layout import Store
-from attic.store.reading import Stamp
+from attic.store.reading import stamps_of
 
 _SECONDS_A_NOTE = 0.002
 
@@ -74,7 +75,7 @@ class Index:
         with self._lock(0) as locked:
             if self.reopen():
                 only |= self._unsaved
-            stamps = {key: stamp for key in only if (stamp := file_stamp(self.store.root / key))}
+            stamps = stamps_of(self.store, only)
             self._apply(Update(self.store, self.snapshot, stamps, only=only), locked, None)
 
     def _apply(self, update: Update, locked: bool, progress: Progress | None) -> None:

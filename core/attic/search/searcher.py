@@ -19,13 +19,13 @@ from attic.search.query import Query
 from attic.search.ranking import Ranking, answer
 from attic.search.results import Hit
 from attic.search.segment import DamagedIndex
-from attic.search.snapshot import FORMAT, Snapshot, file_stamp
+from attic.search.snapshot import FORMAT, Snapshot
 from attic.search.sources import Source, sibling_worktrees
 from attic.search.updating import Progress, Stamps
 from attic.store.files import digest
 from attic.store.layout import Store
 from attic.store.note import slug_of
-from attic.store.reading import note_keys, read_notes, scan
+from attic.store.reading import note_keys, read_notes, scan, stamps_of
 
 if TYPE_CHECKING:
     from attic.freshness.verdict import Verdict
@@ -198,8 +198,7 @@ def _name(key: str) -> str:
 
 
 def _scan_others(store: Store, names: set[str]) -> Stamps:
-    keys = (key for key in note_keys(store) if _name(key) not in names)
-    return {key: stamp for key in keys if (stamp := file_stamp(store.root / key))}
+    return stamps_of(store, (key for key in note_keys(store) if _name(key) not in names))
 
 
 def _contents(indexes: list[tuple[Source, Snapshot]]) -> list[object]:

@@ -17,8 +17,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from attic.search.segment import DamagedIndex, Segment, seal, unseal
+from attic.stamps import Stamp, file_stamp, stamp_of
 from attic.store.files import write_atomic
-from attic.store.reading import Stamp
 
 FORMAT = 4
 """Raise it with any change to what is stored, the analysis included."""
@@ -90,17 +90,6 @@ class Snapshot:
     @property
     def is_saved(self) -> bool:
         return all(layer.saved for layer in self.layers)
-
-
-def stamp_of(status: os.stat_result) -> Stamp:
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
-
-
-def file_stamp(path: Path) -> Stamp | None:
-    try:
-        return stamp_of(os.lstat(path))
-    except OSError:
-        return None
 
 
 def load(folder: Path, known: Snapshot) -> Snapshot | None:

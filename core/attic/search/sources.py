@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
 from attic.errors import AtticError
 from attic.store.layout import Store
-from attic.store.repository import Repository
+from attic.store.repository import branch_label, worktree_tops
 
 
 class Source(NamedTuple):
@@ -37,7 +34,7 @@ def sibling_worktrees(store: Store) -> list[Source]:
     if not (repository := store.repository):
         return []
     within, siblings = store.project.relative_to(repository.top), []
-    for top in _worktree_tops(repository.common_dir):
+    for top in worktree_tops(repository):
         with suppress(AtticError):
             sibling = Store(top / within, store.settings)
             theirs = sibling.repository
@@ -45,30 +42,5 @@ def sibling_worktrees(store: Store) -> list[Source]:
             related = theirs and theirs.common_dir.resolve() == repository.common_dir.resolve()
             if theirs and related and theirs.top != repository.top:
                 sibling.require()
-                siblings.append(Source(sibling, _branch(theirs)))
+                siblings.append(Source(sibling, branch_label(theirs)))
     return siblings
-
-
-def _worktree_tops(common_dir: Path) -> Iterator[Path]:
-    if common_dir.name == ".git":
-        yield common_dir.parent
-    with suppress(OSError):
-        for entry in sorted((common_dir / "worktrees").iterdir()):
-            if pointer := _first_line(entry / "gitdir"):
-                yield (entry / pointer).parent
-
-
-def _branch(repository: Repository) -> str:
-    head = _first_line(repository.git_dir / "HEAD")
-    branch = head.removeprefix("ref: refs/heads/")
-    if branch == head:
-        return f"detached at {head[:7]}"
-    # With git's reftable format HEAD holds this placeholder, and the folder is the best label.
-    return repository.top.name if branch == ".invalid" else branch
-
-
-def _first_line(path: Path) -> str:
-    try:
-        return os.fsdecode(path.read_bytes()).partition("\n")[0].strip()
-    except OSError:
-        return ""

@@ -8,12 +8,13 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from pathlib import Path
 
 from attic.errors import NotFound, StorageError
-from attic.search.snapshot import UNSEEN, Layer, Listing, Snapshot, file_stamp, new_layer
+from attic.search.snapshot import UNSEEN, Layer, Listing, Snapshot, new_layer
+from attic.stamps import Stamp, file_stamp, is_settled
 from attic.store.files import INDEX_LIMIT, read_bytes
 from attic.store.index_files import listed_hooks, parse_index
 from attic.store.layout import INDEX, ITEMS, Store
 from attic.store.note import Note, slug_of
-from attic.store.reading import Stamp, is_settled, read_note
+from attic.store.reading import read_note
 from attic.store.text import unix_lines
 
 Progress = Callable[[int, int], None]

@@ -38,8 +38,15 @@ def decision_line(date: str, title: str, why: str) -> str:
     return f"- {date} · {one_line(title)} · because {one_line(why)}"
 
 
+def read_decision(line: str) -> tuple[str, str, str]:
+    """The date as written, the title and the reason, of a line that `parse_decisions` found."""
+    when, _, rest = line[2:].partition("·")
+    title, _, why = rest.partition("· because ")
+    return when.strip(), title.strip(), why.strip()
+
+
 def decision_parts(line: str) -> tuple[str, str] | None:
-    """The title and reason of a decision line."""
+    """The title and reason of a line that is spelled just as we write it."""
     title, because, why = line.partition(" · ")[2].partition(" · because ")
     return (title, one_line(why)) if because and line.startswith("- ") else None
 

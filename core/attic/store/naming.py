@@ -32,6 +32,11 @@ def legacy_slug(text: str) -> str:
     return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")[:SLUG_LENGTH]
 
 
+def title_for(slug: str) -> str:
+    """For a note yet to be written, so that links to `slug` will reach it."""
+    return slug.replace("-", " ").capitalize()
+
+
 def numbered_slugs(slug: str) -> Iterable[str]:
     """`slug`, `slug-2`, `slug-3` and so on, each within the length limit."""
     yield slug

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-import time
 import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from attic.errors import NotFound, StorageError, storage_errors
+from attic.stamps import Stamp, file_stamp
 from attic.store.document import Document
 from attic.store.files import digest, not_text, read_bytes
 from attic.store.index_files import listed_hook, listed_hooks
@@ -17,15 +17,11 @@ from attic.store.layout import ARCHIVE, ITEMS, Store
 from attic.store.naming import HANDLE_PREFIX, legacy_slug, slugify
 from attic.store.note import Note, has_conflict_markers, slug_of
 
-Stamp = tuple[int, int, int, int]
-"""A file's size, modification time, change time (both in nanoseconds) and inode."""
 FolderNames = dict[str, dict[str, str]]
 """What `find_key` learned by listing folders. Look-ups under one lock can share it."""
 
 # For up to this many notes, finding each one's index line beats parsing the whole index.
 _FEW = 5
-# The coarsest clock a file system keeps (FAT).
-_CLOCK_TICK_NS = 2_000_000_000
 _NOT_IN_NAMES = "/\0\\:" if os.name == "nt" else "/\0"
 
 
@@ -72,22 +68,13 @@ def live_keys(store: Store) -> dict[str, str]:
 
 def scan(store: Store) -> dict[str, Stamp]:
     """A stamp for each note's key, for caches to tell what changed. See `is_settled`."""
-    stamps, root = {}, f"{store.root}/"
-    for key in note_keys(store):
-        try:
-            status = os.lstat(root + key)
-        except OSError:
-            continue  # gone since it was listed
-        stamps[key] = (status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
-    return stamps
+    return stamps_of(store, note_keys(store))
 
 
-def is_settled(stamp: Stamp, read_at_ns: int | None = None) -> bool:
-    """Whether an equal stamp proves that the file is as it was when read at that time.
-
-    A file read within a tick of its last write can be written again and keep its stamp.
-    """
-    return stamp[2] + _CLOCK_TICK_NS < (read_at_ns or time.time_ns())
+def stamps_of(store: Store, keys: Iterable[str]) -> dict[str, Stamp]:
+    """Of those that exist."""
+    root = f"{store.root}/"
+    return {key: stamp for key in keys if (stamp := file_stamp(root + key))}
 
 
 def parse_note(key: str, data: bytes, hook: str = "") -> Note:

@@ -1,8 +1,9 @@
-"""Finds the git repository around a folder by reading files, with no git process."""
+"""Finds the git repository around a folder, and its worktrees, with no git process."""
 
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,11 +26,34 @@ def find_repository(start: Path) -> Repository | None:
     return None
 
 
+def worktree_tops(repository: Repository) -> list[Path]:
+    """Those that git has on record, this one included. Some may be gone."""
+    common = repository.common_dir
+    tops = [common.parent] if common.name == ".git" else []
+    with suppress(OSError):
+        entries = sorted((common / "worktrees").iterdir())
+        tops += [marker.parent for each in entries if (marker := _pointed_to(each / "gitdir"))]
+    return tops
+
+
+def branch_label(repository: Repository) -> str:
+    head = _content(repository.git_dir / "HEAD")
+    branch = head.removeprefix("ref: refs/heads/")
+    if branch == head:
+        return f"detached at {head[:7]}"
+    # With git's reftable format HEAD holds this placeholder, and the folder is the best label.
+    return repository.top.name if branch == ".invalid" else branch
+
+
 def _pointed_to(pointer: Path, prefix: str = "") -> Path | None:
-    try:
-        content = os.fsdecode(pointer.read_bytes()).strip()
-        if content.startswith(prefix):
+    with suppress(OSError, ValueError):
+        if (content := _content(pointer)) and content.startswith(prefix):
             return (pointer.parent / content.removeprefix(prefix).strip()).resolve()
-    except (OSError, ValueError):
-        pass
     return None
+
+
+def _content(path: Path) -> str:
+    try:
+        return os.fsdecode(path.read_bytes()).strip()
+    except (OSError, ValueError):
+        return ""

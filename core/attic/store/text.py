@@ -118,6 +118,10 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
 def counted(number: int, noun: str) -> str:
     """ "1 note", "2 notes"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 from attic.errors import AtticError, InvalidInput, StaleEdit, describe_os_error, storage_errors
 from attic.store import history
+from attic.store.dates import day_of
 from attic.store.derived import is_behind
 from attic.store.document import Document
 from attic.store.events import Event, Step, Version
@@ -249,7 +250,7 @@ def with_required_keys(store: Store, note: Note, document: Document) -> Document
     modified = time.time()
     with suppress(OSError):
         modified = os.lstat(store.root / note.key).st_mtime
-    date = time.strftime("%Y-%m-%d", time.gmtime(modified))
+    date = day_of(modified)
     required: dict[str, Value] = {"title": note.title, "kind": note.kind, "date": date}
     required["tags"] = note.tags
     present = document.values()

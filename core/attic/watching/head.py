@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
+from attic.stamps import file_stamp
 from attic.store.repository import find_repository
-from attic.watching.plan import Watch, stamp, watch
+from attic.watching.plan import Watch, watch
 
 
 def head_state(project: Path) -> tuple[object, set[Watch]]:
@@ -25,4 +26,4 @@ def head_state(project: Path) -> tuple[object, set[Watch]]:
         # A packed `topic/a` has no folder until its next commit makes one.
         folders.append(next(filter(os.path.isdir, files[-1].parents), repository.common_dir))
     watches = {found for folder in folders if (found := watch(folder))}
-    return (head, [stamp(file) for file in files]), watches
+    return (head, [file_stamp(file) for file in files]), watches

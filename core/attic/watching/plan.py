@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from attic.stamps import file_stamp
 from attic.store.layout import ARCHIVE, FOLDER, ITEMS, Store
 
 MOST_CODE_FOLDERS = 48
@@ -68,7 +69,7 @@ class Cited:
 def watch(folder: str | Path, recursive: bool = False) -> Watch | None:
     if os.path.islink(folder) or not os.path.isdir(folder):
         return None
-    return Watch(str(folder), recursive, (stamp(folder) or (0,))[0])
+    return Watch(str(folder), recursive, (file_stamp(folder) or (0,))[-1])
 
 
 def store_watches(store: Store) -> set[Watch]:
@@ -76,11 +77,3 @@ def store_watches(store: Store) -> set[Watch]:
     if not os.path.islink(store.root):
         folders += [store.project / FOLDER / name for name in ("", ITEMS, ARCHIVE)]
     return {found for folder in folders if (found := watch(folder))}
-
-
-def stamp(place: str | Path) -> tuple[int, int, int, int] | None:
-    try:
-        status = os.lstat(place)
-    except OSError:
-        return None
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -14,10 +14,11 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
+from attic.stamps import file_stamp
 from attic.store.layout import ARCHIVE, DECISIONS, INDEX, ITEMS, Store
 from attic.store.reading import is_note_name
 from attic.watching.head import head_state
-from attic.watching.plan import Cited, Watch, stamp, store_watches
+from attic.watching.plan import Cited, Watch, store_watches
 
 POLL_SECONDS = 3.0
 _RESTING_SECONDS = 20.0
@@ -115,7 +116,7 @@ class ProjectWatcher:
         # A folder that was made again may well have its old inode.
         gone = places.intersection(each.folder for each in self._watches)
         places = {place for place in places if not place.startswith(root + os.sep)}
-        places |= {place for place, seen in self._polled.items() if stamp(place) != seen}
+        places |= {place for place, seen in self._polled.items() if file_stamp(place) != seen}
         code = {path for place in places for path in self._cited.touched_by(place)}
         head, git_watches = head_state(self._store.project)
         moved, self._head = head != self._head, head
@@ -126,7 +127,7 @@ class ProjectWatcher:
         # What changed between being asked for and being watched raised no event.
         since = self._planned[1] - _CLOCK_SLACK_NS
         for place in newly_cited:
-            if (found := stamp(place)) and found[3] >= since:
+            if (found := file_stamp(place)) and found[2] >= since:
                 code.update(self._cited.places[place])
         changed = self._store_changed(own)
         return Noticed(frozenset(notes), changed, frozenset(code), moved)
@@ -139,7 +140,7 @@ class ProjectWatcher:
             self._cited = Cited(self._store.code_root, self._planned[0])
         if again or before is not None:
             self._code_watches, polled = self._cited.watches()
-            self._polled = {place: stamp(place) for place in polled}
+            self._polled = {place: file_stamp(place) for place in polled}
         return set() if before is None else self._cited.places.keys() - before
 
     def _watch(self, wanted: set[Watch], gone: set[str]) -> None:
@@ -155,14 +156,14 @@ class ProjectWatcher:
                 if each in self._code_watches:
                     self._code_watches.discard(each)
                     inside = (p for p in self._cited.places if p.startswith(each.folder))
-                    self._polled |= {place: stamp(place) for place in inside}
+                    self._polled |= {place: file_stamp(place) for place in inside}
 
     def _store_changed(self, own: set[Watch]) -> bool:
         """The folders' own stamps also catch what a full event queue dropped."""
         names = (INDEX, DECISIONS, ITEMS, ARCHIVE)
         # With no watch, an edit in place shows nowhere, so every poll has to count as a change.
         blind = own - self._watches.keys() and time.monotonic() // POLL_SECONDS
-        state = (own, blind, [stamp(self._store.root / name) for name in names])
+        state = (own, blind, [file_stamp(self._store.root / name) for name in names])
         changed, self._store_state = state != self._store_state, state
         return changed
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import time
 from typing import TYPE_CHECKING
 
 import click
 
+from attic.store.dates import day_of
 from attic_app.cli.session import Session, command, complete_slug
 from attic_app.cli.terminal import Styled, Terminal
 from attic_app.cli.verdicts import badge
@@ -44,7 +44,7 @@ def _print_shown(out: Terminal, shown: Shown) -> None:
     if shown.uncommitted:
         out.line("  ", Styled("Not committed yet", "warning"))
     for commit in shown.commits:
-        day = time.strftime("%Y-%m-%d", time.gmtime(min(commit.time, 2**35)))
+        day = day_of(commit.time)
         out.line(
             "  ", Styled(commit.short, "warning"), f"  {day}  {commit.author}  {commit.subject}"
         )

@@ -12,7 +12,7 @@ from attic.freshness.verdict import Verdict
 from attic.operations.listing import select_notes
 from attic.search.query import Query
 from attic.store.note import KINDS, TYPES, Note
-from attic.store.text import counted
+from attic.store.text import counted, shortened
 from attic_app.cli.session import Session, command
 from attic_app.cli.terminal import Styled, Terminal
 
@@ -81,4 +81,4 @@ def _show(out: Terminal, rows: Sequence[tuple[Note, Verdict | None]]) -> None:
         cells.append(Styled(f"{note.date:<10}  {note.kind:<8}  ", "muted"))
         title = ("* " if note.pinned else "") + note.title
         room = max(20, columns - sum(len(cell.text) for cell in cells))
-        out.line(*cells, f"{title[: room - 1]}…" if out.interactive and title[room:] else title)
+        out.line(*cells, shortened(title, room) if out.interactive else title)

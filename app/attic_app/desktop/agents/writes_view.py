@@ -15,11 +15,11 @@ from attic.store.layout import Store
 from attic.store.reading import find_key
 from attic_app.desktop.agents.write_list import WriteList
 from attic_app.desktop.agents.write_pane import WritePane, rows_of
-from attic_app.desktop.review.key_bar import KeyButton
 from attic_app.desktop.review.rows import Row
 from attic_app.desktop.services import Services
 from attic_app.desktop.widgets.basics import column, frame, row
 from attic_app.desktop.widgets.empty_state import EmptyState
+from attic_app.desktop.widgets.key_button import KeyButton
 from attic_app.desktop.widgets.splitter import Splitter
 
 _LIST_WIDTH = 340

@@ -15,10 +15,10 @@ from attic.browsing.entry import shown
 from attic.capture.places import Places
 from attic.capture.routing import Route, mark_id
 from attic.capture.saving import citation_id
-from attic_app.desktop.review.flow import Flow
 from attic_app.desktop.theme.theme import Theme
 from attic_app.desktop.theme.tokens import mix
 from attic_app.desktop.widgets.basics import clear, plain_tip
+from attic_app.desktop.widgets.flow import Flow
 from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
 
 LEAD_LOOKS = {

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QFont, QSyntaxHighlighter, QTextBlock, QTextCh
 
 from attic.composing.lists import start_of
 from attic.markup.blocks import FENCE, HEADING, RULE
+from attic.store.index_files import is_conflict_marker
 from attic.store.links import HANDLE, WIKI_LINK
 from attic_app.desktop.reader.decoration import qt_length
 from attic_app.desktop.reader.look import Look
@@ -50,7 +51,7 @@ class MarkdownHighlighter(QSyntaxHighlighter):
             role = f"h{len(heading[1])}"
             self._set(0, len(text), self.look.letters(role))
             self._set(0, heading.end(1), self._faint(role))
-        elif text.startswith(("<<<<<<< ", ">>>>>>> ")) or text == "=======":
+        elif is_conflict_marker(text):
             self._set(0, len(text), self._faint("code"))
             return
         elif RULE.match(text):

@@ -14,7 +14,7 @@ from attic.composing.merging import Side, overlaps
 from attic.composing.unsaved import Unsaved
 from attic.errors import CredentialRefused, InvalidInput
 from attic.store import credentials
-from attic.store.text import counted, printable
+from attic.store.text import counted, printable, shortened
 from attic_app.desktop.editor.markdown_edit import MarkdownEdit
 from attic_app.desktop.reader.decoration import Span, qt_spans
 from attic_app.desktop.reader.find_bar import reveal
@@ -162,4 +162,4 @@ class Notices(QWidget):
 
 
 def _short(text: str) -> str:
-    return printable(text if len(text) <= 100 else f"{text[:99]}…")
+    return printable(shortened(text, 100))

@@ -21,9 +21,9 @@ from attic_app.desktop.inbox.preview import Preview
 from attic_app.desktop.library.note_list import NoteList
 from attic_app.desktop.navigation import Place
 from attic_app.desktop.page import Context
-from attic_app.desktop.review.key_bar import KeyButton
 from attic_app.desktop.widgets.basics import column, frame, row
 from attic_app.desktop.widgets.empty_state import EmptyState
+from attic_app.desktop.widgets.key_button import KeyButton
 from attic_app.desktop.widgets.splitter import Splitter
 
 _LIST_WIDTH = 340

@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from attic.browsing.checkup import Finding, check_up
 from attic.health.problem import Problem
 from attic.store.layout import Store
+from attic.store.naming import title_for
 from attic.store.reading import is_note_key
-from attic.store.text import counted, printable
+from attic.store.text import counted, printable, shortened
 from attic_app.desktop.library.project import FEW
 from attic_app.desktop.library.workspace import name_of
 from attic_app.desktop.navigation import Place
@@ -144,10 +145,10 @@ class HealthPage(Page):
             fixes.append(("Fix", partial(self._repair, store, [problem])))
         elif problem.target and likely:
             mend = partial(relink, store, problem.file, problem.target, likely)
-            short = likely if len(likely) < 24 else likely[:22] + "…"
+            short = shortened(likely, 23)
             fixes.append((f"Link to {short}", partial(services.write, store, mend, "Link mended")))
         elif problem.target:
-            title = problem.target.replace("-", " ").capitalize()
+            title = title_for(problem.target)
             fixes.append(("Write that note", partial(self._start_note, title, store)))
         elif problem.code == "credential" and problem.slug:
             scrub = partial(

@@ -14,7 +14,7 @@ from attic.browsing.ages import spelled
 from attic.store.dates import today
 from attic.store.layout import Store
 from attic.store.note import Note
-from attic.store.text import one_line, printable
+from attic.store.text import one_line, printable, shortened
 from attic_app.desktop.reader.body_view import OVERHANG, BodyView, Place
 from attic_app.desktop.reader.decoration import block_rect
 from attic_app.desktop.reader.library import Entry, Library
@@ -189,4 +189,4 @@ def _day(iso: str) -> str:
 
 
 def _line(text: str, most: int = 300) -> str:
-    return one_line(printable(text[:most])) + ("…" if len(text) > most else "")
+    return one_line(printable(shortened(text, most)))

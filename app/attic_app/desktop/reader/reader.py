@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QBoxLayout, QMenu, QToolButton, QWidget
 
 from attic.freshness.verdict import Verdict
 from attic.store.layout import Store
+from attic.store.naming import title_for
 from attic.store.note import Note
 from attic_app.desktop.reader.body_view import Place
 from attic_app.desktop.reader.decoration import Span, qt_spans
@@ -206,7 +207,7 @@ class Reader(QWidget):
         if not (store and note and library):
             return
         if not (entry := library.find(store, slug)):
-            create = partial(self.create_requested.emit, store, slug.replace("-", " ").capitalize())
+            create = partial(self.create_requested.emit, store, title_for(slug))
             self._services.toast(f"There is no note called {slug}.", action=("Write it", create))
         elif entry.key == note.key:
             self.page.show_heading(heading)

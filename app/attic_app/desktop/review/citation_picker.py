@@ -14,7 +14,6 @@ from attic.freshness.citation import Citation, parse_citation
 from attic.store.layout import Store
 from attic.store.text import printable
 from attic_app.desktop.review.completing import CitationField
-from attic_app.desktop.review.flow import Flow
 from attic_app.desktop.services import Services
 from attic_app.desktop.widgets.badge import Glyph
 from attic_app.desktop.widgets.basics import (
@@ -27,6 +26,7 @@ from attic_app.desktop.widgets.basics import (
     restyle,
     row,
 )
+from attic_app.desktop.widgets.flow import Flow
 
 if TYPE_CHECKING:
     from attic.freshness.completion import Completer

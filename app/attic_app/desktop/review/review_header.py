@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QWidget
 from attic.store.text import counted
 from attic_app.desktop.review.cases import NOTE, SNOOZED
 from attic_app.desktop.review.cursor import Cursor
-from attic_app.desktop.review.key_bar import KeyButton
 from attic_app.desktop.review.keys import KEYS
 from attic_app.desktop.theme.theme import Theme
 from attic_app.desktop.widgets.badge import Badge
 from attic_app.desktop.widgets.basics import ElidedLabel, column, header, icon_button, label
+from attic_app.desktop.widgets.key_button import KeyButton
 
 _ROOMY = 940
 

@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 from attic.agents import rivals
 from attic.agents.claude_projects import LONGEST_NAME, folder_name, projects_folder
-from attic.freshness.git import Git, GitFailed
 from attic.insights.transcripts.activity import CLAUDE, CODEX
 from attic.insights.transcripts.lines import records, table, word
 from attic.store.layout import FOLDER, Store
+from attic.store.repository import worktree_tops
 
 _OPENING_LINES = 50
 # Claude Code makes worktrees here, and removes them while their transcripts stay.
@@ -37,7 +37,8 @@ class Places:
 
     def __init__(self, store: Store) -> None:
         self._root = store.code_root
-        self._tops = sorted({store.code_root, *_worktrees(store)}, key=lambda p: -len(p.parts))
+        others = worktree_tops(store.repository) if store.repository else ()
+        self._tops = sorted({store.code_root, *others}, key=lambda p: -len(p.parts))
         within = store.project.relative_to(store.code_root)
         self.projects = [top / within for top in self._tops]
         self._files: dict[str, str | None] = {}
@@ -73,15 +74,6 @@ class Places:
 def transcripts(places: Places) -> list[Transcript]:
     """Oldest first, so that history copied into a later file counts where it happened."""
     return sorted([*_of_claude(places), *_of_codex(places)])
-
-
-def _worktrees(store: Store) -> list[Path]:
-    listing = b""
-    if store.repository and os.path.isdir(store.repository.common_dir / "worktrees"):
-        with suppress(GitFailed):
-            listing = Git(store.repository).run("worktree", "list", "--porcelain")
-    tops = re.findall(rb"(?m)^worktree (.+)$", listing)
-    return [Path(os.path.realpath(os.fsdecode(top))) for top in tops]
 
 
 def _of_claude(places: Places) -> Iterator[Transcript]:
