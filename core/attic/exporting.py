@@ -50,10 +50,8 @@ def export(
     store: Store, query: Query, *, limit: int | None = None, freshness: bool = True
 ) -> Export:
     """In the query's order."""
-    listing = select_notes(store, query)
-    notes = listing.notes[:limit]
+    notes, _, warnings = select_notes(store, query, limit)
     verdicts: Sequence[Verdict | None] = judge(store, notes) if freshness else [None] * len(notes)
-    warnings = [each.message for each in listing.unreadable]
     warnings += [
         f"{note.slug} holds what looks like a credential. `attic redact {note.slug}` removes it."
         for note in notes

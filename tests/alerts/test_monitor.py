@@ -10,7 +10,7 @@ from attic import Settings
 from attic.alerts import follower
 from attic.alerts.monitor import Monitor
 from attic.alerts.news import Alert, Attention
-from attic.freshness.snooze import snooze
+from attic.freshness.snooze import snooze, wake
 from attic.preferences import forget_project, remember_project
 from tests.support import ATTIC, Project
 
@@ -119,9 +119,20 @@ def test_uncited_flagged_snoozed_and_changed_elsewhere_are_silent(shop, listen):
     asleep = shop.attic.stash("One.", title="Snoozed", files=["db.py::other"]).note
     shop.write("db.py", code(other=2))
     snooze(shop.store, [(asleep, shop.attic.judge([asleep])[0])])
-    heard = listen(shop, 2)
+    heard = listen(shop, 1)
     shop.commit("Other")
     heard.assert_silent(shop)
+
+
+def test_the_count_follows_a_snooze_and_its_end(shop, listen, monkeypatch):
+    monkeypatch.setattr("attic.alerts.monitor._LIST_SECONDS", 0.1)
+    shop.write("db.py", code(20))
+    heard, note = listen(shop, 1), shop.attic.note("the-pool")
+    for end in (lambda: wake(shop.store, [note]), lambda: shop.write("db.py", code(30))):
+        snooze(shop.store, [(note, shop.attic.judge([note])[0])])
+        heard.count(shop, 0)
+        end()
+        heard.count(shop, 1)
 
 
 def test_nothing_is_told_twice_across_commits_branches_and_restarts(shop, listen):

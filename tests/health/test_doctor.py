@@ -1,5 +1,8 @@
+import json
 import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -9,7 +12,7 @@ from attic.operations.undo import undo
 from attic.store import history
 from attic.store.links import links_in
 from tests.fake_tokens import token
-from tests.support import FIXTURES
+from tests.support import ATTIC, FIXTURES
 
 NOTE = "---\ntitle: A\nkind: note\ndate: 2026-01-05\ntags: []\n---\n\nBody\n"
 LINE = "- [a](items/a.md) · note · hook\n"
@@ -95,3 +98,18 @@ def test_links_are_found_in_prose_only():
         "`[[code]]` if [[ -f x ]] https://example.com/attic:no\n```\n[[fenced]]\n```\n[[two]]"
     )
     assert links_in(body) == ("one-note", "two", "three", "four", "five")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs setpriv to bind root by permissions")
+@pytest.mark.parametrize(
+    ("name", "mode", "found"), [("", 0o555, [""]), ("items", 0o555, ["items"]), ("", 0o755, [])]
+)
+def test_a_store_that_cannot_be_written_is_told(folder, name, mode, found):
+    folder.attic.stash("Body", title="A")
+    (folder.store.root / name).chmod(mode)
+    bound = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    output = subprocess.check_output([*bound, ATTIC, "doctor", "--json"], cwd=folder.path)
+    problems = json.loads(output)["problems"]
+    assert [(each["code"], each["file"]) for each in problems] == [
+        ("read-only", f".attic/{f}") for f in found
+    ]

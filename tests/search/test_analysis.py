@@ -23,7 +23,7 @@ ALPHABET = "aAbsStT019_-./:+#'’`()*=éÉ\u0301ßйЙ缓が한ｶﾞ\xad🙂"
         ("C++ C# C++17 count++", "c++ c# c++ 17 count"),
         ("v1.2.3, sha256", "v 1.2.3 sha 256"),
         ("2ac89889 0xFF", "2ac89889 0xff"),
-        ("the user's CAN’T", "the user can't"),
+        ("the user's CAN’T", "the user cant"),
         ("Veľmi ŁÓDŹ Straße", "velmi lodz strasse"),
         (unicodedata.normalize("NFD", "ÉCOLE CAFÉ Été"), "ecole cafe ete"),
         ("ＡＢＣ ｶﾞ ﬁle", "abc ガ file"),
@@ -41,7 +41,13 @@ def test_text_is_cut_into_folded_parts(text, words):
 
 @pytest.mark.parametrize(
     ("one", "other"),
-    [("rotation", "rotating"), ("caches", "cached"), ("сервер", "серверами"), ("Café", "cafes")],
+    [
+        ("rotation", "rotating"),
+        ("caches", "cached"),
+        ("сервер", "серверами"),
+        ("Café", "cafes"),
+        ("Don’t", "dont"),
+    ],
 )
 def test_forms_of_a_word_share_a_term(one, other):
     assert terms_of(one) == terms_of(other)
@@ -60,6 +66,6 @@ def test_every_part_is_indexed_and_can_be_highlighted(text):
         assert list(indexed[: len(parts)]) == [part.term for part in parts]
         assert {one.written for one in cut(chunk)} - {""} <= set(indexed)
         for part in parts:
-            assert fold(chunk[part.start : part.end]) == part.word
+            assert fold(chunk[part.start : part.end]).replace("'", "") == part.word
             ranges = Highlighter([Mark((part.term,))]).ranges(chunk)
             assert any(start <= part.start and part.end <= end for start, end in ranges)

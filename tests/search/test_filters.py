@@ -1,7 +1,7 @@
 import pytest
 
 from attic.errors import InvalidInput
-from attic.search.once import matching_keys
+from attic.operations.listing import select_notes
 from attic.search.query import Query
 from attic.store.dates import today
 from tests.search.notes import Notes, slugs
@@ -68,11 +68,11 @@ def test_fields_make_the_same_query_as_text():
 
 
 def test_the_text_overrides_a_default_state(mixed):
-    assert matching_keys(mixed.store, Query.of("pool", archived=False)) == [
+    assert selected(mixed.store, Query.of("pool", archived=False)) == [
         "items/a.md",
         "items/b.md",
     ]
-    assert matching_keys(mixed.store, Query.of("is:archived", archived=False)) == ["archive/d.md"]
+    assert selected(mixed.store, Query.of("is:archived", archived=False)) == ["archive/d.md"]
 
 
 @pytest.mark.parametrize(
@@ -112,3 +112,17 @@ def test_stale_follows_the_code_unless_verdicts_are_given(repo):
     searcher = notes.searcher()
     assert slugs(searcher.search("is:stale", {"items/b.md": verdict})) == ["b"]
     assert searcher.search("pool", {"items/b.md": verdict}).facets()["is"] == {"stale": 1}
+
+
+def selected(store, query):
+    return [note.key for note in select_notes(store, query).notes]
+
+
+def test_a_limited_selection_counts_every_match_and_names_every_unreadable_file(folder):
+    for title in "abc":
+        folder.attic.stash("Body", title=title)
+    (folder.store.root / "items/broken.md").write_bytes(bytes(range(256)))
+    for _ in ("cold", "warm"):
+        notes, total, (warning,) = select_notes(folder.store, Query.of(), 1)
+        assert (len(notes), total) == (1, 3)
+        assert "broken.md" in warning

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from attic.search.once import search
 from attic.search.query import Query
 from attic.search.recall import best_matches
 from tests.search.notes import marked, slugs
@@ -22,6 +23,8 @@ from tests.search.notes import marked, slugs
         ("session.py", "In src/auth/session.py:40.", "The session in app.py."),
         ("src/auth/session.py", "In ./src/auth/session.py.", "In src/db/session.py."),
         ("C++", "Built as C++17.", "Built as C# or C."),
+        ("dont", "Don’t retry.", "Do retry."),
+        ("can't", "It cant retry.", "It can retry."),
         ("C#", "A C# client.", "A C++ client, or C."),
         ("DEC-0054", "Decided in DEC-0054.", "Decided in DEC-0055 in Dec."),
         ("--no-verify", "Push with --no-verify.", "Verify it; there is no other way."),
@@ -287,3 +290,10 @@ def test_no_input_raises(notes):
 def test_a_very_long_query_is_answered(notes, text):
     notes.put("1", "A pool.")
     assert notes.slugs(f"pool {text}") == ["1"]
+
+
+def test_a_note_is_found_by_a_symbol_that_only_its_citation_names(repo):
+    repo.commit(files={"db.py": "def drain_pool():\n    pass\n"})
+    repo.attic.stash("It blocks.", title="Slow", files=["db.py::drain_pool"])
+    repo.attic.stash("It is short.", title="Other", files=["db.py"])
+    assert [hit.slug for hit in search(repo.store, "drain_pool").hits] == ["slow"]

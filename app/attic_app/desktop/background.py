@@ -129,11 +129,11 @@ class Background(QObject):
     def holding_back(self, milliseconds: int) -> Iterator[None]:
         """Reads asked for inside start this much later, and not at all if cancelled by then."""
         held: list[Callable[[], None]] = []
-        self._held = held
+        outer, self._held = self._held, held
         try:
             yield
         finally:
-            self._held = None
+            self._held = outer
             for start in held:
                 timer = Soon(self, start, milliseconds)
                 timer.timeout.connect(timer.deleteLater)

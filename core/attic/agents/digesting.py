@@ -15,7 +15,7 @@ from attic.agents.briefing import Card, briefings, outline
 from attic.agents.budget import PROFILE, shown
 from attic.errors import AtticError
 from attic.freshness import last_known
-from attic.freshness.anchor import Anchor, anchors_for, read_anchors, write_anchors
+from attic.freshness.anchor import Anchor, stored_anchors, write_anchors
 from attic.freshness.verdict import FLAGGED, WORDING
 from attic.settings import Settings
 from attic.stamps import Stamp, file_stamp, is_settled
@@ -111,7 +111,7 @@ def _cards(store: Store, live: dict[str, Stamp], began: int) -> list[Card]:
 
 
 def _card(note: Note, stamp: Stamp, old: Card | None) -> Card:
-    anchors = anchors_for(note.files, read_anchors(note.text("anchors")), note.revision)
+    anchors = stored_anchors(note)
     by_path: dict[str, list[Anchor]] = {}
     for anchor in anchors:
         by_path.setdefault(anchor.citation.path, []).append(anchor)

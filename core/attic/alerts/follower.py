@@ -11,6 +11,7 @@ from attic.alerts.commits import Touched, head_of, is_midway, touched_between
 from attic.alerts.looking import Judged, Look, look
 from attic.alerts.memory import Memory, Seen
 from attic.alerts.news import Stale
+from attic.freshness.snooze import holding
 from attic.stamps import Stamp
 from attic.store.layout import Store
 from attic.store.reading import scan
@@ -35,6 +36,7 @@ class Follower:
         """When to look next, on the monotonic clock."""
         self.head_moved = False
         self._judged: dict[str, Judged] = {}
+        self._alarms: dict[str, str] = {}
         self._stamps: dict[str, Stamp] = {}
         self._keys: set[str] = set()
         self._code: set[str] = set()
@@ -44,7 +46,9 @@ class Follower:
 
     @property
     def count(self) -> int:
-        return sum(each.needs_attention for each in self._judged.values())
+        """The notes that need attention and are not snoozed."""
+        alarms = self._alarms
+        return len(alarms) - len(holding(self.store, alarms.get)) if alarms else 0
 
     @property
     def is_settling(self) -> bool:
@@ -111,6 +115,7 @@ class Follower:
         arguments = (self.store, sorted(keys & stamps.keys()), touched, standing)
         found: Look = run(look, arguments) if run and len(keys) > _FEW else look(*arguments)
         self._judged = {k: v for k, v in self._judged.items() if k not in keys} | found.judged
+        self._alarms = {key: each.alarm for key, each in self._judged.items() if each.alarm}
         self._stamps, self._keys, self._code = stamps, set(), set()
         self._watcher.cite(path for each in self._judged.values() for path in each.paths)
         return keys, found

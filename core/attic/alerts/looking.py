@@ -10,7 +10,7 @@ from attic.alerts.news import Stale
 from attic.browsing.judging import judged
 from attic.freshness.blame import blame
 from attic.freshness.git import Git
-from attic.freshness.snooze import snoozed
+from attic.freshness.snooze import snoozed, state_of
 from attic.freshness.verdict import CHANGED, MISSING, Verdict
 from attic.store.files import digest
 from attic.store.layout import Store
@@ -20,7 +20,8 @@ from attic.store.note import Note
 class Judged(NamedTuple):
     paths: tuple[str, ...]
     """What it cites, and where that code is now."""
-    needs_attention: bool
+    alarm: str
+    """Its state as a snooze names it, if it needs attention."""
 
 
 class Finding(NamedTuple):
@@ -46,7 +47,8 @@ def look(
     seen, stale = {}, []
     for note, verdict in judged(store, keys):
         if not note.archived:
-            seen[note.key] = Judged(_paths(verdict), verdict.needs_attention)
+            alarm = state_of(verdict) if verdict.needs_attention else ""
+            seen[note.key] = Judged(_paths(verdict), alarm)
             if touched is not None and verdict.cause in (CHANGED, MISSING):
                 stale.append((note, verdict))
     if touched is None or not stale:

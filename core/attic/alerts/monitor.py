@@ -21,7 +21,7 @@ from attic.store.layout import Store
 from attic.watching.watcher import Noticed
 
 _LIST_SECONDS = 5.0
-"""Between looks at the list of projects, and at whether their folders are there."""
+"""Between looks at the list of projects, at whether their folders are there, and at snoozes."""
 _LONGEST_HOLD_SECONDS = 5.0
 """News waits for other projects that are still settling, but no longer than this."""
 
@@ -95,6 +95,7 @@ class Monitor:
         if now >= self._list_due:
             self._list_due = now + _LIST_SECONDS
             self._follow_list()
+            self._count_again()
         ready = [(p, f) for p, f in self._followers.items() if f.due is not None and f.due <= now]
         if ready:
             self._look(*ready[0])
@@ -116,6 +117,12 @@ class Monitor:
         if not self._news:
             self._news_due = time.monotonic() + _LONGEST_HOLD_SECONDS
         self._news += news
+
+    def _count_again(self) -> None:
+        """No file of the project changes when a snooze begins or ends."""
+        for project, follower in self._followers.items():
+            if (told := self._told.get(project)) and not told.problem:
+                self._tell(Attention(project, follower.count))
 
     def _tell(self, attention: Attention) -> None:
         if self._told.get(attention.project) != attention and not self._closed:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from attic.browsing import saved
 from attic.store.layout import Store
-from attic.store.reading import note_keys, read_notes
+from attic.store.reading import note_keys
 
 if TYPE_CHECKING:
     from attic.freshness.verdict import Verdict
@@ -57,12 +57,9 @@ def mark_notes(store: Store, keys: Sequence[str] | None = None) -> list[tuple[st
 
 def snoozed_keys(store: Store, marks: Mapping[str, Mark]) -> frozenset[str]:
     """The notes whose snooze still holds, going by these marks."""
-    from attic.freshness import snooze
+    from attic.freshness.snooze import holding, state_of
 
-    listed = snooze.maybe_snoozed(store)
-    verdicts = {key: v for key in listed if (mark := marks.get(key)) and (v := mark.verdict())}
-    notes = read_notes(store, verdicts).notes if verdicts else ()
-    return frozenset(snooze.snoozed(store, ((note, verdicts[note.key]) for note in notes)))
+    return frozenset(holding(store, lambda k: state_of(marks[k].verdict()) if k in marks else None))
 
 
 def saved_marks(store: Store) -> dict[str, Mark]:

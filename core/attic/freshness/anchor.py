@@ -9,9 +9,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from attic.freshness.citation import Citation, tidy_path
+
+if TYPE_CHECKING:
+    from attic.store.note import Note
 
 FORMAT = "v1"
 _HEX = re.compile(r"[0-9a-f]{4,64}")
@@ -102,6 +105,11 @@ def read_anchors(text: str) -> Anchors:
             anchors += [Anchor(Citation(_unescape(path))) for path in entry.split()[:1]]
     revision, verified_at = (word.strip("-") for word in stamp)
     return Anchors(tuple(anchors), revision, verified_at, damaged)
+
+
+def stored_anchors(note: Note) -> list[Anchor]:
+    """As the header has them, without asking git."""
+    return anchors_for(note.files, read_anchors(note.text("anchors")), note.revision)
 
 
 def anchors_for(files: Iterable[str], stored: Anchors, revision: str | None) -> list[Anchor]:

@@ -12,11 +12,6 @@ from attic.store.header_values import Value
 from attic.store.note import Note
 
 
-def stored_anchors(note: Note) -> list[Anchor]:
-    """As the header has them, without asking git."""
-    return anchors_for(note.files, read_anchors(note.text("anchors")), note.revision)
-
-
 def anchors_of(workspace: Workspace, note: Note) -> list[Anchor]:
     stored = read_anchors(note.text("anchors"))
     anchors = anchors_for(note.files, stored, note.revision)

@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from attic.freshness.anchor import Anchor, read_anchors, write_anchors
-from attic.freshness.baselines import anchors_of, header_for, refuse_newer_anchors, stored_anchors
+from attic.freshness.anchor import Anchor, read_anchors, stored_anchors, write_anchors
+from attic.freshness.baselines import anchors_of, header_for, refuse_newer_anchors
 from attic.freshness.citation import Citation, is_within
 from attic.freshness.copies import with_copies_sought
 from attic.freshness.git import GitFailed

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from attic.freshness.anchor import Anchor, read_anchors
-from attic.freshness.baselines import header_for, stored_anchors
+from attic.freshness.anchor import Anchor, read_anchors, stored_anchors
+from attic.freshness.baselines import header_for
 from attic.store.header_values import Value
 from attic.store.note import Note
 

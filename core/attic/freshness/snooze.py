@@ -24,7 +24,7 @@ def snooze(store: Store, items: Iterable[tuple[Note, Verdict]], days: float = 7)
     if not 0 < days <= 3650:
         raise InvalidInput("A snooze lasts from a moment to ten years. Give a time in between.")
     until = time.time() + days * _DAY
-    added = {note.key: [until, _state(verdict)] for note, verdict in items}
+    added = {note.key: [until, state_of(verdict)] for note, verdict in items}
     _change(store, lambda entries: entries | added)
 
 
@@ -35,21 +35,17 @@ def wake(store: Store, notes: Iterable[Note]) -> None:
 
 def snoozed(store: Store, items: Iterable[tuple[Note, Verdict]]) -> dict[str, float]:
     """By note key, when each snooze that still holds will end, in seconds since 1970."""
-    entries = _running(store)
-    return {
-        note.key: entry[0]
-        for note, verdict in items
-        if (entry := entries.get(note.key)) and entry[1] == _state(verdict)
-    }
+    verdicts = {note.key: verdict for note, verdict in items}
+    return holding(store, lambda key: state_of(verdicts.get(key)))
 
 
-def maybe_snoozed(store: Store) -> list[str]:
-    """The keys that are worth asking `snoozed` about."""
-    return list(_running(store))
+def holding(store: Store, state_for: Callable[[str], str | None]) -> dict[str, float]:
+    """`snoozed`, for a caller that holds no notes. `state_for` is given a key."""
+    return {key: end for key, (end, state) in _running(store).items() if state == state_for(key)}
 
 
-def _state(verdict: Verdict) -> str:
-    return f"{verdict.cause} {verdict.seen}"
+def state_of(verdict: Verdict | None) -> str:
+    return f"{verdict.cause} {verdict.seen}" if verdict else ""
 
 
 def _running(store: Store) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from attic.health.problem import INDEX_CODES, Problem
 from attic.health.validate import Progress, check_contents, read_contents
 from attic.store.document import Document
 from attic.store.index_files import index_line, without_markers
-from attic.store.layout import ARCHIVE, DECISIONS, INDEX, Store
+from attic.store.layout import ARCHIVE, DECISIONS, INDEX, ITEMS, Store
 from attic.store.links import link_slug, links_in
 from attic.store.listing_writes import with_lines
 from attic.store.naming import free_slug
@@ -41,7 +42,8 @@ def examine(store: Store, progress: Progress | None = None) -> list[Problem]:
             with suppress(ValueError):  # reported as unreadable above
                 notes.append(parse_note(key, data))
                 problems += legacy_problems(notes[-1], Document.from_bytes(data))
-    return [*problems, *_twins(notes), *_dangling_links(notes), *leftover_problems(store)]
+    problems += [*_twins(notes), *_dangling_links(notes)]
+    return [*problems, *leftover_problems(store), *_read_only(store)]
 
 
 def repair(store: Store, problems: Iterable[Problem] | None = None) -> Repairs:
@@ -59,6 +61,14 @@ def repair(store: Store, problems: Iterable[Problem] | None = None) -> Repairs:
     left = set(remaining)
     fixed = tuple(problem for problem in wanted if problem not in left)
     return Repairs(fixed, tuple(remaining), tuple(changes))
+
+
+def _read_only(store: Store) -> Iterator[Problem]:
+    for folder in ("", ITEMS, ARCHIVE):
+        if os.path.isdir(store.root / folder) and not os.access(store.root / folder, os.W_OK):
+            message = "You cannot write here, so notes can only be read. Check its permissions."
+            yield Problem("warning", "read-only", folder, message)
+            return
 
 
 def _twins(notes: Sequence[Note]) -> Iterator[Problem]:

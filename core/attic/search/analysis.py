@@ -147,12 +147,12 @@ def _code(chunk: str, match: re.Match[str]) -> Compound:
         own = [
             Part(left, right, word, stem(word))
             for left, right in _spans(name)
-            if (word := fold(chunk[left:right])[:LONGEST_WORD])
+            if (word := fold(chunk[left:right]).replace("'", "")[:LONGEST_WORD])
         ]
         parts += own
         if len(own) > 1 and len(word := "".join([part.word for part in own])) <= LONGEST_WORD:
             names.append(Name(word, stem(word), tuple(own)))
-    is_one_word = len(folded) == sum([len(part.word) for part in parts])
+    is_one_word = len(folded.replace("'", "")) == sum([len(part.word) for part in parts])
     written = "" if is_one_word or len(folded) > LONGEST_WORD else AS_WRITTEN + folded
     return Compound(start, end, tuple(parts), tuple(names), written)
 

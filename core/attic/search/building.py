@@ -10,6 +10,7 @@ from collections import Counter, defaultdict, deque
 from functools import lru_cache, partial
 from itertools import chain, compress
 
+from attic.freshness.anchor import stored_anchors
 from attic.search.analysis import cut
 from attic.search.lexicon import Lexicon, lexicon_line, prefix_term, write_lexicon
 from attic.search.postings import BODY, FIELDS, HEAD, pack, prefix_fields
@@ -35,6 +36,8 @@ def head_texts(note: Note, card: Card) -> list[str]:
     """What says what a note is about. A slug or hook that only repeats other text is left out."""
     title, hook, slug = card.title, card.hook, note.slug
     texts = [title, *card.tags, *card.files]
+    if note.text("anchors"):
+        texts += dict.fromkeys(anchor.citation.symbol for anchor in stored_anchors(note))
     start = hook.removesuffix("…")
     if not any(make_hook(text).startswith(start) for text in (note.body[:400], title)):
         texts.append(hook)

@@ -129,13 +129,13 @@ class Highlighter:
 def _squeezed(text: str) -> str:
     if not text.isascii():
         text = " ".join(chunk if chunk.isascii() else fold(chunk) for chunk in text.split())
-    return text.lower().replace("_", "")
+    return text.lower().replace("_", "").replace("'", "")
 
 
 def _hint(term: str) -> str:
     """What every word with this term holds. A stem's last letters may not be its word's."""
     if term.startswith(AS_WRITTEN):
-        return term[1:].replace("_", "")
+        return _squeezed(term[1:])
     return term[0] if term[1:] == "ie" else term[: max(2, len(term) - 2)]
 
 

@@ -36,12 +36,6 @@ def search(
     return Results(len(ranking.ids), hits, ranking.correction, counts, searcher.warnings)
 
 
-def matching_keys(store: Store, query: Query | str) -> list[str]:
-    """Of this store alone: best first, or newest first for a query without words."""
-    store.require()
-    return _refreshed([store]).search(query).ids
-
-
 def related(
     store: Store,
     name: str,

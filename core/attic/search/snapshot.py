@@ -20,7 +20,7 @@ from attic.search.segment import DamagedIndex, Segment, seal, unseal
 from attic.stamps import Stamp, file_stamp, stamp_of
 from attic.store.files import write_atomic
 
-FORMAT = 4
+FORMAT = 5
 """Raise it with any change to what is stored, the analysis included."""
 MANIFEST = "manifest"
 LOCK = "lock"

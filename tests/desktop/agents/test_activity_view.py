@@ -33,6 +33,23 @@ def test_the_log_says_who_did_what_and_undoes_by_key(services, show, settle, qtb
     assert not view.buttons["U"].isEnabled()
 
 
+def test_an_undo_that_was_refused_can_be_tried_again(services, show, settle, qtbot, shop):
+    path = shop.store.root / shop.attic.edit("pool-size", body="Twenty.").note.key
+    view = show(ActivityView(services, lambda: None))
+    view.set_stores([shop.store])
+    view.setFocus()
+    settle()
+    written = path.read_bytes()
+    for content, body in (
+        (written.replace(b"Twenty", b"Thirty"), "Thirty"),
+        (written, "Jobs wait"),
+    ):
+        path.write_bytes(content)
+        qtbot.keyClicks(view.list, "u")
+        settle()
+        assert shop.attic.note("pool-size").body.startswith(body)
+
+
 def test_with_no_writes_it_offers_to_connect_an_agent(services, show, settle, repo):
     asked = []
     view = show(ActivityView(services, lambda: asked.append(True)))

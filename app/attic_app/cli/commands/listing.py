@@ -48,19 +48,17 @@ def list_notes(
     """The notes with their badges, newest first."""
     archive = None if everything else archived
     query = Query.of(pinned=pinned or None, stale=stale or None, archived=archive, **filters)
-    listing = select_notes(session.store, query)
-    notes = listing.notes[:limit]
+    notes, total, warnings = select_notes(session.store, query, limit)
     verdicts = [None] * len(notes) if no_freshness else session.attic.judge(notes)
     rows = list(zip(notes, verdicts, strict=True))
-    warnings = [unreadable.message for unreadable in listing.unreadable]
     if session.json:
         items = [_item_json(note, verdict) for note, verdict in rows]
-        session.reply({"total": len(listing.notes), "items": items, "warnings": warnings})
+        session.reply({"total": total, "items": items, "warnings": warnings})
         return
     _show(session.out, rows)
     if session.out.interactive:
-        shown = f"{len(notes):,} of " if len(notes) < len(listing.notes) else ""
-        session.out.line(Styled(shown + counted(len(listing.notes), "note"), "muted"))
+        shown = f"{len(notes):,} of " if len(notes) < total else ""
+        session.out.line(Styled(shown + counted(total, "note"), "muted"))
     session.warn(warnings)
 
 

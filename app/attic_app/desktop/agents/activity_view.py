@@ -30,7 +30,13 @@ class ActivityView(WritesView):
     def _undo(self, write: Write) -> None:
         self.buttons["U"].setEnabled(False)
         work = partial(undo, write.store, write.id)
-        self.services.write(write.store, work, "Write undone", lambda _: self.refresh())
+        self.services.write(
+            write.store, work, "Write undone", lambda _: self.refresh(), self._refused
+        )
+
+    def _refused(self, error: Exception) -> None:
+        self.services.report(error)
+        self.refresh()
 
 
 class ActivityPage(Page):
