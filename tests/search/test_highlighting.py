@@ -3,6 +3,7 @@ import unicodedata
 import pytest
 
 from attic.search.highlighting import SNIPPET_LENGTH
+from attic.search.query import Query
 from tests.search.notes import marked
 
 FILLING = "Other matters are discussed in this sentence. "
@@ -44,6 +45,16 @@ def test_a_snippet_is_cut_where_most_of_the_query_is(notes):
     assert len(hit.snippet) <= SNIPPET_LENGTH + 2
     assert marked(hit.snippet, hit.snippet_ranges) == ["pool", "timeout"]
     assert marked(hit.title, hit.title_ranges) == ["Pools"]
+
+
+@pytest.mark.parametrize("query", ["pool timeout", "pool ti", "timeoutPool"])
+def test_every_match_inside_a_snippet_is_marked(notes, query):
+    stretch = "One pool has a timeout. " * 12
+    notes.put("1", f"A pool. {'Nobody cares. ' * 20}{stretch}")
+    ranking = notes.searcher().search(Query.of(query, typing=True))
+    hit = ranking.hit(ranking.ids[0])
+    assert hit.snippet.startswith("…One pool has a timeout.")
+    assert hit.snippet_ranges == ranking.highlights(hit.snippet)
 
 
 def test_a_snippet_is_one_line_without_markup(notes):

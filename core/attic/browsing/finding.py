@@ -13,10 +13,12 @@ from attic.browsing.jumping import best_named
 from attic.browsing.marks import Badge
 from attic.browsing.views import ALL, Catalogs, View, newest_first, ordered, within
 from attic.errors import AtticError
+from attic.store.document import Document
+from attic.store.files import digest
 from attic.store.layout import Store
 from attic.store.links import link_slug
 from attic.store.note import slug_of
-from attic.store.reading import read_note
+from attic.store.reading import read_data
 
 if TYPE_CHECKING:
     from attic.freshness.verdict import Verdict
@@ -107,10 +109,11 @@ def find_by_title(text: str, view: View, sort: str, catalogs: Catalogs) -> Found
 def _body(store: Store, key: str, version: str) -> str | None:
     """While a word is typed, the same few notes stay on top. None leaves it to the ranking."""
     try:
-        note = read_note(store, key, {})
+        data = read_data(store, key)
     except AtticError:
         return None
-    return note.body if note.version == version and len(note.body) < _LONGEST_KEPT else None
+    is_kept = len(data) < _LONGEST_KEPT and digest(data) == version
+    return Document.from_bytes(data).body if is_kept else None
 
 
 def _kept(view: View, entries: list[Entry], catalogs: Catalogs) -> list[Entry]:

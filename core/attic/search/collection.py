@@ -31,7 +31,10 @@ B = {HEAD: 0.3, BODY: 0.75}
 WEIGHTS = {HEAD: 2.0, BODY: 1.0}
 SECOND_FIELD = 0.5
 """A body tends to repeat its title, so the lesser of the two fields counts for less."""
+UNFINISHED = 0.5
+"""What a completion is worth, beside the word as it was typed."""
 _CACHED_A_NOTE = 50
+_SPELLINGS_KEPT = 500
 
 
 class Shard(NamedTuple):
@@ -76,6 +79,7 @@ class Collection:
         self.size = sum(len(shard.numbers) for shard in self.shards)
         self._cache: dict[tuple[str, ...], Postings] = {}
         self._having: dict[tuple[str, ...], frozenset[str]] = {}
+        self._spelled: dict[str, set[Entry]] = {}
         self._room = max(100_000, _CACHED_A_NOTE * self.size)
         self._lock = threading.Lock()
 
@@ -118,7 +122,12 @@ class Collection:
         return {entry for shard in self.shards for entry in shard.segment.lexicon.starting(prefix)}
 
     def spelled(self, word: str) -> set[Entry]:
-        return self.entries(f"{word}\t")
+        """Asked again at each keystroke, of every word typed so far."""
+        if (entries := self._spelled.get(word)) is None:
+            if len(self._spelled) >= _SPELLINGS_KEPT:
+                self._spelled = {}
+            entries = self._spelled[word] = self.entries(f"{word}\t")
+        return entries
 
     def rarity(self, term: str) -> float:
         """A term's weight, estimated without reading its postings."""
@@ -153,7 +162,8 @@ class Collection:
             is_ready = len(prefix) <= READY_PREFIX
             return {prefix_term(prefix)} if is_ready else segment.lexicon.completing(prefix)
 
-        return self.cached((prefix, "*"), lambda: self._score(terms, prefix_fields(prefix)))
+        fields = prefix_fields(prefix)
+        return self.cached((prefix, "*"), lambda: self._score(terms, fields, UNFINISHED))
 
     @cached_property
     def _sequences(self) -> tuple[dict[str, str], dict[str, int]]:
@@ -177,7 +187,7 @@ class Collection:
             self._cache[key] = postings
         return postings
 
-    def _score(self, terms: _TermsOf, fields: Sequence[str]) -> Postings:
+    def _score(self, terms: _TermsOf, fields: Sequence[str], worth: float = 1.0) -> Postings:
         wanted = [terms(shard.segment) for shard in self.shards]
         total: Scores = {}
         for field in reversed(fields):
@@ -190,7 +200,7 @@ class Collection:
                 found[id] = greater + SECOND_FIELD * lesser
             total.update(found)
         total.pop("", None)
-        rarity = idf(len(total), self.size)
+        rarity = worth * idf(len(total), self.size)
         return Postings(tuple(total), array("d", [rarity * score for score in total.values()]))
 
     @cached_property

@@ -12,10 +12,12 @@ from attic.store.text import one_line
 
 Ranges = tuple[tuple[int, int], ...]
 """Starts and ends in code points, in order and apart."""
-_Match = tuple[int, int, Mark]
+_Match = tuple[int, int, int]
+"""A start, an end, and which word of the query it is."""
 
 SNIPPET_LENGTH = 160
 _LEAD = 30
+_STRETCH = SNIPPET_LENGTH - _LEAD
 _BLOCK = 8_000
 _MOST_BLOCKS = 3
 _MOST_MATCHES = 200
@@ -28,8 +30,10 @@ _BOLD = re.compile(r"\*\*(\w[^*\n]{0,200}+)\*\*")
 
 
 class Highlighter:
-    def __init__(self, marks: Iterable[Mark] = ()) -> None:
-        self._marks = set(marks)
+    def __init__(self, *words: Iterable[Mark]) -> None:
+        """For each word of the query, the marks that stand for it."""
+        self._marks = {mark: word for word, marks in enumerate(words) for mark in marks}
+        self._words = len(set(self._marks.values()))
         self._by_first: dict[str, list[Mark]] = {}
         for mark in self._marks:
             if mark.terms:
@@ -43,7 +47,7 @@ class Highlighter:
     def snippet(self, body: str) -> tuple[str, Ranges]:
         """One line of the body without its markup, and the matches in that line."""
         text, matches, is_start = self._best_block(body)
-        first, last = _densest(matches[:_MOST_MATCHES]) if matches else (0, 0)
+        first, last = self._densest(matches[:_MOST_MATCHES]) if matches else (0, 0)
         start = 0
         if last > SNIPPET_LENGTH or first > 2 * _LEAD:
             start = max(0, min(first - _LEAD, last - 1))
@@ -67,13 +71,41 @@ class Highlighter:
         for place, block in enumerate(_blocks(body) if self._marks else ()):
             if len(body) <= _BLOCK or self._promising(block):
                 text = _plain(block)
-                if matches := self._matches(text):
+                if matches := self._leading_matches(text):
                     candidates.append((text, matches, place == 0))
                 if len(candidates) == _MOST_BLOCKS:
                     break
         if not candidates:
             return _plain(body[: 8 * SNIPPET_LENGTH]), [], True
         return max(candidates, key=lambda candidate: len({match[2] for match in candidate[1]}))
+
+    def _leading_matches(self, text: str) -> list[_Match]:
+        """Up to the end of the first snippet that could show every word. None can be better."""
+        matches: list[_Match] = []
+        latest: dict[int, int] = {}
+        until = len(text)
+        for match in self._matches(text):
+            start, end, word = match
+            if start > until:
+                break
+            matches.append(match)
+            latest[word] = start
+            if len(latest) == self._words and end - min(latest.values()) <= _STRETCH:
+                until = min(until, start + SNIPPET_LENGTH)
+        return matches
+
+    def _densest(self, matches: list[_Match]) -> tuple[int, int]:
+        """The first stretch that fits a snippet and holds the most of the query."""
+        best, stretch = 0, matches[0][:2]
+        for place, (start, end, _) in enumerate(matches):
+            within = [
+                match for match in matches[place : place + 20] if match[1] <= start + _STRETCH
+            ]
+            if (count := len({match[2] for match in within})) > best:
+                best, stretch = count, (start, max(end, *(match[1] for match in within)))
+            if best == self._words:
+                break
+        return stretch
 
     def _promising(self, text: str) -> list[str]:
         """The chunks in which a match could start. Cutting up all of them is far slower."""
@@ -91,26 +123,25 @@ class Highlighter:
             if folded[place].startswith(starts) or not _ONE_WORD.fullmatch(chunks[place])
         ]
 
-    def _matches(self, text: str) -> list[_Match]:
-        if not self._marks:
-            return []
-        matches: list[_Match] = []
-        at = 0
-        for chunk in self._promising(text):
+    def _matches(self, text: str) -> Iterator[_Match]:
+        """In order."""
+        at, words = 0, self._marks
+        for chunk in self._promising(text) if words else ():
             at = _place_of(chunk, text, at)
+            matches: list[_Match] = []
             cut_up = compounds(chunk)
             parts = [part for compound in cut_up for part in compound.parts]
             for compound in cut_up:
-                matches += ((at + a, at + b, mark) for a, b, mark in self._wholes(compound))
+                matches += ((at + a, at + b, words[m]) for a, b, m in self._wholes(compound))
             for place, part in enumerate(parts):
                 for mark in self._by_first.get(part.term, ()):
                     following = _parts_from(parts, place, text, at, at + len(chunk))
                     if end := _end_of(mark, following):
-                        matches.append((at + part.start, end, mark))
+                        matches.append((at + part.start, end, words[mark]))
             at += len(chunk)
-        return sorted(matches)
+            yield from sorted(matches)
 
-    def _wholes(self, compound: Compound) -> Iterator[_Match]:
+    def _wholes(self, compound: Compound) -> Iterator[tuple[int, int, Mark]]:
         """The matches of prefixes, of whole names, and of the compound as written."""
         if compound.written.startswith(AS_WRITTEN) and Mark((compound.written,)) in self._marks:
             yield compound.start, compound.end, Mark((compound.written,))
@@ -173,7 +204,7 @@ def _end_of(mark: Mark, parts: Iterator[tuple[int, Part]]) -> int | None:
     return None
 
 
-def _merged(matches: list[_Match]) -> Ranges:
+def _merged(matches: Iterable[_Match]) -> Ranges:
     ranges: list[tuple[int, int]] = []
     for start, end, _ in matches:
         if ranges and start <= ranges[-1][1]:
@@ -181,17 +212,6 @@ def _merged(matches: list[_Match]) -> Ranges:
         else:
             ranges.append((start, end))
     return tuple(ranges)
-
-
-def _densest(matches: list[_Match]) -> tuple[int, int]:
-    """The first stretch that fits a snippet and holds the most of the query."""
-    best, stretch = 0, matches[0][:2]
-    for place, (start, end, _) in enumerate(matches):
-        limit = start + SNIPPET_LENGTH - _LEAD
-        within = [match for match in matches[place : place + 20] if match[1] <= limit]
-        if (count := len({match[2] for match in within})) > best:
-            best, stretch = count, (start, max(end, *(match[1] for match in within)))
-    return stretch
 
 
 def _plain(markdown: str) -> str:

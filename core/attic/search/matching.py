@@ -8,13 +8,18 @@ from itertools import chain, compress, islice, pairwise, product
 from typing import NamedTuple
 
 from attic.search.analysis import Compound, Name, Part
-from attic.search.collection import Collection, Postings, Scores, add_scores, best_scores
+from attic.search.collection import (
+    UNFINISHED,
+    Collection,
+    Postings,
+    Scores,
+    add_scores,
+    best_scores,
+)
 from attic.search.words import COMMON, is_filler, stem
 
 Terms = tuple[str, ...]
 
-_UNFINISHED = 0.5
-"""What a completion is worth, beside the word as it was typed."""
 _MOST_SPELLINGS = 16
 _LONGEST_HALF = 12
 
@@ -29,6 +34,12 @@ class Mark(NamedTuple):
 class Found(NamedTuple):
     scores: Scores
     marks: tuple[Mark, ...] = ()
+    apart: bool = False
+    """Whether each mark is a word of its own, and not another spelling of the same."""
+
+    @property
+    def words(self) -> list[tuple[Mark, ...]]:
+        return [(mark,) for mark in self.marks] if self.apart else [self.marks]
 
 
 def either(one: Found, other: Found) -> Found:
@@ -51,7 +62,7 @@ def find_scattered(collection: Collection, compound: Compound) -> Found:
     terms = _terms(compound.parts)
     rarest, *others = _rarest_first(collection, terms)
     scores = _with_all(rarest.as_scores(), others)
-    return Found(scores, tuple(Mark((term,)) for term in terms if not is_filler(term)))
+    return Found(scores, tuple(Mark((term,)) for term in terms if not is_filler(term)), apart=True)
 
 
 def find_unfinished(collection: Collection, compounds: Sequence[Compound]) -> Found:
@@ -60,11 +71,10 @@ def find_unfinished(collection: Collection, compounds: Sequence[Compound]) -> Fo
     terms = tuple(part.term for part in parts)
     marks = (Mark(terms, last.word),)
     if not parts:
-        ids, scores = collection.completions(last.word)
-        return Found(dict(zip(ids, map(_UNFINISHED.__mul__, scores), strict=True)), marks)
+        return Found(collection.completions(last.word).as_scores(), marks)
     endings = {term for _, term, _ in collection.entries(last.word)}
     found = _in_a_row(collection, terms, endings)
-    return Found(add_scores({}, found, _UNFINISHED), marks)
+    return Found(add_scores({}, found, UNFINISHED), marks)
 
 
 def find_phrase(collection: Collection, compounds: Sequence[Compound]) -> Found:

@@ -37,7 +37,7 @@ class Ranking:
         self.only_filler = bool(planned and planned.only_filler)
         self._collection, self._scores, self._find_stale = collection, scores, find_stale
         self._clauses = clauses = planned.clauses if planned else ()
-        self._highlighter = Highlighter(mark for clause in clauses for mark in clause.found.marks)
+        self._highlighter = Highlighter(*(word for each in clauses for word in each.found.words))
         self._hits: dict[str, Hit] = {}
 
     def card(self, id: str) -> Card:
@@ -53,7 +53,7 @@ class Ranking:
         """The note's share of the query by weight, and its words of it, those in the head twice."""
         card, held, missing, words = self.card(id), 0.0, 0.0, 0
         head = " ".join((card.title, *card.tags, *card.files))
-        for scores, marks in (clause.found for clause in self._clauses if not clause.vague):
+        for scores, marks, _ in (clause.found for clause in self._clauses if not clause.vague):
             weight = idf(max(len(scores), 1), self._collection.size)
             if id in scores:  # code or a phrase weighs as much as its parts
                 held += weight * max([1, *(len(mark.terms) for mark in marks)])
