@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from attic.errors import InvalidInput
 from attic.freshness.anchor import Anchor, Print, read_anchors, write_anchors
 from attic.freshness.citation import Citation
+from attic.freshness.judge import BATCH
 from attic.freshness.last_known import last_verdicts
 from attic.freshness.showing import show
 from attic.store.header_values import write_value
@@ -216,3 +217,13 @@ def test_any_anchor_is_a_plain_scalar_that_reads_back(path, symbol):
     text = write_anchors([anchor], "abcd", "2026-01-01")
     assert write_value("anchors", text) == text
     assert read_anchors(text)[:3] == ((anchor,), "abcd", "2026-01-01")
+
+
+def test_only_a_batch_that_reads_history_loads_gitpython(repo):
+    repo.commit(files={"db.py": "def connect():\n    return 1\n"})
+    for number in range(BATCH):
+        repo.attic.stash("One.", title=f"Note {number}", files=["db.py::connect"])
+    repo.commit(files={"db.py": "def connect():\n    return 2\n"})
+    script = "import sys, attic; attic.Attic('.').review(); print('git' in sys.modules)"
+    runs = [subprocess.check_output([sys.executable, "-c", script], cwd=repo.path) for _ in "12"]
+    assert [run.strip() for run in runs] == [b"True", b"False"]

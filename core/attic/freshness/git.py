@@ -21,6 +21,7 @@ _OPTIONS = (
     *("-c", "core.warnAmbiguousRefs=false", "-c", "submodule.recurse=false"),
     *("-c", "color.ui=false", "-c", "i18n.logOutputEncoding=UTF-8"),
 )
+_STREAM = ("cat-file", "--batch")
 _ENVIRONMENT = {
     "LC_ALL": "C",
     "GIT_TERMINAL_PROMPT": "0",
@@ -52,7 +53,10 @@ def fields(output: bytes) -> list[str]:
 
 
 class Git:
-    """`batch` work goes through GitPython; for one note its import would outweigh the rest."""
+    """`batch` work goes through GitPython from when it first reads an earlier version.
+
+    For one note, or notes that the cache answers, its import would outweigh git's own work.
+    """
 
     def __init__(self, repository: Repository, *, batch: bool = False, notes: str = FOLDER) -> None:
         """`notes` is the path of the store, which `outside_notes` leaves out."""
@@ -118,7 +122,7 @@ class Git:
         """None if there is no such blob, or it is over `limit` bytes."""
         if "\n" in name or "\0" in name:
             return None
-        self._stream = self._stream or _ObjectStream(self._start(("cat-file", "--batch"), {}))
+        self._stream = self._stream or _ObjectStream(self._start(_STREAM, {}))
         return self._stream.read(name, limit)
 
     def differing_from_head(self) -> list[str]:
@@ -155,7 +159,7 @@ class Git:
         command, env = [git_program(), *_OPTIONS, *arguments], {**self._environment, **env}
         pipe = subprocess.PIPE
         try:
-            if self._batch:
+            if self._batch and (self._stream or arguments == _STREAM):
                 return self._start_through_gitpython(command, env)
             return subprocess.Popen(
                 command,
