@@ -29,6 +29,8 @@ analysis = Analysis(
     binaries=binaries,
     datas=datas,
     hiddenimports=hidden,
+    # PyInstaller's own hook imports PySide before our entry point runs; this one comes first.
+    runtime_hooks=[str(root / "app/attic_app/desktop/whole_qt.py")],
     excludes=["tkinter", "readline", "setuptools", "pip", "hatchling"],
 )
 modules = PYZ(analysis.pure)

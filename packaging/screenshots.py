@@ -16,6 +16,9 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
+import attic_app.desktop.whole_qt  # noqa: F401 - before PySide is imported
+
+# isort: split
 from PySide6.QtCore import QElapsedTimer
 from PySide6.QtWidgets import QApplication, QWidget
 

@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+import attic_app.desktop.whole_qt  # noqa: F401 - before pytest-qt imports PySide
 from tests.support import Project, scratch_environment
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"

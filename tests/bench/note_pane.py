@@ -13,6 +13,7 @@ from pathlib import Path
 
 import psutil
 
+import attic_app.desktop.whole_qt  # noqa: F401 - before PySide is imported
 from tests.bench import measure
 from tests.bench.corpus import real_notes, write_store
 

@@ -13,6 +13,9 @@ import sys
 import time
 from pathlib import Path
 
+import attic_app.desktop.whole_qt  # noqa: F401 - before PySide is imported
+
+# isort: split
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QListWidget
 
