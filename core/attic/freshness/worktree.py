@@ -60,6 +60,7 @@ class Worktree:
         self._recent = recent
         self._found: dict[str, tuple[str, str | None]] = {}
         self._real_folders: dict[str, str] = {}
+        self._ignored: dict[str, bool] = {}
         self._inks: dict[str, bytes] = {}
         self._ink_room = 32 * MEGABYTE
 
@@ -225,6 +226,26 @@ class Worktree:
             if len(found) > MOST_FILES:
                 raise CannotRead(f"it holds over {MOST_FILES:,} files")
         return found
+
+    def is_ignored(self, path: str) -> bool:
+        """Whether git would leave it out, be it there or not. Raises GitFailed."""
+        if not self._git:
+            return False
+        if (path := self.resolved(path)) not in self._ignored:
+            top = find_repository((self.root / path).parent)
+            if top and top.top != self.root and (inner := self.relative(str(top.top))):
+                return Worktree(top.top, Git(top), Recent()).is_ignored(path[len(inner) + 1 :])
+            # A pattern such as `build/` matches only what is spelled as a folder, once it is gone.
+            spellings = [f"./{path}", *([] if self.kind(path) else [f"./{path}/"])]
+            self._ignored[path] = bool(
+                self._git.run(
+                    *("check-ignore", "-z", "--stdin"),
+                    stdin=os.fsencode("\0".join(spellings) + "\0"),
+                    accept=(0, 1),
+                    env={"GIT_LITERAL_PATHSPECS": "0"},
+                )
+            )
+        return self._ignored[path]
 
     def is_left_out(self, path: str) -> bool:
         """Whether it is absent only because this checkout is sparse or lacks a submodule."""
