@@ -15,13 +15,13 @@ from typing import NamedTuple
 
 _C_LIKE = r"(?:[\w<>\[\]*&:,.?]+ +)+[*&]*(?:\w+::)*(\w+)\([^;]*[,{(]$"
 _SCRIPT = r"(?:export )?(?:default )?(?:async )?function\*? (\w+)[(<].*[,{(]$"
-_HEADINGS = {
+HEADINGS = {
     "go": r"func (?:\([^)]*\) )?(\w+)[(\[].*[,{(]$",
     "rs": r"(?:pub(?:\(\w+\))? )?(?:const |async |unsafe )*fn (\w+)[(<].*[,{(]$",
     **dict.fromkeys(("js", "jsx", "mjs", "cjs", "ts", "tsx"), _SCRIPT),
     **dict.fromkeys(("java", "c", "cc", "cpp"), _C_LIKE),
 }
-_NOT_NAMES = ("if", "for", "while", "switch", "catch", "return", "new", "else", "throw")
+NOT_NAMES = ("if", "for", "while", "switch", "catch", "return", "new", "else", "throw")
 
 
 class Function(NamedTuple):
@@ -40,7 +40,7 @@ def code_at(repository, revision):
     files = {}
     with tarfile.open(fileobj=io.BytesIO(git(repository, "archive", revision))) as archive:
         for entry in archive:
-            if entry.isfile() and entry.name.rpartition(".")[2] in (*_HEADINGS, "py"):
+            if entry.isfile() and entry.name.rpartition(".")[2] in (*HEADINGS, "py"):
                 text = archive.extractfile(entry).read().decode(errors="replace")
                 files[entry.name] = text.replace("\r\n", "\n").split("\n")
     return files
@@ -73,10 +73,10 @@ def _python(lines):
 
 
 def _braced(path, lines):
-    heading = re.compile(r"([ \t]*)" + _HEADINGS[path.rpartition(".")[2]])
+    heading = re.compile(r"([ \t]*)" + HEADINGS[path.rpartition(".")[2]])
     for number, line in enumerate(lines, 1):
         found = len(line) < 200 and heading.match(line.rstrip())
-        if not found or found[2] in _NOT_NAMES or line.split()[0] in _NOT_NAMES:
+        if not found or found[2] in NOT_NAMES or line.split()[0] in NOT_NAMES:
             continue
         for end in range(number, len(lines)):
             later = lines[end].rstrip()
