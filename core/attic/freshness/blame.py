@@ -134,7 +134,7 @@ def _log(workspace: Workspace, since: str, paths: Iterable[str]) -> list[_Step]:
 def _blame(workspace: Workspace, evidence: Evidence, log: list[_Step]) -> Blame:
     anchor, paths, past = evidence.anchor, evidence.paths, workspace.past
     if not past.head:
-        return Blame(uncommitted=workspace.store.repository is not None)
+        return Blame(uncommitted=not past.failure)
     old = workspace.baseline(anchor)
     if not old and not anchor.blob and not workspace.tree.peek(paths[0]):
         folder = anchor.citation.path
@@ -144,7 +144,7 @@ def _blame(workspace: Workspace, evidence: Evidence, log: list[_Step]) -> Blame:
             if any(is_within(p, folder) and FOLDER not in p.split("/") for p in step.blobs)
         ]
         dirty = any(map(differs, touched_files(workspace, folder, past.head)))
-        return Blame(tuple(commits[:MOST_COMMITS]), dirty)
+        return Blame(tuple(commits[:MOST_COMMITS]), dirty and not past.failure)
     commits = []
     steps = [step for step in log if any(path in step.blobs for path in paths)]
     for step in steps[:_MOST_EXAMINED]:
@@ -156,9 +156,15 @@ def _blame(workspace: Workspace, evidence: Evidence, log: list[_Step]) -> Blame:
             commits.append(step.commit)
         if len(commits) == MOST_COMMITS:
             break
+    return Blame(tuple(commits), _is_uncommitted(workspace, evidence, old))
+
+
+def _is_uncommitted(workspace: Workspace, evidence: Evidence, old: Source | None) -> bool:
+    """A file that git failed to give is not one that HEAD lacks."""
+    past, paths = workspace.past, evidence.paths
     committed = [past.at(past.head, path) for path in paths]
-    dirty = _differ(anchor, old, committed, [workspace.tree.peek(path) for path in paths])
-    return Blame(tuple(commits), dirty)
+    now = [workspace.tree.peek(path) for path in paths]
+    return not past.failure and _differ(evidence.anchor, old, committed, now)
 
 
 def _version(workspace: Workspace, blob: str, path: str) -> Source | None:

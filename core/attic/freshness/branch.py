@@ -12,7 +12,7 @@ from attic.freshness.baselines import taken_again_at
 from attic.freshness.citation import Citation, folders_of
 from attic.freshness.examining import examine_one
 from attic.freshness.folders import folder_print_at
-from attic.freshness.git import GitFailed
+from attic.freshness.git import GitFailed, fields
 from attic.freshness.judge import ruling_of
 from attic.freshness.verdict import Evidence, Verdict
 from attic.freshness.workspace import Workspace
@@ -41,11 +41,14 @@ def branch_point(store: Store, ref: str) -> str:
 def invalidated(
     store: Store, items: Iterable[tuple[Note, Verdict]], base: str
 ) -> list[tuple[Note, Verdict]]:
-    """Each verdict keeps only the evidence that changed after `base`."""
+    """Each verdict keeps only the evidence that changed after `base`, or may have."""
     found = []
     with Workspace(store) as workspace:
         if not (changes := workspace.past.changes(base)):
-            raise InvalidInput(f"Cannot compare with {base[:12]}: {workspace.past.failure}.")
+            raise InvalidInput(
+                f"Cannot compare with {base[:12]}: {workspace.past.failure or 'it is not here'}. "
+                "In a partial clone, fetch the whole history first, with no filter."
+            )
         touched = {each for path in changes.paths for each in (".", *folders_of(path), path)}
         for note, verdict in items:
             blamed = (_blamed(workspace, note, each, base, touched) for each in verdict.evidence)
@@ -67,12 +70,23 @@ def _blamed(
         return evidence
     if touched.isdisjoint(paths) and not (evidence.state == v.MISSING and anchor.print):
         return None
-    if not (at_base := anchor_at(workspace, anchor, paths, base)):
-        return None  # it was gone before the branch began
-    since = examine_one(workspace, at_base)
-    if not since.stale:
+    at_base = anchor_at(workspace, anchor, paths, base)
+    since = examine_one(workspace, at_base) if at_base else None
+    if since and since.stale:
+        return evidence if evidence.stale else since
+    if since and since.intact:
         return None
-    return evidence if evidence.stale else since
+    # It was gone before the branch began, unless we only failed to read it.
+    return evidence if since or not _is_readable(workspace, paths, base) else None
+
+
+def _is_readable(workspace: Workspace, paths: Iterable[str], base: str) -> bool:
+    """Whether git can give all that `base` has at these paths. A partial clone lacks some."""
+    past = workspace.past
+    with past.asking():
+        listed = fields(past.git.run("ls-tree", "-z", "--name-only", base, "--", *paths))
+        return all(past.entry(base, path) for path in listed) and not past.failure
+    return False
 
 
 def anchor_at(

@@ -54,7 +54,8 @@ def baseline_for_stash(
         if auto and not files and any(mark in body for mark in "`/:~"):
             from attic.freshness.discovering import discover
 
-            found = [each for each in discover(workspace, body, base) if not _covered(each, old)]
+            mentioned = discover(workspace, body, base, warnings)
+            found = [each for each in mentioned if not _covered(each, old)]
             named = [anchor_now(workspace, citation) for citation in found]
         named = with_copies_sought(workspace, named)
         workspace.keep_baselines(named)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -13,17 +14,18 @@ from attic.errors import InvalidInput
 from attic.freshness.citation import Citation, is_within
 from attic.freshness.git import GitFailed
 from attic.freshness.grammars import DECLARATION, FUNCTION, MODULE, TYPE, grammar_for, may_define
-from attic.freshness.mentions import mentions_in
+from attic.freshness.mentions import is_picture, mentions_in
 from attic.freshness.resolving import checked, read_citation
 from attic.freshness.source import LEAST_PASTED, Source
 from attic.freshness.workspace import Workspace
 from attic.freshness.worktree import FILE, CannotRead
 from attic.store.layout import FOLDER
 
-MOST_FOUND = 20
 _MOST_PARSED = 12
 """Files that may define one name. Past this it counts as ambiguous."""
 _LARGEST_FOLDER = 100
+_MOST_NAMED = 5
+_WORD = re.compile(rb"\w+")
 _NOT_THE_PRODUCT = re.compile(
     r"(?:^|[/_.-])(?:tests?|spec|conftest|mocks?|examples?|vendor|third_party)[/_.-]"
 )
@@ -36,68 +38,96 @@ _EVERYDAY = frozenset(
 )
 
 
-def discover(workspace: Workspace, body: str, base: Path | None) -> list[Citation]:
+def discover(
+    workspace: Workspace, body: str, base: Path | None, warnings: list[str] | None = None
+) -> list[Citation]:
+    """`warnings` is told of code that the text names, but that could not be cited."""
     mentions = mentions_in(body)
+    warnings = [] if warnings is None else warnings
     files, parts = [], []
-    with suppress(GitFailed, CannotRead):
-        written = {each.path: _path(workspace, each.path, base) for each in mentions.paths}
+    vague: list[str] = []
+    try:
+        spelled = dict.fromkeys(each.path for each in mentions.paths)
+        written = {each: _path(workspace, each, base, vague) for each in spelled}
         for mention in mentions.paths:
             if path := written[mention.path]:
                 files.append(path)
                 with suppress(InvalidInput):
                     parts.append(checked(workspace, mention._replace(path=path)))
         names = [name for name in mentions.names if not written.get(name) and len(name) > 2]
-        parts += _symbols(workspace, names, files, body)
-        parts += filter(None, (_pasted(workspace, block) for block in mentions.blocks[:MOST_FOUND]))
+        parts += _symbols(workspace, names, files, body, vague)
+        parts += _pasted(workspace, mentions.blocks)
+    except (GitFailed, CannotRead) as error:
+        warnings.append(f"Not all that the note names could be cited: {error}.")
+    if vague:
+        more = f" and {len(vague) - _MOST_NAMED:,} more" if len(vague) > _MOST_NAMED else ""
+        warnings.append(
+            f"Not cited, as each could mean several places: {', '.join(vague[:_MOST_NAMED])}"
+            f"{more}. `attic cite --add` takes the one that you mean."
+        )
     # "`open` in `pool.py`" is about the function: the file only says where it is.
-    parts = list(dict.fromkeys(each for each in parts if not each.whole))
-    whole = [Citation(path) for path in files if all(each.path != path for each in parts)]
-    return list(dict.fromkeys([*parts, *whole]))[:MOST_FOUND]
+    parts = [each for each in parts if not each.whole]
+    narrowed = {each.path for each in parts}
+    return list(dict.fromkeys([*parts, *(Citation(p) for p in files if p not in narrowed)]))
 
 
-def _path(workspace: Workspace, written: str, base: Path | None) -> str | None:
+def _path(workspace: Workspace, written: str, base: Path | None, vague: list[str]) -> str | None:
     """The one path that is, or ends in, what was written."""
-    if not written.strip("./\\"):
+    if not written.strip("./\\") or is_picture(written):
         return None
     with suppress(InvalidInput):
         path = read_citation(workspace, written, base).path
         if kind := workspace.tree.kind(path):
-            meant = kind == FILE or "/" in written
-            return path if meant and _is_shared(workspace, path, kind) else None
+            meant = (kind == FILE or "/" in written) and FOLDER not in path.split("/")
+            held = _shared_files(workspace, path, kind) if meant else 0
+            # Some file in a big folder is always changing.
+            vague += [written] if held > _LARGEST_FOLDER else []
+            return path if 0 < held <= _LARGEST_FOLDER else None
     matches = workspace.tree.paths_ending(written)
+    vague += [written] if len(matches) > 1 else []
     return matches[0] if len(matches) == 1 and workspace.tree.peek(matches[0]) else None
 
 
-def _is_shared(workspace: Workspace, path: str, kind: str) -> bool:
-    """An ignored file would be gone in every other clone, and a big folder is always changing."""
-    if FOLDER in path.split("/"):
-        return False
+def _shared_files(workspace: Workspace, path: str, kind: str) -> int:
+    """An ignored file would be gone in every other clone."""
     if kind == FILE and workspace.past.head and workspace.past.entry(workspace.past.head, path):
-        return True
-    return 0 < sum(is_within(each, path) for each in workspace.tree.paths) <= _LARGEST_FOLDER
+        return 1
+    return sum(is_within(each, path) and not is_picture(each) for each in workspace.tree.paths)
 
 
 def _symbols(
-    workspace: Workspace, names: list[str], named_files: list[str], body: str
+    workspace: Workspace, names: list[str], named_files: list[str], body: str, vague: list[str]
 ) -> list[Citation]:
     sources = list(filter(None, map(workspace.tree.peek, dict.fromkeys(named_files))))
     near = {name: _definitions(sources, name, sure=True) for name in names}
     rest = [name for name in names if not near[name] and name.lower() not in _EVERYDAY]
     words = {name: name.rpartition(".")[2] for name in rest}
     hits = workspace.tree.lines_holding(words.values(), whole_words=True)
+    lines = _by_word({path: found for path, found in hits.items() if grammar_for(path)})
     for name, word in words.items():
-        paths = [
-            path
-            for path, lines in hits.items()
-            if grammar_for(path) and any(may_define(path, line, word.encode()) for line in lines)
-        ]
-        if len(paths) <= _MOST_PARSED:
-            found = _definitions(filter(None, map(workspace.tree.peek, paths)), name, sure=False)
-            # `sleep` is the real thing, not what a test has in its place; `sleep()` may be either.
-            is_word = _is_plain(name) and f"`{name}(" not in body
-            if not (is_word and all(_NOT_THE_PRODUCT.search(each.path) for each in found)):
-                near[name] = found
+        wanted = word.encode()
+        holding = lines.get(max(_WORD.findall(wanted), key=len, default=b""), ())
+        paths = dict.fromkeys(path for path, line in holding if may_define(path, line, wanted))
+        if len(paths) > _MOST_PARSED:
+            vague.append(name)
+            continue
+        found = _definitions(filter(None, map(workspace.tree.peek, paths)), name, sure=False)
+        # `sleep` is the real thing, not what a test has in its place; `sleep()` may be either.
+        only_in_tests = found and all(_NOT_THE_PRODUCT.search(each.path) for each in found)
+        if not (only_in_tests and _is_plain(name) and f"`{name}(" not in body):
+            near[name] = found
+    vague += [name for name, found in near.items() if sum(bool(c.symbol) for c in found) > 1]
     return [found[0] for found in near.values() if len(found) == 1 and found[0].symbol]
+
+
+def _by_word(hits: Mapping[str, list[bytes]]) -> dict[bytes, list[tuple[str, bytes]]]:
+    """So that each name is tried on its own lines, not on those of every name."""
+    lines = defaultdict(list)
+    for path, found in hits.items():
+        for line in found:
+            for word in set(_WORD.findall(line)):
+                lines[word].append((path, line))
+    return lines
 
 
 def _definitions(sources: Iterable[Source], name: str, *, sure: bool) -> list[Citation]:
@@ -134,15 +164,18 @@ def _is_constructor(symbol: str) -> bool:
     return owners[-1:] == [last]
 
 
-def _pasted(workspace: Workspace, block: str) -> Citation | None:
-    words = block.split()
-    if sum(map(len, words)) < LEAST_PASTED:
-        return None
-    paths = workspace.tree.lines_holding([max(words, key=len)[:200]], whole_words=False)
-    places = (
-        Citation(source.path, *span)
-        for source in filter(None, map(workspace.tree.peek, paths))
-        for span in source.places_of(block)
-    )
-    found = list(islice(places, 2))
-    return found[0] if len(found) == 1 else None
+def _pasted(workspace: Workspace, blocks: Sequence[str]) -> Iterator[Citation]:
+    """One search of the project serves them all."""
+    long = [block for block in blocks if sum(map(len, block.split())) >= LEAST_PASTED]
+    telling = {block: max(block.split(), key=len)[:200] for block in long}
+    hits = workspace.tree.lines_holding(telling.values(), whole_words=False)
+    texts = {path: b"\n".join(lines) for path, lines in hits.items()}
+    for block, word in telling.items():
+        paths = (path for path, text in texts.items() if word.encode(errors="replace") in text)
+        places = (
+            Citation(source.path, *span)
+            for source in filter(None, map(workspace.tree.peek, paths))
+            for span in source.places_of(block)
+        )
+        if len(found := list(islice(places, 2))) == 1:
+            yield found[0]

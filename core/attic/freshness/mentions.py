@@ -8,9 +8,11 @@ from typing import NamedTuple
 from attic.freshness.citation import Citation, parse_citation, symbol_name
 from attic.store.note import Note
 
-MOST_MENTIONS = 200
-LONGEST_BODY = 200_000
 _LONGEST_MENTION = 300
+_PICTURES = (
+    *(".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".bmp", ".avif", ".heic", ".ico"),
+    *(".tif", ".tiff", ".apng", ".mp4", ".mov", ".webm"),
+)
 _NAME = re.compile(r"[A-Za-z_$][\w$]*+(?>(?:(?:\.|::|#)[A-Za-z_$~][\w$]*+)*)(?=\(.*\)$|!?$)")
 _PROSE_LINES = r"(?i)\blines?\s+(\d{1,9})(?:\s*(?:-|–|to)\s*(\d{1,9}))?"
 
@@ -29,7 +31,7 @@ def text_of(note: Note) -> str:
 
 
 def mentions_in(body: str) -> Mentions:
-    prose, blocks = _split_fences(body[:LONGEST_BODY])
+    prose, blocks = _split_fences(body)
     paths, names = [], []
     pieces = re.split(r"(?<!`)`++([^`\n]++)`++", prose) if "`" in prose else [prose]
     for code in map(str.strip, pieces[1::2]):
@@ -50,10 +52,10 @@ def mentions_in(body: str) -> Mentions:
             paths += [cited] if "/" in cited.path or not cited.whole else []
     lines = re.findall(_PROSE_LINES, plain) if "ine " in plain or "ines " in plain else []
     return Mentions(
-        tuple(dict.fromkeys(paths))[:MOST_MENTIONS],
-        tuple(dict.fromkeys(names))[:MOST_MENTIONS],
-        tuple(blocks[:MOST_MENTIONS]),
-        tuple((int(start), int(end or start)) for start, end in lines[:MOST_MENTIONS]),
+        tuple(dict.fromkeys(paths)),
+        tuple(dict.fromkeys(names)),
+        tuple(dict.fromkeys(blocks)),
+        tuple((int(start), int(end or start)) for start, end in dict.fromkeys(lines)),
     )
 
 
@@ -75,6 +77,11 @@ def _split_fences(body: str) -> tuple[str, list[str]]:
         else:
             prose.append(line)
     return "\n".join(prose), ["\n".join(block) for block in blocks]
+
+
+def is_picture(path: str) -> bool:
+    """A screenshot or a recording stays as it is whatever becomes of the code that it shows."""
+    return path.lower().endswith(_PICTURES)
 
 
 def ends_with(path: str, written: str) -> bool:

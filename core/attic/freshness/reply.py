@@ -61,6 +61,7 @@ def review_json(review: Review, limit: int) -> dict[str, object]:
     return {
         "total": review.total,
         "current": review.current,
+        "uncited": review.uncited,
         "needingReview": len(review.items),
         "items": [item_json(*item) for item in review.items[:limit]],
         "truncated": max(0, len(review.items) - limit),

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from attic.freshness.judge import judge
-from attic.freshness.verdict import CURRENT, UNKNOWN, Verdict
+from attic.freshness.verdict import CURRENT, UNCITED, UNKNOWN, Verdict
 from attic.store.layout import Store
 from attic.store.note import Note
 from attic.store.reading import Unreadable, read_notes
@@ -21,10 +21,13 @@ class Review(NamedTuple):
     total: int
     """Live notes."""
     current: int
+    """Those that cite code, all of it intact."""
     items: tuple[Item, ...]
     unreadable: tuple[Unreadable, ...] = ()
     base: str | None = None
     """With `since`, the commit that the branch started from."""
+    uncited: int = 0
+    """Those with no evidence, whatever status Attic 1.6 gives them."""
 
 
 def review(store: Store, *, include_all: bool = False, since: str | None = None) -> Review:
@@ -43,8 +46,9 @@ def review(store: Store, *, include_all: bool = False, since: str | None = None)
 
         items = tuple(sorted(map(Item._make, invalidated(store, items, base)), key=_order))
     total = sum(not note.archived for note in listing.notes)
-    current = sum(verdict.status == CURRENT for verdict in verdicts)
-    return Review(total, current, items, listing.unreadable, base)
+    current = sum(each.status == CURRENT and each.cause != UNCITED for each in verdicts)
+    uncited = sum(each.cause == UNCITED for each in verdicts)
+    return Review(total, current, items, listing.unreadable, base, uncited)
 
 
 def queue(

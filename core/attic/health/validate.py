@@ -11,6 +11,7 @@ from attic.errors import NotFound, StorageError
 from attic.health.problem import Problem
 from attic.store import credentials
 from attic.store.derived import catch_up
+from attic.store.document import Document
 from attic.store.files import INDEX_LIMIT, read_bytes
 from attic.store.index_files import is_conflict_marker, parse_index
 from attic.store.layout import DECISIONS, INDEX, ITEMS, Store
@@ -74,7 +75,7 @@ def check_contents(
         if slug is None:
             texts[name] = text
         else:
-            problems += _note_problems(parse_note(name, data))
+            problems += _note_problems(parse_note(name, data), Document.from_bytes(data))
     for name in (INDEX, DECISIONS):
         if any(map(is_conflict_marker, texts.get(name, "").split("\n"))):
             message = "It holds conflict markers from a merge."
@@ -115,12 +116,11 @@ def _index_problems(index: str, contents: Contents, readable: set[str]) -> Itera
             yield Problem("warning", "long-hook", INDEX, message, entry.slug)
 
 
-def _note_problems(note: Note) -> Iterator[Problem]:
+def _note_problems(note: Note, document: Document) -> Iterator[Problem]:
     error = partial(Problem, "error", file=note.key, slug=note.slug)
     if note.conflicted:
         yield error("conflict", message="It holds conflict markers. Resolve them in the file.")
-    if not note.meta and re.match(r"---[ \t]*\n\w+:", note.body):
-        # A second header above it would hide the title and the rest that it holds.
+    if document.is_unclosed:
         yield error("missing-key", message="Its header does not end. Add a line of `---` below it.")
     elif missing := [key for key in ("title", "kind", "date") if not note.text(key)]:
         lacks = f"Its header has no {' or '.join(missing)}." if note.meta else "It has no header."

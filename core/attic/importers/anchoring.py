@@ -17,7 +17,7 @@ from attic.freshness.citing import pinned
 from attic.freshness.discovering import discover
 from attic.freshness.git import GitFailed
 from attic.freshness.locating import take_anchor
-from attic.freshness.mentions import MOST_MENTIONS, mentions_in
+from attic.freshness.mentions import mentions_in
 from attic.freshness.workspace import Workspace
 from attic.freshness.worktree import CannotRead
 from attic.importers.dating import COMMIT, Dated
@@ -110,7 +110,7 @@ def _unless_helper(cited: Citation, text: str) -> Citation | None:
 
 def _scripts(then: Workspace, text: str) -> Iterator[Citation]:
     """A script is called by its bare name, which nothing marks as a path."""
-    for name in list(dict.fromkeys(re.findall(r"`([\w-]{3,80})`", text)))[:MOST_MENTIONS]:
+    for name in dict.fromkeys(re.findall(r"`([\w-]{3,80})`", text)):
         paths = then.tree.paths_ending(name)
         source = then.tree.peek(paths[0]) if len(paths) == 1 else None
         if source and (source.text.startswith(b"#!") or "-" in name):

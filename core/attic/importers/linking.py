@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
+from attic.freshness.mentions import is_picture
 from attic.importers.prose import CODE_SPAN, folded, marked_lines
 from attic.importers.walking import is_markdown
 from attic.store.layout import ITEMS, Store
@@ -24,7 +25,6 @@ _LINK = re.compile(
     rf"|(?P<lead>\]\( *|^ {{0,3}}\[[^\]^\n]{{1,255}}\]: *)(?P<address>{_ADDRESS})"
     rf"|(?<![\w/.-]){_MEMORY}"
 )
-_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".bmp")
 
 
 class Linked(NamedTuple):
@@ -83,7 +83,7 @@ class Links:
         if not (path := self._named(target, source)):
             return None
         if not (slug := self.slug_at(path)):
-            mark = found["embed"] if path.suffix.lower() in _PICTURES else ""
+            mark = found["embed"] if is_picture(path.name) else ""
             address = self._from_items(path)
             return address and f"{mark}[{path.name if mark else label or target}]({address})"
         label = label or ("" if target == slug else target)

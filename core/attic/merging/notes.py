@@ -28,9 +28,7 @@ def merge_note(base: str, ours: str, theirs: str, labels: tuple[str, str] = LABE
     aside = _aside(header.displaced, body.text)
     rest = body.text if aside in body.text else body.text + aside
     document = replace(header.document, rest=f"\n{rest}" if header.document.has_header else rest)
-    if document.has_header and not document.closing.endswith("\n"):
-        document = replace(document, closing=document.closing + "\n")
-    text = document.to_text().replace("\n", merged_line_end(base, ours, theirs))
+    text = document.closed().to_text().replace("\n", merged_line_end(base, ours, theirs))
     return Merged(text, header.clean and body.clean)
 
 

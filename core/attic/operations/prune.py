@@ -1,4 +1,4 @@
-"""Archive the notes that nobody has touched for a long time."""
+"""Archive the notes that nobody has written to or verified for a long time."""
 
 from __future__ import annotations
 
@@ -36,7 +36,8 @@ def prune(store: Store, older_than: str, *, kind: str | None = None, apply: bool
     store.require()
     notes = read_notes(store, live_keys(store).values()).notes
     notes = tuple(note for note in notes if kind in (None, note.kind))
-    old = [note for note in notes if not note.pinned and "" < note.date < cutoff]
+    dated = (note for note in notes if note.date and not note.pinned)
+    old = [note for note in dated if max(note.date, note.verified_at or "") < cutoff]
     if apply and old:
         archive(store, [note.key for note in old], "prune")
     return Pruned(apply, days, cutoff, tuple(old), sum(note.pinned for note in notes))

@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from attic.store import text
 from attic.store.header_values import Value, read_value, write_value
@@ -51,12 +52,28 @@ class Document:
             # Prose between two horizontal rules is no header.
             if any(key for key, _ in entries) or not header.strip():
                 return cls(opening[0], entries, closing[1], source[closing.end() :], encoding)
+        if opening and (entries := _unclosed_entries(source[opening.end() :])):
+            end = opening.end() + sum(len(lines) for _, lines in entries)
+            return cls(opening[0], entries, "", source[end:], encoding)
         mark = text.BOM if source.startswith(text.BOM) else ""
         return cls(opening=mark, rest=source[len(mark) :], encoding=encoding)
 
     @property
     def has_header(self) -> bool:
-        return bool(self.closing)
+        return bool(self.closing or self.entries)
+
+    @property
+    def is_unclosed(self) -> bool:
+        return bool(self.entries) and not self.closing
+
+    def closed(self) -> Document:
+        """With the line that ends its header, and that line's end."""
+        if not self.has_header or self.closing.endswith(("\n", "\r")):
+            return self
+        end, entries = text.line_end(self.to_text()), self.entries
+        if entries and not entries[-1][1].endswith(("\n", "\r")):
+            entries = (*entries[:-1], (entries[-1][0], entries[-1][1] + end))
+        return replace(self, entries=entries, closing=(self.closing or "---") + end)
 
     @property
     def header_text(self) -> str:
@@ -77,6 +94,8 @@ class Document:
 
     def with_values(self, changes: Mapping[str, Value | None]) -> Document:
         """Set keys, or with None remove them. A key that already has its value is not touched."""
+        if self.is_unclosed:
+            return self.closed().with_values(changes) if changes else self
         current, end = self.values(), text.line_end(self.to_text())
         entries = list(self.entries)
         for key, value in changes.items():
@@ -126,9 +145,7 @@ class Document:
 
     def _with_rest(self, kept: str, added: str) -> Document:
         end = text.line_end(self.to_text())
-        unended = self.has_header and not self.closing.endswith(("\n", "\r"))
-        closing = self.closing + end if unended else self.closing
-        return replace(self, closing=closing, rest=kept + added.replace("\n", end))
+        return replace(self.closed(), rest=kept + added.replace("\n", end))
 
 
 def trim_body(body: str) -> str:
@@ -161,6 +178,19 @@ def _split_entries(header: str) -> tuple[Entry, ...]:
     if waiting:
         groups.append((None, waiting))
     return tuple((name, "".join(lines)) for name, lines in groups)
+
+
+def _unclosed_entries(source: str) -> tuple[Entry, ...]:
+    """A header with no closing line ends at a blank line, or where prose begins."""
+    lines = takewhile(str.strip, text.split_lines(source.lstrip("\r\n")))
+    gap = source[: len(source) - len(source.lstrip("\r\n"))]
+    found = _split_entries(gap + "".join(lines))
+    entries = list(takewhile(lambda entry: entry[0] or entry[1].lstrip()[:1] in ("", "#"), found))
+    while entries and not entries[-1][0]:
+        entries.pop()
+    # A rule above a sentence with a colon in it is no header.
+    known = any(key in (*KEY_ORDER, "name", "description") for key, _ in entries)
+    return tuple(entries) if known else ()
 
 
 def _in_block_scalar(group: tuple[str | None, list[str]], line: str) -> bool:

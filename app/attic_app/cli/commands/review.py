@@ -76,7 +76,11 @@ def _summary(found: Review, since: str | None) -> str:
     scope = f" since {since}" if since else ""
     lead = f"{counted(urgent, 'note')} to check{scope}" if urgent else f"Nothing to check{scope}"
     rest = f", {len(found.items) - urgent:,} that can wait" if len(found.items) > urgent else ""
-    return f"{lead}{rest}. {found.current:,} of {found.total:,} current."
+    if found.unreadable:
+        unread = f"{counted(len(found.unreadable), 'note')} could not be read"
+        lead = f"{lead}, and {unread}" if urgent else unread
+    uncited = f", {found.uncited:,} with no evidence" if found.uncited else ""
+    return f"{lead}{rest}. {found.current:,} of {found.total:,} current{uncited}."
 
 
 def _annotate(session: Session, found: Review) -> None:
