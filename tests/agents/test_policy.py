@@ -44,9 +44,6 @@ def test_the_policy_decides_each_operation(shop, operation):
 
 
 QUIETENING = {
-    "naming it again": lambda a: a.stash("x", slug="pool-size", files=["src/db.py::connect"]),
-    "by its title": lambda a: a.stash("x", title="pool size", slug="attic:pool-size",
-                                      files=["./src/db.py::connect()"]),
     "dropping it": lambda a: a.edit("pool-size", files=[]),
     "swapping it": lambda a: a.edit("pool-size", files=["src/db.py::retry"]),
     "archiving": WRITES["archive"],
@@ -65,18 +62,17 @@ def test_nothing_that_applies_at_once_clears_an_alarm(shop, change_code, way):
 
 
 def test_an_alarm_hidden_behind_a_flag_is_kept_too(shop, change_code):
+    allow_all_but("verify")
     change_code()
     shop.attic.verify("pool-size", stale=True)
-    assert write_as_agent(shop.store, QUIETENING["naming it again"]).draft
+    assert write_as_agent(shop.store, QUIETENING["swapping it"]).draft
 
 
 def test_words_alone_cannot_lower_an_alarm(shop, change_code):
     shop.attic.stash("All of it matters.", slug="whole", files=["src/db.py"])
     change_code()
     outcome = write_as_agent(shop.store, lambda a: a.stash("It is in `retry`.", slug="whole"))
-    assert verdict(shop, "whole").cause == "changed"
-    deciding.apply(shop.store, outcome.draft.id)
-    assert verdict(shop, "whole").cause == "changed-elsewhere"
+    assert (outcome.draft, verdict(shop, "whole").cause) == (None, "changed")
 
 
 def test_a_workaround_cannot_be_edited_out_of_review(shop):

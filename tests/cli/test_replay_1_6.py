@@ -7,7 +7,9 @@ import subprocess
 from attic.store.dates import days_ago, today
 from tests.support import FIXTURES
 
-ADDED_KEYS = re.compile(r"^(?:hook|why|verified_by|anchors): .*\n", re.MULTILINE)
+ADDED_KEYS = re.compile(
+    r"^(?:hook|hook_from|why|verified_by|anchors|verified_text|flagged_after): .*\n", re.MULTILINE
+)
 
 
 def assert_holds(actual, expected, where):

@@ -20,7 +20,7 @@ def test_review_writes_nothing_and_exits_0(branch):
     done = branch.run("review")
     assert done.returncode == 0
     assert done.stdout.startswith("▲ Code changed  note")
-    assert "1 note to check, 1 that can wait. 0 of 2 current." in done.stdout
+    assert "1 note to check, 1 that can wait. 0 of 2 current, 1 with no evidence." in done.stdout
     assert branch.git("status", "--short") == ""
     found = branch.json("review", "--limit", "1")
     assert (found["needingReview"], found["truncated"]) == (2, 1)
@@ -41,7 +41,7 @@ def test_github_annotates_the_changed_line_with_the_claim(branch):
         "::warning file=a%2Cb/pool.py,line=11,title=Check the note note::"
         "Flushes 100%25 ::error::forged%0AIt flushes at once.%0A"
     )
-    assert (done.returncode, summary) == (0, "1 note to check. 0 of 2 current.")
+    assert (done.returncode, summary) == (0, "1 note to check. 0 of 2 current, 1 with no evidence.")
 
 
 def test_an_unreadable_note_hides_no_other(branch):

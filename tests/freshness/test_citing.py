@@ -64,7 +64,7 @@ def test_a_missing_path_is_stored_with_a_warning(pool):
 
 
 @pytest.mark.parametrize("anchored", [True, False])
-def test_an_append_rebases_only_what_it_names_again(pool, anchored):
+def test_an_append_moves_no_baseline_that_has_an_alarm(pool, anchored):
     if anchored:
         stash(pool, "pool.py", "README.md")
     else:
@@ -72,8 +72,8 @@ def test_an_append_rebases_only_what_it_names_again(pool, anchored):
     head = pool.commit(files={"pool.py": POOL.replace("flush", "drop"), "README.md": "New\n"})
     stash(pool, body="More on `connect` in `pool.py`.")
     assert verdict(pool).changed_files == ("pool.py", "README.md")
-    assert stash(pool, "README.md").note.revision == head
-    assert verdict(pool).changed_files == ("pool.py",)
+    assert stash(pool, "README.md").note.revision != head
+    assert verdict(pool).changed_files == ("pool.py", "README.md")
 
 
 def test_a_span_is_named_again_by_where_it_now_is(pool):
@@ -81,8 +81,8 @@ def test_a_span_is_named_again_by_where_it_now_is(pool):
     pool.write("pool.py", "x = 1\n" * 9 + POOL.replace("ready", "open"))
     stash(pool, "pool.py:6-8")
     assert [each.state for each in verdict(pool).evidence] == ["changed", "unchanged"]
-    assert citations_of(stash(pool, "pool.py:15-17").note) == ("pool.py:15-17", "pool.py:6-8")
-    assert status(pool) == "current"
+    assert citations_of(stash(pool, "pool.py:15-17").note) == ("pool.py:6-8",)
+    assert [each.state for each in verdict(pool).evidence] == ["changed", "unchanged"]
 
 
 def test_an_append_does_not_invent_a_baseline(pool):

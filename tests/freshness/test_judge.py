@@ -56,7 +56,7 @@ def test_the_first_rule_that_applies_decides_and_orders_the_review(pool):
     found = pool.attic.review()
     assert [item.note.slug for item in found.items] == [f"n{number}" for number in range(9)]
     assert [item.verdict.needs_attention for item in found.items].count(False) == 3
-    assert (found.total, found.current) == (11, 1)
+    assert (found.total, found.current, found.uncited) == (11, 0, 4)
     assert len(pool.attic.review(include_all=True).items) == 10
     assert pickle.loads(pickle.dumps(found)) == found
 

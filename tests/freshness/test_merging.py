@@ -21,7 +21,7 @@ def merge(pool, ours, theirs):
         pool.commit()
         documents.append(Document.from_text(pool.read(FILE)))
     pool.git("merge", "theirs", check=False)
-    base, other, mine = (each.values() for each in documents)
+    base, other, mine = documents
     pool.write(FILE, documents[2].with_values(merge_baselines(base, mine, other)).to_text())
 
 

@@ -150,11 +150,12 @@ def test_a_project_below_the_top_of_its_repository(repo, bring):
     assert (cited(app, "a"), causes(app)) == (("app/db.py",), {"a": "changed"})
 
 
-def test_a_corrected_source_is_judged_from_its_new_commit(aged, bring):
+@pytest.mark.parametrize("text", ["`open_pool` gives ten!", "`open_pool` gives twenty."])
+def test_a_changed_source_keeps_its_alarm_until_the_note_is_verified(aged, bring, text):
     bring(aged)
-    aged.commit(files={"notes/open.md": "`open_pool` gives twenty."})
+    aged.commit(files={"notes/open.md": text})
     bring(aged)
-    assert causes(aged)["open"] == "unchanged"
+    assert causes(aged)["open"] == "changed"
 
 
 def test_an_update_keeps_an_alarm_for_gone_code_and_citations_changed_here(repo, bring):

@@ -175,10 +175,11 @@ def test_comments_on_a_changed_key_are_kept_and_are_no_part_of_its_value(folder)
 
 
 def test_a_header_that_does_not_end_is_not_buried_under_another(folder):
-    folder.write(".attic/items/a.md", unended := "---\ntitle: Mine\nkind: plan\n\nBody\n")
-    (problem,) = repair(folder.store).remaining
-    assert "does not end" in problem.message
-    assert folder.read(".attic/items/a.md") == unended
+    folder.write(".attic/items/a.md", "---\ntitle: Mine\nkind: plan\n\nBody\n")
+    repairs = repair(folder.store)
+    assert any("does not end" in problem.message for problem in repairs.fixed)
+    note = folder.attic.note("a")
+    assert (repairs.remaining, note.title, note.kind, note.body) == ((), "Mine", "plan", "Body")
 
 
 def test_a_planted_file_that_is_in_the_way_is_named(folder):
@@ -187,3 +188,21 @@ def test_a_planted_file_that_is_in_the_way_is_named(folder):
     with pytest.raises(StorageError, match=r"\.attic/archive: "):
         folder.attic.archive("a")
     assert [(p.code, p.file) for p in examine(folder.store)] == [("stray-file", "archive")]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("rest", ["\n\nRetry twice.\n", "\nRetry twice.\n", ""])
+@pytest.mark.parametrize("write", ["pin", "append", "edit"])
+def test_a_write_closes_a_header_that_was_left_open(folder, end, rest, write):
+    path = ".attic/items/retry.md"
+    folder.attic.init()
+    folder.write(path, f"---\ntitle: Retry rules\ntags: [ops]{rest}".replace("\n", end))
+    if write == "pin":
+        folder.attic.pin("retry")
+    elif write == "append":
+        folder.attic.stash("Then stop.", slug="retry")
+    else:
+        folder.attic.edit("retry", body=f"{rest.strip()} Then stop.")
+    note, lines = folder.attic.note("retry"), folder.read(path).split(end)
+    assert (note.title, note.tags, lines.count("---")) == ("Retry rules", ("ops",), 2)
+    assert rest.strip() in note.body

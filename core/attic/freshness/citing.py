@@ -13,6 +13,7 @@ from attic.freshness.citation import Citation, is_within
 from attic.freshness.copies import with_copies_sought
 from attic.freshness.git import GitFailed
 from attic.freshness.resolving import anchor_now, anchors_named
+from attic.freshness.verdict import Evidence
 from attic.freshness.workspace import Workspace
 from attic.freshness.worktree import CannotRead
 from attic.store.header_values import Value
@@ -41,7 +42,7 @@ def baseline_for_stash(
     base: Path | None,
     auto: bool,
 ) -> Baseline:
-    """On an append, only the citations named again start afresh."""
+    """An append is no look at the old text, so a citation that is in doubt stays as it is."""
     warnings: list[str] = []
     if note and not files and read_anchors(note.text("anchors")).newer:
         return Baseline({})
@@ -57,43 +58,73 @@ def baseline_for_stash(
             mentioned = discover(workspace, body, base, warnings)
             found = [each for each in mentioned if not _covered(each, old)]
             named = [anchor_now(workspace, citation) for citation in found]
-        named = with_copies_sought(workspace, named)
+        standing = _standing(workspace, old)
+        doubted = [each for each in standing if not each.intact]
+        if again := [each for each in named if any(_is_same(e, each) for e in doubted)]:
+            assert note
+            warnings.append(
+                f"The note's earlier text has not been checked against {again[0].citation} as it "
+                f"is now, so the alarm stays. `attic diff {note.slug}` shows why; then verify it."
+            )
+        named = with_copies_sought(workspace, [each for each in named if each not in again])
         workspace.keep_baselines(named)
         revision = workspace.past.head or (note.revision if note else None)
-        kept = [_named_again(workspace, each, named) or pinned(workspace, each) for each in old]
+        if note and note.revision and any(each.stale for each in doubted):
+            revision = note.revision  # Attic 1.6 and `cite` take it for the baseline
+        kept = [
+            next((each for each in named if _is_same(evidence, each)), None)
+            or pinned(workspace, evidence.anchor)
+            for evidence in standing
+        ]
         anchors = list(dict.fromkeys([*kept, *named]))
         header = header_for(anchors, revision, note.verified_at if note else None)
     return Baseline({"revision": revision, **header}, tuple(map(str, found)), tuple(warnings))
 
 
-def _named_again(workspace: Workspace, old: Anchor, named: Sequence[Anchor]) -> Anchor | None:
-    """Line numbers shift, so a span is named again by where it is now."""
-    spelled = {str(anchor.citation): anchor for anchor in named}
-    again = spelled.get(str(old.citation))
-    spans = [each for each in named if each.citation.start and not each.citation.symbol]
-    if not spans or old.citation.whole or old.citation.symbol:
-        return again
-    from attic.freshness.examining import examine_one
+def _standing(workspace: Workspace, anchors: Sequence[Anchor]) -> list[Evidence]:
+    if not anchors:
+        return []
+    from attic.freshness.examining import Question, examine
 
-    if not (place := examine_one(workspace, old).place):
-        return again
-    overlaps = place.start <= old.citation.end and old.citation.start <= place.end
-    return spelled.get(str(place)) or (again if overlaps else None)
+    answers = examine(workspace, map(Question, anchors))
+    return [answers[Question(anchor)] for anchor in anchors]
+
+
+def _is_same(old: Evidence, new: Anchor) -> bool:
+    """Line numbers shift, so a span is named again by where it is now."""
+    cited, place = old.citation, old.place
+    if str(new.citation) == str(place):
+        return True
+    if place and cited.start and not cited.symbol:
+        overlaps = place.start <= cited.end and cited.start <= place.end
+        return overlaps and str(new.citation) == str(cited)
+    return str(new.citation) == str(cited)
 
 
 def baseline_for_edit(
-    store: Store, note: Note, files: Iterable[str], *, base: Path | None
+    store: Store, note: Note, files: Iterable[str], *, base: Path | None, reworded: bool
 ) -> Baseline:
-    """`files` replaces the citations. One that the note already has keeps its baseline."""
+    """`files` replaces the citations. One that the note already has keeps its baseline.
+
+    A new one starts from the note's baseline too, unless it comes with new text and replaces
+    nothing that is in doubt.
+    """
     refuse_newer_anchors(note)
     warnings: list[str] = []
     with Workspace(store) as workspace:
         known: dict[str, list[Anchor]] = {}
         as_shown: dict[str, list[Anchor]] = {}
-        for stored, anchor in zip(stored_anchors(note), anchors_of(workspace, note), strict=True):
+        old, stored = anchors_of(workspace, note), stored_anchors(note)
+        for anchor in old:
             known.setdefault(str(anchor.citation), []).append(anchor)
-            as_shown.setdefault(str(stored.citation), []).append(anchor)
+        for shown in dict.fromkeys(anchor.citation for anchor in stored):
+            in_file = [each for each in old if each.citation.path == shown.path]
+            # Another baseline may have the same span at other lines.
+            shifted = [e for e in in_file if all(e.citation != s.citation for s in stored)]
+            if meant := known.get(str(shown)) or shifted:
+                as_shown[str(shown)] = meant
         anchors: list[Anchor] = []
+        new: list[Anchor] = []
         for text in map(str.strip, files):
             if text in as_shown and (
                 base is None or base == store.code_root or not _is_at(base, text)
@@ -101,9 +132,30 @@ def baseline_for_edit(
                 anchors += as_shown[text]
                 continue
             for anchor in anchors_named(workspace, [text], base, warnings):
-                anchors += known.get(str(anchor.citation)) or _added(
-                    workspace, anchor, known, warnings
-                )
+                anchors += known.get(str(anchor.citation)) or [anchor]
+                new += [] if str(anchor.citation) in known else [anchor]
+        dropped = _standing(workspace, [each for each in old if each not in anchors] if new else [])
+        doubted = [each for each in dropped if not each.intact]
+        since = note.revision if doubted or not reworded else None
+        based = {each: _at_baseline(workspace, each, old, dropped, since) for each in new}
+        afresh = [each for each in new if not based[each]]
+        workspace.keep_baselines([each for each in new if based[each] in (None, each)])
+        anchors = [based.get(each) or each for each in anchors]
+        if afresh and doubted:
+            anchors = [
+                a for a in anchors if not (a in afresh and any(_is_same(e, a) for e in doubted))
+            ]
+            anchors += [each.anchor for each in doubted]
+            warnings.append(
+                f"{afresh[0].citation} is not in the note's baseline, so citing it instead would "
+                f"hide a change, and {doubted[0].citation} stays cited. Check the note, then "
+                f"`attic verify {note.slug}` and remove it."
+            )
+        elif afresh and known:
+            warnings += (
+                f"{each.citation} is not in the note's baseline, so it starts from now."
+                for each in afresh
+            )
         revision = note.revision or (workspace.past.head if anchors and not known else None) or None
         header = header_for(anchors, revision, note.verified_at)
     if revision != note.revision:
@@ -115,20 +167,22 @@ def _is_at(base: Path, text: str) -> bool:
     return (base / text.partition(":")[0]).exists()
 
 
-def _added(
-    workspace: Workspace, fresh: Anchor, known: Mapping[str, list[Anchor]], warnings: list[str]
-) -> list[Anchor]:
-    """Citing another part of a file that is cited already must not pass for a verification."""
+def _at_baseline(
+    workspace: Workspace,
+    fresh: Anchor,
+    old: Sequence[Anchor],
+    dropped: Sequence[Evidence],
+    since: str | None,
+) -> Anchor | None:
+    """Citing the same code in another way must not pass for a verification."""
     from attic.freshness.narrowing import from_baseline
 
-    path = fresh.citation.path
-    siblings = [each[0] for each in known.values() if is_within(path, each[0].citation.path)]
-    anchor = from_baseline(workspace, fresh, siblings[0]) if siblings else fresh
-    if not anchor:
-        warnings.append(f"{fresh.citation} is not in the note's baseline, so it starts from now.")
-    if anchor in (None, fresh):
-        workspace.keep_baselines([fresh])
-    return [anchor or fresh]
+    if any(each.intact and _is_same(each, fresh) for each in dropped):
+        return fresh
+    wider = next((a for a in old if is_within(fresh.citation.path, a.citation.path)), None)
+    if wider or since:
+        return from_baseline(workspace, fresh, wider or Anchor(Citation("."), since or ""))
+    return fresh if all(each.intact for each in dropped) else None
 
 
 def in_step(

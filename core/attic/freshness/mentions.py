@@ -8,6 +8,8 @@ from typing import NamedTuple
 from attic.freshness.citation import Citation, parse_citation, symbol_name
 from attic.store.note import Note
 
+ALARM = "alarm"
+"""The header key of a note that was reworded while a file that it cites whole had changed."""
 _LONGEST_MENTION = 300
 _PICTURES = (
     *(".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".bmp", ".avif", ".heic", ".ico"),
@@ -27,7 +29,8 @@ class Mentions(NamedTuple):
 
 
 def text_of(note: Note) -> str:
-    return f"{note.text('title')}\n{note.body}"
+    """What may narrow a citation of a whole file to some of its parts."""
+    return "" if note.text(ALARM) else f"{note.text('title')}\n{note.body}"
 
 
 def mentions_in(body: str) -> Mentions:

@@ -10,8 +10,10 @@ from attic.errors import AtticError
 from attic.freshness.anchor import Anchor, read_anchors
 from attic.freshness.baselines import anchors_of, header_for, refuse_newer_anchors
 from attic.freshness.citing import with_anchors
+from attic.freshness.claims import VERIFIED_TEXT, claims_hash
 from attic.freshness.copies import with_copies_sought
 from attic.freshness.judge import judge_in
+from attic.freshness.mentions import ALARM
 from attic.freshness.resolving import anchor_now, anchors_named
 from attic.freshness.verdict import CHANGED, Evidence, Verdict
 from attic.freshness.workspace import Workspace
@@ -121,11 +123,12 @@ def _refuse_unseen(
 
 
 def _flagged(workspace: Workspace, note: Note, added: list[Anchor]) -> dict[str, Value | None]:
-    header: dict[str, Value | None] = {"freshness": "needs-review"}
+    header: dict[str, Value | None] = {"freshness": "needs-review", "flagged_after": note.updates}
     header |= {"verified_at": None, "verified_by": None}
     if added or (note.text("anchors") and not read_anchors(note.text("anchors")).newer):
-        anchors = with_anchors(added, anchors_of(workspace, note))
-        anchors.sort(key=lambda anchor: anchor in added)
+        old = anchors_of(workspace, note)
+        known = {str(anchor.citation) for anchor in old}
+        anchors = [*old, *(each for each in added if str(each.citation) not in known)]
         header |= header_for(anchors, note.revision, None)
     return header
 
@@ -142,6 +145,9 @@ def _verified(
     header: dict[str, Value | None] = {"revision": revision, "verified_at": today()}
     if note.flagged:
         header["freshness"] = None
+    header |= {"flagged_after": None, ALARM: None}
+    if note.text(VERIFIED_TEXT) or not all(each.intact for each in verdict.evidence):
+        header[VERIFIED_TEXT] = claims_hash(note)
     return header | header_for(with_anchors(anchors, added), revision, today())
 
 

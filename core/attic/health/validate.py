@@ -121,7 +121,8 @@ def _note_problems(note: Note, document: Document) -> Iterator[Problem]:
     if note.conflicted:
         yield error("conflict", message="It holds conflict markers. Resolve them in the file.")
     if document.is_unclosed:
-        yield error("missing-key", message="Its header does not end. Add a line of `---` below it.")
+        message = "Its header does not end with a line of `---`."
+        yield error("missing-key", message=message, fixable=not note.conflicted)
     elif missing := [key for key in ("title", "kind", "date") if not note.text(key)]:
         lacks = f"Its header has no {' or '.join(missing)}." if note.meta else "It has no header."
         yield error("missing-key", message=lacks, fixable=not note.conflicted)

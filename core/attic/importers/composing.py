@@ -13,7 +13,8 @@ from attic.freshness import snapshots
 from attic.freshness.anchor import Anchor, read_anchors, write_anchors
 from attic.freshness.baselines import anchors_of
 from attic.freshness.citing import pinned
-from attic.freshness.mentions import text_of
+from attic.freshness.examining import examine_one
+from attic.freshness.rewording import with_alarm_kept
 from attic.freshness.workspace import Workspace
 from attic.importers import dating, updating
 from attic.importers.converting import Converted, convert
@@ -137,6 +138,8 @@ class Composer:
             origin = origin._replace(name=incoming.earlier.origin.name)
         cited = {} if anchors is None else self._citation_keys(draft, previous, anchors)
         document = draft.document.with_values({**cited, **origin.header()})
+        if previous:
+            document = with_alarm_kept(self.workspace.store, previous, document)
         data = document.to_bytes()
         key = f"{ITEMS}/{incoming.slug}.md"
         about = (shown(path, self._found.root), incoming.converted.format)
@@ -170,11 +173,16 @@ class Composer:
         revision = dated.commit.short if dated.commit else None
         if old:
             before = [pinned(self.workspace, each) for each in anchors_of(self.workspace, old)]
+            # An edit to the source is no look at the code: what has an alarm keeps it.
+            intact = [each for each in before if examine_one(self.workspace, each).intact]
             rebase = (old.verified_at or "") < dated.day
+            text = f"{old.title}\n{old.body}"
             anchors = updating.merged_anchors(
-                before, anchors, text_of(old), draft.text, rebase=rebase
+                before, anchors, text, draft.text, rebased=intact if rebase else ()
             )
-            revision = (revision if rebase else None) or old.revision
+            revision = (
+                (revision if rebase and intact == before else None) or old.revision or revision
+            )
         # Every path gets an anchor: one without would take any later `revision` for its baseline.
         return {
             "revision": revision,

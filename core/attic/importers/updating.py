@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from posixpath import basename
 
 from attic.freshness.anchor import Anchor
@@ -62,9 +62,14 @@ def merged_header(
 
 
 def merged_anchors(
-    old: Sequence[Anchor], new: Sequence[Anchor], before: str, after: str, *, rebase: bool
+    old: Sequence[Anchor],
+    new: Sequence[Anchor],
+    before: str,
+    after: str,
+    *,
+    rebased: Collection[Anchor],
 ) -> list[Anchor]:
-    """`before` and `after` are the note's text. Without `rebase`, old baselines stand.
+    """`before` and `after` are the note's text. Only the `rebased` take their new baseline.
 
     A citation stays unless the text has stopped naming it, even if its code is gone by now.
     """
@@ -77,7 +82,7 @@ def merged_anchors(
             continue
         if not anchor.print and not anchor.revision and cited.path in proven:
             continue
-        kept.append(fresh.get(str(cited), anchor) if rebase else anchor)
+        kept.append(fresh.get(str(cited), anchor) if anchor in rebased else anchor)
     known = {str(anchor.citation) for anchor in kept}
     paths = {anchor.citation.path for anchor in old}
     for anchor in new:

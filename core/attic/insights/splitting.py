@@ -7,6 +7,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
+from attic.freshness.rewording import with_alarm_kept
 from attic.markup.blocks import blocks
 from attic.store.fields import refuse_conflicted
 from attic.store.header_values import Value
@@ -79,6 +80,8 @@ def split(store: Store, name: str) -> list[Change]:
         details = opened.document.with_values(header)
         # The copy comes first, so that a crash in between loses nothing.
         body = f"Continues [[{note.slug}]].\n\n{parts.bulk}"
-        write.stage(None, details.with_body(body), f"{ITEMS}/{slug}.md")
-        write.stage(opened, opened.document.with_body(shortened(parts, slug)))
+        details = with_alarm_kept(store, note, details.with_body(body))
+        write.stage(None, details, f"{ITEMS}/{slug}.md")
+        opening = opened.document.with_body(shortened(parts, slug))
+        write.stage(opened, with_alarm_kept(store, note, opening))
         return write.commit()

@@ -15,6 +15,8 @@ from attic.store.text import split_lines
 _SETS = ("tags", "commands")
 # Any append may set these, and the index has room for one of each. Two appends must still merge.
 _SUMMARIES = ("hook", "why", "kind", "type", "source_url")
+# What Attic notes for itself is never worth a conflict.
+_TRACES = ("verified_text", "alarm", "flagged_after")
 
 
 class MergedHeader(NamedTuple):
@@ -29,7 +31,7 @@ def merge_headers(
     base: Document, ours: Document, theirs: Document, labels: tuple[str, str]
 ) -> MergedHeader:
     old, mine, other = base.values(), ours.values(), theirs.values()
-    values = merge_baselines(old, mine, other)
+    values = merge_baselines(base, ours, theirs)
     displaced: dict[str, Value] = {}
     written: dict[str, str] = {}
     clean = True
@@ -39,6 +41,8 @@ def merge_headers(
             continue
         if left == was:
             values[key], written[key] = right, _lines_of(theirs, key)
+        elif key in _TRACES:
+            values[key] = left or right
         elif key in (*_SETS, "date", "confidence"):
             values[key] = _combined(key, was, left, right)
         elif left and right and (key in _SUMMARIES or not old):

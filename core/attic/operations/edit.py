@@ -8,6 +8,7 @@ from pathlib import Path
 
 from attic.errors import InvalidInput
 from attic.freshness.citing import baseline_for_edit, in_step
+from attic.freshness.rewording import with_alarm_kept
 from attic.store.dates import today
 from attic.store.document import Document
 from attic.store.fields import check_choices, check_text, refuse_conflicted
@@ -53,7 +54,13 @@ def edit(store: Store, name: str, request: EditRequest) -> Change:
         check_text(fields, force=request.force, already=opened.document.to_text())
         values = _header(request, opened.note)
         if request.files is not None:
-            baseline = baseline_for_edit(store, opened.note, request.files, base=request.base)
+            baseline = baseline_for_edit(
+                store,
+                opened.note,
+                request.files,
+                base=request.base,
+                reworded=request.body not in (None, opened.note.body),
+            )
             values |= baseline.header
             write.warnings += baseline.warnings
         if "verified_at" in values:
@@ -88,7 +95,7 @@ def edit_source(
 def _save(write: Transaction, opened: Opened, document: Document, version: str | None) -> Change:
     if version is not None and version != opened.note.version:
         raise write.refuse_stale(opened.note.slug, unix_lines(document.to_text()).encode())
-    write.stage(opened, document)
+    write.stage(opened, with_alarm_kept(write.store, opened.note, document))
     return write.commit(list_last=True)[0]
 
 

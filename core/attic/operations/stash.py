@@ -7,6 +7,7 @@ from pathlib import Path
 
 from attic.errors import InvalidInput, StorageError
 from attic.freshness.citing import baseline_for_stash, in_step
+from attic.freshness.rewording import with_alarm_kept
 from attic.operations.archive import unarchived
 from attic.store import credentials
 from attic.store.dates import today
@@ -64,6 +65,7 @@ def stash(store: Store, request: StashRequest) -> Change:
             document, key = unarchived(store, opened)
             document = document.with_values(values)
             document = document.with_section(f"Update {request.date}", request.body)
+            document = with_alarm_kept(store, opened.note, document)
         else:
             document = Document().with_values(values).with_body(request.body)
         staged = write.stage(opened, document, key)

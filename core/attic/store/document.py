@@ -16,7 +16,7 @@ from attic.store.header_values import Value, read_value, write_value
 KEY_ORDER = (
     *("title", "kind", "date", "tags", "pinned", "type", "confidence", "freshness", "status"),
     *("revision", "verified_at", "files", "commands", "source_url"),
-    *("hook", "why", "verified_by", "anchors"),
+    *("hook", "why", "verified_by", "anchors", "verified_text", "alarm", "flagged_after"),
 )
 # 1.6 reads only this many bytes of a note to learn whether it is pinned.
 PIN_WINDOW = 512
@@ -95,7 +95,7 @@ class Document:
     def with_values(self, changes: Mapping[str, Value | None]) -> Document:
         """Set keys, or with None remove them. A key that already has its value is not touched."""
         if self.is_unclosed:
-            return self.closed().with_values(changes) if changes else self
+            return self.closed().with_values(changes)
         current, end = self.values(), text.line_end(self.to_text())
         entries = list(self.entries)
         for key, value in changes.items():

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from attic.store.dates import read_date
 from attic.store.header_values import Value
 from attic.store.naming import HANDLE_PREFIX, make_hook
-from attic.store.text import one_line
+from attic.store.text import counted, one_line
 
 KINDS = ("finding", "decision", "plan", "output", "note")
 TYPES = ("finding", "decision", "note", "failed-approach", "workaround")
@@ -19,6 +19,7 @@ TRUST_KEYS = (
     *("type", "confidence", "freshness", "status", "revision", "verified_at"),
     *("files", "commands", "source_url"),
 )
+UPDATE = re.compile(r"(?m)^## Update (\d{4}-\d\d-\d\d)$")
 _TRUST_VALUES = {
     "type": TYPES,
     "confidence": CONFIDENCES,
@@ -106,7 +107,16 @@ class Note:
 
     @property
     def flagged(self) -> bool:
-        return self.text("freshness") == "needs-review"
+        """An append by Attic 1.6 drops the flag, but leaves our count of the updates before it."""
+        if self.text("freshness") == "needs-review":
+            return True
+        count = self.text("flagged_after")
+        return bool(count) and not self.verified_at and count != self.updates
+
+    @property
+    def updates(self) -> str:
+        """How many times it was appended to, as in "2 updates"."""
+        return counted(len(UPDATE.findall(self.body)), "update")
 
     @property
     def type(self) -> str | None:
