@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from attic import Attic, Settings
+from attic import Attic, Settings, StorageError
 from attic.composing.form import Form
 from attic.composing.unsaved import Unsaved, begin, forget, keep, left_unsaved
 from attic.facade import store_of
@@ -57,3 +57,15 @@ def test_redacting_a_note_reaches_its_unsaved_text(folder):
     redact(folder.store, "key")
     (left,) = left_unsaved(folder.store)
     assert (left.form.body, left.base.body) == ("REDACTED and more", "Use REDACTED")
+
+
+def test_with_nowhere_else_the_error_names_a_temporary_copy(folder, tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    store = store_of(Attic(folder.path, Settings(data_dir=folder.write("a-file", ""))))
+    with pytest.raises(StorageError) as refusal:
+        keep(store, TEXT)
+    (copy,) = tmp_path.glob("attic-*/unsaved.txt")
+    assert str(copy) in str(refusal.value)
+    assert TEXT.form.body.encode() in copy.read_bytes()
+    forget(store, TEXT)
+    assert not copy.exists()

@@ -130,7 +130,7 @@ def test_redact_leaves_no_copy_anywhere(repo, home):
     ] == []
     assert repo.attic.note("leak").body.endswith(":REDACTED is the key.")
     assert repo.json("validate")["problems"] == []
-    assert undo(repo.store)[0].note.title == "leak"
+    assert undo(repo.store, versions.log(repo.store)[1].id)[0].note.title == "leak"
 
 
 def test_redact_cleans_the_history_after_the_note_was_cleaned_by_hand(folder):
@@ -154,7 +154,8 @@ def test_redact_changes_nothing_of_another_note(folder):
         example,
         "REDACTED",
     ]
-    assert [change.note.body for change in undo(folder.store)] == [example, "Plain"]
+    archived = versions.log(folder.store)[1].id
+    assert [change.note.body for change in undo(folder.store, archived)] == [example, "Plain"]
 
 
 def test_redact_reaches_the_search_index_of_other_worktrees(repo, tmp_path):

@@ -21,6 +21,7 @@ from attic_app.desktop.heap import Collector, share_one_heap
 from attic_app.desktop.instance.request import Request
 from attic_app.desktop.services import Services
 from attic_app.desktop.theme.icons import application_icon
+from attic_app.desktop.unseen_failures import UnseenFailures
 from attic_app.desktop.widgets.timing import Soon
 from attic_app.desktop.window import MainWindow
 
@@ -52,6 +53,7 @@ def open_window(project: Path | None, *, show: bool = True) -> MainWindow:
 
 def run(window: MainWindow, address: str, request: Request) -> int:
     """Serves `request`, and those of later launches at `address`, until the user quits."""
+    failures = UnseenFailures(window)
     wait = _FIRST_ROWS_MS if window.isVisible() else 0
     Soon(window, partial(_move_in, window, address, request), wait).start()
     Collector(window, window.services.background).start()
@@ -66,11 +68,12 @@ def run(window: MainWindow, address: str, request: Request) -> int:
             if number := getattr(signal, name, None):
                 signal.signal(number, lambda *_: QApplication.exit())
         try:
-            return QApplication.exec()
+            status = QApplication.exec()
         finally:
             notifier.setEnabled(False)
             signal.set_wakeup_fd(-1)
-            window.shut_down()
+            all_written = failures.shut_down()
+    return status or int(not all_written)
 
 
 def _move_in(window: MainWindow, address: str, request: Request) -> None:

@@ -29,6 +29,7 @@ class _Job:
     failed: Failed | None
     channel: Hashable | None = None
     dropped: bool = False
+    error: Exception | None = None
 
 
 class _Lane:
@@ -72,6 +73,7 @@ class Background(QObject):
         self._report = report
         self._open: set[_Job] = set()
         self._latest: dict[Hashable, _Job] = {}
+        self._unanswered_writes: dict[_Job, None] = {}
         self._held: list[Callable[[], None]] | None = None
         self._closed = False
         self._worker = Worker()
@@ -91,7 +93,9 @@ class Background(QObject):
         failed: Failed | None = None,
     ) -> None:
         """Writes run one at a time, in the order asked, and finish even if the window closes."""
-        self._start(self._writes, _Job(work, done, failed))
+        job = _Job(work, done, failed)
+        self._unanswered_writes[job] = None
+        self._start(self._writes, job)
 
     def read(
         self,
@@ -149,7 +153,7 @@ class Background(QObject):
             self._arrived.emit(call)
 
     def close(self) -> None:
-        """Wait for the writes, and abandon the rest."""
+        """Wait for the writes, `report` those that failed unheard, and abandon the rest."""
         if self._closed:
             return
         self._closed = True
@@ -161,6 +165,10 @@ class Background(QObject):
         self._worker.close()
         self._computes.finish(2)
         self._reads.finish(2)
+        for job in list(self._unanswered_writes):
+            if job.error:
+                self._report(job.error)
+        self._unanswered_writes.clear()
 
     def _start(self, lane: _Lane, job: _Job) -> None:
         if self._closed:
@@ -179,12 +187,14 @@ class Background(QObject):
         try:
             answer = None if job.dropped else job.work()
         except Exception as error:
+            job.error = error
             self.post(partial(self._finish, job, job.failed or self._report, error))
         else:
             self.post(partial(self._finish, job, job.done, answer))
 
     def _finish(self, job: _Job, callback: Callable[[Any], object] | None, value: object) -> None:
         self._open.discard(job)
+        self._unanswered_writes.pop(job, None)
         if job.dropped:
             return
         self._latest.pop(job.channel, None)

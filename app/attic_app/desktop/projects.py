@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu
 
 from attic.errors import AtticError
 from attic.settings import Settings, data_home
-from attic.store.layout import FOLDER
+from attic.store.layout import FOLDER, Store
 from attic.store.naming import free_slug
 from attic_app.desktop.library.workspace import EVERY_PROJECT, name_of
 from attic_app.desktop.widgets.empty_state import EmptyState
@@ -34,6 +34,13 @@ class Projects(QObject):
             self._workspace.add(inside)
         except AtticError as error:
             self._services.report(error)
+        else:
+            find = partial(_left_behind, Path(self._workspace.choice), self._services.settings)
+            self._services.background.read(find, self._unlist, lambda _: None)
+
+    def _unlist(self, folders: list[str]) -> None:
+        for folder in set(folders) & set(self._workspace.known):
+            self._workspace.remove(folder)
 
     def ask(self, instead_of: str = "") -> None:
         """With `instead_of`, the chosen folder takes that one's place in the list."""
@@ -113,6 +120,12 @@ def dropped_paths(data: QMimeData) -> list[Path]:
     """Folders, and files inside a store. Any other file was probably not meant as a project."""
     paths = (Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile())
     return [path for path in paths if os.path.isdir(path) or FOLDER in path.parts]
+
+
+def _left_behind(project: Path, settings: Settings) -> list[str]:
+    """The paths that the project has moved from, where nothing has taken its place."""
+    paths = Store(project, settings).identity.paths_of(project)
+    return [path for path in paths if not os.path.lexists(path)]
 
 
 def _demo(settings: Settings) -> Path:

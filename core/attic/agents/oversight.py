@@ -11,7 +11,7 @@ from itertools import islice
 from attic.agents.policy import quietens
 from attic.browsing.entry import shown
 from attic.drafts import deciding
-from attic.drafts.pending import as_draft, find_draft
+from attic.drafts.pending import DamagedDraft, as_draft, damaged, find_damaged, find_draft
 from attic.drafts.proposing import REASON_LENGTH
 from attic.errors import NotFound, storage_errors
 from attic.freshness.diffs import FileDiff
@@ -28,6 +28,7 @@ from attic.store.text import counted, printable
 
 MOST_LOGGED = 500
 MOST_NOTES_SHOWN = 20
+_DAMAGED = "damaged"
 _NAMES = {"flag": "Flag as untrue", "cite": "Citations", "recover": "Earlier version"}
 _WAYS_IN = {"cli": "command line", "mcp": "MCP"}
 
@@ -69,6 +70,7 @@ def waiting(stores: Sequence[Store]) -> list[Write]:
         for store in stores
         for _, write in _writes(store, history.DRAFTS, None, named=len(stores) > 1)
     }
+    found |= {each.id: _damaged(store, each) for store in stores for each in damaged(store)}
     return sorted(found.values(), key=lambda write: write.id)
 
 
@@ -85,6 +87,8 @@ def activity(stores: Sequence[Store]) -> list[Write]:
 
 
 def draft_detail(write: Write) -> Detail:
+    if write.action == _DAMAGED and (broken := find_damaged(write.store, write.id)):
+        return Detail((), obstacle=broken.message)
     store, event = write.store, find_draft(write.store, write.id)[1]
     detail = _texts(event)
     if obstacle := deciding.obstacle(store, as_draft(event)):
@@ -102,8 +106,11 @@ def logged_detail(write: Write) -> Detail:
     raise NotFound("That write is no longer in the log.")
 
 
-def reject(write: Write) -> Event:
-    """Returns what `put_back` takes."""
+def reject(write: Write) -> Event | None:
+    """Returns what `put_back` takes, or None for a damaged draft."""
+    if write.action == _DAMAGED and (broken := find_damaged(write.store, write.id)):
+        deciding.set_aside(broken)
+        return None
     event = find_draft(write.store, write.id)[1]
     deciding.reject(write.store, write.id)
     return event
@@ -148,6 +155,11 @@ def _writes(
                 from_draft=bool(event.draft),
             )
             yield event, write
+
+
+def _damaged(store: Store, draft: DamagedDraft) -> Write:
+    words = ("Draft", "A damaged draft", "", "unknown author", "", "")
+    return Write(draft.id, store, draft.time, _DAMAGED, *words)
 
 
 def _what(event: Event) -> str:

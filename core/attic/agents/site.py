@@ -61,6 +61,8 @@ def _ask_the_library(start: str) -> tuple[object, tuple[str, ...] | None]:
     from attic.errors import AtticError, NotFound
     from attic.settings import Settings
     from attic.store.layout import Store, find_project
+    from attic.user import owners
+    from attic.user.identity import claimants
 
     settings = Settings()
     files = map(str, (choices_path(settings), choices_path(settings).resolve()))
@@ -75,5 +77,9 @@ def _ask_the_library(start: str) -> tuple[object, tuple[str, ...] | None]:
         level = load_choices(settings).default_level
     except AtticError:
         level = Choices().default_level
-    folders = (store.project, store.code_root, store.cache_dir, store.data_dir)
+    folders = (store.project, store.code_root, store.cache_dir, store.claim_data_dir())
+    # A read-only store has no marks, and only its own stamp tells it from one that replaced it.
+    marks = claimants(store)[0].marks_folder
+    signs = (store.data_dir / owners.FILE, marks if marks.is_dir() else store.root)
+    watched += [(str(sign), file_stamp(sign)) for sign in signs]
     return watched, (*map(str, folders), level)

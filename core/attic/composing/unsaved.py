@@ -10,25 +10,27 @@ from __future__ import annotations
 import json
 import os
 import re
+import shutil
+import tempfile
 import time
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from itertools import count
+from pathlib import Path
 from typing import Any
 
 from attic.composing.form import Form, form_of
 from attic.errors import StorageError, storage_errors
-from attic.private import make_private_folder
 from attic.store import history
 from attic.store.files import INDEX_LIMIT, read_bytes, write_atomic
 from attic.store.layout import Store
-from attic.store.locking import local_folder
 from attic.store.note import KINDS, TYPES, Note, slug_of
 from attic.store.text import plain_text
 
 FORMAT = 1
 SINGLE_FIELDS = ("title", "kind", "type", "hook")
 _NAME = re.compile(r"typed-(\d{1,20}-\d{1,10})\.txt", re.ASCII)
+_last_resorts: dict[str, Path] = {}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,24 +65,31 @@ def begin(note: Note) -> Unsaved:
 
 
 def keep(store: Store, unsaved: Unsaved) -> None:
-    """Raises StorageError where neither user data nor the store can take it."""
+    """Raises StorageError where neither user data nor the store can take it.
+
+    The error then names a copy among the system's temporary files, if those can.
+    """
     data = _serialise(store, unsaved)
-    with storage_errors("keep a copy of the unsaved text"):
-        try:
-            make_private_folder(store.data_dir)
-            (folder := store.data_dir / history.UNSAVED).mkdir(exist_ok=True)
-            write_atomic(folder / _name(unsaved), data)
-        except OSError:
-            if not store.exists():
-                raise
-            store.check()
-            if (folder := local_folder(store) / history.UNSAVED).is_symlink():
-                raise
-            folder.mkdir(exist_ok=True)
-            write_atomic(folder / _name(unsaved), data)
+    try:
+        with storage_errors("keep a copy of the unsaved text"):
+            history.keep(store, history.UNSAVED, _name(unsaved), data)
+    except StorageError as error:
+        with suppress(OSError):
+            if unsaved.id not in _last_resorts:
+                _last_resorts[unsaved.id] = Path(tempfile.mkdtemp(prefix="attic-"), "unsaved.txt")
+            write_atomic(copy := _last_resorts[unsaved.id], data)
+            raise StorageError(f"{error} For now it is in {copy}.") from error
+        raise
+    _drop_last_resort(unsaved)
+
+
+def _drop_last_resort(unsaved: Unsaved) -> None:
+    if copy := _last_resorts.pop(unsaved.id, None):
+        shutil.rmtree(copy.parent, ignore_errors=True)
 
 
 def forget(store: Store, unsaved: Unsaved) -> None:
+    _drop_last_resort(unsaved)
     for path in history.kept_files(store, history.UNSAVED):
         if path.name == _name(unsaved):
             with storage_errors(f"remove {path}"):
@@ -95,9 +104,10 @@ def left_unsaved(store: Store) -> list[Unsaved]:
             continue
         with suppress(OSError, StorageError, ValueError, LookupError, TypeError, RecursionError):
             project, unsaved = _deserialise(name[1], read_bytes(path, INDEX_LIMIT) or b"")
+            written = path.stat().st_mtime_ns
+            project = history.present_path(store, path, project, written)
             # Worktrees share user data: text typed in one that is gone is offered in the others.
             orphaned = store.data_dir in path.parents and not os.path.isdir(project)
-            written = path.stat().st_mtime_ns
             if (project == str(store.project) or orphaned) and (
                 name[1] not in found or found[name[1]][0] < written
             ):

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 from itertools import takewhile
+from pathlib import Path
 
 from attic.drafts.evidence import evidence_of
-from attic.drafts.pending import Draft, as_draft, find_draft
+from attic.drafts.pending import DamagedDraft, Draft, as_draft, find_draft
 from attic.errors import NotFound, StaleEdit, storage_errors
 from attic.store import history
 from attic.store.events import Event, Step
@@ -50,6 +51,12 @@ def reject(store: Store, draft_id: str) -> Draft:
                 history.keep_aside(store, slug_of(after.key), after.data)
         path.unlink(missing_ok=True)
     return as_draft(event)
+
+
+def set_aside(draft: DamagedDraft) -> Path:
+    """Rejects it. Returns where its file is now."""
+    with storage_errors("reject the draft"):
+        return history.move_aside(draft.file, f"damaged-draft-{draft.id}.txt")
 
 
 def _was_applied(store: Store, draft: Event) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -43,6 +44,8 @@ def keep_draft(rehearsal: Rehearsal, reason: str = "") -> Draft:
             return as_draft(each)
     if len(waiting) >= MOST_DRAFTS:
         raise InvalidInput(f"{MOST_DRAFTS:,} drafts are waiting. Apply or reject some first.")
+    rehearsal.claim_data_dir()  # a move is on record before the draft is dated
+    event = event._replace(id=str(time.time_ns()))
     with storage_errors("keep the draft"):
         history.record(rehearsal, event, history.DRAFTS)
     return as_draft(event)

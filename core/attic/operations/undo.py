@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from attic.errors import NotFound, StaleEdit
+from attic.errors import InvalidInput, NotFound, StaleEdit, StorageError
 from attic.operations.archive import moved_key
 from attic.store import history
 from attic.store.events import Event, Step
 from attic.store.layout import ARCHIVE, DECISIONS, Store
 from attic.store.note import slug_of
 from attic.store.reading import FolderNames
+from attic.store.text import counted
 from attic.store.transaction import Change, Transaction, holds, took_effect, writing
 
-# A redaction cannot be undone: the secret is gone from the history too.
-_PASSED_OVER = ("undo", "redact")
+_BY_ID = "`attic history` lists the writes, and `attic undo ID` takes back an earlier one."
 
 
 def undo(store: Store, event_id: str | None = None) -> list[Change]:
-    """That write, or this worktree's latest that still stands. A new note goes to the archive."""
+    """That write, or this worktree's latest that is not undone. A new note goes to the archive."""
     with writing(store, "undo") as write:
-        event = _by_id(store, event_id) if event_id else _latest(store)
+        event = _by_id(store, event_id) if event_id else _latest(write)
         steps = [step for step in event.steps if took_effect(store, step)]
         if not steps:
             raise NotFound("That write is already undone. `attic history` lists the others.")
@@ -39,15 +39,34 @@ def _by_id(store: Store, event_id: str) -> Event:
     raise NotFound(f"No write here has the id {event_id!r}. `attic history` lists them.")
 
 
-def _latest(store: Store) -> Event:
-    undone: set[str | None] = set()
-    for _, event in history.events(store):
+def _latest(write: Transaction) -> Event:
+    """Raises, rather than pass over a write that cannot be taken back."""
+    store, undone = write.store, set()
+    if write.follows_failure:
+        raise NotFound(f"The last write was interrupted before it changed anything. {_BY_ID}")
+    for path, event in history.entries(store):
+        if not event:
+            raise StorageError(f"The record of the last write, {path}, is damaged. {_BY_ID}")
         if event.project != str(store.project) or event.id in undone:
             continue
         undone.add(event.undoes)
-        if event.action not in _PASSED_OVER and any(took_effect(store, s) for s in event.steps):
-            return event
+        if event.action == "undo":
+            continue
+        if event.action == "redact":
+            raise InvalidInput(f"The last write, {_named(event)}, cannot be undone. {_BY_ID}")
+        if not any(took_effect(store, step) for step in event.steps):
+            raise StaleEdit(
+                f"The last write, {_named(event)}, is not in these files, so nothing was undone. "
+                f"If it was made on another branch, switch to that. {_BY_ID}"
+            )
+        return event
     raise NotFound("There is nothing to undo here. `attic history` shows what was written.")
+
+
+def _named(event: Event) -> str:
+    others = len(event.steps) - 1
+    more = f" and {counted(others, 'other')}" if others else ""
+    return f"{event.action} {slug_of(event.steps[0].after.key)}{more} ({event.id})"
 
 
 def _stage_reversal(write: Transaction, step: Step, listed: FolderNames) -> None:

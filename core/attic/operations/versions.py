@@ -82,12 +82,18 @@ def versions(store: Store, name: str) -> list[KeptVersion]:
 
 def lost(store: Store) -> list[KeptVersion]:
     """The last text of each note that is neither here nor in the worktree that wrote it."""
+    from attic.search.sources import sibling_worktrees
+
+    siblings = [str(each.store.project) for each in sibling_worktrees(store)]
     seen = {slug_of(key) for key in note_keys(store)}
     found = []
     for event, step in _steps(store):
         slug = slug_of(step.after.key)
-        if slug not in seen and not os.path.lexists(f"{event.project}/.attic/{step.after.key}"):
-            found += _versions_in(event, step)[:1]
+        if slug not in seen:
+            # A worktree that is gone may only have been moved.
+            places = [event.project] if os.path.isdir(event.project) else siblings
+            if not any(os.path.lexists(f"{place}/.attic/{step.after.key}") for place in places):
+                found += _versions_in(event, step)[:1]
         seen |= {slug_of(version.key) for version in (step.before, step.after) if version}
     return found
 

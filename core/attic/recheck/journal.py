@@ -12,7 +12,7 @@ from attic.errors import StorageError
 from attic.freshness.verdict import Verdict
 from attic.recheck.answers import Answer
 from attic.store.files import digest, read_text, write_atomic
-from attic.store.layout import Store
+from attic.store.layout import FOLDER, Store
 from attic.store.note import Note
 
 _FORMAT = 1
@@ -26,7 +26,8 @@ class Entry:
     """One file for each note. It counts only while the note and its evidence are unchanged."""
 
     def __init__(self, store: Store, note: Note, verdict: Verdict) -> None:
-        name = digest(os.fsencode(store.root / note.key))
+        first_path = store.identity.paths_of(store.project)[0]  # which a move leaves as it was
+        name = digest(os.fsencode(Path(first_path, FOLDER, note.key)))
         self._path = journal_folder(store) / f"{name}.json"
         self._fingerprint = verdict.fingerprint
         self.answer: Answer | None = None

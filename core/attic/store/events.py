@@ -49,6 +49,15 @@ class Event(NamedTuple):
         return int(self.id) / 1e9
 
 
+class Outline(NamedTuple):
+    """What an event's first line tells, without its texts."""
+
+    project: str
+    steps: tuple[tuple[str, str], ...]
+    """Each note's key before, which is empty for a new note, and after."""
+
+
+_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 _TEXT_FIELDS = Event._fields[2:]
 
 
@@ -71,7 +80,17 @@ def deserialise(event_id: str, data: bytes) -> Event | None:
         head = json.loads(line)
         fields = {name: str(head.get(name) or "") for name in _TEXT_FIELDS}
         return Event(event_id, _steps(head, texts), **fields) if head["format"] == FORMAT else None
-    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
+    except _DAMAGE:
+        return None
+
+
+def outline(line: bytes) -> Outline | None:
+    try:
+        head = json.loads(line)
+        keys = [str(entry[0]) if entry else "" for entry in head["versions"]]
+        steps = tuple(zip(keys[::2], keys[1::2], strict=True))
+        return Outline(str(head["project"]), steps) if steps else None
+    except _DAMAGE:
         return None
 
 

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from attic.errors import NotFound, StorageError, storage_errors
-from attic.settings import Settings, cache_home, data_home
+from attic.settings import Settings, cache_home
 from attic.store.naming import legacy_slug
 from attic.store.repository import Repository, find_repository
 
 if TYPE_CHECKING:
     from attic.store.events import Event
+    from attic.user.identity import Identity
 
 FOLDER = ".attic"
 ITEMS = "items"
@@ -34,6 +35,7 @@ class Store:
         self.project = _existing_folder(project)
         self.settings = settings
         self.root = self.project / FOLDER
+        self._identified: tuple[object, Identity] | None = None
 
     @cached_property
     def repository(self) -> Repository | None:
@@ -50,12 +52,36 @@ class Store:
         return cache_of(self.project, self.settings)
 
     @cached_property
+    def local(self) -> Path:
+        """The part of the store that git ignores."""
+        return self.root / LOCAL
+
+    @property
     def data_dir(self) -> Path:
         """Lasting, and shared by every worktree of the repository. It may be unwritable."""
-        home = self.repository.common_dir if self.repository else self.project
-        name = home.parent.name if home.name == ".git" else home.name
-        within = self.project.relative_to(self.code_root)
-        return data_home(self.settings) / "projects" / _folder_name(name, home / within)
+        return self.identity.folder
+
+    @property
+    def identity(self) -> Identity:
+        from attic.user.identity import signs
+
+        known = self._identified
+        # The window holds a Store for days, in which another project can take this path.
+        if known and (known[0] == signs(self) or not os.path.isdir(self.project)):
+            return known[1]
+        return self._identify(claim=False)
+
+    def claim_data_dir(self) -> Path:
+        """`data_dir`, for one who will write there: from now on it follows the project."""
+        return (self._identify(claim=True) if os.path.isdir(self.project) else self.identity).folder
+
+    def _identify(self, *, claim: bool) -> Identity:
+        from attic.user.identity import identify, signs
+
+        # As it is now: `repository` may be from before `git init`.
+        found = identify(Store(self.project, self.settings), claim=claim)
+        self._identified = signs(self), found
+        return found
 
     def exists(self) -> bool:
         return os.path.lexists(self.root)
@@ -108,7 +134,13 @@ class Rehearsal(Store):
 
 
 def cache_of(project: Path, settings: Settings) -> Path:
-    return cache_home(settings) / _folder_name(project.name, project)
+    return cache_home(settings) / name_by_path(project.name, project)
+
+
+def name_by_path(label: str, path: Path) -> str:
+    from attic.store.files import digest
+
+    return f"{legacy_slug(label)[:30] or 'project'}-{digest(os.fsencode(path))}"
 
 
 def find_project(start: Path) -> Path:
@@ -147,9 +179,3 @@ def _existing_folder(path: Path) -> Path:
         problem = "is not a folder" if os.path.exists(path) else "does not exist"
         raise NotFound(f"{path} {problem}. Give the path of a project folder.")
     return path.resolve()
-
-
-def _folder_name(label: str, identity: Path) -> str:
-    from attic.store.files import digest
-
-    return f"{legacy_slug(label)[:30] or 'project'}-{digest(os.fsencode(identity))}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,6 +35,28 @@ def worktree_tops(repository: Repository) -> list[Path]:
         entries = sorted((common / "worktrees").iterdir())
         tops += [marker.parent for each in entries if (marker := _pointed_to(each / "gitdir"))]
     return tops
+
+
+def is_confirmed(repository: Repository) -> bool:
+    """Whether the repository counts this worktree as its own. A `.git` file can name any other."""
+    top, git_dir, common = repository.top, repository.git_dir, repository.common_dir
+    if git_dir == common:
+        if top in git_dir.resolve().parents:
+            return True
+        submodule = re.search(r"(?m)^\s*worktree = (.+)$", _content(git_dir / "config"))
+        return submodule is not None and os.path.normpath(git_dir / submodule[1]) == str(top)
+    if git_dir.resolve().parent != common / "worktrees":
+        return False
+    if not (marker := _pointed_to(git_dir / "gitdir")) or os.path.lexists(marker):
+        return marker == top / ".git"
+    # Moved without telling git. Its `.git` file is still as old as its entry.
+    with suppress(OSError):
+        return abs((top / ".git").stat().st_mtime - (git_dir / "commondir").stat().st_mtime) < 2
+    return False
+
+
+def was_cloned(repository: Repository) -> bool:
+    return "\tclone: " in _content(repository.common_dir / "logs/HEAD").partition("\n")[0]
 
 
 def branch_label(repository: Repository) -> str:

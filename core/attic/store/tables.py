@@ -21,8 +21,10 @@ def read_table(path: Path, version: int) -> dict[str, Any]:
     return {}
 
 
-def write_table(path: Path, version: int, entries: dict[str, Any]) -> None:
+def write_table(
+    path: Path, version: int, entries: dict[str, Any], *, durable: bool = False
+) -> None:
     """Raises OSError."""
     make_private_folder(path.parent)
     text = json.dumps({"format": version, "entries": entries}, separators=(",", ":"))
-    write_atomic(path, text.encode(), durable=False)
+    write_atomic(path, text.encode(), durable=durable)

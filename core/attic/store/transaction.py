@@ -64,6 +64,8 @@ class Transaction:
         self.warnings: list[str] = []
         self.decision: str | None = None
         """A line to add to DECISIONS.md."""
+        self.follows_failure = False
+        """The write before this one was killed before it changed anything."""
         self._steps: list[Step] = []
         self._staged: list[tuple[Note | None, Note]] = []
         self._hooks: dict[str, str] | None = None
@@ -144,8 +146,7 @@ class Transaction:
             self.store.outcome = event if event.steps else None
         else:
             if event.steps:
-                self._apply(event)
-                event_id = event.id
+                event_id = self._apply(event)
             self._update_listings(list_last and event_id is not None)
         warnings = tuple(self.warnings)
         return [
@@ -177,21 +178,23 @@ class Transaction:
         slug = slug_of(key)
         return listed_hook(self.store, slug) if self._hooks is None else self._hooks.get(slug, "")
 
-    def _apply(self, event: Event) -> None:
+    def _apply(self, event: Event) -> str:
         with self.lock.legacy(INDEX):
             pass  # if 1.6 is in the way, fail now, while nothing is written
-        logged = history.record(self.store, event)
+        logged, event = history.begin(self.store, event)
         try:
             for step in event.steps:
                 self._apply_step(step)
         except Exception:
-            if not any(holds(self.store, step.after) for step in event.steps):
-                logged.unlink(missing_ok=True)
+            with suppress(OSError):
+                history.settle(logged, event)
             raise
+        history.finish(logged)
         # Once for all the moves: other writers wait for as long as a large prune takes.
         if any(before and before.key != after.key for before, after, _ in event.steps):
             for folder in (ARCHIVE, ITEMS):
                 sync_folder(self.store.root / folder)
+        return event.id
 
     def _apply_step(self, step: Step) -> None:
         before, after, _ = step
@@ -239,7 +242,7 @@ def holds(store: Store, version: Version) -> bool:
 
 
 def took_effect(store: Store, step: Step) -> bool:
-    """A write is logged first, so one that was killed may have changed nothing."""
+    """False where the note is as it was before the step, as on another branch."""
     if step.before:
         return not holds(store, step.before)
     return os.path.lexists(store.root / step.after.key)
@@ -270,7 +273,10 @@ def writing(store: Store, action: str, *, create: bool = False) -> Iterator[Tran
             return
         if create:
             (store.root / ITEMS).mkdir(parents=True, exist_ok=True)
+        store.claim_data_dir()  # a move is on record before the write is dated
         with store_lock(store) as lock:
+            write = Transaction(store, lock, action)
+            write.follows_failure = history.settle_killed(store)
             if is_behind(store):
                 from attic.store.regenerating import regenerate
 
@@ -278,4 +284,4 @@ def writing(store: Store, action: str, *, create: bool = False) -> Iterator[Tran
             for name in HEADINGS:
                 if create and not (store.root / name).exists():
                     rewrite(store, lock, name, str)
-            yield Transaction(store, lock, action)
+            yield write

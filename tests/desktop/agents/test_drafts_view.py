@@ -118,3 +118,14 @@ def test_a_draft_from_another_worktree_is_applied_there(shop, opened, press, tmp
     press("a")
     assert side.attic.note("pool-size").body == "It is twenty now."
     assert shop.attic.note("pool-size").body.startswith("Jobs wait")
+
+
+def test_a_damaged_draft_is_listed_and_can_only_be_set_aside(shop, opened, press):
+    propose_edit(shop)
+    (file,) = (shop.store.data_dir / "drafts").iterdir()
+    file.write_bytes(file.read_bytes()[:-9])
+    view = opened()
+    assert "is damaged" in view.pane.notice.text()
+    assert [key for key, button in view.buttons.items() if button.isEnabled()] == ["R"]
+    press("r")
+    assert (view.list.writes, file.exists()) == ([], False)

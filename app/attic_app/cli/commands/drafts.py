@@ -5,7 +5,7 @@ from __future__ import annotations
 import click
 
 from attic.drafts import deciding
-from attic.drafts.pending import Draft, as_draft, find_draft, pending
+from attic.drafts.pending import Draft, as_draft, damaged, find_damaged, find_draft, pending
 from attic.errors import AtticError, StaleEdit
 from attic_app.cli.session import Session, command
 from attic_app.cli.terminal import Styled, iso_time, local_time
@@ -32,14 +32,18 @@ def drafts() -> None:
 @command("attic drafts list", name="list")
 def list_drafts(session: Session) -> None:
     """The drafts that wait, oldest first."""
-    waiting = pending(session.store)
+    waiting, broken = pending(session.store), damaged(session.store)
+    warnings = [f"{each.message} `attic drafts reject {each.id}` clears it." for each in broken]
     if session.json:
-        session.reply({"drafts": list(map(_draft_json, waiting))})
+        unread = [{"id": draft.id, "file": str(draft.file)} for draft in broken]
+        drafts = list(map(_draft_json, waiting))
+        session.reply({"drafts": drafts, "damaged": unread, "warnings": warnings})
         return
     for draft in waiting:
         session.out.line(*_headline(draft))
-    if not waiting:
+    if not waiting and not broken:
         session.out.line("No drafts are waiting.")
+    session.warn(warnings)
 
 
 @command("attic drafts show 1798191000000000000")
@@ -81,6 +85,11 @@ def apply(session: Session, draft_id: str, dry_run: bool) -> None:
 @_draft_id
 def reject(session: Session, draft_id: str) -> None:
     """Drop a draft."""
+    if broken := find_damaged(session.store, draft_id):
+        kept = str(deciding.set_aside(broken))
+        payload = {"id": draft_id, "rejected": True, "keptAt": kept}
+        session.reply(payload, f"Rejected the damaged draft {draft_id}. Its file is now {kept}.")
+        return
     draft = deciding.reject(session.store, draft_id)
     session.reply({**_draft_json(draft), "rejected": True}, "Rejected ", *_headline(draft))
 

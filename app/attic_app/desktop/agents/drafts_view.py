@@ -46,7 +46,12 @@ class DraftsView(WritesView):
         done, failed = partial(self._rejected, write), partial(self._refused, write)
         self.services.background.write(partial(oversight.reject, write), done, failed)
 
-    def _rejected(self, write: Write, event: Event) -> None:
+    def _rejected(self, write: Write, event: Event | None) -> None:
+        if not event:
+            self.services.toast("Damaged draft set aside", "good")
+            self._end(write)
+            return
+
         def put_back() -> None:
             work = partial(oversight.put_back, write, event)
             self.services.background.write(work, lambda _: self._end(write))

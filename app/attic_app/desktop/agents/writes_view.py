@@ -122,7 +122,7 @@ class WritesView(QStackedWidget):
 
         def work() -> _Looked:
             detail = describe(write)
-            key = find_key(write.store, write.key.partition("/")[2])
+            key = find_key(write.store, write.key.partition("/")[2]) if write.key else None
             return write, detail, rows_of(detail), key
 
         background.read(work, self._show, self._failed, channel=(self, "detail"))

@@ -105,8 +105,9 @@ def _count_drafts(stores: list[Store], known: object) -> tuple[object, int] | No
         files = {path for store in stores for path in history.kept_files(store, history.DRAFTS)}
         if files == known:
             return None
-        from attic.drafts.pending import pending
+        from attic.drafts.pending import damaged, pending
 
-        return files, len({draft.id for store in stores for draft in pending(store)})
+        ids = {draft.id for store in stores for draft in pending(store)}
+        return files, len(ids | {draft.id for store in stores for draft in damaged(store)})
     except AtticError:
         return None

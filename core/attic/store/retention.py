@@ -1,0 +1,63 @@
+"""Which writes leave a history that is full. The only copy of a lost note is the last to go."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from attic.store.events import Outline
+from attic.store.note import slug_of
+
+_SUPERSEDED, _LAST_COPY, _ONLY_COPY, _NEXT_TO_UNDO = range(4)
+
+
+class Logged(NamedTuple):
+    path: Path
+    size: int
+    outline: Outline | None
+    """None for a damaged file."""
+
+
+def surplus(logged: list[Logged], present: set[str], most: int, most_bytes: int) -> list[Path]:
+    """`logged` is newest first, and `present` holds the slugs in the store."""
+    worth = dict(zip(logged, _worths(logged, present), strict=True))
+    # A write weighs as much as it and the later writes of its note, so the note that takes the
+    # most room gives way first, from its oldest version on.
+    weight, later = {}, Counter[object]()
+    for each in logged:
+        note = each.outline and slug_of(each.outline.steps[0][1])
+        later[note] += each.size
+        weight[each] = later[note].bit_length()  # among those much alike, age decides
+    dropped, size = set(), sum(each.size for each in logged)
+    by_weight = sorted(logged, key=lambda e: (worth[e] >= _ONLY_COPY, -weight[e], e.path))
+    for each in by_weight:
+        if size <= most_bytes:
+            break
+        dropped.add(each)
+        size -= each.size
+    left = sorted((each for each in logged[::-1] if each not in dropped), key=worth.__getitem__)
+    return [each.path for each in (*dropped, *left[: max(0, len(left) - most)])]
+
+
+def _worths(logged: list[Logged], present: set[str]) -> Iterable[int]:
+    # By worktree and slug: whether the next write began from this note, or made another.
+    continued: dict[str, dict[str, bool]] = defaultdict(dict)
+    for _, _, outline in logged:
+        if not outline:
+            yield _SUPERSEDED
+            continue
+        is_newest = outline.project not in continued and Path(outline.project).is_dir()
+        following = continued[outline.project]
+        worth = _NEXT_TO_UNDO if is_newest else _SUPERSEDED
+        for before, after in outline.steps:
+            slug = slug_of(after)
+            if slug not in following:
+                worth = max(worth, _LAST_COPY if slug in present else _ONLY_COPY)
+            elif not following[slug]:
+                worth = max(worth, _ONLY_COPY)
+            following[slug] = False
+            if before:
+                following[slug_of(before)] = True
+        yield worth

@@ -1,0 +1,79 @@
+"""Which folder of user data is a project's, wherever the project has gone.
+
+This is the quick answer, for a project that is where it was. `recognising` gives all the others.
+"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from attic.stamps import file_stamp
+from attic.store.repository import is_confirmed
+from attic.user.birth import inode_of
+from attic.user.owners import Claimant, Owner, projects_home, read_owners
+
+if TYPE_CHECKING:
+    from attic.store.layout import Store
+
+
+class Identity(NamedTuple):
+    folder: Path
+    owners: list[Owner]
+    """Empty while nothing has been kept for the project."""
+
+    def present_path(self, path: str, written: int) -> str:
+        """Where the project folder is now that was at `path` at that time, in nanoseconds."""
+        stays = [
+            (stay.since, owner.now.path)
+            for owner in self.owners
+            if owner.within is None
+            for stay in owner.stays
+            if stay.path == path
+        ]
+        begun = [stay for stay in stays if stay[0] <= written]
+        return max(begun, default=min(stays, default=(0, path)))[1]
+
+    def paths_of(self, project: Path) -> list[str]:
+        """Every path that this project folder has had, oldest first."""
+        here = [o for o in self.owners if o.within is None and o.now.path == str(project)]
+        owner = max(here, key=lambda each: each.now.since, default=None)
+        return [stay.path for stay in owner.stays] if owner else [str(project)]
+
+
+def claimants(store: Store) -> list[Claimant]:
+    """The project folder, then git's directory if the project is certainly one of its worktrees.
+
+    Each outlasts what the other does not: `git init` or a subfolder's move, and `git clean`.
+    """
+    found = [Claimant(store.project, store.local / "identity")]
+    if (repository := store.repository) and is_confirmed(repository):
+        within = store.project.relative_to(repository.top).as_posix()
+        common = repository.common_dir
+        found.append(Claimant(common, common / "attic-identity", within))
+    return found
+
+
+def signs(store: Store) -> object:
+    """Changes when the project is replaced by another. Quick enough for every use."""
+    return inode_of(store.project), file_stamp(f"{store.local}/identity")
+
+
+def identify(store: Store, *, claim: bool) -> Identity:
+    """Never fails. Without `claim`, nothing is written for a project that has no data yet."""
+    home, found = projects_home(store.settings), claimants(store)
+    for name, _ in found[0].marks():
+        owners = read_owners(home / name)
+        if all(any(_is_in_place(owner, each, name) for owner in owners) for each in found):
+            return Identity(home / name, owners)
+    from attic.user.recognising import recognise
+
+    return recognise(store, found, claim=claim)
+
+
+def _is_in_place(owner: Owner, claimant: Claimant, name: str) -> bool:
+    return (
+        (owner.within, owner.now.path) == (claimant.within, str(claimant.path))
+        and owner.now.birth.inode == inode_of(claimant.path)
+        and (name, owner.token) in claimant.marks()
+    )

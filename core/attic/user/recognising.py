@@ -1,0 +1,216 @@
+"""Finds the user data of a project that is new, moved, copied or has lost its marks."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from copy import deepcopy
+from itertools import count
+from pathlib import Path
+
+from attic.errors import AtticError
+from attic.private import make_private_folder
+from attic.store.files import digest
+from attic.store.layout import Store, cache_of
+from attic.store.locking import local_folder, os_lock
+from attic.user import upgrade
+from attic.user.birth import Birth, birth_of, find_near
+from attic.user.identity import Identity
+from attic.user.owners import Claimant, Owner, Stay, projects_home, read_owners, write_owners
+
+_MOST_GONE = 200
+_MOST_STAYS = 50
+
+
+def recognise(store: Store, claimants: list[Claimant], *, claim: bool) -> Identity:
+    """Where nothing can be written, the answer is the same, and is worked out each time."""
+    found = _Search(store, claimants)
+    if (claim or found.folder.is_dir()) and found.is_news():
+        with suppress(OSError, AtticError):
+            make_private_folder(found.home)
+            with os_lock(found.home / "owners.lock", store.settings.lock_timeout):
+                found = _Search(store, claimants)  # another process may have come first
+                found.save()
+    return Identity(found.folder, found.owners)
+
+
+class _Search:
+    def __init__(self, store: Store, claimants: list[Claimant]) -> None:
+        self._store, self._claimants = store, claimants
+        self._marks = {each.within: each.marks() for each in claimants}
+        self._now = time.time_ns()
+        self._strays: list[Path] = []
+        self._usurper: Stay | None = None
+        self._left: list[str] = []
+        self.home = projects_home(store.settings)
+        self.owners: list[Owner] = []
+        self._stored: list[Owner] = []
+        self.folder = self._on_record() or self._unrecorded()
+        self._own = [(each, self._enter(each)) for each in claimants]
+
+    def is_news(self) -> bool:
+        return self.owners != self._stored or any(self._to_mark())
+
+    def save(self) -> None:
+        """Raises OSError."""
+        gone = [o for o in self.owners if not os.path.isdir(o.now.path)][:-_MOST_GONE]
+        self.owners = [owner for owner in self.owners if owner not in gone]
+        write_owners(self.folder, self.owners)
+        for claimant, owner in self._to_mark():
+            with suppress(OSError):
+                if claimant.within is None:
+                    local_folder(self._store)
+                claimant.marks_folder.mkdir(exist_ok=True)
+                self._drop_copied_marks(claimant)
+                (claimant.marks_folder / f"{self.folder.name}.{owner.token}").open("x").close()
+                owner.marked = True
+        write_owners(self.folder, self.owners)
+        for stray in self._strays:
+            upgrade.move_kept(stray, self.folder)
+        if usurper := self._usurper:
+            theirs = self._unused_folder(usurper.path, usurper.birth, None)
+            upgrade.move_kept(self.folder, theirs, since=usurper.since)
+        for path in self._left:  # it holds the notes' words, where `redact` would not look
+            shutil.rmtree(cache_of(Path(path), self._store.settings), ignore_errors=True)
+
+    def _on_record(self) -> Path | None:
+        """The project folder's own data comes before its repository's."""
+        for names in (self._marked_names(), self._all_names()):
+            records = [(self.home / name, read_owners(self.home / name)) for name in names]
+            for claimant in self._claimants:
+                for folder, owners in records:
+                    if self._belongs(claimant, owners):
+                        self.owners, self._stored = owners, deepcopy(owners)
+                        return folder
+        return None
+
+    def _marked_names(self) -> Iterator[str]:
+        yield from dict.fromkeys(name for marks in self._marks.values() for name, _ in marks)
+
+    def _all_names(self) -> Iterator[str]:
+        with suppress(OSError):
+            yield from sorted(os.listdir(self.home))
+
+    def _belongs(self, claimant: Claimant, owners: list[Owner]) -> bool:
+        if not (owner := self._owner_for(claimant, owners)):
+            return False
+        if claimant.within is not None:
+            return claimant.within == "." or not any(map(self._has_made_way, owners))
+        # A folder that has lost both its store and its repository holds another project.
+        was_in_git = any(each.within is not None for each in owners)
+        in_same_git = any(self._owner_for(each, owners) for each in self._claimants[1:])
+        return self._holds(claimant, owner) or in_same_git or not (was_in_git and owner.marked)
+
+    def _has_made_way(self, owner: Owner) -> bool:
+        """Whether this is a subfolder that was where the project is, and is now elsewhere."""
+        project = self._store.project
+        if owner.within is not None or all(stay.path != str(project) for stay in owner.stays):
+            return False
+        return find_near(Path(owner.now.path), owner.now.birth) not in (None, project)
+
+    def _owner_for(self, claimant: Claimant, owners: list[Owner]) -> Owner | None:
+        for owner in reversed(owners):
+            if owner.within != claimant.within:
+                continue
+            if claimant.birth.time:
+                is_same = any(stay.birth == claimant.birth for stay in owner.stays)
+            else:
+                here = owner.now.path == str(claimant.path) and owner.now.birth == claimant.birth
+                is_same = here and not owner.marked
+            if is_same or (self._holds(claimant, owner) and not self._is_copy(claimant, owner)):
+                return owner
+        return None
+
+    def _holds(self, claimant: Claimant, owner: Owner) -> bool:
+        return any(token == owner.token for _, token in self._marks[claimant.within])
+
+    def _is_copy(self, claimant: Claimant, owner: Owner) -> bool:
+        """A move to another file system is a copy whose original is gone."""
+        old = Path(owner.now.path)
+        there = Claimant(old, old / claimant.marks_folder.relative_to(claimant.path))
+        if old.resolve() != claimant.path and any(t == owner.token for _, t in there.marks()):
+            return True
+        if claimant.within is None or old.name != ".git":
+            return find_near(old, owner.now.birth) is not None
+        return find_near(old.parent, owner.now.birth) is not None
+
+    def _unrecorded(self) -> Path:
+        for name in self._marked_names():
+            if upgrade.has_damaged_record(self.home / name, self._store):
+                return self.home / name
+        if inherited := upgrade.inherited(self._store, self._claimants):
+            (folder, *self._strays), earlier = inherited
+            self.owners = [_new_owner(None, stays) for stays in earlier]
+            return folder
+        unused = [self._unused_folder(str(c.path), c.birth, c.within) for c in self._claimants]
+        return next(filter(os.path.isdir, unused), unused[-1])
+
+    def _unused_folder(self, path: str, birth: Birth, within: str | None) -> Path:
+        """The same in every process, so that it can be used before it is on record."""
+        seed = f"{birth.inode} {birth.time or path} {within}"
+        folders = (self.home / digest(os.fsencode(f"{seed} {number}")) for number in count())
+        return next(folder for folder in folders if not read_owners(folder))
+
+    def _enter(self, claimant: Claimant) -> Owner:
+        stay = Stay(str(claimant.path), self._now, claimant.birth)
+        if not (owner := self._owner_for(claimant, self.owners)):
+            self.owners.append(owner := _new_owner(claimant.within, [stay]))
+        elif (owner.now.path, owner.now.birth) != (stay.path, stay.birth):
+            self._move(owner, stay)
+        return owner
+
+    def _move(self, owner: Owner, stay: Stay) -> None:
+        old = owner.now
+        if owner.within is None and old.path != stay.path:
+            self._left.append(old.path)
+            births = [each.birth for each in owner.stays]
+            if stay.birth.time and stay.birth in births and old.birth != stay.birth:
+                # The original is back, so what was taken for a move was a copy.
+                taken = max(n for n, birth in enumerate(births) if birth == stay.birth) + 1
+                self._usurper = old._replace(since=owner.stays[taken].since)
+            for other in self.owners:
+                self._take_along(other, Path(old.path), Path(stay.path))
+        if self._usurper:
+            since = self._usurper.since
+            owner.stays = [each for each in owner.stays if each.since < since]
+        owner.stays = [*owner.stays[:1], *owner.stays[1:][-_MOST_STAYS:], stay]
+
+    def _take_along(self, owner: Owner, old: Path, new: Path) -> None:
+        """A worktree inside the project moves with it."""
+        inside = Path(owner.now.path)
+        if owner.within is None and old in inside.parents:
+            moved = new / inside.relative_to(old)
+            if moved.is_dir():
+                self._left.append(str(inside))
+                owner.stays.append(Stay(str(moved), self._now, birth_of(moved)))
+
+    def _to_mark(self) -> list[tuple[Claimant, Owner]]:
+        return [
+            (claimant, owner)
+            for claimant, owner in self._own
+            if not self._holds(claimant, owner) and self._can_mark(claimant)
+        ]
+
+    def _can_mark(self, claimant: Claimant) -> bool:
+        if claimant.within is None:
+            try:
+                self._store.require()
+            except AtticError:
+                return False
+        folder = claimant.marks_folder
+        nearest = next(filter(os.path.isdir, (folder, *folder.parents)))
+        return claimant.can_hold_marks and os.access(nearest, os.W_OK)
+
+    def _drop_copied_marks(self, claimant: Claimant) -> None:
+        """Those of other users, and of other projects in the repository, stay."""
+        for name, token in self._marks[claimant.within]:
+            for owner in read_owners(self.home / name):
+                if (owner.token, owner.within) == (token, claimant.within):
+                    (claimant.marks_folder / f"{name}.{token}").unlink()
+
+
+def _new_owner(within: str | None, stays: list[Stay]) -> Owner:
+    return Owner(os.urandom(16).hex(), within, stays)

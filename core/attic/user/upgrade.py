@@ -1,0 +1,140 @@
+"""Takes over the user data of 2.0.0, which named each folder after a path and kept no record."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from attic.errors import StorageError
+from attic.private import make_private_folder
+from attic.store import history
+from attic.store.events import Event
+from attic.store.files import read_bytes
+from attic.store.layout import Store, name_by_path
+from attic.store.repository import was_cloned, worktree_tops
+from attic.user.birth import birth_of
+from attic.user.owners import FILE, Claimant, Stay, projects_home, read_owners
+
+_MOST_READ = 50
+_CLOCK_TICK_NS = 2 * 10**9
+
+
+def inherited(
+    store: Store, claimants: list[Claimant]
+) -> tuple[list[Path], list[list[Stay]]] | None:
+    """The project's folders, the one to go on with first; and where each worktree has been."""
+    own = _folder_by_path(store)
+    strays = dict(_strays(store, own))
+    folders = sorted(strays, key=_last_change, reverse=True)
+    if _is_free(own) and _is_own(store, own, claimants, has_moved=bool(strays)):
+        folders.insert(0, own)
+    if not folders:
+        return None
+    birth = claimants[0].birth
+    paths = dict.fromkeys([*strays.values(), str(store.project)])
+    stays = [[Stay(path, 0, birth) for path in paths]]
+    if store.repository and claimants[1:]:
+        for top in worktree_tops(store.repository):
+            sibling = top / str(claimants[1].within)
+            if sibling != store.project and sibling.is_dir():
+                stays.append([Stay(str(sibling), 0, birth_of(sibling))])
+    return folders, stays
+
+
+def has_damaged_record(folder: Path, store: Store) -> bool:
+    """Then the project's own writes have to show whose folder it is."""
+    is_damaged = os.path.lexists(folder / FILE) and not read_owners(folder)
+    return is_damaged and _was_written_from(folder, store)
+
+
+def move_kept(source: Path, target: Path, since: int = 0) -> None:
+    """Writes, drafts and unsaved text from that time on. Raises OSError."""
+    for kind in (history.HISTORY, history.DRAFTS, history.UNSAVED):
+        for path in history.files_in(source / kind):
+            if max(map(int, re.findall(r"[0-9]{19}", path.name)), default=0) >= since:
+                make_private_folder(target / kind)
+                os.replace(path, target / kind / path.name)
+
+
+def _folder_by_path(store: Store) -> Path:
+    home = store.repository.common_dir if store.repository else store.project
+    label = home.parent.name if home.name == ".git" else home.name
+    within = store.project.relative_to(store.code_root)
+    return projects_home(store.settings) / name_by_path(label, home / within)
+
+
+def _is_free(folder: Path) -> bool:
+    return os.path.isdir(folder) and not os.path.lexists(folder / FILE)
+
+
+def _is_own(store: Store, folder: Path, claimants: list[Claimant], *, has_moved: bool) -> bool:
+    """The folder has this path's name, but the project may have come here after another."""
+    if store.repository and not claimants[1:]:
+        return _was_written_from(folder, store)
+    holds_its_notes = any(_holds(store, event) for event in _newest(folder))
+    if has_moved and not holds_its_notes:
+        return False
+    if _first_write(store.local) or claimants[-1].birth.time <= _last_change(folder):
+        return True
+    return holds_its_notes and not (store.repository and was_cloned(store.repository))
+
+
+def _strays(store: Store, own: Path) -> Iterator[tuple[Path, str]]:
+    """Folders that a move or `git init` left behind, each with the path that the project had.
+
+    The project must hold a text that was logged there while its own lock file was in use.
+    """
+    if not (first := _first_write(store.local)):
+        return
+    last = _modified(store.local / "lock")
+    for folder in history.files_in(own.parent):
+        if folder == own or not _is_free(folder):
+            continue
+        for event in _newest(folder, first - _CLOCK_TICK_NS, last + _CLOCK_TICK_NS):
+            there = Path(event.project) / store.local.relative_to(store.project)
+            # If the original is still there, this is a copy.
+            is_left = there == store.local or not 0 < _first_write(there) <= int(event.id)
+            if is_left and _holds(store, event):
+                yield folder, event.project
+                break
+
+
+def _newest(folder: Path, first: int = 0, last: int = 10**19 - 1) -> Iterator[Event]:
+    paths = sorted(history.files_in(folder / history.HISTORY), reverse=True)
+    within = (path for path in paths if f"{first:019}" <= path.name[:19] <= f"{last:019}")
+    return filter(None, map(history.read_event, islice(within, _MOST_READ)))
+
+
+def _was_written_from(folder: Path, store: Store) -> bool:
+    paths = [
+        *history.files_in(folder / history.HISTORY),
+        *history.files_in(folder / history.DRAFTS),
+    ]
+    events = filter(None, map(history.read_event, sorted(paths, reverse=True)))
+    return any(event.project == str(store.project) for event in events)
+
+
+def _holds(store: Store, event: Event) -> bool:
+    with suppress(StorageError):
+        return any(read_bytes(store.root / s.after.key) == s.after.data for s in event.steps)
+    return False
+
+
+def _first_write(local: Path) -> int:
+    """When Attic first wrote to that store, which a move does not change; 0 for never."""
+    return _modified(local / "lock") and _modified(local / ".gitignore")
+
+
+def _last_change(folder: Path) -> int:
+    return max(map(_modified, [folder, *history.files_in(folder)]))
+
+
+def _modified(path: Path) -> int:
+    try:
+        return os.lstat(path).st_mtime_ns
+    except (OSError, ValueError):
+        return 0
