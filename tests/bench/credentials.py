@@ -20,7 +20,7 @@ from detect_secrets.settings import default_settings
 
 from attic.store import credentials
 from attic.store.files import MEGABYTE, NOTE_LIMIT
-from tests import fake_tokens
+from tests import everyday_passwords, fake_tokens
 from tests.bench import measure
 
 TEXTS = 5000
@@ -51,6 +51,7 @@ HOSTILE = (
         "key ",
     ),
     *("-----BEGIN PRIVATE KEY-----", "M.G", "a", "--token ", "A_KEY=a ", 'secret="token='),
+    *("password ", "password for ", "| password ", "password a1B2c3d4 ", "login -p "),
 )
 
 
@@ -105,6 +106,16 @@ def compare_catches(folder):
     measure.report(
         "generated secrets caught", result, f"detect-secrets {rival}", "as many", ours >= rival
     )
+
+
+def compare_everyday(folder):
+    ways = everyday_passwords.WAYS + everyday_passwords.FURTHER_WAYS
+    for password in ("Xk29fLq8" + "Zr41", "Winter2024"):
+        texts = [way.replace("§", password) for way in ways]
+        ours = sum(password not in credentials.redact(text) for text in texts)
+        rival = flagged_by_rival(texts, folder)
+        result, other = f"{ours} of {len(texts)}", f"detect-secrets {rival}"
+        measure.report(f"ways of writing {password}", result, other, "as many", ours >= rival)
 
 
 def compare_refusals(name, repositories, folder, show):
@@ -163,6 +174,7 @@ def main():
     given = parser.parse_args()
     with measure.scratch() as folder:
         compare_catches(folder)
+        compare_everyday(folder)
         compare_refusals("tuning", given.repositories, folder, given.show)
         if given.unseen:
             compare_refusals("unseen", given.unseen, folder, given.show)

@@ -11,6 +11,7 @@ from attic.errors import CredentialRefused
 from attic.store.credentials import find, redact, refuse
 from attic.store.credentials.rules import TOKENS
 from attic.store.document import Document
+from tests.everyday_passwords import FURTHER_WAYS, WAYS
 from tests.fake_tokens import FAMILIES, SETTINGS, private_key, sample, token
 
 HASH = "9f86d081884c7d65" * 2
@@ -81,10 +82,24 @@ def test_a_secret_is_told_by_its_setting(setting):
         ("https://%s:x-oauth-basic@git.invalid/a.git", HASH),
         ("mysql -u root -p%s app", CHOSEN),
         ("The password is %s.", CHOSEN),
+        ("The password is %s", "correct-horse-battery-staple"),
+        ("The API key for staging is %s.", HASH),
+        ("aws configure set aws_secret_access_key %s", HASH),
+        ("DB_PASSWORD=%s", "swordfish"),
     ],
 )
 def test_secrets_that_people_choose(frame, secret):
     assert secrets_in(frame % secret) == [secret]
+
+
+@pytest.mark.parametrize(
+    ("password", "ways"),
+    [("Xk29fLq8" + "Zr41", WAYS + FURTHER_WAYS), ("Winter2024", WAYS), ("Tr0ub4dor&3", WAYS)],
+    ids=["generated", "a word and a year", "signs"],
+)
+def test_everyday_ways_of_writing_a_password(password, ways):
+    redacted = [redact(way.replace("§", password)) for way in ways]
+    assert [text for text in redacted if password[1:-1] in text or find(text)] == []
 
 
 @pytest.mark.parametrize(
@@ -93,7 +108,7 @@ def test_secrets_that_people_choose(frame, secret):
         "See sk-learn-compatible-estimators and sk-ant-compatible-client-wrapper-v2.",
         "the task-ABCDEFGHIJ0123456789abc queue",
         "export GITHUB_TOKEN=$TOKEN",
-        "password: ${DB_PASSWORD:-postgres1}",
+        "password: ${DB_PASSWORD:-postgres}",
         "token: ${{ secrets.DEPLOY_TOKEN_2 }}",
         'password = os.environ["DB_PASSWORD_2"]',
         "PASSWORD=os.getenv('DB_PASSWORD')",
@@ -106,6 +121,19 @@ def test_secrets_that_people_choose(frame, secret):
         "Password: required for every login",
         "The password is stored as SHA-256, and the password is base64-encoded.",
         '{"password": "Enter the password"}',
+        "The password for staging is in 1Password, and the password hash is argon2id.",
+        "The password is 12-character, and the password was changed on 2024-03-01.",
+        "Fix absent password params from Password#update in 3f2a9c1d",
+        "See [the password file](https://docs.invalid/9.3/pgpass.html)",
+        "| password | VARCHAR(255) |\n| token | see auth/token2.py |",
+        "| User | Password |\n|---|---|\n| app1 | $DB_PASSWORD |",
+        'fields = ["password", "password2", "created_at"]',
+        "docker run -u root -p 8080:80/tcp app && mysql -u root -p appdb1",
+        "CREATE USER app WITH PASSWORD :'pw'; ALTER USER a IDENTIFIED BY '<password>';",
+        "ENV DB_PASSWORD $DB_PASSWORD",
+        'os.getenv("DB_PASSWORD", "") or os.getenv("DB_PASSWORD", "postgres")',
+        "Tests pass python311 now, and users are identified by uuid4.",
+        "token, value = get_domain(value[1:])",
         "password: <your-password>",
         'api_key = "YOUR_API_KEY_12345"',
         "password: '********'",

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from attic.store.credentials.assignments import assignments
-from attic.store.credentials.values import is_key, is_password
+from attic.store.credentials.values import is_key, is_password, may_hold_secret
 
 Spans = Iterator[tuple[int, int, str]]
 
@@ -28,11 +28,6 @@ _URL_TOKEN = r"://([A-Za-z0-9]{32,128}+)(?::x-oauth-basic|:)?@(?![\w.-]{0,80}sen
 _HEADER = (
     r"(?i)(?:bearer|authorization\\?[\"']?\]?[ \t]{0,4}[:=,][ \t]{0,4}\\?[\"']?"
     r"(?:basic|token|bot|api-?key))[ \t]{1,4}([\w.~+/=-]{12,}+)"
-)
-_COMMAND = (
-    r"(?:curl\b(?:(?!curl)[^\n|;]){0,300}? (?:-u ?|--user[ =])[\"']?[^\s:]{1,64}+:"
-    r"|mysql\w{0,6}\b(?:(?!mysql)[^\n|;]){0,300}? -p[\"']?|sshpass -p ?[\"']?)"
-    r"([^\s\"'`\\,\]]++)"
 )
 
 
@@ -62,11 +57,15 @@ def _headers(text: str, _: list[str]) -> Spans:
             yield match.start(1), match.start(1) + len(value), "authorization header"
 
 
-def _commands(text: str, _: list[str]) -> Spans:
-    if " -p" in text or "-u" in text:
-        for match in re.finditer(_COMMAND, text):
-            if is_password(match[1], literal=True):
-                yield *match.span(1), "password in a command"
+def _phrases(text: str, keywords: list[str]) -> Spans:
+    if "password" in keywords or may_hold_secret(text):
+        from attic.store.credentials.columns import inserts, tables
+        from attic.store.credentials.phrases import phrases
+
+        yield from phrases(text, keywords)
+        yield from tables(text, keywords)
+        if "insert into" in text.lower():
+            yield from inserts(text, keywords)
 
 
 READERS: dict[str, Callable[[str, list[str]], Spans]] = {
@@ -74,5 +73,5 @@ READERS: dict[str, Callable[[str, list[str]], Spans]] = {
     "url": _urls,
     "header": _headers,
     "assignment": assignments,
-    "command": _commands,
+    "phrase": _phrases,
 }

@@ -124,7 +124,7 @@ TOKENS: tuple[tuple[str, str, str], ...] = (
 )
 
 # Words that make the value they name a secret.
-PASSWORD_NAMES = "password passwd passphrase pass pwd"
+PASSWORD_NAMES = "password passwd passphrase passcode pass pwd pw psk passwort kennwort senha"
 KEY_NAMES = "secret token credential key auth"
 
 # Secrets with no shape of their own, told by what surrounds them: (reader, lower-case keywords).
@@ -133,5 +133,5 @@ CONTEXTS: tuple[tuple[str, str], ...] = (
     ("url", "://"),
     ("header", "bearer authorization"),
     ("assignment", f"{PASSWORD_NAMES} {KEY_NAMES}"),
-    ("command", "curl mysql sshpass"),
+    ("phrase", f"{PASSWORD_NAMES} {KEY_NAMES}"),
 )

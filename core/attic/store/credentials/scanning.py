@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from attic.errors import CredentialRefused
+from attic.store.credentials.commands import commands
 from attic.store.credentials.rules import CONTEXTS, SHORTEST_TOKEN, TOKENS
 
 # A bare word, so that it is a plain value in a header line, a list, a URL, JSON and YAML.
@@ -84,3 +85,4 @@ def _spans(text: str) -> Iterator[tuple[int, int, str]]:
             from attic.store.credentials.contexts import READERS
 
             yield from READERS[reader](text, present)
+    yield from commands(text, lowered)

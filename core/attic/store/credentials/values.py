@@ -16,11 +16,86 @@ _PLACEHOLDERS = tuple(
 # A value made of letters alone that holds one of these describes a password; it is not one.
 _ABOUT_SECRETS = ("pass", "secret", "token", "key", "test", "required", "string", "cred", "auth")
 _REFERENCE = (
-    r"\$[{(]|\$[A-Za-z_][\w:.]*+$|%\w++%|%[(s]|\{\{|[#%]?\{[\w.\[\]'\"()]*+\}?$|<[^>]*+>|<[\w-]++$"
+    r"\$[{(]|\$[A-Za-z_][\w:.]*+$|%%?\w++%|%[(s]|\{\{|[#%]?\{[\w.\[\]'\"()]*+\}?$|<[^>]*+>|<[\w-]++$"
     r"|[a-z][a-z0-9+]{1,15}://|(?:env|file|vault|arn|ssm|sha\d{1,3}|md5):|ENC[\[(]|![A-Za-z]++$"
     r"|\$(?:2[aby]|argon2\w{1,2}|apr1|[156y])\$|(?:pbkdf2|scrypt)[_:]|[.~]{1,2}/|[A-Z]:\\"
     r"|[*&@:][a-z_]++$"
 )
+# What images and tutorials come with, and words that stand where a password would.
+_STOCK = (
+    "postgres postgresql mysql mariadb mongodb redis rabbitmq oracle elastic docker vagrant ubuntu "
+    "admin administrator minioadmin guest default foobar hidden masked unknown unset empty blank "
+    "disabled enabled optional invalid incorrect correct wrong missing prompt random generated "
+    "undefined false null none text varchar boolean number something anything whatever encrypted "
+    "hashed plain plaintext username value current confirm"
+)
+# Words with a digit or a sign in them that sentences about passwords are full of.
+_JARGON = (
+    r"(?i)(?:\w++[-_]){0,3}?(?:sha|md|base|utf|aes|rsa|argon|pbkdf|oauth|ipv|tls|ssl|pkcs|rfc|iso"
+    r"|cve|cwe|hmac|ed|[hre]s|u?int|n?varchar|latin|fido|ntlm|wpa|http|python|x|v)[-_v]?\d[\d.]*+"
+    r"(?:[a-z]{1,3}\d?)?(?:[-_/+].*)?$|\d++\+?-?(?:bits?|bytes?|char\w*+|digits?|days?|[a-z]{0,2})$"
+    r"|1password|[\d.:/-]++(?:[a-z]{1,3}|t[\d:.z]++)?$|[\w.+-]++@[\w-]++\.[a-z.]++$"
+    r"|[\w./-]+\.[a-z]{1,5}(?::[\d:-]++|::\w++)?$|[-/\[({<#.]|[\w.:>-]++(?:[(\[<]|=[^=]|\]\()"
+    r"|\*\w++\*"
+)
+VALUE = (
+    r"(?:[NEbru@]?\\?\"(?P<double>[^\"\\\n]{1,512}+)\\?\"|[NEbru]?'(?P<single>[^'\n]{1,512}+)'"
+    r"|`(?P<ticked>[^`\s]{1,512}+)`|[\u201c\u2018](?P<curly>[^\u201d\u2019\n]{1,512}+)."
+    r"|\*\*`?(?P<bold>[^\s`]{1,512}?)`?\*\*|(?P<bare>(?>(?:(?!</)[^\s\"'`\\]){1,512})))"
+)
+"""A word, or whatever is between quotes."""
+
+
+def value_in(match: re.Match[str]) -> tuple[int, str]:
+    """Where the `VALUE` starts, and its text without the punctuation that follows a word."""
+    form = match.lastgroup or ""
+    value = match[form]
+    is_whole = form != "bare" or value.endswith("...")
+    return match.start(form), value if is_whole else value.rstrip(".,;:)]}|")
+
+
+def may_hold_secret(text: str) -> bool:
+    """False for plain words. It needs no pattern."""
+    return '"' in text or any(
+        _has_digit(word) or word[0] == "'" or not {*"!@#$%^&*("}.isdisjoint(word)
+        for word in text.split()
+        if len(word) >= 6 and not word.isalpha()
+    )
+
+
+def is_secret(kind: str, value: str, *, certain: bool) -> bool:
+    """Unless it is `certain` that the value stands for the secret, it has to look like one."""
+    if kind == "password":
+        return is_password(value, literal=True) and (certain or _stands_out(value))
+    is_word = re.fullmatch(r"\w[\w+/=.~-]{15,}", value) and not re.match(_JARGON, value)
+    return is_key(value) and (certain or bool(is_word))
+
+
+def is_noise(value: str) -> bool:
+    """Both cases and a digit, and no words to speak of: a password wherever it stands."""
+    return (
+        8 <= len(value) <= 64
+        and _has_digit(value)
+        and not (value.islower() or value.isupper() or _is_name(value))
+        and not re.search(r"[/:=\\(\[{<]|^0x", value)
+        and is_secret("password", value, certain=False)
+    )
+
+
+def _stands_out(value: str) -> bool:
+    """Whether no sentence or program would have this word for any other purpose."""
+    if value.isdigit():
+        return True
+    if " " in value or re.match(_JARGON, value) or not re.search("[A-Za-z]", value):
+        return False
+    if not _is_name(value):
+        return bool(re.search(r"\d|\w[!@$^&*]{1,2}\w|^[A-Za-z]{10,}+!?$", value))
+    if re.fullmatch(r"(?:[a-z]{4,}+-){3,}[a-z]{4,}+", value):
+        return True
+    if re.search("[./:]|^[a-z]++_|^[A-Z]++[_-]", value):
+        return False
+    # `password2` is a form's second field.
+    return bool(re.search(r"\d\d" if _is_about_secrets(value) else r"\d", value))
 
 
 def is_token(match: re.Match[str]) -> bool:
@@ -52,7 +127,11 @@ def is_password(value: str, *, literal: bool) -> bool:
         return _has_digit(value) or (len(value) >= 10 and value.isascii())
     if not literal or value.isupper() or "/" in value:
         return _has_digit(value) and value.isalnum() and not _is_about_secrets(value)
-    return _has_digit(value) or (len(value) >= 12 and not _is_about_secrets(value))
+    return _has_digit(value) or not (_is_about_secrets(value) or _is_stock(value))
+
+
+def _is_stock(value: str) -> bool:
+    return len(value) < 12 and (not value.isalpha() or value.lower() in _STOCK.split())
 
 
 def _is_passphrase(value: str) -> bool:

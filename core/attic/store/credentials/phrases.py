@@ -1,0 +1,135 @@
+"""A secret that follows its name without being assigned: in a sentence, a default, an argument."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from attic.store.credentials.names import PASSWORD, candidates, in_anchors, kind_of
+from attic.store.credentials.values import VALUE, is_noise, is_secret, may_hold_secret, value_in
+
+_REACH = 240
+_S = r"[ \t]{0,40}+"
+_CLOSE = r"(?:\\?[\"'`]|\*\*?|__)?"
+_QUOTED = r"(?=[NEbru@]?\\?[\"'`])"
+_TYPE = r"[\w&'.<>\[\]|? ]{1,32}+"
+_WHOSE = r"(?:for|of|on|at|in|to|from|that|which|we|i|you|they|used|here|there|below)\b"
+_IS = r"(?:is|was|are|(?:will|should|must) (?:now )?be|remains|stays|becomes|ist|est|es)"
+_CHANGED = r"(?:(?:re)?set|changed?|rotated?|updated?|switch(?:ed)?|defaults?)"
+_NOW = r"(?:(?:now|still|just|currently|always|simply|actually|literally|also|been|back) ){0,2}"
+_LINK = (
+    rf"(?:(?: {_IS}| ?['\u2019]s| has been| got)(?: {_NOW}{_CHANGED} (?:\w++ )?to)?"
+    rf"| {_CHANGED} to){_CLOSE}:?{_CLOSE} {_NOW}"
+    rf"|{_CLOSE}(?::| ?=| -{{1,2}}| ?[-=]>| ?[\u2013\u2014\u2192]){_CLOSE} {_S}"
+)
+_ABOUT = rf"(?: ?\([^()\n]{{1,40}}+\)|, [^,.\n]{{1,40}}+,| {_WHOSE}(?:(?![.!?;] )[^\n]){{0,90}}?)?"
+_ALONE = r"(?=\S{6,200}+[ \t]{0,40}+(?:[\r\n]|\Z))"
+
+# What may lie between a name and its value. After these, the value can be nothing else.
+_CERTAIN = (
+    # A fallback for a variable that is not set
+    rf"{_CLOSE}[\])]{{0,2}}{_S}(?:\|\|=?|\?\?=?|\?:|or\b|\.(?:unwrap_or|orElse|getOrElse)\w{{0,5}}+"
+    rf"\((?:\|_?\| )?){_S}{_QUOTED}",
+    rf"[\"']\) ?\{{ ?{_QUOTED}",
+    rf"(?:[\"'],|(?:: {_TYPE})? ?= ?[\w.]{{1,30}}+\()"
+    rf"[^()\n]{{0,60}}?default\w{{0,6}}+ ?[=:] ?{_QUOTED}",
+    rf" ?\| ?default[( ]{_QUOTED}",
+    # A declaration with a type
+    rf"(?:\[\w{{0,20}}+\]|: {_TYPE}| (?:string|text|As String)| \{{[\w; ]{{1,30}}+\}})"
+    rf"{_S}:?={_S}{_QUOTED}",
+    rf"\"\s{{0,4}}\{{[^{{}}]{{0,160}}?\bdefault{_S}={_S}{_QUOTED}",
+    # A name and a value that are fields of one record
+    rf"(?:[\"'],?\s{{1,40}}+|\r?\n{_S}|,(?=Parameter))[\"']?(?:Parameter)?value[\"']?{_S}[:=]{_S}",
+    rf"{_CLOSE} --(?:body|value)[ =]",
+)
+# After these comes a secret only if it looks like one.
+_LIKELY = (
+    rf"{_CLOSE}(?>{_ABOUT}(?:{_LINK}))",
+    rf"[\"'`]\]?\)?{_S},\s{{0,40}}+{_QUOTED}",
+    rf"(?:[\"']\))?(?:\.(?:equals|fill|type|send_?keys))?\({_S}{_QUOTED}",
+    rf"{_CLOSE}[\])]?{_S}[=!]==?{_S}{_QUOTED}",
+    rf"{_S}(?:[?+]=|<-|(?<=pass)=){_S}",
+    r"(?:[\"'][^<>\n]{0,60}+>|:?</\w{1,12}+>:?)\s{0,40}+(?:<\w{1,12}+>){0,2}",
+    rf"{_CLOSE}(?:{_ABOUT}(?: {_IS})?:{_CLOSE}(?: [|>][-+]?)?| =| {_IS})?{_S}\r?\n\s{{0,80}}+"
+    rf"(?:```\w{{0,12}}+\s{{1,40}}+|[-*>] )?{_ALONE}",
+    rf"{_CLOSE}[ \t]{{1,40}}+(?:[057] |of )?\(?",
+)
+_SHELL_DEFAULT = r"(?::?[-=]|:)([^\s{}$]{6,200}+)\}"
+_CHANGED_BEFORE = rf"(?i)\b{_CHANGED} [^.\n]*+$"
+_CHANGED_TO = rf"(?i){_CLOSE}(?>{_ABOUT} to )"
+# What makes a password of "pass", and of "key"
+_NOUN_BEFORE = (
+    r"(?i)\b(?:(?:user(?:name)?|login|e-?mail)\b[:=]? ?[^\s,]++[\s,;/|*-]++(?:and )?"
+    r"|(?:the|my|our|new|db|database|admin|root|wi-?fi|ssh|sudo|vpn) )$"
+)
+_NETWORK_BEFORE = r"(?i)\b(?:wi-?fi|wlan|wpa\d?|pre-?shared) $"
+_NEAR = 64
+_WORD = r"(?<![^\s\"'`])(?>(?:(?!\\[\"n])[^\s\"'`]){8,})"
+_VALUE_BEFORE = rf"(?<!\S){VALUE} (?:as|is|for) (?:the|a|your|my|our|its|their) (?:\w++ ){{0,2}}$"
+
+
+def phrases(text: str, keywords: list[str]) -> Iterator[tuple[int, int, str]]:
+    for start, end in candidates(text, keywords):
+        name, before = text[start:end], text[max(0, start - 80) : start]
+        # Most notes speak of keys and tokens, and should not pay for these patterns.
+        if "passw" not in name.lower() and not may_hold_secret(text[end : end + _REACH]):
+            continue
+        if before.endswith(("=", "$")) or (before[-1:] == "," and text[end : end + 1] != "="):
+            continue  # it is itself a value, a variable or a column
+        kind = kind_of(name)
+        if name.lower() == "auth":
+            kind = None
+        elif name.lower() == "pass":
+            kind = PASSWORD if re.search(_NOUN_BEFORE, before) else None
+        elif name.lower() == "key" and re.search(_NETWORK_BEFORE, before):
+            kind = PASSWORD
+        if not kind:
+            continue
+        found = _after(text, name, end, before, kind) or _before(start, before, kind)
+        spans = [found] if found else []
+        if kind in (PASSWORD, "secret"):
+            spans += _noise_near(text, start, end)
+        if spans and not in_anchors(text, start):
+            yield from ((*span, kind) for span in spans)
+
+
+def _noise_near(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """However the line is worded, noise next to the word "password" is one."""
+    first = max(0, start - _NEAR)
+    first = max(first, text.rfind("\n", first, start) + 1)
+    line = text[end : end + 2 * _NEAR].partition("\n")[0]
+    for word in re.compile(_WORD).finditer(text, first, end + len(line) + 1):
+        is_apart = word.end() <= start or end <= word.start() <= end + _NEAR
+        if is_apart and is_noise(value := word[0].rstrip(".,;:)}")):
+            yield word.start(), word.start() + len(value)
+
+
+def _after(text: str, name: str, end: int, before: str, kind: str) -> tuple[int, int] | None:
+    if before.rstrip("abcdefghijklmnopqrstuvwxyz.").endswith("${"):
+        match = re.compile(_SHELL_DEFAULT).match(text, end)
+        if match and is_secret(kind, match[1], certain=True):
+            return match.span(1)
+    # `PASSWORD 'x'` in SQL or a macro, and `getenv("DB_PASSWORD", "x")`
+    is_constant = name.isupper() and text.startswith((" '", ' "', "', ", '", '), end)
+    bridges = [(each, True) for each in _CERTAIN] + [(each, is_constant) for each in _LIKELY]
+    if " to " in text[end : end + _REACH] and re.search(_CHANGED_BEFORE, before):
+        bridges.append((_CHANGED_TO, False))
+    for bridge, certain in bridges:
+        if (gap := re.compile(bridge, re.IGNORECASE).match(text, end)) and (
+            match := re.compile(VALUE).match(text, gap.end())
+        ):
+            start, value = value_in(match)
+            if is_secret(kind, value, certain=certain):
+                return start, start + len(value)
+    return None
+
+
+def _before(start: int, before: str, kind: str) -> tuple[int, int] | None:
+    """As in "use X as the password"."""
+    if any(word in before for word in (" as ", " is ", " for ")) and (
+        match := re.search(_VALUE_BEFORE, before)
+    ):
+        at, value = value_in(match)
+        if is_secret(kind, value, certain=False):
+            return (first := start - len(before) + at), first + len(value)
+    return None
