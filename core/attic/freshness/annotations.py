@@ -10,6 +10,7 @@ from attic.freshness.review import Item, Review
 from attic.freshness.showing import show_in
 from attic.freshness.verdict import CHANGED, MISSING, Evidence
 from attic.freshness.workspace import Workspace
+from attic.store import credentials
 from attic.store.layout import Store
 
 
@@ -55,4 +56,6 @@ def _annotation(item: Item, path: str, line: int, reason: str) -> Annotation:
     note = item.note
     claim = note.title if note.hook == note.title else f"{note.title}\n{note.hook}"
     action = f"If it still holds, run `attic verify {note.slug}`; if not, correct {note.file}."
-    return Annotation(path, line, f"Check the note {note.slug}", f"{claim}\n\n{reason} {action}")
+    # The log of a workflow may be read by more people than the repository.
+    message = credentials.redact(f"{claim}\n\n{reason} {action}")
+    return Annotation(path, line, f"Check the note {note.slug}", message)

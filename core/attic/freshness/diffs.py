@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from attic.freshness.alignment import Block, align
 from attic.freshness.source import Source, Span
+from attic.store.credentials.files import redact_file
 
 CONTEXT = 3
 MOST_LINES = 4000
+_SHOWN: WeakKeyDictionary[Source, tuple[str, ...]] = WeakKeyDictionary()
 
 
 class DiffLine(NamedTuple):
@@ -58,7 +61,16 @@ class FileDiff(NamedTuple):
 
 
 def text_lines(source: Source | None) -> tuple[str, ...]:
-    return tuple(line.decode(errors="replace") for line in source.lines) if source else ()
+    """The one way by which code comes to be shown or sent, so credentials end here.
+
+    The whole file is scanned, because a few lines out of a private key look like nothing.
+    """
+    if not source or not source.lines:
+        return ()
+    if source not in _SHOWN:
+        text = b"\n".join(source.lines).decode(errors="replace")
+        _SHOWN[source] = tuple(redact_file(source.path, text).split("\n"))
+    return _SHOWN[source]
 
 
 def diff_of(

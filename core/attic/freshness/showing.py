@@ -16,12 +16,14 @@ from attic.freshness.source import Source, Span
 from attic.freshness.verdict import Evidence, Verdict
 from attic.freshness.workspace import Workspace
 from attic.freshness.worktree import CannotRead
+from attic.store import credentials
 from attic.store.layout import Store
 
 MOST_LIVE_LINES = 400
 MOST_FILES = 50
 _NEAREST = "The exact baseline is not in this clone, so this starts from the nearest commit, {}."
 _NONE = "No earlier version is in this clone, so there is no diff to show."
+_PRIVATE = "Attic keeps no copy of an ignored file or a file of secrets, so there is no diff."
 
 
 class Excerpt(NamedTuple):
@@ -51,9 +53,13 @@ def show(store: Store, verdict: Verdict, *, history: bool = True) -> tuple[Shown
         evidence = [each.evidence for each in shown]
         blames = blame_evidence(workspace, evidence) if history else [Blame()] * len(shown)
     return tuple(
-        each._replace(commits=blame.commits, uncommitted=blame.uncommitted)
+        each._replace(commits=tuple(map(_redacted, blame.commits)), uncommitted=blame.uncommitted)
         for each, blame in zip(shown, blames, strict=True)
     )
+
+
+def _redacted(commit: Commit) -> Commit:
+    return commit._replace(subject=credentials.redact(commit.subject))
 
 
 def show_in(workspace: Workspace, judged: Evidence) -> Shown:
@@ -95,7 +101,9 @@ def _diffs(
         return (diff_of(old, new),), ""
     if not old:
         old, was, caveat = _nearest(workspace, evidence, new, span)
-    return ((diff_of(old, new, was, span),), caveat) if old or not anchor.print else ((), _NONE)
+    if old or not anchor.print:
+        return (diff_of(old, new, was, span),), caveat
+    return (), _PRIVATE if workspace.is_private(anchor.citation.path) else _NONE
 
 
 def _nearest(

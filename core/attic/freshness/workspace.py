@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import math
+from contextlib import suppress
 from types import TracebackType
 from typing import Self
 
 from attic.freshness import snapshots
 from attic.freshness.anchor import Anchor, Print
-from attic.freshness.git import Git
+from attic.freshness.git import Git, GitFailed
 from attic.freshness.past import Past
 from attic.freshness.source import Source
-from attic.freshness.worktree import Recent, Worktree
+from attic.freshness.worktree import CannotRead, Recent, Worktree
 from attic.store.layout import Store
 
 
@@ -29,6 +30,7 @@ class Workspace:
         self.lost_baselines: set[str] = set()
 
     def __enter__(self) -> Self:
+        snapshots.sweep_if_due(self.store, self.tree)
         return self
 
     def __exit__(
@@ -54,12 +56,22 @@ class Workspace:
         return None
 
     def keep_baselines(self, anchors: list[Anchor]) -> None:
-        """Copy the files behind new anchors, unless HEAD holds them as they are."""
+        """Copy the files behind new anchors, unless HEAD holds them or they are private."""
         wanted = {anchor.citation.path: anchor.blob for anchor in anchors if anchor.blob}
         self.past.prefetch((), [(self.past.head, path) for path in wanted])
         for path, blob in wanted.items():
             committed = self.past.entry(self.past.head, path) if self.past.head else None
             if committed and committed[0].startswith(blob):
                 continue
-            if (source := self.tree.peek(path)) and source.blob == blob:
+            if (
+                (source := self.tree.peek(path))
+                and source.blob == blob
+                and not self.is_private(path)
+            ):
                 snapshots.keep(self.store, source)
+
+    def is_private(self, path: str) -> bool:
+        """Whether git ignores it or it is a file for secrets. In doubt, it is."""
+        with suppress(CannotRead, GitFailed):
+            return snapshots.is_private(self.tree, path)
+        return True

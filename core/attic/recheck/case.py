@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from attic.freshness.diffs import FileDiff
 from attic.freshness.git import GitFailed
 from attic.freshness.showing import Excerpt, Shown, show
 from attic.freshness.verdict import Verdict
@@ -17,7 +16,6 @@ from attic.store.layout import Store
 from attic.store.note import Note
 
 MOST_CHARACTERS = 60_000
-_MASK = "(a line with a credential, withheld)"
 _TASK = """\
 A developer's note makes a claim about a codebase, and the code it cites has since changed.
 Decide from the text below alone whether the note is still true. Use no tools.
@@ -72,11 +70,11 @@ def prepare(store: Store, note: Note, verdict: Verdict) -> Case:
             why = "is too long to send" if part else "is ignored by git"
             withheld.append(f"{each.evidence.citation} {why}")
             continue
-        if _is_partial(each) or _MASK in part:
+        if _is_partial(each) or credentials.REDACTED in part:
             withheld.append(f"part of {each.evidence.citation} could not be sent")
         parts.append(part)
         room -= len(part)
-    code = credentials.redact("\n\n".join(parts))
+    code = "\n\n".join(parts)
     material = (
         f"# {note.title}\n\n{note.body}\n\n# Why it is in doubt\n\n{verdict.reason}\n\n{code}"
     )
@@ -124,39 +122,12 @@ def _is_partial(shown: Shown) -> bool:
 
 
 def _describe(shown: Shown) -> str:
-    sections = [f"# {shown.evidence.summary} {shown.caveat}".strip(), *map(_diff, shown.diffs)]
+    sections = [f"# {shown.evidence.summary} {shown.caveat}".strip()]
+    sections += [diff.unified() for diff in shown.diffs]
     if shown.live:
         sections.append(_excerpt(shown.live))
     return "\n\n".join(sections)
 
 
-def _diff(diff: FileDiff) -> str:
-    old, new = _secret_lines(diff.before), _secret_lines(diff.after)
-    hunks = tuple(
-        hunk._replace(
-            lines=tuple(
-                line._replace(text=_MASK)
-                if line.old_number in old or line.new_number in new
-                else line
-                for line in hunk.lines
-            )
-        )
-        for hunk in diff.hunks
-    )
-    return diff._replace(hunks=hunks).unified()
-
-
 def _excerpt(live: Excerpt) -> str:
-    secret = _secret_lines(live.source)
-    lines = (_MASK if n in secret else line for n, line in enumerate(live.lines, live.first_line))
-    return f"{live.path} now, from line {live.first_line}:\n" + "\n".join(lines)
-
-
-def _secret_lines(lines: Iterable[str]) -> set[int]:
-    """Found in the whole file, because a few lines out of a private key look like nothing."""
-    text = "\n".join(lines)
-    return {
-        finding.line + offset
-        for finding in credentials.find(text)
-        for offset in range(text.count("\n", finding.start, finding.end) + 1)
-    }
+    return f"{live.path} now, from line {live.first_line}:\n" + "\n".join(live.lines)

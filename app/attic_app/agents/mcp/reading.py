@@ -17,7 +17,6 @@ from attic.freshness.showing import show
 from attic.freshness.verdict import Verdict
 from attic.operations.recall import trust_line
 from attic.search.results import Hit
-from attic.store import credentials
 from attic.store.layout import Store
 from attic.store.note import Note
 from attic.store.text import counted
@@ -148,7 +147,6 @@ def _diff(store: Store, note: Note, verdict: Verdict) -> str:
                 each.caveat,
                 *(_telling_first(d, names) for d in each.diffs),
             ]
-    # Cited code may be a file of secrets that the agent would not have opened itself.
-    text = credentials.redact("\n".join(filter(None, parts))[: 4 * _DIFF_BYTES])
+    text = "\n".join(filter(None, parts))
     start = head(text, _DIFF_BYTES)
     return text if start == text else f"{start}\n… `attic diff` shows the rest."

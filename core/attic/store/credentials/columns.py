@@ -34,7 +34,7 @@ def tables(text: str, keywords: list[str]) -> Iterator[tuple[int, int, str]]:
         if own in ",;" and f"{own} " in line:
             continue  # a sentence or a list
         cells = _cells(line, own, start)
-        named = {place: kind for place, (_, cell) in enumerate(cells) if (kind := _kind(cell))}
+        named = {at: told for at, (_, cell) in enumerate(cells) if (told := _kind(cell))}
         if named and own not in ",;":
             first = min(named)
             for cell in cells[first + 1 :]:
