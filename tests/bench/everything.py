@@ -20,7 +20,7 @@ def benchmarks(repositories, collections):
         "commands": [],
         "hooks": repositories,
         "credentials": repositories,
-        "freshness_replay": repositories,
+        "freshness_replay": [*repositories, "--notes=200", "--functions=60", "--rounds=8"],
         "freshness_speed": repositories[:3],
         "search_quality": collections,
         "search_speed": repositories,

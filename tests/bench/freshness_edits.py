@@ -12,7 +12,7 @@ from pathlib import PurePosixPath
 import yaml
 
 from tests.bench.freshness_oracle import git, squeezed
-from tests.bench.freshness_outline import CODE, WITH_SYMBOLS, language_of, outline, sources
+from tests.bench.freshness_outline import WITH_SYMBOLS, language_of, outline, sources
 from tests.bench.freshness_scripts import IGNORED, MUST_ALARM, MUST_STAY_QUIET, sites
 from tests.bench.freshness_trial import Case, Tally, clone_of, commit, notes_citing, span, write
 
@@ -31,6 +31,13 @@ def parses(files):
     return True
 
 
+def _share(kind):
+    """Edits of whole files are alike in every language, so the few files of some go to the rest."""
+    if "copy" in kind or kind == "file renamed":
+        return 1
+    return 4 if kind.startswith("moved to") else 2
+
+
 def cases_for(kind, site, nodes):
     file, fate = site.file, "changed" if kind in MUST_ALARM else "intact"
     citations = [span(file.path, node) for node in nodes]
@@ -45,6 +52,9 @@ class Sweep:
         self.folder, self.tally = folder, tally
         self.base = clone_of(source, folder / f"{source.name}-edits")
         self.texts, self.chance = sources(self.base), random.Random(f"{seed} {source.name}")
+        # Otherwise each edit would change a file's line ends and byte-order mark too.
+        write(self.base, {path: text.split("\n")[:-1] for path, text in self.texts.items()})
+        commit(self.base, "Use plain line ends")
         self.squeezed = {path: squeezed([text]) for path, text in self.texts.items()}
         self.everything, self.used = "\0".join(self.squeezed.values()), Counter()
 
@@ -60,11 +70,8 @@ class Sweep:
         file = outline(path, self.texts[path])
         found = list(sites(file, self.texts, taken, self.chance))
         kinds = self.chance.sample(list(SCRIPTS), len(SCRIPTS))
-        # Files with no grammar are few, and a move between parents is what they are here for.
-        weight = {"moved to another function or parent": 1 if file.language in CODE else 4}
-        for kind in sorted(
-            kinds, key=lambda k: (self.used[file.language, k] + 1) / weight.get(k, 1)
-        ):
+        kinds.sort(key=lambda kind: (self.used[file.language, kind] + 1) / _share(kind))
+        for kind in kinds:
             for site in found:
                 if (edit := SCRIPTS[kind](site)) and self._is_clear(kind, site, edit):
                     self.used[file.language, kind] += 1

@@ -17,7 +17,10 @@ from tests.bench.freshness_outline import SCRIPTS, Node, language_of, outline, s
 from tests.bench.freshness_trial import Case, Tally, clone_of, commit, notes_citing, span, write
 
 _PRETTIER = "--write --no-config --no-editorconfig --embedded-language-formatting=off"
-_CLANG = "ReflowComments: false, BreakStringLiterals: false, FixNamespaceComments: false"
+_CLANG = (
+    "ReflowComments: false, BreakStringLiterals: false, FixNamespaceComments: false, "
+    "SortIncludes: false"
+)
 # Each with its languages and two styles, of which at most one can be a repository's own.
 FORMATTERS = {
     "black": (

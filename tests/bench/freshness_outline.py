@@ -123,6 +123,9 @@ class Outline:
             self._descend(None, self.nodes(0, len(self.code)))
         if self.language in CODE:
             names = Counter(scope.name for scope in self.scopes)
+            # An overload's signature has no body, but belongs to the symbol.
+            declared = Counter(re.findall(r"\b(?:def|fn|function) (\w+)", "\n".join(self.code)))
+            names |= declared
             self.scopes = [scope for scope in self.scopes if names[scope.name] == 1]
 
     def text(self, node):
@@ -151,7 +154,8 @@ class Outline:
                     found[-1] = found[-1]._replace(end=n + 1)
                 continue
             found.append(Node(found.pop().start if leading else n, n, n + 1))
-            leading = self.language in CODE and _LEADS.match(line)
+            is_selector = self.language == "css" and line.endswith(",")
+            leading = is_selector or (self.language in CODE and _LEADS.match(line))
         return [node for node in found if self._is_balanced(node)]
 
     def _is_balanced(self, node):

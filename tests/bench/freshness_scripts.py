@@ -272,6 +272,8 @@ def reordered(site):
     file = site.file
     if file.language in ("css", "html", "sql"):  # their order has meaning
         return None
+    if file.language == "make" and site.scope == file.scopes[0]:  # it may be the default goal
+        return None
     whole = _with_remarks(file, site.scope.node)
     for other in site.others:
         if other.parent == site.scope.parent and not _is_switched(file, other.node.end):
