@@ -140,6 +140,33 @@ def test_a_subfolder_has_its_own_which_follows_it(repo, tmp_path):
     assert_has_it_all(Project(carry(repo, tmp_path / "moved").path / "packages/api"))
 
 
+def test_it_follows_the_contents_into_another_folder(project, tmp_path):
+    moved = Project(tmp_path / "moved")
+    for entry in project.path.iterdir():
+        entry.rename(moved.path / entry.name)
+    assert_has_it_all(moved)
+    assert kept(project) == (0, 0, 0)
+
+
+def test_it_follows_the_store_into_a_subfolder(repo):
+    inner = Project(repo.path / "api")
+    work_in(repo).store.root.rename(inner.store.root)
+    assert_has_it_all(inner)
+    assert kept(repo) == (0, 0, 0)
+
+
+def test_a_first_use_is_enough_to_be_followed(repo, tmp_path):
+    repo.write(".attic/items/a.md", "Text")
+    usage.record(repo.store, ["a"], usage.RECALLED)
+    assert list(usage.counts(carry(repo, tmp_path / "moved").store)) == ["a"]
+
+
+def test_worktrees_of_a_separate_git_folder_share(folder, tmp_path):
+    folder.git("init", "--quiet", "--separate-git-dir", tmp_path / "separate")
+    work_in(folder).commit()
+    assert kept(add_worktree(folder, tmp_path / "side")) == (2, 1, 0)
+
+
 def test_each_worktree_keeps_its_own_writes_through_moves(repo, tmp_path):
     side = work_in(add_worktree(repo, tmp_path / "side"))
     repo.attic.stash("Main's", slug="m")
@@ -168,6 +195,13 @@ def test_a_copy_neither_shares_nor_steals(project, tmp_path):
     assert_has_it_all(original)
     shutil.rmtree(original.path)
     assert kept(twin) == (1, 0, 0)
+
+
+def test_a_copy_does_not_steal_from_an_original_that_lost_its_store(project, tmp_path):
+    twin = copy(project, tmp_path / "twin")
+    shutil.rmtree(project.store.root)
+    assert kept(twin) == (0, 0, 0)
+    assert versions.restore_version(project.store, "n").note.body == "Oops"
 
 
 def test_a_copy_of_a_worktree_is_not_that_worktree(repo, tmp_path):

@@ -67,7 +67,7 @@ class Store:
 
         known = self._identified
         # The window holds a Store for days, in which another project can take this path.
-        if known and (known[0] == signs(self) or not os.path.isdir(self.project)):
+        if known and (known[0] == signs(self, known[1]) or not os.path.isdir(self.project)):
             return known[1]
         return self._identify(claim=False)
 
@@ -80,7 +80,7 @@ class Store:
 
         # As it is now: `repository` may be from before `git init`.
         found = identify(Store(self.project, self.settings), claim=claim)
-        self._identified = signs(self), found
+        self._identified = signs(self, found), found
         return found
 
     def exists(self) -> bool:

@@ -43,15 +43,22 @@ def is_confirmed(repository: Repository) -> bool:
     if git_dir == common:
         if top in git_dir.resolve().parents:
             return True
-        submodule = re.search(r"(?m)^\s*worktree = (.+)$", _content(git_dir / "config"))
-        return submodule is not None and os.path.normpath(git_dir / submodule[1]) == str(top)
+        if submodule := re.search(r"(?m)^\s*worktree = (.+)$", _content(git_dir / "config")):
+            return os.path.normpath(git_dir / submodule[1]) == str(top)
+        # `--separate-git-dir` records no way back, but makes both ends at once.
+        is_separate = git_dir.resolve().name != ".git"
+        return is_separate and _same_age(top / ".git", git_dir / "description", "st_ctime")
     if git_dir.resolve().parent != common / "worktrees":
         return False
     if not (marker := _pointed_to(git_dir / "gitdir")) or os.path.lexists(marker):
         return marker == top / ".git"
-    # Moved without telling git. Its `.git` file is still as old as its entry.
+    # Moved without telling git.
+    return _same_age(top / ".git", git_dir / "commondir", "st_mtime")
+
+
+def _same_age(one: Path, other: Path, clock: str) -> bool:
     with suppress(OSError):
-        return abs((top / ".git").stat().st_mtime - (git_dir / "commondir").stat().st_mtime) < 2
+        return bool(abs(getattr(one.lstat(), clock) - getattr(other.lstat(), clock)) < 0.5)
     return False
 
 

@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 class Identity(NamedTuple):
     folder: Path
     owners: list[Owner]
-    """Empty while nothing has been kept for the project."""
 
     def present_path(self, path: str, written: int) -> str:
         """Where the project folder is now that was at `path` at that time, in nanoseconds."""
@@ -54,9 +53,10 @@ def claimants(store: Store) -> list[Claimant]:
     return found
 
 
-def signs(store: Store) -> object:
-    """Changes when the project is replaced by another. Quick enough for every use."""
-    return inode_of(store.project), file_stamp(f"{store.local}/identity")
+def signs(store: Store, known: Identity) -> object:
+    """Changes when another project takes this path, or something is first kept. Quick."""
+    marks = file_stamp(f"{store.local}/identity")
+    return inode_of(store.project), marks, marks or inode_of(known.folder)
 
 
 def identify(store: Store, *, claim: bool) -> Identity:

@@ -38,20 +38,19 @@ class Owner:
     """For git's directory, where the project lies in a worktree. None for a project folder."""
     stays: list[Stay]
     """Oldest first."""
-    marked: bool = False
+    marked: int = 0
+    """The inode of the folder that holds its mark, once it has one."""
 
     @property
     def now(self) -> Stay:
         return self.stays[-1]
 
 
-@dataclass
 class Claimant:
     """A directory as it is found, which may be an owner."""
 
-    path: Path
-    marks_folder: Path
-    within: str | None = None
+    def __init__(self, path: Path, marks_folder: Path, within: str | None = None) -> None:
+        self.path, self.marks_folder, self.within = path, marks_folder, within
 
     @cached_property
     def birth(self) -> Birth:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import time
 from collections.abc import Iterator
@@ -13,11 +14,12 @@ from pathlib import Path
 
 from attic.errors import AtticError
 from attic.private import make_private_folder
+from attic.store import history
 from attic.store.files import digest
 from attic.store.layout import Store, cache_of
 from attic.store.locking import local_folder, os_lock
 from attic.user import upgrade
-from attic.user.birth import Birth, birth_of, find_near
+from attic.user.birth import Birth, birth_of, find_near, inode_of
 from attic.user.identity import Identity
 from attic.user.owners import Claimant, Owner, Stay, projects_home, read_owners, write_owners
 
@@ -66,13 +68,13 @@ class _Search:
                 claimant.marks_folder.mkdir(exist_ok=True)
                 self._drop_copied_marks(claimant)
                 (claimant.marks_folder / f"{self.folder.name}.{owner.token}").open("x").close()
-                owner.marked = True
+                owner.marked = inode_of(claimant.marks_folder)
         write_owners(self.folder, self.owners)
         for stray in self._strays:
-            upgrade.move_kept(stray, self.folder)
+            upgrade.merge(stray, self.folder)
         if usurper := self._usurper:
             theirs = self._unused_folder(usurper.path, usurper.birth, None)
-            upgrade.move_kept(self.folder, theirs, since=usurper.since)
+            _move_kept(self.folder, theirs, usurper.since)
         for path in self._left:  # it holds the notes' words, where `redact` would not look
             shutil.rmtree(cache_of(Path(path), self._store.settings), ignore_errors=True)
 
@@ -98,25 +100,28 @@ class _Search:
         if not (owner := self._owner_for(claimant, owners)):
             return False
         if claimant.within is not None:
-            return claimant.within == "." or not any(map(self._has_made_way, owners))
+            return not any(map(self._has_made_way, owners))
         # A folder that has lost both its store and its repository holds another project.
         was_in_git = any(each.within is not None for each in owners)
         in_same_git = any(self._owner_for(each, owners) for each in self._claimants[1:])
         return self._holds(claimant, owner) or in_same_git or not (was_in_git and owner.marked)
 
     def _has_made_way(self, owner: Owner) -> bool:
-        """Whether this is a subfolder that was where the project is, and is now elsewhere."""
+        """Whether its store was at the project's path, and is now in another subfolder."""
         project = self._store.project
         if owner.within is not None or all(stay.path != str(project) for stay in owner.stays):
             return False
-        return find_near(Path(owner.now.path), owner.now.birth) not in (None, project)
+        now = find_near(Path(owner.now.path), owner.now.birth)
+        is_worktree = now and self._claimants[-1].within == "." and (now / ".git").exists()
+        return now not in (None, project) and not is_worktree
 
     def _owner_for(self, claimant: Claimant, owners: list[Owner]) -> Owner | None:
         for owner in reversed(owners):
             if owner.within != claimant.within:
                 continue
             if claimant.birth.time:
-                is_same = any(stay.birth == claimant.birth for stay in owner.stays)
+                stays = owner.stays if self._holds(claimant, owner) else [owner.now]
+                is_same = any(stay.birth == claimant.birth for stay in stays)
             else:
                 here = owner.now.path == str(claimant.path) and owner.now.birth == claimant.birth
                 is_same = here and not owner.marked
@@ -133,9 +138,10 @@ class _Search:
         there = Claimant(old, old / claimant.marks_folder.relative_to(claimant.path))
         if old.resolve() != claimant.path and any(t == owner.token for _, t in there.marks()):
             return True
-        if claimant.within is None or old.name != ".git":
-            return find_near(old, owner.now.birth) is not None
-        return find_near(old.parent, owner.now.birth) is not None
+        if claimant.within is not None:
+            return find_near(old.parent if old.name == ".git" else old, owner.now.birth) is not None
+        is_same_store = inode_of(claimant.marks_folder) == owner.marked  # moved out of its folder
+        return not is_same_store and find_near(old, owner.now.birth) is not None
 
     def _unrecorded(self) -> Path:
         for name in self._marked_names():
@@ -160,6 +166,7 @@ class _Search:
             self.owners.append(owner := _new_owner(claimant.within, [stay]))
         elif (owner.now.path, owner.now.birth) != (stay.path, stay.birth):
             self._move(owner, stay)
+            owner.marked = inode_of(claimant.marks_folder) or owner.marked
         return owner
 
     def _move(self, owner: Owner, stay: Stay) -> None:
@@ -210,6 +217,15 @@ class _Search:
             for owner in read_owners(self.home / name):
                 if (owner.token, owner.within) == (token, claimant.within):
                     (claimant.marks_folder / f"{name}.{token}").unlink()
+
+
+def _move_kept(source: Path, target: Path, since: int) -> None:
+    """Writes, drafts and unsaved text from that time on, which is in their names."""
+    for kind in (history.HISTORY, history.DRAFTS, history.UNSAVED):
+        for path in history.files_in(source / kind):
+            if max(map(int, re.findall(r"[0-9]{19}", path.name)), default=0) >= since:
+                make_private_folder(target / kind)
+                os.replace(path, target / kind / path.name)
 
 
 def _new_owner(within: str | None, stays: list[Stay]) -> Owner:

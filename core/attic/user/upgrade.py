@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -14,7 +13,7 @@ from attic.private import make_private_folder
 from attic.store import history
 from attic.store.events import Event
 from attic.store.files import read_bytes
-from attic.store.layout import Store, name_by_path
+from attic.store.layout import FOLDER, LOCAL, Store, name_by_path
 from attic.store.repository import was_cloned, worktree_tops
 from attic.user.birth import birth_of
 from attic.user.owners import FILE, Claimant, Stay, projects_home, read_owners
@@ -28,7 +27,7 @@ def inherited(
 ) -> tuple[list[Path], list[list[Stay]]] | None:
     """The project's folders, the one to go on with first; and where each worktree has been."""
     own = _folder_by_path(store)
-    strays = dict(_strays(store, own))
+    strays = {} if claimants[0].marks() else dict(_strays(store, own))
     folders = sorted(strays, key=_last_change, reverse=True)
     if _is_free(own) and _is_own(store, own, claimants, has_moved=bool(strays)):
         folders.insert(0, own)
@@ -37,11 +36,7 @@ def inherited(
     birth = claimants[0].birth
     paths = dict.fromkeys([*strays.values(), str(store.project)])
     stays = [[Stay(path, 0, birth) for path in paths]]
-    if store.repository and claimants[1:]:
-        for top in worktree_tops(store.repository):
-            sibling = top / str(claimants[1].within)
-            if sibling != store.project and sibling.is_dir():
-                stays.append([Stay(str(sibling), 0, birth_of(sibling))])
+    stays += [[Stay(str(each), 0, birth_of(each))] for each in _siblings(store, claimants)]
     return folders, stays
 
 
@@ -51,13 +46,12 @@ def has_damaged_record(folder: Path, store: Store) -> bool:
     return is_damaged and _was_written_from(folder, store)
 
 
-def move_kept(source: Path, target: Path, since: int = 0) -> None:
-    """Writes, drafts and unsaved text from that time on. Raises OSError."""
-    for kind in (history.HISTORY, history.DRAFTS, history.UNSAVED):
-        for path in history.files_in(source / kind):
-            if max(map(int, re.findall(r"[0-9]{19}", path.name)), default=0) >= since:
-                make_private_folder(target / kind)
-                os.replace(path, target / kind / path.name)
+def merge(stray: Path, folder: Path) -> None:
+    """Where both have a file, as for snoozes, the folder's own stays in use. Raises OSError."""
+    for path in list(stray.rglob("*")):
+        if path.is_file() and not (target := folder / path.relative_to(stray)).exists():
+            make_private_folder(target.parent)
+            os.replace(path, target)
 
 
 def _folder_by_path(store: Store) -> Path:
@@ -65,6 +59,12 @@ def _folder_by_path(store: Store) -> Path:
     label = home.parent.name if home.name == ".git" else home.name
     within = store.project.relative_to(store.code_root)
     return projects_home(store.settings) / name_by_path(label, home / within)
+
+
+def _siblings(store: Store, claimants: list[Claimant]) -> list[Path]:
+    tops = worktree_tops(store.repository) if store.repository and claimants[1:] else []
+    projects = (top / str(claimants[1].within) for top in tops)
+    return [each for each in projects if each != store.project and each.is_dir()]
 
 
 def _is_free(folder: Path) -> bool:
@@ -78,7 +78,9 @@ def _is_own(store: Store, folder: Path, claimants: list[Claimant], *, has_moved:
     holds_its_notes = any(_holds(store, event) for event in _newest(folder))
     if has_moved and not holds_its_notes:
         return False
-    if _first_write(store.local) or claimants[-1].birth.time <= _last_change(folder):
+    worktrees = (store.project, *_siblings(store, claimants))
+    was_used = any(_first_write(each / FOLDER / LOCAL) for each in worktrees)
+    if was_used or claimants[-1].birth.time <= _last_change(folder):
         return True
     return holds_its_notes and not (store.repository and was_cloned(store.repository))
 
@@ -94,8 +96,8 @@ def _strays(store: Store, own: Path) -> Iterator[tuple[Path, str]]:
     for folder in history.files_in(own.parent):
         if folder == own or not _is_free(folder):
             continue
-        for event in _newest(folder, first - _CLOCK_TICK_NS, last + _CLOCK_TICK_NS):
-            there = Path(event.project) / store.local.relative_to(store.project)
+        for event in _newest(folder, first, last + _CLOCK_TICK_NS):
+            there = Path(event.project, FOLDER, LOCAL)
             # If the original is still there, this is a copy.
             is_left = there == store.local or not 0 < _first_write(there) <= int(event.id)
             if is_left and _holds(store, event):

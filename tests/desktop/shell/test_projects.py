@@ -174,3 +174,11 @@ def test_the_list_takes_the_keys_once_it_has_rows(start, folder):
     folder.attic.stash("Two.", title="Second")
     user.until(lambda: len(user.titles) == 2)
     assert user.list.hasFocus()
+
+
+def test_a_moved_project_takes_its_own_place_in_the_list(user, project, other, tmp_path):
+    user.window.projects.open(other.path)
+    user.settle()
+    moved = other.path.rename(tmp_path / "moved")
+    user.window.projects.open(moved)
+    user.until(lambda: listed() == (project.path, moved))
