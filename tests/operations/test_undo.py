@@ -142,3 +142,17 @@ def test_large_notes_do_not_flush_the_earlier_versions_of_a_small_one(folder, mo
         folder.attic.stash("word " * 4000, slug=slug)
     assert len(versions.log(folder.store)) < 8
     assert [each.action for each in versions.versions(folder.store, "small")] == ["edit", "stash"]
+
+
+def test_a_write_that_left_the_history_is_not_passed_over(folder, monkeypatch):
+    monkeypatch.setattr(history, "MOST_BYTES", 100_000)
+    folder.attic.stash("One", slug="keep")
+    folder.attic.stash("word " * 4000, slug="big")
+    for number in range(4):
+        folder.attic.edit("big", title=str(number))
+    monkeypatch.setattr(history, "MOST_BYTES", 10**9)
+    for _ in versions.log(folder.store)[1:]:
+        undo(folder.store)
+    with pytest.raises(NotFound, match="no longer in the history"):
+        undo(folder.store)
+    assert live(folder) == ["big", "keep"]

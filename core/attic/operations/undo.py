@@ -41,7 +41,7 @@ def _by_id(store: Store, event_id: str) -> Event:
 
 def _latest(write: Transaction) -> Event:
     """Raises, rather than pass over a write that cannot be taken back."""
-    store, undone = write.store, set()
+    store, undone, last_dropped = write.store, set(), history.last_dropped(write.store)
     if write.follows_failure:
         raise NotFound(f"The last write was interrupted before it changed anything. {_BY_ID}")
     for path, event in history.entries(store):
@@ -49,6 +49,8 @@ def _latest(write: Transaction) -> Event:
             raise StorageError(f"The record of the last write, {path}, is damaged. {_BY_ID}")
         if event.project != str(store.project) or event.id in undone:
             continue
+        if event.id < last_dropped:
+            raise NotFound(f"The last write is no longer in the history. {_BY_ID}")
         undone.add(event.undoes)
         if event.action == "undo":
             continue

@@ -22,6 +22,7 @@ from attic.store.layout import FOLDER, LOCAL, Store
 from attic.store.locking import local_folder
 from attic.store.note import slug_of
 from attic.store.reading import note_keys
+from attic.store.tables import read_table, write_table
 
 MOST_WRITES = 5000
 MOST_BYTES = 200 * MEGABYTE
@@ -30,6 +31,7 @@ WRITING = "writing"
 DRAFTS = "drafts"
 UNSAVED = "unsaved"
 
+_DROPPED = "dropped.json"
 _LARGEST_WRITE = 2000 * MEGABYTE
 # The size is in the name so that checking the bound needs no more than a listing.
 _NAME = re.compile(r"[0-9]{19}-[0-9]{1,12}\.log")
@@ -46,12 +48,21 @@ def record(store: Store, event: Event, kind: str = HISTORY) -> Path:
 def begin(store: Store, event: Event) -> tuple[Path, Event]:
     """Log a write that is about to be made. Its id comes last even if the clock was set back."""
     with suppress(OSError):
-        folder = store.data_dir / HISTORY
-        names = sorted(filter(_NAME.fullmatch, os.listdir(folder)), reverse=True)
+        names = _trim(store, store.data_dir / HISTORY)
         if names and event.id <= names[0][:19] < "9":
             event = event._replace(id=str(int(names[0][:19]) + os.getpid()))
-        _trim(store, folder, names)
-    return record(store, event, WRITING), event
+    path = record(store, event, WRITING)
+    if _is_local(path):
+        with suppress(OSError, StorageError):
+            _trim(store, _subfolder(store.local / HISTORY))
+    return path, event
+
+
+def last_dropped(store: Store) -> str:
+    """The id of this worktree's newest write that a full history gave up, if any."""
+    dropped = read_table(store.data_dir / _DROPPED, 1)
+    paths = store.identity.paths_of(store.project)
+    return max(str(dropped.get(path, "")) for path in paths)
 
 
 def finish(path: Path) -> None:
@@ -244,18 +255,27 @@ def _collect_local(store: Store) -> None:
                 path.unlink()
 
 
-def _trim(store: Store, folder: Path, names: list[str]) -> None:
+def _trim(store: Store, folder: Path) -> list[str]:
+    """Returns the names that it found, newest first."""
+    names = sorted(filter(_NAME.fullmatch, os.listdir(folder)), reverse=True)
     sizes = [int(name[20:-4]) for name in names]
     if len(names) < MOST_WRITES and sum(sizes) <= MOST_BYTES:
-        return
+        return names
     from attic.store.retention import Logged, surplus
 
     paths = [folder / name for name in names]
     logged = [Logged(p, size, _outline(store, p)) for p, size in zip(paths, sizes, strict=True)]
     present = set(map(slug_of, note_keys(store)))
     # Choosing opens every file, so make room for many writes at once.
-    for path in surplus(logged, present, MOST_WRITES * 9 // 10, MOST_BYTES * 9 // 10):
-        path.unlink(missing_ok=True)
+    going = set(surplus(logged, present, MOST_WRITES * 9 // 10, MOST_BYTES * 9 // 10))
+    dropped = read_table(store.data_dir / _DROPPED, 1)
+    for path, _, found in logged:
+        if path in going:
+            path.unlink(missing_ok=True)
+            if found and os.path.isdir(found.project):
+                dropped[found.project] = max(path.name[:19], str(dropped.get(found.project, "")))
+    write_table(store.data_dir / _DROPPED, 1, dropped)
+    return names
 
 
 def _outline(store: Store, path: Path) -> Outline | None:
