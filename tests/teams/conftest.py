@@ -20,7 +20,7 @@ def clone(tmp_path):
 def hide_attic(monkeypatch, tmp_path):
     """Call it to take `attic` off PATH, or to put a script of that name in its place."""
 
-    def hide(impostor=None):
+    def hide(impostor=None, *, installed=False):
         folders = [
             folder
             for folder in os.environ["PATH"].split(os.pathsep)
@@ -30,5 +30,8 @@ def hide_attic(monkeypatch, tmp_path):
             Project(tmp_path / "bin").write("attic", impostor).chmod(0o755)
             folders.insert(0, str(tmp_path / "bin"))
         monkeypatch.setenv("PATH", os.pathsep.join(folders))
+        if not installed:
+            for name, value in (("COUNT", "1"), ("KEY_0", "attic.program"), ("VALUE_0", "gone")):
+                monkeypatch.setenv(f"GIT_CONFIG_{name}", value)
 
     return hide

@@ -7,6 +7,9 @@ import pytest
 import yaml
 
 from attic.errors import InvalidInput, StorageError
+from attic.teams.blocks import put_block
+from attic.teams.checkup import check_problems
+from attic.teams.hooks import script
 from attic.teams.setup import remove, set_up
 from attic.teams.workflow import source_from_metadata
 from tests.fake_tokens import token
@@ -148,6 +151,59 @@ def test_hooks_do_nothing_without_attic(project, hide_attic, impostor):
     hide_attic(impostor)
     assert not stops_a_leak(project)
     project.git("switch", "--create", "side")
+
+
+@pytest.mark.parametrize("impostor", [None, "#!/bin/sh\nexit 0\n"])
+def test_the_check_runs_whatever_is_on_the_path(project, hide_attic, impostor):
+    set_up(project.store)
+    hide_attic(impostor, installed=True)
+    assert stops_a_leak(project)
+
+
+def faults(project):
+    problems = project.json("doctor")["problems"]
+    return [each["msg"] for each in problems if each["code"] == "commit-check"]
+
+
+def test_a_replaced_hook_is_reported_and_made_up_for(project):
+    assert faults(project) == []
+    set_up(project.store)
+    assert faults(project) == []
+    project.write(HOOK, "#!/bin/sh\n")
+    assert "not in" in faults(project)[0]
+    assert stops_a_leak(project)
+
+
+@pytest.mark.parametrize("harm", ["old", "not executable", "other folder", "program gone"])
+def test_a_check_that_may_not_run_is_reported_until_the_next_setup(project, harm):
+    set_up(project.store)
+    if harm == "old":
+        put_block(project.path / HOOK, "command -v attic && attic git check\n")
+    elif harm == "not executable":
+        (project.path / HOOK).chmod(0o644)
+    elif harm == "other folder":
+        project.git("config", "core.hooksPath", ".githooks")
+    else:
+        project.git("config", "attic.program", "gone")
+    assert len(check_problems(project.store)) == 1
+    set_up(project.store)
+    assert check_problems(project.store) == []
+
+
+@pytest.mark.parametrize(
+    ("own", "hook"), [(None, "pre-commit"), ("pre-commit:\n  parallel: true\n", "commit-msg")]
+)
+def test_lefthook_gets_the_check_in_the_settings_of_this_clone(project, own, hook):
+    project.commit(files={"lefthook.yml": "pre-commit: {}\n"})
+    if own:
+        project.write("lefthook-local.yml", own)
+    before = snapshot(project)
+    set_up(project.store)
+    assert "lefthook" not in project.git("status", "--porcelain")
+    job = yaml.safe_load(project.read("lefthook-local.yml"))[hook]["commands"]["attic"]["run"]
+    assert job == script("pre-commit")
+    remove(project.store)
+    assert snapshot(project) == before
 
 
 def test_the_hook_stays_while_another_project_needs_it(project):

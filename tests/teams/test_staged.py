@@ -101,3 +101,11 @@ def test_half_of_a_switch_to_a_derived_index(shared):
     assert codes(shared) == [(".attic/INDEX.md", "no-index")]
     shared.git("add", ".attic")
     assert codes(shared) == []
+
+
+def test_any_file_in_the_store_is_checked_for_credentials(repo):
+    repo.attic.stash("Fine.", slug="pool")
+    repo.write(".attic/items/pool.md.orig", f"Use {token()}")
+    (repo.path / ".attic/chart.png").write_bytes(b"\x89PNG\0\xff")
+    repo.git("add", "--all")
+    assert [each.path for each in check_staged(repo.store)] == [".attic/items/pool.md.orig"]

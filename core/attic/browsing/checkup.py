@@ -24,10 +24,12 @@ class Finding(NamedTuple):
 
 def check_up(stores: Iterable[Store]) -> list[Finding]:
     from attic.health.doctor import examine
+    from attic.teams.checkup import check_problems
 
     findings = []
     for store in stores:
-        problems, slugs = examine(store), [slug_of(key) for key in note_keys(store)]
+        problems = [*examine(store), *check_problems(store)]
+        slugs = [slug_of(key) for key in note_keys(store)]
         dangling = [problem for problem in problems if problem.target][:_MOST_GUESSES]
         guesses = {problem: _likely(problem, slugs) for problem in dangling}
         findings += [Finding(store, problem, guesses.get(problem)) for problem in problems]

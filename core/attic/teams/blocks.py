@@ -28,6 +28,10 @@ def has_block(path: Path) -> bool:
     return not path.is_symlink() and bool(_BLOCK.search(read_bytes(path) or b""))
 
 
+def is_all_ours(path: Path, first_line: str) -> bool:
+    return _BLOCK.sub(b"", read_bytes(path) or b"") == first_line.encode()
+
+
 def put_block(path: Path, lines: str, *, first_line: str = "") -> bool:
     """Add or update the block, making the file if need be. Returns whether anything changed."""
     old = read_bytes(path)

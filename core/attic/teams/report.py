@@ -33,10 +33,10 @@ class Log:
     steps: list[Step] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
-    def did(self, message: str, path: Path) -> None:
+    def did(self, message: str, path: Path, *, shared: bool = True) -> None:
         top = self.repository.top
         inside = path.is_relative_to(top)
-        shared = inside and not path.is_relative_to(self.repository.common_dir)
+        shared = shared and inside and not path.is_relative_to(self.repository.common_dir)
         self.steps.append(
             Step(message, (path.relative_to(top) if inside else path).as_posix(), shared)
         )

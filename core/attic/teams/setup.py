@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shutil
 from pathlib import Path
 
 from attic.errors import InvalidInput, storage_errors
@@ -15,12 +14,11 @@ from attic.store.text import counted
 from attic.store.transaction import writing
 from attic.teams import workflow
 from attic.teams.blocks import drop_block, has_block, put_block, remove_if_empty
-from attic.teams.clone import ATTRIBUTES, remove_from_clone, set_up_clone
+from attic.teams.clone import ATTRIBUTES, ATTRIBUTES_FILE, remove_from_clone, set_up_clone
 from attic.teams.deriving import save_listings_in_notes
 from attic.teams.git import git, git_entries, repository_of
 from attic.teams.report import Log, Setup
 
-_ATTRIBUTES_FILE = ".gitattributes"
 # Git has just run, perhaps within the same tick of a coarse file clock as our last write.
 _CLOCK_TICK_NS = 2_000_000_000
 
@@ -56,10 +54,6 @@ def set_up(
             path.parent.mkdir(parents=True, exist_ok=True)
             write_atomic(path, workflow_text.encode())
             log.did("Wrote the pull request workflow", path)
-    if not shutil.which("attic"):
-        log.warnings.append(
-            "`attic` is not on PATH: the hooks and the driver stay idle until it is."
-        )
     return log.result(store)
 
 
@@ -101,7 +95,7 @@ def refresh(store: Store) -> None:
 
 def _attribute_files(store: Store) -> dict[Path, str]:
     return {
-        store.root / folder / _ATTRIBUTES_FILE: "".join(
+        store.root / folder / ATTRIBUTES_FILE: "".join(
             f"/{pattern} merge={driver}\n" for pattern, driver in rules
         )
         for folder, rules in ATTRIBUTES.items()
@@ -129,7 +123,7 @@ def _track_again(store: Store) -> None:
 def _other_project(repository: Repository) -> Path | None:
     """A project in this repository that is still set up."""
     top = repository.top
-    pattern = f":(glob)**/{FOLDER}/{_ATTRIBUTES_FILE}"
+    pattern = f":(glob)**/{FOLDER}/{ATTRIBUTES_FILE}"
     found = git_entries(
         top, "ls-files", "--cached", "--others", "--exclude-standard", "--", pattern
     )

@@ -86,8 +86,7 @@ def _entries(root: str, listed: list[str], *, blob_field: int) -> dict[str, _Ent
     for line in listed:
         details, _, path = line.partition("\t")
         name, fields = path.removeprefix(root), details.split()
-        if name == IGNORE_FILE or name.lower().endswith(".md"):
-            entries[name] = _Entry(fields[0], fields[blob_field])
+        entries[name] = _Entry(fields[0], fields[blob_field])
     return entries
 
 
@@ -101,6 +100,8 @@ def _examined(
     read = _read(top, wanted)
     gitignore = read.pop(IGNORE_FILE, b"")
     derived = isinstance(gitignore, bytes) and ignores_listings(gitignore)
+    # An editor's backup of a note is no note, but it can hold what was taken out of one.
+    others = {name for name in read if not name.lower().endswith(".md")}
     contents = dict.fromkeys(filter(is_note_key, entries), b"") | read
     unindexed = not derived and INDEX not in entries and any(map(is_note_key, entries))
     errors = [Problem("error", "no-index", INDEX, _NO_INDEX)] if unindexed else []
@@ -108,6 +109,7 @@ def _examined(
         problem
         for problem in check_contents(contents, index=not derived and INDEX in entries)
         if problem.level == "error" and (problem.file in changed or problem.code in INDEX_CODES)
+        if problem.file not in others or problem.code == "credential"
     ]
 
 

@@ -1,6 +1,6 @@
 # Joined into one line of git config. Status 3 is a conflict, written with both sides. After any
 # other failure, a missing `attic` included, git's own merge runs, so their side is never dropped.
-command -v attic >/dev/null 2>&1 && attic git merge -- %O %A %B %P;
+[ -n "$attic" ] && "$attic" git merge -- %O %A %B %P;
 case $? in
     0) ;;
     3) exit 1;;

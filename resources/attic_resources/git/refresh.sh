@@ -1,3 +1,3 @@
-if command -v attic >/dev/null 2>&1; then
-    attic git refresh </dev/null >/dev/null 2>&1 || true
+if [ -n "$attic" ]; then
+    "$attic" git refresh </dev/null >/dev/null 2>&1 || true
 fi

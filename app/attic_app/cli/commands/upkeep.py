@@ -30,7 +30,9 @@ def validate_store(session: Session) -> int:
 @command("attic doctor", "attic doctor --fix", name="doctor")
 @click.option("--fix", is_flag=True, help="Make the repairs that lose nothing.")
 def examine(session: Session, fix: bool) -> int:
-    """Validate, look for twins and leftovers, and repair."""
+    """Validate, look for twins, leftovers and a lost commit check, and repair."""
+    from attic.teams.checkup import check_problems
+
     with session.err.progress("Checking") as progress:
         problems: Sequence[Problem] = doctor.examine(session.store, progress)
     fixed: Sequence[Problem] = ()
@@ -40,6 +42,7 @@ def examine(session: Session, fix: bool) -> int:
     for problem in () if session.json else fixed:
         place = Styled(f".attic/{problem.file}", "name")
         session.out.line(Styled("fixed   ", "good"), place, f": {problem.message}")
+    problems = [*problems, *check_problems(session.store)]
     return _report(session, problems, {"fixed": list(map(replies.problem, fixed))})
 
 
