@@ -1,7 +1,7 @@
 import pytest
 
 from attic import Settings
-from attic.capture.inbox import file_note, merge_note, move_note
+from attic.capture.inbox import bring_back, file_note, merge_note, move_note
 from attic.capture.kept import keep_text, kept_text
 from attic.capture.places import Places, personal_folder
 from attic.capture.saving import capture
@@ -112,8 +112,21 @@ def test_moving_cites_the_new_project_and_overwrites_nothing(shop, folder):
     moved = shop.attic.note("pool-2")
     assert (moved.tags, moved.files, moved.source_url) == ((), ("db.py",), "https://a.org/x")
     assert shop.attic.note("pool").body == "Another."
-    assert folder.attic.note("pool").archived
+    assert list(folder.path.rglob("*.md")) == []
     assert shop.json("validate")["ok"]
+
+
+def test_a_moved_capture_leaves_nothing_to_commit_and_can_be_brought_back(shop, folder):
+    shop.attic.stash("Another.", title="Limits")
+    shop.commit()
+    note = shop.attic.stash("Private.", title="Salary", why="of the review", tags=["inbox"]).note
+    written = move_note(shop.store, note.key, folder.store)
+    assert shop.git("status", "--porcelain") == ""
+    assert "of the review" in folder.read(".attic/DECISIONS.md")
+    bring_back(written)
+    assert shop.attic.note("salary").version == note.version
+    assert "of the review" in shop.read(".attic/DECISIONS.md")
+    assert list(folder.path.rglob("*.md")) == []
 
 
 def test_merging_is_one_write_and_keeps_the_baseline_of_each_citation(shop):
@@ -133,11 +146,14 @@ def test_merging_is_one_write_and_keeps_the_baseline_of_each_citation(shop):
         merge_note(shop.store, key, shop.store, key)
 
 
-def test_merging_across_projects_archives_only_once_the_text_has_arrived(shop, folder):
+def test_merging_across_projects_removes_only_once_the_text_has_arrived(shop, folder):
     shop.attic.stash("Read me.", title="Limits")
     key = jot(folder, "Ten is too few").key
     with pytest.raises(NotFound):
         merge_note(folder.store, key, shop.store, "absent")
-    merge_note(folder.store, key, shop.store, "limits")
+    written = merge_note(folder.store, key, shop.store, "limits")
     assert shop.attic.note("limits").body.count("Ten is too few") == 1
-    assert folder.attic.note("ten-is-too-few").archived
+    assert list(folder.path.rglob("*.md")) == []
+    bring_back(written)
+    assert shop.attic.note("limits").body == "Read me."
+    assert folder.attic.note("ten-is-too-few").tags == ("inbox",)

@@ -1,20 +1,23 @@
-"""Clearing the inbox. A note that moves or merges leaves its old self in the archive."""
+"""Clearing the inbox. A merged note goes to the archive, unless it has left for another project."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 
 from attic.capture.places import INBOX
+from attic.capture.removing import put_back, take_out
 from attic.errors import InvalidInput
 from attic.freshness.baselines import anchors_of, header_for, refuse_newer_anchors
 from attic.freshness.citing import baseline_for_stash, pinned
 from attic.freshness.workspace import Workspace
-from attic.operations.archive import archive, moved_key, unarchived
+from attic.operations.archive import moved_key, unarchived
 from attic.operations.edit import retag
+from attic.operations.undo import undo
 from attic.store.dates import today
 from attic.store.document import Document
 from attic.store.fields import refuse_conflicted
 from attic.store.header_values import Value
+from attic.store.index_files import read_decisions, unlogged_decisions
 from attic.store.layout import ARCHIVE, ITEMS, Store
 from attic.store.naming import free_slug
 from attic.store.note import Note
@@ -43,9 +46,10 @@ def move_note(store: Store, name: str, target: Store) -> Written:
             found = baseline_for_stash(target, None, (), note.body, base=None, auto=True)
             values |= {"files": None, "anchors": None, **found.header}
         slug = free_slug(note.slug, lambda slug: find_key(target, slug))
-        write.stage(None, document.with_values(values), f"{ITEMS}/{slug}.md")
+        new = write.stage(None, document.with_values(values), f"{ITEMS}/{slug}.md")
+        write.decision = next(iter(unlogged_decisions(read_decisions(target), [new])), None)
         arrived = write.commit(list_last=True)
-    return [(target, arrived), (store, archive(store, [note.key], "move"))]
+    return [(target, arrived), (store, take_out(store, note, "move"))]
 
 
 def merge_note(store: Store, name: str, target: Store, into: str) -> Written:
@@ -55,7 +59,7 @@ def merge_note(store: Store, name: str, target: Store, into: str) -> Written:
         with writing(target, "merge") as write:
             _stage_merge(write, note, into, cites=_same_code(store, target))
             merged = write.commit(list_last=True)
-        return [(target, merged), (store, archive(store, [note.key], "merge"))]
+        return [(target, merged), (store, take_out(store, note, "merge"))]
     with writing(store, "merge") as write:
         opened = write.open(name)
         if find_key(store, into) == opened.note.key:
@@ -63,6 +67,15 @@ def merge_note(store: Store, name: str, target: Store, into: str) -> Written:
         _stage_merge(write, opened.note, into, cites=True)
         write.stage(opened, opened.document, moved_key(store, opened.note.key, ARCHIVE))
         return [(store, write.commit(list_last=True))]
+
+
+def bring_back(written: Written) -> Written:
+    """Take back a move or merge into another project, and leave nothing of it there."""
+    (target, (arrived,)), (store, (taken,)) = written
+    returned = put_back(store, taken)
+    if arrived.previous:
+        return [(store, returned), (target, undo(target, arrived.event))]
+    return [(store, returned), (target, take_out(target, arrived.note, "undo"))]
 
 
 def _stage_merge(write: Transaction, note: Note, into: str, *, cites: bool) -> None:

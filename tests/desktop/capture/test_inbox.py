@@ -52,10 +52,12 @@ def test_personal_captures_show_beside_any_project_and_move_into_it(start, shop,
     user.press("M", "Return")
     personal = Project(personal_folder(user.services.settings))
     assert (shop.attic.note("from-nowhere").tags, waiting(user)) == ((), [])
-    assert personal.attic.note("from-nowhere").archived
+    assert list(personal.path.rglob("from-nowhere.md")) == []
     user.press("Ctrl+Z")
     user.until(lambda: waiting(user) == ["From nowhere"])
-    assert shop.attic.note("from-nowhere").archived
+    assert list(shop.path.rglob("from-nowhere.md")) == []
+    catalog = user.window.inbox.projects[str(shop.store.project)].catalog
+    user.until(lambda: not any("from-nowhere" in key for key in catalog.entries))
 
 
 def test_a_write_that_fails_leaves_the_capture_in_the_list(user, shop):

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from attic.browsing.entry import Entry
 from attic.browsing.jumping import best_named
-from attic.capture.inbox import Written, file_note, merge_note, move_note
+from attic.capture.inbox import Written, bring_back, file_note, merge_note, move_note
 from attic.capture.places import INBOX, Places, open_place
 from attic.capture.saving import list_personal
 from attic.operations.archive import archive
@@ -113,24 +114,50 @@ class Clearing:
     ) -> None:
         """All of them are one step of undo."""
         services, projects, done = self._services, self._inbox.projects, list[Entry]()
+        waiting = {entry.address for entry in entries if entry.project in projects}
+        left: list[Written] = []
 
         def announce(entry: Entry, written: Written) -> None:
-            for place, (store, changes) in enumerate(written):
-                is_last = place == len(written) - 1
-                said = message.format(_named([*done, entry])) + ending if is_last else ""
-                services.announce(store, changes, said, joined=bool(done or place))
+            said = message.format(_named([*done, entry])) + ending
+            if len(written) > 1:
+                left.append(written)
+                self._show(written)
+            else:
+                services.announce(*written[0], said, joined=len(done) > len(left))
             done.append(entry)
-            self._ended(entry)
+            end(entry)
 
         def failed(entry: Entry, error: Exception) -> None:
-            self._ended(entry)
+            end(entry)
             services.report(error)
+
+        def end(entry: Entry) -> None:
+            self._ended(entry)
+            waiting.discard(entry.address)
+            if left and not waiting:
+                said = message.format(_named(done)) + ending
+                services.offer_undo(said, partial(self._bring_back, left))
 
         entries = [entry for entry in entries if entry.project in projects]
         self._started(entries)
         for entry in entries:
             write = partial(work, projects[entry.project].store, entry.key)
             services.background.write(write, partial(announce, entry), partial(failed, entry))
+
+    def _bring_back(self, left: Sequence[Written]) -> None:
+        def undone(written: Written) -> None:
+            self._show(written)
+            self._services.toast("Undone", "good")
+
+        for written in reversed(left):
+            self._services.background.write(partial(bring_back, written), undone)
+
+    def _show(self, written: Written) -> None:
+        """A note that left a project has no file there for the usual undo to work on."""
+        for store, changes in written:
+            self._services.announce(store, [replace(change, event=None) for change in changes])
+        if project := self._inbox.projects.get(str(written[-1][0].project)):
+            project.refresh()
 
 
 def _named(entries: Sequence[Entry]) -> str:
