@@ -33,9 +33,8 @@ def keep(store: Store, source: Source) -> None:
     """Best effort: an anchor is judged without its copy, only less precisely."""
     if source.data is None or source.binary or _holds_secret(source):
         return
-    folder = store.data_dir / FOLDER
     with suppress(OSError):
-        make_private_folder(folder)
+        make_private_folder(folder := store.claim_data_dir() / FOLDER)
         write_atomic(folder / f"{source.blob}{_PATH}", os.fsencode(source.path), durable=False)
         write_atomic(folder / source.blob, zlib.compress(source.data, 1), durable=False)
         if int(source.blob, 16) % _TRIM_EVERY == 0:

@@ -7,10 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from attic.freshness import snapshots
+from attic.freshness.workspace import Workspace
 from attic.health.leftovers import clear_leftover, leftover_problems
 from attic.health.legacy import legacy_problems, respelled
 from attic.health.problem import INDEX_CODES, Problem
 from attic.health.validate import Progress, check_contents, read_contents
+from attic.store.credentials.traces import names_a_secret
 from attic.store.document import Document
 from attic.store.index_files import index_line, without_markers
 from attic.store.layout import ARCHIVE, DECISIONS, INDEX, ITEMS, Store
@@ -33,7 +36,7 @@ class Repairs:
 
 
 def examine(store: Store, progress: Progress | None = None) -> list[Problem]:
-    """Errors first. Writes nothing."""
+    """Errors first. Writes nothing in the store."""
     contents = read_contents(store)
     problems = check_contents(contents, progress=progress)
     notes = []
@@ -42,7 +45,10 @@ def examine(store: Store, progress: Progress | None = None) -> list[Problem]:
             with suppress(ValueError):  # reported as unreadable above
                 notes.append(parse_note(key, data))
                 problems += legacy_problems(notes[-1], Document.from_bytes(data))
-    problems += [*_twins(notes), *_dangling_links(notes)]
+    problems = [*_secret_names(notes), *problems, *_twins(notes), *_dangling_links(notes)]
+    with Workspace(store) as workspace:
+        snapshots.sweep(store, workspace.tree)
+    snapshots.sweep_other_projects(store)
     return [*problems, *leftover_problems(store), *_read_only(store)]
 
 
@@ -69,6 +75,13 @@ def _read_only(store: Store) -> Iterator[Problem]:
             message = "You cannot write here, so notes can only be read. Check its permissions."
             yield Problem("warning", "read-only", folder, message)
             return
+
+
+def _secret_names(notes: Sequence[Note]) -> Iterator[Problem]:
+    for note in notes:
+        if names_a_secret(note.slug, note.title):
+            message = "Its file name holds what was redacted. `attic redact` renames it."
+            yield Problem("error", "credential", note.key, message, note.slug)
 
 
 def _twins(notes: Sequence[Note]) -> Iterator[Problem]:

@@ -2,25 +2,21 @@
 
 from __future__ import annotations
 
-import shutil
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import chain
-from pathlib import Path
 
-from attic.errors import StorageError
-from attic.operations.versions import versions
-from attic.search.sources import sibling_worktrees
-from attic.store import credentials, history, text
-from attic.store.events import Step, Version
-from attic.store.files import read_bytes, write_atomic
-from attic.store.layout import DECISIONS, INDEX, Store, cache_of
-from attic.store.note import slug_of
-from attic.store.transaction import Change, writing
-
-# A hook is cut at 100 characters, which can leave too little of a token to be recognised.
-_SHORTEST_FRAGMENT = 12
+from attic.errors import AtticError, storage_errors
+from attic.operations.scrubbing import renamed_key, scrub_user_data, scrubbed
+from attic.operations.versions import KeptVersion, versions
+from attic.settings import data_home
+from attic.store import credentials
+from attic.store.credentials.traces import Traces
+from attic.store.layout import DECISIONS, FOLDER, INDEX, Store
+from attic.store.naming import free_slug
+from attic.store.note import Note, slug_of
+from attic.store.reading import find_key, note_keys, parse_note, read_data
+from attic.store.transaction import Change, Opened, Transaction, writing
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,105 +25,87 @@ class Redaction:
     kinds: tuple[str, ...]
     """What was removed from the note, one entry for each place."""
     copies: int
-    """How many files of the history were rewritten."""
+    """How many files of the history, and of our other data, were cleaned."""
+    others: tuple[Change, ...] = ()
+    """Notes that held the same secret, or linked to a slug made from it."""
 
 
 def redact(store: Store, name: str) -> Redaction:
+    """The note may be one that only the history still has."""
     with writing(store, "redact") as write:
-        opened = write.open(name)
-        note, source = opened.note, opened.document.to_text()
-        findings = credentials.find(source)
-        past = versions(store, note.key)
-        scrubber = _Scrubber([source, note.listed_hook, *(each.text for each in past)])
-        data = scrubber.data(opened.document.to_bytes(), own=True) if findings else opened.data
-        write.stage_bytes(opened, data, hook=scrubber.text(note.listed_hook, own=True))
-        (change,) = write.commit()
-        titles = {f" · {each.title} · " for each in (note, *(kept.note for kept in past))}
-        write.rewrite(INDEX, lambda old: scrubber.lines(old, {f"items/{note.slug}.md)"}))
-        write.rewrite(DECISIONS, lambda old: scrubber.lines(old, titles))
-        copies = _scrub_history(store, note.slug, scrubber)
-    _drop_caches(store)
-    kinds = tuple(finding.kind for finding in findings)
-    return Redaction(replace(change, previous=change.note, event=None), kinds, copies)
+        past = versions(store, name)
+        opened = write.open(name) if find_key(store, name) or not past else None
+        note = opened.note if opened else past[0].note
+        source = opened.document.to_text() if opened else ""
+        traces = Traces([source, note.listed_hook, *(each.text for each in past)])
+        _choose_slugs(store, traces, note, past)
+        if opened:
+            _stage(write, traces, opened, own=True)
+        changes = _scrub_store(write, traces, [note, *(each.note for each in past)])
+        with storage_errors("clean the user data. Run `attic redact` again once it can be written"):
+            copies = scrub_user_data(store, note.slug, traces)
+    _scrub_personal(store, traces)
+    if not opened:
+        clean = parse_note(renamed_key(traces, note.key), scrubbed(traces, past[0].data, own=True))
+        changes.insert(0, Change("redact", clean, None, None))
+    kinds = [finding.kind for finding in credentials.find(source)]
+    kinds += ["credential in the file name"] if note.slug in traces.renamed else []
+    return Redaction(changes[0], tuple(kinds), copies, tuple(changes[1:]))
 
 
-def _drop_caches(store: Store) -> None:
-    """Each worktree's search index holds the note's words, even once the worktree is removed."""
-    projects = {Path(event.project) for _, event in history.events(store)}
-    projects.update(sibling.store.project for sibling in sibling_worktrees(store))
-    for project in {store.project, *projects}:
-        shutil.rmtree(cache_of(project, store.settings), ignore_errors=True)
+def _choose_slugs(store: Store, traces: Traces, note: Note, past: Sequence[KeptVersion]) -> None:
+    own = {each.slug: each.title for each in (*(kept.note for kept in past), note)}
+    slugs = dict.fromkeys([note.slug, *own, *map(slug_of, note_keys(store))])
+    taken = set(slugs)
+    for slug in slugs:
+        if (clean := traces.clean_slug(slug, own.get(slug, ""), own=slug in own)) != slug:
+            # An earlier name of the note becomes its present one, so that its versions stay one.
+            is_earlier = slug in own and slug != note.slug and not find_key(store, slug)
+            present = traces.renamed.get(note.slug, note.slug)
+            traces.renamed[slug] = present if is_earlier else free_slug(clean, taken.__contains__)
+            taken.add(traces.renamed[slug])
 
 
-class _Scrubber:
-    """Redacts the note's secrets wherever they stand, even cut short.
+def _stage(write: Transaction, traces: Traces, opened: Opened, *, own: bool) -> None:
+    adopted = opened.document.to_bytes()
+    clean = scrubbed(traces, adopted, own=own)
+    key, hook = renamed_key(traces, opened.note.key), opened.note.listed_hook
+    data = opened.data if clean == adopted else clean
+    write.stage_bytes(opened, data, key, traces.without(hook, own=own))
 
-    The rules are applied to the note's `own` text alone: another note may have been forced in.
-    """
 
-    def __init__(self, sources: Iterable[str]) -> None:
-        found = (
-            source[finding.start : finding.end]
-            for source in sources
-            for finding in credentials.find(source)
-        )
-        self._secrets = {secret for secret in found if len(secret) >= _SHORTEST_FRAGMENT}
+def _scrub_store(write: Transaction, traces: Traces, own: Sequence[Note] = ()) -> list[Change]:
+    store = write.store
+    for key in note_keys(store):
+        if own and key == own[0].key:
+            continue
+        with suppress(AtticError):  # `doctor` reports a note that cannot be read
+            data = read_data(store, key)
+            if slug_of(key) in traces.renamed or scrubbed(traces, data, own=False) != data:
+                _stage(write, traces, write.open_key(key, adopt_hook=False), own=False)
+    changes = write.commit()
+    marks = [f" · {each.title} · " for each in own] + [f"items/{e.slug}.md)" for e in own[:1]]
 
-    def text(self, source: str, *, own: bool) -> str:
-        source = credentials.redact(source) if own else source
-        for secret in self._secrets:
-            if secret[:_SHORTEST_FRAGMENT] in source:
-                source = credentials.redact(source, _fragments(source, secret))
-        return source
-
-    def lines(self, listing: str, marks: set[str]) -> str:
-        """A line with one of the `marks` is the note's own."""
+    def clean(listing: str) -> str:
         lines = listing.split("\n")
-        return "\n".join(self.text(line, own=any(m in line for m in marks)) for line in lines)
+        return "\n".join(traces.without(n, own=any(m in n for m in marks)) for n in lines)
 
-    def data(self, data: bytes, *, own: bool) -> bytes:
-        try:
-            source, encoding = text.decode(data)
-        except ValueError:
-            return data
-        clean = self.text(source, own=own)
-        return data if clean == source else text.encode(clean, encoding)
-
-    def step(self, step: Step, *, own: bool) -> Step:
-        before = step.before and Version(step.before.key, self.data(step.before.data, own=own))
-        after = Version(step.after.key, self.data(step.after.data, own=own))
-        return Step(before, after, self.text(step.hook, own=own))
+    for name in (INDEX, DECISIONS):
+        write.rewrite(name, clean)
+    return [_without_its_past(change) for change in changes]
 
 
-def _fragments(source: str, secret: str) -> list[credentials.Finding]:
-    found, end = [], 0
-    while (start := source.find(secret[:_SHORTEST_FRAGMENT], end)) >= 0:
-        fragment = source[start : start + len(secret)].partition("…")[0]
-        end = start + _SHORTEST_FRAGMENT
-        if secret.startswith(fragment):
-            end = max(end, start + len(fragment))
-            found.append(credentials.Finding("credential", 0, start, end))
-    return found
+def _without_its_past(change: Change) -> Change:
+    """A view needs only the old key, to drop it."""
+    key = (change.previous or change.note).key
+    return replace(change, previous=replace(change.note, key=key), event=None)
 
 
-def _scrub_history(store: Store, slug: str, scrubber: _Scrubber) -> int:
-    rewritten = 0
-    for path, event in chain(history.events(store), history.events(store, history.DRAFTS)):
-        steps = tuple(scrubber.step(step, own=_is_of(step, slug)) for step in event.steps)
-        decision = scrubber.text(event.decision, own=_is_of(event.steps[0], slug))
-        if (clean := event._replace(steps=steps, decision=decision)) != event:
-            history.rewrite(path, clean)
-            rewritten += 1
-    for path in history.kept_files(store, history.UNSAVED):
-        with suppress(StorageError):
-            data = read_bytes(path) or b""
-            # Refused text is named after its note. What was typed in the window names it inside.
-            own = path.name.rpartition("-")[0] == slug[:60] or f"/{slug}.md".encode() in data
-            if (clean_data := scrubber.data(data, own=own)) != data:
-                write_atomic(path, clean_data)
-                rewritten += 1
-    return rewritten
-
-
-def _is_of(step: Step, slug: str) -> bool:
-    return any(slug_of(version.key) == slug for version in (step.before, step.after) if version)
+def _scrub_personal(store: Store, traces: Traces) -> None:
+    """The personal attic is in user data, and is where many captures start."""
+    for root in data_home(store.settings).glob(f"*/{FOLDER}"):
+        personal = Store(root.parent, store.settings)
+        if personal.project != store.project:
+            with writing(personal, "redact") as write:
+                if _scrub_store(write, traces):
+                    scrub_user_data(personal, "", traces)

@@ -129,11 +129,16 @@ def undo_write(session: Session, event: str | None) -> None:
 @command("attic redact deploy-steps", name="redact")
 @click.argument("slug", shell_complete=complete_slug)
 def redact_note(session: Session, slug: str) -> None:
-    """Remove credentials from a note, its hook and its local history."""
+    """Remove credentials from a note, its name, and every copy that Attic keeps."""
     done = redact(session.store, slug)
     removed = f"Removed {counted(len(done.kinds), 'credential')} from"
     verb = removed if done.kinds else "Found no credential in"
-    session.reply_change(done.change, verb, redacted=done.kinds, historyFiles=done.copies)
+    others = [change.note.handle for change in done.others]
+    session.reply_change(
+        done.change, verb, redacted=done.kinds, historyFiles=done.copies, others=others
+    )
+    if others and not session.json:
+        session.out.line(f"It was also in {_named(others)}.")
     if (done.kinds or done.copies) and not session.json:
         session.out.line(
             f"Cleaned {counted(done.copies, 'file')} of the local history. "

@@ -180,7 +180,7 @@ class HealthPage(Page):
         self.context.services.background.write(partial(repair, store, problems), done)
 
     def _redacted(self, store: Store, redaction: Redaction) -> None:
-        self.context.services.announce(store, [redaction.change])
+        self.context.services.announce(store, [redaction.change, *redaction.others])
         said = "Redacted. If it was ever committed or shared, replace that credential too."
         self.context.services.toast(said, "warning")
         self.check()

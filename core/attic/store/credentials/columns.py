@@ -67,7 +67,9 @@ def _kind(cell: str) -> str | None:
     name = cell.partition(" (")[0].strip(_MARKUP + ":")
     if len(name) > LONGEST_NAME or name.count(" ") > 3 or not re.fullmatch(r"[\w .-]+", name):
         return None
-    return PASSWORD if name == "Pass" else None if name == "PASS" else kind_of(name)
+    if name.lower() == "pass":  # in capitals, it is the result of a test
+        return None if name.isupper() else PASSWORD
+    return kind_of(name)
 
 
 def _secret_in(start: int, cell: str, kind: str) -> Iterator[tuple[int, int, str]]:

@@ -80,7 +80,8 @@ def phrases(text: str, keywords: list[str]) -> Iterator[tuple[int, int, str]]:
         if name.lower() == "auth":
             kind = None
         elif name.lower() == "pass":
-            kind = PASSWORD if re.search(_NOUN_BEFORE, before) else None
+            is_label = text.startswith("Pass:", start)
+            kind = PASSWORD if is_label or re.search(_NOUN_BEFORE, before) else None
         elif name.lower() == "key" and re.search(_NETWORK_BEFORE, before):
             kind = PASSWORD
         if not kind:
