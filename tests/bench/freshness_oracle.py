@@ -94,6 +94,11 @@ def squeezed(lines):
     return "".join("".join(lines).split())
 
 
+def worded(lines):
+    """Without what a formatter may add. Text that differs only in that is left undecided."""
+    return re.sub(r"[\"';,()]", "", squeezed(lines))
+
+
 def trimmed(lines):
     return "\n" + "\n".join(line.rstrip() for line in lines if line.strip()) + "\n"
 
@@ -123,10 +128,10 @@ class Oracle:
             holds = (lambda a, b: a == b) if whole else (lambda a, b: a in b)
             if holds(trimmed(cited), trimmed(now[0])):
                 return "intact"
-            if not holds(squeezed(cited), squeezed(now[0])):
+            if not holds(worded(cited), worded(now[0])):
                 return "changed"
             return "unclear"
         before, after = (text.count(squeezed(cited)) for text in self._all)
         if after >= before:
             return "intact" if trimmed(cited) in trimmed(lines) and not whole else "unclear"
-        return "changed" if squeezed(cited) not in squeezed(lines) else "unclear"
+        return "changed" if worded(cited) not in worded(lines) else "unclear"

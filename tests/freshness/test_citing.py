@@ -174,3 +174,13 @@ def test_nothing_is_found_when_told_not_to_look_or_given_files(folder):
 def test_a_plain_word_is_not_taken_for_a_stand_in_among_the_tests(folder):
     folder.write("tests/clock.py", "def sleep(): ...\ndef fake_now(): ...\n")
     assert stash(folder, body="`sleep`, `fake_now`").cited == ("tests/clock.py::fake_now",)
+
+
+def test_a_function_is_cited_with_the_defaults_that_its_header_gives_it(repo):
+    header = "class P {\n  int open(int wait = 5);\n  int shut();\n};\n"
+    code = '#include "p.h"\nint P::open(int wait) { return wait; }\nint P::shut() { return 0; }\n'
+    repo.commit(files={"include/p.h": header, "src/p.cc": code})
+    assert stash(repo, "src/p.cc::P.shut", slug="plain").note.files == ("src/p.cc",)
+    stash(repo, "src/p.cc::P.open")
+    repo.write("include/p.h", header.replace("5", "500"))
+    assert status(repo) == "possibly-stale"

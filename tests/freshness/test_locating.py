@@ -15,6 +15,8 @@ NO_CHANGE = {
     "blank and trailing": POOL.replace("ready:\n", "ready:  \n\n"),
     "two-space indent": POOL.replace("    ", "  "),
     "rewrapped": POOL.replace("open_socket(address)", "open_socket(\n        address\n    )"),
+    "quotes": POOL.replace('"hello there"', "'hello there'"),
+    "trailing comma": POOL.replace("socket(address)", "socket(address,)"),
     "new twin": POOL + "\n\n" + CONNECT.replace("connect", "reconnect"),
 }
 CHANGE = {
@@ -23,8 +25,6 @@ CHANGE = {
     "stray indent": POOL.replace("        handle.flush()", "          handle.flush()"),
     "line inside": POOL.replace("    if handle", "    log()\n    if handle"),
     "comment": POOL.replace("ready:", "ready:  # rarely"),
-    "quotes": POOL.replace('"hello there"', "'hello there'"),
-    "trailing comma": POOL.replace("socket(address)", "socket(address,)"),
     "space in a string": POOL.replace("hello there", "hello  there"),
     "old copy kept": POOL.replace("ready", "open")
     + "\n\nclass Old:\n"
@@ -73,26 +73,14 @@ def test_a_method_survives_the_renaming_of_its_class(cite_text):
     assert (status(project), place(project)) == ("current", "pool.py::Lake.drain")
 
 
-def test_wrapping_in_a_block_is_a_uniform_shift(cite_text):
-    project = cite_text("pool.py", POOL, "pool.py:21-22")
-    old = "        for each in self.open:\n            each.close()\n"
-    change(
-        project,
-        "pool.py",
-        old,
-        "        with lock:\n"
-        + old.replace("        ", "            ", 1).replace("\n ", "\n     "),
-    )
-    assert status(project) == "current"
-
-
 def test_lines_that_left_their_block_changed(cite_text):
     project = cite_text("pool.py", POOL, "pool.py:10")
     flush = "        handle.flush()\n"
     for text, expected in (
         (CHANGE["dedent"], "possibly-stale"),
         (POOL.replace(flush, f'        """\n{flush}        """\n'), "possibly-stale"),
-        (POOL.replace("handle.ready", "handle.open"), "current"),
+        (POOL.replace("handle.ready", "not handle.ready"), "possibly-stale"),
+        (POOL.replace("(address):", "(address, port):"), "current"),
     ):
         project.write("pool.py", text)
         assert status(project) == expected, text

@@ -262,6 +262,7 @@ def test_the_variables_of_another_repositorys_hook_are_not_followed(pool, tmp_pa
 def test_no_program_named_by_the_repository_is_run(pool, tmp_path):
     stash(pool, "pool.py::connect", "README.md")
     pool.commit(files={".gitattributes": "* filter=x diff=x\n", "same.txt": "aaaa\n"})
+    pool.git("mv", "pool.py", "lake.py")
     program = tmp_path / "program"
     program.write_text(f"#!/bin/sh\ntouch {tmp_path}/ran\n")
     program.chmod(0o755)
@@ -270,7 +271,6 @@ def test_no_program_named_by_the_repository_is_run(pool, tmp_path):
     for key in ("diff.external", "diff.x.textconv", "diff.x.command", "core.pager", "gpg.program"):
         pool.git("config", key, program)
     pool.git("config", "filter.x.required", "true")
-    (pool.path / "pool.py").rename(pool.path / "lake.py")
     pool.write("README.md", "# Lake\n")
     os.utime(pool.path / ".git/index", (1, 1))  # so that git distrusts what it has noted
     index = (pool.path / ".git/index").read_bytes()

@@ -150,3 +150,15 @@ def test_the_editor_opens_only_what_is_in_the_project(pool, monkeypatch):
         open_in_editor(pool.store, command, "../pool.py")
     with pytest.raises(NotFound):
         open_in_editor(pool.store, command, "gone.py")
+
+
+def test_lines_that_are_as_they_were_show_what_changed_around_them(repo):
+    filler = "".join(f"x{n} = {n}\n" for n in range(20))
+    text = f"CFG = {{}}\n{filler}CFG['wait'] = 30\n{filler}last = 1\n"
+    repo.commit(files={"a.py": text})
+    stash(repo, "a.py::CFG")
+    repo.commit("Wait less", {"a.py": text.replace("30", "0").replace("last", "end")})
+    (shown,) = show(repo.store, verdict(repo))
+    changed = [line.text for h in shown.diffs[0].hunks for line in h.lines if line.sign != " "]
+    assert changed == ["CFG['wait'] = 30", "CFG['wait'] = 0"]
+    assert [commit.subject for commit in shown.commits] == ["Wait less"]

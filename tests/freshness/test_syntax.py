@@ -26,7 +26,7 @@ SYMBOLS = {
         "@Component({})\nexport class A {\n  @Input()\n  name = '';\n  @Log()\n  go(): void {}\n}\n"
         "interface B { run(): void }\ntype C = string;\nenum D { X }\n"
         "namespace N { export function f() {} }\n",
-        "A:1-7 A.name:3-4 A.go:5-6 B:8-8 B.run:8-8 C:9-9 D:10-10 N:11-11 N.f:11-11",
+        "A:1-7 A.name:3-4 A.go:5-6 B:8-8 B.run:8-8 C:9-9 D:10-10 D.X:10-10 N:11-11 N.f:11-11",
     ),
     "a.tsx": ("export const View = () => (\n  <p>Hi</p>\n);\n", "View:1-3"),
     "a.go": (

@@ -28,6 +28,23 @@ class Print(NamedTuple):
     tokens: str = ""
 
 
+class Meaning(NamedTuple):
+    """Hashes of what the lines alone do not show. Anchors of Attic 2.0 have none."""
+
+    form: str = ""
+    """Of the code in its normal form; empty with no grammar."""
+    comments: str = ""
+    size: int = 0
+    """Of the normal form, in bytes."""
+    twins: int = 0
+    """How often a span's own scopes held that form."""
+    spacing: str = ""
+    """Of white space that means something; empty if there is none."""
+    related: str = ""
+    """Of other statements that go to define a symbol."""
+    scopes: tuple[str, ...] = ()
+
+
 class Anchor(NamedTuple):
     """With no `print`, the baseline is the path at `revision`; with neither, there is none."""
 
@@ -49,6 +66,9 @@ class Anchor(NamedTuple):
     """A hash of the line that a span is indented under, or `q` inside a comment or string."""
     unique: bool = False
     """Whether it is known that no other file held this text."""
+    meaning: Meaning | None = None
+    unique_file: bool = False
+    """Where other files held the text: whether none was a copy of the whole file."""
 
 
 class Anchors(NamedTuple):
@@ -82,7 +102,12 @@ def write_anchor(anchor: Anchor) -> str:
         "x": f"{anchor.before}.{anchor.after}" if anchor.before else "",
         "u": anchor.block,
         "o": "1" if anchor.unique else "",
+        "f": "1" if anchor.unique_file else "",
     }
+    if meaning := anchor.meaning:
+        form = (meaning.form, meaning.comments, meaning.size or "", meaning.twins or "")
+        fields["m"] = ".".join(map(str, form)).rstrip(".") or "-"
+        fields |= {"w": meaning.spacing, "d": meaning.related, "p": ".".join(meaning.scopes)}
     pairs = (f"{key}={value}" for key, value in fields.items() if value)
     return " ".join([_escape(citation.path), *pairs])
 
@@ -143,7 +168,17 @@ def _read_anchor(entry: str) -> Anchor:
     before, _, after = fields.get("x", "").partition(".")
     scope, copies = _unescape(fields.get("in", "")), int(fields.get("c", 1))
     surroundings = (scope, before, after, fields.get("u", ""), "o" in fields)
-    return Anchor(citation, revision, blob, hashes, size, copies, *surroundings)
+    later = (_meaning(fields), "f" in fields)
+    return Anchor(citation, revision, blob, hashes, size, copies, *surroundings, *later)
+
+
+def _meaning(fields: dict[str, str]) -> Meaning | None:
+    if "m" not in fields:
+        return None
+    form, comments, size, twins, *_ = f"{fields['m'].strip('-')}...".split(".")
+    scopes = tuple(filter(None, fields.get("p", "").split(".")))
+    rest = (fields.get("w", ""), fields.get("d", ""), scopes)
+    return Meaning(form, comments, int(size or 0), int(twins or 0), *rest)
 
 
 def _escape(text: str) -> str:

@@ -12,7 +12,7 @@ from attic.freshness.baselines import anchors_of, header_for, refuse_newer_ancho
 from attic.freshness.citation import Citation, is_within
 from attic.freshness.copies import with_copies_sought
 from attic.freshness.git import GitFailed
-from attic.freshness.resolving import anchor_now, anchors_named
+from attic.freshness.resolving import anchors_named, anchors_now
 from attic.freshness.verdict import Evidence
 from attic.freshness.workspace import Workspace
 from attic.freshness.worktree import CannotRead
@@ -57,7 +57,7 @@ def baseline_for_stash(
 
             mentioned = discover(workspace, body, base, warnings)
             found = [each for each in mentioned if not _covered(each, old)]
-            named = [anchor_now(workspace, citation) for citation in found]
+            named = [anchor for each in found for anchor in anchors_now(workspace, each)]
         standing = _standing(workspace, old)
         doubted = [each for each in standing if not each.intact]
         if again := [each for each in named if any(_is_same(e, each) for e in doubted)]:

@@ -22,13 +22,13 @@ _MOST_COMPARED = 50
 def with_copies_sought(workspace: Workspace, anchors: Sequence[Anchor]) -> list[Anchor]:
     """The anchors, with `unique` set where one search of the project shows it."""
     texts = {anchor: lines for anchor in anchors if (lines := _cited_lines(workspace, anchor))}
-    repository, unique = workspace.store.repository, set()
+    repository, sought = workspace.store.repository, {}
     with suppress(GitFailed, CannotRead, OSError):
         index = repository.git_dir / "index" if repository else None
         if texts and index and not (index.exists() and index.stat().st_size > _LARGEST_INDEX):
             hits = workspace.tree.lines_holding(map(_telling, texts.values()), whole_words=False)
-            unique = {a for a, lines in texts.items() if _is_unique(workspace, a, lines, hits)}
-    return [anchor._replace(unique=True) if anchor in unique else anchor for anchor in anchors]
+            sought = {a: _compared(workspace, a, lines, hits) for a, lines in texts.items()}
+    return [sought.get(anchor, anchor) for anchor in anchors]
 
 
 def _cited_lines(workspace: Workspace, anchor: Anchor) -> list[bytes]:
@@ -47,9 +47,9 @@ def _telling(lines: list[bytes]) -> str:
     return max(longest[:200].decode(errors="replace").split("\ufffd"), key=len)
 
 
-def _is_unique(
+def _compared(
     workspace: Workspace, anchor: Anchor, lines: list[bytes], hits: dict[str, list[bytes]]
-) -> bool:
+) -> Anchor:
     own, telling = anchor.citation.path, _telling(lines).encode()
     others = [
         path
@@ -57,4 +57,8 @@ def _is_unique(
         if path != own and family_of(path) == family_of(own) and telling in b"\n".join(found)
     ]
     ink = b"".join(b"".join(lines).split())
-    return len(others) <= _MOST_COMPARED and all(ink not in workspace.tree.ink(p) for p in others)
+    if len(others) > _MOST_COMPARED:
+        return anchor
+    holding = [path for path in others if ink in workspace.tree.ink(path)]
+    is_copied = workspace.tree.ink(own) in map(workspace.tree.ink, holding)
+    return anchor._replace(unique=not holding, unique_file=bool(holding) and not is_copied)

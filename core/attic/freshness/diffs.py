@@ -6,7 +6,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from attic.freshness.alignment import Block, align
-from attic.freshness.source import Source, Span
+from attic.freshness.source import Source, Span, Spans, within
 from attic.store.credentials.files import redact_file
 
 CONTEXT = 3
@@ -42,6 +42,16 @@ class FileDiff(NamedTuple):
     before: tuple[str, ...] = ()
     after: tuple[str, ...] = ()
     """The whole of each file, which colouring needs."""
+
+    def near(self, was: Spans, now: Spans) -> FileDiff:
+        """With only the hunks that show some of those lines, if any do."""
+
+        def shows(line: DiffLine) -> bool:
+            sides = ((line.old_number, was), (line.new_number, now))
+            return any(number and within((number, number), spans) for number, spans in sides)
+
+        hunks = tuple(hunk for hunk in self.hunks if any(map(shows, hunk.lines)))
+        return self._replace(hunks=hunks or self.hunks)
 
     def unified(self) -> str:
         rows = [f"--- a/{self.old_path}", f"+++ b/{self.path}"]
@@ -84,10 +94,13 @@ def diff_of(
         return diff._replace(binary=True)
     before, after = text_lines(old), text_lines(new)
     was, now = was or (1, len(before)), now or (1, len(after))
-    keys = [
-        [line.rstrip() for line in source.lines[span[0] - 1 : span[1]]] if source else []
+    texts = [
+        source.lines[span[0] - 1 : span[1]] if source else []
         for source, span in ((old, was), (new, now))
     ]
+    keys = [[line.rstrip() for line in text] for text in texts]
+    # Space at the end of a line is noise, unless nothing else differs.
+    keys = texts if keys[0] == keys[1] else keys
     hunks, room = [], MOST_LINES
     for blocks in _grouped(align(*keys)):
         lines = []

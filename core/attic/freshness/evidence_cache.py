@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from attic.freshness.examining import Question
 
 FILE = "evidence.json"
-FORMAT = 2
+FORMAT = 3
 """Raise it whenever a rule of judging changes."""
 _MOST_UNUSED = 20_000
 
@@ -93,5 +93,6 @@ class EvidenceCache:
     @cached_property
     def _tree(self) -> str:
         root, dirty = self._workspace.tree.root, self._workspace.past.uncommitted
-        stamps = [(path, file_stamp(os.path.join(root, path))) for path in dirty]
+        marks = self._workspace.tree.listing if dirty else {}
+        stamps = [(p, marks.get(p), file_stamp(os.path.join(root, p))) for p in dirty]
         return "tree" + short_hash(ascii((self._head, stamps)).encode())

@@ -24,6 +24,8 @@ from attic.freshness.verdict import (
 from attic.freshness.workspace import Workspace
 from attic.freshness.worktree import DIRECTORY, FILE, CannotRead
 
+_POINTER = "this clone holds only its Git LFS pointer"
+
 
 class Question(NamedTuple):
     anchor: Anchor
@@ -49,7 +51,9 @@ def examine(
         else:
             waiting.append(question)
     if waiting:
-        workspace.past.prefetch_changes({each.anchor.revision for each in waiting})
+        from attic.freshness.renames import prefetch_trails
+
+        prefetch_trails(workspace, [each.anchor for each in waiting])
     for question in waiting:
         evidence = _guarded(workspace, question, cache, afar=True)
         assert evidence
@@ -82,6 +86,8 @@ def _guarded(
                 return _elsewhere(workspace, question, None) if afar else None
             return evidence
         new = workspace.tree.read(anchor.citation.path) if kind == FILE else None
+        if new and new.is_pointer and _stands_in_for_it(workspace, anchor, new):
+            return Evidence(anchor, NO_BASELINE, detail=_POINTER)
         if new and (evidence := _at_a_glance(workspace, anchor, new)):
             return evidence
         if cache and not afar and (evidence := cache.get(question, new)):
@@ -92,6 +98,14 @@ def _guarded(
         return evidence
     except (CannotRead, GitFailed) as error:
         return Evidence(anchor, NO_BASELINE, detail=str(error))
+
+
+def _stands_in_for_it(workspace: Workspace, anchor: Anchor, pointer: Source) -> bool:
+    """Whether the anchor was taken from the real file, which a pointer cannot be compared with."""
+    if not anchor.print or pointer.blob == anchor.blob:
+        return False
+    old = workspace.baseline(anchor)
+    return not (old and old.is_pointer)
 
 
 def _at_a_glance(workspace: Workspace, anchor: Anchor, new: Source) -> Evidence | None:
@@ -150,27 +164,30 @@ def _closely(
 
 def _whole_file(workspace: Workspace, question: Question, new: Source) -> Evidence:
     anchor, whole = question.anchor, Citation(new.path)
-    if anchor.print == new.print:
-        return Evidence(anchor, UNCHANGED, whole, new.seen)
-    mentions = mentions_in(question.text)
-    names_parts = any(mentions)
-    needs_old = names_parts or not anchor.print or anchor.print.ink == new.print.ink
-    old = workspace.baseline(anchor) if needs_old else None
-    if old and (old.same_as(new) or _points_to(old, new, workspace)):
+    old = workspace.baseline(anchor)
+    if _is_same(anchor, old, new) or (old and _points_to(old, new, workspace)):
         return Evidence(
             anchor, UNCHANGED if new.path == anchor.citation.path else MOVED, whole, new.seen
         )
     if not anchor.print and workspace.past.failure:
         return Evidence(anchor, NO_BASELINE, whole, new.seen, workspace.past.failure)
     touched = None
-    if old and names_parts:
+    if old and any(mentions := mentions_in(question.text)):
         from attic.freshness.named_parts import touched_part
 
-        touched = touched_part(mentions, old, new, question.only_file)
-    detail = f"that includes {touched}, which the note names" if touched else ""
+        touched = touched_part(question.text, mentions, old, new, question.only_file)
+    detail = f"that includes {touched}" if touched else ""
     return Evidence(
         anchor, CHANGED_ELSEWHERE if touched == "" else CHANGED, whole, new.seen, detail
     )
+
+
+def _is_same(anchor: Anchor, old: Source | None, new: Source) -> bool:
+    if old or not anchor.print:
+        return old is not None and old.same_as(new)
+    from attic.freshness.meaning import holds_file
+
+    return holds_file(new, anchor.print, anchor.meaning)
 
 
 def _points_to(old: Source, new: Source, workspace: Workspace) -> bool:
@@ -194,6 +211,8 @@ def _elsewhere(workspace: Workspace, question: Question, here: Source | None) ->
         return Evidence(anchor, NO_BASELINE, detail="it is not checked out here")
     if not anchor.print and past.failure:
         return Evidence(anchor, NO_BASELINE, detail=past.failure)
+    if not here and _was_never_shared(workspace, anchor):
+        return Evidence(anchor, NO_BASELINE, detail="git ignores it, and this clone has none")
     entry = past.entry(anchor.revision, path) if anchor.revision and not anchor.print else None
     if (anchor.print and not anchor.blob) or (entry and entry[1] == "tree"):
         if not (folder := renamed_folder(workspace, anchor)):
@@ -206,14 +225,22 @@ def _elsewhere(workspace: Workspace, question: Question, here: Source | None) ->
     if not pinned.print or not (arrival := relocate(workspace, pinned, old)):
         return Evidence(anchor, MISSING)
     source, found = arrival
+    if found.fate is Fate.GONE:
+        return Evidence(anchor, MISSING, detail=found.detail)
     if anchor.citation.whole and found.fate is not Fate.SAME and not found.detail:
         return _whole_file(workspace, question, source)
     state = MOVED if found.fate is Fate.SAME else CHANGED
     return Evidence(anchor, state, found.place(source), found.seen(source), found.detail)
 
 
+def _was_never_shared(workspace: Workspace, anchor: Anchor) -> bool:
+    past, path = workspace.past, anchor.citation.path
+    tracked = any(past.entry(each, path) for each in (anchor.revision, past.head) if each)
+    return not tracked and workspace.tree.is_ignored(path)
+
+
 def _folder(workspace: Workspace, anchor: Anchor) -> Evidence:
-    from attic.freshness.folders import folder_is_unchanged, folder_print
+    from attic.freshness.folders import folder_is_unchanged, folder_print, lacks_large_files
 
     place = anchor.citation
     if workspace.tree.is_left_out(place.path):
@@ -226,6 +253,8 @@ def _folder(workspace: Workspace, anchor: Anchor) -> Evidence:
             why = f"git did not hold it at {anchor.revision}"
         if why or workspace.past.changes(anchor.revision) is None:
             return Evidence(anchor, NO_BASELINE, place, seen, why or workspace.past.failure)
-    return Evidence(
-        anchor, UNCHANGED if folder_is_unchanged(workspace, anchor) else CHANGED, place, seen
-    )
+    if folder_is_unchanged(workspace, anchor):
+        return Evidence(anchor, UNCHANGED, place, seen)
+    if lacks_large_files(workspace, anchor):
+        return Evidence(anchor, NO_BASELINE, place, seen, "this clone holds only Git LFS pointers")
+    return Evidence(anchor, CHANGED, place, seen)

@@ -66,11 +66,16 @@ def folder_print_at(workspace: Workspace, folder: str, revision: str) -> Print |
 
 def folder_is_unchanged(workspace: Workspace, anchor: Anchor) -> bool:
     folder = workspace.tree.resolved(anchor.citation.path)
-    if anchor.print:
-        now = folder_print(workspace, folder)
-        if now == anchor.print or now.ink != anchor.print.ink:
-            return now == anchor.print
-        # Only white space differs. Whether it matters takes the files as they were.
-        if folder_print_at(workspace, folder, anchor.revision) != anchor.print:
-            return False
+    if anchor.print and folder_print_at(workspace, folder, anchor.revision) != anchor.print:
+        # Without the files as they were, a formatter's work cannot be told from a change.
+        return folder_print(workspace, folder) == anchor.print
     return not any(map(differs, touched_files(workspace, folder, anchor.revision)))
+
+
+def lacks_large_files(workspace: Workspace, anchor: Anchor) -> bool:
+    """Whether pointers of Git LFS stand in a folder in which git sees no change."""
+    folder = workspace.tree.resolved(anchor.citation.path)
+    if any(map(differs, touched_files(workspace, folder, anchor.revision))):
+        return False
+    files = (member(workspace, path) for path in workspace.tree.files_in(folder))
+    return any(source and source.is_pointer for source in files)

@@ -53,7 +53,7 @@ _SCRIPT = _kinds(
     "type_alias_declaration enum_declaration",
     module="internal_module",
     value="variable_declarator field_definition public_field_definition pair "
-    "assignment_expression property_signature",
+    "assignment_expression property_signature enum_assignment",
 )
 _GO = _kinds(
     function="function_declaration method_declaration method_elem",

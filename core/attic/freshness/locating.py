@@ -11,7 +11,18 @@ from attic.freshness.alignment import Mapped, likeness, map_span
 from attic.freshness.anchor import Anchor
 from attic.freshness.blocks import block_of, how_it_left_its_block
 from attic.freshness.citation import Citation
-from attic.freshness.grammars import TYPE
+from attic.freshness.meaning import (
+    UNREADABLE,
+    has_scope,
+    holds_file,
+    is_misread,
+    meaning_of,
+    meaning_of_span,
+    places_of_form,
+    rough_scopes,
+)
+from attic.freshness.normal_form import letters
+from attic.freshness.scopes import MODULE, Labels, how_they_differ, renamed_at
 from attic.freshness.source import Source, Span, Spans, short_hash, within
 
 _AMBIGUOUS = "the file holds a twin, and there is no telling which one was cited"
@@ -58,32 +69,149 @@ def take_anchor(source: Source, place: Citation, revision: str) -> Anchor:
     anchor = Anchor(citation, revision, source.blob, source.print_of(spans), size)
     copies = source.copies(anchor)
     anchor = anchor._replace(copies=len(copies) or 1)
-    if place.symbol:
-        return anchor
-    rows = source.rows_in(spans[0])
+    rows = source.rows_in((citation.start, citation.end))
     span = (source.rows[rows[0]], source.rows[rows[-1]])
-    scope, neighbours = source.symbol_around(span), source.neighbours(span)
-    rivals = _inside(copies, source.names[scope]) if scope else copies
-    if sum(source.neighbours(copy) == neighbours for copy in rivals) > 1:
+    neighbours = source.neighbours(span)
+    if place.symbol:
+        meaning = meaning_of(source, spans, place.symbol)
+        return anchor._replace(before=neighbours[0], after=neighbours[1], meaning=meaning)
+    scope = source.symbol_around(span)
+    twins = _inside(copies, source.names[scope]) if scope else copies
+    if sum(source.neighbours(copy) == neighbours for copy in twins) > 1:
         neighbours = ("", "")
-    block = block_of(source, span)
-    return anchor._replace(scope=scope, before=neighbours[0], after=neighbours[1], block=block)
+    return anchor._replace(
+        scope=scope,
+        before=neighbours[0],
+        after=neighbours[1],
+        block=block_of(source, span),
+        meaning=meaning_of_span(source, span, scope),
+    )
 
 
 def follow(anchor: Anchor, old: Source | None, new: Source) -> Found:
     """`old` is the version the anchor was taken from, where that can still be had."""
     assert anchor.print
     if anchor.citation.whole:
-        same = new.print[:2] == anchor.print[:2] or (old is not None and old.same_as(new))
+        same = old.same_as(new) if old else holds_file(new, anchor.print, anchor.meaning)
         return Found(Fate.SAME if same else Fate.EDITED)
     if new.binary:
         return Found(Fate.EDITED, detail="it is no longer text")
     if anchor.citation.symbol:
-        return _follow_symbol(anchor, old, new)
-    found = _through_diff(anchor, old, new) if old else _by_neighbours(anchor, new)
-    if found.fate is Fate.SAME and (how := how_it_left_its_block(anchor, new, found.spans[0])):
-        return Found(Fate.EDITED, found.spans, detail=how)
-    return found
+        found = _follow_symbol(anchor, old, new)
+    else:
+        found = _through_diff(anchor, old, new) if old else _by_neighbours(anchor, new)
+    return weighed(anchor, old, new, found)
+
+
+def weighed(anchor: Anchor, old: Source | None, new: Source, found: Found) -> Found:
+    """What was found by its text, judged by its meaning, which can tell either way."""
+    if found.fate is not Fate.SAME and not _may_be_reformatted(anchor, old, new, found):
+        return found
+    outcome = _by_meaning(anchor, old, new, found)
+    if old and (not anchor.meaning or outcome.fate is not Fate.SAME):
+        # Another version of Attic, or of a grammar, may have taken the anchor.
+        again = _taken_again(anchor, old)
+        return _by_meaning(again, old, new, found) if again.meaning != anchor.meaning else outcome
+    return outcome
+
+
+def _may_be_reformatted(anchor: Anchor, old: Source | None, new: Source, found: Found) -> bool:
+    cited = anchor.citation
+    if not new.grammar or (cited.symbol and not found.symbol):
+        return False
+    was = old.ink_of(((cited.start, cited.end),)) if old and cited.symbol else b""
+    return len(was) != anchor.size or letters(was) == letters(new.ink_of(found.spans))
+
+
+def _taken_again(anchor: Anchor, old: Source) -> Anchor:
+    cited = anchor.citation
+    if cited.symbol and cited.symbol not in old.names:
+        return anchor  # a repaired citation has a new name for its old text
+    if not old.rows_in((cited.start, cited.end)):
+        return anchor
+    return anchor._replace(meaning=take_anchor(old, cited, "").meaning)
+
+
+def _by_meaning(anchor: Anchor, old: Source | None, new: Source, found: Found) -> Found:
+    if not (was := anchor.meaning):
+        is_span = found.fate is Fate.SAME and not anchor.citation.symbol
+        how = how_it_left_its_block(anchor, new, found.spans[0]) if is_span else ""
+        return Found(Fate.EDITED, found.spans, detail=how) if how else found
+    if found.fate is not Fate.SAME and not anchor.citation.symbol:
+        return _reformatted_span(anchor, old, new, found) or found
+    now = meaning_of(new, found.spans, found.symbol)
+    if found.fate is not Fate.SAME and (not was.form or was[:2] != now[:2]):
+        return found
+    how = _how_it_left_its_scopes(anchor, old, new, found.spans[0], now.scopes)
+    if now.spacing != was.spacing and (found.fate is Fate.SAME or not was.form):
+        # A span whose lines were joined has other edges, and its form vouches for its strings.
+        is_joined = not anchor.citation.symbol and _reformatted_span(anchor, old, new, found)
+        how = how or ("" if is_joined else "white space that means something differs")
+    if now.related != was.related:
+        how = how or "another statement that goes to define it differs"
+    if how and not anchor.citation.symbol:
+        twin = _reformatted_span(anchor, old, new, Found(Fate.GONE)) or _twin(anchor, old, new)
+        return twin or found._replace(fate=Fate.EDITED, detail=how)
+    return found._replace(fate=Fate.EDITED if how else Fate.SAME, detail=how)
+
+
+def _reformatted_span(
+    anchor: Anchor, old: Source | None, new: Source, found: Found
+) -> Found | None:
+    """The span by its normal form, if its scopes still hold that as often as they did."""
+    assert anchor.meaning
+    region = new.names.get(anchor.scope) or new.everything
+    spans = [
+        span
+        for span, scopes in places_of_form(new, anchor.meaning, region)
+        if not _how_it_left_its_scopes(anchor, old, new, span, scopes)
+    ]
+    if found.fate is Fate.EDITED and found.detail != _AMBIGUOUS and anchor.meaning.twins == 1:
+        # An edit was found in its place, so the very same lines elsewhere are a copy.
+        (start, end), plain = found.spans[0], new.copies(anchor)
+        spans = [each for each in spans if each not in plain or start <= each[1] <= end]
+    if len(spans) < max(anchor.meaning.twins, 1):
+        return None
+    near = found.spans[0][0] if found.spans else anchor.citation.start
+    return Found(Fate.SAME, (min(spans, key=lambda span: abs(span[0] - near)),))
+
+
+def _twin(anchor: Anchor, old: Source | None, new: Source) -> Found | None:
+    """With no grammar: the wrong one of several copies may have been taken for the cited one."""
+    assert anchor.meaning
+    copies = [] if new.grammar else new.copies(anchor)
+    spans = [each for each in copies if meaning_of(new, (each,))[4:] == anchor.meaning[4:]]
+    if len(spans) < max(anchor.meaning.twins, 1):
+        return None
+    return Found(Fate.SAME, (max(spans, key=lambda span: _agreement(anchor, new, span)),))
+
+
+def _how_it_left_its_scopes(
+    anchor: Anchor, old: Source | None, new: Source, span: Span, now: Labels
+) -> str:
+    """Empty if it did not. A scope is renamed only if the old name is gone and the new one new."""
+    assert anchor.meaning
+    was = anchor.meaning.scopes
+    if new.path != anchor.citation.path:
+        was, now = (tuple(each for each in chain if each[0] != MODULE) for chain in (was, now))
+    if was == now:
+        return ""
+    if (places := renamed_at(was, now)) is not None and all(
+        not has_scope(new, (*now[:place], was[place]))
+        and (not has_scope(old, (*was[:place], now[place])) if old else _stayed(anchor, new, span))
+        for place in places
+    ):
+        return ""
+    cited = (anchor.citation.start, anchor.citation.end)
+    if old and is_misread(old, new) and rough_scopes(old, cited) == rough_scopes(new, span):
+        return ""
+    if not old and UNREADABLE in (*was, *now) and _agreement(anchor, new, span) == 2:
+        return ""
+    return how_they_differ(was, now)
+
+
+def _stayed(anchor: Anchor, new: Source, span: Span) -> bool:
+    return not anchor.before or _agreement(anchor, new, span) > 0
 
 
 def _follow_symbol(anchor: Anchor, old: Source | None, new: Source) -> Found:
@@ -92,12 +220,13 @@ def _follow_symbol(anchor: Anchor, old: Source | None, new: Source) -> Found:
     if spans := new.names.get(name):
         return Found(Fate.SAME if new.holds(spans, anchor.print) else Fate.EDITED, spans, name)
     # What it is inside may have been renamed. A namesake that was there before is not it.
-    last = name.rpartition(".")[2]
+    owner, _, last = name.rpartition(".")
     namesakes = [each for each in new.names_ending(last) if not (old and each in old.names)]
     intact = [each for each in namesakes if new.holds(new.names[each], anchor.print)]
     if intact and (anchor.copies == 1 or len(new.copies(anchor)) >= anchor.copies):
-        fate = Fate.EDITED if _left_its_class(name, intact[0], new) else Fate.SAME
-        return Found(fate, new.names[intact[0]], intact[0])
+        if owner in new.names:
+            return Found(Fate.DISPLACED, new.names[intact[0]], intact[0], f"it has left {owner}")
+        return Found(Fate.SAME, new.names[intact[0]], intact[0])
     if old and len(namesakes) == 1 and not intact:
         return Found(Fate.DISPLACED, new.names[namesakes[0]], namesakes[0])
     unreadable = not new.grammar or syntax.has_errors(new.grammar, new.text)
@@ -107,13 +236,6 @@ def _follow_symbol(anchor: Anchor, old: Source | None, new: Source) -> Found:
             return Found(Fate.SAME, (copies[0],), name)
         return Found(Fate.EDITED, (copies[0],), detail="the file no longer parses around it")
     return Found(Fate.GONE)
-
-
-def _left_its_class(was: str, now: str, new: Source) -> bool:
-    """In Python a dedent does that, and leaves the text of the method as it was."""
-    if "." in now or not (new.grammar and new.grammar.indented):
-        return False
-    return any(each.name == was.rpartition(".")[0] and each.kind == TYPE for each in new.symbols)
 
 
 def _through_diff(anchor: Anchor, old: Source, new: Source) -> Found:

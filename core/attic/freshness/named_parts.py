@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
+from functools import lru_cache
 from itertools import islice
 
 from attic.freshness.citation import Citation
+from attic.freshness.dependencies import changed_dependency, lost_value
 from attic.freshness.grammars import may_define
 from attic.freshness.locating import Fate, follow, take_anchor
 from attic.freshness.mentions import Mentions, ends_with
+from attic.freshness.normal_form import letters
 from attic.freshness.source import Source, Span, within
 
-_NEXT_INDENT = re.compile(rb"(?>(?:[ \t]*+\n)*)([ \t]*+)\S")
 _NOT_IN_NAMES = bytes(code for code in range(128) if not (chr(code).isalnum() or chr(code) in "_$"))
 
 
@@ -51,23 +52,30 @@ def _named_lines(mentions: Mentions, source: Source, only_file: bool) -> list[Ci
     return [Citation(source.path, *span) for span in spans if source.rows_in(span)]
 
 
-def touched_part(mentions: Mentions, old: Source, new: Source, only_file: bool) -> str | None:
-    """The first named part that changed: empty if none did, None if the note names no part."""
+def touched_part(
+    text: str, mentions: Mentions, old: Source, new: Source, only_file: bool
+) -> str | None:
+    """What changed of all that the note rests on: empty if nothing, None if it names no part."""
     if old.binary or new.binary:
         return None
-    named = False
+    named: list[Span] = []
     for name in _names(mentions, old) if old.grammar else ():
         symbols = symbols_meant(new, name)
-        if not all(_is_intact(old, new, symbol) for symbol in symbols):
-            return name
-        if _lost_a_use_or_definition(old, new, name, defined=bool(symbols)):
-            return name
-        named = named or bool(symbols)
+        lost = _lost_a_use_or_definition(old, new, name, defined=bool(symbols))
+        if lost or not all(_is_intact(old, new, symbol) for symbol in symbols):
+            return f"{name}, which the note names"
+        named += [span for symbol in symbols for span in new.names[symbol]]
     for lines in _named_lines(mentions, old, only_file):
-        if follow(take_anchor(old, lines, ""), old, new).fate is not Fate.SAME:
-            return str(lines)
-        named = True
-    return "" if named else None
+        found = follow(take_anchor(old, lines, ""), old, new)
+        if found.fate is not Fate.SAME:
+            return f"{lines}, which the note names"
+        named += found.spans
+    if not named:
+        return None
+    if value := lost_value(text, old, new):
+        return f"the value {value}, which the note states"
+    used = changed_dependency(old, new, named)
+    return f"{used}, which the code that the note names uses" if used else ""
 
 
 def _lost_a_use_or_definition(old: Source, new: Source, name: str, *, defined: bool) -> bool:
@@ -80,14 +88,11 @@ def _lost_a_use_or_definition(old: Source, new: Source, name: str, *, defined: b
         return [*map(_squeezed, before)] != [*map(_squeezed, after)]
     if not any(may_define(old.path, line, word) for line in Counter(before) - Counter(after)):
         return False
-    return not all(
-        symbol in new.names and old.same_text(old.names[symbol], new, new.names[symbol])
-        for symbol in symbols_meant(old, name)
-    )
+    return not all(symbol in new.names for symbol in symbols_meant(old, name))
 
 
 def _squeezed(line: bytes) -> bytes:
-    return b"".join(line.split())
+    return line.translate(None, b" \t\"',;")
 
 
 def _lines_with(source: Source, word: bytes) -> list[bytes]:
@@ -101,24 +106,13 @@ def _lines_with(source: Source, word: bytes) -> list[bytes]:
     return found
 
 
+@lru_cache(maxsize=256)
 def _is_intact(old: Source, new: Source, symbol: str) -> bool:
     spans = new.names[symbol]
-    # Parsing each earlier version would cost more than all the rest of a review.
-    if all(_stands_alone_in(old, new, span) for span in spans):
-        return True
-    if any(new.ink_of((span,)) not in old.ink for span in spans):
+    if symbol not in old.names or letters(old.ink_of(old.names[symbol])) != letters(
+        new.ink_of(spans)
+    ):
         return False
-    return symbol in old.names and old.same_text(old.names[symbol], new, spans)
-
-
-def _stands_alone_in(old: Source, new: Source, span: Span) -> bool:
-    """Whether the old text holds those lines, with nothing before or after that is part of them."""
-    lines = new.lines[span[0] - 1 : span[1]]
-    chunk = b"\n%b\n" % b"\n".join(lines)
-    if (at := old.text.find(chunk)) < 0:
-        return False
-    above = old.text[old.text.rfind(b"\n", 0, at) + 1 : at]
-    if above and [above] != new.lines[span[0] - 2 : span[0] - 1]:
-        return False
-    below = _NEXT_INDENT.match(old.text, at + len(chunk))
-    return not below or len(below[1]) <= len(lines[0]) - len(lines[0].lstrip())
+    return (
+        follow(take_anchor(old, Citation(old.path, symbol=symbol), ""), old, new).fate is Fate.SAME
+    )

@@ -5,18 +5,21 @@ from __future__ import annotations
 import os
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import NamedTuple
 
 from attic.freshness.citation import folders_of
-from attic.freshness.git import Git, GitFailed
+from attic.freshness.git import Git, GitFailed, fields
 from attic.freshness.source import TEXT_LIMIT, Source
 from attic.freshness.worktree import Recent, Worktree
 from attic.store.layout import FOLDER
 from attic.store.repository import find_repository
 
+INDEX = "index"
+"""In place of a commit: what is staged."""
 _MOST_VERSIONS = 50
 
 
@@ -25,6 +28,23 @@ class Changes(NamedTuple):
 
     paths: frozenset[str]
     added: frozenset[str]
+
+
+class Step(NamedTuple):
+    """A commit of the main line that changed some path."""
+
+    commit: str
+    parent: str
+    removed: bool
+
+
+class Moves(NamedTuple):
+    """What git's detection of renames makes of one step."""
+
+    renamed: dict[str, str]
+    added: list[str]
+    folders: dict[str, str]
+    """Where most of a folder's renamed files went."""
 
 
 class Past:
@@ -36,6 +56,9 @@ class Past:
         self._recent = Recent(4 << 20)
         self._committed: dict[str, tuple[list[str], list[str]]] = {}
         self._versions: dict[str, list[str]] = {}
+        self._main_line: dict[str, list[Step]] = {}
+        self._logged: set[str] = set()
+        self._moves: dict[tuple[str, str], Moves] = {}
         self._submodules: dict[str, Past | None] = {}
         self._ancestors: dict[str, str] = {}
         self._pinned: dict[tuple[str, str], str] = {}
@@ -200,6 +223,72 @@ class Past:
                 self._ancestors[of] = self.git.text("rev-list", of, "--")
         return commit in self._ancestors[of]
 
+    def steps(self, path: str, since: str) -> list[Step]:
+        """Newest first, back to `since` at least. One log serves every path and later commit."""
+        if not (commit := since and self.commit(since)):
+            return self._log(f"-{_MOST_VERSIONS}", "HEAD", "--", path)[0].get(path, [])
+        self.prefetch_steps([commit])
+        return self._main_line.get(path, [])
+
+    def prefetch_steps(self, revisions: Iterable[str]) -> None:
+        commits = {self.commit(each) or "" for each in revisions if each} - {"", *self._logged}
+        if not commits:
+            return
+        oldest = [*commits]
+        with self.asking():
+            oldest = (
+                oldest
+                if len(oldest) == 1
+                else self.git.text("merge-base", "--octopus", *oldest[:500]).split()
+            )
+        steps, logged = self._log("HEAD", *(f"^{each}" for each in oldest), "--")
+        if not logged <= self._logged:
+            self._main_line = steps
+        self._logged |= commits | logged
+
+    def _log(self, *arguments: str) -> tuple[dict[str, list[Step]], set[str]]:
+        steps: dict[str, list[Step]] = {}
+        commits, commit, parent = set(), "", ""
+        options = ("--first-parent", "-m", "-z", "--name-status", "--no-renames", "--format=%H %P")
+        with self.asking():
+            output = self.git.run("log", *options, *arguments) if self.head else b""
+            for found in re.finditer(rb"(\w{40,}) (\w*)[^\0]*\0|([A-Z])\0([^\0]+)\0", output):
+                if found[1]:
+                    commits.add(commit := found[1].decode())
+                    parent = found[2].decode()
+                    for each in filter(None, (commit, parent)):
+                        self._objects[f"{each}^{{commit}}"] = each, "commit"
+                elif parent:
+                    step = Step(commit, parent, found[3] == b"D")
+                    steps.setdefault(os.fsdecode(found[4]), []).append(step)
+        return steps, commits
+
+    def prefetch_moves(self, steps: Iterable[tuple[str, str]]) -> None:
+        """Between each commit and its parent, by full ids."""
+        if not (wanted := [step for step in dict.fromkeys(steps) if step not in self._moves]):
+            return
+        lines = "".join(f"{after} {before}\n" for before, after in wanted)
+        output = self._renames("diff-tree", "--stdin", "--always", "-r", stdin=lines.encode())
+        parts = re.split(rb"(?:^|(?<=\0))[0-9a-f]{40,}\0", output)[1:]
+        for step, part in zip(wanted, parts or [b""] * len(wanted), strict=False):
+            self._moves[step] = _moves_in(iter(fields(part)))
+
+    def moves(self, before: str, after: str) -> Moves:
+        step = (self.commit(before) or "", after if after == INDEX else self.commit(after) or "")
+        if step not in self._moves and after == INDEX:
+            self._moves[step] = _moves_in(
+                iter(fields(self._renames("diff-index", "--cached", before)))
+            )
+        self.prefetch_moves([step])
+        return self._moves[step]
+
+    def _renames(self, command: str, *arguments: str, stdin: bytes = b"") -> bytes:
+        options = ("-z", "--name-status", "-M", "-l5000")
+        # A partial clone lacks the files to compare, and can still tell much else.
+        with suppress(GitFailed):
+            return self.git.outside_notes(command, *options, *arguments, stdin=stdin)
+        return b""
+
     def versions(self, path: str) -> list[str]:
         """HEAD, then the commit before each recent change to the path, newest first."""
         if path not in self._versions:
@@ -209,6 +298,21 @@ class Past:
                     log = ("log", f"-{_MOST_VERSIONS}", "--format=%P", "HEAD", "--", path)
                     self._versions[path] = [self.head, *self.git.text(*log).split()]
         return self._versions[path]
+
+
+def _moves_in(rows: Iterator[str]) -> Moves:
+    renamed, added = {}, []
+    votes: dict[str, Counter[str]] = {}
+    for status in rows:
+        old = next(rows)
+        if not status.startswith("R"):
+            added += [old] if status == "A" else []
+            continue
+        renamed[old] = next(rows)
+        was, now = old.split("/"), renamed[old].split("/")
+        while was and now and was.pop() == now.pop() and was != now:
+            votes.setdefault("/".join(was) or ".", Counter())["/".join(now) or "."] += 1
+    return Moves(renamed, added, {old: new.most_common(1)[0][0] for old, new in votes.items()})
 
 
 def _name(revision: str, path: str) -> str:

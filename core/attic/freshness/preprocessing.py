@@ -8,6 +8,7 @@ counts as the text of whichever symbol it lies in.
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 # Patterns stay uncompiled until they are used, since every review imports this.
 _NOT_CODE = (
@@ -36,6 +37,7 @@ _ANNOTATIONS = (
 _SPACES = bytes(code if code == ord("\n") else ord(" ") for code in range(256))
 
 
+@lru_cache(maxsize=4)
 def without_preprocessor(text: bytes) -> bytes:
     # The grammars end a macro's body at its first comment.
     text = re.sub(_NOT_CODE, lambda each: _blank(each) if each[0][:1] == b"/" else each[0], text)

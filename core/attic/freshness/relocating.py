@@ -1,21 +1,23 @@
-"""Looks in other files for what left its place. A copy that was there before is not it."""
+"""Looks in other files for what left its place. Only tracked code that is new there can be it."""
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from posixpath import basename, splitext
+from posixpath import basename, dirname, splitext
 from typing import NamedTuple
 
 from attic.freshness.alignment import likeness
 from attic.freshness.anchor import Anchor
-from attic.freshness.citation import folders_of
+from attic.freshness.citation import folders_of, is_within
 from attic.freshness.folders import folder_print, folder_print_at
 from attic.freshness.git import GitFailed
-from attic.freshness.grammars import FUNCTION, family_of
-from attic.freshness.locating import Fate, Found, follow, spans_of
+from attic.freshness.grammars import FUNCTION, TYPE, family_of, grammar_for
+from attic.freshness.locating import Fate, Found, follow, spans_of, weighed
 from attic.freshness.past import Changes
+from attic.freshness.renames import Trail, trail_of
 from attic.freshness.source import Source
 from attic.freshness.workspace import Workspace
 from attic.freshness.worktree import DIRECTORY, CannotRead
@@ -23,7 +25,16 @@ from attic.freshness.worktree import DIRECTORY, CannotRead
 MOST_CANDIDATES = 3000
 _RENAME_LIKENESS = 0.5
 _LEAST_TELLING = 16
+_MOST_VERSIONS = 50
 _PERHAPS_A_COPY = "the same text is there, but with no history it may be an old copy"
+_AN_EARLIER_COPY = "the same text is there, but it was copied before this one was removed"
+_SET_ASIDE = re.compile(
+    r"(?i)(?:~|#|\.bak|\.backup|\.orig|\.old|\.disabled|\.min\.\w+)$"
+    r"|(?:^|/)[._]?(?:backups?|bak|old|node_modules|dist)/|^(?:build|out|target)/"
+)
+"""Backups and build output."""
+_SPARE = r"(?i)[._ -](?:bak|backup|orig|old|copy)[ \d]*\.\w+"
+"""After the file's own name. `deep_copy.py` is no copy of `pool.py`."""
 
 Arrival = tuple[Source, Found]
 
@@ -34,6 +45,8 @@ class Search(NamedTuple):
     revision: str
     """When the text was last in its place; empty with no history."""
     changes: Changes
+    doubted: bool = False
+    """Whether to look only in the files that nothing moves to, or only in the others."""
 
     def sources(self, paths: Iterable[str], likely: Callable[[bytes], bool]) -> Iterator[Source]:
         """Those whose ink is `likely`: namesakes first, then files of the same kind."""
@@ -43,7 +56,8 @@ class Search(NamedTuple):
             paths, key=lambda p: (not f"/{p}".endswith(name), not p.endswith(ending), p)
         )
         for path in ranked[:MOST_CANDIDATES]:
-            if path != own and likely(tree.ink(path)) and (source := tree.peek(path)):
+            wanted = path != own and bool(_doubt(self.workspace, own, path)) == self.doubted
+            if wanted and likely(tree.ink(path)) and (source := tree.peek(path)):
                 yield source
 
     def earlier(self, path: str) -> Source | None:
@@ -51,17 +65,68 @@ class Search(NamedTuple):
         return self.workspace.past.at(self.revision, path) if known else None
 
 
+def _doubt(workspace: Workspace, cited: str, path: str) -> str:
+    """Why text that turns up at `path` has not moved there; empty if it may have."""
+    stem, name = splitext(basename(cited))[0], basename(path)
+    is_spare = name.startswith(stem) and re.fullmatch(_SPARE, name[len(stem) :])
+    if is_spare or (_SET_ASIDE.search(path) and not _SET_ASIDE.search(cited)):
+        return "a backup or build output"
+    if grammar_for(cited) and family_of(path) != family_of(cited):
+        return "not code of that language"
+    with suppress(GitFailed):
+        if workspace.store.repository and workspace.tree.listing.get(path) == "?":
+            return "not tracked by git"
+    return ""
+
+
 def relocate(workspace: Workspace, anchor: Anchor, old: Source | None) -> Arrival | None:
-    file_gone = workspace.tree.peek(anchor.citation.path) is None
-    search = _search(workspace, anchor, file_gone)
-    if not (arrival := _arrival(search, old, file_gone)):
-        return None
-    source, found = arrival
-    # Without git, or for a file that holds no text, no copy was sought when it was cited.
-    only_copy = anchor.unique or (file_gone and not (workspace.store.repository and source.ink))
-    if found.fate is Fate.SAME and not search.revision and not only_copy:
-        return source, found._replace(fate=Fate.EDITED, detail=_PERHAPS_A_COPY)
-    return arrival
+    """Text that is gone may still be found, in a file that is then named as no place for it."""
+    path, past = anchor.citation.path, workspace.past
+    since = anchor.revision if anchor.revision and past.commit(anchor.revision) else ""
+    trail = trail_of(workspace, path, since)
+    home = workspace.tree.peek(trail.path)
+    renamed = None
+    if home and trail.path != path and not _doubt(workspace, path, trail.path):
+        renamed = home, follow(anchor, old, home)
+        if renamed[1].fate in (Fate.SAME, Fate.EDITED):
+            return renamed
+    file_gone = not renamed and workspace.tree.peek(path) is None
+    search = _search(workspace, anchor, _last_seen(workspace, anchor, trail, since))
+    if arrival := _arrival(search, old, file_gone):
+        return _if_no_copy(search, arrival, home if not file_gone else None)
+    if since and (arrival := _namesake(_search(workspace, anchor, since), old, trail)):
+        return arrival
+    if renamed and renamed[1].spans:
+        return renamed
+    if (arrival := _arrival(search._replace(doubted=True), old, file_gone)) and arrival[
+        1
+    ].fate is Fate.SAME:
+        why = _doubt(workspace, path, arrival[0].path)
+        return arrival[0], Found(Fate.GONE, detail=f"{arrival[0].path} has its text, but is {why}")
+    return None
+
+
+def _last_seen(workspace: Workspace, anchor: Anchor, trail: Trail, since: str) -> str:
+    """The last commit to hold the cited text in its place. It outlasts a squash."""
+    past = workspace.past
+    if anchor.citation.whole or not past.head:
+        return trail.left_at or since
+    steps = past.steps(trail.path, since)[:_MOST_VERSIONS]
+    for version in (trail.left_at or past.head, *(step.parent for step in steps)):
+        source = past.at(version, trail.path)
+        found = follow(anchor, None, source) if source else Found(Fate.GONE)
+        if found.fate is Fate.SAME or (found.fate is Fate.EDITED and found.symbol):
+            return version
+    return since or trail.left_at
+
+
+def _search(workspace: Workspace, anchor: Anchor, revision: str) -> Search:
+    if revision and (changes := workspace.past.changes(revision)):
+        return Search(workspace, anchor, revision, changes)
+    everything: frozenset[str] = frozenset()
+    with suppress(GitFailed, CannotRead):
+        everything = frozenset(workspace.tree.paths)
+    return Search(workspace, anchor, "", Changes(everything, everything))
 
 
 def _arrival(search: Search, old: Source | None, file_gone: bool) -> Arrival | None:
@@ -71,28 +136,30 @@ def _arrival(search: Search, old: Source | None, file_gone: bool) -> Arrival | N
         return renamed, found
     if search.anchor.citation.whole:
         return None
-    moved = _moved_text(search, old) or _moved_and_edited(search, old)
-    return moved or ((renamed, found) if renamed and found.spans else None)
+    return _moved_text(search, old) or ((renamed, found) if renamed and found.spans else None)
 
 
-def _search(workspace: Workspace, anchor: Anchor, file_gone: bool) -> Search:
-    past = workspace.past
-    revision = anchor.revision if anchor.revision and past.commit(anchor.revision) else ""
-    # After a squash the commit is gone, but the history still shows when the text left.
-    for version in () if revision else past.versions(anchor.citation.path):
-        source = past.at(version, anchor.citation.path)
-        if (file_gone and past.entry(version, anchor.citation.path)) or (
-            source and follow(anchor, None, source).fate is Fate.SAME
-        ):
-            revision = version
-        if revision:
-            break
-    if revision and (changes := past.changes(revision)):
-        return Search(workspace, anchor, revision, changes)
-    everything: frozenset[str] = frozenset()
-    with suppress(GitFailed, CannotRead):
-        everything = frozenset(workspace.tree.paths)
-    return Search(workspace, anchor, "", Changes(everything, everything))
+def _if_no_copy(search: Search, arrival: Arrival, home: Source | None) -> Arrival | None:
+    """`home` is the file that the text left, if that is still there."""
+    source, found = arrival
+    if home and source.path in search.changes.added and _repeats_what_stayed(source, home):
+        return source, Found(Fate.GONE, detail=f"{source.path} has its text, but is a copy")
+    # Without git, or for a file that holds no text, no copy was sought when it was cited.
+    unsought = not home and not (search.workspace.store.repository and source.ink)
+    anchor = search.anchor
+    unique = anchor.unique or (anchor.unique_file and not home and source.blob == anchor.blob)
+    if found.fate is Fate.SAME and not (search.revision or unique or unsought):
+        return source, found._replace(fate=Fate.EDITED, detail=_PERHAPS_A_COPY)
+    return arrival
+
+
+def _repeats_what_stayed(source: Source, home: Source) -> bool:
+    """A file that is split shares its imports with its parts. A copy shares its definitions."""
+    if not home.grammar:
+        stayed = home.distinct_lines
+        return len(stayed) > 3 and len(stayed & source.distinct_lines) > 0.9 * len(stayed)
+    names = {each.name for each in home.symbols if each.kind in (FUNCTION, TYPE)}
+    return bool(names) and 2 * len(names.intersection(source.names)) > len(names)
 
 
 def _renamed(search: Search, old: Source | None) -> Source | None:
@@ -152,23 +219,47 @@ def _moved_text(search: Search, old: Source | None) -> Arrival | None:
         arrivals += [(source, each) for each in found if _is_telling(search.anchor, source, each)]
         if len(arrivals) > (0 if search.revision else 1):
             break
-    return arrivals[0] if len(arrivals) == 1 or (arrivals and search.revision) else None
+    if not arrivals or (len(arrivals) > 1 and not search.revision):
+        return None
+    return arrivals[0][0], _in_its_new_file(search.anchor, old, *arrivals[0])
 
 
-def _moved_and_edited(search: Search, old: Source | None) -> Arrival | None:
-    """A definition of the same name that is new to its file, and much like the cited one."""
+def _in_its_new_file(anchor: Anchor, old: Source | None, source: Source, found: Found) -> Found:
+    was = anchor.citation.symbol or anchor.scope
+    now = found.symbol or source.symbol_around(found.spans[0])
+    # Only a module may drop out of the name or join it, and the chain of scopes tells if it did.
+    if was and not (f".{was}".endswith(f".{now}") or f".{now}".endswith(f".{was}")):
+        owner = was.rpartition(".")[0] if anchor.citation.symbol else was
+        return found._replace(fate=Fate.EDITED, detail=f"it has left {owner}")
+    return weighed(anchor, old, source, found)
+
+
+def _namesake(search: Search, old: Source | None, trail: Trail) -> Arrival | None:
+    """A definition of the same name that is new to its file since the citation was made.
+
+    It has to be much like the cited one, unless it lies where that one's folder went.
+    """
     anchor, cited = search.anchor, search.anchor.citation
     name = cited.symbol or anchor.scope
-    if not old or not search.revision or name not in old.names:
+    if not name or not search.revision:
         return None
-    word, was = name.rpartition(".")[2].encode(), old.ink_of(old.names[name])
+    word = name.rpartition(".")[2].encode()
+    was = old.ink_of(old.names[name]) if old and name in old.names else b""
+    moved = trail.folder or (
+        dirname(trail.path) if dirname(trail.path) != dirname(cited.path) else ""
+    )
     for source in search.sources(search.changes.paths, lambda ink: word in ink):
-        if family_of(source.path) != family_of(cited.path) or name not in source.names:
+        if name not in source.names or source.path == trail.path:
             continue
         if (before := search.earlier(source.path)) and name in before.names:
             continue
-        is_like = likeness(was, source.ink_of(source.names[name])) >= _RENAME_LIKENESS
-        if is_like and (found := follow(anchor, old, source)).fate is Fate.EDITED:
+        is_like = was and likeness(was, source.ink_of(source.names[name])) >= _RENAME_LIKENESS
+        if not is_like and not (moved and is_within(source.path, moved)):
+            continue
+        found = follow(anchor, old, source)
+        if found.fate is Fate.SAME and source.holds(found.spans, anchor.print or source.print):
+            return source, found._replace(fate=Fate.EDITED, detail=_AN_EARLIER_COPY)
+        if found.fate in (Fate.SAME, Fate.EDITED):
             return source, found
     return None
 
@@ -207,12 +298,19 @@ def _arrivals(search: Search, source: Source) -> list[Found]:
     return [Found(Fate.SAME, source.names[name], name) for name in names]
 
 
+def _last_held(workspace: Workspace, folder: str, since: str) -> str:
+    past = workspace.past
+    return next((each for each in past.versions(folder) if past.entry(each, folder)), since)
+
+
 def renamed_folder(workspace: Workspace, anchor: Anchor) -> str | None:
     """A new folder with exactly the content that the cited one had."""
     folder = anchor.citation.path
     wanted = anchor.print or folder_print_at(workspace, folder, anchor.revision)
-    search = _search(workspace, anchor, file_gone=True)
-    counts = Counter(each for path in search.changes.added for each in folders_of(path))
+    since = anchor.revision if anchor.revision and workspace.past.commit(anchor.revision) else ""
+    search = _search(workspace, anchor, _last_held(workspace, folder, since))
+    added = [path for path in search.changes.added if not _doubt(workspace, f"{folder}/", path)]
+    counts = Counter(each for path in added for each in folders_of(path))
     for candidate in sorted(counts, key=lambda path: (basename(path) != basename(folder), path)):
         with suppress(CannotRead, GitFailed):
             if workspace.tree.kind(candidate) != DIRECTORY:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
@@ -155,10 +156,35 @@ def anchor_now(workspace: Workspace, citation: Citation) -> Anchor:
     if not source:
         return Anchor(Citation(citation.path), head)
     if citation.whole:
-        return Anchor(citation, head, source.blob, source.print)
+        from attic.freshness.meaning import meaning_of_file
+
+        return Anchor(citation, head, source.blob, source.print, meaning=meaning_of_file(source))
     from attic.freshness.locating import take_anchor
 
     return take_anchor(source, citation, head)
+
+
+def anchors_now(workspace: Workspace, citation: Citation) -> list[Anchor]:
+    """Its own, and for a C++ function that of the prototype in a header which gives it defaults."""
+    anchors = [anchor_now(workspace, citation)]
+    source = workspace.tree.peek(citation.path) if citation.symbol else None
+    if not source or not source.grammar or source.grammar.package != "cpp":
+        return anchors
+    from attic.freshness.definitions import gives_defaults
+
+    stem = re.escape(os.fsencode(Path(citation.path).stem))
+    included = re.findall(rb'#\s*include\s*["<](?:.*/)?(%b\.h\w*)[">]' % stem, source.text)
+    with suppress(GitFailed, CannotRead):
+        paths = [
+            path for name in included for path in workspace.tree.paths_ending(os.fsdecode(name))
+        ]
+        for header in filter(None, map(workspace.tree.peek, paths)):
+            anchors += [
+                anchor_now(workspace, checked_in(header, Citation(header.path, symbol=name)))
+                for name in header.names_ending(citation.symbol)
+                if gives_defaults(header, name)
+            ]
+    return anchors
 
 
 def anchors_named(
@@ -169,7 +195,7 @@ def anchors_named(
     for text in filter(str.strip, texts):
         citation = read_citation(workspace, text, base)
         if workspace.tree.kind(citation.path):
-            anchors.append(anchor_now(workspace, checked(workspace, citation)))
+            anchors += anchors_now(workspace, checked(workspace, citation))
             continue
         kept = "It is cited all the same." if citation.whole else "It is cited as a whole file."
         warnings.append(f"{no_such_path(workspace, citation.path)} {kept}")

@@ -12,6 +12,7 @@ from attic.freshness.examining import examine_one
 from attic.freshness.folders import differs, folder_print_at, touched_files
 from attic.freshness.git import GitFailed
 from attic.freshness.locating import Fate, follow
+from attic.freshness.meaning import bearing_on
 from attic.freshness.source import Source, Span
 from attic.freshness.verdict import Evidence, Verdict
 from attic.freshness.workspace import Workspace
@@ -101,6 +102,19 @@ def _diffs(
         return (diff_of(old, new),), ""
     if not old:
         old, was, caveat = _nearest(workspace, evidence, new, span)
+    if (
+        old
+        and new
+        and was
+        and span
+        and old.ink_of((was,)) == new.ink_of((span,))
+        and evidence.detail
+    ):
+        # The lines are as they were, so what changed lies around them.
+        before = bearing_on(old, was, anchor.citation.symbol)
+        return (
+            diff_of(old, new).near(before, bearing_on(new, span, anchor.citation.symbol)),
+        ), caveat
     if old or not anchor.print:
         return (diff_of(old, new, was, span),), caveat
     return (), _PRIVATE if workspace.is_private(anchor.citation.path) else _NONE

@@ -75,6 +75,14 @@ class Source:
         return self.text.removesuffix(b"\n").split(b"\n") if self.text else []
 
     @cached_property
+    def offsets(self) -> list[int]:
+        """Where each line begins in `text`, and then where the last one ends."""
+        return list(accumulate((len(line) + 1 for line in self.lines), initial=0))
+
+    def line_at(self, offset: int) -> int:
+        return bisect_right(self.offsets, offset)
+
+    @cached_property
     def ink(self) -> bytes:
         """The text without any white space."""
         return self.text.translate(None, _WHITE)
@@ -145,9 +153,9 @@ class Source:
     def same_as(self, other: Source) -> bool:
         if self.blob == other.blob:
             return True
-        if self.binary or other.binary or self.ink != other.ink:
-            return False
-        return self.same_text(self.everything, other, other.everything)
+        from attic.freshness.meaning import is_same_file
+
+        return not self.binary and not other.binary and is_same_file(self, other)
 
     def same_text(self, spans: Spans, other: Source, theirs: Spans) -> bool:
         if self.ink_of(spans) != other.ink_of(theirs):

@@ -28,10 +28,18 @@ _DECORATORS = frozenset({"decorator", "attribute_item"})
 _FUNCTION_VALUES = frozenset(
     {"arrow_function", "function_expression", "generator_function", "class"}
 )
-_VERBATIM = frozenset(
+STRINGS = frozenset(
     {
-        *("string", "template_string", "regex", "string_literal", "raw_string_literal"),
-        *("interpreted_string_literal", "char_literal", "character_literal", "rune_literal"),
+        "string",
+        "template_string",
+        "string_literal",
+        "raw_string_literal",
+        "interpreted_string_literal",
+    }
+)
+_VERBATIM = STRINGS | frozenset(
+    {
+        *("regex", "char_literal", "character_literal", "rune_literal"),
         *("system_lib_string", "template_literal_type", "jsx_text", "preproc_arg"),
         *("comment", "line_comment", "block_comment"),
     }
@@ -68,12 +76,12 @@ def _parse(package: str, entry: str, text: bytes) -> Tree:
     return Parser(load_language(package, entry)).parse(text)
 
 
-def _root(grammar: Grammar, text: bytes) -> Node:
+def root(grammar: Grammar, text: bytes) -> Node:
     return _parse(grammar.package, grammar.entry, text).root_node
 
 
 def has_errors(grammar: Grammar, text: bytes) -> bool:
-    return _root(grammar, text).has_error
+    return root(grammar, text).has_error
 
 
 def find_symbols(grammar: Grammar, text: bytes) -> list[Symbol]:
@@ -81,11 +89,11 @@ def find_symbols(grammar: Grammar, text: bytes) -> list[Symbol]:
     found, holds_definition = [], re.compile(grammar.nested).search
     if grammar.preprocessed:
         text = without_preprocessor(text)
-    stack = [(_root(grammar, text), "", False, 0)]
+    stack = [(root(grammar, text), "", False, 0)]
     while stack:
         node, prefix, local, depth = stack.pop()
         kind = grammar.kinds.get(node.type)
-        if kind and (kind := _kind(node, kind, local)) and (names := _names(grammar, node)):
+        if kind and (kind := _kind(node, kind, local)) and (names := names_of(grammar, node)):
             if kind != SCOPE:
                 lines = _first_line(node), _end_of_definition(grammar, text, node)
                 found += [Symbol(prefix + name, kind, *lines) for name in names]
@@ -93,6 +101,9 @@ def find_symbols(grammar: Grammar, text: bytes) -> list[Symbol]:
             local = kind == FUNCTION or (local and kind != TYPE)
         elif node.type in _FUNCTION_VALUES or node.type == "func_literal":
             local = node.type != "class"
+        elif node.type == "enum_body":  # a TypeScript member with no value has no node of its own
+            rows = {each: each.start_point[0] + 1 for each in node.children_by_field_name("name")}
+            found += [Symbol(prefix + _name(each), VALUE, row, row) for each, row in rows.items()]
         if depth < _DEEPEST and node.type not in _BARREN:
             stack += [
                 (child, prefix, local, depth + 1)
@@ -130,7 +141,7 @@ def _is_value(node: Node) -> bool:
     return node.parent is not None and node.parent.type in named_by
 
 
-def _names(grammar: Grammar, node: Node) -> list[str]:
+def names_of(grammar: Grammar, node: Node) -> list[str]:
     """Several for `int a, b;` or `a, b = pair`."""
     if grammar.preprocessed and (call := re.match(_MACRO_HEADING, node.text or b"")):
         return [".".join(re.findall(r"\w+", call[0].decode()))]
@@ -203,19 +214,37 @@ def _last_line(node: Node) -> int:
 
 def is_quoted(grammar: Grammar, text: bytes, line: int) -> bool:
     """Whether the line lies in a comment or string that began above it."""
-    nodes = (node for node, _ in _walk(grammar, _root(grammar, text), line - 1, line - 1))
-    return any(
-        node.type.endswith(("comment", "string", "string_literal"))
-        and node.start_point[0] + 1 < line <= _last_line(node)
-        for node in nodes
-    )
+    node = root(grammar, text).descendant_for_point_range((line - 1, 0), (line - 1, 0))
+    while node:
+        is_text = node.type.endswith(("comment", "string", "string_literal"))
+        if is_text and node.start_point[0] + 1 < line <= _last_line(node):
+            return True
+        node = node.parent
+    return False
+
+
+def is_out_of_line(grammar: Grammar, text: bytes, start: int, end: int) -> bool:
+    """Whether those lines of an indented language hold an error, or a stray indent."""
+    stack = [root(grammar, text)]
+    while stack:
+        node = stack.pop()
+        begins = node.start_point[0] + 1 >= start and _begins_statement(grammar, node)
+        if node.is_error or (begins and _misaligned(node)):
+            return True
+        if node.has_error or node.start_point[0] != node.end_point[0]:
+            stack += [
+                child
+                for child in node.named_children
+                if child.start_point[0] < end and child.end_point[0] + 1 >= start
+            ]
+    return False
 
 
 def find_tokens(grammar: Grammar, text: bytes, start: int, end: int) -> list[Token] | None:
     """The tokens on those lines; None where indentation matters and could not be read."""
     tokens = []
     pending: int | None = None
-    for node, depth in _walk(grammar, _root(grammar, text), start - 1, end - 1):
+    for node, depth in _walk(grammar, root(grammar, text), start - 1, end - 1):
         if grammar.indented and node.is_error:
             return None
         pending = pending if depth is None else depth
@@ -230,8 +259,8 @@ def find_tokens(grammar: Grammar, text: bytes, start: int, end: int) -> list[Tok
     return tokens
 
 
-def _walk(grammar: Grammar, root: Node, first: int, last: int) -> Iterator[tuple[Node, int | None]]:
-    stack = [(root, 0)]
+def _walk(grammar: Grammar, top: Node, first: int, last: int) -> Iterator[tuple[Node, int | None]]:
+    stack = [(top, 0)]
     while stack:
         node, depth = stack.pop()
         kind = node.type
@@ -280,6 +309,11 @@ def _token_text(node: Node, start: int, end: int) -> bytes:
         return b"\n".join(filter(None, lines))
     opening = lines[:1] if row >= start else []
     return b"\n".join(opening + dedented([line for line in lines[len(opening) :] if line]))
+
+
+def is_docstring(node: Node) -> bool:
+    parent = node.parent if node.type == "string" else None
+    return parent is not None and parent.type == "expression_statement" and parent.child_count == 1
 
 
 def _sheds_its_margin(node: Node) -> bool:
