@@ -15,7 +15,6 @@ from attic.freshness.citing import citations_of
 from attic.freshness.judge import judge
 from attic.freshness.reply import verdict_json
 from attic.freshness.verdict import Verdict
-from attic.importers.prose import CODE_SPAN, marked_lines
 from attic.operations.listing import select_notes
 from attic.search.query import Query
 from attic.store import credentials
@@ -24,6 +23,7 @@ from attic.store.files import write_atomic
 from attic.store.layout import FOLDER, Store
 from attic.store.links import HANDLE, WIKI_LINK, link_slug
 from attic.store.note import Note
+from attic.store.prose import CODE_SPAN, marked_lines
 from attic.store.text import UNSAFE, counted
 
 JSONL, MARKDOWN = "jsonl", "markdown"

@@ -83,7 +83,9 @@ def test_a_workaround_cannot_be_edited_out_of_review(shop):
 
 
 def test_appends_that_leave_the_alarm_standing_apply(shop, change_code):
-    assert not write_as_agent(shop.store, QUIETENING["naming it again"]).draft
+    assert not write_as_agent(
+        shop.store, lambda a: a.stash("x", slug="pool-size", files=["src/db.py::connect"])
+    ).draft
     change_code()
     for files in ([], ["src/db.py::retry"]):
         outcome = write_as_agent(

@@ -31,6 +31,7 @@ def assert_holds(actual, expected, where):
 
 def test_replay(folder):
     varying = {"2026-12-25": today(), "2026-09-26": days_ago(90)}
+    varying["ten connections at most"] = "ten connections (at most)"  # 1.6 drops brackets
     recorded_revisions = iter(["ef282dd", "6d129ab"])
     for line in (FIXTURES / "cli-1.6.jsonl").read_text("utf-8").splitlines():
         step = json.loads(re.sub("|".join(varying), lambda found: varying[found[0]], line))

@@ -42,7 +42,7 @@ def test_tags_keep_their_letters(folder):
 
 
 def test_hooks_are_cut_as_1_6_cuts_them():
-    assert make_hook("a  [b](c) ·\nd") == "a bc - d"
+    assert make_hook("a  [b](c) ·\nd") == "a [b](c) - d"
     assert make_hook("word " * 30) == "word " * 18 + "word…"
     assert make_hook("a " + "x" * 120) == "a " + "x" * 97 + "…"
 

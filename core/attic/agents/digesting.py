@@ -22,6 +22,7 @@ from attic.stamps import Stamp, file_stamp, is_settled
 from attic.store.index_files import listed_hooks
 from attic.store.layout import INDEX, ITEMS, Store
 from attic.store.note import Note
+from attic.store.outdated_hooks import corrected, outdated_hooks
 from attic.store.reading import read_note, scan
 
 _CARDS, _STALE = "hooks.cards", "hooks.stale"
@@ -42,7 +43,7 @@ def build_digest(project: str) -> dict[str, Any]:
     began, live = time.time_ns(), {k: s for k, s in scan(store).items() if k.startswith(ITEMS)}
     cards = _cards(store, live, began)
 
-    hooks = listed_hooks(store)
+    hooks = corrected(listed_hooks(store), outdated_hooks(store))
     places = {slug: place for place, slug in enumerate(hooks)}
     cards.sort(key=lambda card: (card.date, places.get(card.slug, len(places))), reverse=True)
     alarms = _alarms(cards, _stale(store, watched[-1][1], began))

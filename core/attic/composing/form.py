@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from attic.markup.blocks import blocks
 from attic.store.document import trim_body
-from attic.store.naming import clean_tags, make_hook
+from attic.store.naming import clean_tags
 from attic.store.note import Note
 from attic.store.text import one_line
 
@@ -43,20 +43,12 @@ class Form:
 def form_of(note: Note) -> Form:
     from attic.freshness.citing import citations_of
 
-    follows = note.hook in (hook_from(note.body), make_hook(note.body[:_OPENING]))
     return Form(
         title=note.title,
         kind=note.kind,
         type=note.type or "",
         tags=note.tags,
-        hook="" if follows else note.hook,
+        hook=note.given_hook if note.stated_hooks else note.hook,
         citations=citations_of(note),
         body=note.body,
     )
-
-
-def hook_from(body: str) -> str:
-    """The opening prose: a template's first heading would say nothing in the index."""
-    opening = body[:_OPENING]
-    prose = " ".join(block.text for block in blocks(opening) if block.kind == "text")
-    return make_hook(prose) or make_hook(opening)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from attic.composing.form import Form, form_of, hook_from
+from attic.composing.form import Form, form_of
 from attic.composing.merging import caught_up, overlaps
 from attic.composing.unsaved import SINGLE_FIELDS, Unsaved
 from attic.errors import InvalidInput, NotFound
@@ -75,8 +75,6 @@ def _edit_request(store: Store, unsaved: Unsaved, force: bool) -> EditRequest:
     values: dict[str, Any] = {
         name: getattr(form, name) for name in names if getattr(form, name) != getattr(base, name)
     }
-    if not form.hook and ("hook" in values or hook_from(form.body) != hook_from(base.body)):
-        values["hook"] = hook_from(form.body)
     if form.citations != base.citations:
         values["files"] = form.citations
     return EditRequest(**values, base=store.code_root, version=unsaved.version, force=force)
@@ -90,7 +88,7 @@ def _stash_request(store: Store, unsaved: Unsaved, force: bool) -> StashRequest:
         slug=slug_of(unsaved.key) if unsaved.key else None,
         kind=form.kind,
         type=form.type or None,
-        hook=form.hook or hook_from(form.body),
+        hook=form.hook,
         tags=form.tags,
         files=form.citations,
         base=store.code_root,

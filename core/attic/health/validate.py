@@ -17,6 +17,7 @@ from attic.store.index_files import is_conflict_marker, parse_index
 from attic.store.layout import DECISIONS, INDEX, ITEMS, Store
 from attic.store.naming import HOOK_LENGTH, legacy_slug
 from attic.store.note import KINDS, Note, slug_of
+from attic.store.note_hooks import reads_as_opening
 from attic.store.reading import is_note_key, note_keys, parse_note, read_data
 from attic.store.text import decode, plain_text
 
@@ -126,6 +127,10 @@ def _note_problems(note: Note, document: Document) -> Iterator[Problem]:
     elif missing := [key for key in ("title", "kind", "date") if not note.text(key)]:
         lacks = f"Its header has no {' or '.join(missing)}." if note.meta else "It has no header."
         yield error("missing-key", message=lacks, fixable=not note.conflicted)
+    hook = note.text("hook")
+    if note.stated_hooks and not note.given_hook and not reads_as_opening(hook, note.body, note.meta):
+        message = "Its hook was made from an earlier text. `attic rebuild` brings it up to date."
+        yield Problem("warning", "old-hook", note.key, message, note.slug)
     if note.text("kind") not in ("", *KINDS):
         yield error("unknown-kind", message=f"Its kind is not one of {', '.join(KINDS)}.")
     if note.text("date") and not note.date:

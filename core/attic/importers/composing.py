@@ -30,6 +30,7 @@ from attic.store.files import NOTE_LIMIT, digest, read_bytes
 from attic.store.header_values import Value
 from attic.store.layout import ITEMS
 from attic.store.note import Note
+from attic.store.note_hooks import given_keys, hook_keys, made_keys
 from attic.store.reading import parse_note
 from attic.store.text import plain_text
 
@@ -138,6 +139,7 @@ class Composer:
             origin = origin._replace(name=incoming.earlier.origin.name)
         cited = {} if anchors is None else self._citation_keys(draft, previous, anchors)
         document = draft.document.with_values({**cited, **origin.header()})
+        document = _with_hook(previous, document)
         if previous:
             document = with_alarm_kept(self.workspace.store, previous, document)
         data = document.to_bytes()
@@ -206,6 +208,18 @@ class Composer:
             elif event.action == "import":
                 found.update(undoing.get(event.id, ()))
         return found
+
+
+def _with_hook(previous: Note | None, document: Document) -> Document:
+    """One that neither the source nor anyone here gave is made from the body."""
+    header = document.values()
+    if not previous or header.get("hook") != previous.meta.get("hook"):
+        return document.with_values(hook_keys(str(header.get("hook", "")), document.body, header))
+    if document.body == previous.body:
+        return document
+    if previous.given_hook:
+        return document.with_values(given_keys(previous.given_hook))
+    return document.with_values(made_keys(document.body, header))
 
 
 def _citable(document: Document, theirs: _Version) -> str:

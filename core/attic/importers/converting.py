@@ -10,12 +10,19 @@ from typing import NamedTuple
 from attic.importers import formats
 from attic.importers.front_matter import as_text, flat_values
 from attic.importers.origin import KEYS
-from attic.importers.prose import CODE_SPAN, first_paragraph, folded, marked_lines, section
 from attic.store.dates import read_date
 from attic.store.document import KEY_ORDER, Document, trim_body
 from attic.store.header_values import Value
 from attic.store.naming import clean_tags, make_hook
 from attic.store.note import KINDS, TYPES, web_address
+from attic.store.prose import (
+    CODE_SPAN,
+    first_paragraph,
+    folded,
+    marked_lines,
+    section,
+    without_markup,
+)
 from attic.store.text import one_line, printable
 
 # What these keys say decides a badge, so a stranger's value never goes under the same name.
@@ -32,7 +39,7 @@ _INLINE_TAG = re.compile(rf"{CODE_SPAN}|(?<!\S)#(?P<tag>[\w/-]*[^\W\d][\w/-]*)")
 class Converted(NamedTuple):
     format: str
     header: dict[str, Value]
-    """Without a `date` if the file gives none."""
+    """Without a `date` or a `hook` if the file gives none."""
     body: str
     names: tuple[str, ...]
     """What else a wiki link may call it."""
@@ -58,10 +65,10 @@ def convert(path: Path, text: str, known: formats.Formats, listed_hook: str = ""
         "tags": clean_tags(tags),
         "confidence": "unverified",
         "source_url": web_address(as_text(values.get("source_url", ""))) or "",
-        "hook": make_hook(description or listed_hook or first_paragraph(body) or title),
+        "hook": _line(description or listed_hook),
     }
     if tool == formats.DECISIONS:
-        header |= _decision(header, values, body, described=bool(description))
+        header |= _decision(header, values, body)
     header = {key: value for key, value in header.items() if value or key == "tags"}
     header |= _other_keys(values, header)
     aliases = values.get("aliases") or values.get("alias") or ()
@@ -133,18 +140,24 @@ def _own_tags(tool: str, values: Mapping[str, Value], body: str) -> list[str]:
 
 
 def _decision(
-    header: Mapping[str, Value], values: Mapping[str, Value], body: str, *, described: bool
+    header: Mapping[str, Value], values: Mapping[str, Value], body: str
 ) -> dict[str, Value]:
     """Only a decision in force gets a reason, and so a line in DECISIONS.md."""
     status = formats.decision_status(values, body)
-    decided = make_hook(first_paragraph(section(body, "decision(?: outcome)?")))
-    context = make_hook(first_paragraph(section(body, "context(?: and problem statement)?")))
-    hook = header["hook"] if described else decided or context or header["hook"]
+    parts = (
+        section(body, "context(?: and problem statement)?"),
+        section(body, "decision(?: outcome)?"),
+    )
+    context, decided, opening = (_line(first_paragraph(each)) for each in (*parts, body))
+    why = context or header["hook"] or decided or opening or header["title"]
     return {
-        "hook": hook,
-        "why": (context or hook) if status in (*formats.IN_FORCE, "") else "",
+        "why": why if status in (*formats.IN_FORCE, "") else "",
         "status": "archived" if status in formats.RETIRED else "",
     }
+
+
+def _line(markdown: str) -> str:
+    return make_hook(without_markup(markdown[:1000]))
 
 
 def _other_keys(values: Mapping[str, Value], header: Mapping[str, Value]) -> dict[str, Value]:

@@ -9,8 +9,8 @@ from functools import cache
 from pathlib import Path
 
 from attic.importers.front_matter import as_text
-from attic.importers.prose import first_paragraph, section
 from attic.store.header_values import Value
+from attic.store.prose import first_paragraph, section
 
 CLAUDE = "claude-memory"
 SERENA = "serena"

@@ -11,10 +11,10 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from attic.freshness.mentions import is_picture
-from attic.importers.prose import CODE_SPAN, folded, marked_lines
 from attic.importers.walking import is_markdown
 from attic.store.layout import ITEMS, Store
 from attic.store.naming import HANDLE_PREFIX
+from attic.store.prose import CODE_SPAN, folded, marked_lines
 
 _ADDRESS = r"<[^<>\n]{1,1000}>|(?>(?:[^\s()]|\([^\s()]{0,200}\)){1,1000})"
 _MEMORY = r"mem:(?P<memory>\w(?:[\w./-]{0,250}\w)?)"

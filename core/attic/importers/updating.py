@@ -13,6 +13,7 @@ from attic.store.dates import today
 from attic.store.document import KEY_ORDER
 from attic.store.header_values import Value
 from attic.store.note import Note
+from attic.store.note_hooks import as_1_6_writes
 
 _LABELS = ("\0here", "\0source")
 _CONFLICT = re.compile(r"(?ms)^<{7} \0here\n(.*?)^={7}\n(.*?)^>{7} \0source\n")
@@ -45,7 +46,9 @@ def merged_header(
     """The keys to set. Of a value that both sides changed, ours stands."""
     if base is None:
         return {key: value for key, value in theirs.items() if key not in KEY_ORDER}
-    ours = {**note.meta, "hook": note.hook}
+    ours = {**note.meta, "hook": note.given_hook or None}
+    if ours["hook"] == as_1_6_writes(str(base.get("hook", ""))):
+        ours["hook"] = base.get("hook")
     changed = [key for key in {**base, **theirs} if base.get(key) != theirs.get(key)]
     values = {
         key: theirs.get(key)

@@ -14,6 +14,7 @@ from attic.store.header_values import Value
 from attic.store.layout import ITEMS, Store
 from attic.store.naming import free_slug
 from attic.store.note import Note
+from attic.store.note_hooks import given_keys
 from attic.store.reading import find_key
 from attic.store.transaction import Change, writing
 
@@ -71,7 +72,7 @@ def split(store: Store, name: str) -> list[Change]:
         header: dict[str, Value | None] = {
             "title": f"{note.title} (details)",
             "kind": "note" if note.kind == "decision" else note.kind,
-            "hook": f"The rest of {note.handle}",
+            **given_keys(f"The rest of {note.handle}"),
             CONTINUES: note.slug,
             "pinned": None,
             "why": None,

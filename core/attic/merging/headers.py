@@ -16,7 +16,7 @@ _SETS = ("tags", "commands")
 # Any append may set these, and the index has room for one of each. Two appends must still merge.
 _SUMMARIES = ("hook", "why", "kind", "type", "source_url")
 # What Attic notes for itself is never worth a conflict.
-_TRACES = ("verified_text", "alarm", "flagged_after")
+_TRACES = ("verified_text", "alarm", "flagged_after", "hook_from")
 
 
 class MergedHeader(NamedTuple):

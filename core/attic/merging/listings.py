@@ -18,7 +18,7 @@ def merge_listing(base: str, ours: str, theirs: str) -> str:
     """
     old, mine, other = (_keyed(text) for text in (base, ours, theirs))
     lines = {
-        key: changed_side(old.get(key), mine.get(key), other.get(key)) or other[key]
+        key: _merged_line(old.get(key), mine.get(key), other.get(key)) or other[key]
         for key in mine | other
         if key not in old or (key in mine and key in other)
     }
@@ -26,6 +26,15 @@ def merge_listing(base: str, ours: str, theirs: str) -> str:
         lines[key] for key in _order(list(old), list(mine), list(other)) if key in lines
     )
     return merged.replace("\n", merged_line_end(base, ours, theirs))
+
+
+def _merged_line(old: str | None, mine: str | None, other: str | None) -> str | None:
+    """One side may have changed a note's kind, and the other its hook."""
+    if old and mine and other and old != mine != other != old and parse_index_line(old):
+        parts = [line.split(" · ", 2) for line in (old, mine, other)]
+        if all(len(each) == 3 for each in parts):
+            return " · ".join(map(changed_side, *parts))
+    return changed_side(old, mine, other)
 
 
 def _keyed(text: str) -> dict[str, str]:

@@ -9,7 +9,8 @@ from attic.merging.headers import merge_headers
 from attic.merging.text import LABELS, Merged, changed_side, merge_text, merged_line_end, sections
 from attic.store.document import Document
 from attic.store.header_values import Value, write_value
-from attic.store.note import has_conflict_markers
+from attic.store.note import Note, has_conflict_markers
+from attic.store.note_hooks import given_keys, made_keys
 from attic.store.text import one_line, unix_lines
 
 
@@ -25,11 +26,31 @@ def merge_note(base: str, ours: str, theirs: str, labels: tuple[str, str] = LABE
         body = merge_text(_body(old), _body(mine), _body(other), labels)
     else:
         body = Merged(_joined(mine, other), True)
+    notes = [Note("", side.values(), side.body, "") for side in (old, mine, other)]
+    if not all(note.given_hook for note in notes[1:]):
+        displaced = {key: value for key, value in header.displaced.items() if key != "hook"}
+        hooks = _hook_keys(notes, header.document, body)
+        header = header._replace(document=header.document.with_values(hooks), displaced=displaced)
     aside = _aside(header.displaced, body.text)
     rest = body.text if aside in body.text else body.text + aside
     document = replace(header.document, rest=f"\n{rest}" if header.document.has_header else rest)
     text = document.closed().to_text().replace("\n", merged_line_end(base, ours, theirs))
     return Merged(text, header.clean and body.clean)
+
+
+def _hook_keys(notes: list[Note], merged: Document, body: Merged) -> dict[str, Value | None]:
+    """Where a side's hook follows the body. The index line may end up with either side's."""
+    old, *sides = notes
+    made = [note.text("hook") for note in sides if note.stated_hooks and not note.given_hook]
+    if not made:
+        return {}
+    given = next((note for note in sides if note.given_hook not in ("", old.given_hook)), None)
+    if given:
+        return given_keys(given.given_hook, *made)
+    changed = [hook for hook in made if hook != old.text("hook")]
+    keys = made_keys(body.text if body.clean else sides[0].body, merged.values(), *changed)
+    # A note of an earlier release is left as it is while its hook is right.
+    return keys if changed or keys["hook"] != made[0] else {}
 
 
 def _body(document: Document) -> str:

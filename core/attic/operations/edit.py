@@ -9,13 +9,16 @@ from pathlib import Path
 from attic.errors import InvalidInput
 from attic.freshness.citing import baseline_for_edit, in_step
 from attic.freshness.rewording import with_alarm_kept
+from attic.operations.old_hooks import with_old_hooks
 from attic.store.dates import today
 from attic.store.document import Document
 from attic.store.fields import check_choices, check_text, refuse_conflicted
 from attic.store.header_values import Value
+from attic.store.hook_writes import with_made_hook
 from attic.store.layout import Store
-from attic.store.naming import clean_tags, make_hook
+from attic.store.naming import clean_tags
 from attic.store.note import Note
+from attic.store.note_hooks import hook_keys
 from attic.store.text import one_line, unix_lines
 from attic.store.transaction import Change, Opened, Transaction, writing
 
@@ -68,6 +71,8 @@ def edit(store: Store, name: str, request: EditRequest) -> Change:
         document = opened.document.with_values(values)
         if request.body is not None:
             document = document.with_body(request.body)
+            if "hook" not in values and with_old_hooks(store, [opened.note]):
+                document = with_made_hook(opened.note, document)
         return _save(write, opened, document, request.version)
 
 
@@ -105,8 +110,10 @@ def _header(request: EditRequest, note: Note) -> dict[str, Value | None]:
         values["title"] = one_line(request.title)
     if request.kind is not None:
         values["kind"] = request.kind
-    if request.hook is not None:
-        values["hook"] = make_hook(request.hook) or make_hook(request.body or note.body) or None
+    # A form sends back the hook that it was shown, which is no wish to keep it under a new body.
+    echoed = request.hook == note.hook and request.body is not None
+    if request.hook is not None and not echoed:
+        values |= hook_keys(request.hook, request.body or note.body, note.meta)
     if request.tags is not None and request.tags != note.tags:
         values["tags"] = clean_tags(request.tags)
     if request.type is not None:

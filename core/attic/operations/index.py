@@ -8,6 +8,7 @@ from typing import NamedTuple
 from attic.store.derived import catch_up
 from attic.store.index_files import IndexEntry, read_decisions, read_index, unlogged_decisions
 from attic.store.layout import INDEX, ITEMS, Store
+from attic.store.outdated_hooks import corrected, outdated_hooks
 
 RECENT_DECISIONS = 10
 
@@ -21,13 +22,16 @@ class Index(NamedTuple):
 
 
 def index(store: Store, limit: int | None = None) -> Index:
-    """Opens no note, unless one arrived behind the index's back."""
+    """Opens no note, unless it arrived or changed since the last time."""
     store.require()
     catch_up(store)
     entries, decisions = read_index(store), read_decisions(store)
     if _notes_came_or_went(store, len(entries)):
         entries, decisions = _reconciled(store, entries, decisions)
     shown = entries if limit is None else entries[max(0, len(entries) - limit) :]
+    if outdated := outdated_hooks(store):
+        hooks = corrected({entry.slug: entry.hook for entry in shown}, outdated)
+        shown = [e._replace(hook=hooks[e.slug]) if e.slug in outdated else e for e in shown]
     return Index(shown, len(entries), decisions[-RECENT_DECISIONS:], len(decisions))
 
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from attic.operations.old_hooks import with_old_hooks
 from attic.store.files import read_text
+from attic.store.hook_writes import with_made_hook
 from attic.store.index_files import (
     index_line,
     is_conflict_marker,
@@ -18,8 +20,9 @@ from attic.store.index_files import (
 from attic.store.layout import DECISIONS, INDEX, Store
 from attic.store.listing_writes import with_appended
 from attic.store.note import Note
+from attic.store.note_hooks import HOOK_FROM
 from attic.store.reading import Unreadable, live_keys, read_notes
-from attic.store.transaction import writing
+from attic.store.transaction import Transaction, writing
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,15 +38,31 @@ class Rebuilt:
 
 
 def rebuild(store: Store, *, dry_run: bool = False) -> Rebuilt:
-    """Order the index by date, then slug. Hooks and typed lines are kept."""
+    """Order the index by date, then slug. Given hooks and typed lines are kept."""
     store.require()
     if dry_run:
         return _plan(store, applied=False)[0]
     with writing(store, "rebuild", create=True) as write:
         rebuilt, notes = _plan(store, applied=True)
+        notes = _with_hooks_renewed(write, notes)
         write.rewrite(INDEX, lambda old: _index_from(store, notes, old))
         write.rewrite(DECISIONS, lambda old: _with_unlogged_decisions(old, notes))
     return rebuilt
+
+
+def _with_hooks_renewed(write: Transaction, notes: list[Note]) -> list[Note]:
+    """A made hook that is out of date is replaced in its note too, to stay known as made."""
+    live = [note for note in notes if not note.in_archive and not note.conflicted]
+    old = with_old_hooks(write.store, live, every_commit=True)
+    old |= {
+        n.key for n in live if n.text(HOOK_FROM) and not n.given_hook and n.hook != n.text("hook")
+    }
+    if not old:
+        return notes
+    for opened in write.open_all(sorted(old)):
+        write.stage(opened, with_made_hook(opened.note, opened.document))
+    renewed = {change.note.key: change.note for change in write.commit()}
+    return [renewed.get(note.key, note) for note in notes]
 
 
 def _plan(store: Store, *, applied: bool) -> tuple[Rebuilt, list[Note]]:

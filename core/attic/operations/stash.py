@@ -16,8 +16,9 @@ from attic.store.fields import check_choices, check_text, refuse_conflicted
 from attic.store.header_values import Value
 from attic.store.index_files import decision_line
 from attic.store.layout import ITEMS, Store
-from attic.store.naming import HANDLE_PREFIX, clean_tags, make_hook, numbered_slugs, slugify
+from attic.store.naming import HANDLE_PREFIX, clean_tags, numbered_slugs, slugify
 from attic.store.note import TYPES, Note, web_address
+from attic.store.note_hooks import hook_keys
 from attic.store.reading import find_key
 from attic.store.text import one_line
 from attic.store.transaction import Change, Opened, Transaction, writing
@@ -122,12 +123,15 @@ def _header(
     request: StashRequest, old: Note | None, key: str, warnings: list[str]
 ) -> dict[str, Value | None]:
     kind = request.kind or (old.kind if old else request.default_kind)
-    hook = make_hook(request.hook or "") or (old.hook if old else make_hook(request.body))
+    hooks: dict[str, Value | None] = {}
+    if not old or (request.hook or "").strip():
+        hooks = hook_keys(request.hook, old.body if old else request.body, old.meta if old else {})
+    hook = hooks.get("hook") or (old.hook if old else "")
     values: dict[str, Value | None] = {
         "date": request.date,
         "tags": _union(old.tags if old else (), clean_tags(request.tags)),
         "commands": _commands(request, old.commands if old else (), warnings) or None,
-        "hook": hook or None,
+        **hooks,
     }
     if request.kind:
         values["kind"] = kind

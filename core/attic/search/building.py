@@ -39,7 +39,9 @@ def head_texts(note: Note, card: Card) -> list[str]:
     if note.text("anchors"):
         texts += dict.fromkeys(anchor.citation.symbol for anchor in stored_anchors(note))
     start = hook.removesuffix("…")
-    if not any(make_hook(text).startswith(start) for text in (note.body[:400], title)):
+    if note.given_hook and not any(
+        make_hook(t).startswith(start) for t in (note.body[:400], title)
+    ):
         texts.append(hook)
     if slug.rstrip("-0123456789") not in legacy_slug(title):
         texts.append(slug)

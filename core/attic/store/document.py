@@ -16,7 +16,16 @@ from attic.store.header_values import Value, read_value, write_value
 KEY_ORDER = (
     *("title", "kind", "date", "tags", "pinned", "type", "confidence", "freshness", "status"),
     *("revision", "verified_at", "files", "commands", "source_url"),
-    *("hook", "why", "verified_by", "anchors", "verified_text", "alarm", "flagged_after"),
+    *(
+        "hook",
+        "hook_from",
+        "why",
+        "verified_by",
+        "anchors",
+        "verified_text",
+        "alarm",
+        "flagged_after",
+    ),
 )
 # 1.6 reads only this many bytes of a note to learn whether it is pinned.
 PIN_WINDOW = 512

@@ -65,7 +65,7 @@ def clean_tags(tags: Iterable[str]) -> tuple[str, ...]:
 
 def make_hook(text: str) -> str:
     """One line that is safe inside an index line."""
-    hook = one_line(text.translate({ord("·"): "-", **dict.fromkeys(b"[]()")}))
+    hook = one_line(text.replace("·", "-"))
     if len(hook) <= HOOK_LENGTH:
         return hook
     hook = hook[: HOOK_LENGTH - 1]

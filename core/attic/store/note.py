@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from attic.store.dates import read_date
 from attic.store.header_values import Value
 from attic.store.naming import HANDLE_PREFIX, make_hook
+from attic.store.note_hooks import as_1_6_writes, by_author, hook_from, is_made, reads_as_update
 from attic.store.text import counted, one_line
 
 KINDS = ("finding", "decision", "plan", "output", "note")
@@ -82,12 +83,43 @@ class Note:
 
     @property
     def hook(self) -> str:
-        """1.6 keeps hooks in the index alone, and puts the title there when it has lost one."""
-        own = make_hook(self.text("hook"))
-        listed = self.listed_hook
-        if listed and not (own and listed in (self.title, make_hook(self.title))):
-            return listed
-        return own or make_hook(self.title)
+        if not self.stated_hooks:
+            return make_hook(self.title)
+        return self.given_hook or self.made_hook
+
+    @property
+    def stated_hooks(self) -> tuple[str, ...]:
+        """On its index line, which Attic 1.6 alone writes to, and in its header."""
+        own, listed = make_hook(self.text("hook")), self.listed_hook
+        if listed and listed != own:
+            # 1.6 puts the title there when it has lost a hook, and the new text when it appends.
+            lost = listed in (self.title, make_hook(self.title), as_1_6_writes(self.title))
+            if not lost and not (own and self._is_no_new_hook(listed, own)):
+                return (listed, own) if own else (listed,)
+        return (own,) if own else ()
+
+    @property
+    def given_hook(self) -> str:
+        """Empty if the hook follows the body, or there is none."""
+        return next((h for h in self.stated_hooks if not is_made(h, self.body, self.meta)), "")
+
+    @property
+    def made_hook(self) -> str:
+        return hook_from(self.body, self.meta) or make_hook(self.title)
+
+    @property
+    def may_have_old_hook(self) -> bool:
+        """Whether only an earlier version could show that its hook was not given."""
+        hook = "" if by_author(self.meta) else self.given_hook
+        return bool(hook) and not reads_as_update(hook, self.body)
+
+    def made(self, hook: str) -> bool:
+        """Whether that hook was made from this text, or from an update to it."""
+        by_append = not by_author(self.meta) and reads_as_update(hook, self.body)
+        return by_append or is_made(hook, self.body, self.meta)
+
+    def _is_no_new_hook(self, listed: str, own: str) -> bool:
+        return listed == as_1_6_writes(own) or reads_as_update(listed, self.body)
 
     @property
     def tags(self) -> tuple[str, ...]:

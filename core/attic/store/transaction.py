@@ -22,11 +22,11 @@ from attic.store.document import Document
 from attic.store.events import Event, Step, Version
 from attic.store.files import MEGABYTE, NOTE_LIMIT, not_text, read_bytes, sync_folder, write_atomic
 from attic.store.header_values import Value
+from attic.store.hook_writes import with_hook_following, with_hook_recorded
 from attic.store.index_files import index_line, listed_hook, listed_hooks
 from attic.store.layout import ARCHIVE, DECISIONS, INDEX, ITEMS, Rehearsal, Store
 from attic.store.listing_writes import HEADINGS, rewrite, with_appended, with_lines
 from attic.store.locking import StoreLock, store_lock
-from attic.store.naming import make_hook
 from attic.store.note import Note, slug_of
 from attic.store.reading import FolderNames, find_key, parse_note, read_data, require_key
 
@@ -94,17 +94,17 @@ class Transaction:
         except ValueError as error:
             raise not_text(self.store.root / key, error) from None
         document = Document.from_bytes(data)
-        own = make_hook(note.text("hook"))
         # Between conflict markers there is no safe place for a new line.
-        writable = not note.conflicted and (own or adopt_hook)
-        if writable and note.hook != (own or make_hook(note.title)):
-            document = document.with_values({"hook": note.hook})
+        if not note.conflicted and (note.text("hook") or adopt_hook):
+            document = with_hook_recorded(note, document, renew=adopt_hook)
         return Opened(note, document, data)
 
     def stage(self, opened: Opened | None, document: Document, key: str | None = None) -> Note:
         """Plan to write `document` over the opened note, moving it if `key` differs."""
         if opened and document.has_header and not opened.note.meta:
             document = with_required_keys(self.store, opened.note, document)
+        if opened:
+            document = with_hook_following(opened.note, opened.document, document)
         return self.stage_bytes(opened, document.to_bytes(), key)
 
     def stage_bytes(
@@ -125,7 +125,8 @@ class Transaction:
                 "additions. If they are an example, put them in a code fence."
             )
         if not note.text("hook") and key.startswith(ITEMS):
-            note = replace(note, listed_hook=old_hook if hook is None else hook)
+            kept = old_hook if opened and opened.note.stated_hooks else ""
+            note = replace(note, listed_hook=kept if hook is None else hook)
         before = Version(opened.note.key, opened.data) if opened else None
         if before != (after := Version(key, data)):
             self._steps.append(Step(before, after, old_hook))

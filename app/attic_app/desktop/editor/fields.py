@@ -9,9 +9,10 @@ from PySide6.QtCore import QMimeData, QPoint, QSizeF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QTextOption
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QTextEdit, QWidget
 
-from attic.composing.form import Form, hook_from
+from attic.composing.form import Form
 from attic.store.naming import HOOK_LENGTH, clean_tag
 from attic.store.note import KINDS, TYPES
+from attic.store.note_hooks import hook_from
 from attic.store.text import one_line
 from attic_app.desktop.editor.suggestions import Suggestions, best
 from attic_app.desktop.review.citation_picker import CitationPicker

@@ -8,6 +8,31 @@ from collections.abc import Iterator
 
 _FENCE = re.compile(r"\s*+(?:[-*+>] +)?(`{3,}+(?!.*`)|~{3,})")
 CODE_SPAN = r"(?<!`)(?P<ticks>`{1,3}+)(?!`)(?P<code>.{1,1000}?)(?<!`)(?P=ticks)(?!`)"
+_TARGET = r"\((?>(?:[^\s()]|\([^\s()]{0,200}\)){0,1000})(?: \"[^\"]{0,200}\")?\)"
+_LABEL = r"(?>(?:[^\[\]]|\[[^\[\]]{0,200}\]){0,300})"
+_MARKUP = re.compile(
+    rf"{CODE_SPAN}|\\(?P<escaped>[*_`\[\]<>#|~])|<(?P<address>https?://[^\s<>]{{1,1000}})>"
+    # What is struck out is no longer said.
+    rf"|<!--.{{0,1000}}?-->|<br ?/?>|~~(?=\S)[^~]{{1,1000}}~~|!\[{_LABEL}\]{_TARGET}"
+    r"|(?<!\w)\[\[(?:[^\s\[\]|][^\[\]|]{0,254}\|(?P<named>[^\[\]]{1,255})"
+    r"|(?P<note>\w[^\[\]|,]{0,254}))\]\]"
+    rf"|(?<![\w\])])\[(?P<label>{_LABEL})\]{_TARGET}"
+    r"|(?<![\w*/.])(?P<stars>\*{1,3}+)(?P<bold>[^\s*/.,].{0,500}?(?<![\s*/]))(?P=stars)(?![\w*])"
+    r"|(?<![\w/.])(?!__[a-z_]{1,40}__)(?P<bars>_{1,2}+)"
+    r"(?P<slanted>[^\s_][^_]{0,500}(?<!\s))(?P=bars)(?!\w)"
+)
+
+
+def without_markup(text: str) -> str:
+    """A paragraph as it reads. Code keeps all but its backticks, and so does `a[i](x) * 2`."""
+    return _MARKUP.sub(_as_read, " ".join(text.split()))
+
+
+def _as_read(found: re.Match[str]) -> str:
+    if inner := found["label"] or found["bold"] or found["slanted"]:
+        return _MARKUP.sub(_as_read, inner)
+    literal = ("code", "escaped", "address", "named", "note")
+    return next(filter(None, map(found.group, literal)), "").strip() or " "
 
 
 def marked_lines(body: str) -> Iterator[tuple[str, bool]]:
@@ -21,7 +46,7 @@ def marked_lines(body: str) -> Iterator[tuple[str, bool]]:
 
 
 def first_paragraph(body: str) -> str:
-    """The first run of prose, without the marks that mean nothing in one line."""
+    """The first run of prose, on one line."""
     lines: list[str] = []
     for line, is_prose in marked_lines(body[:20_000]):
         text = line.strip()
@@ -29,9 +54,7 @@ def first_paragraph(body: str) -> str:
             lines.append(re.sub(r"^(?:[-*+>]|\d+\.)\s+", "", text))
         elif lines:
             break
-    text = " ".join(lines)[:1000]
-    text = re.sub(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]", r"\1", text)
-    return re.sub(r"(?<=\])\([^()]*\)|\*\*", "", text)
+    return " ".join(lines)[:1000]
 
 
 def section(body: str, names: str) -> str:
