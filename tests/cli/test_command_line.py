@@ -201,6 +201,7 @@ def test_the_shell_completes_commands_flags_and_slugs(folder):
 def test_the_quick_commands_open_no_other_note_and_load_nothing_heavy(repo, arguments, opened):
     for slug in "abc":
         repo.attic.stash("Body", slug=slug, files=["README.md"])
+    repo.run("index")  # which reads a note once after each change to it
     spy = f"""
 import json, os, sys
 paths = []

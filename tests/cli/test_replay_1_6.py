@@ -46,7 +46,7 @@ def test_replay(folder):
         else:
             # Where we differ: 1.6 loses the hook of a note that it archives.
             step["files"][".attic/INDEX.md"] = step["files"][".attic/INDEX.md"].replace(
-                "Use a job queue", "Jobs wait in a queue."
+                "Use a job queue", "Jobs wait."
             )
             ours = {name: ADDED_KEYS.sub("", folder.read(name)) for name in step["files"]}
             assert ours == step["files"]

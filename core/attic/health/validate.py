@@ -128,7 +128,11 @@ def _note_problems(note: Note, document: Document) -> Iterator[Problem]:
         lacks = f"Its header has no {' or '.join(missing)}." if note.meta else "It has no header."
         yield error("missing-key", message=lacks, fixable=not note.conflicted)
     hook = note.text("hook")
-    if note.stated_hooks and not note.given_hook and not reads_as_opening(hook, note.body, note.meta):
+    if (
+        note.stated_hooks
+        and not note.given_hook
+        and not reads_as_opening(hook, note.body, note.meta)
+    ):
         message = "Its hook was made from an earlier text. `attic rebuild` brings it up to date."
         yield Problem("warning", "old-hook", note.key, message, note.slug)
     if note.text("kind") not in ("", *KINDS):

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from attic.store.note import Note
 
 _FILE, _FORMAT = "outdated-hooks.json", 1
-_CLOCK_TICK_NS = 2 * 10**9
+_FINE_TICK_NS, _COARSE_TICK_NS = 20 * 10**6, 2 * 10**9
 
 
 def outdated_hooks(store: Store) -> dict[str, tuple[str, str]]:
@@ -24,7 +24,7 @@ def outdated_hooks(store: Store) -> dict[str, tuple[str, str]]:
     began, path = time.time_ns(), store.cache_dir / _FILE
     last = read_table(path, _FORMAT)
     try:
-        since = int(last["checked"]) - _CLOCK_TICK_NS
+        since = int(last["checked"])
         found = {slug: (old, new) for slug, (old, new) in last["hooks"].items()}
     except (LookupError, TypeError, ValueError, AttributeError):
         since, found = 0, {}
@@ -91,6 +91,8 @@ def _changed_since(store: Store, moment: int) -> list[str]:
                 status = entry.stat(follow_symlinks=False)
             except OSError:
                 continue
-            if status.st_ctime_ns >= moment or status.st_mtime_ns >= moment:
+            changed = max(status.st_ctime_ns, status.st_mtime_ns)
+            # A file's time lags the clock by up to a tick.
+            if changed + (_FINE_TICK_NS if changed % _FINE_TICK_NS else _COARSE_TICK_NS) >= moment:
                 names.append(entry.name)
     return names
