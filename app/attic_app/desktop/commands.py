@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from operator import methodcaller
 from typing import TYPE_CHECKING
 
@@ -15,11 +14,9 @@ from attic_app.desktop import choices
 from attic_app.desktop import conditions as when
 from attic_app.desktop.conditions import Test
 from attic_app.desktop.library import note_actions
-from attic_app.desktop.library.detail import Detail
 from attic_app.desktop.pages import DESTINATIONS, Destination
 from attic_app.desktop.review.keys import KEYS as REVIEW_KEYS
 from attic_app.desktop.review.keys import Key as ReviewKey
-from attic_app.desktop.typed_ahead import open_for_typing
 
 if TYPE_CHECKING:
     from attic_app.desktop.window import MainWindow
@@ -48,8 +45,14 @@ def _pane(
 ) -> Command:
     """A command that is a method of the note pane."""
     call = methodcaller(method)
-    run = open_for_typing if method in ("edit", "find") else Detail.with_pane
-    return Command(method, text, lambda w: run(w.notes.detail, call), keys, icon, applies)
+
+    def run(window: MainWindow) -> None:
+        if method in ("edit", "find"):
+            window.keyboard.open_for_typing(call)
+        else:
+            window.notes.detail.with_pane(call)
+
+    return Command(method, text, run, keys, icon, applies)
 
 
 def _go(number: int, to: Destination) -> Command:
@@ -96,11 +99,17 @@ def _review(key: ReviewKey) -> Command:
 
 
 def _on_notes(act: Callable[..., object]) -> Callable[[MainWindow], object]:
-    return lambda window: act(window.context, window.targets)
+    return lambda window: window.notes.act_on_shown(lambda shown: act(window.context, shown))
 
 
-def _verify(window: MainWindow, stale: bool = False) -> None:
-    note_actions.verify(window.context, window.targets[0], stale=stale)
+def _answer(method: str) -> Callable[[MainWindow], object]:
+    """Through the card, which vouches only for the evidence that it shows."""
+
+    def run(window: MainWindow) -> None:
+        card = window.notes.detail.made_pane().reader.card
+        window.notes.act_on_shown(lambda _: getattr(card, method)())
+
+    return run
 
 
 # None is a separator.
@@ -203,7 +212,7 @@ MENUS: dict[str, list[Command | None]] = {
         Command(
             "verify",
             "Verify: still true",
-            _verify,
+            _answer("still_true"),
             ("Ctrl+Shift+Y",),
             "check-circle",
             when.verifiable,
@@ -211,7 +220,7 @@ MENUS: dict[str, list[Command | None]] = {
         Command(
             "flag",
             "Flag: no longer true",
-            partial(_verify, stale=True),
+            _answer("no_longer_true"),
             ("Ctrl+Shift+X",),
             "flag",
             when.verifiable,

@@ -36,7 +36,9 @@ def movable(window: MainWindow) -> bool:
 
 
 def verifiable(window: MainWindow) -> bool:
-    return one(window) and not window.targets[0].archived and not editing(window)
+    pane = window.notes.detail.pane
+    in_reader = pane is not None and pane.currentWidget() is pane.reader
+    return one(window) and not window.targets[0].archived and in_reader
 
 
 def all_pinned(window: MainWindow) -> bool:

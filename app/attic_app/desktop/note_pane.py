@@ -9,6 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QWidget
 
+from attic.browsing.entry import Address
 from attic.composing.form import Form
 from attic.composing.unsaved import Unsaved, begin
 from attic.store.layout import Store
@@ -79,6 +80,16 @@ class NotePane(QStackedWidget):
     @property
     def is_editing(self) -> bool:
         return self._open_editor() is not None
+
+    @property
+    def showing(self) -> Address | None:
+        """The note that is on the screen, which lags behind `note` while that is being typeset."""
+        if self.editor and (editing := self.editor.editing):
+            key = self.note.key if self.note and editing.unsaved.is_of(self.note) else None
+            return str(editing.store.project), key or editing.unsaved.key or ""
+        if self.currentWidget() is self.reader:
+            return self.reader.page.showing
+        return (str(self.store.project), self.note.key) if self.store and self.note else None
 
     @property
     def banner(self) -> UnsavedBanner:
@@ -168,6 +179,11 @@ class NotePane(QStackedWidget):
         """Also closes the history."""
         self._read()
         self.focus_content()
+
+    def leave_project(self) -> None:
+        """Text that is being edited stays among the unsaved ones."""
+        self.store = self.note = self._in_view = None
+        self._read()
 
     def toggle_preview(self) -> None:
         if editor := self._open_editor():
@@ -324,3 +340,5 @@ class NotePane(QStackedWidget):
     def _offer(self) -> None:
         if self.store:
             self.banner.offer(self.store, self._texts.of(self.store), self.note)
+        else:
+            self.banner.hide()

@@ -13,10 +13,12 @@ from attic import __version__
 from attic.browsing.entry import Entry
 from attic.browsing.views import ALL, View
 from attic_app.desktop import choices
+from attic_app.desktop import conditions as when
 from attic_app.desktop.actions import Actions
 from attic_app.desktop.errors import Errors
 from attic_app.desktop.importing.scout import Scout
 from attic_app.desktop.inbox.inbox import Inbox
+from attic_app.desktop.keyboard import Keyboard
 from attic_app.desktop.library.notes_page import NotesPage
 from attic_app.desktop.library.workspace import EVERY_PROJECT, Workspace
 from attic_app.desktop.memory import Memory
@@ -53,6 +55,7 @@ class MainWindow(QMainWindow):
     notes: NotesPage
     errors: Errors
     inbox: Inbox
+    keyboard: Keyboard
 
     def __init__(self, services: Services) -> None:
         super().__init__()
@@ -87,6 +90,7 @@ class MainWindow(QMainWindow):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.errors = Errors(self, services, self.notes.detail.flush)
         self.memory = Memory(self)
+        self.keyboard = Keyboard(self)
         self._connect()
         self.scout = Scout(self)
 
@@ -146,9 +150,7 @@ class MainWindow(QMainWindow):
         self.sidebar.list.viewport().update()
 
     def update_actions(self) -> None:
-        focus, detail = QApplication.focusWidget(), self.notes.detail
-        in_editor = detail.is_editing and focus is not None and detail.isAncestorOf(focus)
-        self.commands.update(letters=not in_editor)
+        self.commands.update(letters=not when.editing(self))
 
     def quit(self) -> None:
         self.close()

@@ -158,7 +158,7 @@ class _Scanner:
             title = self._lines.pop().strip()
             self.close()
             self._whole("heading", title, self._start, 1 if line[1] else 2)
-        elif "|" in rest and _is_table_head(self._lines[-1], rest):
+        elif "|" in rest and is_table_head(self._lines[-1], rest):
             head = self._lines.pop()
             self.close()
             self._kind, self._start, self._lines = "table", number - 1, [head, rest.strip()]
@@ -247,7 +247,7 @@ def _starts_block(line: str) -> bool:
     return bool(marked) or line.startswith(_CONFLICT)
 
 
-def _is_table_head(head: str, divider: str) -> bool:
+def is_table_head(head: str, divider: str) -> bool:
     return "|" in head and len(head) + len(divider) < LONGEST and bool(_DIVIDER.match(divider))
 
 

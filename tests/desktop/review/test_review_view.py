@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from attic.freshness.snooze import snoozed
@@ -125,15 +125,10 @@ def test_undo_brings_the_note_back_up(view, code, three, enter, press, services,
     assert (code.file("acquire"), in_hand(view)) == (before, "acquire")
 
 
-def test_a_key_held_or_hurried_answers_nothing_unseen(view, code, three, enter, qtbot, rest):
+def test_a_hurried_key_answers_nothing_unseen(view, code, three, enter, qtbot, rest):
     enter()
     qtbot.keyClicks(view, "yya")
     rest()
-    QApplication.sendEvent(view, QKeyEvent(QEvent.KeyPress, Qt.Key_Y, Qt.NoModifier, "y", True))
-    for kind in (QEvent.KeyRelease, QEvent.KeyPress):  # a repeat that X11 did not mark as one
-        event = QKeyEvent(kind, Qt.Key_Y, Qt.NoModifier, "y")
-        event.setTimestamp(5000)
-        QApplication.sendEvent(view, event)
     qtbot.keyClick(view, Qt.Key_A, Qt.ControlModifier)
     rest()
     assert causes(code, "acquire", "drain", "release") == ["unchanged", "changed", "changed"]
@@ -313,7 +308,7 @@ def test_a_small_window_keeps_the_note_beside_the_diff(view, three, enter, qtbot
     view.resize(700, 560)
     enter()
     assert (view.size().toTuple(), view.queue.isVisible()) == ((700, 560), False)
-    assert view.case.orientation() == Qt.Horizontal
+    assert view.case.panes.orientation() == Qt.Horizontal
     assert all(key.width() >= key.sizeHint().width() for key in view.keys.buttons.values())
     qtbot.mouseClick(view.header.toggle, Qt.LeftButton)
     rest()
@@ -330,3 +325,29 @@ def test_a_large_store_is_judged_in_the_worker(view, code, three, enter, press):
     press("y")
     assert listed(view) == ["Drain", "Release"]
     assert causes(code, "copy-299") == ["unchanged"]
+
+
+def test_a_group_that_shrinks_keeps_its_place_so_no_note_is_passed_over(view, code, enter, press):
+    code.stash("a-gone", "src/pool.py::drain")
+    code.stash("b-other", "src/pool.py::release")
+    code.stash("c-changed", "src/pool.py::acquire")
+    code.stash("d-changed", "src/pool.py::acquire")
+    code.change("pool.append(connection)", "pool.insert(0, connection)", "Rotate")
+    code.change("def drain(pool):\n    pool.clear()\n", "")
+    code.change("< LIMIT", "<= LIMIT", "Rework")
+    enter()
+    assert listed(view) == ["[Rework]", "A-gone", "C-changed", "D-changed", "B-other"]
+    press("a")
+    assert listed(view) == ["[Rework]", "C-changed", "D-changed", "B-other"]
+    press("y")
+    assert (listed(view), in_hand(view)) == (["D-changed", "B-other"], "d-changed")
+
+
+def test_the_second_half_of_a_double_click_answers_nothing(view, code, three, enter, qtbot, rest):
+    enter()
+    yes = view.keys.buttons["still_true"]
+    for kind in (QEvent.MouseButtonDblClick, QEvent.MouseButtonRelease):
+        point, left = yes.rect().center().toPointF(), Qt.LeftButton
+        QApplication.sendEvent(yes, QMouseEvent(kind, point, point, left, left, Qt.NoModifier))
+    rest()
+    assert causes(code, "acquire") == ["changed"]

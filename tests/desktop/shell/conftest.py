@@ -48,7 +48,8 @@ class User:
     def settle(self):
         def quiet():
             QApplication.processEvents()
-            return self.services.background.idle and not self.window.workspace.busy
+            busy = self.window.workspace.busy or self.window.keyboard.undecided
+            return self.services.background.idle and not busy
 
         self.until(quiet)
 

@@ -8,7 +8,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QResizeEvent, QTextCharFormat
-from PySide6.QtWidgets import QMenu, QSplitter, QTextEdit, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QSplitter, QTextEdit, QWidget
 
 from attic.composing.form import Form
 from attic.composing.templates import Template, Templates, templates
@@ -67,6 +67,7 @@ class Editor(QWidget):
         self.save_button.setToolTip("Save and close")
         self._ticking = Soon(self, self._refresh, 150)  # so steady typing is kept too
         self._pausing = Soon(self, self._ask_duplicates, 600)
+        self._typed_in: QWidget = self.body
         self._lay_out()
         self._connect()
 
@@ -111,6 +112,10 @@ class Editor(QWidget):
         self.body.setTextCursor(self.body.cursor_over(place, place))
         (self.body if self.fields.title.text() else self.fields.title).setFocus()
 
+    def resume_typing(self) -> None:
+        field = self._typed_in if self._typed_in.isVisible() else self.body
+        field.setFocus()
+
     def save(self, *, close: bool, force: bool = False) -> None:
         if not (editing := self.editing):
             return
@@ -142,6 +147,20 @@ class Editor(QWidget):
             event.accept()
             return True
         return super().event(event)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """Tab goes round inside the editor: through the fields, the text, and then the buttons."""
+        if not self.isVisible():
+            return super().focusNextPrevChild(forward)
+        ring = list(dict.fromkeys([*self.fields.in_order, self.body, *self.findChildren(QWidget)]))
+        focus = self.focusWidget()
+        here = ring.index(focus) if focus in ring else 0
+        onward = ring[here + 1 :] + ring[:here]
+        reasons = Qt.FocusReason
+        for widget in filter(_is_tab_stop, onward if forward else reversed(onward)):
+            widget.setFocus(reasons.TabFocusReason if forward else reasons.BacktabFocusReason)
+            break
+        return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
@@ -175,6 +194,9 @@ class Editor(QWidget):
         self.setFocusProxy(self.body)
 
     def _connect(self) -> None:
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._focused)
         self.body.notes = self._other_notes
         self.preview.title_of = self._title_of
         self.fields.tags.known = self._known_tags
@@ -186,6 +208,10 @@ class Editor(QWidget):
         self.preview.loaded.connect(self._scroll_preview)
         self.find_bar.changed.connect(self._mark_matches)
         self.notices.save_requested.connect(lambda force: self.save(close=False, force=force))
+
+    def _focused(self, _: QWidget | None, focus: QWidget | None) -> None:
+        if isinstance(focus, QLineEdit | QTextEdit) and focus in (*self.fields.in_order, self.body):
+            self._typed_in = focus
 
     def _fit(self) -> None:
         beside = self.width() >= _SIDE_BY_SIDE
@@ -331,3 +357,9 @@ def _is_typing(event: QEvent) -> bool:
     if not isinstance(event, QKeyEvent) or not event.text().strip():
         return False
     return not event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier
+
+
+def _is_tab_stop(widget: QWidget) -> bool:
+    takes_tab = widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value
+    usable = widget.isVisible() and widget.isEnabled() and not widget.isWindow()
+    return bool(takes_tab) and usable and not widget.focusProxy()

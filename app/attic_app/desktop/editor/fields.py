@@ -104,6 +104,14 @@ class Fields(QWidget):
             self.type.addItem(name.replace("-", " ").capitalize() or "No type", name)
         self.tags, self.hook = TagsField(), QLineEdit()
         self.citations = CitationPicker(services)
+        self.in_order = (
+            self.title,
+            self.kind,
+            self.type,
+            self.tags,
+            self.hook,
+            self.citations.field,
+        )
         self.hook_count = label(role="small")
         self.hook.setToolTip("The line that stands for this note in the index that agents read")
         names = {"Kind": self.kind, "Type": self.type, "Tags": self.tags, "Hook": self.hook}

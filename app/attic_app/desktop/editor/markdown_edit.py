@@ -23,7 +23,7 @@ from attic.composing.comparing import edits
 from attic.composing.emphasis import toggled
 from attic.store.note import web_address
 from attic.store.text import unix_lines
-from attic_app.desktop.editor import list_keys
+from attic_app.desktop.editor import list_keys, table_keys
 from attic_app.desktop.editor.backdrop import Band, paint_backdrop
 from attic_app.desktop.editor.credential_marks import CredentialMarks
 from attic_app.desktop.editor.highlighter import MarkdownHighlighter, in_fence
@@ -159,7 +159,8 @@ class MarkdownEdit(QTextEdit):
             is_tab = event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
             if is_tab and not event.modifiers() & _CONTROL and not self.isReadOnly():
                 back = bool(event.modifiers() & _SHIFT) or event.key() == Qt.Key.Key_Backtab
-                if self._as_one_step(partial(list_keys.tab, back=back)):
+                tabs = (partial(keys.tab, back=back) for keys in (table_keys, list_keys))
+                if any(map(self._as_one_step, tabs)):
                     return True
         return super().event(event)
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QWidget
 
 from attic.browsing.ages import spelled
 from attic.browsing.decisions import has_note
-from attic.browsing.entry import Entry
+from attic.browsing.entry import Address, Entry
 from attic.browsing.finding import Spans
 from attic.errors import AtticError, NotFound
 from attic.store.layout import Store
@@ -21,6 +21,7 @@ from attic.store.reading import read_note
 from attic_app.desktop.page import Context
 from attic_app.desktop.widgets.badge import Glyph
 from attic_app.desktop.widgets.basics import button, column, header, label, row
+from attic_app.desktop.widgets.veil import Veil
 
 if TYPE_CHECKING:
     from attic.search.ranking import Ranking
@@ -49,11 +50,22 @@ class Detail(QStackedWidget):
         blank.setLayout(column(header(), None))
         self.addWidget(blank)
         self.addWidget(self._several)
+        self.veil = Veil(self, context.services.theme)
+        self.currentChanged.connect(self.veil.raise_)
         context.workspace.switched.connect(self._switched)
 
     @property
     def is_editing(self) -> bool:
         return self.pane is not None and self.pane.is_editing
+
+    def shows(self, entries: Sequence[Entry]) -> bool:
+        """Whether these are the notes on the screen, so that a key can be meant for them."""
+        if self.currentWidget() is self._several:
+            return self.veil.seen and len(entries) > 1
+        return self.veil.seen and [entry.address for entry in entries] == [self._on_screen()]
+
+    def awaits(self, call: Callable[[NotePane], object]) -> bool:
+        return call in (self._waiting or ())
 
     def made_pane(self) -> NotePane:
         if not self.pane:
@@ -70,6 +82,8 @@ class Detail(QStackedWidget):
                 more=self._more,
             )
             self.addWidget(self.pane)
+            self.pane.reader.page.begun.connect(self._uncover)
+            self.pane.mode_changed.connect(self._uncover)
             self.pane_made.emit(self.pane)
         return self.pane
 
@@ -92,6 +106,7 @@ class Detail(QStackedWidget):
     def new_note(self, store: Store, title: str) -> None:
         self._abandon()
         self._front().new_note(store, title)
+        self.veil.lift()
 
     def show_note(self, store: Store, entry: Entry, query: str, ranking: Ranking | None) -> None:
         """Does nothing if the pane already shows this very version and verdict."""
@@ -109,23 +124,54 @@ class Detail(QStackedWidget):
         if wanted != self._shown:
             same = self._shown and self._shown[0] == entry.address
             self._shown, self._waiting = wanted, (self._waiting if same else None) or []
+            if entry.address != self._on_screen():
+                self._cover()
             work, done = partial(_read, store, entry), partial(self._present, store, lit)
             self._background.read(work, done, self._unreadable, channel=self)
 
     def show_nothing(self, title: str, detail: str = "") -> None:
         if self._shown != (title, detail):
             self._shown, self._waiting = (title, detail), None
-            self._background.read(
-                _import_pane, lambda _: self._front().show_nothing(title, detail), channel=self
-            )
+            if self.pane and not self.is_editing:
+                self._say(title, detail)
+            else:
+                self._background.read(
+                    _import_pane, lambda _: self._say(title, detail), channel=self
+                )
 
     def show_several(self, entries: Sequence[Entry]) -> None:
         self._abandon()
         self._several.describe(entries)
         self.setCurrentWidget(self._several)
+        self.veil.lift()
+
+    def _on_screen(self) -> Address | None:
+        return self.pane.showing if self.pane and self.currentWidget() is self.pane else None
+
+    def _cover(self, *, at_once: bool = False) -> None:
+        if self.currentIndex():  # the first page is blank
+            self.veil.cover(at_once=at_once)
+
+    def _uncover(self) -> None:
+        pane = self.pane
+        if pane and self._waiting is None and self._shown:
+            typesetting = pane.currentWidget() is pane.reader and pane.showing != self._shown[0]
+            if not (typesetting and pane.reader.page.waiting):
+                self.veil.lift()
+
+    def _say(self, title: str, detail: str) -> None:
+        self._background.cancel(self)
+        self._front().show_nothing(title, detail)
+        self.veil.lift()
 
     def _switched(self) -> None:
         self._offered.clear()
+        shown = self._on_screen()
+        if not (shown and shown[0] in self._context.workspace.projects):
+            self._abandon()
+            if self.pane:
+                self.pane.leave_project()
+            self._cover(at_once=True)
 
     def _abandon(self) -> None:
         self._background.cancel(self)
@@ -150,6 +196,7 @@ class Detail(QStackedWidget):
         verdict = mark.verdict() if mark and mark.version == note.version else None
         self._front().show_note(store, note, verdict, lit)
         waiting, self._waiting = self._waiting or [], None
+        self._uncover()
         for call in waiting:
             call(self._front())
         if project and not verdict:

@@ -1,4 +1,4 @@
-"""Pinning, archiving, tagging and verifying the selected notes, as one step of undo."""
+"""Pinning, archiving and tagging the selected notes, as one step of undo."""
 
 from __future__ import annotations
 
@@ -36,19 +36,6 @@ def toggle_archive(context: Context, entries: Sequence[Entry]) -> None:
         _write(context, live, archive, "Archived")
     else:
         _write(context, entries, restore, "Restored")
-
-
-def verify(context: Context, entry: Entry, *, stale: bool = False) -> None:
-    """Vouches only for the evidence that was judged, and so shown."""
-    from attic.freshness.verify import verify_many
-
-    mark = context.workspace.catalogs[entry.project].marks.get(entry.key)
-    if not (verdict := mark.verdict() if mark and mark.version == entry.version else None):
-        context.services.toast("This note is still being checked. Try again in a moment.")
-        return
-    seen = {entry.key: None if stale else verdict.fingerprint}
-    verb = "Flagged" if stale else "Verified"
-    _write(context, [entry], lambda store, _: verify_many(store, seen, stale=stale), verb)
 
 
 def open_file(context: Context, entry: Entry) -> None:

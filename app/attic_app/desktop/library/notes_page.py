@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -45,6 +46,7 @@ class NotesPage(Page):
         self._targets: list[Entry] | None = None
         self._note_menu = note_menu
         self._wanted: Address | None = None
+        self._acted_on: set[Address] = set()
         self._was_at = -1
         self._enter_waits = False
         self._show_soon = Soon(self, self._show_selection)
@@ -57,6 +59,13 @@ class NotesPage(Page):
             addresses = dict.fromkeys(entry.address for entry in self.selection)
             self._targets = list(filter(None, map(self.context.workspace.entry, addresses)))
         return self._targets
+
+    def act_on_shown(self, act: Callable[[list[Entry]], object]) -> None:
+        """The one way in for a key or button that writes. Before the note is shown, nothing."""
+        self._show_selection_now()
+        if self.targets and self.detail.shows(self.selection):
+            self._acted_on = {entry.address for entry in self.targets}
+            act(self.targets)
 
     def enter(self, place: Place) -> None:
         self.listing.view, self.listing.query = place.view, place.query
@@ -97,7 +106,8 @@ class NotesPage(Page):
 
     def edit_note(self, store: Store, key: str) -> None:
         self.open_note(store, key)
-        self.detail.with_pane(lambda pane: pane.edit())
+        if [entry.address for entry in self.selection] == [(str(store.project), key)]:
+            self.context.actions["edit"].trigger()
 
     def open_note(self, store: Store, key: str) -> None:
         """Stays in this view if the note is in it."""
@@ -191,6 +201,9 @@ class NotesPage(Page):
         chosen = wanted or kept
         if not chosen and rows.entries and (new or not editing):
             chosen = [0 if new else min(max(self._was_at, 0), len(rows.entries) - 1)]
+        lost = {entry.address for entry in self.selection} - self._acted_on
+        if lost and not (new or wanted or kept):
+            self.detail.veil.allow_a_glance()  # another program took the note away
         self._select(chosen, scroll=new or bool(wanted))
         if new and self.search.hasFocus():
             self._show_soon.start(_PAUSE_MS)
@@ -207,7 +220,8 @@ class NotesPage(Page):
         self._record(step=False)
 
     def _picked(self) -> None:
-        self.selection, self._wanted = self.list.selected(), None
+        self.selection, self._wanted, self._acted_on = self.list.selected(), None, set()
+        self.detail.veil.expect()
         self._record(step=len(self.selection) == 1)
         self._show_selection()
 

@@ -11,6 +11,7 @@ from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from attic.browsing.ages import spelled
+from attic.browsing.entry import Address
 from attic.store.dates import today
 from attic.store.layout import Store
 from attic.store.note import Note
@@ -40,6 +41,9 @@ class NotePage(BodyView):
         self.library: Library | None = None
         self.note: Note | None = None
         self.store: Store | None = None
+        self.showing: Address | None = None
+        """Whose text is on the page. It becomes `note` once that is typeset."""
+        self.begun.connect(self._begun)
         self.title_of = self._title_of
         self._card = card
         self._related: Sequence[Entry] = ()
@@ -139,6 +143,10 @@ class NotePage(BodyView):
             event.ignore()
         else:
             super().keyPressEvent(event)
+
+    def _begun(self) -> None:
+        if self.store and self.note:
+            self.showing = str(self.store.project), self.note.key
 
     def _title_of(self, slug: str) -> str | None:
         if not (self.library and self.store):

@@ -11,7 +11,7 @@ from attic.browsing.entry import Address
 from attic.errors import AtticError
 from attic.store.layout import Store
 from attic.store.reading import note_keys
-from attic_app.desktop.review.cases import HANDLED, SNOOZED, Docket, Line, docket, lay_out
+from attic_app.desktop.review.cases import HANDLED, SNOOZED, Docket, Line, Places, docket, lay_out
 from attic_app.desktop.services import Services
 from attic_app.desktop.widgets.timing import Soon
 
@@ -34,6 +34,7 @@ class Backlog(QObject):
         """Left out until a judging that began after their write."""
         self._handled: dict[Address, tuple[str, str | None]] = {}
         """A flagged note is still in review, but must not come up again until it changes."""
+        self._places: Places = {}
         self._writes = 0
         self._loading = self._again = False
         self._soon = Soon(self, self._load)
@@ -42,19 +43,25 @@ class Backlog(QObject):
     def busy(self) -> bool:
         return self._loading or self._again or self._soon.isActive()
 
+    @property
+    def writing(self) -> bool:
+        return self._writes > 0
+
     def set_stores(self, stores: Sequence[Store]) -> None:
         chosen = {str(store.project): store for store in stores}
         if chosen.keys() != self.stores.keys():
-            self.docket, self._answered = None, set()
+            self.docket, self._answered, self._places = None, set(), {}
         self.stores = chosen
         self._abandon()
         self._load()
         self._arrange()
 
-    def forget_handled(self) -> None:
-        if self._handled:
-            self._handled = {}
-            self._arrange()
+    def begin_visit(self) -> None:
+        """Handled notes wait again, and those that have left the queue lose their places."""
+        listed = {(c.section, c.address) for c in self.docket.cases} if self.docket else set()
+        self._places = {key: place for key, place in self._places.items() if key in listed}
+        self._handled = {}
+        self._arrange()
 
     def reload(self) -> None:
         if self._loading or self._writes:
@@ -131,7 +138,7 @@ class Backlog(QObject):
 
     def _arrange(self) -> None:
         moved = dict.fromkeys(self._handled, HANDLED) | dict.fromkeys(self._answered)
-        self.lines = lay_out(self.docket.cases, moved) if self.docket else []
+        self.lines = lay_out(self.docket.cases, moved, self._places) if self.docket else []
         self.changed.emit()
 
 

@@ -25,6 +25,7 @@ from attic_app.desktop.services import Services
 from attic_app.desktop.theme.icons import TONE_ICONS
 from attic_app.desktop.widgets.basics import column, frame, label, row
 from attic_app.desktop.widgets.empty_state import EmptyState
+from attic_app.desktop.widgets.veil import Veil
 
 if TYPE_CHECKING:
     from attic_app.desktop.review.deciding import Judged
@@ -34,7 +35,7 @@ _LISTED, _OPENED = 20, 6
 _ABOVE_A_CHANGE = 72
 
 
-class CaseView(QSplitter):
+class CaseView(QWidget):
     """It judges afresh what it shows, and `answerable` gives out nothing else."""
 
     changed = Signal()
@@ -84,11 +85,14 @@ class CaseView(QSplitter):
         self.scroller.setWidgetResizable(True)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroller.setMinimumSize(280, 120)
-        self.addWidget(self._left)
-        self.addWidget(self.scroller)
-        self.setHandleWidth(1)
-        self.setChildrenCollapsible(False)
-        self.setSizes([3800, 6200])
+        self.panes = QSplitter(childrenCollapsible=False, handleWidth=1)
+        self.panes.addWidget(self._left)
+        self.panes.addWidget(self.scroller)
+        self.panes.setSizes([3800, 6200])
+        self.setLayout(column(self.panes))
+        self.veil = Veil(self, services.theme)
+        self.veil.darkened.connect(self.changed)
+        self.page.begun.connect(self._uncover)
         self.narrowing.forget()
         for part in (self._notice, self._card, self.nothing):
             part.hide()
@@ -102,6 +106,8 @@ class CaseView(QSplitter):
         return sum(case.address not in left_out for case in line.cases)
 
     def answerable(self) -> list[Judged]:
+        if not self.veil.seen:
+            return []
         left_out = {key for _, key in self.members.left_out}
         return [each for each in self._shown or () if each[0].key not in left_out]
 
@@ -110,6 +116,7 @@ class CaseView(QSplitter):
         old, self._asked = self._asked, (store, line)
         if not old or old[1].id != line.id:
             self._shown, self._warning, self.members.left_out = None, "", set()
+            self.veil.cover()
         elif self._shown is not None and old[1].cases == line.cases:
             return
         self.judge()
@@ -117,6 +124,7 @@ class CaseView(QSplitter):
     def close_case(self) -> None:
         self._services.background.cancel(self)
         self._asked = self._shown = None
+        self.veil.cover(at_once=True)
 
     def ask_again(self) -> None:
         self._shown, self._warning = None, deciding.CHANGED_MEANWHILE
@@ -129,6 +137,8 @@ class CaseView(QSplitter):
             self._services.background.read(work, partial(self._show, store, line), channel=self)
 
     def open_code(self) -> None:
+        if not self.veil.isHidden():
+            return
         sections = [each for each in self.evidence.sections if each.opener.isEnabled()]
         in_sight = [each for each in sections if not each.visibleRegion().isEmpty()]
         for section in (in_sight or sections)[:1]:
@@ -153,13 +163,15 @@ class CaseView(QSplitter):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         wide = self.width() >= _SIDE_BY_SIDE
-        self.setOrientation(Qt.Orientation.Horizontal if wide else Qt.Orientation.Vertical)
+        self.panes.setOrientation(Qt.Orientation.Horizontal if wide else Qt.Orientation.Vertical)
         super().resizeEvent(event)
 
     def _show(self, store: Store, line: Line, found: Sequence[Judged]) -> None:
         old, self._shown = self._shown, found
         if old is not None and _gist(old) == _gist(found):
             return
+        if old and not set(_gist(found)) <= set(_gist(old)):
+            self.veil.allow_a_glance()
         self.notice.setText(self._warning or (deciding.CHANGED_SINCE if old else ""))
         self._notice.setVisible(bool(self.notice.text()))
         if line.kind == GROUP or not found:
@@ -179,6 +191,12 @@ class CaseView(QSplitter):
             self.reason.setText(advice)
             self.nothing.set(TONE_ICONS[verdict.tone], verdict.label, advice, tone=verdict.tone)
         self.scroller.verticalScrollBar().setValue(0)
+        self._uncover()
+
+    def _uncover(self) -> None:
+        typesetting = self._left.currentWidget() is self.page and self.page.waiting
+        if self._shown is not None and not typesetting:
+            self.veil.lift()
         self.changed.emit()
 
     def _show_batch(self, line: Line, found: Sequence[Judged]) -> None:
@@ -203,7 +221,7 @@ def _claim(note: Note) -> str:
 
 
 def _gist(judged: Sequence[Judged]) -> list[object]:
-    return [(note.version, verdict.cause, verdict.evidence) for note, verdict in judged]
+    return [(note.key, note.version, verdict.cause, verdict.evidence) for note, verdict in judged]
 
 
 def _advice(verdict: Verdict) -> str:

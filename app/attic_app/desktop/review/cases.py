@@ -22,6 +22,10 @@ if TYPE_CHECKING:
 NOTE, GROUP, HEADING = "note", "group", "heading"
 URGENT, LATER, HANDLED, SNOOZED = "", "Lower priority", "Handled, still listed", "Snoozed"
 _LONGEST = 200
+_Place = tuple[int, int]
+"""The urgency that a note had when it was first listed, and how many were listed before it."""
+Places = dict[tuple[str, Address], tuple[_Place, _Place]]
+"""By section and note: the place of its group, and its own."""
 
 
 class Cause(NamedTuple):
@@ -92,8 +96,14 @@ def docket(stores: Sequence[Store], progress: Callable[[Docket], object] | None 
     return Docket(_in_order(blamed), total, tuple(problems))
 
 
-def lay_out(cases: Iterable[Case], moved: Mapping[Address, str | None]) -> list[Line]:
-    """A group stands where its most urgent note would. `moved` gives another section, or none."""
+def lay_out(
+    cases: Iterable[Case], moved: Mapping[Address, str | None], places: Places
+) -> list[Line]:
+    """`moved` gives another section, or none.
+
+    A group stands where its most urgent note would. `places` remembers that, so the queue does not
+    reorder under the cursor when that note is answered or the group changes.
+    """
     sections: dict[str, dict[object, list[Case]]] = {
         URGENT: {},
         LATER: {},
@@ -101,6 +111,8 @@ def lay_out(cases: Iterable[Case], moved: Mapping[Address, str | None]) -> list[
         SNOOZED: {},
     }
     for case in cases:
+        first = case.urgency, len(places)
+        places.setdefault((case.section, case.address), (first, first))
         if (section := moved.get(case.address, case.section)) is not None:
             together = case.cause if section in (URGENT, LATER) else None
             sections[section].setdefault(together or case.address, []).append(case)
@@ -108,11 +120,21 @@ def lay_out(cases: Iterable[Case], moved: Mapping[Address, str | None]) -> list[
     for section, groups in sections.items():
         if section and groups:
             lines.append(Line(HEADING, section, [c for group in groups.values() for c in group]))
-        for group in groups.values():
+        for group in _placed(groups.values(), places):
             cause = group[0].cause if len(group) > 1 else None
             lines += [Line(GROUP, section, group, cause)] if cause else []
             lines += [Line(NOTE, section, (case,), cause) for case in group]
     return lines
+
+
+def _placed(groups: Iterable[list[Case]], places: Places) -> list[list[Case]]:
+    placed = []
+    for group in groups:
+        place = min(places[case.section, case.address][0] for case in group)
+        for key in ((case.section, case.address) for case in group):
+            places[key] = place, places[key][1]
+        placed.append((place, sorted(group, key=lambda case: places[case.section, case.address])))
+    return [group for _, group in sorted(placed, key=lambda pair: pair[0])]
 
 
 def _in_order(cases: Iterable[Case]) -> list[Case]:

@@ -91,7 +91,13 @@ class EvidencePanel(QFrame):
                 self._show(None, same=False)
 
     def still_true(self) -> None:
-        if not self.evidence.loading:
+        verdict, note = self.verdict, self._note
+        if self.evidence.loading or not (verdict and note and verdict.note_version == note.version):
+            self._services.toast("This note is still being checked. Try again in a moment.")
+        elif not self._open and any(evidence.stale for evidence in verdict.evidence):
+            self.toggle_code()
+            self._say("This is what changed. Is the note still true?")
+        else:
             self._answer(deciding.confirm, "Verified")
 
     def no_longer_true(self) -> None:

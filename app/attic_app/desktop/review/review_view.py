@@ -28,7 +28,6 @@ from attic_app.desktop.widgets.basics import column
 from attic_app.desktop.widgets.empty_state import EmptyState
 
 _ROOM_FOR_THE_QUEUE = 940
-_AT_ONCE_MS = 10
 _BY_KEY = {key.key: key.name for key in KEYS}
 _ANSWERS = {key.name for key in ANSWERS}
 
@@ -47,7 +46,6 @@ class ReviewView(QWidget):
         self._cursor = Cursor()
         self._answering = Answering(services, self.backlog)
         self._queue_wanted: bool | None = None
-        self._released = 0, 0
         self.queue = QueueView(services.theme)
         self.queue.setAccessibleName("Notes to review")
         self.queue.setMinimumWidth(200)
@@ -108,6 +106,8 @@ class ReviewView(QWidget):
             return bool(lines) and lines[-1].section == SNOOZED
         if not line:
             return False
+        if name not in ("group", "open_note") and self.case.veil.opaque:
+            return False
         if name in ("edit", "open_note"):
             return line.kind == NOTE
         if name == "group":
@@ -147,26 +147,16 @@ class ReviewView(QWidget):
             self.case.turn_page(-1 if event.modifiers() & modifier.ShiftModifier else step)
         elif not name or (chord and event.text() not in ("[", "]")):
             event.ignore()
-        elif not (name in _ANSWERS and self._is_held(event)):
+        else:
             self.run(name)
-
-    def keyReleaseEvent(self, event: QKeyEvent) -> None:
-        self._released = event.key(), event.timestamp()
-        event.ignore()
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
-            self.backlog.forget_handled()
+            self.backlog.begin_visit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_queue()
         self.header.show_place(self._cursor, self.can)
-
-    def _is_held(self, event: QKeyEvent) -> bool:
-        """On X11 a repeat is a release and a press at one instant, and Qt misses some of them."""
-        key, time = self._released
-        at_once = event.key() == key and time > 0 and 0 <= event.timestamp() - time <= _AT_ONCE_MS
-        return at_once or event.isAutoRepeat()
 
     def _answer(self, name: str, line: Line) -> None:
         project, key = line.cases[0].address
@@ -196,6 +186,8 @@ class ReviewView(QWidget):
         before = self.line
         self._cursor.set_lines(self.backlog.lines, settled=not self.backlog.busy)
         self.queue.set_lines(self.backlog.lines)
+        if before and self.line and before.id != self.line.id and not self.backlog.writing:
+            self.case.veil.allow_a_glance()  # it was not an answer that took the note away
         self._open(scroll=(before and before.id) != (self.line and self.line.id))
 
     def _step(self, by: int) -> None:
@@ -204,6 +196,7 @@ class ReviewView(QWidget):
     def _go(self, row: int | None) -> None:
         if row is not None:
             self._cursor.go(row)
+            self.case.veil.expect()
             self._open(scroll=True)
 
     def _open(self, *, scroll: bool) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QPushButton
 
 from attic_app.desktop.theme.theme import Theme
@@ -27,6 +27,9 @@ class KeyButton(QPushButton):
 
     def sizeHint(self) -> QSize:
         return super().sizeHint() + QSize(self._brush.small.height + 6, 0)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """The second click would answer the next note, which has only just come up."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
