@@ -134,7 +134,7 @@ def test_a_hurried_key_answers_nothing_unseen(view, code, three, enter, qtbot, r
     assert causes(code, "acquire", "drain", "release") == ["unchanged", "changed", "changed"]
 
 
-def test_what_changed_meanwhile_comes_back_with_its_new_diff(view, code, three, enter, press):
+def test_what_changed_meanwhile_comes_back_with_its_diff(view, code, three, enter, press, qtbot):
     enter()
     before = code.file("acquire")
     code.change("<= LIMIT", "> 99")
@@ -142,6 +142,7 @@ def test_what_changed_meanwhile_comes_back_with_its_new_diff(view, code, three, 
     assert (code.file("acquire"), in_hand(view)) == (before, "acquire")
     assert added(view) == ["if len(pool) > 99:"]
     assert "nothing was verified" in view.case.notice.text()
+    qtbot.waitUntil(lambda: view.case.veil.seen)
     press("y")
     assert causes(code, "acquire") == ["unchanged"]
 

@@ -208,6 +208,16 @@ def test_review_answers_nothing_that_came_up_unasked(user, project):
     assert written(project) == []
 
 
+def test_a_note_that_comes_back_refused_does_not_take_the_next_ones_answer(user, project):
+    project.commit("Grow", CHANGED_POOL)
+    view = review(user)
+    project.write("pool.py", "def pool_size():\n    return 30\n")
+    hurry("Y")
+    rest(user, view)
+    user.press("X")
+    assert ".attic/items/pool-size.md" not in written(project)
+
+
 def test_no_evidence_is_not_counted_as_current(user):
     assert user.badges["Cache keys"] == "No evidence"
     user.click_note("Cache keys")

@@ -28,6 +28,7 @@ _WRITES = {
 class Answering(QObject):
     returned = Signal(object, bool)
     """The addresses of notes that are back in the queue, and whether because they changed."""
+    refused = Signal()
     snoozes_changed = Signal(object)
 
     def __init__(self, services: Services, backlog: Backlog) -> None:
@@ -88,6 +89,7 @@ class Answering(QObject):
         self._backlog.end_write({}, back=addresses)
         changed = deciding.changed_meanwhile(error)
         self.returned.emit(addresses, changed)
+        self.refused.emit()
         if not changed:
             self._services.report(error)
 

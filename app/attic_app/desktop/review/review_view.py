@@ -78,6 +78,7 @@ class ReviewView(QWidget):
         self.case.changed.connect(self._show_state)
         self.case.page.note_clicked.connect(self._follow_link)
         self._answering.returned.connect(self._returned)
+        self._answering.refused.connect(self.case.veil.allow_a_glance)
         self._answering.snoozes_changed.connect(self.snoozes_changed)
         self._lines_changed()
 

@@ -38,7 +38,7 @@ class Veil(QWidget):
         self._covered.setProperty(_VEILED, True)
         self._covered.installEventFilter(self)
         self.setGeometry(self._covered.rect())
-        if self.isHidden():
+        if not self.isVisible():
             self._darkening.start()
         self.show()
         self.raise_()
