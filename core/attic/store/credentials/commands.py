@@ -11,6 +11,8 @@ _TEXT = r"[\"'][^\"'\n]{1,100}+[\"']"
 _QUOTED = r"(?=[\"'])"
 _PIPED = r"\b(?:echo(?: -n)?|printf(?: [\"']?%s[\\n\"']{0,3})?) "
 _OPTIONS = r"(?:-\w{1,8}+ ){0,4}"
+# The keywords of places where a host follows the password in the same word
+_ORACLE, _GO_ADDRESS = "sqlplus oracle: expdp impdp", "@tcp("
 
 
 def _option(program: str, flag: str) -> str:
@@ -55,10 +57,10 @@ _PLACES: tuple[tuple[str, str, str, bool], ...] = (
     ("chpasswd", rf"{_PIPED}[\"']?{_USER}:", r"[\"']? ?\| ?(?:sudo )?chpasswd", True),
     ("stdin sudo kinit", _PIPED, r" ?\| ?(?:sudo -S|kinit|[^\n|]{0,200}?-stdin)", True),
     ("-stdin", r"password-stdin[^\n<]{0,100}+<<< ?", "", True),
-    ("sqlplus oracle: expdp impdp", rf"(?:(?:sqlplus|..pdp) {_OPTIONS}|:thin:){_USER}/", "", True),
+    (_ORACLE, rf"(?:(?:sqlplus|..pdp) {_OPTIONS}|:thin:){_USER}/", "", True),
     ("identified", r"(?i:identified (?:with \w{1,40}+ )?by )", "", False),
     ("identified", rf"(?i:identified (?:with \w{{1,40}}+ )?by ){_QUOTED}", "", True),
-    ("@tcp(", rf"(?<![\w.@\\$-]){_USER}:", "", True),
+    (_GO_ADDRESS, rf"(?<![\w.@\\$-]){_USER}:", "", True),
     (
         ":5432: :*:",
         rf"(?m:^)[\w.*-]{{1,100}}+:(?:5432|\*):[A-Za-z*][\w-]{{0,64}}+:{_USER}:",
@@ -98,7 +100,9 @@ def commands(text: str, lowered: str) -> Iterator[tuple[int, int, str]]:
             if not match or not re.compile(after).match(text, match.end()):
                 continue
             start, value = value_in(match)
-            if own.startswith(("sqlplus", "@tcp(")):  # the host follows
-                value = value.rpartition("@")[0] or value * own.startswith("sqlplus")
+            if own == _GO_ADDRESS:
+                value = value.rpartition(_GO_ADDRESS)[0]
+            elif own == _ORACLE:
+                value = value.rpartition("@")[0] or value
             if is_secret("password", value, certain=certain):
                 yield start, start + len(value), "password in a command"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from attic.store.credentials.names import PASSWORD, candidates, in_anchors, kind_of
 from attic.store.credentials.values import VALUE, is_noise, is_secret, may_hold_secret, value_in
@@ -69,6 +70,7 @@ _VALUE_BEFORE = rf"(?<!\S){VALUE} (?:as|is|for) (?:the|a|your|my|our|its|their) 
 
 
 def phrases(text: str, keywords: list[str]) -> Iterator[tuple[int, int, str]]:
+    searched = 0
     for start, end in candidates(text, keywords):
         name, before = text[start:end], text[max(0, start - 80) : start]
         # Most notes speak of keys and tokens, and should not pay for these patterns.
@@ -89,14 +91,16 @@ def phrases(text: str, keywords: list[str]) -> Iterator[tuple[int, int, str]]:
         found = _after(text, name, end, before, kind) or _before(start, before, kind)
         spans = [found] if found else []
         if kind in (PASSWORD, "secret"):
-            spans += _noise_near(text, start, end)
+            spans += _noise_near(text, start, end, searched)
+            line_end = text.find("\n", end, end + _NEAR)
+            searched = end + _NEAR if line_end < 0 else line_end
         if spans and not in_anchors(text, start):
             yield from ((*span, kind) for span in spans)
 
 
-def _noise_near(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+def _noise_near(text: str, start: int, end: int, searched: int) -> Iterator[tuple[int, int]]:
     """However the line is worded, noise next to the word "password" is one."""
-    first = max(0, start - _NEAR)
+    first = max(searched, start - _NEAR)
     first = max(first, text.rfind("\n", first, start) + 1)
     line = text[end : end + 2 * _NEAR].partition("\n")[0]
     for word in re.compile(_WORD).finditer(text, first, end + len(line) + 1):
@@ -116,13 +120,18 @@ def _after(text: str, name: str, end: int, before: str, kind: str) -> tuple[int,
     if " to " in text[end : end + _REACH] and re.search(_CHANGED_BEFORE, before):
         bridges.append((_CHANGED_TO, False))
     for bridge, certain in bridges:
-        if (gap := re.compile(bridge, re.IGNORECASE).match(text, end)) and (
+        if (gap := _compiled(bridge).match(text, end)) and (
             match := re.compile(VALUE).match(text, gap.end())
         ):
             start, value = value_in(match)
             if is_secret(kind, value, certain=certain):
                 return start, start + len(value)
     return None
+
+
+@cache
+def _compiled(bridge: str) -> re.Pattern[str]:
+    return re.compile(bridge, re.IGNORECASE)
 
 
 def _before(start: int, before: str, kind: str) -> tuple[int, int] | None:
