@@ -225,3 +225,14 @@ def test_no_evidence_is_not_counted_as_current(user):
     assert user.toast == "Verified “Cache keys”"
     shares = {badge.label: (badge.tone, n) for badge, n in user.window.workspace.figures.badges}
     assert shares == {"Current": ("good", 1), "No evidence": ("neutral", 2)}
+
+
+def test_verify_first_opens_a_diff_that_was_folded_away(user, project):
+    project.commit("Grow", CHANGED_POOL)
+    user.until(lambda: user.badges["Pool size"] == "Code changed")
+    user.click_note("Pool size")
+    user.click("Hide", user.pane)
+    user.press("Ctrl+Shift+Y")
+    assert (written(project), user.pane.reader.card.yes.isVisible()) == ([], True)
+    user.press("Ctrl+Shift+Y")
+    assert project.attic.note("pool-size").confidence == "verified"
