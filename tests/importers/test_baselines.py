@@ -204,3 +204,36 @@ def test_an_agent_hears_of_the_stale_ones_with_no_review_between(repo, bring):
     repo.commit("Change", {"src/a.py": "a = 2\n"})
     bring(repo)
     assert "Stale when last checked: n." in answer("session-start", {"cwd": str(repo.path)})
+
+
+@pytest.mark.parametrize(
+    ("later", "cause"),
+    [
+        ("Intro.\n\n`open_pool` returns ten in all cases.", "changed"),
+        ("Intro.\n\n* **`open_pool`** retruns ten\n  in all cases", "changed"),
+        ("Other words.\n\n`open_pool` retruns ten in all cases. `close_pool` too.", "changed"),
+        ("Intro.\n\n`open_pool` returns twenty in all cases.", "unchanged"),
+    ],
+)
+def test_each_sentence_is_dated_by_itself(repo, bring, later, cause):
+    first = "Intro.\n\n`open_pool` retruns ten in all cases."
+    repo.commit(files={"db.py": CODE, "notes/n.md": first})
+    repo.commit(files={"db.py": CHANGED})
+    repo.commit(files={"notes/n.md": later})
+    repo.commit(files={"notes/n.md": f"{later}\n\nThe end."})
+    bring(repo)
+    assert causes(repo) == {"n": cause}
+
+
+def test_code_that_went_before_a_typo_was_fixed_is_still_cited(repo, bring):
+    repo.commit(files={"db.py": CODE, "notes/n.md": "`open_pool` retruns ten."})
+    repo.commit(files={"db.py": "x = 1\n", "notes/n.md": "`open_pool` returns ten."})
+    bring(repo)
+    assert causes(repo) == {"n": "missing"}
+
+
+def test_code_that_moved_and_changed_before_a_typo_was_fixed(repo, bring):
+    repo.commit(files={"db.py": CODE, "notes/n.md": "`open_pool` retruns ten."})
+    repo.commit(files={"db.py": "", "net.py": CHANGED, "notes/n.md": "`open_pool` returns ten."})
+    bring(repo)
+    assert (cited(repo, "n"), causes(repo)) == (("net.py::open_pool",), {"n": "changed"})

@@ -31,6 +31,10 @@ GARBLED = "The **pool** is fixed at min8, n."
         ("__init__ sets max_pool_size; src/**/*.py", "__init__ sets max_pool_size; src/**/*.py"),
         ("`**raw**` and List<T> and [[1, 2]]", "**raw** and List<T> and [[1, 2]]"),
         ("![shot](a.png)\n\nIt is ~~ten~~ twenty. <!-- x -->", "It is twenty."),
+        (
+            "<div><img src='a.png'></div>\n\n![x][logo] See [it][docs], a[i][key].",
+            "See it, a[i][key].",
+        ),
         ("```sh\nrm *.o *.a*\n```", "rm *.o *.a*"),
         ("| a | b |\n|---|---|\n| 1 | 2 |", "a b 1 2"),
         ("One.\n\n## Update 2026-01-01\n\nTwo.", "One."),

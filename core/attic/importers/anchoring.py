@@ -18,10 +18,13 @@ from attic.freshness.discovering import discover
 from attic.freshness.git import GitFailed
 from attic.freshness.locating import take_anchor
 from attic.freshness.mentions import mentions_in
+from attic.freshness.source import Source
 from attic.freshness.workspace import Workspace
 from attic.freshness.worktree import CannotRead
-from attic.importers.dating import COMMIT, Dated
+from attic.importers.dating import COMMIT, Commit, Dated
+from attic.importers.passages import as_they_were, passages
 from attic.importers.trees import CommitTree, IndexedTree, words_in
+from attic.importers.updating import is_named
 
 _FEW = 20
 
@@ -29,6 +32,15 @@ _FEW = 20
 class Text(NamedTuple):
     text: str
     dated: Dated
+
+
+class _Version(NamedTuple):
+    commit: Commit
+    place: int
+    """Of its text among all."""
+    text: str
+    lasting: str = ""
+    """In an earlier version, the passages that began there and that the source still has."""
 
 
 def anchor_all(
@@ -41,21 +53,28 @@ def anchor_all(
     """
     vocabulary, view = _vocabulary(texts), copy(now)
     found: list[list[Anchor]] = [[] for _ in texts]
-    dated = [(each.dated.commit, place) for place, each in enumerate(texts) if each.dated.commit]
-    dated.sort(key=lambda pair: (pair[0].time, pair[0].id))
+    dated = [version for place, each in enumerate(texts) for version in _versions(now, place, each)]
+    dated.sort(key=lambda each: (each.commit.time, each.commit.id))
+    older: list[list[Anchor]] = [[] for _ in texts]
     pin = cache(partial(pinned, now))
     if len(texts) > _FEW and _can_list(now):
         now.past.prefetch((), [(now.past.head, path) for path in now.tree.paths])
     if dated:
         tree = view.tree = CommitTree(now.tree.root, now.past.git, vocabulary, sources)
-    for commit, group in groupby(dated, key=lambda pair: pair[0]):
+    for commit, group in groupby(dated, key=lambda each: each.commit):
         tree.move_to(commit.id)
-        for _, place in group:
-            for cited in _telling(now, view, texts[place].text, sources):
+        for _, place, text, lasting in group:
+            for cited in _telling(now, view, text, sources):
                 source = tree.read(cited.path)
+                if lasting and not _rests_on(lasting, cited, source, texts[place].text):
+                    continue
                 anchor = source and take_anchor(source, cited, commit.short)
-                found[place].append(anchor or pin(Anchor(cited, commit.short)))
-            step()
+                (older if lasting else found)[place].append(
+                    anchor or pin(Anchor(cited, commit.short))
+                )
+            if not lasting:
+                step()
+    found = list(map(_earliest, older, found))
     if any(each.dated.how != COMMIT for each in texts) and _can_list(now):
         git = now.past.git if now.store.repository else None
         view.tree = IndexedTree(now.tree.root, git, vocabulary, sources)
@@ -65,6 +84,63 @@ def anchor_all(
             if not each.dated.commit:
                 step()
     return found
+
+
+def _versions(now: Workspace, place: int, text: Text) -> Iterator[_Version]:
+    """An edit to a source is no fresh look at the sentences that it left as they were."""
+    if text.dated.commit:
+        yield _Version(text.dated.commit, place, text.text)
+    if len(text.dated.versions) < 2:
+        return
+    texts = (_text_of(now, blob) for _, blob in text.dated.versions)
+    words = next(texts)
+    held = passages(words)
+    wanted = set(held)
+    for commit, _ in text.dated.versions:
+        earlier = next(texts, "")
+        earlier_held = passages(earlier)
+        were = as_they_were(wanted, earlier_held)
+        if commit != text.dated.commit and (began := wanted - were.keys()):
+            yield _Version(commit, place, words, "\n".join(held[each] for each in began))
+        wanted, words, held = set(were.values()), earlier, earlier_held
+        if not wanted:
+            return
+
+
+def _text_of(now: Workspace, blob: str) -> str:
+    source = now.past.blob(blob, "")
+    return source.text.decode(errors="replace") if source else ""
+
+
+def _rests_on(lasting: str, cited: Citation, source: Source | None, today: str) -> bool:
+    if is_named(cited, lasting):
+        return is_named(cited, today)
+    if not source or cited.whole or cited.symbol:
+        return False
+    pasted = b"".join(b"".join(source.lines[cited.start - 1 : cited.end]).split())
+    return pasted.decode(errors="replace") in "".join(lasting.split())
+
+
+def _earliest(older: Sequence[Anchor], latest: Sequence[Anchor]) -> list[Anchor]:
+    """Each citation from when it was first made. `older` is oldest first."""
+    narrowed = {each.citation.path for each in latest if not each.citation.whole}
+    # Code that has not changed since is cited where it last was.
+    same = {each.print for each in latest}
+    first: dict[str, Anchor] = {}
+    for each in older:
+        if not (each.citation.whole and each.citation.path in narrowed):
+            now = _as_cited_later(each.citation, latest)
+            moved = each.citation._replace(path=now.path, symbol=now.symbol)
+            first.setdefault(str(moved), each._replace(citation=moved))
+    first = {name: each for name, each in first.items() if each.print not in same}
+    return [*(first.pop(str(each.citation), each) for each in latest), *first.values()]
+
+
+def _as_cited_later(cited: Citation, latest: Sequence[Anchor]) -> Citation:
+    """A name that the text uses is the same thing, wherever it has been defined since."""
+    name = cited.symbol.rpartition(".")[2]
+    later = [a.citation for a in latest if name and a.citation.symbol.rpartition(".")[2] == name]
+    return later[0] if len(later) == 1 else cited
 
 
 def _vocabulary(texts: Sequence[Text]) -> set[bytes]:

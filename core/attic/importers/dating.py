@@ -59,6 +59,8 @@ class Dated(NamedTuple):
     how: str
     commit: Commit | None
     time: float
+    versions: tuple[tuple[Commit, str], ...] = ()
+    """Each blob that the source has been, with its first commit, from that one backwards."""
 
     @property
     def day(self) -> str:
@@ -99,7 +101,7 @@ def _last_commits(home: Repository, root: Path, clues: Mapping[Path, Clues]) -> 
     names = {path: f"HEAD:{path.relative_to(home.top).as_posix()}" for path in clues}
     held = git.look_up(names.values())
     blobs = {path: held[name][0] for path, name in names.items() if name in held}
-    first = _first_commits(git, root.relative_to(home.top).as_posix(), set(blobs.values()))
+    first, before = _first_commits(git, root.relative_to(home.top).as_posix(), set(blobs.values()))
     edges = _shallow_edges(home)
     dated = {}
     for path, blob in blobs.items():
@@ -109,12 +111,25 @@ def _last_commits(home: Repository, root: Path, clues: Mapping[Path, Clues]) -> 
             dated[path] = Dated(SHALLOW, None, commit.time)
         else:
             how = COMMIT if blob[:BLOB_LENGTH] == clues[path].blob else EDITED
-            dated[path] = Dated(how, commit, commit.time)
+            dated[path] = Dated(how, commit, commit.time, _versions(blob, first, before))
     return dated
 
 
-def _first_commits(git: Git, folder: str, blobs: set[str]) -> dict[str, Commit]:
+def _versions(
+    blob: str, first: Mapping[str, Commit], before: Mapping[str, str]
+) -> tuple[tuple[Commit, str], ...]:
+    found: dict[str, Commit] = {}
+    while blob in first and blob not in found:
+        found[blob], blob = first[blob], before[blob]
+    return tuple((commit, each) for each, commit in found.items())
+
+
+def _first_commits(
+    git: Git, folder: str, blobs: set[str]
+) -> tuple[dict[str, Commit], dict[str, str]]:
+    """For each blob, the commit that first held it and the blob that it replaced."""
     first: dict[str, Commit] = {}
+    before: dict[str, str] = {}
     places = {folder}
     for _ in range(_MOST_MOVES if blobs else 0):
         asked = "\n".join(["HEAD", "--", *places, ""])
@@ -123,9 +138,11 @@ def _first_commits(git: Git, folder: str, blobs: set[str]) -> dict[str, Commit]:
             stdin=os.fsencode(asked),
         )
         added = {}
-        for commit, _, new, status, _ in _changes(log):
+        for commit, old, new, status, _ in _changes(log):
+            if status != "D":
+                first[new], before[new] = commit, old
             if new in blobs:
-                first[new], added[new] = commit, status == "A"
+                added[new] = status == "A"
         commits = "".join({f"{first[blob].id}\n" for blob in added if added[blob]})
         deletions = git.run(
             *("diff-tree", "--stdin", "--diff-filter=D", *_RAW, _FORMAT), stdin=commits.encode()
@@ -136,7 +153,7 @@ def _first_commits(git: Git, folder: str, blobs: set[str]) -> dict[str, Commit]:
         if not (more := {place for place in came_from - places if "\n" not in place}):
             break
         places |= more
-    return first
+    return first, before
 
 
 def _changes(output: bytes) -> Iterator[tuple[Commit, str, str, str, str]]:

@@ -13,7 +13,7 @@ from attic.importers import formats
 from attic.importers.anchoring import Text, anchor_all
 from attic.importers.composing import Composer, Incoming
 from attic.importers.converting import convert
-from attic.importers.dating import Clues, date_sources
+from attic.importers.dating import SHALLOW, Clues, Dated, date_sources
 from attic.importers.linking import Links
 from attic.importers.matching import Candidate, choose_slugs, imported_before, match, path_of
 from attic.importers.memory_index import read_memory_index
@@ -82,6 +82,13 @@ def _take_out_indexes(found: Walk) -> dict[Path, str]:
     return hooks
 
 
+def _dated(incoming: Incoming) -> Dated:
+    """A note that has baselines, perhaps from a verification, is not taken back before them."""
+    earlier = incoming.earlier
+    has_baselines = earlier and earlier.origin.baseline != SHALLOW
+    return incoming.dated._replace(versions=()) if has_baselines else incoming.dated
+
+
 def _compose(
     composer: Composer, incoming: Sequence[Incoming], progress: Progress | None
 ) -> list[Planned]:
@@ -95,7 +102,7 @@ def _compose(
     sources |= {dirname(origin.name) for origin in inside}
     anchors = anchor_all(
         composer.workspace,
-        [Text(draft.text, draft.incoming.dated) for draft in waiting],
+        [Text(draft.text, _dated(draft.incoming)) for draft in waiting],
         sources,
         lambda: progress(next(done), len(waiting)) if progress else None,
     )

@@ -81,7 +81,7 @@ def merged_anchors(
     kept = []
     for anchor in old:
         cited = anchor.citation
-        if _is_named(cited, before) and not _is_named(cited, after):
+        if is_named(cited, before) and not is_named(cited, after):
             continue
         if not anchor.print and not anchor.revision and cited.path in proven:
             continue
@@ -90,13 +90,13 @@ def merged_anchors(
     paths = {anchor.citation.path for anchor in old}
     for anchor in new:
         cited = anchor.citation
-        removed_here = cited.path not in paths and _is_named(cited, before)
+        removed_here = cited.path not in paths and is_named(cited, before)
         adds_nothing = str(cited) in known or (not anchor.print and cited.path in paths)
         if not removed_here and not adds_nothing:
             kept.append(anchor)
     return kept
 
 
-def _is_named(citation: Citation, text: str) -> bool:
+def is_named(citation: Citation, text: str) -> bool:
     name = citation.symbol.rpartition(".")[2] or basename(citation.path)
     return re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text) is not None

@@ -10,7 +10,15 @@ from dataclasses import dataclass
 from attic.store.dates import read_date
 from attic.store.header_values import Value
 from attic.store.naming import HANDLE_PREFIX, make_hook
-from attic.store.note_hooks import as_1_6_writes, by_author, hook_from, is_made, reads_as_update
+from attic.store.note_hooks import (
+    HOOK_FROM,
+    as_1_6_writes,
+    by_author,
+    hook_from,
+    is_made,
+    reads_as_update,
+    still_opens,
+)
 from attic.store.text import counted, one_line
 
 KINDS = ("finding", "decision", "plan", "output", "note")
@@ -105,6 +113,9 @@ class Note:
 
     @property
     def made_hook(self) -> str:
+        own = make_hook(self.text("hook")) if HOOK_FROM in self.meta else ""
+        if own and "imported_from" not in self.meta and still_opens(own, self.body):
+            return own
         return hook_from(self.body, self.meta) or make_hook(self.title)
 
     @property

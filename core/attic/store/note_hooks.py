@@ -20,6 +20,9 @@ AUTHOR, BODY = "author", "body"
 _OPENING = 4000
 _ADDITION = re.compile(r"\n## (?:Update|Verified|Flagged) \d{4}-\d\d-\d\d\n")
 _NOT_LETTERS = re.compile(r"[\W_]+")
+_FIRST_LETTERS = re.compile(r"(?m)^(?>(?:[^\w\n]|[\d_]|(?<=\[)[xX](?=\]))*)([^\W\d_]{1,8})")
+_HEADINGS = re.compile(r"(?>(?:#{1,6} .*+\n++)*)")
+_HTML = re.compile(r"(?s)</?(?:div|p|a|img|h[1-6]|picture|center|details)\b.*>\s*")
 Header = Mapping[str, Value]
 
 
@@ -56,7 +59,22 @@ def is_made(hook: str, body: str, header: Header) -> bool:
 
 def reads_as_opening(hook: str, body: str, header: Header) -> bool:
     """In any of the ways in which a release has made a hook."""
+    # Lists read thousands of hooks, and most given ones start as no line of the body does.
+    if (start := _FIRST_LETTERS.match(hook)) and not (
+        HOOK_FROM in header or "imported_from" in header
+    ):
+        lines = _FIRST_LETTERS.findall(body, 0, _OPENING)
+        if not any(map(start[1].startswith, lines)):
+            return False
     return any(_is_cut_from(hook, text) for text in _openings(body, header))
+
+
+def still_opens(hook: str, body: str) -> bool:
+    """A quick proof, for plain prose, that a hook which we made need not be made again."""
+    headings = _HEADINGS.match(body)
+    start = headings.end() if headings else 0
+    opening = " ".join(body[start : start + 3 * HOOK_LENGTH].replace("`", "").split())
+    return opening.startswith(hook[:-1]) if hook.endswith("…") else opening == hook
 
 
 def reads_as_update(hook: str, body: str) -> bool:
@@ -73,6 +91,7 @@ def _openings(body: str, header: Header) -> Iterator[str]:
     yield _first_text(body)
     yield (source := _source(body, header))
     yield without_markup(source)
+    yield re.sub(r"(?<=\])\([^()]*\)", "", source)
     if _ADDITION.search(body, 0, _OPENING):
         yield _prose(body[:_OPENING])
 
@@ -97,6 +116,8 @@ def _prose(text: str) -> str:
 
     prose, other, size = [], [], 0
     for block in blocks(re.sub(r"(?s)\A\s*<!--.*?-->", "", text)):
+        if block.kind == "text" and _HTML.fullmatch(block.text):
+            continue
         if block.kind == "text" and (plain := without_markup(block.text).strip()):
             prose.append(block.text)
             if (size := size + len(plain)) > 2 * HOOK_LENGTH:

@@ -34,7 +34,8 @@ def outdated_hooks(store: Store) -> dict[str, tuple[str, str]]:
 
     notes = read_notes(store, [f"{ITEMS}/{name}" for name in names if is_note_name(name)]).notes
     notes = tuple(note for note in notes if note.listed_hook)
-    made = made_from_earlier_text(notes, earlier_in_history(store, notes))
+    doubted = [note for note in notes if note.may_have_old_hook]
+    made = made_from_earlier_text(doubted, earlier_in_history(store, doubted))
     for note in notes:
         found.pop(note.slug, None)
         if (hook := note.made_hook if note.key in made else note.hook) != note.listed_hook:
@@ -51,8 +52,8 @@ def corrected(hooks: Mapping[str, str], outdated: Mapping[str, tuple[str, str]])
 
 
 def made_from_earlier_text(notes: Iterable[Note], versions: Iterable[Note]) -> set[str]:
-    """The keys of notes whose hook looks given, but was made from one of these earlier versions."""
-    doubted = {note.slug: note for note in notes if note.may_have_old_hook}
+    """The keys of those whose hook, though it looks given, was made from an earlier version."""
+    doubted = {note.slug: note for note in notes}
     found = set()
     for old in versions if doubted else ():
         note = doubted.get(old.slug)
@@ -62,12 +63,12 @@ def made_from_earlier_text(notes: Iterable[Note], versions: Iterable[Note]) -> s
 
 
 def earlier_in_history(store: Store, notes: Iterable[Note]) -> Iterator[Note]:
-    """Of those in doubt, each back to the write that made the note or set its hook."""
+    """Of each, back to the write that made the note or set its hook."""
     from attic.store import history
     from attic.store.note import slug_of
     from attic.store.reading import parse_note
 
-    waiting = {note.slug: note.given_hook for note in notes if note.may_have_old_hook}
+    waiting = {note.slug: note for note in notes}
     for _, event in history.events(store):
         for before, after, listed in event.steps:
             if (slug := slug_of(after.key)) not in waiting:
@@ -75,7 +76,7 @@ def earlier_in_history(store: Store, notes: Iterable[Note]) -> Iterator[Note]:
             with suppress(ValueError):
                 yield (written := parse_note(*after))
                 old = parse_note(*before, listed) if before else None
-                if not old or written.text("hook") == waiting[slug] != old.hook:
+                if not old or written.text("hook") == waiting[slug].hook != old.hook:
                     del waiting[slug]
                 else:
                     yield old
