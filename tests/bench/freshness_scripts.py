@@ -289,7 +289,8 @@ def to_another_file(site):
     if file.language not in CODE or site.scope.parent:
         return None
     for path in site.neighbours:
-        if site.scope.name not in site.texts[path]:
+        is_constrained = "//go:build" in site.texts[path] + site.texts[file.path]
+        if site.scope.name not in site.texts[path] and not is_constrained:
             longer = [*site.texts[path].split("\n"), *file.text(whole)]
             return Edit(_both(site), {**_spliced(file, (whole.start, whole.end, [])), path: longer})
     return None

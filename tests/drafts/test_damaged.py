@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from attic.drafts.proposing import propose
-from attic.health.kept import kept_problems
+from attic.health.doctor import examine
 from attic.store import history
 
 
@@ -20,6 +20,6 @@ def test_a_damaged_draft_is_reported_until_it_is_set_aside(folder, damage):
     assert (listed.stdout, f"{draft.id} is damaged" in listed.stderr) == ("", True)
     assert folder.json("drafts", "list")["damaged"] == [{"id": draft.id, "file": str(file)}]
     assert str(file) in folder.json("drafts", "apply", draft.id, status=1)["error"]
-    assert [problem.code for problem in kept_problems(folder.store)] == ["damaged-draft"]
+    assert [problem.code for problem in examine(folder.store)] == ["damaged-draft"]
     assert Path(folder.json("drafts", "reject", draft.id)["keptAt"]).read_bytes() == left
-    assert list(kept_problems(folder.store)) == []
+    assert examine(folder.store) == []

@@ -86,6 +86,7 @@ SHARP = "class A\n{\n    void F()\n    {\n        Check();\n    }\n    void G()\
     ("a.yml:5", JOBS, "    steps", "    if: false\n    steps"),
     ("a.toml:2", "[prod]\nssl = 1\n[dev]\nn = 1\n", "", "[prod]\n[dev]\nssl = 1\nn = 1\n"),
     ("a.json:3", '{\n "a": {\n  "n": 1\n },\n "b": {\n }\n}\n', "", '{\n "a": {\n },\n "b": {\n  "n": 1\n }\n}\n'),
+    ("a.css:5", "a,\nb {\n}\nb {\n  top: 0;\n}\n", "", "a,\nb {\n  top: 0;\n}\nb {\n}\n"),
     ("a.md:2", "# Do\nPush to main.\n# Never\nForce.\n", "", "# Do\nTest.\n# Never\nPush to main.\nForce.\n"),
     ("a.md:2", "# Do\nPush to main.\n", "Push to main.\n", "<!--\nPush to main.\n-->\n"),
     ("Dockerfile:2", "FROM a AS build\nUSER app\nFROM b\nRUN x\n", "", "FROM a AS build\nFROM b\nUSER app\nRUN x\n"),

@@ -39,3 +39,10 @@ def test_searching_leaves_the_cache_private(repo):
     write_old_note(repo)
     search(repo.store, "claim")
     assert mode(repo.store.cache_dir) == 0o700
+
+
+def test_an_anchor_holds_no_hash_of_the_lines_beside_a_private_one(repo):
+    repo.commit(files={".gitignore": ".env\n", ".env": "PIN=1234\nDEBUG=1\n"})
+    note = repo.attic.stash("A claim.", slug="note", files=[".env:2"]).note
+    assert " l=2 " in note.text("anchors")
+    assert " x=" not in note.text("anchors")

@@ -5,6 +5,7 @@ With no history, that is all that tells a move from a removal which left an old 
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -57,8 +58,9 @@ def _compared(
         if path != own and family_of(path) == family_of(own) and telling in b"\n".join(found)
     ]
     ink = b"".join(b"".join(lines).split())
-    if len(others) > _MOST_COMPARED:
-        return anchor
-    holding = [path for path in others if ink in workspace.tree.ink(path)]
-    is_copied = workspace.tree.ink(own) in map(workspace.tree.ink, holding)
-    return anchor._replace(unique=not holding, unique_file=bool(holding) and not is_copied)
+    tree = workspace.tree
+    if len(others) <= _MOST_COMPARED and all(ink not in tree.ink(path) for path in others):
+        return anchor._replace(unique=True)
+    size = os.path.getsize(tree.root / own)
+    alike = [path for path in others if os.path.getsize(tree.root / path) == size]
+    return anchor._replace(unique_file=tree.ink(own) not in map(tree.ink, alike))

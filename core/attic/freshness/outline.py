@@ -59,7 +59,9 @@ def outline(source: Source) -> dict[int, Chain]:
         margin, heading = sections.get(row.line, (row.margin, ()))
         sibling = _pop(stack, row._replace(margin=margin))
         chains[row.line] = around = stack[-1].chain
-        if sibling and _BRACELESS.fullmatch(sibling.words) and not _CONTINUES.match(row.words):
+        if sibling and _CLOSER.match(row.words) and _OPENER.match(sibling.words):
+            chains[row.line] = sibling.chain
+        elif sibling and _BRACELESS.fullmatch(sibling.words) and not _CONTINUES.match(row.words):
             is_its_body = rows[place - 1].words == sibling.words and language not in _DATA | _PROSE
             chains[row.line] = sibling.chain if is_its_body else around
         goes_on = sibling and _CONTINUES.match(row.words) and not _CLOSER.match(sibling.words)
@@ -132,6 +134,9 @@ def _heading(language: str, rows: list[_Row], place: int, sibling: _Level | None
         return scope(KEY, key[1], line)
     if words in (b"{", b"-", b"- {", b"[") and place + 1 < len(rows):
         words = rows[place + 1].words  # one of many like it, which its first entry tells apart
+    while language in ("css", "scss", "less") and place and rows[place - 1].words.endswith(b","):
+        place -= 1
+        words = rows[place].words + words  # a list of selectors
     if language == "make":
         words = words.partition(b":")[0]
     if sibling and _BRANCH.match(words):

@@ -182,7 +182,8 @@ def _renamed(search: Search, old: Source | None) -> Source | None:
     if search.revision or len(same) == 1:
         # The file itself, edited, outranks a copy of how it was under another name.
         edited = best and basename(best.path) == name != basename(same[0].path)
-        return best if edited else same[0]
+        may_be_a_copy = search.revision or not (anchor.unique or anchor.unique_file)
+        return best if edited and may_be_a_copy else same[0]
     return None
 
 

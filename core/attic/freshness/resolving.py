@@ -161,7 +161,10 @@ def anchor_now(workspace: Workspace, citation: Citation) -> Anchor:
         return Anchor(citation, head, source.blob, source.print, meaning=meaning_of_file(source))
     from attic.freshness.locating import take_anchor
 
-    return take_anchor(source, citation, head)
+    anchor = take_anchor(source, citation, head)
+    # Anchors are committed, and a weak password could be guessed from the hash of its line.
+    is_private = not citation.symbol and workspace.is_private(citation.path)
+    return anchor._replace(before="", after="") if is_private else anchor
 
 
 def anchors_now(workspace: Workspace, citation: Citation) -> list[Anchor]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from attic.freshness import snapshots
 from attic.freshness.workspace import Workspace
+from attic.health.kept import kept_problems
 from attic.health.leftovers import clear_leftover, leftover_problems
 from attic.health.legacy import legacy_problems, respelled
 from attic.health.problem import INDEX_CODES, Problem
@@ -49,7 +50,7 @@ def examine(store: Store, progress: Progress | None = None) -> list[Problem]:
     with Workspace(store) as workspace:
         snapshots.sweep(store, workspace.tree)
     snapshots.sweep_other_projects(store)
-    return [*problems, *leftover_problems(store), *_read_only(store)]
+    return [*problems, *leftover_problems(store), *_read_only(store), *kept_problems(store)]
 
 
 def repair(store: Store, problems: Iterable[Problem] | None = None) -> Repairs:
