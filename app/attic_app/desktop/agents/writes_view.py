@@ -21,6 +21,7 @@ from attic_app.desktop.widgets.basics import column, frame, row
 from attic_app.desktop.widgets.empty_state import EmptyState
 from attic_app.desktop.widgets.key_button import KeyButton
 from attic_app.desktop.widgets.splitter import Splitter
+from attic_app.desktop.widgets.veil import Veil
 
 _LIST_WIDTH = 340
 _Looked = tuple[Write, Detail, list[Row], str | None]
@@ -45,6 +46,7 @@ class WritesView(QStackedWidget):
         self._shown: tuple[Write, Detail] | None = None
         self._live_key: str | None = None
         self.list, self.pane = WriteList(services.theme, name), WritePane(services.theme)
+        self._veil = Veil(self.pane, services.theme)
         self.empty = EmptyState(services.theme)
         self.buttons: dict[str, KeyButton] = {}
         self._bar = row(None, margins=(16, 10, 12, 10))
@@ -65,12 +67,15 @@ class WritesView(QStackedWidget):
         self.list.activated.connect(self._open)
 
     def set_stores(self, stores: Sequence[Store]) -> None:
+        if any(store not in stores for store in self._stores):
+            self.list.show_writes([])
+            self._veil.cover(at_once=True)
         self._stores = list(stores)
         self.refresh()
 
     def refresh(self) -> None:
         work = partial(self._find, self._stores)
-        self.services.background.read(work, self.show_writes, channel=(self, "list"))
+        self.services.background.read(work, self._found, channel=(self, "list"))
 
     @property
     def in_hand(self) -> tuple[Write, Detail] | None:
@@ -80,7 +85,7 @@ class WritesView(QStackedWidget):
 
     def offer(self, text: str, key: str, act: Callable[[Write], object], role: str = "") -> None:
         def run() -> None:
-            if self.in_hand and self.buttons[key].isEnabled():
+            if self.in_hand and self._veil.seen and self.buttons[key].isEnabled():
                 act(self.in_hand[0])
 
         self.buttons[key] = KeyButton(self.services.theme, text, key, run, role)
@@ -104,6 +109,11 @@ class WritesView(QStackedWidget):
                 wanted.setFocus()
         self._look()
 
+    def _found(self, writes: list[Write]) -> None:
+        if (current := self.list.current) and current.id not in {write.id for write in writes}:
+            self._veil.allow_a_glance()
+        self.show_writes(writes)
+
     def _bind(self, key: str, act: Callable[[], object], *, repeats: bool) -> None:
         shortcut = QShortcut(QKeySequence(key), self._work, autoRepeat=repeats)
         shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
@@ -120,6 +130,9 @@ class WritesView(QStackedWidget):
             self._shown = None
             return
 
+        if not self.in_hand:
+            self._veil.cover()
+
         def work() -> _Looked:
             detail = describe(write)
             key = find_key(write.store, write.key.partition("/")[2]) if write.key else None
@@ -133,6 +146,7 @@ class WritesView(QStackedWidget):
         is_open = any(store.project == write.store.project for store in self._stores)
         self._shown, self._live_key = (write, detail), key if is_open else None
         self.pane.show_write(write, detail, rows, anew=anew)
+        self._veil.lift()
         for name, button in self.buttons.items():
             button.setEnabled(self.allows(name, write, detail))
 

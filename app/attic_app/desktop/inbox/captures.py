@@ -25,6 +25,7 @@ from attic_app.desktop.widgets.basics import column, frame, row
 from attic_app.desktop.widgets.empty_state import EmptyState
 from attic_app.desktop.widgets.key_button import KeyButton
 from attic_app.desktop.widgets.splitter import Splitter
+from attic_app.desktop.widgets.veil import Veil
 
 _LIST_WIDTH = 340
 _EMPTY = "A capture with no #tag, @project or leading word such as decision: waits here."
@@ -40,6 +41,8 @@ class Captures(QStackedWidget):
         clearing = Clearing(context, inbox, self._started, self._ended)
         self.list, self.preview = NoteList(services, context.workspace), Preview(services)
         self.list.setAccessibleName("Captures")
+        self._veil = Veil(self.preview, services.theme)
+        self.preview.begun.connect(self._uncover)
         self.empty = EmptyState(services.theme)
         capture = ("Quick capture", context.actions["capture"].trigger)
         self.empty.set("check-circle", "Nothing to sort", _EMPTY, capture, "good")
@@ -84,7 +87,10 @@ class Captures(QStackedWidget):
             selected, place = {e.address for e in self.list.selected()}, self.list.current_row
             self.list.show_rows(Found(entries), {}, timeline=False, keep_scroll=True)
             nearest = [min(max(place, 0), len(entries) - 1)] if entries else []
-            self.list.select(self.list.rows.rows_of(selected) or nearest)
+            kept = self.list.rows.rows_of(selected)
+            if not kept and selected - self._leaving:
+                self._veil.allow_a_glance()
+            self.list.select(kept or nearest)
         if self.currentWidget() is not (wanted := self._work if entries else self.empty):
             self.setCurrentWidget(wanted)
             if had_focus:
@@ -95,7 +101,7 @@ class Captures(QStackedWidget):
         (self.list if self.list.rows.entries else self.empty).setFocus()
 
     def _run(self, act: Callable[[list[Entry]], object]) -> None:
-        if entries := self.list.selected():
+        if self._veil.seen and (entries := self.list.selected()):
             act(entries)
 
     def _open(self, entries: list[Entry]) -> None:
@@ -122,6 +128,8 @@ class Captures(QStackedWidget):
             or not (project := self._inbox.projects.get(entry.project))
         ):
             return
+        if entry.address != self.preview.address or self.preview.waiting:
+            self._veil.cover()
         self._shown, self._similar = entry, []
         work, done = (
             partial(read_note, project.store, entry.key),
@@ -132,6 +140,10 @@ class Captures(QStackedWidget):
     def _read(self, store: Store, note: Note) -> None:
         self.preview.show_note(store, note)
         self._context.workspace.related(store, note, self._take_similar)
+
+    def _uncover(self) -> None:
+        if self._shown and self._shown.address == self.preview.address:
+            self._veil.lift()
 
     def _take_similar(self, hits: Sequence[Entry]) -> None:
         self._similar = [hit.key for hit in hits[:3]]

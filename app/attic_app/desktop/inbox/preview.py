@@ -12,10 +12,12 @@ from attic_app.desktop.reader.paragraphs import Paragraph, Run
 
 class Preview(BodyView):
     note: Note | None = None
+    address: tuple[str, str] | None = None
     _project = ""
 
     def show_note(self, store: Store, note: Note) -> None:
         self.note, self._project = note, store.project.name
+        self.address = str(store.project), note.key
         self.show_markdown("" if note.body == note.title else note.body, store)
 
     def head(self) -> list[Paragraph]:
