@@ -2,10 +2,12 @@
 
 import pytest
 
+from attic.capture.inbox import merge_note
 from attic.freshness.blame import blame
 from attic.freshness.cite import cite
 from attic.insights.splitting import split
 from attic.operations.prune import prune
+from attic.operations.versions import restore_version
 from tests.freshness.helpers import (
     BOTH,
     POOL,
@@ -105,6 +107,20 @@ def test_an_append_by_1_6_keeps_a_flag_and_its_verification_clears_it(pool):
     assert ruling(pool) == ("needs-review", "flagged")
     set_header(pool, verified_at="2026-02-03")
     assert status(pool) == "current"
+
+
+def test_merging_a_note_into_a_fresher_one(pool):
+    alarmed(pool, "pool.py::connect")
+    stash(pool, "pool.py::connect", slug="fresh")
+    merge_note(pool.store, "note", pool.store, "fresh")
+    assert ruling(pool, "fresh") == CHANGED
+
+
+def test_restoring_the_text_from_before_a_flag(pool):
+    first = stash(pool, "pool.py").note.version
+    pool.attic.verify("note", stale=True)
+    restore_version(pool.store, "note", first)
+    assert ruling(pool) == ("needs-review", "flagged")
 
 
 def diverge(pool, citation, monkeypatch):

@@ -104,6 +104,15 @@ def test_rebuild_finds_a_hook_that_was_left_behind_before_the_upgrade(project):
     assert "fixed" not in project.read(FILE) + project.read(INDEX)
 
 
+def test_a_reason_that_was_only_the_hook(repo):
+    repo.attic.stash(OLD, slug="pool", kind="decision")
+    logged = repo.read(".attic/DECISIONS.md")
+    repo.attic.edit("pool", body=NEW)
+    assert [line.partition("because ")[2] for line in index(repo.store).recent_decisions] == [NEW]
+    assert repo.run("undo").returncode == 0
+    assert repo.read(".attic/DECISIONS.md") == logged
+
+
 def test_restoring_a_version(project):
     first = project.attic.note("pool").version
     project.attic.edit("pool", body=NEW)

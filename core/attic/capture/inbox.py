@@ -9,6 +9,8 @@ from attic.capture.removing import put_back, take_out
 from attic.errors import InvalidInput
 from attic.freshness.baselines import anchors_of, header_for, refuse_newer_anchors
 from attic.freshness.citing import baseline_for_stash, pinned
+from attic.freshness.examining import examine_one
+from attic.freshness.rewording import with_alarm_kept
 from attic.freshness.workspace import Workspace
 from attic.operations.archive import moved_key, unarchived
 from attic.operations.edit import retag
@@ -92,7 +94,10 @@ def _stage_merge(write: Transaction, note: Note, into: str, *, cites: bool) -> N
     parts.append(note.body)
     if note.source_url and note.source_url not in note.body:
         parts.append(f"<{note.source_url}>")
-    write.stage(opened, document.with_section(f"Update {today()}", "\n\n".join(parts)), key)
+    if note.flagged and not old.flagged:
+        document = document.with_values({"freshness": "needs-review"})
+    document = document.with_section(f"Update {today()}", "\n\n".join(parts))
+    write.stage(opened, with_alarm_kept(write.store, old, document), key)
 
 
 def _with_citations(store: Store, document: Document, old: Note, note: Note) -> Document:
@@ -101,8 +106,12 @@ def _with_citations(store: Store, document: Document, old: Note, note: Note) -> 
         refuse_newer_anchors(each)
     with Workspace(store) as workspace:
         kept = anchors_of(workspace, old)
+        theirs = anchors_of(workspace, note)
+        # Of two anchors for one citation, the one that is in doubt decides.
+        doubted = {str(a.citation) for a in theirs if not examine_one(workspace, a).intact}
+        kept = [a for a in kept if str(a.citation) not in doubted]
         known = {str(anchor.citation) for anchor in kept}
-        added = [each for each in anchors_of(workspace, note) if str(each.citation) not in known]
+        added = [each for each in theirs if str(each.citation) not in known]
         anchors = [pinned(workspace, each) for each in (*kept, *added)]
     return document.with_values(header_for(anchors, old.revision, old.verified_at))
 

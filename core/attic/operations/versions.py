@@ -114,7 +114,11 @@ def restore_version(store: Store, name: str, version: str | None = None) -> Chan
     with writing(store, "recover", create=True) as write:
         key = find_key(store, name) or find_key(store, kept.note.slug)
         opened = write.open_key(key) if key else None
-        write.stage_bytes(opened, kept.data, key or kept.note.key, kept.note.listed_hook or None)
+        data = kept.data
+        if opened and opened.note.flagged and not kept.note.flagged:
+            # Only a verification clears a flag.
+            data = Document.from_bytes(data).with_values({"freshness": "needs-review"}).to_bytes()
+        write.stage_bytes(opened, data, key or kept.note.key, kept.note.listed_hook or None)
         if not opened:
             unlogged = unlogged_decisions(read_decisions(store), [kept.note])
             write.decision = next(iter(unlogged), None)

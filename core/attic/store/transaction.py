@@ -22,7 +22,12 @@ from attic.store.document import Document
 from attic.store.events import Event, Step, Version
 from attic.store.files import MEGABYTE, NOTE_LIMIT, not_text, read_bytes, sync_folder, write_atomic
 from attic.store.header_values import Value
-from attic.store.hook_writes import with_hook_following, with_hook_recorded
+from attic.store.hook_writes import (
+    reasons_reworded,
+    with_hook_following,
+    with_hook_recorded,
+    with_reasons,
+)
 from attic.store.index_files import index_line, listed_hook, listed_hooks
 from attic.store.layout import ARCHIVE, DECISIONS, INDEX, ITEMS, Rehearsal, Store
 from attic.store.listing_writes import HEADINGS, rewrite, with_appended, with_lines
@@ -230,6 +235,8 @@ class Transaction:
                 self.rewrite(INDEX, lambda old: with_lines(old, lines, last=last))
             if line := self.decision:
                 self.rewrite(DECISIONS, lambda old: with_appended(old, line))
+            elif reasons := reasons_reworded(self._staged):
+                self.rewrite(DECISIONS, lambda old: with_reasons(old, reasons))
         except (OSError, AtticError) as error:
             cause = describe_os_error(error) if isinstance(error, OSError) else str(error)
             self.warnings.append(
