@@ -1,7 +1,7 @@
 """Applies an agent's write, or keeps it as a draft, as the user has chosen.
 
 A write is rehearsed and judged by what it would do, not by what it is called. So whatever would
-quieten an alarm (naming a citation again, dropping one, archiving) counts as verifying.
+quieten an alarm (dropping one, archiving) counts as verifying.
 """
 
 from __future__ import annotations
