@@ -62,7 +62,7 @@ def test_only_new_faults_count(shared):
     assert codes(shared) == []
     shared.attic.edit("pool", body=token(seed=1), force=True)
     shared.git("add", "--all")
-    assert codes(shared) == [(".attic/archive/pool.md", "credential")]
+    assert set(codes(shared)) == {(".attic/archive/pool.md", "credential")}  # body and hook
 
 
 def test_a_first_commit_with_stores_in_subfolders(folder):
