@@ -30,7 +30,7 @@ analysis = Analysis(
     datas=datas,
     hiddenimports=hidden,
     # PyInstaller's own hook imports PySide before our entry point runs; this one comes first.
-    runtime_hooks=[str(root / "app/attic_app/desktop/whole_qt.py")],
+    runtime_hooks=[str(root / "app/attic_app/desktop/runtime/whole_qt.py")],
     excludes=["tkinter", "readline", "setuptools", "pip", "hatchling"],
 )
 modules = PYZ(analysis.pure)

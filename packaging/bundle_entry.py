@@ -8,7 +8,7 @@ from pathlib import Path
 from attic_app import launch
 
 # The window starts its worker as `python -P -m MODULE`, and in a bundle it is that Python itself.
-WORKER = "attic_app.desktop.worker"
+WORKER = "attic_app.desktop.runtime.worker"
 
 
 def leave_the_environment_as_it_was() -> None:

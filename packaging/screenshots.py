@@ -16,18 +16,18 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-import attic_app.desktop.whole_qt  # noqa: F401 - before PySide is imported
+import attic_app.desktop.runtime.whole_qt  # noqa: F401 - before PySide is imported
 
 # isort: split
 from PySide6.QtCore import QElapsedTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
-from attic.browsing.views import ALL, View, listed
-from attic.demo import build_demo
-from attic.settings import Settings
-from attic_app.desktop.navigation import Place
-from attic_app.desktop.services import Services
-from attic_app.desktop.window import MainWindow
+from attic.actions.browsing.views import ALL, View, listed
+from attic.actions.demo import build_demo
+from attic.user.settings import Settings
+from attic_app.desktop.model.navigation import Place
+from attic_app.desktop.runtime.services import Services
+from attic_app.desktop.shell.window import MainWindow
 
 IN_THE_DOCS = 4
 """How many of the scenes, from the first, the docs show."""

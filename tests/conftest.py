@@ -3,15 +3,15 @@ import sys
 
 import pytest
 
-import attic_app.desktop.whole_qt  # noqa: F401 - before pytest-qt imports PySide
+import attic_app.desktop.runtime.whole_qt  # noqa: F401 - before pytest-qt imports PySide
 from tests.support import Project, scratch_environment
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 NEEDS_LINUX = ["packaging", "companion/test_extension.py", "companion/test_tokens.py"]
 NEEDS_POSIX = [
-    *("cli/test_command_line.py", "cli/test_replay_1_6.py", "recheck", "desktop/recheck"),
-    *("store/test_durability.py", "store/test_ordinary_files.py", "teams", "test_docs.py"),
+    *("cli/test_command_line.py", "cli/test_replay_1_6.py", "recheck", "desktop/pages/recheck"),
+    *("store/test_durability.py", "store/test_ordinary_files.py", "sharing", "test_docs.py"),
 ]
 collect_ignore = NEEDS_LINUX * (sys.platform != "linux") + NEEDS_POSIX * (os.name == "nt")
 

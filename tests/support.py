@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from attic import Attic, Settings
-from attic.facade import store_of
+from attic.project import store_of
 
 FIXTURES = Path(__file__).parent / "fixtures"
 ATTIC = str(Path(sys.executable).with_name("attic"))

@@ -9,7 +9,7 @@ import click
 import pytest
 
 import attic
-from attic.demo import build_demo
+from attic.actions.demo import build_demo
 from attic_app.cli.main import OTHER_WAYS_IN, cli
 from tests.support import Project
 

@@ -6,11 +6,11 @@ import sys
 def command_line() -> None:
     name, arguments = "".join(sys.argv[1:2]), sys.argv[2:]
     if name == "hook":
-        from attic_app.agents.hooks.main import main as hook
+        from attic_app.hooks.main import main as hook
 
         sys.exit(hook(arguments))
     if name == "mcp":
-        from attic_app.agents.mcp.main import main as mcp
+        from attic_app.mcp.main import main as mcp
 
         sys.exit(mcp(arguments))
     if name == "serve":

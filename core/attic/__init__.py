@@ -15,10 +15,10 @@ if TYPE_CHECKING:
         StorageError,
         StoreBusy,
     )
-    from attic.facade import Attic
-    from attic.settings import Settings
+    from attic.project import Attic
     from attic.store.note import Note
     from attic.store.transaction import Change
+    from attic.user.settings import Settings
 
 __version__ = "2.0.0"
 __all__ = [
@@ -35,7 +35,7 @@ __all__ = [
     "StoreBusy",
 ]
 
-_HOMES = {"Attic": "facade", "Settings": "settings", "Note": "store.note"}
+_HOMES = {"Attic": "project", "Settings": "user.settings", "Note": "store.note"}
 _HOMES["Change"] = "store.transaction"
 
 

@@ -13,9 +13,9 @@ from attic.errors import AtticError, CredentialRefused, NotFound, StaleEdit
 from attic.store.index_files import index_line
 
 if TYPE_CHECKING:
-    from attic.health.problem import Problem
-    from attic.operations.index import Index
-    from attic.operations.recall import Recalled
+    from attic.actions.health.problem import Problem
+    from attic.actions.index import Index
+    from attic.actions.recall import Recalled
     from attic.store.note import Note
     from attic.store.transaction import Change
 

@@ -8,7 +8,7 @@ import pytest
 from attic.agents.connecting.connect import connect, standings
 from attic.agents.connecting.jsonc import Jsonc
 from attic.errors import StorageError
-from attic.settings import Settings
+from attic.user.settings import Settings
 from tests.support import ATTIC, Project
 
 AGENTS = ["claude", "codex", "cursor", "opencode"]

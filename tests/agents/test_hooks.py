@@ -7,11 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from attic import usage
 from attic.agents import scratch
 from attic.agents.hooks import EVENTS, answer
 from attic.agents.levels import read_switch
-from attic.settings import Settings, cache_home
+from attic.user import usage
+from attic.user.settings import Settings, cache_home
 from tests.support import ATTIC, Project
 
 
@@ -125,7 +125,7 @@ import sys
 sys.addaudithook(lambda event, _: event.startswith(("subprocess", "os.posix_spawn", "os.system"))
                  and print("started a process", file=sys.stderr))
 before = set(sys.modules)
-from attic_app.agents.hooks.main import main
+from attic_app.hooks.main import main
 main(sys.argv[1:])
 heavy = {"typing", "pathlib", "dataclasses", "hashlib", "platformdirs", "attic.store", "click"}
 print(*sorted(heavy & set(sys.modules) - before), file=sys.stderr)

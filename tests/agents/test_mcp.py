@@ -5,15 +5,15 @@ import re
 import mcp
 import pytest
 
-from attic import usage
+from attic.actions.drafts import deciding
+from attic.actions.drafts.pending import pending
+from attic.actions.versions import log
 from attic.agents import digest
 from attic.agents.hooks import answer
-from attic.drafts import deciding
-from attic.drafts.pending import pending
-from attic.operations.versions import log
 from attic.store.locking import wait_for
-from attic_app.agents.mcp.project import Project
-from attic_app.agents.mcp.server import build_server
+from attic.user import usage
+from attic_app.mcp.project import Project
+from attic_app.mcp.server import build_server
 from tests import fake_tokens
 from tests.support import ATTIC
 

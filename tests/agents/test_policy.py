@@ -1,10 +1,10 @@
 import pytest
 
+from attic.actions.drafts import deciding
 from attic.agents.choices import OPERATIONS, choices_path, choose, load_choices
 from attic.agents.policy import write_as_agent
-from attic.drafts import deciding
 from attic.errors import StorageError
-from attic.settings import Settings
+from attic.user.settings import Settings
 
 WRITES = {
     "new": lambda attic: attic.stash("New.", slug="new"),

@@ -6,8 +6,8 @@ import pytest
 import yaml
 
 from attic import __version__
+from attic.actions.drafts.pending import pending
 from attic.agents.connecting.skills import packaged_skills
-from attic.drafts.pending import pending
 from tests import fake_tokens
 
 SKILLS = packaged_skills()

@@ -1,7 +1,7 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from attic import usage
+from attic.user import usage
 
 
 def test_counts_each_kind_of_use_and_the_latest_time(repo):

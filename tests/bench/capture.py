@@ -13,8 +13,8 @@ from Xlib import XK, X
 from Xlib.ext.xtest import fake_input
 
 from attic import Settings
-from attic.preferences import remember_project
-from attic_app.desktop.capture.popup import TITLE
+from attic.user.preferences import remember_project
+from attic_app.desktop.system.capture.popup import TITLE
 from tests.bench.measure import percentile, report, scratch, seconds
 from tests.desktop.real.session import DESKTOP, Session, wait_for
 from tests.support import Project

@@ -6,7 +6,7 @@ python -m tests.bench.commands [NOTES]
 import sys
 import time
 
-from attic.operations.rebuild import rebuild
+from attic.actions.rebuild import rebuild
 from attic.store import history
 from attic.store.events import Event, Step, Version, serialise
 from tests.bench.measure import beside_bare_python, report, scratch

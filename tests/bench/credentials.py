@@ -18,8 +18,8 @@ from pathlib import Path
 from detect_secrets.core.scan import scan_file
 from detect_secrets.settings import default_settings
 
+from attic.files import MEGABYTE, NOTE_LIMIT
 from attic.store import credentials
-from attic.store.files import MEGABYTE, NOTE_LIMIT
 from tests import everyday_passwords, fake_tokens
 from tests.bench import measure
 

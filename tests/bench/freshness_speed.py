@@ -17,12 +17,12 @@ import sys
 from pathlib import Path
 
 from attic import Attic
-from attic.facade import store_of
-from attic.freshness.baselines import header_for
+from attic.freshness.anchors.baselines import header_for
+from attic.freshness.anchors.locating import take_anchor
 from attic.freshness.citation import Citation
-from attic.freshness.grammars import FUNCTION, grammar_for
-from attic.freshness.locating import take_anchor
-from attic.freshness.workspace import Workspace
+from attic.freshness.code.languages import FUNCTION, grammar_for
+from attic.freshness.code.workspace import Workspace
+from attic.project import store_of
 from attic.store.document import Document
 from tests.bench.freshness_oracle import git
 from tests.bench.measure import report, scratch, seconds

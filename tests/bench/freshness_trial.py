@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from attic import Attic
 from attic.errors import InvalidInput
-from attic.facade import store_of
-from attic.freshness.citing import baseline_for_stash
+from attic.freshness.anchors.recording import baseline_for_stash
+from attic.project import store_of
 from attic.store.note import Note
 from tests.bench.freshness_oracle import git
 from tests.bench.measure import report

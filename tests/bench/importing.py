@@ -3,9 +3,9 @@
 import subprocess
 import time
 
-from attic.importers.applying import apply_import
-from attic.importers.planning import plan_import
-from attic.operations.undo import undo
+from attic.actions.undo import undo
+from attic.importing.applying import apply_import
+from attic.importing.planning import plan_import
 from tests.bench.measure import report, scratch
 from tests.support import Project
 

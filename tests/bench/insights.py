@@ -10,7 +10,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from attic.freshness.review import review
+from attic.actions.review import review
 from attic.insights.analysing import analyse
 from attic.insights.gathering import gather
 from attic.insights.transcripts.reading import read_activity

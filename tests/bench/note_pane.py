@@ -13,7 +13,7 @@ from pathlib import Path
 
 import psutil
 
-import attic_app.desktop.whole_qt  # noqa: F401 - before PySide is imported
+import attic_app.desktop.runtime.whole_qt  # noqa: F401 - before PySide is imported
 from tests.bench import measure
 from tests.bench.corpus import real_notes, write_store
 
@@ -37,9 +37,9 @@ class Bench:
         from PySide6.QtWidgets import QApplication, QTextBrowser
 
         from attic import Attic, Settings
-        from attic.facade import store_of
-        from attic_app.desktop.note_pane import NotePane
-        from attic_app.desktop.services import Services
+        from attic.project import store_of
+        from attic_app.desktop.note.pane import NotePane
+        from attic_app.desktop.runtime.services import Services
 
         self.application = QApplication([])
         (project := folder / "project").mkdir()

@@ -13,18 +13,18 @@ import sys
 import time
 from pathlib import Path
 
-import attic_app.desktop.whole_qt  # noqa: F401 - before PySide is imported
+import attic_app.desktop.runtime.whole_qt  # noqa: F401 - before PySide is imported
 
 # isort: split
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QListWidget
 
 from attic import Settings
-from attic.freshness.judge import judge
+from attic.freshness.judging.judge import judge
 from attic.store.reading import read_notes
-from attic_app.desktop.review.evidence_panel import EvidencePanel
-from attic_app.desktop.review.review_view import ReviewView
-from attic_app.desktop.services import Services
+from attic_app.desktop.note.evidence.evidence_panel import EvidencePanel
+from attic_app.desktop.pages.review.review_view import ReviewView
+from attic_app.desktop.runtime.services import Services
 from tests.bench.measure import percentile, report, scratch, seconds
 from tests.support import Project
 

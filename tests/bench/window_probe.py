@@ -8,7 +8,8 @@ import signal
 import sys
 import time
 
-from attic_app.desktop import application, main, worker
+from attic_app.desktop import application, main
+from attic_app.desktop.runtime import worker
 
 PHRASES = ("request context", "config file", "error handling", "test client", "search pattern")
 
@@ -160,7 +161,7 @@ class Probe:
 def run(window, *rest, run_window=application.run):
     from PySide6.QtCore import QTimer
 
-    from attic_app.desktop.library.note_list import NoteList
+    from attic_app.desktop.pages.library.note_list import NoteList
 
     probe = Probe(window)
 

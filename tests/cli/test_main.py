@@ -1,7 +1,7 @@
 import subprocess
 
-from attic.preferences import preferences_path
-from attic.settings import Settings
+from attic.user.preferences import preferences_path
+from attic.user.settings import Settings
 
 
 def test_a_shared_flag_before_the_command_is_explained(folder):

@@ -4,7 +4,7 @@ import json
 import re
 import subprocess
 
-from attic.store.dates import days_ago, today
+from attic.text.dates import days_ago, today
 from tests.support import FIXTURES
 
 ADDED_KEYS = re.compile(

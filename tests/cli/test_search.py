@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from attic import Settings
-from attic.preferences import remember_project
+from attic.user.preferences import remember_project
 from tests.support import ATTIC, FIXTURES, Project
 
 

@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from attic.drafts import deciding
-from attic.drafts.pending import pending
+from attic.actions.drafts import deciding
+from attic.actions.drafts.pending import pending
 from attic.errors import InvalidInput
 from attic_app.companion.server import listen
 from tests.companion.serving import EXTENSION, serving

@@ -1,7 +1,7 @@
 import pytest
 
 from attic import Settings
-from attic_app.desktop.services import Services
+from attic_app.desktop.runtime.services import Services
 
 
 @pytest.fixture

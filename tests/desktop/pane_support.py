@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QAbstractButton
 from attic.search import once
 from attic.store.links import link_slug, links_in
 from attic.store.reading import read_notes
-from attic_app.desktop.note_pane import NotePane
-from attic_app.desktop.reader.find_bar import reveal
+from attic_app.desktop.note.pane import NotePane
+from attic_app.desktop.note.reader.find_bar import reveal
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 SHIFT = Qt.KeyboardModifier.ShiftModifier

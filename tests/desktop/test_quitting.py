@@ -3,24 +3,24 @@
 import subprocess
 import sys
 
-from attic.composing.unsaved import left_unsaved
+from attic.actions.editing.unsaved import left_unsaved
 from attic.store.locking import store_lock
 
 PROGRAM = """
 import sys
 from dataclasses import replace
 from pathlib import Path
-import attic_app.desktop.whole_qt
+import attic_app.desktop.runtime.whole_qt
 from PySide6.QtCore import QTimer
-from attic.composing.unsaved import begin
-from attic.settings import Settings
+from attic.actions.editing.unsaved import begin
+from attic.user.settings import Settings
 from attic.store.layout import Store
 from attic.store.reading import read_note
 from attic_app.desktop.application import open_window, run
-from attic_app.desktop.editor.editing import Editing
-from attic_app.desktop.editor.unsaved_texts import UnsavedTexts
-from attic_app.desktop.instance.request import Request
-from attic_app.desktop.unseen_failures import UnseenFailures
+from attic_app.desktop.note.editor.editing import Editing
+from attic_app.desktop.note.editor.unsaved_texts import UnsavedTexts
+from attic_app.desktop.system.instance.request import Request
+from attic_app.desktop.system.unseen_failures import UnseenFailures
 
 project = Path(sys.argv[1])
 window = open_window(project)

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from attic import Settings
-from attic.settings import data_home
+from attic.user.settings import data_home
 from tests.support import ATTIC
 
 DESKTOP = str(Path(ATTIC).with_name("attic-desktop"))

@@ -1,6 +1,6 @@
 import pytest
 
-from attic.freshness.showing import show
+from attic.freshness.explain.showing import show
 from tests.freshness.helpers import POOL, place, ruling, stash, status, verdict, write_old_note
 
 

@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from attic.errors import InvalidInput
-from attic.freshness.anchor import Anchor, Print, read_anchors, write_anchors
+from attic.freshness.anchor import Anchor, Hashes, read_anchors, write_anchors
 from attic.freshness.citation import Citation
-from attic.freshness.judge import BATCH
-from attic.freshness.last_known import last_verdicts
-from attic.freshness.showing import show
+from attic.freshness.explain.showing import show
+from attic.freshness.judging.judge import BATCH
+from attic.freshness.judging.last_known import last_verdicts
 from attic.store.header_values import write_value
 from tests.freshness.helpers import (
     CONNECT,
@@ -162,7 +162,7 @@ def test_a_batch_takes_a_handful_of_processes(pool, tmp_path, monkeypatch):
 
 
 def test_the_cache_changes_no_verdict(pool, monkeypatch):
-    monkeypatch.setattr("attic.freshness.judge.BATCH", 2)
+    monkeypatch.setattr("attic.freshness.judging.judge.BATCH", 2)
     fill(pool, 2)
     notes = pool.attic.notes().notes
     steps = [
@@ -195,7 +195,7 @@ def test_last_verdicts_need_neither_git_nor_a_parser(pool):
         "items/note.md": "changed",
         "archive/gone.md": "archived",
     }
-    script = "import sys, attic.freshness.last_known; print(*sys.modules)"
+    script = "import sys, attic.freshness.judging.last_known; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"git", "subprocess", "tree_sitter"}.intersection(modules)
 
@@ -265,7 +265,7 @@ def test_anchors_of_a_later_version_are_left_alone(pool):
 @given(st.text(st.characters(codec="utf-8"), min_size=1), st.text(st.characters(codec="utf-8")))
 def test_any_anchor_is_a_plain_scalar_that_reads_back(path, symbol):
     anchor = Anchor(
-        Citation(path, 1, 2, symbol), "abcd", "ef01", Print("1", "2"), 9, 2, symbol, "3", "4"
+        Citation(path, 1, 2, symbol), "abcd", "ef01", Hashes("1", "2"), 9, 2, symbol, "3", "4"
     )
     text = write_anchors([anchor], "abcd", "2026-01-01")
     assert write_value("anchors", text) == text

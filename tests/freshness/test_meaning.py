@@ -7,10 +7,10 @@ Each case is judged with its old text, without it, and from an anchor as Attic 2
 import pytest
 
 from attic.freshness.anchor import read_anchors, write_anchors
+from attic.freshness.anchors.locating import Fate, follow, take_anchor
 from attic.freshness.citation import Citation, parse_citation
-from attic.freshness.locating import Fate, follow, take_anchor
-from attic.freshness.meaning import meaning_of_file
-from attic.freshness.source import Source
+from attic.freshness.code.meaning import meaning_of_file
+from attic.freshness.code.source import Source
 
 
 def fates(cited, before, after):

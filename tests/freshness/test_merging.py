@@ -2,7 +2,7 @@
 
 import pytest
 
-from attic.freshness.merging import merge_baselines
+from attic.freshness.anchors.merging import merge_baselines
 from attic.store.document import Document
 from tests.freshness.helpers import BOTH, POOL, set_header, stash, status, verdict
 

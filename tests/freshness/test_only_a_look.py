@@ -2,12 +2,12 @@
 
 import pytest
 
-from attic.capture.inbox import merge_note
-from attic.freshness.blame import blame
-from attic.freshness.cite import cite
+from attic.actions.capture.inbox import merge_note
+from attic.actions.cite import cite
+from attic.actions.prune import prune
+from attic.actions.versions import restore_version
+from attic.freshness.explain.blame import blame
 from attic.insights.splitting import split
-from attic.operations.prune import prune
-from attic.operations.versions import restore_version
 from tests.freshness.helpers import (
     BOTH,
     POOL,

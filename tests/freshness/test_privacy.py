@@ -5,8 +5,8 @@ import stat
 
 import pytest
 
-from attic.freshness.last_known import remember
-from attic.freshness.snooze import snooze
+from attic.actions.snooze import snooze
+from attic.freshness.judging.last_known import remember
 from attic.search.once import search
 from tests.freshness.helpers import POOL, stash, verdict, write_old_note
 

@@ -3,8 +3,8 @@ from contextlib import suppress
 
 import pytest
 
-from attic.freshness import snapshots
-from attic.freshness.showing import show
+from attic.freshness.code import snapshots
+from attic.freshness.explain.showing import show
 from attic.store.credentials.files import redact_file
 from tests.fake_tokens import private_key, token
 

@@ -7,8 +7,8 @@ import subprocess
 
 import pytest
 
-from attic.freshness import source
-from attic.freshness.showing import show
+from attic.freshness.code import source
+from attic.freshness.explain.showing import show
 from tests.freshness.helpers import (
     BOTH,
     POOL,
@@ -289,5 +289,5 @@ def test_a_git_that_hangs_is_given_up_on(pool, tmp_path, monkeypatch):
     slow = Project(tmp_path / "bin").write("git", f"#!/bin/sh\nexec {shutil.which('sleep')} 60\n")
     slow.chmod(0o755)
     monkeypatch.setenv("PATH", str(slow.parent))
-    monkeypatch.setattr("attic.freshness.git.TIME_LIMIT", 0.1)
+    monkeypatch.setattr("attic.git.runner.TIME_LIMIT", 0.1)
     assert "no answer" in verdict(pool).reason

@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from attic import programs
+from attic.actions.editor import open_in_editor
+from attic.actions.snooze import snooze, snoozed, wake
 from attic.errors import InvalidInput, NotFound
-from attic.freshness.alignment import align
-from attic.freshness.blame import blame, blame_lines, group_by_commit
-from attic.freshness.completion import Completer, check_citation
-from attic.freshness.editor import open_in_editor
-from attic.freshness.showing import show
-from attic.freshness.snooze import snooze, snoozed, wake
+from attic.freshness.anchors.completion import Completer, check_citation
+from attic.freshness.code.alignment import align
+from attic.freshness.explain.blame import blame, blame_lines, group_by_commit
+from attic.freshness.explain.showing import show
+from attic.user import programs
 from tests.freshness.helpers import BOTH, POOL, change, stash, verdict
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from attic.freshness.source import Source
+from attic.freshness.code.source import Source
 
 
 def source(path, text):

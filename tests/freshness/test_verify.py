@@ -1,10 +1,10 @@
 import pytest
 
+from attic.actions.cite import cite
+from attic.actions.verify import EvidenceChanged, verify, verify_many
 from attic.errors import CredentialRefused, InvalidInput
-from attic.freshness.cite import cite
-from attic.freshness.citing import citations_of
-from attic.freshness.suggesting import suggest
-from attic.freshness.verify import EvidenceChanged, verify, verify_many
+from attic.freshness.anchors.recording import citations_of
+from attic.freshness.anchors.suggesting import suggest
 from tests.fake_tokens import token
 from tests.freshness.helpers import POOL, change, ruling, stash, status, verdict, write_old_note
 

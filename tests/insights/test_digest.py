@@ -1,8 +1,8 @@
 import pytest
 
+from attic.actions.stash import StashRequest, stash
 from attic.errors import InvalidInput
 from attic.insights.weekly import digest, week_of
-from attic.operations.stash import StashRequest, stash
 from tests.fake_tokens import token
 
 TASKS = "- [ ] Tell support\n- [x] Ship\n  - [ ] Write it up\n\n```\n- [ ] only an example\n```"

@@ -6,9 +6,10 @@ from dataclasses import replace
 
 import pytest
 
+from attic.actions.health.validate import validate
+from attic.actions.undo import undo
 from attic.agents.digesting import build_digest
 from attic.errors import StaleEdit
-from attic.health.validate import validate
 from attic.insights.analysing import analyse
 from attic.insights.facts import Facts
 from attic.insights.fixing import apply_fix
@@ -17,7 +18,6 @@ from attic.insights.report import Risk, Saving
 from attic.insights.splitting import pieces
 from attic.insights.stats import stats
 from attic.insights.twins import twins
-from attic.operations.undo import undo
 from attic.store.note import Note
 from tests.insights.untended import DAY, JOBS, LONG, QUEUE, note, untended, used
 from tests.support import Project

@@ -4,9 +4,9 @@ import os
 import time
 from unittest import mock
 
-from attic import usage
-from attic.operations.stash import StashRequest, stash
-from attic.store.dates import days_ago
+from attic.actions.stash import StashRequest, stash
+from attic.text.dates import days_ago
+from attic.user import usage
 
 DAY = 86400
 POOL = "def pool_size():\n    return 10\n"

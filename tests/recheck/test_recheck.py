@@ -6,8 +6,8 @@ from dataclasses import replace
 import psutil
 import pytest
 
-from attic.drafts import deciding
-from attic.drafts.pending import pending
+from attic.actions.drafts import deciding
+from attic.actions.drafts.pending import pending
 from attic.recheck.agent import PRESETS
 from attic.recheck.asking import Limits
 from attic.recheck.journal import Entry

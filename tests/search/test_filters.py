@@ -1,9 +1,9 @@
 import pytest
 
+from attic.actions.listing import select_notes
 from attic.errors import InvalidInput
-from attic.operations.listing import select_notes
 from attic.search.query import Query
-from attic.store.dates import today
+from attic.text.dates import today
 from tests.search.notes import Notes, slugs
 
 

@@ -3,10 +3,10 @@ import shutil
 import pytest
 
 from attic.errors import NotFound
-from attic.preferences import remember_project
 from attic.search.recall import best_matches
 from attic.search.searcher import Searcher
 from attic.search.sources import known_stores
+from attic.user.preferences import remember_project
 from tests.search.notes import Notes
 from tests.support import Project
 

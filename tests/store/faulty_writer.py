@@ -13,16 +13,16 @@ import signal
 import sys
 
 from attic import Attic, AtticError
-from attic.facade import store_of
-from attic.operations.prune import prune
-from attic.operations.rebuild import rebuild
-from attic.operations.undo import undo
-from attic.operations.versions import restore_version, versions
+from attic.actions.prune import prune
+from attic.actions.rebuild import rebuild
+from attic.actions.undo import undo
+from attic.actions.versions import restore_version, versions
+from attic.project import store_of
 
 OUTCOMES = ["done", "coped", "reported", "crashed"]
 project, write, fault = sys.argv[1:]
 # Attic loads these on first use, which would be once in every child.
-for module in ("attic.operations.stash", "attic.operations.edit", "attic.freshness.verify"):
+for module in ("attic.actions.stash", "attic.actions.edit", "attic.actions.verify"):
     importlib.import_module(module)
 
 

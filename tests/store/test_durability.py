@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from attic import Attic, Settings, StaleEdit, StoreBusy
-from attic.health.doctor import repair
-from attic.operations.index import index
+from attic.actions.health.doctor import repair
+from attic.actions.index import index
 from attic.store.locking import store_lock
 from tests.support import Project
 

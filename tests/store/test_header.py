@@ -3,10 +3,10 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from attic.store.dates import read_date
 from attic.store.document import PIN_WINDOW, Document
 from attic.store.note import has_conflict_markers
-from attic.store.text import one_line
+from attic.text.dates import read_date
+from attic.text.plain import one_line
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=300)
 awkward = st.sampled_from([*"[]{},:#\"'\\ -|>&*!%@`?=~.", "true", "no", "1", "e", "2026-01-01"])

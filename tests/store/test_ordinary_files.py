@@ -6,10 +6,10 @@ import unicodedata
 import pytest
 
 from attic import InvalidInput, StorageError
-from attic.health.doctor import examine, repair
-from attic.operations.index import index
-from attic.operations.rebuild import rebuild
-from attic.store.files import NOTE_LIMIT
+from attic.actions.health.doctor import examine, repair
+from attic.actions.index import index
+from attic.actions.rebuild import rebuild
+from attic.files import NOTE_LIMIT
 
 NOTE = "---\ntitle: Café menu\nkind: plan\ndate: 2026-01-05\ntags: [a, b]\n---\n\nCrème.\n\nTwo.\n"
 INDEX = "# Attic index\n\n- [menu](items/menu.md) · plan · what we serve\n"

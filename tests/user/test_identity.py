@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import pytest
 
-from attic import Attic, Settings, usage
+from attic import Attic, Settings
+from attic.actions import versions
+from attic.actions.drafts.pending import pending
+from attic.actions.drafts.proposing import propose
+from attic.actions.editing.unsaved import begin, keep, left_unsaved
+from attic.actions.undo import undo
 from attic.agents.site import find_site
-from attic.composing.unsaved import begin, keep, left_unsaved
-from attic.drafts.pending import pending
-from attic.drafts.proposing import propose
-from attic.facade import store_of
-from attic.operations import versions
-from attic.operations.undo import undo
-from attic.user import birth
+from attic.project import store_of
+from attic.user import birth, usage
 from tests.support import Project
 
 

@@ -10,24 +10,25 @@ from pathlib import Path
 
 import pytest
 
-from attic import Settings, usage
+from attic import Settings
+from attic.actions import versions
+from attic.actions.alerts.memory import Memory
+from attic.actions.capture.kept import kept_text
+from attic.actions.capture.places import open_place, personal_folder
+from attic.actions.drafts import deciding
+from attic.actions.drafts.pending import pending
+from attic.actions.editing.unsaved import left_unsaved
+from attic.actions.snooze import snoozed
+from attic.actions.undo import undo
 from attic.agents.choices import load_choices
-from attic.alerts.memory import Memory
-from attic.capture.kept import kept_text
-from attic.capture.places import open_place, personal_folder
-from attic.clipping.tokens import Tokens
-from attic.composing.unsaved import left_unsaved
-from attic.drafts import deciding
-from attic.drafts.pending import pending
-from attic.freshness.judge import judge
-from attic.freshness.snooze import snoozed
-from attic.importers.offers import find_offers
-from attic.operations import versions
-from attic.operations.undo import undo
-from attic.preferences import load_preferences
+from attic.clipper.tokens import Tokens
+from attic.freshness.judging.judge import judge
+from attic.importing.offers import find_offers
 from attic.recheck.journal import Entry
 from attic.store import history
-from attic_app.desktop.saved_state import load_state
+from attic.user import usage
+from attic.user.preferences import load_preferences
+from attic_app.desktop.runtime.saved_state import load_state
 from tests.support import FIXTURES, Project
 
 FILES = json.loads((FIXTURES / "user-data-2.0.0/files.json").read_text())

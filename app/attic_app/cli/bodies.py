@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from attic.errors import AtticError, InvalidInput, StaleEdit, storage_errors
-from attic.store.files import MEGABYTE, NOTE_LIMIT
-from attic.store.text import BOM, decode, unix_lines
+from attic.files import MEGABYTE, NOTE_LIMIT
+from attic.text.plain import BOM, decode, unix_lines
 
 Saved = TypeVar("Saved")
 

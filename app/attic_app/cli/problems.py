@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from attic.health.problem import Problem
-from attic.store.text import counted
+from attic.actions.health.problem import Problem
+from attic.text.plain import counted
 from attic_app.cli.terminal import Styled, Terminal
 
 

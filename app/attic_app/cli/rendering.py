@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from rich.console import Console
 from rich.markdown import Markdown
 
-from attic.store.text import printable
+from attic.text.plain import printable
 
 
 def print_markdown(stream: TextIO, text: str, *, colour: bool) -> None:

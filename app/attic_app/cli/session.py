@@ -14,10 +14,10 @@ import click
 
 from attic import replies
 from attic.errors import AtticError, describe_os_error, storage_errors
-from attic.facade import Attic, attic_of, store_of
-from attic.settings import Settings
+from attic.project import Attic, attic_of, store_of
 from attic.store.layout import Rehearsal, Store, named_project
-from attic.store.text import UNSAFE
+from attic.text.plain import UNSAFE
+from attic.user.settings import Settings
 from attic_app.cli.terminal import Styled, standard_error, standard_output
 
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ class Session:
         note = change.note
         payload = {**replies.written(change), **extra}
         if isinstance(store := self.store, Rehearsal):
-            from attic.drafts.proposing import keep_draft
+            from attic.actions.drafts.proposing import keep_draft
 
             draft = payload["draft"] = keep_draft(store).id
             verb = f"Proposed draft {draft} for"

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple, TextIO
 
-from attic.store.text import printable
+from attic.text.plain import printable
 
 _CODES = {
     "strong": "1",

@@ -13,12 +13,12 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from attic import __version__, errors, replies
-from attic.clipping.tokens import Client, Tokens
-from attic.drafts.proposing import keep_draft
-from attic.facade import Attic, attic_of
+from attic.actions.drafts.proposing import keep_draft
+from attic.clipper.tokens import Client, Tokens
+from attic.project import Attic, attic_of
 from attic.replies import Reply
-from attic.settings import Settings
 from attic.store.layout import Rehearsal
+from attic.user.settings import Settings
 from attic_app.companion.routes import READS, WRITES, Fields, Route
 from attic_app.companion.trust import Pairing, Refusal, check_caller, choose_root
 

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING
 import click
 
 from attic import replies
-from attic.clipping.tokens import SCOPES, Tokens
+from attic.clipper.tokens import SCOPES, Tokens
 from attic.errors import AtticError, InvalidInput
-from attic.preferences import load_preferences
-from attic.settings import Settings
 from attic.store.layout import Store, named_project
-from attic.store.text import printable
+from attic.text.plain import printable
+from attic.user.preferences import load_preferences
+from attic.user.settings import Settings
 from attic_app.companion import reporting
 from attic_app.companion.trust import Pairing, describe
 

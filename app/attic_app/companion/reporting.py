@@ -6,7 +6,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from attic.store.text import printable
+from attic.text.plain import printable
 
 
 def as_json(event: Mapping[str, object]) -> None:

@@ -6,11 +6,11 @@ import re
 from collections.abc import Callable, Mapping
 
 from attic import replies
-from attic.clipping.clip import clip, clip_markdown, stash_from_browser
+from attic.actions.health.validate import validate
+from attic.actions.stash import StashRequest
+from attic.clipper.clip import clip, clip_markdown, stash_from_browser
 from attic.errors import InvalidInput
-from attic.facade import Attic, store_of
-from attic.health.validate import validate
-from attic.operations.stash import StashRequest
+from attic.project import Attic, store_of
 from attic.replies import Reply
 from attic.store.index_files import read_decisions
 

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from attic.clipping.tokens import Client, Tokens
+from attic.clipper.tokens import Client, Tokens
 
 PAIRING_SECONDS = 300
 Announce = Callable[[dict[str, object]], None]

@@ -15,18 +15,18 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSocketNotifier
 from PySide6.QtWidgets import QApplication
 
-from attic.integration.launcher import APP_ID
-from attic.settings import Settings
-from attic_app.desktop.heap import Collector, share_one_heap
-from attic_app.desktop.instance.request import Request
-from attic_app.desktop.services import Services
-from attic_app.desktop.theme.icons import application_icon
-from attic_app.desktop.unseen_failures import UnseenFailures
-from attic_app.desktop.widgets.timing import Soon
-from attic_app.desktop.window import MainWindow
+from attic.user.launching.launcher import APP_ID
+from attic.user.settings import Settings
+from attic_app.desktop.runtime.heap import Collector, share_one_heap
+from attic_app.desktop.runtime.services import Services
+from attic_app.desktop.runtime.timing import Soon
+from attic_app.desktop.shell.window import MainWindow
+from attic_app.desktop.system.instance.request import Request
+from attic_app.desktop.system.unseen_failures import UnseenFailures
+from attic_app.desktop.widgets.theme.icons import application_icon
 
 if TYPE_CHECKING:
-    from attic_app.desktop.instance.resident import Resident
+    from attic_app.desktop.system.instance.resident import Resident
 
 # Qt lets go of the GIL in most calls, and painting makes hundreds. While a thread is busy, each
 # one waits this long to get it back.
@@ -82,9 +82,9 @@ def _move_in(window: MainWindow, address: str, request: Request) -> None:
 
     def load() -> type[Resident]:
         # On a thread: each import would hold the window for several frames.
-        from attic_app.desktop.instance.resident import Resident
+        from attic_app.desktop.system.instance.resident import Resident
 
-        import_module("attic_app.desktop.instance.listener")
+        import_module("attic_app.desktop.system.instance.listener")
         return Resident
 
     def start(resident: type[Resident]) -> None:

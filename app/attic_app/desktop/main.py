@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from attic.errors import AtticError
-from attic.programs import full_path
-from attic.settings import Settings
 from attic.store.layout import find_project
-from attic_app.desktop.instance.request import parse_arguments
-from attic_app.desktop.instance.seat import Seat
+from attic.user.programs import full_path
+from attic.user.settings import Settings
+from attic_app.desktop.system.instance.claim import Seat
+from attic_app.desktop.system.instance.request import parse_arguments
 
 _NO_DISPLAY = "There is no display to open a window on. The `attic` command works without one."
 

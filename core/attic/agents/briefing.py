@@ -11,11 +11,11 @@ from typing import NamedTuple
 from attic.agents.budget import MOST_LINES, PROFILE, closing, entry, opening, quarter
 from attic.agents.levels import LEVELS, OFF
 from attic.errors import AtticError
+from attic.files import NOTE_LIMIT, read_text
 from attic.stamps import Stamp
-from attic.store.files import NOTE_LIMIT, read_text
 from attic.store.layout import Store
 from attic.store.note import Note
-from attic.store.text import counted
+from attic.text.plain import counted
 
 
 class Card(NamedTuple):

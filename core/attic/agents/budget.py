@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from attic.agents.levels import rules
 from attic.agents.quoting import CLOSING, OPENING, inert
-from attic.store.text import one_line, printable, shortened
+from attic.text.plain import one_line, printable, shortened
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

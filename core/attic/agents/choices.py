@@ -10,8 +10,8 @@ from typing import Any
 
 from attic.agents.levels import FULL, LEVELS
 from attic.errors import InvalidInput, StorageError, storage_errors
-from attic.settings import Settings, config_home
-from attic.store.files import read_text, write_atomic
+from attic.files import read_text, write_atomic
+from attic.user.settings import Settings, config_home
 
 FORMAT = 1
 APPLY, DRAFT = "apply", "draft"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from attic.agents.rivals import CLAUDE, config_folder
+from attic.agents.other_installs import CLAUDE, config_folder
 
 LONGEST_NAME = 200
 """A longer name is cut here, and given an ending that we cannot work out."""

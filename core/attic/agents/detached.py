@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from attic.private import make_private_folder
+from attic.user.private import make_private_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -14,16 +14,16 @@ from attic.agents import digest, scratch
 from attic.agents.briefing import Card, briefings, outline
 from attic.agents.budget import PROFILE, shown
 from attic.errors import AtticError
-from attic.freshness import last_known
 from attic.freshness.anchor import Anchor, stored_anchors, write_anchors
+from attic.freshness.judging import last_known
 from attic.freshness.verdict import FLAGGED, WORDING
-from attic.settings import Settings
 from attic.stamps import Stamp, file_stamp, is_settled
 from attic.store.index_files import listed_hooks
 from attic.store.layout import INDEX, ITEMS, Store
 from attic.store.note import Note
 from attic.store.outdated_hooks import corrected, outdated_hooks
 from attic.store.reading import read_note, scan
+from attic.user.settings import Settings
 
 _CARDS, _STALE = "hooks.cards", "hooks.stale"
 _FINE_TICK_NS = 20 * 10**6

@@ -75,12 +75,12 @@ def _default_level(site: Site | None) -> str:
 def _is_anothers_to_say(agent: str, event: str, shared: bool, project: str) -> bool:
     if event == POST_TOOL_USE:
         return False  # 1.6 has no such hook, and of two of ours only one wins the claim
-    from attic.agents import rivals
+    from attic.agents import other_installs
 
-    if agent not in rivals.HOOKED:
+    if agent not in other_installs.HOOKED:
         return False
-    twice = shared and rivals.user_has_hook(agent, event)
-    return twice or rivals.legacy_plugin(agent, project) is not None
+    twice = shared and other_installs.user_has_hook(agent, event)
+    return twice or other_installs.legacy_plugin(agent, project) is not None
 
 
 def _switch(
@@ -101,7 +101,7 @@ def _switch(
 def _keep_as_default(level: str) -> str:
     from attic.agents.choices import choose
     from attic.errors import AtticError
-    from attic.settings import Settings
+    from attic.user.settings import Settings
 
     try:
         choose(Settings(), default_level=level)

@@ -43,8 +43,8 @@ def _framed(text: bytes) -> bytes:
 
 def _follow(path: str, data: bytes, anchors: set[str]) -> dict[str, bytes]:
     from attic.freshness.anchor import read_anchors
-    from attic.freshness.locating import Fate, follow
-    from attic.freshness.source import Source
+    from attic.freshness.anchors.locating import Fate, follow
+    from attic.freshness.code.source import Source
 
     source, found = Source(path, data, ""), {}
     lines = _framed(source.text).split(b"\n")[1:]  # numbered as the file's own are

@@ -8,23 +8,23 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from attic.actions.browsing.entry import shown
+from attic.actions.drafts import deciding
+from attic.actions.drafts.pending import DamagedDraft, as_draft, damaged, find_damaged, find_draft
+from attic.actions.drafts.proposing import REASON_LENGTH
+from attic.actions.versions import log
 from attic.agents.policy import quietens
-from attic.browsing.entry import shown
-from attic.drafts import deciding
-from attic.drafts.pending import DamagedDraft, as_draft, damaged, find_damaged, find_draft
-from attic.drafts.proposing import REASON_LENGTH
 from attic.errors import NotFound, storage_errors
-from attic.freshness.diffs import FileDiff
-from attic.freshness.judge import judge
-from attic.freshness.showing import show
-from attic.operations.versions import log
+from attic.freshness.explain.diffs import FileDiff
+from attic.freshness.explain.showing import show
+from attic.freshness.judging.judge import judge
 from attic.search.sources import sibling_worktrees
 from attic.store import history
 from attic.store.events import Event, Step
 from attic.store.layout import Store
 from attic.store.note import Note
 from attic.store.reading import parse_note
-from attic.store.text import counted, printable
+from attic.text.plain import counted, printable
 
 MOST_LOGGED = 500
 MOST_NOTES_SHOWN = 20

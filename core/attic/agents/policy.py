@@ -9,13 +9,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from attic.actions.drafts.pending import Draft
+from attic.actions.drafts.proposing import keep_draft
 from attic.agents.choices import APPEND, ARCHIVE, EDIT, NEW, OPERATIONS, VERIFY, load_choices
-from attic.drafts.pending import Draft
-from attic.drafts.proposing import keep_draft
-from attic.facade import Attic, attic_of
-from attic.freshness.judge import judge_in
+from attic.freshness.code.workspace import Workspace
+from attic.freshness.judging.judge import judge_in
 from attic.freshness.verdict import URGENCY, Verdict
-from attic.freshness.workspace import Workspace
+from attic.project import Attic, attic_of
 from attic.store.layout import Rehearsal, Store
 from attic.store.note import Note
 from attic.store.transaction import Change

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from attic import usage
 from attic.agents.digest import Citer, Digest
 from attic.agents.quoting import quoted
+from attic.user import usage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

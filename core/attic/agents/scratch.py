@@ -13,7 +13,7 @@ import zlib
 from contextlib import suppress
 
 from attic import __version__
-from attic.private import make_private_folder
+from attic.user.private import make_private_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -59,10 +59,10 @@ def _ask_the_library(start: str) -> tuple[object, tuple[str, ...] | None]:
 
     from attic.agents.choices import Choices, choices_path, load_choices
     from attic.errors import AtticError, NotFound
-    from attic.settings import Settings
     from attic.store.layout import Store, find_project
     from attic.user import owners
     from attic.user.identity import claimants
+    from attic.user.settings import Settings
 
     settings = Settings()
     files = map(str, (choices_path(settings), choices_path(settings).resolve()))

@@ -11,7 +11,7 @@ import re
 from contextlib import suppress
 
 from attic.agents.budget import PROFILE, closing, entry, opening
-from attic.store.text import counted, plain_text
+from attic.text.plain import counted, plain_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -20,10 +20,10 @@ FORMAT = "v1"
 _HEX = re.compile(r"[0-9a-f]{4,64}")
 
 
-class Print(NamedTuple):
+class Hashes(NamedTuple):
     """Hashes of some text: without any white space, by normalised lines, and by tokens."""
 
-    ink: str
+    compact: str
     layout: str
     tokens: str = ""
 
@@ -46,13 +46,13 @@ class Meaning(NamedTuple):
 
 
 class Anchor(NamedTuple):
-    """With no `print`, the baseline is the path at `revision`; with neither, there is none."""
+    """With no `hashes`, the baseline is the path at `revision`; with neither, there is none."""
 
     citation: Citation
     revision: str = ""
     blob: str = ""
     """Empty for a folder."""
-    print: Print | None = None
+    hashes: Hashes | None = None
     size: int = 0
     """Of a span or symbol, in bytes that are not white space."""
     copies: int = 1
@@ -96,7 +96,7 @@ def write_anchor(anchor: Anchor) -> str:
         "in": _escape(anchor.scope),
         "r": anchor.revision,
         "b": anchor.blob,
-        "h": ".".join(anchor.print or ()).rstrip("."),
+        "h": ".".join(anchor.hashes or ()).rstrip("."),
         "n": anchor.size or "",
         "c": anchor.copies if anchor.copies != 1 else "",
         "x": f"{anchor.before}.{anchor.after}" if anchor.before else "",
@@ -158,7 +158,7 @@ def _read_anchor(entry: str) -> Anchor:
         _unescape(path), int(start), int(end or start), _unescape(fields.get("s", ""))
     )
     revision, blob, size = fields.get("r", ""), fields.get("b", ""), int(fields.get("n", 0))
-    hashes = Print(*fields["h"].split(".")) if "h" in fields else None
+    hashes = Hashes(*fields["h"].split(".")) if "h" in fields else None
     if (revision and not _HEX.fullmatch(revision)) or (blob and not _HEX.fullmatch(blob)):
         raise ValueError("an object id that is not hex")
     if not 0 <= citation.start <= citation.end or (blob and not hashes):

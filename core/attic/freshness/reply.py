@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from attic.freshness.review import Review
-    from attic.freshness.showing import Shown
+    from attic.actions.review import Review
+    from attic.freshness.explain.showing import Shown
     from attic.freshness.verdict import Evidence, Verdict
     from attic.store.note import Note
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from attic.capture.places import INBOX
+from attic.actions.capture.places import INBOX
 from attic.insights import content_rules, usage_rules
 from attic.insights.facts import Facts
 from attic.insights.report import Report, Totals, tokens_in
-from attic.store.dates import day_of
-from attic.store.text import counted
+from attic.text.dates import day_of
+from attic.text.plain import counted
 
 _RULES = (
     usage_rules.stale_but_recalled,

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from attic.capture.places import INBOX
-from attic.freshness.citing import citations_of
+from attic.actions.capture.places import INBOX
+from attic.freshness.anchors.recording import citations_of
 from attic.insights.facts import DAY, DIGEST_TAG, Facts, subject
 from attic.insights.report import Finding, Fix, Risk, Saving, tokens_in
 from attic.insights.splitting import CONTINUES, details_slug, pieces, shortened
 from attic.insights.twins import twins
 from attic.insights.usage_rules import MOST_IN_A_FIX, named, some_of
-from attic.store.dates import day_of
 from attic.store.note import Note
-from attic.store.text import counted, one_line
+from attic.text.dates import day_of
+from attic.text.plain import counted, one_line
 
 OVERSIZED_BYTES = 8000
 INBOX_DAYS = 14

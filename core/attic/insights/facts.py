@@ -13,7 +13,7 @@ from attic.agents.levels import FULL, rules
 from attic.freshness.verdict import Verdict
 from attic.insights.report import Saving, Subject, tokens_in
 from attic.store.note import Note
-from attic.usage import Usage
+from attic.user.usage import Usage
 
 DAY = 86400
 DIGEST_TAG = "weekly-digest"

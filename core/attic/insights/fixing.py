@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from attic.capture.inbox import merge_note
-from attic.capture.places import INBOX
+from attic.actions.archive import archive
+from attic.actions.capture.inbox import merge_note
+from attic.actions.capture.places import INBOX
+from attic.actions.cite import cite
+from attic.actions.edit import retag, set_pinned
+from attic.actions.verify import verify_many
 from attic.errors import NotFound, StaleEdit
-from attic.freshness.cite import cite
-from attic.freshness.verify import verify_many
 from attic.insights.report import Fix
 from attic.insights.splitting import split
-from attic.operations.archive import archive
-from attic.operations.edit import retag, set_pinned
 from attic.store.layout import Store
 from attic.store.reading import read_note
 from attic.store.transaction import Change

@@ -6,18 +6,18 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
-from attic import usage
-from attic.freshness.judge import judge
-from attic.freshness.mentions import mentions_in, text_of
-from attic.freshness.named_parts import named_parts
-from attic.freshness.suggesting import suggest
+from attic.freshness.anchors.mentions import mentions_in, text_of
+from attic.freshness.anchors.suggesting import suggest
+from attic.freshness.code.workspace import Workspace
+from attic.freshness.judging.judge import judge
+from attic.freshness.judging.named_parts import named_parts
 from attic.freshness.verdict import CHANGED_ELSEWHERE, Evidence, Verdict
-from attic.freshness.workspace import Workspace
 from attic.insights.facts import Facts, Narrowing
 from attic.store import history
 from attic.store.layout import Store
 from attic.store.note import Note
 from attic.store.reading import read_notes, scan
+from attic.user import usage
 
 # Each of these needs its file parsed, and each suggestion needs git.
 _MOST_EXAMINED = 500

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from math import log10
 
-from attic.store.files import digest
+from attic.files import digest
 
 FORMAT = 1
 BYTES_PER_TOKEN = 4

@@ -7,8 +7,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from attic.freshness.rewording import with_alarm_kept
-from attic.markup.blocks import blocks
+from attic.freshness.anchors.rewording import with_alarm_kept
 from attic.store.fields import refuse_conflicted
 from attic.store.header_values import Value
 from attic.store.layout import ITEMS, Store
@@ -17,6 +16,7 @@ from attic.store.note import Note
 from attic.store.note_hooks import given_keys
 from attic.store.reading import find_key
 from attic.store.transaction import Change, writing
+from attic.text.markdown.blocks import blocks
 
 CONTINUES = "continues"
 """The header key by which the second note names the first."""

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from attic.actions.capture.places import INBOX
 from attic.agents.budget import quarter
-from attic.capture.places import INBOX
 from attic.freshness.verdict import CHANGED, FLAGGED, MISSING
 from attic.insights.facts import DAY, DIGEST_TAG, Facts, briefing_line, subject
 from attic.insights.report import Finding, Fix, Risk, Saving
-from attic.store.dates import day_of
 from attic.store.links import link_slug, links_in
 from attic.store.note import Note
-from attic.store.text import counted
+from attic.text.dates import day_of
+from attic.text.plain import counted
 
 RECENT_DAYS = 30
 OLD_DAYS = 90

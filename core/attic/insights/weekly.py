@@ -9,22 +9,22 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from attic.capture.places import INBOX
+from attic.actions.capture.places import INBOX
 from attic.errors import InvalidInput
-from attic.freshness.blame import blame
-from attic.freshness.git import Git, GitFailed
-from attic.freshness.judge import judge
+from attic.freshness.explain.blame import blame
+from attic.freshness.judging.judge import judge
 from attic.freshness.verdict import CHANGED, MISSING, Verdict
+from attic.git.runner import Git, GitFailed
 from attic.insights.facts import DIGEST_TAG
 from attic.insights.splitting import CONTINUES
-from attic.markup.blocks import blocks
 from attic.store import history
-from attic.store.dates import day_of, read_date, today
 from attic.store.index_files import read_decision, read_decisions, unlogged_decisions
 from attic.store.layout import Store
 from attic.store.note import Note, slug_of
 from attic.store.reading import read_notes
-from attic.store.text import one_line, shortened
+from attic.text.dates import day_of, read_date, today
+from attic.text.markdown.blocks import blocks
+from attic.text.plain import one_line, shortened
 
 _LONGEST_TASK = 200
 

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from attic.actions.edit import EditRequest, edit
+from attic.actions.stash import StashRequest, stash
 from attic.errors import InvalidInput
 from attic.insights.facts import DIGEST_TAG
 from attic.insights.weekly import Digest, Line
-from attic.operations.edit import EditRequest, edit
-from attic.operations.stash import StashRequest, stash
 from attic.store import credentials
-from attic.store.dates import today
 from attic.store.layout import Store
 from attic.store.reading import find_key, read_note
-from attic.store.text import counted
 from attic.store.transaction import Change
+from attic.text.dates import today
+from attic.text.plain import counted
 
 _MOST_LISTED = 30
 

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from attic.insights.report import BYTES_PER_TOKEN, Fix, Totals
 from attic.insights.transcripts.activity import Activity, Balance, Cited, Costly, Reported, Reread
-from attic.store.text import counted
+from attic.text.plain import counted
 
 REPORTED, COUNTED, ESTIMATED = "reported by the provider", "counted", "estimated"
 _DONE = {

@@ -15,10 +15,10 @@ from pathlib import Path
 from typing import IO, Any
 
 from attic.errors import AtticError, InvalidInput, storage_errors
-from attic.programs import full_path, program_arguments
+from attic.files import MEGABYTE
 from attic.store import credentials
-from attic.store.files import MEGABYTE
-from attic.store.text import one_line
+from attic.text.plain import one_line
+from attic.user.programs import full_path, program_arguments
 
 PRESETS = {
     "claude": "claude -p --output-format json --json-schema {schema} --tools '' "

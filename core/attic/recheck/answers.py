@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 
-from attic.freshness.mentions import mentions_in
+from attic.freshness.anchors.mentions import mentions_in
 from attic.freshness.verdict import MISSING
 from attic.recheck.asking import BadAnswer, typed_object
 from attic.recheck.case import MOST_CHARACTERS, Case
 from attic.store import credentials
 from attic.store.document import trim_body
-from attic.store.text import one_line, printable
+from attic.text.plain import one_line, printable
 
 HOLDS, EDIT, OBSOLETE, UNSURE = ANSWERS = ("holds", "edit", "obsolete", "unsure")
 _TEXTS = ("reasons", "quote", "title", "body")

@@ -6,12 +6,12 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from attic.freshness.git import GitFailed
-from attic.freshness.showing import Excerpt, Shown, show
+from attic.files import digest
+from attic.freshness.code.workspace import Workspace
+from attic.freshness.explain.showing import Excerpt, Shown, show
 from attic.freshness.verdict import Verdict
-from attic.freshness.workspace import Workspace
+from attic.git.runner import GitFailed
 from attic.store import credentials
-from attic.store.files import digest
 from attic.store.layout import Store
 from attic.store.note import Note
 

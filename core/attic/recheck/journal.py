@@ -9,9 +9,9 @@ from dataclasses import asdict
 from pathlib import Path
 
 from attic.errors import StorageError
+from attic.files import digest, read_text, write_atomic
 from attic.freshness.verdict import Verdict
 from attic.recheck.answers import Answer
-from attic.store.files import digest, read_text, write_atomic
 from attic.store.layout import FOLDER, Store
 from attic.store.note import Note
 

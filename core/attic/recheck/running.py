@@ -9,14 +9,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from attic.drafts.pending import pending
-from attic.drafts.proposing import propose
+from attic.actions.drafts.pending import pending
+from attic.actions.drafts.proposing import propose
+from attic.actions.review import Item, review
 from attic.errors import AtticError, StoreBusy, storage_errors
-from attic.facade import Attic
-from attic.freshness.judge import judge
-from attic.freshness.review import Item, review
-from attic.preferences import Preferences
-from attic.private import make_private_folder
+from attic.freshness.judging.judge import judge
+from attic.project import Attic
 from attic.recheck import answers
 from attic.recheck.agent import Agent
 from attic.recheck.answers import Answer
@@ -26,7 +24,9 @@ from attic.recheck.journal import Entry, journal_folder
 from attic.store.layout import Store
 from attic.store.locking import os_lock
 from attic.store.reading import get_note, read_note
-from attic.store.text import counted
+from attic.text.plain import counted
+from attic.user.preferences import Preferences
+from attic.user.private import make_private_folder
 
 AUTHOR = "re-check"
 SKIPPED, FAILED = "skipped", "failed"

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from attic.search.analysis import AS_WRITTEN, Compound, Part, compounds
 from attic.search.matching import Mark
 from attic.search.words import fold
-from attic.store.text import one_line
+from attic.text.plain import one_line
 
 Ranges = tuple[tuple[int, int], ...]
 """Starts and ends in code points, in order and apart."""

@@ -7,7 +7,6 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from attic.errors import StoreBusy
-from attic.private import make_private_folder
 from attic.search import snapshot as snapshots
 from attic.search.segment import DamagedIndex
 from attic.search.snapshot import LOCK, MANIFEST, Snapshot
@@ -15,6 +14,7 @@ from attic.search.updating import Progress, Stamps, Update
 from attic.stamps import Stamp, file_stamp
 from attic.store.layout import Store
 from attic.store.reading import stamps_of
+from attic.user.private import make_private_folder
 
 _SECONDS_A_NOTE = 0.002
 

@@ -8,9 +8,9 @@ from contextlib import suppress
 
 from attic.errors import InvalidInput
 from attic.search.query import Filter, Query, Words
-from attic.store.dates import days_ago, read_date
 from attic.store.naming import HANDLE_PREFIX, clean_tag
 from attic.store.note import KINDS, TYPES
+from attic.text.dates import days_ago, read_date
 
 FIELDS = ("kind", "tag", "type", "file", "is", "before", "after")
 STATES = ("stale", "pinned", "archived")

@@ -7,6 +7,7 @@ from collections.abc import Collection as Ids
 from contextlib import suppress
 
 from attic.errors import AtticError
+from attic.files import read_bytes
 from attic.search.collection import Collection, Scores, idf
 from attic.search.filters import Facets, count_facets, passing
 from attic.search.highlighting import Highlighter, Ranges
@@ -17,7 +18,6 @@ from attic.search.scoring import match, rank
 from attic.search.segment import Card
 from attic.search.sources import Source
 from attic.store.document import Document
-from attic.store.files import read_bytes
 
 FindStale = Callable[[Ids[str]], Ids[str]]
 """Given some ids, those of them that are stale."""

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from attic.errors import AtticError
+from attic.files import digest
 from attic.search.collection import Collection, foreign_id
 from attic.search.index import Index
 from attic.search.query import Query
@@ -22,7 +23,6 @@ from attic.search.segment import DamagedIndex
 from attic.search.snapshot import FORMAT, Snapshot
 from attic.search.sources import Source, sibling_worktrees
 from attic.search.updating import Progress, Stamps
-from attic.store.files import digest
 from attic.store.layout import Store
 from attic.store.note import slug_of
 from attic.store.reading import note_keys, read_notes, scan, stamps_of
@@ -210,7 +210,7 @@ def _hits(ranking: Ranking) -> list[Hit]:
 
 
 def _judge(collection: Collection, ids: Ids[str]) -> dict[str, Verdict]:
-    from attic.freshness.judge import judge
+    from attic.freshness.judging.judge import judge
 
     by_store: dict[Store, dict[str, str]] = {}
     for id in ids:

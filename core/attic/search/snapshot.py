@@ -16,9 +16,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from attic.files import write_atomic
 from attic.search.segment import DamagedIndex, Segment, seal, unseal
 from attic.stamps import Stamp, file_stamp, stamp_of
-from attic.store.files import write_atomic
 
 FORMAT = 5
 """Raise it with any change to what is stored, the analysis included."""

@@ -6,8 +6,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from attic.errors import AtticError
+from attic.git.repository import branch_label, worktree_tops
 from attic.store.layout import Store
-from attic.store.repository import branch_label, worktree_tops
 
 
 class Source(NamedTuple):
@@ -18,7 +18,7 @@ class Source(NamedTuple):
 
 def known_stores(store: Store) -> list[Store]:
     """This store, then those of the user's other projects that can be reached now."""
-    from attic.preferences import load_preferences
+    from attic.user.preferences import load_preferences
 
     stores = {store.project: store}
     for project in load_preferences(store.settings).projects:

@@ -8,14 +8,14 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from pathlib import Path
 
 from attic.errors import NotFound, StorageError
+from attic.files import INDEX_LIMIT, read_bytes
 from attic.search.snapshot import UNSEEN, Layer, Listing, Snapshot, new_layer
 from attic.stamps import Stamp, file_stamp, is_settled
-from attic.store.files import INDEX_LIMIT, read_bytes
 from attic.store.index_files import listed_hooks, parse_index
 from attic.store.layout import INDEX, ITEMS, Store
 from attic.store.note import Note, slug_of
 from attic.store.reading import read_note
-from attic.store.text import unix_lines
+from attic.text.plain import unix_lines
 
 Progress = Callable[[int, int], None]
 Stamps = Mapping[str, Stamp]

@@ -9,7 +9,7 @@ import os
 from contextlib import suppress
 
 from attic.errors import AtticError
-from attic.store.files import read_bytes
+from attic.files import read_bytes
 from attic.store.layout import DECISIONS, INDEX, ITEMS, Store
 
 IGNORE_FILE = ".gitignore"

@@ -10,8 +10,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from attic.store import text
 from attic.store.header_values import Value, read_value, write_value
+from attic.text import plain
 
 KEY_ORDER = (
     *("title", "kind", "date", "tags", "pinned", "type", "confidence", "freshness", "status"),
@@ -49,7 +49,7 @@ class Document:
     @classmethod
     def from_bytes(cls, data: bytes) -> Document:
         """Raises ValueError for bytes that are not text."""
-        return cls.from_text(*text.decode(data))
+        return cls.from_text(*plain.decode(data))
 
     @classmethod
     def from_text(cls, source: str, encoding: str = "utf-8") -> Document:
@@ -64,7 +64,7 @@ class Document:
         if opening and (entries := _unclosed_entries(source[opening.end() :])):
             end = opening.end() + sum(len(lines) for _, lines in entries)
             return cls(opening[0], entries, "", source[end:], encoding)
-        mark = text.BOM if source.startswith(text.BOM) else ""
+        mark = plain.BOM if source.startswith(plain.BOM) else ""
         return cls(opening=mark, rest=source[len(mark) :], encoding=encoding)
 
     @property
@@ -79,7 +79,7 @@ class Document:
         """With the line that ends its header, and that line's end."""
         if not self.has_header or self.closing.endswith(("\n", "\r")):
             return self
-        end, entries = text.line_end(self.to_text()), self.entries
+        end, entries = plain.line_end(self.to_text()), self.entries
         if entries and not entries[-1][1].endswith(("\n", "\r")):
             entries = (*entries[:-1], (entries[-1][0], entries[-1][1] + end))
         return replace(self, entries=entries, closing=(self.closing or "---") + end)
@@ -96,7 +96,7 @@ class Document:
         return self.opening + self.header_text + self.closing + self.rest
 
     def to_bytes(self) -> bytes:
-        return text.encode(self.to_text(), self.encoding)
+        return plain.encode(self.to_text(), self.encoding)
 
     def values(self) -> dict[str, Value]:
         return {key: _entry_value(key, lines) for key, lines in self.entries if key}
@@ -105,7 +105,7 @@ class Document:
         """Set keys, or with None remove them. A key that already has its value is not touched."""
         if self.is_unclosed:
             return self.closed().with_values(changes)
-        current, end = self.values(), text.line_end(self.to_text())
+        current, end = self.values(), plain.line_end(self.to_text())
         entries = list(self.entries)
         for key, value in changes.items():
             if current.get(key) == value:
@@ -153,13 +153,13 @@ class Document:
         return self._with_rest(self.rest.rstrip(), f"\n\n## {heading}\n\n{trim_body(section)}\n")
 
     def _with_rest(self, kept: str, added: str) -> Document:
-        end = text.line_end(self.to_text())
+        end = plain.line_end(self.to_text())
         return replace(self.closed(), rest=kept + added.replace("\n", end))
 
 
 def trim_body(body: str) -> str:
     """Without blank lines around it. A first line that is indented code stays indented."""
-    body = text.unix_lines(body).rstrip()
+    body = plain.unix_lines(body).rstrip()
     start = len(body) - len(body.lstrip())
     indent = body[body.rfind("\n", 0, start) + 1 : start]
     return (indent if indent.startswith(("    ", "\t")) else "") + body[start:]
@@ -168,7 +168,7 @@ def trim_body(body: str) -> str:
 def _split_entries(header: str) -> tuple[Entry, ...]:
     groups: list[tuple[str | None, list[str]]] = []
     waiting: list[str] = []  # blank lines and comments: part of a block only if it goes on
-    for line in text.split_lines(header):
+    for line in plain.split_lines(header):
         if key := _KEY.match(line):
             name = key[1].rstrip().lower()
         elif line.lstrip()[:1] in ("", "#") and not (groups and _in_block_scalar(groups[-1], line)):
@@ -191,7 +191,7 @@ def _split_entries(header: str) -> tuple[Entry, ...]:
 
 def _unclosed_entries(source: str) -> tuple[Entry, ...]:
     """A header with no closing line ends at a blank line, or where prose begins."""
-    lines = takewhile(str.strip, text.split_lines(source.lstrip("\r\n")))
+    lines = takewhile(str.strip, plain.split_lines(source.lstrip("\r\n")))
     gap = source[: len(source) - len(source.lstrip("\r\n"))]
     found = _split_entries(gap + "".join(lines))
     entries = list(takewhile(lambda entry: entry[0] or entry[1].lstrip()[:1] in ("", "#"), found))
@@ -211,7 +211,7 @@ def _entry_value(key: str, lines: str) -> Value:
     value = lines.partition(":")[2].rstrip("\r\n")
     if "\n" not in value and "\r" not in value:
         return read_value(key, value.strip())
-    first, *more = text.split_lines(value)
+    first, *more = plain.split_lines(value)
     return read_value(key, first.strip(), more)
 
 

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from attic.errors import InvalidInput
+from attic.files import MEGABYTE, NOTE_LIMIT
 from attic.store import credentials
-from attic.store.files import MEGABYTE, NOTE_LIMIT
 from attic.store.note import CONFIDENCES, KINDS, TYPES, Note
 
 _CHOICES = {"kind": KINDS, "type": TYPES, "confidence": CONFIDENCES}

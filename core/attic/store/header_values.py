@@ -10,8 +10,8 @@ import json
 import re
 from collections.abc import Sequence
 
-from attic.store.dates import read_date
-from attic.store.text import one_line, unix_lines
+from attic.text.dates import read_date
+from attic.text.plain import one_line, unix_lines
 
 Value = str | tuple[str, ...]
 

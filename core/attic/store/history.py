@@ -15,14 +15,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from attic.errors import StorageError
-from attic.private import make_private_folder
+from attic.files import MEGABYTE, read_bytes, write_atomic
 from attic.store.events import Event, Outline, Step, Version, deserialise, outline, serialise
-from attic.store.files import MEGABYTE, read_bytes, write_atomic
 from attic.store.layout import FOLDER, LOCAL, Store
 from attic.store.locking import local_folder
 from attic.store.note import slug_of
 from attic.store.reading import note_keys
-from attic.store.tables import read_table, write_table
+from attic.user.private import make_private_folder
+from attic.user.tables import read_table, write_table
 
 MOST_WRITES = 5000
 MOST_BYTES = 200 * MEGABYTE

@@ -9,7 +9,7 @@ from attic.store.index_files import decision_parts
 from attic.store.naming import make_hook
 from attic.store.note import Note, has_conflict_markers
 from attic.store.note_hooks import HOOK_FROM, given_keys, is_made, made_keys, reads_as_update
-from attic.store.text import one_line
+from attic.text.plain import one_line
 
 
 def with_hook_recorded(note: Note, document: Document, *, renew: bool) -> Document:

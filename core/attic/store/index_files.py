@@ -8,10 +8,10 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from attic.errors import StorageError
-from attic.store.files import read_text
+from attic.files import read_text
 from attic.store.layout import DECISIONS, INDEX, Store
 from attic.store.note import Note
-from attic.store.text import one_line
+from attic.text.plain import one_line
 
 # In each pair of alternatives the first is the quick one, and the second takes any file name.
 _INDEX_LINE = re.compile(

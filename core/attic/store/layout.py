@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from attic.errors import NotFound, StorageError, storage_errors
-from attic.settings import Settings, cache_home
+from attic.git.repository import Repository, find_repository
 from attic.store.naming import legacy_slug
-from attic.store.repository import Repository, find_repository
+from attic.user.settings import Settings, cache_home
 
 if TYPE_CHECKING:
     from attic.store.events import Event
@@ -113,7 +113,7 @@ class Store:
             return False
         if not os.path.isdir(self.root):
             return True
-        from attic.store.files import read_text
+        from attic.files import read_text
 
         with storage_errors(f"read {self.root}"):
             names = {name for name in os.listdir(self.root) if not name.startswith(".")}
@@ -138,7 +138,7 @@ def cache_of(project: Path, settings: Settings) -> Path:
 
 
 def name_by_path(label: str, path: Path) -> str:
-    from attic.store.files import digest
+    from attic.files import digest
 
     return f"{legacy_slug(label)[:30] or 'project'}-{digest(os.fsencode(path))}"
 

@@ -6,11 +6,11 @@ import os
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
-from attic.store import text
-from attic.store.files import INDEX_LIMIT, not_text, read_bytes, write_atomic
+from attic.files import INDEX_LIMIT, not_text, read_bytes, write_atomic
 from attic.store.index_files import lines_for, parse_index_line
 from attic.store.layout import DECISIONS, DECISIONS_HEADING, INDEX, INDEX_HEADING, Store
 from attic.store.locking import StoreLock
+from attic.text import plain
 
 HEADINGS = {INDEX: INDEX_HEADING, DECISIONS: DECISIONS_HEADING}
 # Past this many changes, parsing every line once beats searching for each.
@@ -23,12 +23,12 @@ def rewrite(store: Store, lock: StoreLock, name: str, change: Callable[[str], st
     with lock.legacy(name):
         data = read_bytes(path, INDEX_LIMIT) or b""
         try:
-            source = text.decode(data)[0].removeprefix(text.BOM)
+            source = plain.decode(data)[0].removeprefix(plain.BOM)
         except ValueError as error:
             raise not_text(path, error) from None
-        old = text.unix_lines(source) if source.strip() else f"{HEADINGS[name]}\n\n"
+        old = plain.unix_lines(source) if source.strip() else f"{HEADINGS[name]}\n\n"
         new = change(old if old.endswith("\n") else old + "\n")
-        if (end := text.line_end(source)) != "\n":
+        if (end := plain.line_end(source)) != "\n":
             new = new.replace("\n", end)
         if (encoded := new.encode()) != data:
             write_atomic(path, encoded)
@@ -64,7 +64,7 @@ def _places(index: str, slugs: Mapping[str, object]) -> list[tuple[int, int, str
             (start, end, slug) for slug in slugs for start, end, _ in lines_for(index, slug)
         )
     places, start = [], 0
-    for line in text.split_lines(index):
+    for line in plain.split_lines(index):
         if (entry := parse_index_line(line)) and entry.slug in slugs:
             places.append((start, start + len(line), entry.slug))
         start += len(line)

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from attic.errors import StoreBusy
-from attic.store.files import write_atomic
+from attic.files import write_atomic
 from attic.store.layout import LOCAL, Store
 
 LEGACY_LOCK_SECONDS = 10

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from itertools import count
 
-from attic.store.text import one_line
+from attic.text.plain import one_line
 
 SLUG_LENGTH = 60
 HOOK_LENGTH = 100

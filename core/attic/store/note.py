@@ -7,7 +7,6 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from attic.store.dates import read_date
 from attic.store.header_values import Value
 from attic.store.naming import HANDLE_PREFIX, make_hook
 from attic.store.note_hooks import (
@@ -19,7 +18,8 @@ from attic.store.note_hooks import (
     reads_as_update,
     still_opens,
 )
-from attic.store.text import counted, one_line
+from attic.text.dates import read_date
+from attic.text.plain import counted, one_line
 
 KINDS = ("finding", "decision", "plan", "output", "note")
 TYPES = ("finding", "decision", "note", "failed-approach", "workaround")

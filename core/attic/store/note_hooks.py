@@ -112,7 +112,7 @@ def _first_text(body: str) -> str:
 
 def _prose(text: str) -> str:
     """Failing any, the headings, tables and code."""
-    from attic.markup.blocks import blocks
+    from attic.text.markdown.blocks import blocks
 
     prose, other, size = [], [], 0
     for block in blocks(re.sub(r"(?s)\A\s*<!--.*?-->", "", text)):

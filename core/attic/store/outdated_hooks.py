@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from attic.store.layout import ITEMS, Store
-from attic.store.tables import read_table, write_table
+from attic.user.tables import read_table, write_table
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Mapping

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from attic.errors import NotFound, StorageError, storage_errors
+from attic.files import digest, not_text, read_bytes
 from attic.stamps import Stamp, file_stamp
 from attic.store.document import Document
-from attic.store.files import digest, not_text, read_bytes
 from attic.store.index_files import listed_hook, listed_hooks
 from attic.store.layout import ARCHIVE, ITEMS, Store
 from attic.store.naming import HANDLE_PREFIX, legacy_slug, slugify

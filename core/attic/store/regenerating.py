@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from attic.store.files import read_text, write_atomic
+from attic.files import read_text, write_atomic
 from attic.store.index_files import (
     decision_line,
     decision_parts,
@@ -19,7 +19,7 @@ from attic.store.listing_writes import rewrite, with_appended
 from attic.store.locking import StoreLock, local_folder
 from attic.store.note import Note
 from attic.store.reading import read_notes
-from attic.store.text import one_line
+from attic.text.plain import one_line
 
 # Decisions about notes that this branch does not have. They return with their notes.
 _SET_ASIDE = "decisions-elsewhere"

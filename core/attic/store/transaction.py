@@ -15,12 +15,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from attic.errors import AtticError, InvalidInput, StaleEdit, describe_os_error, storage_errors
+from attic.files import MEGABYTE, NOTE_LIMIT, not_text, read_bytes, sync_folder, write_atomic
 from attic.store import history
-from attic.store.dates import day_of
 from attic.store.derived import is_behind
 from attic.store.document import Document
 from attic.store.events import Event, Step, Version
-from attic.store.files import MEGABYTE, NOTE_LIMIT, not_text, read_bytes, sync_folder, write_atomic
 from attic.store.header_values import Value
 from attic.store.hook_writes import (
     reasons_reworded,
@@ -34,6 +33,7 @@ from attic.store.listing_writes import HEADINGS, rewrite, with_appended, with_li
 from attic.store.locking import StoreLock, store_lock
 from attic.store.note import Note, slug_of
 from attic.store.reading import FolderNames, find_key, parse_note, read_data, require_key
+from attic.text.dates import day_of
 
 
 @dataclass(frozen=True, slots=True)

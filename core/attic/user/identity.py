@@ -8,8 +8,8 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from attic.git.repository import is_confirmed
 from attic.stamps import file_stamp
-from attic.store.repository import is_confirmed
 from attic.user.birth import inode_of
 from attic.user.owners import Claimant, Owner, projects_home, read_owners
 

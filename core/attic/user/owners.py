@@ -15,9 +15,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from attic.settings import Settings, data_home
-from attic.store.tables import read_table, write_table
 from attic.user.birth import Birth, birth_of
+from attic.user.settings import Settings, data_home
+from attic.user.tables import read_table, write_table
 
 FILE = "owners.json"
 FORMAT = 1

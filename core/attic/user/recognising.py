@@ -13,15 +13,15 @@ from itertools import count
 from pathlib import Path
 
 from attic.errors import AtticError
-from attic.private import make_private_folder
+from attic.files import digest
 from attic.store import history
-from attic.store.files import digest
 from attic.store.layout import Store, cache_of
 from attic.store.locking import local_folder, os_lock
 from attic.user import upgrade
 from attic.user.birth import Birth, birth_of, find_near, inode_of
 from attic.user.identity import Identity
 from attic.user.owners import Claimant, Owner, Stay, projects_home, read_owners, write_owners
+from attic.user.private import make_private_folder
 
 _MOST_GONE = 200
 _MOST_STAYS = 50

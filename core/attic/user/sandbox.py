@@ -6,7 +6,7 @@ import json
 from contextlib import suppress
 
 from attic.errors import StorageError
-from attic.store.files import digest, read_bytes, write_atomic
+from attic.files import digest, read_bytes, write_atomic
 from attic.store.layout import Store
 from attic.user.birth import birth_of
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from contextlib import suppress
 from pathlib import Path
 
-from attic.settings import Settings, data_home
-from attic.store.tables import read_table, write_table
+from attic.user.settings import Settings, data_home
+from attic.user.tables import read_table, write_table
 
 FORMAT = 1
 MOST_KEPT = 20

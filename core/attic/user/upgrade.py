@@ -9,14 +9,14 @@ from itertools import islice
 from pathlib import Path
 
 from attic.errors import StorageError
-from attic.private import make_private_folder
+from attic.files import read_bytes
+from attic.git.repository import was_cloned, worktree_tops
 from attic.store import history
 from attic.store.events import Event
-from attic.store.files import read_bytes
 from attic.store.layout import FOLDER, LOCAL, Store, name_by_path
-from attic.store.repository import was_cloned, worktree_tops
 from attic.user.birth import birth_of
 from attic.user.owners import FILE, Claimant, Stay, projects_home, read_owners
+from attic.user.private import make_private_folder
 
 _MOST_READ = 50
 _CLOCK_TICK_NS = 2 * 10**9

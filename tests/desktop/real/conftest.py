@@ -3,8 +3,8 @@ import sys
 import pytest
 
 from attic import Settings
-from attic.preferences import remember_project
-from attic.settings import data_home
+from attic.user.preferences import remember_project
+from attic.user.settings import data_home
 
 collect_ignore_glob = [] if sys.platform == "linux" else ["*"]
 

@@ -15,7 +15,7 @@ from jeepney.io.blocking import open_dbus_connection
 from Xlib import X, display, error
 
 from attic import Settings
-from attic.settings import data_home
+from attic.user.settings import data_home
 from tests.support import ATTIC
 
 DESKTOP = f"{ATTIC}-desktop"

@@ -5,10 +5,10 @@ from contextlib import closing
 import pytest
 
 from attic import Settings
-from attic.integration.desktop import this_desktop
-from attic_app.desktop.capture.popup import TITLE as POPUP
-from attic_app.desktop.shortcuts.global_shortcut import GlobalShortcut
-from attic_app.desktop.shortcuts.portal import PortalBackend
+from attic.user.launching.desktop import this_desktop
+from attic_app.desktop.system.capture.popup import TITLE as POPUP
+from attic_app.desktop.system.shortcuts.global_shortcut import GlobalShortcut
+from attic_app.desktop.system.shortcuts.portal import PortalBackend
 from tests.desktop.real.portal import Portal
 from tests.desktop.real.session import DESKTOP, wait_for
 

@@ -3,10 +3,10 @@
 from Xlib import XK, X
 
 from attic import Settings
-from attic.integration.launcher import APP_ID
-from attic_app.desktop.capture.popup import TITLE as POPUP
-from attic_app.desktop.saved_state import load_state
-from attic_app.desktop.tray.closing import TITLE as QUESTION
+from attic.user.launching.launcher import APP_ID
+from attic_app.desktop.runtime.saved_state import load_state
+from attic_app.desktop.system.capture.popup import TITLE as POPUP
+from attic_app.desktop.system.tray.closing import TITLE as QUESTION
 from tests.desktop.real.session import DESKTOP, PATIENCE, wait_for
 
 WINDOW = "repo — Attic"

@@ -7,8 +7,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from attic import Settings
-from attic_app.desktop.services import Services
-from attic_app.desktop.window import MainWindow
+from attic_app.desktop.runtime.services import Services
+from attic_app.desktop.shell.window import MainWindow
 from tests.support import Project
 
 POOL = "def pool_size():\n    return 10\n"

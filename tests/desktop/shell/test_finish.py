@@ -16,11 +16,11 @@ from PySide6.QtWidgets import (
 )
 
 from attic import Settings
-from attic.browsing.figures import Figures
-from attic.preferences import load_preferences
-from attic_app.desktop.actions import key_sequences
-from attic_app.desktop.errors import log_path
-from attic_app.desktop.pages import DESTINATIONS
+from attic.actions.browsing.figures import Figures
+from attic.user.preferences import load_preferences
+from attic_app.desktop.shell.actions import key_sequences
+from attic_app.desktop.shell.errors import log_path
+from attic_app.desktop.shell.views import DESTINATIONS
 from tests.fake_tokens import token
 
 

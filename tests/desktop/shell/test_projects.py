@@ -7,8 +7,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from attic import Settings
-from attic.preferences import load_preferences
-from attic.settings import data_home
+from attic.user.preferences import load_preferences
+from attic.user.settings import data_home
 from tests.support import Project
 
 

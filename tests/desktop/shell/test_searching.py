@@ -1,4 +1,4 @@
-from attic_app.desktop.library.project import FEW
+from attic_app.desktop.model.project import FEW
 from tests.support import Project
 
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from attic_app.desktop import keyboard
+from attic_app.desktop.shell import keyboard
 from attic_app.desktop.widgets import veil
 from tests.support import Project
 

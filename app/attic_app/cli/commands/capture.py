@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
-from attic.capture.places import INBOX, Places
+from attic.actions.capture.places import INBOX, Places
 from attic.errors import InvalidInput
-from attic.preferences import load_preferences
+from attic.user.preferences import load_preferences
 from attic_app.cli.bodies import piped_body
 from attic_app.cli.session import Session, command, complete_slug, force_option
 from attic_app.cli.terminal import Styled
@@ -29,7 +29,7 @@ def capture(session: Session, words: tuple[str, ...], append: str | None, force:
     todo: route it; with none of them it waits in the inbox. Outside a project it goes to your
     personal attic. With no TEXT, or with - after it, the text is read from standard input.
     """
-    from attic.capture import saving
+    from attic.actions.capture import saving
 
     typed = " ".join(word for word in words if word != "-")
     piped = piped_body() if "-" in words or not typed.strip() else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import click
 
 from attic.errors import InvalidInput
-from attic.integration.desktop import this_desktop
+from attic.user.launching.desktop import this_desktop
 from attic_app.cli.session import Session, command
 from attic_app.cli.terminal import Styled
 

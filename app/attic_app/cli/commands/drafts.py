@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import click
 
-from attic.drafts import deciding
-from attic.drafts.pending import Draft, as_draft, damaged, find_damaged, find_draft, pending
+from attic.actions.drafts import deciding
+from attic.actions.drafts.pending import Draft, as_draft, damaged, find_damaged, find_draft, pending
 from attic.errors import AtticError, StaleEdit
 from attic_app.cli.session import Session, command
 from attic_app.cli.terminal import Styled, iso_time, local_time

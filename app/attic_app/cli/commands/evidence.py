@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from attic.store.dates import day_of
+from attic.text.dates import day_of
 from attic_app.cli.session import Session, command, complete_slug
 from attic_app.cli.terminal import Styled, Terminal
 from attic_app.cli.verdicts import badge
 
 if TYPE_CHECKING:
-    from attic.freshness.showing import Shown
+    from attic.freshness.explain.showing import Shown
 
 _DIFF_STYLES = {"+": "good", "-": "danger", "@": "name"}
 
@@ -21,8 +21,8 @@ _DIFF_STYLES = {"+": "good", "-": "danger", "@": "name"}
 @click.argument("name", metavar="SLUG", shell_complete=complete_slug)
 def diff(session: Session, name: str) -> None:
     """Show what changed in the code that a note cites, and who changed it."""
+    from attic.freshness.explain.showing import show
     from attic.freshness.reply import shown_json, verdict_json
-    from attic.freshness.showing import show
 
     note = session.attic.note(name)
     (verdict,) = session.attic.judge([note])
@@ -60,7 +60,7 @@ def _print_shown(out: Terminal, shown: Shown) -> None:
 @click.argument("place", metavar="PATH[:LINE]", type=click.Path(readable=False))
 def about(session: Session, place: str) -> None:
     """List the notes that cite a file, a folder, a line or a symbol."""
-    from attic.freshness.about import about as notes_about
+    from attic.actions.about import about as notes_about
     from attic.freshness.reply import item_json
 
     items = notes_about(session.store, place, base=session.base)

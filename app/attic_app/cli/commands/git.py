@@ -12,7 +12,7 @@ from attic_app.cli.session import EXIT_CHECK_FAILED, Session, command, print_jso
 from attic_app.cli.terminal import Styled
 
 if TYPE_CHECKING:
-    from attic.teams.report import Setup
+    from attic.sharing.report import Setup
 
 
 @click.group("git", invoke_without_command=True, epilog="\b\nExamples:\n  attic git setup")
@@ -45,7 +45,7 @@ def setup(
     session: Session, derived_index: bool, workflow: bool, install_from: str | None, remove: bool
 ) -> None:
     """Install the merge driver and the commit check. Run it once in each clone."""
-    from attic.teams import setup as teams
+    from attic.sharing import setup as teams
 
     if remove and (derived_index or workflow or install_from):
         raise click.UsageError("--remove takes out everything, so give it alone.")
@@ -80,9 +80,9 @@ def _report(session: Session, done: Setup, unchanged: str) -> None:
 @command("attic git check")
 def check(session: Session) -> int | None:
     """Check the staged notes, as the pre-commit hook does. Exits 3 on a new error."""
-    from attic.health.problem import INDEX_CODES
+    from attic.actions.health.problem import INDEX_CODES
     from attic.replies import problem as problem_json
-    from attic.teams.staged import check_staged
+    from attic.sharing.staged import check_staged
 
     found = check_staged(_store_here(session))
     if session.json:
@@ -109,7 +109,7 @@ def check(session: Session) -> int | None:
 @click.argument("path")
 def merge(session: Session, base: Path, ours: Path, theirs: Path, path: str) -> int | None:
     """The merge driver, which git runs. Writes over OURS; exits 3 on a conflict."""
-    from attic.teams.driver import merge_files
+    from attic.sharing.driver import merge_files
 
     clean = merge_files(base, ours, theirs, path)
     session.reply({"clean": clean})
@@ -119,7 +119,7 @@ def merge(session: Session, base: Path, ours: Path, theirs: Path, path: str) -> 
 @command("attic git refresh")
 def refresh(session: Session) -> None:
     """Update a derived index, as the hooks do after a pull or checkout."""
-    from attic.teams import setup as teams
+    from attic.sharing import setup as teams
 
     teams.refresh(_store_here(session))
     session.reply({})

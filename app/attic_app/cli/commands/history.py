@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import click
 
+from attic.actions import versions
+from attic.actions.redact import redact
 from attic.errors import InvalidInput
-from attic.operations import versions
-from attic.operations.redact import redact
-from attic.store.text import counted
+from attic.text.plain import counted
 from attic_app.cli.session import Session, command, complete_slug
 from attic_app.cli.terminal import Styled, iso_time, local_time
 

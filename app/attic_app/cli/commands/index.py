@@ -5,8 +5,8 @@ from __future__ import annotations
 import click
 
 from attic import replies
-from attic.operations.index import Index
-from attic.store.text import counted
+from attic.actions.index import Index
+from attic.text.plain import counted
 from attic_app.cli.session import Session, command, print_json_text
 from attic_app.cli.terminal import Styled, Terminal
 

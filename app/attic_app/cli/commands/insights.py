@@ -8,7 +8,7 @@ import click
 
 from attic import replies
 from attic.errors import InvalidInput
-from attic.store.text import counted
+from attic.text.plain import counted
 from attic_app.cli.session import Session, command
 from attic_app.cli.terminal import Styled, Terminal
 

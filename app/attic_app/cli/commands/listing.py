@@ -8,11 +8,11 @@ from typing import Any
 
 import click
 
+from attic.actions.listing import select_notes
 from attic.freshness.verdict import Verdict
-from attic.operations.listing import select_notes
 from attic.search.query import Query
 from attic.store.note import KINDS, TYPES, Note
-from attic.store.text import counted, shortened
+from attic.text.plain import counted, shortened
 from attic_app.cli.session import Session, command
 from attic_app.cli.terminal import Styled, Terminal
 

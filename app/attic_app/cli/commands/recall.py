@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import click
 
-from attic import replies, usage
-from attic.operations.recall import Recalled, trust_line
+from attic import replies
+from attic.actions.recall import Recalled, trust_line
+from attic.user import usage
 from attic_app.cli.session import Session, command, complete_slug
 from attic_app.cli.terminal import Styled, Terminal
 
@@ -34,7 +35,7 @@ def _show(out: Terminal, found: Recalled) -> None:
         badge = [Styled(verdict.label, verdict.tone), Styled(" · ", "muted")] if verdict else []
         out.line(*badge, Styled(trust, "muted"))
     if note.files:
-        from attic.freshness.citing import citations_of
+        from attic.freshness.anchors.recording import citations_of
 
         cited = citations_of(note)
         more = len(cited) - MOST_FILES_SHOWN

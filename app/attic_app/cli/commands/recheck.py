@@ -8,10 +8,10 @@ from dataclasses import asdict, replace
 
 import click
 
-from attic.preferences import change_preferences, load_preferences
 from attic.recheck.agent import Agent
 from attic.recheck.case import obstacle, prepare
 from attic.recheck.running import FAILED, Outcome, candidates, limits_of, recheck
+from attic.user.preferences import change_preferences, load_preferences
 from attic_app.cli.session import EXIT_USAGE, Session, command, complete_slug
 from attic_app.cli.terminal import Styled
 

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 import click
 
 from attic.errors import InvalidInput
-from attic.store.text import counted
+from attic.text.plain import counted
 from attic_app.cli.session import EXIT_CHECK_FAILED, Session, command
 from attic_app.cli.terminal import Styled
 from attic_app.cli.verdicts import badge
 
 if TYPE_CHECKING:
-    from attic.freshness.review import Review
+    from attic.actions.review import Review
 
 
 @command(
@@ -84,7 +84,7 @@ def _summary(found: Review, since: str | None) -> str:
 
 
 def _annotate(session: Session, found: Review) -> None:
-    from attic.freshness.annotations import annotate
+    from attic.freshness.explain.annotations import annotate
 
     for each in annotate(session.store, found):
         place = f"file={_property(each.path)},line={each.line},title={_property(each.title)}"

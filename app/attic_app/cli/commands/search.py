@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from attic.store.text import counted
+from attic.text.plain import counted
 from attic_app.cli.session import Session, command, complete_slug
 from attic_app.cli.terminal import Styled
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 
 from attic.errors import NotFound
-from attic.facade import Attic
-from attic.preferences import forget_project, load_preferences, remember_project
+from attic.project import Attic
+from attic.user.preferences import forget_project, load_preferences, remember_project
 from attic_app.cli.session import COMPLETION_VARIABLE, Session, command
 from attic_app.cli.terminal import Styled
 
@@ -28,7 +28,7 @@ def init(session: Session) -> None:
 @click.argument("folder", metavar="DIR", type=_FOLDER)
 def demo(session: Session, folder: Path) -> None:
     """Build a small git repository with notes in every state."""
-    from attic.demo import DEMO_TOUR, build_demo
+    from attic.actions.demo import DEMO_TOUR, build_demo
 
     project = build_demo(session.base / folder, session.settings).project
     session.reply({"project": str(project)}, "Built the demo in ", Styled(str(project), "name"))

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from attic.store.note import KINDS, TYPES
-from attic.store.text import counted
+from attic.text.plain import counted
 from attic_app.cli.session import Session, command
 from attic_app.cli.terminal import Styled, Terminal
 
 if TYPE_CHECKING:
-    from attic.importers.plan import Plan, Planned
+    from attic.importing.plan import Plan, Planned
 
 _MOST_LISTED = 30
 _MOST_ATTACHMENTS = 5
@@ -39,8 +39,8 @@ def import_notes(session: Session, path: str | None, dry_run: bool, everything: 
     records, an Obsidian vault or any markdown. It is left as it is, and importing it again brings
     in what changed. With no PATH, lists the folders that this project could import.
     """
-    from attic.importers.applying import apply_import
-    from attic.importers.planning import plan_import
+    from attic.importing.applying import apply_import
+    from attic.importing.planning import plan_import
 
     if not path:
         _offer(session)
@@ -61,7 +61,7 @@ def import_notes(session: Session, path: str | None, dry_run: bool, everything: 
 
 
 def _offer(session: Session) -> None:
-    from attic.importers.offers import find_offers
+    from attic.importing.offers import find_offers
 
     offers = find_offers(session.store, declined_too=True)
     if session.json:
@@ -78,7 +78,7 @@ def _offer(session: Session) -> None:
 
 
 def _plan_json(plan: Plan) -> dict[str, object]:
-    from attic.importers.plan import ADDED, RESTORED, UNCHANGED, UPDATED
+    from attic.importing.plan import ADDED, RESTORED, UNCHANGED, UPDATED
 
     counts = {outcome: plan.number(outcome) for outcome in (ADDED, UPDATED, RESTORED, UNCHANGED)}
     return {
@@ -90,7 +90,7 @@ def _plan_json(plan: Plan) -> dict[str, object]:
 
 
 def _note_json(planned: Planned) -> dict[str, object]:
-    from attic.freshness.citing import citations_of
+    from attic.freshness.anchors.recording import citations_of
 
     own = ("source", "format", "outcome", "baseline")
     return {
@@ -189,7 +189,7 @@ def export(
 
     QUERY is as for `attic search`. Without one, every live note is written, newest first.
     """
-    from attic import exporting
+    from attic.actions import export as exporting
     from attic.search.query import Query
 
     query = Query.of(" ".join(words), archived=None if everything else False, **filters)

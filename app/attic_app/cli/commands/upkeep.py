@@ -7,13 +7,13 @@ from collections.abc import Sequence
 import click
 
 from attic import replies
-from attic.health import doctor
-from attic.health.problem import Problem
-from attic.health.validate import validate
-from attic.operations.prune import prune
-from attic.operations.rebuild import rebuild
+from attic.actions.health import doctor
+from attic.actions.health.problem import Problem
+from attic.actions.health.validate import validate
+from attic.actions.prune import prune
+from attic.actions.rebuild import rebuild
 from attic.store.note import KINDS
-from attic.store.text import counted
+from attic.text.plain import counted
 from attic_app.cli.problems import show_problems
 from attic_app.cli.session import EXIT_CHECK_FAILED, Session, command
 from attic_app.cli.terminal import Styled
@@ -31,7 +31,7 @@ def validate_store(session: Session) -> int:
 @click.option("--fix", is_flag=True, help="Make the repairs that lose nothing.")
 def examine(session: Session, fix: bool) -> int:
     """Validate, look for twins, leftovers and a lost commit check, and repair."""
-    from attic.teams.checkup import check_problems
+    from attic.sharing.checkup import check_problems
 
     with session.err.progress("Checking") as progress:
         problems: Sequence[Problem] = doctor.examine(session.store, progress)

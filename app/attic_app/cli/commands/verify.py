@@ -44,7 +44,7 @@ def verify(
     session: Session, name: str | None, slug: str | None, files: tuple[str, ...], **how: Any
 ) -> None:
     """Record that a note holds for the code as it is now, or that it does not."""
-    from attic.freshness import verify as verifying
+    from attic.actions import verify as verifying
     from attic.freshness.reply import verified_json
 
     if not (name := name or slug) or slug not in (None, name):
@@ -74,8 +74,8 @@ def cite(
     force: bool,
 ) -> None:
     """Narrow or repair what a note cites, without verifying it."""
-    from attic.freshness import cite as citing
-    from attic.freshness.citing import citations_of
+    from attic.actions import cite as citing
+    from attic.freshness.anchors.recording import citations_of
     from attic.freshness.reply import verdict_json
 
     if suggest and (add or remove):
@@ -103,7 +103,7 @@ def cite(
 
 
 def _suggestions(session: Session, name: str) -> list[dict[str, object]]:
-    from attic.freshness.suggesting import suggest
+    from attic.freshness.anchors.suggesting import suggest
 
     note = session.attic.note(name)
     found = suggest(session.store, note)

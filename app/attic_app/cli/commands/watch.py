@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from attic.preferences import load_preferences
-from attic.store.text import counted
+from attic.text.plain import counted
+from attic.user.preferences import load_preferences
 from attic_app.cli.session import Session, command, print_json
 from attic_app.cli.terminal import Styled
 
 if TYPE_CHECKING:
-    from attic.alerts.news import Alert, Attention, Event
+    from attic.actions.alerts.news import Alert, Attention, Event
 
 # Windows delivers Ctrl+C only between waits.
 _WAIT_SECONDS = 1.0 if sys.platform == "win32" else None
@@ -29,8 +29,8 @@ def watch(session: Session) -> None:
     It follows this project and every one that `attic projects` lists; with --cwd, that project
     alone. With --json, each event is one line.
     """
-    from attic.alerts.monitor import Monitor
-    from attic.alerts.news import Alert, Attention
+    from attic.actions.alerts.monitor import Monitor
+    from attic.actions.alerts.news import Alert, Attention
 
     alone = bool(click.get_current_context().params["cwd"])
     store = session.store

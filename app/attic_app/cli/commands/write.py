@@ -135,7 +135,7 @@ def edit(
 
 
 def _edit_by_hand(session: Session, name: str, version: str | None, force: bool) -> None:
-    from attic.operations.edit import edit_source, read_source
+    from attic.actions.edit import edit_source, read_source
 
     note, source = read_source(session.store, name)
 

@@ -19,11 +19,11 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
-from attic.browsing.jumping import best_named
-from attic_app.desktop.theme.theme import Theme
+from attic.text.matching import best_named
 from attic_app.desktop.widgets.badge import Glyph
 from attic_app.desktop.widgets.basics import column, frame, label, row, rule
 from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
+from attic_app.desktop.widgets.theme.theme import Theme
 
 _WIDTH, _ROWS_IN_SIGHT, _MOST_CHOICES = 600, 9, 200
 _STEPS = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1, Qt.Key.Key_Tab: 1, Qt.Key.Key_Backtab: -1}

@@ -8,7 +8,7 @@ from pathlib import Path
 from attic.agents.connecting.plan import Plan, Step
 from attic.agents.connecting.targets import TARGETS, Target
 from attic.errors import AtticError, InvalidInput, storage_errors
-from attic.settings import Settings
+from attic.user.settings import Settings
 
 CONNECTED, OUTDATED, ABSENT, UNREADABLE = "connected", "outdated", "absent", "unreadable"
 

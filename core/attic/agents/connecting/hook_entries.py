@@ -7,13 +7,13 @@ import shlex
 from pathlib import Path
 from typing import Any
 
-from attic.agents import hooks, rivals
+from attic.agents import hooks, other_installs
 from attic.agents.connecting.json_config import JsonConfig
 from attic.agents.connecting.plan import Plan
 
 _TOOLS = {
-    rivals.CLAUDE: "Read|Edit|MultiEdit|Write|NotebookEdit|Bash",
-    rivals.CODEX: "Bash|apply_patch",
+    other_installs.CLAUDE: "Read|Edit|MultiEdit|Write|NotebookEdit|Bash",
+    other_installs.CODEX: "Bash|apply_patch",
 }
 _TIMEOUT_SECONDS = 30
 
@@ -21,7 +21,7 @@ _TIMEOUT_SECONDS = 30
 def set_hooks(plan: Plan, agent: str, *, beside_plugin: bool) -> bool:
     """Returns whether that changes anything. The 1.6 plugin leaves us only the hook it lacks."""
     project = str(plan.project) if plan.project else None
-    config = JsonConfig(plan, Path(rivals.hooks_file(agent, project)))
+    config = JsonConfig(plan, Path(other_installs.hooks_file(agent, project)))
     was_there = any(_ours(config, event) for event in hooks.EVENTS)
     for event, name in hooks.EVENTS.items():
         wanted = not plan.removing and (event == hooks.POST_TOOL_USE or not beside_plugin)
@@ -56,7 +56,7 @@ def _handler(plan: Plan, agent: str, event: str) -> dict[str, Any]:
     else:
         command = f"{shlex.quote(attic)} {arguments} 2>/dev/null || true"
     handler = {"type": "command", "command": command, "timeout": _TIMEOUT_SECONDS}
-    if agent == rivals.CODEX:
+    if agent == other_installs.CODEX:
         handler["commandWindows"] = f'cmd /d /s /c ""{attic}" {arguments} 2>nul & exit 0"'
     return handler
 

@@ -9,7 +9,7 @@ import json
 import re
 from typing import Any, NamedTuple
 
-from attic.store.text import BOM, line_end
+from attic.text.plain import BOM, line_end
 
 Pointer = tuple[str | int, ...]
 _GAP = re.compile(rf"(?>(?:[\s{BOM}]++|//[^\r\n]*+|/\*.*?\*/)*)", re.DOTALL)

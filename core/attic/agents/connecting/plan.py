@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from attic.errors import StorageError, storage_errors
-from attic.programs import own_program
-from attic.settings import Settings, data_home
-from attic.store.files import INDEX_LIMIT, not_text, read_bytes, write_atomic
-from attic.store.text import decode, encode
+from attic.files import INDEX_LIMIT, not_text, read_bytes, write_atomic
+from attic.text.plain import decode, encode
+from attic.user.programs import own_program
+from attic.user.settings import Settings, data_home
 
 _RECEIPT_FORMAT = 1
 

@@ -12,7 +12,7 @@ from typing import Any
 from attic.agents.connecting.json_config import JsonConfig
 from attic.agents.connecting.plan import Plan
 from attic.errors import StorageError
-from attic.store.text import BOM, line_end
+from attic.text.plain import BOM, line_end
 
 NAME = "attic"
 _WHAT = "the MCP server"

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from attic import __version__
 from attic.agents.connecting.plan import Plan
-from attic.store.files import digest
-from attic.store.text import counted
+from attic.files import digest
+from attic.text.plain import counted
 
 MANIFEST = ".installed.json"
 _FORMAT = 1

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from attic.agents import rivals
+from attic.agents import other_installs
 from attic.agents.connecting.hook_entries import set_hooks
 from attic.agents.connecting.plan import Plan
 from attic.agents.connecting.server_entries import NAME, set_json_server, set_toml_server
@@ -24,16 +24,18 @@ class Target(NamedTuple):
 
 
 def _claude(plan: Plan) -> None:
-    folder, _ = _hooks_and_skills(plan, rivals.CLAUDE, None)
+    folder, _ = _hooks_and_skills(plan, other_installs.CLAUDE, None)
     own = (folder if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()) / ".claude.json"
     path = plan.project / ".mcp.json" if plan.project else own
-    set_json_server(plan, path, {"type": "stdio", **_server(plan, rivals.CLAUDE)}, ("mcpServers",))
+    set_json_server(
+        plan, path, {"type": "stdio", **_server(plan, other_installs.CLAUDE)}, ("mcpServers",)
+    )
 
 
 def _codex(plan: Plan) -> None:
     skills = (plan.project or Path.home()) / ".agents" / "skills"
-    folder, new_hooks = _hooks_and_skills(plan, rivals.CODEX, skills)
-    set_toml_server(plan, folder / "config.toml", _server(plan, rivals.CODEX))
+    folder, new_hooks = _hooks_and_skills(plan, other_installs.CODEX, skills)
+    set_toml_server(plan, folder / "config.toml", _server(plan, other_installs.CODEX))
     if new_hooks and not plan.removing:
         plan.notices.append("Codex skips these hooks until you trust them: type /hooks there.")
 
@@ -57,7 +59,7 @@ def _opencode(plan: Plan) -> None:
 
 
 def _browser(plan: Plan) -> None:
-    from attic.clipping import extension
+    from attic.clipper import extension
 
     if plan.project:
         raise InvalidInput("The clipper serves every project, so leave out --project.")
@@ -72,8 +74,8 @@ def _browser(plan: Plan) -> None:
 def _hooks_and_skills(plan: Plan, agent: str, skills: Path | None) -> tuple[Path, bool]:
     """Returns the agent's folder, and whether its hooks change."""
     project = str(plan.project) if plan.project else None
-    folder = Path(rivals.config_folder(agent, project))
-    plugin = rivals.legacy_plugin(agent, project)
+    folder = Path(other_installs.config_folder(agent, project))
+    plugin = other_installs.legacy_plugin(agent, project)
     if plugin and not plan.removing:
         plan.notices.append(
             f"The Attic 1.6 plugin is on in {plugin}, so only what it lacks is installed: notes "
@@ -89,8 +91,8 @@ def _server(plan: Plan, agent: str, *more: str) -> dict[str, Any]:
 
 
 TARGETS = (
-    Target(rivals.CLAUDE, "Claude Code", "Hooks, skills and MCP", _claude),
-    Target(rivals.CODEX, "Codex", "Hooks, skills and MCP", _codex),
+    Target(other_installs.CLAUDE, "Claude Code", "Hooks, skills and MCP", _claude),
+    Target(other_installs.CODEX, "Codex", "Hooks, skills and MCP", _codex),
     Target("cursor", "Cursor", "MCP", _cursor),
     Target("opencode", "OpenCode", "MCP", _opencode),
     Target("browser", "The browser", "The clipper", _browser, is_agent=False),

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from attic.store.files import MEGABYTE
+from attic.files import MEGABYTE
 
 Record = dict[str, Any]
 LONGEST_LINE = 32 * MEGABYTE

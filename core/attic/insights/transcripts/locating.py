@@ -10,12 +10,12 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from attic.agents import rivals
+from attic.agents import other_installs
 from attic.agents.claude_projects import LONGEST_NAME, folder_name, projects_folder
+from attic.git.repository import worktree_tops
 from attic.insights.transcripts.activity import CLAUDE, CODEX
 from attic.insights.transcripts.lines import records, table, word
 from attic.store.layout import FOLDER, Store
-from attic.store.repository import worktree_tops
 
 _OPENING_LINES = 50
 # Claude Code makes worktrees here, and removes them while their transcripts stay.
@@ -91,7 +91,7 @@ def _of_claude(places: Places) -> Iterator[Transcript]:
 
 
 def _of_codex(places: Places) -> Iterator[Transcript]:
-    home = Path(rivals.config_folder(rivals.CODEX))
+    home = Path(other_installs.config_folder(other_installs.CODEX))
     for folder in ("sessions", "archived_sessions"):
         for path in _matching(home / folder, "**/rollout*.jsonl"):
             if places.holds(cwd := _cwd_in(path)):

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from attic.agents import digest
+from attic.files import MEGABYTE
 from attic.insights.facts import Facts
 from attic.insights.report import tokens_in
 from attic.insights.transcripts.activity import (
@@ -23,7 +24,6 @@ from attic.insights.transcripts.claude import read_claude
 from attic.insights.transcripts.codex import read_codex
 from attic.insights.transcripts.locating import Places, transcripts
 from attic.insights.transcripts.tally import Call, Conversation, Tally
-from attic.store.files import MEGABYTE
 from attic.store.layout import Store
 
 _READERS = {CLAUDE: read_claude, CODEX: read_codex}

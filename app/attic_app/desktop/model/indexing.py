@@ -1,0 +1,105 @@
+"""Keeps one long-lived searcher in step with the open projects."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from attic.errors import AtticError
+from attic.store.layout import Store
+from attic_app.desktop.model.project import FEW
+from attic_app.desktop.runtime.services import Services
+
+if TYPE_CHECKING:
+    from attic.search.searcher import Searcher
+
+
+class Indexing(QObject):
+    changed = Signal()
+    """Searches may now have other answers."""
+    progressed = Signal(int, int)
+    """Notes done and their total; (0, 0) when a build is over."""
+
+    def __init__(self, services: Services) -> None:
+        super().__init__()
+        self._services, self._background = services, services.background
+        self.stores: list[Store] = []
+        self._searcher: Searcher | None = None
+        self._ready = self._running = self._again = False
+
+    @property
+    def searcher(self) -> Searcher | None:
+        """None until the index has been seen to match the files."""
+        return self._searcher if self._ready else None
+
+    def use(self, stores: Sequence[Store]) -> None:
+        self._background.cancel(self)
+        self.stores, self._searcher = list(stores), None
+        self._ready = self._running = self._again = False
+        self.progressed.emit(0, 0)
+
+    def update(self, store: Store | None = None, keys: Sequence[str] | None = None) -> None:
+        """Take in these notes, or with no keys whatever has changed."""
+        if keys is not None and len(keys) <= FEW and (searcher := self.searcher):
+            work = partial(searcher.refresh_notes, keys, store)
+            self._background.read(work, self._take_effect, self._passed_over)
+        elif self._running:
+            self._again = True
+        elif self.stores:
+            self._running, self._again = True, False
+            look = partial(_refreshed, self._searcher, self.stores)
+            self._background.read(look, self._checked, self._failed, channel=self)
+
+    def _checked(self, outcome: tuple[Searcher, bool]) -> None:
+        from attic.search.searcher import update_index
+
+        self._searcher, complete = outcome
+        if complete:
+            self._finished()
+            return
+        self._background.compute(
+            update_index,
+            self.stores,
+            done=self._built,
+            failed=self._failed,
+            progress=self.progressed.emit,
+            channel=self,
+        )
+
+    def _built(self, _: object) -> None:
+        assert self._searcher
+        # With no limit, for where the cache is unwritable and the worker's index was not kept.
+        work = self._searcher.refresh
+        self._background.read(work, self._finished, self._failed, channel=self)
+
+    def _finished(self, _: object = None) -> None:
+        self._ready, self._running = True, False
+        self.progressed.emit(0, 0)
+        self._take_effect()
+        if self._again:
+            self.update()
+
+    def _take_effect(self, _: object = None) -> None:
+        if self._searcher:
+            self._background.read(self._searcher.warm_up, None, self._passed_over)
+        self.changed.emit()
+
+    def _failed(self, error: Exception) -> None:
+        self._running = False
+        self.progressed.emit(0, 0)
+        self._passed_over(error)
+
+    def _passed_over(self, error: Exception) -> None:
+        # A store that cannot be read says so in its own view.
+        if not isinstance(error, AtticError):
+            self._services.report(error)
+
+
+def _refreshed(searcher: Searcher | None, stores: list[Store]) -> tuple[Searcher, bool]:
+    from attic.search.searcher import Searcher
+
+    searcher = searcher or Searcher(stores)
+    return searcher, searcher.refresh(most=FEW)

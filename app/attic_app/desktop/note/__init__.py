@@ -1,0 +1,1 @@
+"""One note: reading it, editing it and seeing its evidence."""

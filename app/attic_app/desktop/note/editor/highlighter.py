@@ -1,0 +1,89 @@
+"""Colours markdown as it is typed. The marks stay in the text, and recede."""
+
+from __future__ import annotations
+
+import re
+
+from PySide6.QtGui import QColor, QFont, QSyntaxHighlighter, QTextBlock, QTextCharFormat
+
+from attic.store.index_files import is_conflict_marker
+from attic.store.links import HANDLE, WIKI_LINK
+from attic.text.markdown.blocks import FENCE, HEADING, RULE
+from attic_app.desktop.model.lists import start_of
+from attic_app.desktop.note.reader.decoration import qt_length
+from attic_app.desktop.note.reader.look import Look
+
+_LONGEST_LINE = 4000
+_INLINE = re.compile(
+    r"(?P<code>(?<!`)(?P<ticks>`{1,3}+)[^`]{1,300}+(?P=ticks))"
+    rf"|(?P<wiki>{WIKI_LINK})|(?P<bare>{HANDLE}|https?://[^\s<>)\]]++)"
+    r"|(?P<link>\[[^\[\]]{1,300}+\])(?P<address>\([^()\s]{0,2000}+\))"
+    r"|(?P<strong>\*\*[^\s*][^*]{0,300}+\*\*)|(?P<del>~~[^~]{1,300}+~~)"
+    r"|(?P<em>(?<![\w*])\*[^\s*][^*]{0,300}+(?<!\s)\*|(?<!\w)_[^\s_][^_]{0,300}+_(?!\w))"
+)
+_MARK_WIDTHS = {"strong": 2, "del": 2, "em": 1, "wiki": 2, "link": 1, "code": 1}
+
+
+def in_fence(block: QTextBlock) -> bool:
+    return block.previous().userState() > 0
+
+
+class MarkdownHighlighter(QSyntaxHighlighter):
+    """A block's state is 0, or tells the fence that is open after it."""
+
+    look: Look
+
+    def highlightBlock(self, text: str) -> None:
+        self._text = text = text[:_LONGEST_LINE]
+        open_fence, start = max(0, self.previousBlockState()), start_of(text)
+        fence = FENCE.match(text, 0 if open_fence and start.marker else len(start.text))
+        state = len(fence[1] or fence[3]) * 2 + bool(fence[3]) if fence else 0
+        if open_fence or fence:
+            bare = fence and not (fence[2] or fence[4] or "").strip()
+            closes = bare and 0 < open_fence <= state and (state - open_fence) % 2 == 0
+            self.setCurrentBlockState(0 if closes else open_fence or state)
+            styles = ("muted",) if closes or not open_fence else ()
+            self.setFormat(0, self.currentBlock().length(), self.look.letters("code", styles))
+            return
+        self.setCurrentBlockState(0)
+        role = "text"
+        if heading := HEADING.match(text):
+            role = f"h{len(heading[1])}"
+            self._set(0, len(text), self.look.letters(role))
+            self._set(0, heading.end(1), self._faint(role))
+        elif is_conflict_marker(text):
+            self._set(0, len(text), self._faint("code"))
+            return
+        elif RULE.match(text):
+            self._set(0, len(text), self._faint(role))
+        elif text.startswith("|"):
+            self._set(0, len(text), self.look.letters("code"))  # so that columns line up
+            return
+        elif start.quote or start.marker:
+            if start.quote or "x" in start.task.lower():
+                self._set(0, len(text), self.look.letters(role, ("muted",)))
+            self._set(0, len(start.text), self.look.letters(role, ("link",)))
+        for found in _INLINE.finditer(text, len(start.text)):
+            self._inline(found, role)
+
+    def _inline(self, found: re.Match[str], role: str) -> None:
+        kind = next(name for name in (*_MARK_WIDTHS, "bare") if found[name])
+        start, end = found.span(kind)
+        style = "link" if kind in ("wiki", "bare") else kind
+        letters = QTextCharFormat(self.look.letters(role, (style,)))
+        if kind == "code":
+            letters.setBackground(QColor(self.look.chip))
+        self._set(start, end, letters)
+        letters.setForeground(QColor(self.look.tokens.muted))
+        letters.setFontWeight(QFont.Weight.Normal)
+        width = _MARK_WIDTHS.get(kind, 0)
+        self._set(start, start + width, letters)
+        self._set(end - width, found.end(), letters)
+
+    def _faint(self, role: str) -> QTextCharFormat:
+        return self.look.letters(role, ("muted",))
+
+    def _set(self, start: int, end: int, letters: QTextCharFormat) -> None:
+        if not self._text.isascii():
+            start, end = qt_length(self._text[:start]), qt_length(self._text[:end])
+        self.setFormat(start, end - start, letters)

@@ -1,0 +1,82 @@
+"""Enter and Tab in the markdown field."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from PySide6.QtGui import QTextBlock, QTextCursor
+
+from attic_app.desktop.model.lists import Start, lifted, nested, renumbered, start_of
+from attic_app.desktop.note.editor.highlighter import in_fence
+
+_FARTHEST = 500
+
+
+def enter(cursor: QTextCursor, *, same_item: bool = False) -> None:
+    """Go on with the list or quote. On an empty item, leave it."""
+    cursor.removeSelectedText()
+    block = cursor.block()
+    line = block.text()
+    start = start_of(line)
+    if in_fence(block):
+        indent = line[: len(line) - len(line.lstrip(" \t"))]
+        cursor.insertText("\n" + indent[: cursor.positionInBlock()])
+    elif cursor.positionInBlock() < len(start.text):
+        cursor.insertText("\n")
+    elif same_item or line[len(start.text) :].startswith(("```", "~~~")):
+        cursor.insertText(f"\n{start.quote}{start.indent}{' ' * len(start.marker + start.gap)}")
+    elif (start.marker or start.quote) and not line[len(start.text) :].strip():
+        outer = lifted(line, _lines(block, QTextBlock.previous))
+        _restart(block, start, outer)
+        if not outer.text and block.previous().text().strip():
+            cursor.insertText("\n")  # with no blank line, what follows would join the last item
+    else:
+        cursor.insertText(f"\n{(following := start.following()).text}")
+        _renumber(cursor.block(), following)
+
+
+def tab(cursor: QTextCursor, *, back: bool) -> bool:
+    """Nest or lift the selected items, or indent code. False where Tab should move the focus."""
+    document = cursor.document()
+    first = document.findBlock(cursor.selectionStart())
+    last = document.findBlock(max(cursor.selectionStart(), cursor.selectionEnd() - 1))
+    start = start_of(first.text())
+    if in_fence(first):
+        if not (back or cursor.hasSelection()):
+            cursor.insertText("    ")
+            return True
+        shift = -4 if back else 4
+    elif start.marker and (start.indent or not back):
+        moved = (lifted if back else nested)(first.text(), _lines(first, QTextBlock.previous))
+        _restart(first, start, moved)
+        first, shift = first.next(), len(moved.indent) - len(start.indent)
+    else:
+        return False
+    while first.isValid() and first.position() <= last.position():
+        spaces = len(first.text()) - len(first.text().lstrip(" "))
+        _replace_start(first, spaces, " " * max(0, spaces + shift))
+        first = first.next()
+    return True
+
+
+def _renumber(block: QTextBlock, start: Start) -> None:
+    number, document = block.blockNumber(), block.document()
+    for distance, old, new in list(renumbered(start, _lines(block, QTextBlock.next))):
+        _restart(document.findBlockByNumber(number + distance), old, new)
+
+
+def _restart(block: QTextBlock, old: Start, new: Start) -> None:
+    _replace_start(block, len(old.text), new.text)
+
+
+def _replace_start(block: QTextBlock, length: int, text: str) -> None:
+    cursor = QTextCursor(block)
+    cursor.setPosition(block.position() + length, QTextCursor.MoveMode.KeepAnchor)
+    cursor.insertText(text)
+
+
+def _lines(block: QTextBlock, step: Callable[[QTextBlock], QTextBlock]) -> Iterator[str]:
+    for _ in range(_FARTHEST):
+        if not (block := step(block)).isValid():
+            return
+        yield block.text()

@@ -1,0 +1,300 @@
+"""A field for markdown. Usable by itself: `text()`, `set_text()` and the signal `edited`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
+from PySide6.QtGui import (
+    QFontMetricsF,
+    QGuiApplication,
+    QKeyEvent,
+    QPaintEvent,
+    QResizeEvent,
+    QTextBlockFormat,
+    QTextCursor,
+    QTextOption,
+)
+from PySide6.QtWidgets import QTextEdit
+
+from attic.actions.editing.comparing import edits
+from attic.store.note import web_address
+from attic.text.plain import unix_lines
+from attic_app.desktop.model.emphasis import toggled
+from attic_app.desktop.note.editor import list_keys, table_keys
+from attic_app.desktop.note.editor.backdrop import Band, paint_backdrop
+from attic_app.desktop.note.editor.credential_marks import CredentialMarks
+from attic_app.desktop.note.editor.highlighter import MarkdownHighlighter, in_fence
+from attic_app.desktop.note.editor.suggestions import Suggestion, Suggestions, best
+from attic_app.desktop.note.reader.column import Column
+from attic_app.desktop.note.reader.decoration import qt_length, qt_spans
+from attic_app.desktop.note.reader.look import Look
+from attic_app.desktop.runtime.services import Services
+
+# Qt lays a paragraph out whole at each key press, and colours a text whole when it is set.
+MOST_CHARACTERS, MOST_LINES, LONGEST_LINE = 500_000, 10_000, 20_000
+_MOST_COLOURED = 60_000
+_MARGIN = 8
+_OPEN_LINK = re.compile(r"\[\[([^\[\]|#]{0,80})$")
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_CONTROL, _SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
+
+
+def fits(text: str) -> bool:
+    """Whether typing in this text would stay quick."""
+    if len(text) > MOST_CHARACTERS or text.count("\n") > MOST_LINES:
+        return False
+    return max(map(len, text.split("\n"))) <= LONGEST_LINE
+
+
+class MarkdownEdit(QTextEdit):
+    edited = Signal()
+    """The words changed. `textChanged` also fires when only their colours do."""
+
+    def __init__(self, services: Services, *, centred: bool = False) -> None:
+        """`centred` is frameless, in a column as wide as the reader's."""
+        super().__init__()
+        self.services = services
+        self.notes: Callable[[], Iterable[Suggestion]] = tuple
+        """The slugs and titles that `[[` offers."""
+        self.bands: list[Band] = []
+        self.zoom = 0
+        self.look = Look(services.theme)
+        self.credentials = CredentialMarks(self)
+        self.suggestions = Suggestions(self, self._complete_link)
+        self._highlighter = MarkdownHighlighter(self)
+        self._column = Column(self) if centred else None
+        self._marks: dict[str, list[QTextEdit.ExtraSelection]] = {}
+        self._given = self._raw = self._placeholder = ""
+        self._gutter = 0
+        self.setAccessibleName("Note text")
+        self.setAcceptRichText(False)
+        self.setTabChangesFocus(True)
+        self.setCursorWidth(2)
+        self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        if centred:
+            self.setProperty("role", "bare")
+        self.restyle()
+        self.set_text("")
+        self.textChanged.connect(self._text_changed)
+        self.cursorPositionChanged.connect(self.suggestions.hide)
+        services.theme.changed.connect(self.restyle)
+
+    def text(self) -> str:
+        """`toPlainText` would turn no-break spaces into plain ones."""
+        return self._given
+
+    def set_text(self, text: str) -> None:
+        """Starts afresh: no undo, and the cursor at the top."""
+        self.blockSignals(True)
+        self._highlighter.setDocument(None)
+        self.setUndoRedoEnabled(False)
+        self.clear()
+        self._space_lines()
+        QTextCursor(self.document()).insertText(text)
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+        self.setUndoRedoEnabled(True)
+        self._given, self._raw = text, self.document().toRawText()
+        self._colour_if_short()
+        self.blockSignals(False)
+        self.credentials.scan()
+
+    def replace_text(self, text: str) -> None:
+        """As one step of undo, and with the cursor left where it is."""
+        changes = edits(old := self.text(), text)
+        spans = qt_spans(old, (change[:2] for change in changes))
+        whole = QTextCursor(self.document())
+        whole.beginEditBlock()
+        for span, (_, _, new) in reversed(list(zip(spans, changes, strict=True))):
+            self.cursor_over(*span).insertText(new)
+        whole.endEditBlock()
+
+    def cursor_over(self, start: int, end: int) -> QTextCursor:
+        cursor, last = QTextCursor(self.document()), self.document().characterCount() - 1
+        cursor.setPosition(min(start, last))
+        cursor.setPosition(min(end, last), QTextCursor.MoveMode.KeepAnchor)
+        return cursor
+
+    def set_marks(self, name: str, marks: list[QTextEdit.ExtraSelection]) -> None:
+        if marks or self._marks.get(name):
+            self._marks[name] = marks
+            self.setExtraSelections([mark for each in self._marks.values() for mark in each])
+
+    def set_gutter(self, width: int) -> None:
+        self._gutter = width
+        if self._column:
+            self._column.set(self.look.column, overhang=_MARGIN, gutter=width)
+        else:
+            self.setViewportMargins(0, 0, width, 0)
+
+    def restyle(self) -> None:
+        self.look = self._highlighter.look = Look(self.services.theme, self.zoom)
+        self.setFont(self.look.font("text"))
+        self.setTabStopDistance(QFontMetricsF(self.look.font("code")).horizontalAdvance(" ") * 4)
+        self.set_gutter(self._gutter)
+        self._highlighter.rehighlight()
+        self.credentials.text_changed()
+
+    def wrap(self, mark: str) -> None:
+        """Put `**`, `*` or a backtick around the selection or word, or take them away."""
+        if self.isReadOnly():
+            return
+        cursor, text = self.textCursor(), self.text()
+        ends = (cursor.selectionStart(), cursor.selectionEnd())
+        start, end = (len(self.cursor_over(0, at).selectedText()) for at in ends)
+        change = toggled(text, start, end, mark)
+        self.cursor_over(*qt_spans(text, [change[:2]])[0]).insertText(change.text)
+        self.setTextCursor(self.cursor_over(*qt_spans(self.text(), [change.selection])[0]))
+
+    def begin_link(self) -> None:
+        self.insertPlainText(f"[[{self.textCursor().selectedText()}")
+        self._suggest()
+
+    def event(self, event: QEvent) -> bool:
+        # Tab is taken here because QWidget moves the focus before keyPressEvent.
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
+            is_tab = event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
+            if is_tab and not event.modifiers() & _CONTROL and not self.isReadOnly():
+                back = bool(event.modifiers() & _SHIFT) or event.key() == Qt.Key.Key_Backtab
+                tabs = (partial(keys.tab, back=back) for keys in (table_keys, list_keys))
+                if any(map(self._as_one_step, tabs)):
+                    return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, modifiers = event.key(), event.modifiers()
+        if key == Qt.Key.Key_Escape or (key in _ENTER and modifiers & _CONTROL):
+            event.ignore()
+        elif self.isReadOnly():
+            super().keyPressEvent(event)
+        elif key in _ENTER:
+            self._as_one_step(partial(list_keys.enter, same_item=bool(modifiers & _SHIFT)))
+        elif key == Qt.Key.Key_V and modifiers == _CONTROL | _SHIFT:
+            self._insert(QGuiApplication.clipboard().text())
+        else:
+            super().keyPressEvent(event)
+            if event.text():
+                self._keep_room_below()
+                self._suggest()
+
+    def canInsertFromMimeData(self, source: QMimeData) -> bool:
+        return source.hasText() or source.hasHtml()
+
+    def createMimeDataFromSelection(self) -> QMimeData:
+        """Plain text only: with Qt's HTML beside it, a paste would be converted."""
+        data = QMimeData()
+        data.setText(self.textCursor().selectedText().replace("\u2029", "\n"))
+        return data
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        cursor, text = self.textCursor(), source.text()
+        label, start = cursor.selectedText(), cursor.selectionStart()
+        plain = in_fence(cursor.block())
+        if label and label.isprintable() and web_address(text) and "://" not in label and not plain:
+            self._insert(f"[{label}]({text.strip()})")
+        elif self._insert(text) and source.hasHtml() and not plain:
+            # The plain text is there at once; its markdown follows, and Ctrl+Z gives it back.
+            pasted = self.cursor_over(start, self.textCursor().position())
+            done = partial(self._upgrade_paste, pasted, pasted.selectedText())
+            self.services.background.read(partial(_as_markdown, source.html(), text), done)
+
+    def setPlaceholderText(self, text: str) -> None:
+        self._placeholder = text
+        self.setAccessibleDescription(text)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        paint_backdrop(self, self.look, self.bands, self._placeholder)
+        super().paintEvent(event)
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        self.credentials.place_buttons()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.credentials.place_buttons()
+
+    def _insert(self, text: str) -> bool:
+        text = unix_lines(text).replace("\0", "")
+        if not fits(f"{self.text()}\n{text}"):
+            why = "That is too much text for the editor. Paste the part that matters."
+            self.services.toast(why, "warning")
+            return False
+        if len(text) > _MOST_COLOURED:
+            self._highlighter.setDocument(None)
+        self._as_one_step(lambda cursor: cursor.insertText(text))
+        return True
+
+    def _upgrade_paste(self, pasted: QTextCursor, text: str, markdown: str) -> None:
+        start = pasted.selectionStart()  # its end moves on with what is typed next
+        pasted = self.cursor_over(start, start + qt_length(text))
+        if markdown and pasted.selectedText() == text and fits(f"{self.text()}\n{markdown}"):
+            pasted.insertText(markdown)
+
+    def _as_one_step(self, change: Callable[[QTextCursor], object]) -> object:
+        cursor = self.textCursor()
+        cursor.beginEditBlock()
+        outcome = change(cursor)
+        cursor.endEditBlock()
+        self.setTextCursor(cursor)
+        self._keep_room_below()
+        return outcome
+
+    def _keep_room_below(self) -> None:
+        if (lacking := self.cursorRect().bottom() + 24 - self.viewport().height()) > 0:
+            self.verticalScrollBar().setValue(self.verticalScrollBar().value() + lacking)
+
+    def _text_changed(self) -> None:
+        if (raw := self.document().toRawText()) != self._raw:
+            self._raw, self._given = raw, raw.replace("\u2029", "\n")
+            self.credentials.text_changed()
+            self.viewport().update()  # a fence that opened changes the lines below
+            self.edited.emit()
+
+    def _colour_if_short(self) -> None:
+        if len(self._given) + 30 * self.document().blockCount() <= _MOST_COLOURED:
+            self._highlighter.setDocument(self.document())
+            self._highlighter.rehighlight()
+
+    def _space_lines(self) -> None:
+        shape, everything = QTextBlockFormat(), QTextCursor(self.document())
+        shape.setLineHeight(125, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+        everything.select(QTextCursor.SelectionType.Document)
+        everything.mergeBlockFormat(shape)
+        if self._column:
+            page = self.document().rootFrame().frameFormat()
+            page.setMargin(_MARGIN)
+            page.setTopMargin(16)
+            page.setBottomMargin(24)
+            self.document().rootFrame().setFrameFormat(page)
+            self.document().markContentsDirty(0, 1)  # an empty page is not laid out again
+
+    def _open_link(self) -> re.Match[str] | None:
+        cursor = self.textCursor()
+        start = max(cursor.block().position(), cursor.position() - 90)
+        before = self.cursor_over(start, cursor.position()).selectedText()
+        return None if in_fence(cursor.block()) else _OPEN_LINK.search(before)
+
+    def _suggest(self) -> None:
+        if link := self._open_link():
+            opening = self.textCursor().position() - qt_length(link[1])
+            area = self.cursorRect(self.cursor_over(opening, opening))
+            under = self.viewport().mapToGlobal(area.bottomLeft())
+            self.suggestions.offer(best(link[1], self.notes()), under, area.height())
+
+    def _complete_link(self, slug: str) -> None:
+        if link := self._open_link():
+            end = self.textCursor().position()
+            closed = self.cursor_over(end, end + 2).selectedText() == "]]"
+            cursor = self.cursor_over(end - qt_length(link[1]), end + 2 * closed)
+            cursor.insertText(f"{slug}]]")
+            self.setTextCursor(cursor)
+
+
+def _as_markdown(html: str, text: str) -> str:
+    from attic.text.markdown.from_html import is_formatted, to_markdown
+
+    return to_markdown(html) if is_formatted(html) or not text else ""

@@ -1,0 +1,95 @@
+"""The window's unsaved texts: in memory at once, and on disk a moment later."""
+
+from __future__ import annotations
+
+import threading
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from attic.actions.editing.unsaved import Unsaved, forget, keep, left_unsaved
+from attic.errors import AtticError
+from attic.store.layout import Store
+from attic_app.desktop.runtime.services import Services
+
+
+class UnsavedTexts(QObject):
+    """Not written on the write thread, where a wait for the store's lock would hold them up."""
+
+    changed = Signal()
+
+    def __init__(self, services: Services) -> None:
+        super().__init__()
+        self._services = services
+        self._texts: dict[Path, dict[str, Unsaved]] = {}
+        self._pending: dict[str, tuple[Store, Unsaved, bool]] = {}
+        self._loaded: set[Path] = set()
+        self._dropped: set[str] = set()
+        self._disk = threading.Lock()
+        self._warned = False
+
+    def of(self, store: Store) -> list[Unsaved]:
+        """Newest first."""
+        return list(self._texts.get(store.project, {}).values())[::-1]
+
+    def load(self, store: Store) -> None:
+        """Take up, once, what a crash or an earlier window left."""
+        if store.project not in self._loaded:
+            self._loaded.add(store.project)
+            self._services.background.read(partial(left_unsaved, store), partial(self._add, store))
+
+    def put(self, store: Store, unsaved: Unsaved) -> None:
+        texts = self._texts.setdefault(store.project, {})
+        if not unsaved.changed:
+            self.drop(store, unsaved)
+        elif texts.get(unsaved.id) != unsaved:
+            texts.pop(unsaved.id, None)
+            texts[unsaved.id] = unsaved
+            self._write_soon(store, unsaved, True)
+
+    def drop(self, store: Store, unsaved: Unsaved) -> None:
+        if self._texts.get(store.project, {}).pop(unsaved.id, None):
+            self._dropped.add(unsaved.id)
+            self._write_soon(store, unsaved, False)
+
+    def saved(self, store: Store, sent: Unsaved) -> None:
+        """On the write thread, because the window may close before it hears of the save."""
+        with self._disk, suppress(AtticError):  # the note is saved, whatever happens here
+            if self._texts.get(store.project, {}).get(sent.id, sent).form == sent.form:
+                self._pending.pop(sent.id, None)
+                forget(store, sent)
+
+    def flush(self) -> None:
+        """Write what is pending now, on this thread."""
+        try:
+            self._write()
+        except AtticError as error:
+            self._failed(error)
+
+    def _add(self, store: Store, found: list[Unsaved]) -> None:
+        left = {each.id: each for each in found if each.id not in self._dropped}
+        self._texts[store.project] = left | self._texts.get(store.project, {})
+        self.changed.emit()
+
+    def _write_soon(self, store: Store, unsaved: Unsaved, wanted: bool) -> None:
+        self._pending[unsaved.id] = store, unsaved, wanted
+        self._services.background.read(self._write, failed=self._failed)
+        self.changed.emit()
+
+    def _write(self) -> None:
+        with self._disk:
+            for name in list(self._pending):
+                store, unsaved, wanted = entry = self._pending.pop(name)
+                try:
+                    (keep if wanted else forget)(store, unsaved)
+                except AtticError:
+                    self._pending.setdefault(name, entry)
+                    raise
+            self._warned = False
+
+    def _failed(self, error: Exception) -> None:
+        if not self._warned:  # not again at each key press
+            self._warned = True
+            self._services.report(error)

@@ -1,0 +1,1 @@
+"""A note's citations, with their code and diffs."""

@@ -1,0 +1,81 @@
+"""Everything there is to show for one citation, fetched from git on a thread."""
+
+from __future__ import annotations
+
+from datetime import date
+from typing import TYPE_CHECKING, NamedTuple
+
+from attic.store.layout import Store
+from attic.text.ages import age
+from attic_app.desktop.note.evidence.relevance import change_about, row_about, with_first
+from attic_app.desktop.note.evidence.rows import Row, diff_rows, excerpt_rows
+
+if TYPE_CHECKING:
+    from attic.freshness.explain.blame import Blame, Commit
+    from attic.freshness.verdict import Evidence, Verdict
+
+
+class Subject(NamedTuple):
+    store: Store
+    verdict: Verdict
+    evidence: Evidence
+    claim: str
+    """The note's words, which tell the change that matters from the others."""
+
+    @property
+    def alone(self) -> Verdict:
+        return self.verdict._replace(evidence=(self.evidence,))
+
+
+class Passage(NamedTuple):
+    rows: list[Row]
+    focus: range | None = None
+    """The rows that the note is most likely about."""
+
+
+class Exhibit(NamedTuple):
+    live: Passage
+    diff: Passage
+    caveat: str = ""
+    as_judged: bool = True
+    """False if the code has moved on since the verdict."""
+
+
+def exhibit(subject: Subject) -> Exhibit:
+    from attic.freshness.explain.showing import show
+
+    (shown,) = show(subject.store, subject.alone, history=False)
+    cited = subject.evidence.citation
+    rows = diff_rows(shown.diffs, cited.path)
+    change = change_about(rows, subject.claim)
+    diff = Passage(*with_first(rows, change)) if change else Passage(rows)
+    live = Passage(excerpt_rows(shown.live) if shown.live else [])
+    if cited.whole:
+        live = Passage(live.rows, row_about(live.rows, subject.claim))
+    return Exhibit(live, diff, shown.caveat, shown.seen_as_judged)
+
+
+def history(subject: Subject, diff: Passage) -> Blame:
+    """Slower than the diff, so asked for after it. Commits behind the change in focus lead."""
+    from attic.freshness.explain.blame import blame, blame_lines
+
+    (found,) = blame(subject.store, [subject.alone])
+    if (
+        len(found.commits) < 2
+        or not diff.focus
+        or diff.rows[0].path != subject.evidence.citation.path
+    ):
+        return found
+    near = diff.rows[max(diff.focus.start - 2, 0) : diff.focus.stop + 2]
+    if not (lines := [row.old for row in near if row.old]) or lines != sorted(lines):
+        return found
+    nearest = blame_lines(subject.store, subject.evidence, lines[0], lines[-1]).commits
+    return found._replace(commits=tuple(sorted(found.commits, key=lambda c: c not in nearest)))
+
+
+def byline(commit: Commit) -> str:
+    try:
+        when = age(date.fromtimestamp(commit.time).isoformat())
+    except (OverflowError, OSError, ValueError):  # git takes any number for a date
+        when = ""
+    return " · ".join(filter(None, (commit.author, f"{when} ago" if when.endswith(" d") else when)))

@@ -1,0 +1,111 @@
+"""Offers closer citations for a note, and takes the ones that the user picks."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame
+
+from attic.errors import AtticError
+from attic.freshness.verdict import MISSING, Verdict
+from attic.store.layout import Store
+from attic.store.note import Note
+from attic.text.plain import printable
+from attic_app.desktop.runtime.services import Services
+from attic_app.desktop.runtime.timing import Soon
+from attic_app.desktop.widgets.basics import (
+    ElidedLabel,
+    button,
+    clear,
+    column,
+    label,
+    plain_tip,
+    row,
+    rule,
+)
+
+if TYPE_CHECKING:
+    from attic.freshness.anchors.suggesting import Suggestion
+    from attic.store.transaction import Change
+
+_AFTER_MS = 200
+"""Suggesting parses the cited files, which someone passing through should not pay for."""
+_MOST = 6
+_OFFERS = {MISSING: "Repair…"}
+
+
+class Narrowing(QFrame):
+    """Hidden until `offer`, which its owner places and which appears without moving anything."""
+
+    def __init__(self, services: Services, *, framed: bool = False) -> None:
+        super().__init__()
+        self._framed = framed
+        self.setProperty("role", "card" if framed else "")
+        self.offer = button("", lambda: self.setVisible(self.isHidden()), "quiet")
+        self._services = services
+        self._asked: tuple[Store, Note] | None = None
+        self._soon = Soon(self, self._ask, _AFTER_MS)
+        self._column = column(spacing=0)
+        self.setLayout(self._column)
+
+    def consider(self, store: Store, note: Note, verdict: Verdict) -> None:
+        self.forget()
+        loose = any(each.citation.whole or each.state == MISSING for each in verdict.evidence)
+        if not note.archived and (loose or not verdict.evidence):
+            self._asked = store, note
+            self.offer.setText(_OFFERS.get(verdict.cause, "Narrow…" if loose else "Cite…"))
+            self._soon.start()
+
+    def forget(self) -> None:
+        self._services.background.cancel(self)
+        self._asked = None
+        clear(self._column)
+        self.offer.hide()
+        self.hide()
+
+    def _ask(self) -> None:
+        if self._asked:
+            work = partial(_suggest, *self._asked)
+            self._services.background.read(work, self._offer, channel=self)
+
+    def _offer(self, suggestions: Sequence[Suggestion]) -> None:
+        for suggestion in suggestions[:_MOST]:
+            cited = [printable(each) for each in (suggestion.add or suggestion.remove)[:_MOST]]
+            if more := len((suggestion.add or suggestion.remove)[_MOST:]):
+                cited.append(f"and {more} more")
+            names = [ElidedLabel(name, "code", Qt.TextElideMode.ElideLeft) for name in cited]
+            reason = label(printable(suggestion.reason), "small", wrap=True)
+            take = button(
+                "Cite this" if suggestion.add else "Remove", partial(self._take, suggestion)
+            )
+            take.setToolTip(plain_tip("Changes what is cited. It does not verify the note."))
+            line = row(column(*names, reason, spacing=2), take, margins=(12, 8, 12, 8))
+            line.setStretch(0, 1)
+            if self._column.count() or not self._framed:
+                self._column.addWidget(rule())
+            self._column.addLayout(line)
+        self.offer.setVisible(bool(suggestions))
+
+    def _take(self, suggestion: Suggestion) -> None:
+        if self._asked:
+            store, note = self._asked
+            work = partial(_cite, store, note.key, suggestion)
+            self._services.write(store, work, "Citations changed")
+
+
+def _suggest(store: Store, note: Note) -> Sequence[Suggestion]:
+    from attic.freshness.anchors.suggesting import suggest
+
+    try:
+        return suggest(store, note)
+    except AtticError:
+        return ()  # nobody asked for these, so their failing is no news
+
+
+def _cite(store: Store, key: str, suggestion: Suggestion) -> Change:
+    from attic.actions.cite import cite
+
+    return cite(store, key, add=suggestion.add, remove=suggestion.remove, base=store.code_root)

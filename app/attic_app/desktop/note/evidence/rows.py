@@ -1,0 +1,160 @@
+"""Code and diffs as rows that are ready to paint. No Qt, so they are made on a thread."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from itertools import groupby
+from typing import TYPE_CHECKING, NamedTuple
+
+from attic.text.plain import counted, printable
+from attic_app.desktop.note.evidence.marking import Colours, Spans, changed_words, colours
+
+if TYPE_CHECKING:
+    from attic.freshness.explain.diffs import FileDiff
+    from attic.freshness.explain.showing import Excerpt
+
+SAME, REMOVED, ADDED, GAP, FILE = " ", "-", "+", "gap", "file"
+_CONTEXT = 3
+_LONGEST_LINE = 1000
+_MOST_ROWS = 4000
+_MOST_COMPARED = 1500
+_MOST_COLOURED = 1500
+_CUT_SHORT = "The rest is too long to show here"
+
+
+class Row(NamedTuple):
+    kind: str
+    text: str
+    old: int | None = None
+    new: int | None = None
+    colours: Colours = ()
+    marks: Spans = ()
+    """The words that differ from the row's counterpart."""
+    path: str = ""
+
+    @property
+    def changed(self) -> bool:
+        return self.kind in (REMOVED, ADDED)
+
+    @property
+    def is_code(self) -> bool:
+        return self.kind not in (GAP, FILE)
+
+
+def excerpt_rows(excerpt: Excerpt) -> list[Row]:
+    numbered = enumerate(excerpt.lines[:_MOST_ROWS], excerpt.first_line)
+    plain = [Row(SAME, text, None, number) for number, text in numbered]
+    rows = _finished(plain, excerpt.path, (), excerpt.source, coloured=len(plain) < _MOST_COLOURED)
+    cut = excerpt.truncated or len(excerpt.lines) > _MOST_ROWS
+    return [*rows, Row(GAP, _CUT_SHORT)] if cut else rows
+
+
+def diff_rows(diffs: Sequence[FileDiff], cited: str = "") -> list[Row]:
+    """A file gets a heading unless it is the `cited` one."""
+    rows: list[Row] = []
+    for diff in diffs:
+        renamed = diff.old_path and diff.old_path != diff.path
+        if renamed or diff.path != cited:
+            name = f"{diff.old_path} → {diff.path}" if renamed else diff.path
+            rows.append(Row(FILE, printable(name), path=diff.path))
+        hunks = [
+            [Row(line.sign, line.text, line.old_number, line.new_number) for line in hunk.lines]
+            for hunk in diff.hunks
+        ]
+        _add_hunks(rows, hunks, diff.path, diff.before, diff.after)
+        if diff.binary:
+            rows.append(Row(GAP, "A binary file, so there are no lines to compare"))
+        if diff.truncated:
+            rows.append(Row(GAP, _CUT_SHORT))
+    return _limited(rows)
+
+
+def text_rows(before: str, after: str, path: str = "") -> list[Row]:
+    """The diff of two plain texts. The ending of `path` chooses the colours."""
+    old, new = _lines(before), _lines(after)
+    rows: list[Row] = []
+    _add_hunks(rows, _hunks(_compared(old, new)), path, old, new)
+    return _limited(rows) or [Row(GAP, "No difference")]
+
+
+def _lines(text: str) -> list[str]:
+    return text.replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []
+
+
+def _compared(old: list[str], new: list[str]) -> list[Row]:
+    head, tail, shorter = 0, 0, min(len(old), len(new))
+    while head < shorter and old[head] == new[head]:
+        head += 1
+    while tail < shorter - head and old[-1 - tail] == new[-1 - tail]:
+        tail += 1
+    left, right = old[head : len(old) - tail], new[head : len(new) - tail]
+    blocks = [(0, 0, head)]
+    if max(len(left), len(right)) <= _MOST_COMPARED:  # difflib's time grows with the square
+        matches = SequenceMatcher(None, left, right).get_matching_blocks()
+        blocks += [(head + a, head + b, size) for a, b, size in matches if size]
+    rows, i, j = [], 0, 0
+    for a, b, size in [*blocks, (len(old) - tail, len(new) - tail, tail)]:
+        rows += [Row(REMOVED, old[n], n + 1) for n in range(i, a)]
+        rows += [Row(ADDED, new[n], None, n + 1) for n in range(j, b)]
+        rows += [Row(SAME, new[b + n], a + n + 1, b + n + 1) for n in range(size)]
+        i, j = a + size, b + size
+    return rows
+
+
+def _hunks(rows: list[Row]) -> list[list[Row]]:
+    reach = range(-_CONTEXT, _CONTEXT + 1)
+    kept = {place + step for place, row in enumerate(rows) if row.changed for step in reach}
+    runs = groupby(enumerate(rows), lambda pair: pair[0] in kept)
+    return [[row for _, row in run] for keep, run in runs if keep]
+
+
+def _add_hunks(
+    rows: list[Row], hunks: list[list[Row]], path: str, old: Sequence[str], new: Sequence[str]
+) -> None:
+    last = 0
+    for hunk in hunks:
+        if len(rows) > _MOST_ROWS:
+            return
+        numbers = [row.new for row in hunk if row.new]
+        if last and numbers and numbers[0] > last + 1:
+            rows.append(Row(GAP, counted(numbers[0] - last - 1, "unchanged line")))
+        last = numbers[-1] if numbers else last
+        hunk = hunk[: _MOST_ROWS + 1]
+        rows += _finished(hunk, path, old, new, coloured=len(rows) + len(hunk) < _MOST_COLOURED)
+
+
+def _limited(rows: list[Row]) -> list[Row]:
+    return rows if len(rows) <= _MOST_ROWS else [*rows[:_MOST_ROWS], Row(GAP, _CUT_SHORT)]
+
+
+def _finished(
+    hunk: list[Row], path: str, old: Sequence[str], new: Sequence[str], *, coloured: bool
+) -> list[Row]:
+    rows = [row._replace(text=_shown(row.text), path=path) for row in hunk]
+    if not coloured:
+        return rows
+    for other, whole in ((ADDED, old), (REMOVED, new)):
+        side = [place for place, row in enumerate(rows) if row.kind != other]
+        if side and (other == REMOVED or any(row.kind == REMOVED for row in rows)):
+            first = (rows[side[0]].old if other == ADDED else rows[side[0]].new) or 1
+            found = colours([rows[place].text for place in side], path, whole[: first - 1])
+            for place, spans in zip(side, found, strict=True):
+                rows[place] = rows[place]._replace(colours=spans)
+    for changed, run in groupby(range(len(rows)), lambda place: hunk[place].changed):
+        if changed:
+            _mark_words(rows, list(run))
+    return rows
+
+
+def _mark_words(rows: list[Row], run: list[int]) -> None:
+    sides = [[place for place in run if rows[place].kind == kind] for kind in (REMOVED, ADDED)]
+    found = changed_words(*([rows[place].text for place in side] for side in sides))
+    for side, marks in zip(sides, found, strict=True):
+        for place, spans in zip(side, marks, strict=True):
+            rows[place] = rows[place]._replace(marks=spans)
+
+
+def _shown(text: str) -> str:
+    line = printable(text[:_LONGEST_LINE].rstrip("\r\n")).replace("\n", "\ufffd")
+    return line + "…" if len(text) > _LONGEST_LINE else line

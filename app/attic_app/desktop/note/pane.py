@@ -1,0 +1,344 @@
+"""The window's right-hand pane: one note, to read, to edit, or to look back through."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QWidget
+
+from attic.actions.browsing.entry import Address
+from attic.actions.editing.form import Form
+from attic.actions.editing.unsaved import Unsaved, begin
+from attic.store.layout import Store
+from attic.store.note import Note
+from attic_app.desktop.note.editor.unsaved_banner import UnsavedBanner
+from attic_app.desktop.note.editor.unsaved_texts import UnsavedTexts
+from attic_app.desktop.note.reader.library import Library
+from attic_app.desktop.note.reader.look import ZOOM_STEPS
+from attic_app.desktop.note.reader.reader import Highlights, Reader
+from attic_app.desktop.runtime.services import Services
+from attic_app.desktop.widgets.basics import column, header
+from attic_app.desktop.widgets.empty_state import EmptyState
+
+if TYPE_CHECKING:
+    from attic.freshness.verdict import Verdict
+    from attic_app.desktop.note.editor.editing import Editing
+    from attic_app.desktop.note.editor.editor import Editor
+    from attic_app.desktop.note.reader.find_bar import FindBar
+    from attic_app.desktop.note.reader.history_view import HistoryView
+
+
+class NotePane(QStackedWidget):
+    """Each command does nothing where it does not apply. Editor and history are made when used."""
+
+    note_requested = Signal(object, str)
+    """(store, key)"""
+    search_requested = Signal(str)
+    new_requested = Signal()
+    """The window knows which project is in view; the last note shown may be another's."""
+    mode_changed = Signal()
+    left = Signal()
+
+    def __init__(self, services: Services) -> None:
+        super().__init__()
+        self.store: Store | None = None
+        self.note: Note | None = None
+        self.zoom = 0
+        self.editor: Editor | None = None
+        self.history: HistoryView | None = None
+        self._services = services
+        self._library: Library | None = None
+        self._in_view: Store | None = None
+        self._texts = UnsavedTexts(services)
+        self._left_saving: dict[str, Editing] = {}
+        self._banners = [UnsavedBanner(services.theme) for _ in range(2)]
+        self.reader = Reader(services, self._banners[0])
+        self.empty = EmptyState(services.theme)
+        self.empty.set("note", "No note selected")
+        self._nothing = QWidget()
+        self._nothing.setLayout(layout := column(header(), self._banners[1], self.empty, spacing=0))
+        layout.setStretchFactor(self.empty, 1)
+        self._nothing.setFocusProxy(self.empty.button)
+        self.addWidget(self._nothing)
+        self.addWidget(self.reader)
+        self.reader.edit_requested.connect(self.edit)
+        self.reader.note_requested.connect(self.note_requested)
+        self.reader.create_requested.connect(self.new_note)
+        self.reader.left.connect(self.left)
+        self.reader.page.tag_clicked.connect(self._search_tag)
+        self.reader.page.zoom_asked.connect(lambda steps: self.set_zoom(self.zoom + steps))
+        self._texts.changed.connect(self._offer)
+        for banner in self._banners:
+            banner.continued.connect(self._continue)
+            banner.discarded.connect(self._discard)
+        if application := QApplication.instance():
+            application.aboutToQuit.connect(self.flush)
+
+    @property
+    def is_editing(self) -> bool:
+        return self._open_editor() is not None
+
+    @property
+    def showing(self) -> Address | None:
+        """The note that is on the screen, which lags behind `note` while that is being typeset."""
+        if self.editor and (editing := self.editor.editing):
+            key = self.note.key if self.note and editing.unsaved.is_of(self.note) else None
+            return str(editing.store.project), key or editing.unsaved.key or ""
+        if self.currentWidget() is self.reader:
+            return self.reader.page.showing
+        return (str(self.store.project), self.note.key) if self.store and self.note else None
+
+    @property
+    def banner(self) -> UnsavedBanner:
+        return self._banners[self.note is None]
+
+    def set_library(self, library: Library) -> None:
+        self._library = self.reader.page.library = library
+
+    def set_actions(self, back: QAction, forward: QAction, pin: QAction, more: QMenu) -> None:
+        self.reader.set_actions((back, forward), (pin,), more)
+
+    def show_note(
+        self,
+        store: Store,
+        note: Note,
+        verdict: Verdict | None = None,
+        highlights: Highlights | None = None,
+    ) -> None:
+        """Call it again whenever the note or its verdict changes."""
+        old = self.note if self.store and self.store.project == store.project else None
+        same = old is not None and old.slug == note.slug
+        editing = self.editor.editing if self.editor else None
+        edited = editing and editing.store.project == store.project and editing.unsaved.is_of(note)
+        self.store, self.note = store, note
+        self.reader.show_note(store, note, verdict, highlights)
+        self._texts.load(store)
+        if editing and edited:
+            editing.check_file()
+        elif same and self.history and self.currentWidget() is self.history:
+            if old and old.version != note.version:
+                self.history.show_note(store, note)
+        elif not (same and editing):
+            self._read()
+
+    def show_nothing(self, title: str, detail: str = "") -> None:
+        self.store, self.note = self._in_view or self.store, None
+        self.empty.set("note", title, detail, ("New note", self.new_requested.emit))
+        if not self.is_editing:
+            self._read()
+
+    def refresh_links(self) -> None:
+        if self.note:
+            self.reader.refresh_links()
+        if self.editor and self.editor.editing:
+            self.editor.editing.check_file()
+
+    def offer_unsaved(self, store: Store) -> None:
+        self._in_view = store
+        if self.note is None:
+            self.store = store
+        self._texts.load(store)
+        self._offer()
+
+    def flush(self) -> None:
+        """Put every unsaved text on disk, now."""
+        if self.editor and self.editor.editing:
+            self.editor.editing.keep()
+        self._texts.flush()
+
+    def focus_content(self) -> None:
+        if page := self.currentWidget():
+            page.setFocus()
+
+    def new_note(self, store: Store, title: str = "") -> None:
+        self.store, self.note = store, None
+        self._texts.load(store)
+        start = Form(title=title.strip(), type="finding")
+        self._write(store, Unsaved(form=start, base=start))
+
+    def edit(self) -> None:
+        if self.is_editing:
+            self.focus_content()
+        elif self.store and (note := self.note):
+            kept = (each for each in self._texts.of(self.store) if each.is_of(note))
+            bar = self.reader.page.verticalScrollBar()
+            read = bar.value() and (bar.value() + bar.pageStep() / 2) / (
+                bar.maximum() + bar.pageStep()
+            )
+            read *= not self.reader.page.cut_short
+            self._write(self.store, next(kept, None) or begin(note), read)
+
+    def save(self) -> None:
+        if editor := self._open_editor():
+            editor.save(close=False)
+
+    def close_editor(self) -> None:
+        """Also closes the history."""
+        self._read()
+        self.focus_content()
+
+    def leave_project(self) -> None:
+        """Text that is being edited stays among the unsaved ones."""
+        self.store = self.note = self._in_view = None
+        self._read()
+
+    def toggle_preview(self) -> None:
+        if editor := self._open_editor():
+            editor.toggle_preview()
+
+    def show_history(self) -> None:
+        from attic_app.desktop.note.reader.history_view import HistoryView
+
+        if not (self.store and self.note):
+            return
+        if not self.history:
+            self.history = HistoryView(self._services)
+            self.history.closed.connect(self.close_editor)
+            self.addWidget(self.history)
+        self.history.show_note(self.store, self.note)
+        self._turn_to(self.history)
+        self.history.setFocus()
+
+    def find(self) -> None:  # type: ignore[override]
+        if bar := self._find_bar():
+            bar.begin()
+
+    def find_next(self) -> None:
+        if bar := self._find_bar():
+            bar.step(1)
+
+    def find_previous(self) -> None:
+        if bar := self._find_bar():
+            bar.step(-1)
+
+    def zoom_in(self) -> None:
+        self.set_zoom(self.zoom + 1)
+
+    def zoom_out(self) -> None:
+        self.set_zoom(self.zoom - 1)
+
+    def zoom_reset(self) -> None:
+        self.set_zoom(0)
+
+    def set_zoom(self, zoom: int) -> None:
+        if (zoom := min(max(zoom, ZOOM_STEPS[0]), ZOOM_STEPS[-1])) != self.zoom:
+            self.zoom = self.reader.page.zoom = zoom
+            self.reader.page.restyle()
+            if self.editor:
+                self.editor.set_zoom(zoom)
+
+    def toggle_outline(self) -> None:
+        if self.currentWidget() is self.reader:
+            self.reader.toggle_outline()
+
+    def copy_handle(self) -> None:
+        if self.note:
+            self.reader.copy_handle()
+
+    def copy_markdown(self) -> None:
+        if self.note:
+            self._services.copy(f"# {self.note.title}\n\n{self.note.body}\n", "Copied as markdown")
+
+    def insert_link(self) -> None:
+        if (editor := self._open_editor()) and not editor.body.isReadOnly():
+            editor.body.setFocus()
+            editor.body.begin_link()
+
+    def toggle_bold(self) -> None:
+        self._wrap("**")
+
+    def toggle_italic(self) -> None:
+        self._wrap("*")
+
+    def toggle_code(self) -> None:
+        self._wrap("`")
+
+    def _wrap(self, mark: str) -> None:
+        if (editor := self._open_editor()) and editor.body.hasFocus():
+            editor.body.wrap(mark)
+
+    def _open_editor(self) -> Editor | None:
+        return self.editor if self.editor and self.editor.editing else None
+
+    def _find_bar(self) -> FindBar | None:
+        if editor := self._open_editor():
+            return editor.find_bar
+        return self.reader.find_bar if self.currentWidget() is self.reader else None
+
+    def _search_tag(self, tag: str) -> None:
+        self.search_requested.emit(f'tag:"{tag}"' if " " in tag else f"tag:{tag}")
+
+    def _read(self) -> None:
+        self._turn_to(self.reader if self.note else self._nothing)
+
+    def _turn_to(self, page: QWidget) -> None:
+        if self.editor and (editing := self.editor.editing):
+            self._left_saving = {id: each for id, each in self._left_saving.items() if each.saving}
+            self._left_saving[editing.unsaved.id] = editing
+            self.editor.leave()
+        self._offer()
+        if page is not self.currentWidget():
+            self.setCurrentWidget(page)
+            if page is not self.editor:
+                self.mode_changed.emit()
+
+    def _write(self, store: Store, unsaved: Unsaved, read: float = 0) -> None:
+        from attic_app.desktop.note.editor.editing import Editing
+        from attic_app.desktop.note.editor.editor import Editor
+
+        if not self.editor:
+            self.editor = Editor(self._services)
+            self.editor.set_zoom(self.zoom)
+            self.editor.close_requested.connect(self.close_editor)
+            self.editor.discard_requested.connect(self._discard_edited)
+            self.editor.saved.connect(self._saved)
+            self.editor.notices.open_requested.connect(self._open_duplicate)
+            self.addWidget(self.editor)
+        self._turn_to(self.editor)
+        # Its save is still under way: a second start from the old text would save it twice.
+        editing = self._left_saving.pop(unsaved.id, None)
+        if not (editing and editing.saving):
+            editing = Editing(self._services, self._texts, store, unsaved)
+        self.editor.library = self._library
+        self.editor.open(editing)
+        self.editor.focus_start(read)
+        self.mode_changed.emit()
+
+    def _continue(self, store: Store, unsaved: Unsaved) -> None:
+        self._write(store, unsaved)
+        if unsaved.key and not unsaved.is_of(self.note):
+            self.note_requested.emit(store, unsaved.key)
+
+    def _saved(self, store: Store, note: Note, close: bool) -> None:
+        shown = self.note and self.store and (self.store.project, self.note.key)
+        is_new = shown != (store.project, note.key)
+        if is_new or (self.note and self.note.version != note.version):
+            self.show_note(store, note)
+        if is_new:
+            self.note_requested.emit(store, note.key)
+        if close:
+            self.close_editor()
+
+    def _open_duplicate(self, key: str) -> None:
+        if self.editor and (editing := self.editor.editing):
+            self.close_editor()
+            self.note_requested.emit(editing.store, key)
+
+    def _discard_edited(self) -> None:
+        if self.editor and (editing := self.editor.editing):
+            self.close_editor()
+            self._discard(editing.store, editing.unsaved)
+
+    def _discard(self, store: Store, unsaved: Unsaved) -> None:
+        self._texts.drop(store, unsaved)
+        undo = "Undo", partial(self._continue, store, unsaved)
+        self._services.toast("Unsaved text discarded", action=undo)
+
+    def _offer(self) -> None:
+        if self.store:
+            self.banner.offer(self.store, self._texts.of(self.store), self.note)
+        else:
+            self.banner.hide()

@@ -1,0 +1,325 @@
+"""Rendered markdown. Usable by itself: `show_markdown(text, store)`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from urllib.parse import unquote
+
+from PySide6.QtCore import QMimeData, QPoint, QSizeF, Qt, QUrl, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QFontMetricsF,
+    QImage,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTextBlock,
+    QTextOption,
+)
+from PySide6.QtWidgets import QMenu, QTextBrowser, QToolButton
+
+from attic.store.layout import Store
+from attic.store.naming import HANDLE_PREFIX
+from attic.text.markdown.outline import Heading, heading_named
+from attic.text.plain import one_line
+from attic_app.desktop.note.reader.column import Column
+from attic_app.desktop.note.reader.decoration import Decorator, Span, block_rect
+from attic_app.desktop.note.reader.look import Look
+from attic_app.desktop.note.reader.paragraphs import Paragraph, Part, Run, parts
+from attic_app.desktop.note.reader.typesetter import TASK, Placed, Typesetter
+from attic_app.desktop.runtime.services import Services
+from attic_app.desktop.runtime.timing import Soon
+from attic_app.desktop.widgets.basics import icon_button
+
+SHOWN_AT_ONCE = 150_000
+"""About how many characters are laid out before the reader has to ask for more."""
+OVERHANG = 8
+Place = tuple[int, int]
+"""A scroll position that outlasts a new layout: a place in the text, and pixels below it."""
+_MORE = "more:"
+_REFLOWED_AT_ONCE = 30_000
+_MOST_CELLS_IN_A_ROW = 12
+
+
+class BodyView(QTextBrowser):
+    """The markdown is rendered on a thread and added a piece at a time, so no note can stall it."""
+
+    note_clicked = Signal(str, str)
+    """A slug, and the heading that the link names, if any."""
+    task_clicked = Signal(int, bool)
+    """The task's line, and whether it should now be done."""
+    begun = Signal()
+    """A new text is about to take the place of the old."""
+    loaded = Signal()
+
+    def __init__(self, services: Services) -> None:
+        super().__init__()
+        self.services = services
+        self.title_of: Callable[[str], str | None] = lambda slug: slug
+        self.zoom = 0
+        self.look = Look(services.theme)
+        self.setter = Typesetter(self.document(), self.look, self.title_of)
+        self.markdown = self._shown = ""
+        self.waiting = self.loading = self.cut_short = False
+        self.marks: list[Span] = []
+        self.current_mark: Span | None = None
+        self._store: Store | None = None
+        self._parts: Iterator[Part] = iter(())
+        self._room = self._spent = self._body_end = 0
+        self._wanted: Place | str | None = None
+        self._foot: list[Paragraph] = []
+        self._copy_buttons: list[QToolButton] = []
+        self._column = Column(self)
+        self._arranging = Soon(self, self.arrange)
+        self.setAccessibleName("Note")
+        self.setOpenLinks(False)
+        self.setUndoRedoEnabled(False)
+        self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.anchorClicked.connect(self._clicked)
+        self.document().documentLayout().documentSizeChanged.connect(self._laid_out)
+        services.theme.changed.connect(self.restyle)
+
+    def show_markdown(
+        self, markdown: str, store: Store | None = None, *, at: Place | str | None = None
+    ) -> None:
+        """Starts at the top, at a `place()`, or at the heading with that name."""
+        self.markdown, self._store, self._wanted = markdown, store, at
+        self._room = max(SHOWN_AT_ONCE, self._room if isinstance(at, tuple) and at[0] else 0)
+        self._parts, self._spent = parts(markdown, store), 0
+        self.waiting = True
+        self._ask(first=True)
+
+    def restyle(self) -> None:
+        self.look = Look(self.services.theme, self.zoom)
+        self.show_again()
+
+    def show_again(self) -> None:
+        if self.setter.placed or self.loading:
+            self.show_markdown(self.markdown, self._store, at=self.place())
+
+    def place(self) -> Place | str:
+        if self._wanted is not None:
+            return self._wanted
+        if not (top := self.verticalScrollBar().value()):
+            return 0, 0
+        block = self.cursorForPosition(QPoint(OVERHANG, 0)).block()
+        return block.position(), top - round(block_rect(block).top())
+
+    def headings(self) -> list[Heading]:
+        """Of the part that is shown."""
+        found = (each for each in self.setter.placed if each.paragraph.role[0] == "h")
+        return [Heading(int(p.paragraph.role[1]), _words(p.paragraph), p.position) for p in found]
+
+    def scroll_to(self, position: int, below: int = -16) -> None:
+        top = block_rect(self.document().findBlock(position)).top()
+        self.verticalScrollBar().setValue(round(top) + below)
+
+    def show_heading(self, name: str) -> bool:
+        if heading := heading_named(self.headings(), name):
+            self.scroll_to(heading.position)
+        return heading is not None
+
+    def show_task(self, line: int, done: bool) -> None:
+        """At once, while the file is being written."""
+        self._task(line).done = done
+        self.viewport().update()
+
+    def head(self) -> list[Paragraph]:
+        """What a subclass puts above the body."""
+        return []
+
+    def foot(self) -> list[Paragraph]:
+        return []
+
+    def refresh_foot(self) -> None:
+        if self.loading:
+            return
+        more = [Run("This note is long.  ", ("muted",)), Run("Show more of it", link=_MORE)]
+        foot = [*([Paragraph("text", more)] if self.cut_short else []), *self.foot()]
+        if foot != self._foot:  # or a link that has the focus would lose it
+            self._foot = foot
+            self.setter.cut(self._body_end)
+            self.setter.add(foot)
+
+    def follow(self, link: str) -> None:
+        if link.startswith(HANDLE_PREFIX):
+            slug, _, heading = link.removeprefix(HANDLE_PREFIX).partition("#")
+            self.note_clicked.emit(unquote(slug), unquote(heading))
+        elif link.startswith(TASK):
+            line = int(link.removeprefix(TASK))
+            if self._shown == self.markdown:  # else its line counts in a text that is gone
+                self.task_clicked.emit(line, not self._task(line).done)
+        elif link.startswith("#"):
+            self.show_heading(unquote(link[1:]))
+        elif link == _MORE:
+            self.setter.cut(self._body_end)
+            self._room += SHOWN_AT_ONCE
+            self._ask()
+        else:
+            self.services.open_url(link)
+
+    def arrange(self) -> None:
+        """Put a copy button on each code block in sight."""
+        blocks = [(b, p) for b, p in self._in_sight() if p.paragraph.role == "code"]
+        starts = [(block, placed) for block, placed in blocks if not placed.continues]
+        while len(self._copy_buttons) < len(starts):
+            made = icon_button(self.services.theme, "copy", "Copy code")
+            made.setParent(self.viewport())
+            made.setCursor(Qt.CursorShape.PointingHandCursor)
+            made.setFixedSize(26, 26)
+            made.clicked.connect(self._copy_clicked)
+            self._copy_buttons.append(made)
+        scrolled = self.verticalScrollBar().value()
+        for made, (block, _) in zip(self._copy_buttons, starts, strict=False):
+            middle = block_rect(block).top() + self.look.em * 0.55 - scrolled
+            made.move(self.viewport().width() - OVERHANG - 32, round(middle) - 13)
+            made.setProperty("place", block.userState())
+        for number, made in enumerate(self._copy_buttons):
+            made.setVisible(number < len(starts))
+
+    def loadResource(self, type: int, name: QUrl | str) -> QImage:
+        # Given None, Qt would go and read the file itself.
+        (blank := QImage(1, 1, QImage.Format.Format_ARGB32)).fill(0)
+        return blank
+
+    def createMimeDataFromSelection(self) -> QMimeData:
+        """Plain text: our colours would follow it into other programs, in whichever theme."""
+        data = QMimeData()
+        data.setText(re.sub("[\u2060\ufffc]", "", self.textCursor().selection().toPlainText()))
+        return data
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        in_sight = list(self._in_sight())
+        with QPainter(self.viewport()) as painter:
+            painter.translate(0, -self.verticalScrollBar().value())
+            edges = OVERHANG, self.viewport().width() - OVERHANG
+            decorator = Decorator(painter, self.look, self.setter, edges)
+            for block, placed in in_sight:
+                decorator.block(block, placed)
+            for block, placed in in_sight:
+                decorator.pictures(block, placed)
+                decorator.chips(block, placed)
+                decorator.marks(block, self.marks, self.current_mark)
+        super().paintEvent(event)
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        self._arranging.start()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        place = self.place()
+        super().resizeEvent(event)
+        if self.setter.width != (width := self.viewport().width() - 2 * OVERHANG):
+            self.setter.fit_images(width)
+            if not (self.setter.suits_width or self.waiting):
+                self.show_markdown(self.markdown, self._store, at=place)
+            # Finding the place again lays out all above it, at each step of a drag.
+            elif not self.loading and self.document().characterCount() < _REFLOWED_AT_ONCE:
+                self._reach(place)
+        self._arranging.start()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        copy = menu.addAction("Copy", QKeySequence.StandardKey.Copy, self.copy)
+        copy.setEnabled(self.textCursor().hasSelection())
+        if (link := self.anchorAt(event.pos())).startswith(("http", HANDLE_PREFIX)):
+            menu.addAction("Copy link", partial(self.services.copy, link, "Link copied"))
+        menu.addAction("Copy all as markdown", partial(self.services.copy, self.markdown))
+        menu.addAction("Select all", QKeySequence.StandardKey.SelectAll, self.selectAll)
+        menu.popup(event.globalPos())
+
+    def _ask(self, *, first: bool = False) -> None:
+        self.loading, self.cut_short, self._foot = True, False, []
+        done = self._begin if first else self._add
+        self.services.background.read(partial(next, self._parts), done, channel=(self, "body"))
+
+    def _begin(self, part: Part) -> None:
+        document, look = self.document(), self.look
+        # The old picture stays until the new one can be shown at the right place.
+        self.viewport().setUpdatesEnabled(False)
+        document.clear()
+        self.setter = Typesetter(document, look, self.title_of)
+        self._shown, self.waiting = self.markdown, False
+        self.begun.emit()
+        self.marks, self.current_mark = [], None
+        self._column.set(look.column, overhang=OVERHANG)
+        self.setTabStopDistance(QFontMetricsF(look.font("code")).horizontalAdvance(" ") * 4)
+        page = document.rootFrame().frameFormat()
+        page.setMargin(OVERHANG)
+        page.setTopMargin(24)
+        page.setBottomMargin(40)
+        document.rootFrame().setFrameFormat(page)
+        self.setter.width = self.viewport().width() - 2 * OVERHANG
+        self.verticalScrollBar().setValue(0)
+        self._add(part._replace(items=[*self.head(), *part.items]))
+
+    def _add(self, part: Part) -> None:
+        self.setter.add(part.items)
+        self._spent += part.cost
+        self._body_end = len(self.setter.placed)
+        if part.last or self._spent >= self._room:
+            self.loading, self.cut_short = False, not part.last
+            self.refresh_foot()
+        else:
+            self._ask()
+        self.arrange()
+        if self._reach(self._wanted) or not self.loading:
+            self._wanted = None
+            self.viewport().setUpdatesEnabled(True)
+        if not self.loading:
+            self.loaded.emit()
+
+    def _reach(self, wanted: Place | str | None) -> bool:
+        if wanted is None or wanted == (0, 0):
+            return True
+        bar = self.verticalScrollBar()
+        block_rect(self.document().lastBlock())  # Qt lays out lazily, and the bar's range follows
+        bar.setMaximum(max(0, round(self.document().size().height()) - self.viewport().height()))
+        if isinstance(wanted, str):
+            return self.show_heading(wanted) and bar.value() < bar.maximum()
+        position, below = wanted
+        end = self.document().characterCount() - 1
+        self.scroll_to(min(position, end), below)
+        return position < end and bar.value() < bar.maximum()
+
+    def _in_sight(self) -> Iterator[tuple[QTextBlock, Placed]]:
+        bottom = self.verticalScrollBar().value() + self.viewport().height() + self.look.em
+        block = self.cursorForPosition(QPoint(OVERHANG, 0)).block()
+        for _ in range(_MOST_CELLS_IN_A_ROW):
+            placed = self.setter.at(block)
+            block = block.previous() if block.previous().isValid() else block
+            if placed and placed.paragraph.role != "cell":
+                break
+        while block.isValid() and block_rect(block).top() <= bottom:
+            if placed := self.setter.at(block):
+                yield block, placed
+            block = block.next()
+
+    def _task(self, line: int) -> Paragraph:
+        paragraphs = (placed.paragraph for placed in self.setter.placed)
+        return next(p for p in paragraphs if p.item_line == line and p.done is not None)
+
+    def _laid_out(self, size: QSizeF) -> None:
+        self._arranging.start()
+
+    def _clicked(self, url: QUrl) -> None:
+        self.follow(bytes(url.toEncoded().data()).decode())
+
+    def _copy_clicked(self) -> None:
+        from attic.text.markdown.code import code_at
+
+        paragraph = self.setter.placed[self.sender().property("place")].paragraph
+        copy = partial(self.services.copy, message="Code copied")
+        if paragraph.line < 0:
+            copy("".join(run.text for run in paragraph.runs).replace("\u2028", "\n"))
+        else:
+            self.services.background.read(partial(code_at, self._shown, paragraph.line), copy)
+
+
+def _words(paragraph: Paragraph) -> str:
+    return one_line("".join(run.text for run in paragraph.runs))

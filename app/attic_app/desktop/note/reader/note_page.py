@@ -1,0 +1,200 @@
+"""A whole note as one page: title, facts, the freshness card, the body, and its neighbours."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from urllib.parse import quote, unquote, urlsplit
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QWheelEvent
+from PySide6.QtWidgets import QWidget
+
+from attic.actions.browsing.entry import Address
+from attic.store.layout import Store
+from attic.store.note import Note
+from attic.text.ages import spelled
+from attic.text.dates import today
+from attic.text.plain import one_line, printable, shortened
+from attic_app.desktop.note.reader.body_view import OVERHANG, BodyView, Place
+from attic_app.desktop.note.reader.decoration import block_rect
+from attic_app.desktop.note.reader.library import Entry, Library
+from attic_app.desktop.note.reader.paragraphs import Paragraph, Run
+from attic_app.desktop.runtime.services import Services
+
+_TAG, _KEY, _ALL = "tag:", "key:", "all:"
+_FEW, _MANY = 8, 200
+_MOST_TAGS = 30
+_BREAKS = re.compile(r"(?<=-)|(?=[\u2e80-\ud7af])")
+"""Where a line could break inside a tag: after a hyphen, and anywhere in CJK."""
+_CARD = 2
+"""The paragraph that makes room for the card."""
+
+
+class NotePage(BodyView):
+    key_clicked = Signal(str)
+    tag_clicked = Signal(str)
+    zoom_asked = Signal(int)
+
+    def __init__(self, services: Services, card: QWidget) -> None:
+        super().__init__(services)
+        self.library: Library | None = None
+        self.note: Note | None = None
+        self.store: Store | None = None
+        self.showing: Address | None = None
+        """Whose text is on the page. It becomes `note` once that is typeset."""
+        self.begun.connect(self._begun)
+        self.title_of = self._title_of
+        self._card = card
+        self._related: Sequence[Entry] = ()
+        self._unfolded: set[str] = set()
+        self._wheel = 0
+        card.setParent(self.viewport())
+        card.setCursor(Qt.CursorShape.ArrowCursor)
+
+    def show_note(self, store: Store, note: Note, at: Place | str | None) -> None:
+        if not (self.note and self.note.key == note.key):
+            self._related, self._unfolded = (), set()
+        self.store, self.note = store, note
+        self.setAccessibleName(note.title[:300])
+        self.show_markdown(note.body, store, at=at)
+
+    def refresh_links(self) -> None:
+        """After other notes changed."""
+        if self.loading or not self.note:
+            return
+        if any(self._title_of(slug) != title for slug, title in self.setter.links.items()):
+            self.show_again()
+        else:
+            self.refresh_foot()
+
+    def set_related(self, related: Sequence[Entry]) -> None:
+        if [(e.key, e.title) for e in related] != [(e.key, e.title) for e in self._related]:
+            self._related = related
+            self.refresh_foot()
+
+    def head(self) -> list[Paragraph]:
+        if not (note := self.note):
+            return []
+        title = Paragraph("title", [Run(_line(note.title))])
+        head = [title, Paragraph("meta", _facts(note)), Paragraph("gap")]
+        if (why := _line(note.text("why"), 1000)) and why != note.hook:
+            head.append(Paragraph("text", [Run(f"Because {why}")], ("quote",)))
+        return head
+
+    def foot(self) -> list[Paragraph]:
+        note, store, library = self.note, self.store, self.library
+        if not (note and store):
+            return []
+        foot = [Paragraph("section", [Run("Commands")])] if note.commands else []
+        foot += [Paragraph("code", [Run(_line(line, 2000))]) for line in note.commands[:_MOST_TAGS]]
+        if not library:
+            return foot
+        linked = [entry for slug in self.setter.links if (entry := library.find(store, slug))]
+        backlinks = list(library.backlinks(store, note))
+        known = {entry.key for entry in (*linked, *backlinks)}
+        related = [entry for entry in self._related if entry.key not in known]
+        sections = {"Links to": linked, "Linked from": backlinks, "Related": related}
+        lists = [line for name, found in sections.items() for line in self._section(name, found)]
+        return [*foot, Paragraph("rule"), *lists] if lists else foot
+
+    def follow(self, link: str) -> None:
+        name = unquote(link.partition(":")[2])
+        if link.startswith(_TAG):
+            self.tag_clicked.emit(name)
+        elif link.startswith(_KEY):
+            self.key_clicked.emit(name)
+        elif link.startswith(_ALL):
+            self._unfolded.add(name)
+            self.refresh_foot()
+        else:
+            super().follow(link)
+
+    def arrange(self) -> None:
+        card = self._card
+        if len(self.setter.placed) > _CARD:
+            width = self.viewport().width() - 2 * OVERHANG
+            height = card.heightForWidth(width) if card.hasHeightForWidth() else -1
+            height = card.sizeHint().height() if height < 0 else height
+            height = 0 if card.isHidden() else max(height, 0)
+            self.setter.set_height(_CARD, height + self.look.em * (1.2 if height else 0.3))
+            gap = block_rect(self.document().findBlock(self.setter.placed[_CARD].position))
+            top = round(gap.top()) - self.verticalScrollBar().value()
+            card.setGeometry(OVERHANG, top, width, height)
+        super().arrange()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:  # the card grew, shrank or hid
+            self.arrange()
+        return super().viewportEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            super().wheelEvent(event)
+            return
+        self._wheel += event.angleDelta().y()
+        if steps := int(self._wheel / 120):
+            self._wheel = 0
+            self.zoom_asked.emit(steps)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # QTextBrowser would use these for a history of its own.
+        if event.modifiers() & Qt.KeyboardModifier.AltModifier or event.key() == Qt.Key.Key_Escape:
+            event.ignore()
+        else:
+            super().keyPressEvent(event)
+
+    def _begun(self) -> None:
+        if self.store and self.note:
+            self.showing = str(self.store.project), self.note.key
+
+    def _title_of(self, slug: str) -> str | None:
+        if not (self.library and self.store):
+            return slug
+        entry = self.library.find(self.store, slug)
+        return entry.title[:300] if entry else None
+
+    def _section(self, name: str, found: Sequence[Entry]) -> list[Paragraph]:
+        own = self.note.key if self.note else ""
+        entries = list({entry.key: entry for entry in found if entry.key != own}.values())
+        shown = entries[: _MANY if name in self._unfolded else _FEW]
+        runs = [Run(_line(entry.title), link=_KEY + quote(entry.key)) for entry in shown]
+        if rest := len(entries) - len(shown):
+            link = "" if name in self._unfolded else _ALL + quote(name)
+            runs.append(Run(f"{rest:,} more…", ("muted",), link))
+        lines = [Paragraph("entry", [run]) for run in runs]
+        return [Paragraph("section", [Run(name)]), *lines] if lines else []
+
+
+def _facts(note: Note) -> list[Run]:
+    facts = [note.kind.capitalize()]
+    if note.type and note.type != note.kind:
+        facts.append(note.type.replace("-", " "))
+    if note.date:
+        facts.append(_day(note.date))
+    if note.confidence == "verified":
+        facts.append(f"verified {_day(note.verified_at)}" if note.verified_at else "verified")
+    if note.archived:
+        facts.append("archived")
+    runs = [Run("  ·  ".join(facts))]
+    if url := note.source_url:
+        runs += [Run("  ·  "), Run(_line(_host(url)), link=url)]
+    for tag in note.tags[:_MOST_TAGS]:
+        name = _BREAKS.sub("\u2060", _line(tag, 60)).replace(" ", "\xa0")
+        runs += [Run("    "), Run(f"#{name}", ("tag",), _TAG + quote(tag))]
+    return runs
+
+
+def _host(url: str) -> str:
+    try:
+        return urlsplit(url).hostname or url
+    except ValueError:
+        return url
+
+
+def _day(iso: str) -> str:
+    return spelled(iso).removesuffix(f" {today()[:4]}").replace(" ", "\xa0")
+
+
+def _line(text: str, most: int = 300) -> str:
+    return one_line(printable(shortened(text, most)))

@@ -1,0 +1,1 @@
+"""What fills the window to the right of the sidebar."""

@@ -1,0 +1,181 @@
+"""The parts of Settings about coding agents: connecting them, and what they may do unasked."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QLayout, QWidget
+
+from attic.agents import choices, levels
+from attic.agents.connecting import connect as connecting
+from attic.agents.connecting.connect import Standing
+from attic.agents.connecting.targets import TARGETS, Target
+from attic.errors import AtticError
+from attic.store.layout import Store
+from attic.text.plain import printable
+from attic.user.settings import Settings
+from attic_app.desktop.runtime.services import Services
+from attic_app.desktop.shell.settings_dialog import Section, setting
+from attic_app.desktop.widgets.badge import Badge
+from attic_app.desktop.widgets.basics import button, column, label, restyle, row, rule
+from attic_app.desktop.widgets.inputs import DropDown
+
+_TONES = {
+    connecting.CONNECTED: "good",
+    connecting.OUTDATED: "warning",
+    connecting.UNREADABLE: "danger",
+}
+_RULES = {choices.APPLY: "Apply at once", choices.DRAFT: "Wait for me"}
+_DETAILS = {
+    choices.NEW: "Over MCP. What waits for you is a draft in the Inbox.",
+    choices.APPEND: "A dated update below the text.",
+    choices.EDIT: "Replacing its text, title or citations.",
+    choices.VERIFY: "And any other write that would clear an alarm.",
+    choices.ARCHIVE: "Nothing is ever deleted.",
+}
+_MARGINS = (16, 12, 16, 12)
+_Said = tuple[tuple[str, ...], bool]
+"""What came of the last click, and whether it failed."""
+
+
+def agent_sections(stores: Sequence[Store]) -> list[Section]:
+    project = stores[0].project if len(stores) == 1 else None
+    return [
+        ("Coding agents", lambda services: column(ConnectionsSection(services, project))),
+        ("What agents may do", lambda services: column(PolicySection(services))),
+    ]
+
+
+class AgentRow(QWidget):
+    def __init__(self, services: Services, target: Target) -> None:
+        super().__init__()
+        self.target = target
+        self.badge, self.detail = Badge(services.theme), label(target.gets, "small", wrap=True)
+        self.add, self.remove = button("Connect"), button("Disconnect")
+        self.detail.setMinimumWidth(1)
+        for each in (self.badge, self.remove):
+            each.hide()
+        name = row(label(target.title), self.badge, None)
+        line = row(column(name, self.detail, spacing=2), self.add, self.remove, margins=_MARGINS)
+        line.setStretch(0, 1)
+        self.setLayout(line)
+
+    def show_standing(self, standing: Standing, said: tuple[str, ...], failed: bool) -> None:
+        state, title = standing.state, self.target.title
+        self.badge.set(connecting.state_label(state), _TONES.get(state, "neutral"))
+        self.badge.setVisible(state != connecting.ABSENT)
+        self.add.setText("Update" if state == connecting.OUTDATED else "Connect")
+        self.add.setVisible(state != connecting.CONNECTED)
+        self.remove.setVisible(state in (connecting.CONNECTED, connecting.OUTDATED))
+        for each in (self.add, self.remove):
+            each.setAccessibleName(f"{each.text()} {title}")
+        self.detail.setText(printable(" ".join(said or standing.notices)) or self.target.gets)
+        restyle(self.detail, tone="danger" if failed or state == connecting.UNREADABLE else "")
+
+
+class ConnectionsSection(QWidget):
+    """`project` is the one in view, if there is just one."""
+
+    def __init__(self, services: Services, project: Path | None) -> None:
+        super().__init__()
+        self._services, self._project = services, project
+        self._said: dict[str, _Said] = {}
+        self.scope = DropDown()
+        self.scope.addItems(["My own settings", *(["This project's files"] if project else [])])
+        self.scope.setEnabled(project is not None)
+        self.rows = {t.name: AgentRow(services, t) for t in TARGETS if t.is_agent}
+        where = "Your settings cover every project. A project's files are shared with the team."
+        parts = (part for each in self.rows.values() for part in (rule(), each))
+        self.setLayout(column(setting("Install in", where, self.scope), *parts, spacing=0))
+        for name, each in self.rows.items():
+            each.add.clicked.connect(partial(self._connect, name, remove=False))
+            each.remove.clicked.connect(partial(self._connect, name, remove=True))
+        self.scope.currentIndexChanged.connect(self._scope_changed)
+        self._look()
+
+    @property
+    def _folder(self) -> Path | None:
+        return self._project if self.scope.currentIndex() else None
+
+    def _scope_changed(self) -> None:
+        self._said.clear()
+        self._look()
+
+    def _look(self) -> None:
+        work = partial(connecting.standings, self._services.settings, self._folder)
+        self._services.background.read(work, self._show, channel=self)
+
+    def _show(self, standings: list[Standing]) -> None:
+        for standing in standings:
+            said, failed = self._said.get(standing.target.name, ((), False))
+            self.rows[standing.target.name].show_standing(standing, said, failed)
+
+    def _connect(self, name: str, *_: object, remove: bool) -> None:
+        work = partial(_connect, name, self._services.settings, self._folder, remove)
+        self._services.background.write(work, self._done)
+
+    def _done(self, outcome: tuple[str, _Said]) -> None:
+        self._said[outcome[0]] = outcome[1]
+        self._look()
+
+
+def _connect(name: str, settings: Settings, folder: Path | None, remove: bool) -> tuple[str, _Said]:
+    try:
+        done = connecting.connect(name, settings, project=folder, remove=remove)
+    except AtticError as error:
+        return name, ((str(error),), True)
+    next_start = () if remove else ("It takes effect when the agent next starts.",)
+    return name, ((*next_start, *done.notices), False)
+
+
+class PolicySection(QWidget):
+    def __init__(self, services: Services) -> None:
+        super().__init__()
+        self._services = services
+        self.level, self.rules = DropDown(), {name: DropDown() for name in choices.OPERATIONS}
+        for level in levels.LEVELS:
+            self.level.addItem(level.capitalize(), level)
+        self.problem = label(role="small", wrap=True)
+        self.problem.setContentsMargins(*_MARGINS)
+        self.problem.setMinimumWidth(1)
+        self.problem.hide()
+        restyle(self.problem, tone="danger")
+        how_much = "How much a conversation keeps, until you type /attic and another level."
+        lines: list[QWidget | QLayout] = [self.problem, setting("Level", how_much, self.level)]
+        for name, box in self.rules.items():
+            for value, words in _RULES.items():
+                box.addItem(words, value)
+            box.activated.connect(partial(self._choose_rule, name))
+            lines += [rule(), setting(choices.OPERATIONS[name], _DETAILS[name], box)]
+        self.level.setMinimumWidth(self.rules[choices.NEW].sizeHint().width())
+        self.level.activated.connect(self._choose_level)
+        self.setLayout(column(*lines, spacing=0))
+        services.background.read(
+            partial(choices.load_choices, services.settings), self._show, self._failed
+        )
+
+    def _choose_level(self) -> None:
+        level = self.level.currentData()
+        work = partial(choices.choose, self._services.settings, default_level=level)
+        self._services.background.write(work, self._show, self._failed)
+
+    def _choose_rule(self, name: str, *_: object) -> None:
+        policy = {name: self.rules[name].currentData()}
+        work = partial(choices.choose, self._services.settings, policy=policy)
+        self._services.background.write(work, self._show, self._failed)
+
+    def _show(self, found: choices.Choices) -> None:
+        self.problem.hide()
+        self.level.setCurrentIndex(self.level.findData(found.default_level))
+        for name, box in self.rules.items():
+            box.setCurrentIndex(
+                box.findData(choices.APPLY if name in found.at_once else choices.DRAFT)
+            )
+
+    def _failed(self, error: Exception) -> None:
+        self.problem.setText(printable(str(error)))
+        self.problem.show()
+        for box in (self.level, *self.rules.values()):
+            box.setCurrentIndex(-1)

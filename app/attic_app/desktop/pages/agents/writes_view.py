@@ -1,0 +1,161 @@
+"""A list of writes beside the one in hand, with a key for each thing to do about it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from attic.agents.oversight import Detail, Write
+from attic.errors import NotFound
+from attic.store.layout import Store
+from attic.store.reading import find_key
+from attic_app.desktop.note.evidence.rows import Row
+from attic_app.desktop.pages.agents.write_list import WriteList
+from attic_app.desktop.pages.agents.write_pane import WritePane, rows_of
+from attic_app.desktop.runtime.services import Services
+from attic_app.desktop.widgets.basics import column, frame, row
+from attic_app.desktop.widgets.empty_state import EmptyState
+from attic_app.desktop.widgets.key_button import KeyButton
+from attic_app.desktop.widgets.splitter import Splitter
+from attic_app.desktop.widgets.veil import Veil
+
+_LIST_WIDTH = 340
+_Looked = tuple[Write, Detail, list[Row], str | None]
+"""The last is the key that its note has now."""
+
+
+class WritesView(QStackedWidget):
+    """`find` and `describe` run on a thread."""
+
+    note_requested = Signal(object, str)
+
+    def __init__(
+        self,
+        services: Services,
+        name: str,
+        find: Callable[[Sequence[Store]], list[Write]],
+        describe: Callable[[Write], Detail],
+    ) -> None:
+        super().__init__()
+        self.services, self._find, self._describe = services, find, describe
+        self._stores: list[Store] = []
+        self._shown: tuple[Write, Detail] | None = None
+        self._live_key: str | None = None
+        self.list, self.pane = WriteList(services.theme, name), WritePane(services.theme)
+        self._veil = Veil(self.pane, services.theme)
+        self.empty = EmptyState(services.theme)
+        self.buttons: dict[str, KeyButton] = {}
+        self._bar = row(None, margins=(16, 10, 12, 10))
+        panes = Splitter(self.list, self.pane, 0.4)
+        panes.prefer(_LIST_WIDTH)
+        layout = column(panes, frame("footer", self._bar), spacing=0)
+        layout.setStretch(0, 1)
+        self._work, loading = QWidget(), QWidget()
+        self._work.setLayout(layout)
+        self._work.setFocusProxy(self.list)
+        for page in (loading, self._work, self.empty):
+            self.addWidget(page)
+        self._bind("J", partial(self.list.step, 1), repeats=True)
+        self._bind("K", partial(self.list.step, -1), repeats=True)
+        self._bind("Space", partial(self._scroll, 1), repeats=True)
+        self._bind("Shift+Space", partial(self._scroll, -1), repeats=True)
+        self.list.currentRowChanged.connect(self._look)
+        self.list.activated.connect(self._open)
+
+    def set_stores(self, stores: Sequence[Store]) -> None:
+        if any(store not in stores for store in self._stores):
+            self.list.show_writes([])
+            self._veil.cover(at_once=True)
+        self._stores = list(stores)
+        self.refresh()
+
+    def refresh(self) -> None:
+        work = partial(self._find, self._stores)
+        self.services.background.read(work, self._found, channel=(self, "list"))
+
+    @property
+    def in_hand(self) -> tuple[Write, Detail] | None:
+        """The selected write, once it is on the screen: nothing is decided unseen."""
+        current = self.list.current
+        return self._shown if current and self._shown and self._shown[0].id == current.id else None
+
+    def offer(self, text: str, key: str, act: Callable[[Write], object], role: str = "") -> None:
+        def run() -> None:
+            if self.in_hand and self._veil.seen and self.buttons[key].isEnabled():
+                act(self.in_hand[0])
+
+        self.buttons[key] = KeyButton(self.services.theme, text, key, run, role)
+        self._bar.addWidget(self.buttons[key])
+        self._bind(key, run, repeats=False)
+
+    def offer_open(self) -> None:
+        self.offer("Open note", "O", self._open)
+
+    def allows(self, key: str, write: Write, detail: Detail) -> bool:
+        return key != "O" or self._live_key is not None
+
+    def show_writes(self, writes: list[Write]) -> None:
+        focus = self.window().focusWidget()
+        had_focus = focus is self or (focus is not None and self.isAncestorOf(focus))
+        self.list.show_writes(writes)
+        if self.currentWidget() is not (wanted := self._work if writes else self.empty):
+            self.setCurrentWidget(wanted)
+            self.setFocusProxy(wanted)
+            if had_focus:
+                wanted.setFocus()
+        self._look()
+
+    def _found(self, writes: list[Write]) -> None:
+        if (current := self.list.current) and current.id not in {write.id for write in writes}:
+            self._veil.allow_a_glance()
+        self.show_writes(writes)
+
+    def _bind(self, key: str, act: Callable[[], object], *, repeats: bool) -> None:
+        shortcut = QShortcut(QKeySequence(key), self._work, autoRepeat=repeats)
+        shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        shortcut.activated.connect(act)
+
+    def _scroll(self, pages: int) -> None:
+        bar = self.pane.diff.verticalScrollBar()
+        bar.setValue(bar.value() + pages * bar.pageStep() * 9 // 10)
+
+    def _look(self) -> None:
+        background, describe = self.services.background, self._describe
+        if not (write := self.list.current):
+            background.cancel((self, "detail"))
+            self._shown = None
+            return
+
+        if not self.in_hand:
+            self._veil.cover()
+
+        def work() -> _Looked:
+            detail = describe(write)
+            key = find_key(write.store, write.key.partition("/")[2]) if write.key else None
+            return write, detail, rows_of(detail), key
+
+        background.read(work, self._show, self._failed, channel=(self, "detail"))
+
+    def _show(self, found: _Looked) -> None:
+        write, detail, rows, key = found
+        anew = not self._shown or (self._shown[0].id, self._shown[1]) != (write.id, detail)
+        is_open = any(store.project == write.store.project for store in self._stores)
+        self._shown, self._live_key = (write, detail), key if is_open else None
+        self.pane.show_write(write, detail, rows, anew=anew)
+        self._veil.lift()
+        for name, button in self.buttons.items():
+            button.setEnabled(self.allows(name, write, detail))
+
+    def _failed(self, error: Exception) -> None:
+        if isinstance(error, NotFound):  # decided elsewhere in the meantime
+            self.show_writes([each for each in self.list.writes if each is not self.list.current])
+        else:
+            self.services.report(error)
+
+    def _open(self, _: object) -> None:
+        if self.in_hand and self._live_key:
+            self.note_requested.emit(self.in_hand[0].store, self._live_key)

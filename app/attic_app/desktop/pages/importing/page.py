@@ -1,0 +1,111 @@
+"""The Import page: a card for each folder, and a way to choose another."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QFileDialog
+
+from attic.actions.browsing.views import ALL, View
+from attic.importing.offers import Offer, offer_for
+from attic.importing.plan import Plan
+from attic_app.desktop.model.navigation import Place
+from attic_app.desktop.pages.importing.card import SourceCard
+from attic_app.desktop.pages.importing.scout import Scout
+from attic_app.desktop.pages.page import Context, Page, scrolling
+from attic_app.desktop.widgets.basics import button, clear, column, header, label, row
+
+_PREVIEWED_UNASKED = 500
+"""Files. A larger folder would keep the worker process from the search index for too long."""
+
+
+class ImportPage(Page):
+    def __init__(self, context: Context, scout: Scout) -> None:
+        super().__init__(context)
+        self._scout = scout
+        self.cards: dict[Path, SourceCard] = {}
+        self.title = label(role="title", wrap=True)
+        self.detail = label(role="muted", wrap=True)
+        self.choose = button("Choose a folder…", self._ask)
+        context.services.theme.set_icon(self.choose, "folder")
+        self._cards = column(spacing=16)
+        aside = (
+            "Claude Code memory, Serena memories, a memory bank, decision records, "
+            "an Obsidian vault or any folder of markdown."
+        )
+        other = row(self.choose, spacing=12)
+        other.addWidget(label(aside, "small", wrap=True), 1)
+        parts = (self.title, self.detail, 12, self._cards, 12, other, None)
+        body = scrolling(column(*parts, margins=(28, 36, 28, 28)), 780)
+        self.setLayout(column(header(8, label("Import", "strong"), None), body, spacing=0))
+        scout.changed.connect(self._show_offers)
+
+    def enter(self, place: Place) -> None:
+        self._forget()
+        self._show_offers(entering=True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous() and not self.window().isHidden():
+            self._forget()
+
+    def add_folder(self, folder: Path) -> None:
+        if store := self._scout.store:
+            offer = offer_for(store, folder)
+            (self.cards.get(offer.path) or self._add(offer, 0)).preview()
+
+    def _forget(self) -> None:
+        for card in self.cards.values():
+            card.abandon()
+        self.cards = {}
+        clear(self._cards)
+
+    def _show_offers(self, entering: bool = False) -> None:
+        if not entering and not self.isVisible():
+            return
+        for offer in self._scout.offers:
+            if offer.path not in self.cards:
+                card = self._add(offer, len(self.cards))
+                if offer.files <= _PREVIEWED_UNASKED:
+                    card.preview()
+        name, found = self.context.workspace.title, bool(self._scout.offers)
+        self.title.setText(f"{name} already has notes" if found else "Bring in your notes")
+        self.detail.setText(
+            "Attic ties each one to the code it mentions, as that stood when the note was written, "
+            "and shows which have gone stale since. The originals are left as they are."
+            if self._scout.store
+            else "Choose one project first: the notes go into its attic."
+        )
+        self.choose.setEnabled(self._scout.store is not None)
+
+    def _add(self, offer: Offer, place: int) -> SourceCard:
+        store = self._scout.store
+        assert store
+        card = SourceCard(self.context.services, store, offer, partial(self._dismiss, offer))
+        card.imported.connect(self._imported)
+        self.cards[offer.path] = card
+        self._cards.insertWidget(place, card)
+        return card
+
+    def _dismiss(self, offer: Offer) -> None:
+        card = self.cards.pop(offer.path)
+        card.abandon()
+        card.hide()
+        card.deleteLater()
+        if offered := [each for each in self._scout.offers if each.path == offer.path]:
+            self._scout.decline(offered[0])
+            if not self.cards:
+                self.context.navigator.show_view(ALL)
+
+    def _imported(self, plan: Plan) -> None:
+        self.context.navigator.show_view(View("review") if plan.stale else ALL)
+
+    def _ask(self) -> None:
+        dialog = QFileDialog(self, "Import a folder of notes", self.context.workspace.choice)
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.fileSelected.connect(lambda folder: self.add_folder(Path(folder)))
+        dialog.open()

@@ -1,0 +1,99 @@
+"""Looks for notes to import whenever a project is opened."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from attic.actions.browsing.views import ALL, View
+from attic.errors import AtticError
+from attic.store.layout import Store
+
+if TYPE_CHECKING:
+    from attic.importing.offers import Offer
+    from attic.store.transaction import Change
+    from attic_app.desktop.shell.window import MainWindow
+
+IMPORT = View("import")
+
+
+class Scout(QObject):
+    """A project with no notes is taken to the offer. Any other only gets a line in the sidebar."""
+
+    changed = Signal()
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+        self._offers: dict[str, list[Offer]] = {}
+        self._due = False
+        window.workspace.switched.connect(self._switched)
+        window.workspace.changed.connect(self._look_if_due)
+        window.services.written.connect(self._wrote)
+        self.changed.connect(window.show_counts)
+
+    @property
+    def offers(self) -> list[Offer]:
+        return self._offers.get(self._window.workspace.choice, [])
+
+    @property
+    def store(self) -> Store | None:
+        """None while several projects show."""
+        workspace = self._window.workspace
+        project = workspace.projects.get(workspace.choice)
+        return project.store if project and not project.problem else None
+
+    def decline(self, offer: Offer) -> None:
+        if store := self.store:
+            self._window.services.background.write(partial(_decline, store, offer))
+            self._found([each for each in self.offers if each != offer], lead=False)
+
+    def _wrote(self, store: Store, changes: list[Change]) -> None:
+        if any(
+            each.action in ("import", "undo") and "imported" in each.note.meta for each in changes
+        ):
+            self._ask(lead=False)
+
+    def _switched(self) -> None:
+        self._window.services.background.cancel(self)
+        self._due = True
+        self._look_if_due()
+
+    def _look_if_due(self) -> None:
+        """Not before the notes are showing: they come first."""
+        if self._due and self._window.workspace.loaded and self.store:
+            self._due = False
+            self._ask(lead=True)
+
+    def _ask(self, lead: bool) -> None:
+        if store := self.store:
+            done = partial(self._found, lead=lead)
+            self._window.services.background.read(partial(_offers, store), done, channel=self)
+
+    def _found(self, offers: list[Offer], lead: bool) -> None:
+        window, differs = self._window, offers != self.offers
+        self._offers = {window.workspace.choice: offers}
+        if differs:
+            self.changed.emit()
+        place = window.navigator.place
+        is_empty = not any(catalog.entries for catalog in window.workspace.catalogs.values())
+        is_idle = place.view == ALL and not place.query and not window.notes.detail.is_editing
+        if lead and offers and is_empty and is_idle:
+            window.navigator.show_view(IMPORT)
+
+
+def _offers(store: Store) -> list[Offer]:
+    from attic.importing.offers import find_offers
+
+    try:
+        return find_offers(store)
+    except AtticError:
+        return []  # the window already says why the store cannot be read
+
+
+def _decline(store: Store, offer: Offer) -> None:
+    from attic.importing.offers import decline
+
+    decline(store, [offer])

@@ -1,0 +1,167 @@
+"""The ways to clear a capture: file it, move it, merge it, archive it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from attic.actions.archive import archive
+from attic.actions.browsing.entry import Entry
+from attic.actions.capture.inbox import Written, bring_back, file_note, merge_note, move_note
+from attic.actions.capture.places import INBOX, Places, open_place
+from attic.actions.capture.saving import list_personal
+from attic.store.layout import Store
+from attic.store.naming import clean_tags
+from attic.text.matching import best_named
+from attic.text.plain import counted
+from attic_app.desktop.model.workspace import name_of
+from attic_app.desktop.pages.inbox.inbox import Inbox
+from attic_app.desktop.pages.page import Context
+from attic_app.desktop.widgets.picker import Choice, by_name
+from attic_app.desktop.widgets.theme.icons import KIND_ICONS
+
+_MOST_OFFERED = 50
+_TITLE_IN_TOAST = 40
+
+
+class Clearing:
+    """`started` is told of the captures as their write begins, and `ended` once it is over."""
+
+    def __init__(
+        self,
+        context: Context,
+        inbox: Inbox,
+        started: Callable[[Sequence[Entry]], object],
+        ended: Callable[[Entry], object],
+    ) -> None:
+        self._context, self._services, self._inbox = context, context.services, inbox
+        self._started, self._ended = started, ended
+
+    def file(self, entries: Sequence[Entry], tags: Sequence[str] = ()) -> None:
+        self._write(entries, partial(file_note, tags=tags), "Filed {}")
+
+    def archive(self, entries: Sequence[Entry]) -> None:
+        self._write(entries, lambda store, key: [(store, archive(store, [key]))], "Archived {}")
+
+    def tag(self, entries: Sequence[Entry]) -> None:
+        known = [tag for tag, _ in self._context.workspace.figures.tags if tag != INBOX]
+
+        def under(tags: Sequence[str], detail: str = "") -> Choice:
+            text = " ".join(f"#{tag}" for tag in tags)
+            return Choice(text, "tag", partial(self.file, entries, tags), detail)
+
+        def offer(typed: str) -> list[Choice]:
+            wanted = [tag for tag in clean_tags(typed.split()) if tag != INBOX]
+            places = best_named(typed.lstrip("#"), [tag.casefold() for tag in known], _MOST_OFFERED)
+            is_new = len(wanted) > 1 or (wanted and wanted[0] not in known)
+            return [under([known[n]]) for n in places] + ([under(wanted, "new")] if is_new else [])
+
+        self._context.picker.open(f"File {_named(entries)} under…", offer)
+
+    def move(self, entries: Sequence[Entry]) -> None:
+        settings = self._services.settings
+        places = Places(settings, self._services.preferences.projects)
+
+        def move_to(folder: Path, store: Store, key: str) -> Written:
+            written = move_note(store, key, target := open_place(settings, folder))
+            list_personal(target)
+            return written
+
+        choices = [
+            Choice(
+                name,
+                "folder",
+                partial(self._write, entries, partial(move_to, folder), "Moved {} to ", name),
+                "" if folder == places.personal else str(folder.parent),
+            )
+            for folder, name in places.names.items()
+            if {entry.project for entry in entries} != {str(folder)}
+            if folder == places.personal or os.path.isdir(folder)
+        ]
+        self._context.picker.open(f"Move {_named(entries)} to…", by_name(choices))
+
+    def merge(self, entries: Sequence[Entry], likely: Sequence[str] = ()) -> None:
+        """`likely` holds the keys of the notes to offer first."""
+        projects, own = self._inbox.projects, {entry.address for entry in entries}
+        every = (entry for each in projects.values() for entry in each.catalog.newest_first())
+        notes = [entry for entry in every if not entry.archived and entry.address not in own]
+        home = entries[0].project
+        notes.sort(key=lambda e: (e.project != home or e.key not in likely, INBOX in e.tags))
+        names = [entry.title.casefold() for entry in notes]
+
+        def into(note: Entry) -> Choice:
+            work = partial(merge_note, target=projects[note.project].store, into=note.key)
+            run = partial(self._write, entries, work, "Merged {} into ", _named([note]))
+            detail = (
+                name_of(note.project) if note.project != home else "similar" * (note.key in likely)
+            )
+            return Choice(note.title, KIND_ICONS.get(note.kind, "note"), run, detail)
+
+        self._context.picker.open(
+            f"Merge {_named(entries)} into…",
+            lambda typed: [into(notes[n]) for n in best_named(typed, names, _MOST_OFFERED)],
+        )
+
+    def _write(
+        self,
+        entries: Sequence[Entry],
+        work: Callable[[Store, str], Written],
+        message: str,
+        ending: str = "",
+    ) -> None:
+        """All of them are one step of undo."""
+        services, projects, done = self._services, self._inbox.projects, list[Entry]()
+        waiting = {entry.address for entry in entries if entry.project in projects}
+        left: list[Written] = []
+
+        def announce(entry: Entry, written: Written) -> None:
+            said = message.format(_named([*done, entry])) + ending
+            if len(written) > 1:
+                left.append(written)
+                self._show(written)
+            else:
+                services.announce(*written[0], said, joined=len(done) > len(left))
+            done.append(entry)
+            end(entry)
+
+        def failed(entry: Entry, error: Exception) -> None:
+            end(entry)
+            services.report(error)
+
+        def end(entry: Entry) -> None:
+            self._ended(entry)
+            waiting.discard(entry.address)
+            if left and not waiting:
+                said = message.format(_named(done)) + ending
+                services.offer_undo(said, partial(self._bring_back, left))
+
+        entries = [entry for entry in entries if entry.project in projects]
+        self._started(entries)
+        for entry in entries:
+            write = partial(work, projects[entry.project].store, entry.key)
+            services.background.write(write, partial(announce, entry), partial(failed, entry))
+
+    def _bring_back(self, left: Sequence[Written]) -> None:
+        def undone(written: Written) -> None:
+            self._show(written)
+            self._services.toast("Undone", "good")
+
+        for written in reversed(left):
+            self._services.background.write(partial(bring_back, written), undone)
+
+    def _show(self, written: Written) -> None:
+        """A note that left a project has no file there for the usual undo to work on."""
+        for store, changes in written:
+            self._services.announce(store, [replace(change, event=None) for change in changes])
+        if project := self._inbox.projects.get(str(written[-1][0].project)):
+            project.refresh()
+
+
+def _named(entries: Sequence[Entry]) -> str:
+    if len(entries) != 1:
+        return counted(len(entries), "capture")
+    title = entries[0].title
+    return f"“{title if len(title) <= _TITLE_IN_TOAST else title[:_TITLE_IN_TOAST].rstrip() + '…'}”"

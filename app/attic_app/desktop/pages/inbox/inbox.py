@@ -1,0 +1,113 @@
+"""What waits in the Inbox: of the projects in view, and always of the personal attic."""
+
+from __future__ import annotations
+
+import os
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from attic.actions.browsing.entry import Entry, by_date
+from attic.actions.capture.places import INBOX, personal_folder
+from attic.errors import AtticError
+from attic.store.layout import Store
+from attic_app.desktop.model.project import OpenProject
+from attic_app.desktop.model.workspace import Workspace
+from attic_app.desktop.runtime.services import Services
+from attic_app.desktop.runtime.timing import Soon
+
+if TYPE_CHECKING:
+    from attic.store.transaction import Change
+
+_DRAFTS_MS = 2000
+_AFTER_THE_ROWS_MS = 60
+
+
+class Inbox(QObject):
+    changed = Signal()
+
+    def __init__(self, window: QWidget, services: Services, workspace: Workspace) -> None:
+        super().__init__(window)
+        self._services, self._workspace = services, workspace
+        self.captures: list[Entry] = []
+        """Newest first."""
+        self.drafts = 0
+        self._personal: OpenProject | None = None
+        self._folder = personal_folder(services.settings)
+        self._draft_files: object = None
+        self._gather_soon = Soon(self, self.gather)
+        # An agent's draft changes no file of the project, so no watcher tells of it.
+        self._poll = QTimer(self, interval=_DRAFTS_MS)
+        self._poll.timeout.connect(lambda: self.count_drafts() if window.isVisible() else None)
+        self._poll.start()
+        for signal in (workspace.changed, workspace.switched, services.preferences_changed):
+            signal.connect(self._gather_soon.once)
+        services.written.connect(self._wrote)
+        services.closing.connect(self.close)
+
+    @property
+    def count(self) -> int:
+        return len(self.captures) + self.drafts
+
+    @property
+    def projects(self) -> dict[str, OpenProject]:
+        own = {str(self._folder): self._personal} if self._personal else {}
+        return own | self._workspace.projects
+
+    def count_drafts(self) -> None:
+        work = partial(_count_drafts, self._workspace.stores, self._draft_files)
+        self._services.background.read(work, self._take_drafts, channel=self)
+
+    def close(self) -> None:
+        self._poll.stop()
+        self._gather_soon.stop()
+        if self._personal:
+            self._personal.close(wait=True)
+
+    def gather(self) -> None:
+        self._follow_personal()
+        entries = (e for each in self.projects.values() for e in each.catalog.entries.values())
+        waiting = [entry for entry in entries if INBOX in entry.tags and not entry.archived]
+        if (captures := sorted(waiting, key=by_date, reverse=True)) != self.captures:
+            self.captures = captures
+            self.changed.emit()
+        with self._services.background.holding_back(_AFTER_THE_ROWS_MS):
+            self.count_drafts()
+
+    def _follow_personal(self) -> None:
+        is_listed = self._folder in self._services.preferences.projects
+        is_wanted = is_listed and str(self._folder) not in self._workspace.projects
+        if self._personal and not is_wanted:
+            self._personal.close()
+            self._personal = None
+        elif is_wanted and not self._personal and os.path.isdir(self._folder):
+            store = Store(self._folder, self._services.settings)
+            self._personal = OpenProject(self._services, store)
+            self._personal.changed.connect(self._gather_soon.once)
+
+    def _wrote(self, store: Store, changes: list[Change]) -> None:
+        if self._personal and store.project == self._folder:
+            self._personal.wrote(changes)
+
+    def _take_drafts(self, found: tuple[object, int] | None) -> None:
+        if found:
+            self._draft_files, self.drafts = found
+            self.changed.emit()
+
+
+def _count_drafts(stores: list[Store], known: object) -> tuple[object, int] | None:
+    """None while the drafts' files are the `known` ones."""
+    from attic.store import history
+
+    try:
+        files = {path for store in stores for path in history.kept_files(store, history.DRAFTS)}
+        if files == known:
+            return None
+        from attic.actions.drafts.pending import damaged, pending
+
+        ids = {draft.id for store in stores for draft in pending(store)}
+        return files, len(ids | {draft.id for store in stores for draft in damaged(store)})
+    except AtticError:
+        return None

@@ -1,0 +1,176 @@
+"""`attic stats` on the Overview. It is worked out in the worker process, and only while shown."""
+
+from __future__ import annotations
+
+import time
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from attic.errors import AtticError
+from attic.insights import wording
+from attic.insights.asking import stats_of_each
+from attic.insights.report import Finding, Fix, Report, Subject
+from attic.insights.transcripts.activity import Activity
+from attic.store.layout import Store
+from attic.text.plain import counted
+from attic_app.desktop.pages.insights.cards import activity_card, card, finding_row, sentence
+from attic_app.desktop.pages.page import Context
+from attic_app.desktop.runtime.timing import Soon
+from attic_app.desktop.widgets.basics import button, clear, column, icon_button, label, row, rule
+
+if TYPE_CHECKING:
+    from attic.store.transaction import Change
+
+Answer = tuple[Report, Activity | None]
+_WAIT_MS = 300
+_AT_FIRST, _MORE = 4, 20
+_READING_KEEPS_SECONDS = 600
+
+
+class InsightsPanel(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context, self._services = context, context.services
+        self.answers: dict[Path, Answer] | None = None
+        self._stores: list[Store] = []
+        self._readings: dict[Path, tuple[float, Activity]] = {}
+        self._limit, self._outdated = _AT_FIRST, False
+        self._soon = Soon(self, self._ask, _WAIT_MS)
+        self._count = label(role="muted")
+        self._findings, self._agents = column(), column(spacing=16)
+        again = icon_button(self._services.theme, "refresh", "Look again", self._look_again)
+        findings = card("Worth tending", self._findings, self._count, None, again)
+        self.setLayout(column(findings, self._agents, spacing=16))
+        self._say("Looking…")
+
+    def refresh(self) -> None:
+        projects = [store.project for store in self._context.workspace.stores]
+        if projects != [store.project for store in self._stores]:
+            self._services.background.cancel(self)
+            self._limit = _AT_FIRST
+            self._say("Looking…")
+        self._soon.start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous() and self.window().isVisible():
+            self._soon.stop()  # another page: entering this one asks again
+
+    def _look_again(self) -> None:
+        self._readings.clear()
+        self._ask()
+
+    def _ask(self) -> None:
+        workspace = self._context.workspace
+        if workspace.busy:  # the list, the badges and the search index come first
+            self._soon.start()
+            return
+        fresh = time.monotonic() - _READING_KEEPS_SECONDS
+        self._readings = {key: each for key, each in self._readings.items() if each[0] > fresh}
+        self._stores = workspace.stores
+        known = {project: activity for project, (_, activity) in self._readings.items()}
+        if asked := [(store, known.get(store.project)) for store in self._stores]:
+            self._services.background.compute(
+                stats_of_each, asked, done=self._answered, failed=self._failed, channel=self
+            )
+        else:
+            self._say("No notes yet.")
+
+    def _answered(self, found: list[Answer]) -> None:
+        answers = dict(zip((store.project for store in self._stores), found, strict=True))
+        for project, (_, activity) in answers.items():
+            if activity:
+                self._readings.setdefault(project, (time.monotonic(), activity))
+        if self._outdated or answers != self.answers:
+            self.answers, self._outdated = answers, False
+            self._show_findings()
+            self._show_agents(answers)
+
+    def _failed(self, error: Exception) -> None:
+        if isinstance(error, AtticError):
+            self._say(str(error))
+        else:
+            self._services.report(error)
+
+    def _say(self, text: str) -> None:
+        self.answers = None
+        self._count.clear()
+        clear(self._findings)
+        clear(self._agents)
+        self._findings.addWidget(sentence(text))
+
+    def _show_findings(self) -> None:
+        reports = [(s, self.answers[s.project][0]) for s in self._stores if self.answers]
+        ranked = [(store, finding) for store, report in reports for finding in report.findings]
+        ranked.sort(key=lambda pair: -pair[1].score)
+        # In the window, "finding" is a kind of note.
+        self._count.setText(counted(len(ranked), "suggestion") if ranked else "")
+        clear(self._findings)
+        for store, finding in ranked[: self._limit]:
+            self._findings.addWidget(self._row(store, finding))
+            self._findings.addWidget(rule())
+        if not ranked:
+            self._findings.addWidget(sentence("Nothing to suggest."))
+        if (more := min(_MORE, len(ranked) - self._limit)) > 0:
+            link = button(f"Show {more} more", self._show_more, "link")
+            self._findings.addLayout(row(link, None))
+        for store, report in reports:
+            said = " ".join((wording.use_line(report.totals), *report.caveats))
+            named = ": ".join(filter(None, (self._name(store.project), said)))
+            self._findings.addWidget(sentence(named, "small"))
+
+    def _show_more(self) -> None:
+        self._limit += _MORE
+        self._show_findings()
+
+    def _show_agents(self, answers: dict[Path, Answer]) -> None:
+        clear(self._agents)
+        for project, (_, activity) in answers.items():
+            if activity and activity.conversations:
+                made = activity_card(self._services.theme, activity, self._name(project))
+                self._agents.addWidget(made)
+        if not self._agents.count():
+            files = sum(activity.files for _, activity in answers.values() if activity)
+            self._agents.addWidget(card("Agents", column(sentence(wording.nothing_read(files)))))
+
+    def _name(self, project: Path) -> str:
+        return project.name if len(self._stores) > 1 else ""
+
+    def _row(self, store: Store, finding: Finding) -> QWidget:
+        fix, buttons = finding.fix, []
+        if len(fix.notes) == 1:
+            for text, note in zip(("Open", "Open other"), fix.subjects, strict=False):
+                buttons.append(button(text, partial(self._open, store, note), "flat"))
+        number = f" {len(fix.notes)}" if len(fix.notes) > 1 else ""
+        apply = button(fix.action.capitalize() + number)
+        apply.clicked.connect(lambda: self._apply(store, fix, apply))
+        for each in (*buttons, apply):
+            each.setAccessibleDescription(finding.title)
+        theme = self._services.theme
+        return finding_row(theme, finding, self._name(store.project), (*buttons, apply))
+
+    def _open(self, store: Store, note: Subject) -> None:
+        if entry := self._context.workspace.entry((str(store.project), note.key)):
+            self._context.navigator.show_note(entry)
+
+    def _apply(self, store: Store, fix: Fix, pressed: QPushButton) -> None:
+        def write() -> list[Change]:
+            from attic.insights.fixing import apply_fix
+
+            return apply_fix(store, fix)
+
+        # The row stays until the next answer, so that a double click cannot reach the one below.
+        pressed.setEnabled(False)
+        self._outdated = True
+        self._services.background.cancel(self)
+        self._services.write(store, write, wording.outcome(fix), self._fixed, self._refused)
+
+    def _fixed(self, changes: list[Change]) -> None:
+        self._soon.start()
+
+    def _refused(self, error: Exception) -> None:
+        self._services.report(error)
+        self._soon.start()

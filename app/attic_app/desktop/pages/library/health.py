@@ -1,0 +1,192 @@
+"""What the doctor finds in the stores, each with its fix."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from attic.actions.browsing.checkup import Finding, check_up
+from attic.actions.health.problem import Problem
+from attic.store.layout import Store
+from attic.store.naming import title_for
+from attic.store.reading import is_note_key
+from attic.text.plain import counted, printable, shortened
+from attic_app.desktop.model.navigation import Place
+from attic_app.desktop.model.project import FEW
+from attic_app.desktop.model.workspace import name_of
+from attic_app.desktop.pages.page import Context, Page, scrolling
+from attic_app.desktop.runtime.timing import Soon
+from attic_app.desktop.widgets.badge import Glyph
+from attic_app.desktop.widgets.basics import (
+    ElidedLabel,
+    button,
+    clear,
+    column,
+    frame,
+    header,
+    icon_button,
+    label,
+    row,
+    rule,
+)
+from attic_app.desktop.widgets.empty_state import EmptyState
+
+if TYPE_CHECKING:
+    from attic.actions.health.doctor import Repairs
+    from attic.actions.redact import Redaction
+
+Fix = tuple[str, Callable[[], object]]
+_MOST_IN_GROUP = 20
+_AGAIN_AFTER_MS = 500
+
+
+class HealthPage(Page):
+    def __init__(self, context: Context, start_note: Callable[[str, Store], object]) -> None:
+        super().__init__(context)
+        theme, self._start_note = context.services.theme, start_note
+        self.findings: list[Finding] | None = None
+        self.summary = label(role="muted")
+        self.fix_all = button("", self._fix_all, "primary")
+        self.empty = EmptyState(theme)
+        self._groups = column(margins=(28, 24, 28, 28))
+        self._list = scrolling(self._groups, 920)
+        self._body = QStackedWidget()
+        self._body.addWidget(self.empty)
+        self._body.addWidget(self._list)
+        self._check_soon = Soon(self, self.check, _AGAIN_AFTER_MS)
+        again = icon_button(theme, "refresh", "Check again", self.check)
+        top = header(8, label("Health", "strong"), 4, self.summary, None, again, 4, self.fix_all)
+        self.setLayout(column(top, self._body, spacing=0))
+
+    def enter(self, place: Place) -> None:
+        self.findings = None
+        self.summary.clear()
+        self.fix_all.hide()
+        self.empty.set("health", "Checking…")
+        self._body.setCurrentWidget(self.empty)
+        self.check()
+
+    def refresh(self) -> None:
+        self._check_soon.start()
+
+    def check(self) -> None:
+        self._check_soon.stop()
+        workspace, background = self.context.workspace, self.context.services.background
+        if workspace.figures.live + workspace.figures.archived > FEW:
+            background.compute(check_up, workspace.stores, done=self._show, channel=self)
+        else:
+            background.read(partial(check_up, workspace.stores), self._show, channel=self)
+
+    def _show(self, findings: list[Finding]) -> None:
+        if [each[1:] for each in findings] == [each[1:] for each in self.findings or ()] != []:
+            return
+        self.findings = findings
+        fixable = sum(each.problem.fixable for each in findings)
+        self.summary.setText(counted(len(findings), "finding") if findings else "")
+        self.fix_all.setText(f"Fix {fixable:,} automatically")
+        self.fix_all.setVisible(fixable > 0)
+        detail = "Every note can be read, the index lists them all, and no link dangles."
+        self.empty.set("shield", "All is well", detail, ("Check again", self.check), "good")
+        self._body.setCurrentWidget(self._list if findings else self.empty)
+        clear(self._groups)
+        for title in ("Errors", "Dangling links", "Warnings"):
+            if group := [each for each in findings if _group(each.problem) == title]:
+                self._add_group(title, group)
+        self._groups.addStretch(1)
+
+    def _add_group(self, title: str, findings: Sequence[Finding]) -> None:
+        lines = column(spacing=0)
+        for place, finding in enumerate(findings[:_MOST_IN_GROUP]):
+            if place:
+                lines.addWidget(rule())
+            lines.addWidget(self._line(finding))
+        self._groups.addLayout(
+            row(label(title, "strong"), label(f"{len(findings):,}", "muted"), None)
+        )
+        self._groups.addWidget(frame("card", lines))
+        if (more := len(findings) - _MOST_IN_GROUP) > 0:
+            rest = f"{more:,} more appear as these are fixed. “attic doctor” lists them all."
+            self._groups.addWidget(label(rest, "small", wrap=True))
+        self._groups.addSpacing(16)
+
+    def _line(self, finding: Finding) -> QWidget:
+        store, problem = finding.store, finding.problem
+        icon = "link" if problem.target else "alert" if problem.level == "error" else "warning"
+        tone = "danger" if problem.level == "error" else "warning"
+        entry = self.context.workspace.entry((str(store.project), problem.file))
+        where = [entry.title] if entry else []
+        several = len(self.context.workspace.projects) > 1
+        where = [name_of(str(store.project))] * several + (where or [printable(problem.file)])
+        said = printable(problem.message[:400])
+        words = column(
+            ElidedLabel(" · ".join(where), "strong"), label(said, "muted", wrap=True), spacing=2
+        )
+        glyph = column(1, Glyph(self.context.services.theme, icon, tone), None, spacing=0)
+        inside = row(glyph, 2, margins=(16, 12, 12, 12))
+        inside.addLayout(words, 1)
+        for text, run in self._fixes(finding):
+            fix = button(text, run)
+            fix.setAccessibleDescription(f"{where[-1]}: {said}")
+            inside.addWidget(fix)
+        line = QWidget()
+        line.setLayout(inside)
+        return line
+
+    def _fixes(self, finding: Finding) -> list[Fix]:
+        from attic.actions.browsing.mending import relink
+        from attic.actions.redact import redact
+
+        (store, problem, likely), services = finding, self.context.services
+        fixes: list[Fix] = []
+        if problem.fixable:
+            fixes.append(("Fix", partial(self._repair, store, [problem])))
+        elif problem.target and likely:
+            mend = partial(relink, store, problem.file, problem.target, likely)
+            short = shortened(likely, 23)
+            fixes.append((f"Link to {short}", partial(services.write, store, mend, "Link mended")))
+        elif problem.target:
+            title = title_for(problem.target)
+            fixes.append(("Write that note", partial(self._start_note, title, store)))
+        elif problem.code == "credential" and problem.slug:
+            scrub = partial(
+                redact, store, problem.file if is_note_key(problem.file) else problem.slug
+            )
+            done = partial(self._redacted, store)
+            fixes.append(("Redact", partial(services.background.write, scrub, done)))
+        if entry := self.context.workspace.entry((str(store.project), problem.file)):
+            fixes.append(("Open", partial(self.context.navigator.show_note, entry)))
+        elif not fixes:
+            path = str(store.root / problem.file)
+            fixes.append(("Copy path", partial(services.copy, path, "Path copied")))
+        return fixes
+
+    def _fix_all(self) -> None:
+        for store in self.context.workspace.stores:
+            own = (each for each in self.findings or () if each.store.project == store.project)
+            if problems := [each.problem for each in own if each.problem.fixable]:
+                self._repair(store, problems)
+
+    def _repair(self, store: Store, problems: list[Problem]) -> None:
+        from attic.actions.health.doctor import repair
+
+        def done(repairs: Repairs) -> None:
+            fixed = f"Fixed {counted(len(repairs.fixed), 'problem')}"
+            self.context.services.announce(store, repairs.changes, fixed)
+            self.check()
+
+        self.context.services.background.write(partial(repair, store, problems), done)
+
+    def _redacted(self, store: Store, redaction: Redaction) -> None:
+        self.context.services.announce(store, [redaction.change, *redaction.others])
+        said = "Redacted. If it was ever committed or shared, replace that credential too."
+        self.context.services.toast(said, "warning")
+        self.check()
+
+
+def _group(problem: Problem) -> str:
+    return (
+        "Dangling links" if problem.target else "Errors" if problem.level == "error" else "Warnings"
+    )

@@ -1,0 +1,137 @@
+"""Fills the list for a view and a search, and says why when there is nothing to list."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from attic.actions.browsing import views
+from attic.actions.browsing.decisions import timeline
+from attic.actions.browsing.entry import Address
+from attic.actions.browsing.finding import Found, Match, find, find_by_title
+from attic.actions.browsing.views import ALL, View
+from attic.text.plain import counted
+from attic_app.desktop.model.navigation import Place
+from attic_app.desktop.pages.library.list_pane import ListPane
+from attic_app.desktop.pages.page import Context
+from attic_app.desktop.runtime.timing import Soon
+
+_EMPTY = {
+    "pinned": ("pin", "Nothing is pinned", "Press P on a note to keep it at the top of the list."),
+    "archive": ("archive", "The archive is empty", "Notes that no longer hold are kept here."),
+}
+_FACETS_AFTER_MS = 250
+
+
+class Listing(QObject):
+    filling = Signal()
+    filled = Signal(bool)
+    """Whether these rows answer a new question, and are not the old ones brought up to date."""
+
+    def __init__(self, context: Context, pane: ListPane) -> None:
+        super().__init__(pane)
+        self._context, self._pane = context, pane
+        self.view, self.query, self.sort = ALL, "", views.SORTS[0]
+        self.pending = False
+        self._answered: object = None
+        self._facets_soon = Soon(self, self._show_facets, _FACETS_AFTER_MS)
+
+    def forget(self) -> None:
+        """The next rows start at the top, whatever they answer."""
+        self._answered = None
+
+    def fill(self) -> None:
+        workspace, background = self._context.workspace, self._context.services.background
+        catalogs, searcher = workspace.catalogs, workspace.indexing.searcher
+        asked = (self.query, self.view, self.sort, catalogs)
+        background.cancel(self)
+        if not self.query.strip():
+            is_timeline = self.view.name == "decisions"
+            rows = (
+                timeline(catalogs) if is_timeline else views.listed(self.view, self.sort, catalogs)
+            )
+            self._take((Found(rows), {}))
+        elif searcher:
+            self.pending, in_sight = True, self._pane.list.rows_in_sight()
+            stores = workspace.indexing.stores
+
+            def search() -> tuple[Found, dict[Address, Match]]:
+                found = find(searcher, stores, *asked)
+                return found, found.matches(found.entries[:in_sight])
+
+            background.read(search, self._take, channel=self)
+        else:
+            self._take((find_by_title(*asked), {}))
+
+    def _take(self, answer: tuple[Found, dict[Address, Match]]) -> None:
+        (found, matches), pane = answer, self._pane
+        question = (self.view, self.query, self.sort)
+        new, self._answered, self.pending = question != self._answered, question, False
+        searching = bool(self.query.strip())
+        is_timeline = self.view.name == "decisions" and not searching
+        self.filling.emit()
+        pane.list.show_rows(found, matches, timeline=is_timeline, keep_scroll=not new)
+        pane.heading.setText(title_of(self.view))
+        summary = f"{len(found.entries):,}"
+        if searching:
+            summary = counted(len(found.entries), "result") + ("" if found.ranking else " by title")
+        pane.summary.setText(summary if self._context.workspace.loaded else "")
+        pane.sort.setText("Date" if is_timeline else self.sort.capitalize())
+        pane.sort.setEnabled(not is_timeline)
+        pane.show_correction(found.correction)
+        if not found.entries:
+            self._explain(found)
+        pane.show_list(bool(found.entries))
+        if searching and found.entries:
+            self._facets_soon.start()
+        else:
+            self._facets_soon.stop()
+            pane.facets.hide()
+        self.filled.emit(new)
+
+    def _explain(self, found: Found) -> None:
+        context, empty = self._context, self._pane.empty
+        new_note = ("New note", context.actions["new"].trigger)
+        everywhere = partial(context.navigator.go, Place(ALL, self.query))
+        if not context.workspace.loaded:
+            empty.set("clock", "Reading the notes…")
+        elif found.elsewhere:
+            detail = f"{counted(found.elsewhere, 'note')} found outside {title_of(self.view)}."
+            empty.set("search", "No match here", detail, ("Search all notes", everywhere))
+        elif self.query.strip():
+            start = ("Start this note", self._pane.search.returnPressed.emit)
+            empty.set(
+                "search", "No note matches", "Press Enter to start one with this title.", start
+            )
+        elif self.view.name == "decisions":
+            detail = "A note of the kind “decision” goes on this timeline, with its reason."
+            empty.set("decision", "No decisions yet", detail, new_note)
+        elif self.view != ALL:
+            why = _EMPTY.get(self.view.name, ("note", "No such notes now", ""))
+            empty.set(*why, ("Show all notes", everywhere))
+        elif context.workspace.stores:
+            detail = "Write down what you would not want to work out twice."
+            empty.set("note", "No notes yet", detail, new_note)
+        else:
+            detail = "The first note makes a .attic folder here, to commit with the code."
+            empty.set("attic", "No attic here yet", detail, new_note)
+
+    def _show_facets(self) -> None:
+        def show(facets: list[tuple[str, int]]) -> None:
+            chips = [
+                (f"{term.replace('tag:', '#', 1).removeprefix('kind:')}  {number:,}", term)
+                for term, number in facets
+            ]
+            self._pane.show_facets(chips if self.query.strip() else [], self._narrow)
+
+        work = self._pane.list.rows.found.facets
+        self._context.services.background.read(work, show, channel=(self, "facets"))
+
+    def _narrow(self, term: str) -> None:
+        self._context.navigator.go(Place(self.view, f"{self.query.rstrip()} {term} "))
+
+
+def title_of(view: View) -> str:
+    named = {"tag": f"#{view.value}", "kind": f"{view.value.capitalize()}s", "badge": view.value}
+    return named.get(view.name) or ("All notes" if view.name == "all" else view.name.capitalize())

@@ -1,0 +1,102 @@
+"""Pinning, archiving and tagging the selected notes, as one step of undo."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from attic.actions.browsing.entry import Entry
+from attic.store.layout import Store
+from attic.store.naming import clean_tags
+from attic.text.matching import best_named
+from attic_app.desktop.pages.page import Context
+from attic_app.desktop.widgets.picker import Choice
+
+if TYPE_CHECKING:
+    from attic.store.transaction import Change
+
+_MOST_TAGS = 50
+_TITLE_IN_TOAST = 48
+
+
+def toggle_pin(context: Context, entries: Sequence[Entry]) -> None:
+    """Pins them all, unless they all are."""
+    from attic.actions.edit import set_pinned
+
+    pin = not all(entry.pinned for entry in entries)
+    _write(context, entries, partial(set_pinned, pinned=pin), "Pinned" if pin else "Unpinned")
+
+
+def toggle_archive(context: Context, entries: Sequence[Entry]) -> None:
+    from attic.actions.archive import archive, restore
+
+    if live := [entry for entry in entries if not entry.archived]:
+        _write(context, live, archive, "Archived")
+    else:
+        _write(context, entries, restore, "Restored")
+
+
+def open_file(context: Context, entry: Entry) -> None:
+    context.services.open_in_editor(
+        context.workspace.projects[entry.project].store.root / entry.key
+    )
+
+
+def choose_tags(context: Context, entries: Sequence[Entry]) -> None:
+    from attic.actions.edit import retag
+
+    held = Counter(tag for entry in entries for tag in entry.tags)
+    tags = list(dict.fromkeys([*held, *(tag for tag, _ in context.workspace.figures.tags)]))
+
+    def adding(names: Sequence[str], detail: str = "") -> Choice:
+        run = partial(_write, context, entries, partial(retag, add=names), "Tagged")
+        return Choice("Add " + " ".join(f"#{name}" for name in names), "plus", run, detail)
+
+    def removing(name: str) -> Choice:
+        run = partial(_write, context, entries, partial(retag, remove=[name]), "Untagged")
+        share = f"on {held[name]:,} of {len(entries):,}" if len(entries) > 1 else ""
+        return Choice(f"Remove #{name}", "minus", run, share)
+
+    def offer(typed: str) -> list[Choice]:
+        wanted, choices = clean_tags([typed]), []
+        if wanted and (len(wanted) > 1 or wanted[0] not in tags):
+            choices.append(adding(wanted, "new"))
+        folded = [tag.casefold() for tag in tags]
+        named = [tags[place] for place in best_named(typed.lstrip("#"), folded, _MOST_TAGS)]
+        for name in sorted(named, key=lambda name: (name,) != wanted):
+            choices += [adding([name])] if held[name] < len(entries) else []
+            choices += [removing(name)] if held[name] else []
+        return choices
+
+    context.picker.open(f"Tag {_named(entries)}…", offer)
+
+
+def _write(
+    context: Context,
+    entries: Sequence[Entry],
+    operation: Callable[[Store, list[str]], Sequence[Change]],
+    verb: str,
+) -> None:
+    services, groups = context.services, dict[str, list[Entry]]()
+    for entry in entries:
+        groups.setdefault(entry.project, []).append(entry)
+    done: list[Entry] = []
+
+    def announce(store: Store, group: list[Entry], changes: Sequence[Change]) -> None:
+        joined = bool(done)
+        done.extend(group if any(change.event for change in changes) else ())
+        services.announce(store, changes, f"{verb} {_named(done or group)}", joined=joined)
+
+    for project, group in groups.items():
+        if opened := context.workspace.projects.get(project):
+            work = partial(operation, opened.store, [entry.key for entry in group])
+            services.background.write(work, partial(announce, opened.store, group))
+
+
+def _named(entries: Sequence[Entry]) -> str:
+    if len(entries) != 1:
+        return f"{len(entries):,} notes"
+    title = entries[0].title
+    return f"“{title if len(title) <= _TITLE_IN_TOAST else title[:_TITLE_IN_TOAST].rstrip() + '…'}”"

@@ -1,0 +1,136 @@
+"""How the notes stand, at a glance. Everything on it leads somewhere."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QGridLayout, QLayout
+
+from attic.actions.browsing import views
+from attic.actions.browsing.decisions import timeline
+from attic.actions.browsing.entry import Entry
+from attic.actions.browsing.views import ALL, View
+from attic.text.ages import age
+from attic.text.plain import counted
+from attic_app.desktop.model.navigation import Place
+from attic_app.desktop.model.workspace import EVERY_PROJECT, name_of
+from attic_app.desktop.pages.insights.panel import InsightsPanel
+from attic_app.desktop.pages.library.charts import Line, Lines, Ring
+from attic_app.desktop.pages.library.listing import title_of
+from attic_app.desktop.pages.page import Context, Page, scrolling
+from attic_app.desktop.widgets.basics import ElidedLabel, button, column, frame, header, label, row
+from attic_app.desktop.widgets.theme.icons import KIND_ICONS, TONE_ICONS
+
+_LINES = 5
+_DECISIONS = View("decisions")
+
+
+class OverviewPage(Page):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        theme = context.services.theme
+        self._title, self.summary = ElidedLabel(role="title"), ElidedLabel(role="muted")
+        self.ring = Ring(theme)
+        self.badges = Lines(theme, "Nothing has been judged yet.")
+        self.kinds = Lines(theme, "No notes yet.")
+        self.attention = Lines(theme, "Nothing is waiting for review.")
+        self.recent = Lines(theme, "No notes yet.")
+        self.decisions = Lines(theme, "No decisions yet.")
+        freshness = row(8, self.ring, 8, column(None, self.badges, None))
+        cards = QGridLayout()
+        cards.setSpacing(16)
+        cards.addWidget(self._card("Freshness", freshness), 0, 0)
+        cards.addWidget(self._card("Kinds", column(self.kinds, None)), 0, 1)
+        attention = self._card("Needs attention", column(self.attention), "Review", View("review"))
+        cards.addWidget(attention, 1, 0, 1, 2)
+        cards.addWidget(
+            self._card("Recent notes", column(self.recent, None), "All notes", ALL), 2, 0
+        )
+        decided = self._card(
+            "Latest decisions", column(self.decisions, None), "Timeline", _DECISIONS
+        )
+        cards.addWidget(decided, 2, 1)
+        self.insights = InsightsPanel(context)
+        cards.addWidget(self.insights, 3, 0, 1, 2)
+        cards.setColumnStretch(0, 4)
+        cards.setColumnStretch(1, 3)
+        heading = column(self._title, self.summary, spacing=4)
+        content = column(heading, cards, None, margins=(28, 24, 28, 28), spacing=20)
+        new = button("New note", context.actions["new"].trigger)
+        theme.set_icon(new, "plus")
+        top = header(8, label("Overview", "strong"), None, new)
+        self.setLayout(column(top, scrolling(content, 1040), spacing=0))
+
+    def refresh(self) -> None:
+        workspace = self.context.workspace
+        catalogs, figures = workspace.catalogs, workspace.figures
+        self._title.setText(workspace.title)
+        needs = f"{figures.attention:,} need{'s' if figures.attention == 1 else ''} attention"
+        facts = (counted(figures.live, "note"), needs, f"{figures.archived:,} archived")
+        self.summary.setText(" · ".join(facts))
+        self._show_charts()
+        self.insights.refresh()
+        live = views.within(ALL, views.newest_first(catalogs), catalogs)
+        urgent = views.listed(View("review"), "urgency", catalogs)
+        self.attention.set([self._urgent(entry) for entry in urgent[:_LINES]])
+        self.recent.set([self._line(entry, ALL) for entry in live[:_LINES]])
+        decided = timeline(catalogs)[:3]
+        self.decisions.set([self._decided(entry) for entry in decided])
+
+    def _show_charts(self) -> None:
+        figures, show = self.context.workspace.figures, self.context.navigator.show_view
+        judged = sum(number for _, number in figures.badges)
+        parts = [
+            Line(
+                badge.label,
+                TONE_ICONS[badge.tone],
+                partial(show, View("badge", badge.label)),
+                f"{number:,}",
+                badge.tone,
+                share=number / judged,
+            )
+            for badge, number in figures.badges
+        ]
+        current = sum(number for badge, number in figures.badges if badge.tone == "good")
+        # Rounded down, so that 100% means every one.
+        self.ring.set(parts, f"{current * 100 // judged}%" if judged else "–", "current")
+        self.badges.set([part._replace(share=0) for part in parts])
+        most = max((number for _, number in figures.kinds), default=1)
+        kinds = [(View("kind", kind), number) for kind, number in figures.kinds]
+        self.kinds.set(
+            [
+                Line(
+                    title_of(kind),
+                    KIND_ICONS[kind.value],
+                    partial(show, kind),
+                    f"{n:,}",
+                    share=n / most,
+                )
+                for kind, n in kinds
+            ]
+        )
+
+    def _line(self, entry: Entry, view: View) -> Line:
+        every = self.context.workspace.choice == EVERY_PROJECT
+        trailing = " · ".join(filter(None, (name_of(entry.project) * every, age(entry.date))))
+        go = partial(self.context.navigator.go, Place(view, note=entry.address))
+        return Line(entry.title, KIND_ICONS[entry.kind], go, trailing)
+
+    def _urgent(self, entry: Entry) -> Line:
+        badge = views.badge_of(self.context.workspace.catalogs, entry)
+        assert badge
+        line = self._line(entry, ALL)
+        return line._replace(icon=TONE_ICONS[badge.tone], tone=badge.tone, trailing=badge.label)
+
+    def _decided(self, entry: Entry) -> Line:
+        why = f"because {entry.why}" if entry.why else entry.hook
+        return self._line(entry, _DECISIONS)._replace(detail=why, icon="decision")
+
+    def _card(self, title: str, body: QLayout, link: str = "", view: View = ALL) -> QFrame:
+        top = row(8, label(title, "strong"), None, spacing=0)
+        top.addStrut(24)
+        if link:
+            top.addWidget(button(link, partial(self.context.navigator.show_view, view), "link"))
+        inside = column(top, margins=(10, 12, 10, 10), spacing=4)
+        inside.addLayout(body, 1)
+        return frame("card", inside)

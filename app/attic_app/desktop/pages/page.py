@@ -1,0 +1,68 @@
+"""What fills the window to the right of the sidebar, and what it is given to work with."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
+
+from attic_app.desktop.model.navigation import Navigator, Place
+from attic_app.desktop.model.workspace import Workspace
+from attic_app.desktop.runtime.services import Services
+from attic_app.desktop.widgets.basics import row
+from attic_app.desktop.widgets.picker import Picker
+
+
+@dataclass(frozen=True)
+class Context:
+    services: Services
+    workspace: Workspace
+    navigator: Navigator
+    picker: Picker
+    actions: dict[str, QAction]
+    """By the id of their command."""
+    show_settings: Callable[[str], object]
+    """At the section with that title."""
+
+
+class Page(QWidget):
+    """Made when first shown. One page may serve several views."""
+
+    state_changed = Signal()
+    """Which commands apply may have changed."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.context = context
+
+    def enter(self, place: Place) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
+        """The notes or their badges changed while this page is showing."""
+
+    def can(self, name: str) -> bool:
+        """Whether a command of this page's own applies."""
+        return False
+
+    def run(self, name: str) -> None:
+        """Carry out a command for which `can` holds."""
+
+    def take_focus(self) -> None:
+        self.setFocus()
+
+
+def scrolling(content: QLayout, widest: int) -> QScrollArea:
+    """A column that is centred in a wide window, and scrolls in a low one."""
+    middle, holder, area = QWidget(), QWidget(), QScrollArea()
+    middle.setLayout(content)
+    middle.setMaximumWidth(widest)
+    holder.setLayout(row(middle))
+    area.setWidget(holder)
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    return area

@@ -1,0 +1,104 @@
+"""Carries out an answer from the Review view. The queue moves on at once, ahead of the write."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from attic.actions.browsing.entry import Address
+from attic.store.layout import Store
+from attic_app.desktop.note.evidence import deciding
+from attic_app.desktop.pages.review.backlog import Backlog
+from attic_app.desktop.runtime.services import Services
+
+if TYPE_CHECKING:
+    from attic.store.transaction import Change
+    from attic_app.desktop.note.evidence.deciding import Judged
+
+_WRITES = {
+    "still_true": (deciding.confirm, "Verified"),
+    "no_longer_true": (deciding.deny, "Flagged"),
+    "archive": (deciding.put_away, "Archived"),
+}
+
+
+class Answering(QObject):
+    returned = Signal(object, bool)
+    """The addresses of notes that are back in the queue, and whether because they changed."""
+    refused = Signal()
+    snoozes_changed = Signal(object)
+
+    def __init__(self, services: Services, backlog: Backlog) -> None:
+        super().__init__(backlog)
+        self._services, self._backlog = services, backlog
+        services.undone.connect(self._undone)
+
+    def write(self, name: str, store: Store, shown: Sequence[Judged]) -> None:
+        work, told = _WRITES[name]
+        addresses = _addresses(store, shown)
+        self._backlog.begin_write(addresses)
+        self._services.write(
+            store,
+            partial(work, store, shown),
+            f"{told} {deciding.named(shown)}",
+            partial(self._written, store),
+            partial(self._refused, addresses),
+        )
+
+    def snooze(self, store: Store, shown: Sequence[Judged]) -> None:
+        from attic.actions.snooze import snooze
+
+        def done() -> None:
+            told = f"Snoozed {deciding.named(shown)} for a week"
+            self._services.offer_undo(told, partial(self.wake, store, shown))
+
+        self._sleep(store, partial(snooze, store, shown, days=7), _addresses(store, shown), done)
+
+    def wake(self, store: Store, shown: Sequence[Judged]) -> None:
+        from attic.actions.snooze import wake
+
+        def done() -> None:
+            self._backlog.put_back(addresses := _addresses(store, shown))
+            self.returned.emit(addresses, False)
+
+        self._sleep(store, partial(wake, store, [note for note, _ in shown]), [], done)
+
+    def _sleep(
+        self,
+        store: Store,
+        work: Callable[[], object],
+        gone: list[Address],
+        done: Callable[[], None],
+    ) -> None:
+        def finish(_: object) -> None:
+            self._backlog.end_write({})
+            self.snoozes_changed.emit(store)
+            done()
+
+        self._backlog.begin_write(gone)
+        self._services.background.write(work, finish, partial(self._refused, gone))
+
+    def _written(self, store: Store, changes: list[Change]) -> None:
+        project = str(store.project)
+        self._backlog.end_write({(project, c.note.key): c.note.version for c in changes})
+
+    def _refused(self, addresses: list[Address], error: Exception) -> None:
+        self._backlog.end_write({}, back=addresses)
+        changed = deciding.changed_meanwhile(error)
+        self.returned.emit(addresses, changed)
+        self.refused.emit()
+        if not changed:
+            self._services.report(error)
+
+    def _undone(self, store: Store, changes: list[Change]) -> None:
+        if str(store.project) in self._backlog.stores:
+            addresses = [(str(store.project), change.note.key) for change in changes]
+            self._backlog.put_back(addresses)
+            self.returned.emit(addresses, False)
+
+
+def _addresses(store: Store, shown: Sequence[Judged]) -> list[Address]:
+    return [(str(store.project), note.key) for note, _ in shown]

@@ -1,0 +1,230 @@
+"""A note, or all the notes that one commit hit, beside the code that changed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QScrollArea, QSplitter, QStackedWidget, QWidget
+
+from attic.freshness.verdict import CHANGED, CHANGED_ELSEWHERE, MISSING, Verdict
+from attic.store.layout import Store
+from attic.store.note import Note
+from attic.text.plain import one_line, printable
+from attic_app.desktop.note.evidence import deciding
+from attic_app.desktop.note.evidence.evidence_list import EvidenceList, subjects_of
+from attic_app.desktop.note.evidence.narrowing import Narrowing
+from attic_app.desktop.note.evidence.relevance import changes
+from attic_app.desktop.note.reader.note_page import NotePage
+from attic_app.desktop.pages.review.cases import GROUP, NOTE, Line
+from attic_app.desktop.pages.review.queue_view import QueueView
+from attic_app.desktop.runtime.services import Services
+from attic_app.desktop.widgets.basics import column, frame, label, row
+from attic_app.desktop.widgets.empty_state import EmptyState
+from attic_app.desktop.widgets.theme.icons import TONE_ICONS
+from attic_app.desktop.widgets.veil import Veil
+
+if TYPE_CHECKING:
+    from attic_app.desktop.note.evidence.deciding import Judged
+
+_SIDE_BY_SIDE = 620
+_LISTED, _OPENED = 20, 6
+_ABOVE_A_CHANGE = 72
+
+
+class CaseView(QWidget):
+    """It judges afresh what it shows, and `answerable` gives out nothing else."""
+
+    changed = Signal()
+
+    def __init__(self, services: Services) -> None:
+        super().__init__()
+        self._services = services
+        self._asked: tuple[Store, Line] | None = None
+        self._shown: Sequence[Judged] | None = None
+        self._warning = ""
+        self.page = NotePage(services, no_card := QWidget())
+        no_card.hide()
+        self.members = QueueView(services.theme, ticks=True)
+        self.members.setAccessibleName("Notes to answer together")
+        self.members.ticked.connect(self.changed)
+        self._commit, self._by = label(role="heading", wrap=True), label(role="small", wrap=True)
+        self._batch = QWidget()
+        heading = column(self._commit, self._by, margins=(18, 20, 18, 4), spacing=6)
+        self._batch.setLayout(column(heading, self.members, spacing=0))
+        self._left = QStackedWidget()
+        self._left.addWidget(self.page)
+        self._left.addWidget(self._batch)
+        self._left.setMinimumSize(200, 80)
+        self.notice = label(wrap=True)
+        self._notice = frame("card", column(self.notice, margins=(12, 8, 12, 8)), "accent")
+        self.reason = label(role="muted", wrap=True)
+        self.evidence = EvidenceList(services)
+        self.evidence.outdated.connect(self.judge)
+        self._card = frame("evidence", column(self.evidence, margins=(0, 0, 0, 4)))
+        self.nothing = EmptyState(services.theme)
+        holder = QWidget()
+        self.narrowing = Narrowing(services, framed=True)
+        policy = self.narrowing.offer.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # or the advice would wrap anew when it appears
+        self.narrowing.offer.setSizePolicy(policy)
+        advice = row(self.reason, self.narrowing.offer)
+        advice.setStretch(0, 1)
+        advice.setAlignment(self.narrowing.offer, Qt.AlignmentFlag.AlignTop)
+        self.reason.setContentsMargins(0, 3, 0, 3)
+        parts = (self._notice, advice, self.narrowing, self._card, self.nothing, None)
+        layout = column(*parts, margins=(16, 12, 16, 16), spacing=10)
+        layout.setStretchFactor(self.nothing, 100)
+        holder.setLayout(layout)
+        self.scroller = QScrollArea()
+        self.scroller.setAccessibleName("What changed")
+        self.scroller.setWidget(holder)
+        self.scroller.setWidgetResizable(True)
+        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroller.setMinimumSize(280, 120)
+        self.panes = QSplitter(childrenCollapsible=False, handleWidth=1)
+        self.panes.addWidget(self._left)
+        self.panes.addWidget(self.scroller)
+        self.panes.setSizes([3800, 6200])
+        self.setLayout(column(self.panes))
+        self.veil = Veil(self, services.theme)
+        self.veil.darkened.connect(self.changed)
+        self.page.begun.connect(self._uncover)
+        self.narrowing.forget()
+        for part in (self._notice, self._card, self.nothing):
+            part.hide()
+
+    @property
+    def ready(self) -> bool:
+        return self._shown is not None and not self.evidence.loading
+
+    def ticked(self, line: Line) -> int:
+        left_out = self.members.left_out
+        return sum(case.address not in left_out for case in line.cases)
+
+    def answerable(self) -> list[Judged]:
+        if not self.veil.seen:
+            return []
+        left_out = {key for _, key in self.members.left_out}
+        return [each for each in self._shown or () if each[0].key not in left_out]
+
+    def open(self, store: Store, line: Line) -> None:
+        """The same line again keeps its place and its ticks."""
+        old, self._asked = self._asked, (store, line)
+        if not old or old[1].id != line.id:
+            self._shown, self._warning, self.members.left_out = None, "", set()
+            self.veil.cover()
+        elif self._shown is not None and old[1].cases == line.cases:
+            return
+        self.judge()
+
+    def close_case(self) -> None:
+        self._services.background.cancel(self)
+        self._asked = self._shown = None
+        self.veil.cover(at_once=True)
+
+    def ask_again(self) -> None:
+        self._shown, self._warning = None, deciding.CHANGED_MEANWHILE
+        self.judge()
+
+    def judge(self) -> None:
+        if self._asked:
+            store, line = self._asked
+            work = partial(deciding.judged, store, [case.address[1] for case in line.cases])
+            self._services.background.read(work, partial(self._show, store, line), channel=self)
+
+    def open_code(self) -> None:
+        if not self.veil.isHidden():
+            return
+        sections = [each for each in self.evidence.sections if each.opener.isEnabled()]
+        in_sight = [each for each in sections if not each.visibleRegion().isEmpty()]
+        for section in (in_sight or sections)[:1]:
+            section.open_file()
+
+    def go_to_change(self, step: int) -> None:
+        bar, holder = self.scroller.verticalScrollBar(), self.scroller.widget()
+        assert holder
+        tops = [
+            section.code.mapTo(holder, QPoint(0, section.code.top_of(change.start))).y()
+            for section in self.evidence.sections
+            if section.is_open
+            for change in changes(section.code.rows)
+        ]
+        ahead = [top - _ABOVE_A_CHANGE - bar.value() for top in tops]
+        nearest = min((way * step for way in ahead if way * step > 0), default=bar.maximum())
+        bar.setValue(bar.value() + nearest * step)
+
+    def turn_page(self, step: int) -> None:
+        bar = self.scroller.verticalScrollBar()
+        bar.setValue(bar.value() + step * (bar.pageStep() - _ABOVE_A_CHANGE // 2))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        wide = self.width() >= _SIDE_BY_SIDE
+        self.panes.setOrientation(Qt.Orientation.Horizontal if wide else Qt.Orientation.Vertical)
+        super().resizeEvent(event)
+
+    def _show(self, store: Store, line: Line, found: Sequence[Judged]) -> None:
+        old, self._shown = self._shown, found
+        if old is not None and _gist(old) == _gist(found):
+            return
+        if old and not set(_gist(found)) <= set(_gist(old)):
+            self.veil.allow_a_glance()
+        self.notice.setText(self._warning or (deciding.CHANGED_SINCE if old else ""))
+        self._notice.setVisible(bool(self.notice.text()))
+        if line.kind == GROUP or not found:
+            self.narrowing.forget()
+            self._show_batch(line, found)
+        else:
+            self.narrowing.consider(store, *found[0])
+            self.page.show_note(store, found[0][0], None)
+            self._left.setCurrentWidget(self.page)
+        subjects = subjects_of(store, found)
+        self.evidence.set(subjects, listed=_LISTED, opened=_OPENED)
+        self._card.setVisible(bool(subjects))
+        self.reason.setVisible(bool(subjects))
+        self.nothing.setVisible(bool(found) and not subjects)
+        for _, verdict in found[:1]:
+            advice = printable(_advice(verdict))
+            self.reason.setText(advice)
+            self.nothing.set(TONE_ICONS[verdict.tone], verdict.label, advice, tone=verdict.tone)
+        self.scroller.verticalScrollBar().setValue(0)
+        self._uncover()
+
+    def _uncover(self) -> None:
+        typesetting = self._left.currentWidget() is self.page and self.page.waiting
+        if self._shown is not None and not typesetting:
+            self.veil.lift()
+        self.changed.emit()
+
+    def _show_batch(self, line: Line, found: Sequence[Judged]) -> None:
+        notes = {note.key: note for note, _ in found}
+        cases = [
+            case._replace(label="", detail=_claim(note) or case.detail)
+            for case in line.cases
+            if (note := notes.get(case.address[1]))
+        ]
+        self.members.set_lines([Line(NOTE, line.section, (case,)) for case in cases])
+        cause = line.cause if found else None
+        self._commit.setText(cause.title if cause else "This note is no longer there")
+        told = "One answer goes for every ticked note."
+        self._by.setText(f"{cause.by}\n{told}".strip() if cause else "")
+        self._left.setCurrentWidget(self._batch)
+
+
+def _claim(note: Note) -> str:
+    """What it says beyond its title, in a line."""
+    own = note.text("hook") or note.listed_hook
+    return one_line(printable(own if own not in ("", note.title) else note.body[:200]))
+
+
+def _gist(judged: Sequence[Judged]) -> list[object]:
+    return [(note.key, note.version, verdict.cause, verdict.evidence) for note, verdict in judged]
+
+
+def _advice(verdict: Verdict) -> str:
+    """Where the citations below give the reason, it is not said twice."""
+    shown_below = verdict.cause in (CHANGED, CHANGED_ELSEWHERE, MISSING)
+    return verdict.recommendation if shown_below else f"{verdict.reason} {verdict.recommendation}"

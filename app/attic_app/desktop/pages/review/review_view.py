@@ -1,0 +1,253 @@
+"""Works through the notes that may have gone stale, the most urgent first, one key to each."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+
+from attic.actions.browsing.entry import Address
+from attic.store.layout import Store
+from attic.store.reading import find_key
+from attic.text.plain import counted, printable
+from attic_app.desktop.pages.recheck.recheck_button import RecheckButton
+from attic_app.desktop.pages.review.answering import Answering
+from attic_app.desktop.pages.review.backlog import Backlog
+from attic_app.desktop.pages.review.case_view import CaseView
+from attic_app.desktop.pages.review.cases import GROUP, NOTE, SNOOZED, Line
+from attic_app.desktop.pages.review.cursor import Cursor
+from attic_app.desktop.pages.review.key_bar import KeyBar
+from attic_app.desktop.pages.review.keys import ANSWERS, KEYS
+from attic_app.desktop.pages.review.queue_view import QueueView
+from attic_app.desktop.pages.review.review_header import ReviewHeader
+from attic_app.desktop.runtime.services import Services
+from attic_app.desktop.widgets.basics import column
+from attic_app.desktop.widgets.empty_state import EmptyState
+
+_ROOM_FOR_THE_QUEUE = 940
+_BY_KEY = {key.key: key.name for key in KEYS}
+_ANSWERS = {key.name for key in ANSWERS}
+
+
+class ReviewView(QWidget):
+    note_requested = Signal(object, str)
+    edit_requested = Signal(object, str)
+    """Both give a store and a key."""
+    snoozes_changed = Signal(object)
+    state_changed = Signal()
+    """`can` may now say otherwise."""
+
+    def __init__(self, services: Services) -> None:
+        super().__init__()
+        self.backlog = Backlog(services, self)
+        self._cursor = Cursor()
+        self._answering = Answering(services, self.backlog)
+        self._queue_wanted: bool | None = None
+        self.queue = QueueView(services.theme)
+        self.queue.setAccessibleName("Notes to review")
+        self.queue.setMinimumWidth(200)
+        self.case = CaseView(services)
+        self.empty = EmptyState(services.theme)
+        self.recheck = RecheckButton(services, lambda: list(self.backlog.stores.values()))
+        self.header = ReviewHeader(services.theme, self.run, self._toggle_queue, self.recheck)
+        self.keys = KeyBar(services.theme, self.run)
+        self._stage = QStackedWidget()
+        self._stage.addWidget(self.empty)
+        self._stage.addWidget(self.case)
+        panes = QSplitter()
+        self._side = QWidget()
+        self._side.setLayout(column(self.queue, margins=(0, 8, 0, 0)))
+        panes.addWidget(self._side)
+        panes.addWidget(self._stage)
+        panes.setHandleWidth(1)
+        panes.setChildrenCollapsible(False)
+        panes.setStretchFactor(1, 1)
+        panes.setSizes([264, 800])
+        layout = column(self.header, panes, self.keys, spacing=0)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleName("Review")
+        self.backlog.changed.connect(self._lines_changed)
+        self.queue.picked.connect(self._go)
+        self.queue.stepped.connect(self._step)
+        self.queue.doubleClicked.connect(lambda: self.run("open_note"))
+        self.case.changed.connect(self._show_state)
+        self.case.page.note_clicked.connect(self._follow_link)
+        self._answering.returned.connect(self._returned)
+        self._answering.refused.connect(self.case.veil.allow_a_glance)
+        self._answering.snoozes_changed.connect(self.snoozes_changed)
+        self._lines_changed()
+
+    @property
+    def line(self) -> Line | None:
+        return self._cursor.line
+
+    def set_stores(self, stores: Sequence[Store]) -> None:
+        self.queue.names_projects = len(stores) > 1
+        self.case.close_case()
+        self.backlog.set_stores(stores)
+
+    def refresh(self) -> None:
+        self.backlog.reload()
+        self.case.judge()
+
+    def show_key(self, store: Store, key: str) -> None:
+        """Now, or as soon as the queue has it."""
+        self._returned([(str(store.project), key)], False)
+
+    def can(self, name: str) -> bool:
+        line, lines = self.line, self.backlog.lines
+        if name in ("next", "previous"):
+            return self._cursor.after(1 if name == "next" else -1) is not None
+        if name == "snoozed":
+            return bool(lines) and lines[-1].section == SNOOZED
+        if not line:
+            return False
+        if name not in ("group", "open_note") and self.case.veil.opaque:
+            return False
+        if name in ("edit", "open_note"):
+            return line.kind == NOTE
+        if name == "group":
+            return line.cause is not None
+        return name not in _ANSWERS or self.case.ticked(line) > 0
+
+    def run(self, name: str) -> None:
+        """`name` is that of one of `KEYS`."""
+        moves: dict[str, Callable[[], object]] = {
+            "next": partial(self._step, 1),
+            "previous": partial(self._step, -1),
+            "group": lambda: self._go(self._cursor.group_or_first_note()),
+            "snoozed": lambda: self._go(self._cursor.first_of(SNOOZED)),
+            "next_change": partial(self.case.go_to_change, 1),
+            "previous_change": partial(self.case.go_to_change, -1),
+            "open_code": self.case.open_code,
+        }
+        if not self.can(name):
+            return
+        if name in moves:
+            moves[name]()
+        elif line := self.line:
+            self._answer(name, line)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, modifier = event.key(), Qt.KeyboardModifier
+        name = _BY_KEY.get(event.text().upper())
+        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            name = "open_note"
+        name = {Qt.Key.Key_Down: "next", Qt.Key.Key_Up: "previous"}.get(Qt.Key(key), name)
+        # On some layouts a bracket is typed with Alt.
+        chord = event.modifiers() & (
+            modifier.ControlModifier | modifier.AltModifier | modifier.MetaModifier
+        )
+        pages = {Qt.Key.Key_PageDown: 1, Qt.Key.Key_PageUp: -1, Qt.Key.Key_Space: 1}
+        if not chord and (step := pages.get(Qt.Key(key))):
+            self.case.turn_page(-1 if event.modifiers() & modifier.ShiftModifier else step)
+        elif not name or (chord and event.text() not in ("[", "]")):
+            event.ignore()
+        else:
+            self.run(name)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self.backlog.begin_visit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_queue()
+        self.header.show_place(self._cursor, self.can)
+
+    def _answer(self, name: str, line: Line) -> None:
+        project, key = line.cases[0].address
+        store, shown = self.backlog.stores[project], self.case.answerable()
+        if name in ("edit", "open_note"):
+            (self.edit_requested if name == "edit" else self.note_requested).emit(store, key)
+        elif not shown or (name == "still_true" and not self.case.ready):
+            return  # the key came before the note did, so it was meant for nothing that was seen
+        elif name != "snooze":
+            self._answering.write(name, store, shown)
+        elif line.section == SNOOZED:
+            self._answering.wake(store, shown)
+        else:
+            self._answering.snooze(store, shown)
+
+    def _returned(self, addresses: list[Address], changed: bool) -> None:
+        self._cursor.want(addresses)
+        self._open(scroll=True)
+        if changed:
+            self.case.ask_again()
+
+    def _follow_link(self, slug: str) -> None:
+        if (store := self.case.page.store) and (key := find_key(store, slug)):
+            self.note_requested.emit(store, key)
+
+    def _lines_changed(self) -> None:
+        before = self.line
+        self._cursor.set_lines(self.backlog.lines, settled=not self.backlog.busy)
+        self.queue.set_lines(self.backlog.lines)
+        if before and self.line and before.id != self.line.id and not self.backlog.writing:
+            self.case.veil.allow_a_glance()  # it was not an answer that took the note away
+        self._open(scroll=(before and before.id) != (self.line and self.line.id))
+
+    def _step(self, by: int) -> None:
+        self._go(self._cursor.after(by))
+
+    def _go(self, row: int | None) -> None:
+        if row is not None:
+            self._cursor.go(row)
+            self.case.veil.expect()
+            self._open(scroll=True)
+
+    def _open(self, *, scroll: bool) -> None:
+        self.queue.select(self._cursor.row, scroll=scroll)
+        had_focus = self.isAncestorOf(self.window().focusWidget() or self.window())
+        if line := self.line:
+            self.case.open(self.backlog.stores[line.cases[0].address[0]], line)
+        else:
+            self.case.close_case()
+            self._show_empty()
+        self._stage.setCurrentWidget(self.case if line else self.empty)
+        self._fit_queue()
+        self._show_state()
+        if had_focus and scroll and not self.queue.hasFocus():
+            self.setFocus()
+
+    def _show_state(self) -> None:
+        line = self.line
+        self.keys.setVisible(line is not None)
+        for name, button in self.keys.buttons.items():
+            button.setEnabled(self.can(name))
+        ticked = self.case.ticked(line) if line else 0
+        together = f" ({ticked:,})" if line and line.kind == GROUP else ""
+        self.keys.buttons["still_true"].setText(f"Still true{together}")
+        self.keys.buttons["snooze"].setText(
+            "Wake" if line and line.section == SNOOZED else "Snooze"
+        )
+        self.header.show_place(self._cursor, self.can)
+        self.state_changed.emit()
+
+    def _show_empty(self) -> None:
+        docket, snoozed = self.backlog.docket, self._cursor.count(SNOOZED)
+        show = (f"Show {counted(snoozed, 'snoozed note')}", partial(self.run, "snoozed"))
+        if not docket:
+            self.empty.set("refresh", "Checking your notes against the code…")
+        elif docket.problems:
+            detail = printable("\n".join(docket.problems[:3]))
+            title = "Some notes could not be checked"
+            self.empty.set("alert", title, detail, ("Try again", self.refresh), "danger")
+        else:
+            detail = "A note comes up here, beside the diff, when the code that it cites changes."
+            action = show if snoozed else ("Check again", self.refresh)
+            title = "All caught up" if docket.total else "Nothing to review yet"
+            self.empty.set("check-circle", title, detail, action, "good")
+
+    def _toggle_queue(self) -> None:
+        self._queue_wanted = self._side.isHidden()
+        self._fit_queue()
+
+    def _fit_queue(self) -> None:
+        roomy = self.width() >= _ROOM_FOR_THE_QUEUE
+        wanted = roomy if self._queue_wanted is None else self._queue_wanted
+        self._side.setVisible(wanted and bool(self.backlog.lines))

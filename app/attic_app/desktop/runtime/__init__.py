@@ -1,0 +1,1 @@
+"""What the process needs before any window: threads, the worker and shared services."""

@@ -1,0 +1,92 @@
+"""What the picker offers: the command palette, and the choice of a project or a tag."""
+
+from __future__ import annotations
+
+import os
+from functools import partial
+from typing import TYPE_CHECKING
+
+from attic.actions.browsing.entry import Entry
+from attic.actions.browsing.views import ALL, View, newest_first
+from attic.store.naming import HANDLE_PREFIX
+from attic.text.matching import best_named
+from attic_app.desktop.model.navigation import Place
+from attic_app.desktop.model.workspace import EVERY_PROJECT, name_of
+from attic_app.desktop.widgets.picker import Choice, by_name
+from attic_app.desktop.widgets.theme.icons import KIND_ICONS
+
+if TYPE_CHECKING:
+    from attic_app.desktop.shell.window import MainWindow
+
+_MOST_NOTES, _RECENT_NOTES, _LEADING_COMMANDS = 30, 4, 4
+
+
+def palette(window: MainWindow) -> None:
+    """Notes and commands together; after a leading > only commands."""
+    entries = newest_first(window.workspace.catalogs)
+    titles = [entry.title.casefold() for entry in entries]
+    commands = by_name([*_commands(window), *_projects(window, "Switch to ")])
+
+    def notes(typed: str) -> list[Choice]:
+        places = best_named(typed, titles, _MOST_NOTES if typed else _RECENT_NOTES)
+        handle = typed.removeprefix(HANDLE_PREFIX)
+        named = [e for e in entries if e.slug == handle] if typed else []
+        return [_note(window, e) for e in dict.fromkeys([*named, *(entries[n] for n in places)])]
+
+    def offer(typed: str) -> list[Choice]:
+        if typed.startswith(">") or not window.workspace.projects:
+            return commands(typed.removeprefix(">"))
+        if not typed:
+            return notes("") + commands("")
+        found = commands(typed)
+        search = partial(window.navigator.go, Place(ALL, typed))
+        return [
+            *(*found[:_LEADING_COMMANDS], *notes(typed), *found[_LEADING_COMMANDS:]),
+            Choice(f"Search for “{typed}”", "search", search),
+            Choice(f"New note “{typed}”", "plus", partial(window.notes.new_note, typed)),
+        ]
+
+    window.picker.open("Jump to a note or run a command…", offer)
+
+
+def switch_project(window: MainWindow) -> None:
+    opening = Choice("Open a project…", "plus", window.projects.ask)
+    window.picker.open("Switch to a project…", by_name([*_projects(window), opening]))
+
+
+def go_to_tag(window: MainWindow) -> None:
+    tags = [
+        Choice(tag, "tag", partial(window.show_view, View("tag", tag)), f"{number:,}")
+        for tag, number in window.workspace.figures.tags
+    ]
+    window.picker.open("Go to a tag…", by_name(tags))
+
+
+def _commands(window: MainWindow) -> list[Choice]:
+    from attic_app.desktop.shell.actions import spelled_keys
+
+    actions, offered = window.commands, []
+    for id, command in actions.commands.items():
+        if (action := actions.by_id[id]).isEnabled() and id != "palette":
+            words = action.text().partition("\t")[0]
+            text = f"Go to {words}" if id.startswith("go_") and id != "go_tag" else words
+            keys = "   ".join(spelled_keys(command))
+            offered.append(Choice(text, command.icon or "chevron-right", action.trigger, keys))
+    return offered
+
+
+def _projects(window: MainWindow, prefix: str = "") -> list[Choice]:
+    workspace, offered = window.workspace, []
+    for folder in workspace.known:
+        icon, detail = ("folder", folder) if os.path.isdir(folder) else ("warning", "missing")
+        choose = partial(workspace.choose, folder)
+        offered.append(Choice(prefix + name_of(folder), icon, choose, detail))
+    every = Choice(f"{prefix}All projects", "stack", partial(workspace.choose, EVERY_PROJECT))
+    return [*offered, every] if len(offered) > 1 else offered * (not prefix)
+
+
+def _note(window: MainWindow, entry: Entry) -> Choice:
+    several = window.workspace.choice == EVERY_PROJECT
+    where = "archived" if entry.archived else name_of(entry.project) if several else ""
+    show = partial(window.navigator.show_note, entry)
+    return Choice(entry.title, KIND_ICONS[entry.kind], show, where or entry.kind_label)

@@ -1,0 +1,328 @@
+"""The one table of commands. Menus, shortcuts, the palette and the help are all made from it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from operator import methodcaller
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QKeySequence
+
+from attic.actions.browsing.views import SORTS, View
+from attic_app.desktop.pages.library import note_actions
+from attic_app.desktop.pages.review.keys import KEYS as REVIEW_KEYS
+from attic_app.desktop.pages.review.keys import Key as ReviewKey
+from attic_app.desktop.shell import choices
+from attic_app.desktop.shell import conditions as when
+from attic_app.desktop.shell.conditions import Test
+from attic_app.desktop.shell.views import DESTINATIONS, Destination
+
+if TYPE_CHECKING:
+    from attic_app.desktop.shell.window import MainWindow
+
+Key = QKeySequence.StandardKey
+
+
+@dataclass(frozen=True)
+class Command:
+    id: str
+    text: str
+    run: Callable[[MainWindow], object]
+    keys: tuple[str | Key, ...] = ()
+    """Ctrl is Command on macOS. A key with no modifier gives way to typing."""
+    icon: str = ""
+    applies: Test = lambda window: True
+    checked: Test | None = None
+    opposite: tuple[str, Test] | None = None
+    """Other words for it, and when they apply."""
+    bound: bool = True
+    """False where a page reads the keys itself, and they are here only to be shown."""
+
+
+def _pane(
+    method: str, text: str, *keys: str | Key, icon: str = "", applies: Test = when.reading
+) -> Command:
+    """A command that is a method of the note pane."""
+    call = methodcaller(method)
+
+    def run(window: MainWindow) -> None:
+        if method in ("edit", "find"):
+            window.keyboard.open_for_typing(call)
+        else:
+            window.notes.detail.with_pane(call)
+
+    return Command(method, text, run, keys, icon, applies)
+
+
+def _go(number: int, to: Destination) -> Command:
+    keys = (f"Ctrl+{number}",) if number < 10 else ()
+    return Command(
+        f"go_{to.name}",
+        to.title,
+        lambda w: w.show_view(View(to.name)),
+        keys,
+        to.icon,
+        when.has_project,
+    )
+
+
+def _sort(sort: str) -> Command:
+    return Command(
+        f"sort_{sort}",
+        f"Sort by {sort}",
+        lambda w: w.notes.sort_by(sort),
+        applies=when.listing,
+        checked=lambda w: w.notes.listing.sort == sort,
+    )
+
+
+def _theme(choice: str, text: str) -> Command:
+    return Command(
+        f"theme_{choice}",
+        text,
+        lambda w: w.services.set_preferences(theme=choice),
+        checked=lambda w: w.services.preferences.theme == choice,
+    )
+
+
+def _review(key: ReviewKey) -> Command:
+    return Command(
+        f"review_{key.name}",
+        key.label,
+        lambda w: w.pages["review"].run(key.name),
+        (key.key,),
+        key.icon,
+        lambda w: w.page is w.pages.get("review") and w.page and w.page.can(key.name),
+        bound=False,
+    )
+
+
+def _on_notes(act: Callable[..., object]) -> Callable[[MainWindow], object]:
+    return lambda window: window.notes.act_on_shown(lambda shown: act(window.context, shown))
+
+
+def _answer(method: str) -> Callable[[MainWindow], object]:
+    """Through the card, which vouches only for the evidence that it shows."""
+
+    def run(window: MainWindow) -> None:
+        card = window.notes.detail.made_pane().reader.card
+        window.notes.act_on_shown(lambda _: getattr(card, method)())
+
+    return run
+
+
+# None is a separator.
+MENUS: dict[str, list[Command | None]] = {
+    "File": [
+        Command(
+            "new",
+            "New note",
+            lambda w: w.notes.new_note(),
+            (Key.New, "N"),
+            "plus",
+            when.has_project,
+        ),
+        Command(
+            "capture",
+            "Quick capture",
+            lambda w: w.capture_requested.emit(),
+            ("Ctrl+Shift+N",),
+            "bolt",
+        ),
+        _pane("save", "Save", Key.Save, icon="check", applies=when.editing),
+        None,
+        Command("open", "Open a project…", lambda w: w.projects.ask(), (Key.Open,), "folder"),
+        Command(
+            "switch",
+            "Switch project…",
+            choices.switch_project,
+            ("Ctrl+P",),
+            "attic",
+            lambda w: w.workspace.known,
+        ),
+        Command(
+            "remove",
+            "Remove project from the list",
+            lambda w: w.projects.remove(),
+            (),
+            "minus",
+            when.one_project,
+        ),
+        Command(
+            "import",
+            "Import notes…",
+            lambda w: w.show_view(View("import")),
+            (),
+            "import",
+            when.one_project,
+        ),
+        Command("demo", "Try the demo", lambda w: w.projects.try_demo(), (), "play"),
+        None,
+        Command("settings", "Settings…", lambda w: w.show_settings(), ("Ctrl+,",), "settings"),
+        None,
+        Command("close", "Close window", lambda w: w.close(), ("Ctrl+W",)),
+        Command("quit", "Quit", lambda w: w.quit(), ("Ctrl+Q",)),
+    ],
+    "Edit": [
+        Command(
+            "undo",
+            "Undo",
+            lambda w: w.services.undo(),
+            (Key.Undo,),
+            "undo",
+            lambda w: w.services.can_undo,
+        ),
+        None,
+        _pane("find", "Find in note", Key.Find, icon="search", applies=when.in_pane),
+        _pane("find_next", "Find next", Key.FindNext, applies=when.in_pane),
+        _pane("find_previous", "Find previous", Key.FindPrevious, applies=when.in_pane),
+        None,
+        _pane("toggle_bold", "Bold", Key.Bold, applies=when.editing),
+        _pane("toggle_italic", "Italic", Key.Italic, applies=when.editing),
+        _pane("toggle_code", "Code", "Ctrl+`", icon="code", applies=when.editing),
+        _pane("insert_link", "Link to a note", "Ctrl+L", icon="link", applies=when.editing),
+        _pane("toggle_preview", "Preview", "Ctrl+Shift+P", icon="eye", applies=when.editing),
+        _pane("close_editor", "Close the editor", icon="close", applies=when.editing),
+    ],
+    "Note": [
+        _pane("edit", "Edit", "Ctrl+E", "E", icon="edit"),
+        Command(
+            "pin",
+            "Pin",
+            _on_notes(note_actions.toggle_pin),
+            ("Ctrl+D", "P"),
+            "pin",
+            when.some,
+            opposite=("Unpin", when.all_pinned),
+        ),
+        Command(
+            "tag", "Tag…", _on_notes(note_actions.choose_tags), ("Ctrl+T", "T"), "tag", when.some
+        ),
+        Command(
+            "archive",
+            "Archive",
+            _on_notes(note_actions.toggle_archive),
+            ("Ctrl+Shift+A", "A"),
+            "archive",
+            when.movable,
+            opposite=("Restore", when.all_archived),
+        ),
+        None,
+        Command(
+            "verify",
+            "Verify: still true",
+            _answer("still_true"),
+            ("Ctrl+Shift+Y",),
+            "check-circle",
+            when.verifiable,
+        ),
+        Command(
+            "flag",
+            "Flag: no longer true",
+            _answer("no_longer_true"),
+            ("Ctrl+Shift+X",),
+            "flag",
+            when.verifiable,
+        ),
+        None,
+        _pane("copy_handle", "Copy handle", "Ctrl+Shift+C", icon="link"),
+        _pane("copy_markdown", "Copy as markdown", icon="copy"),
+        _pane("show_history", "History", "Ctrl+Shift+H", icon="history"),
+        Command(
+            "open_file",
+            "Open in your editor",
+            lambda w: note_actions.open_file(w.context, w.targets[0]),
+            (),
+            "external",
+            when.one,
+        ),
+    ],
+    "Review": [*map(_review, REVIEW_KEYS)],
+    "View": [
+        *map(_sort, SORTS),
+        None,
+        _theme("system", "System theme"),
+        _theme("light", "Light theme"),
+        _theme("dark", "Dark theme"),
+        None,
+        Command(
+            "sidebar",
+            "Show or hide the sidebar",
+            lambda w: w.sidebar.setVisible(w.sidebar.isHidden()),
+            ("Ctrl+\\",),
+            "sidebar",
+        ),
+        _pane("toggle_outline", "Outline", "Ctrl+Shift+O", icon="list"),
+        _pane("zoom_in", "Zoom in", Key.ZoomIn, "Ctrl+=", icon="plus", applies=when.in_pane),
+        _pane("zoom_out", "Zoom out", Key.ZoomOut, icon="minus", applies=when.in_pane),
+        _pane("zoom_reset", "Actual size", "Ctrl+0", applies=when.in_pane),
+        None,
+        Command(
+            "refresh",
+            "Check the files again",
+            lambda w: w.workspace.refresh(),
+            ("Ctrl+R", "F5"),
+            "refresh",
+        ),
+    ],
+    "Go": [
+        Command("palette", "Command palette…", choices.palette, ("Ctrl+K",), "bolt"),
+        Command(
+            "search",
+            "Search",
+            lambda w: w.focus_search(),
+            ("Ctrl+Shift+F", "/"),
+            "search",
+            when.has_project,
+        ),
+        None,
+        Command(
+            "back",
+            "Back",
+            lambda w: w.navigator.back(),
+            (Key.Back,),
+            "arrow-left",
+            lambda w: w.navigator.trail.behind,
+        ),
+        Command(
+            "forward",
+            "Forward",
+            lambda w: w.navigator.forward(),
+            (Key.Forward,),
+            "arrow-right",
+            lambda w: w.navigator.trail.ahead,
+        ),
+        Command(
+            "next",
+            "Next note",
+            lambda w: w.notes.list.step(1),
+            ("Ctrl+Down", "J"),
+            "chevron-down",
+            when.listing,
+        ),
+        Command(
+            "previous",
+            "Previous note",
+            lambda w: w.notes.list.step(-1),
+            ("Ctrl+Up", "K"),
+            "chevron-up",
+            when.listing,
+        ),
+        None,
+        *(_go(number, to) for number, to in enumerate(DESTINATIONS, 1)),
+        Command(
+            "go_tag",
+            "Go to a tag…",
+            choices.go_to_tag,
+            (),
+            "tag",
+            lambda w: w.workspace.figures.tags,
+        ),
+    ],
+    "Help": [
+        Command("help", "Keyboard shortcuts", lambda w: w.show_help(), ("F1", "?"), "keyboard"),
+        Command("log", "Copy the error log's path", lambda w: w.errors.copy_path(), (), "file"),
+        Command("about", "About Attic", lambda w: w.show_about(), (), "info"),
+    ],
+}

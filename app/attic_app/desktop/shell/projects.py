@@ -1,0 +1,140 @@
+"""Opening, switching and removing projects, and what shows while there is none to show."""
+
+from __future__ import annotations
+
+import os
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMimeData, QObject, QPoint, Qt
+from PySide6.QtWidgets import QFileDialog, QMenu
+
+from attic.errors import AtticError
+from attic.store.layout import FOLDER, Store
+from attic.store.naming import free_slug
+from attic.user.settings import Settings, data_home
+from attic_app.desktop.model.workspace import EVERY_PROJECT, name_of
+from attic_app.desktop.widgets.empty_state import EmptyState
+
+if TYPE_CHECKING:
+    from attic_app.desktop.shell.window import MainWindow
+
+
+class Projects(QObject):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window, self._services, self._workspace = window, window.services, window.workspace
+        self._building_demo = False
+
+    def open(self, folder: Path) -> None:
+        """Any folder or file inside the project will do."""
+        inside = folder.parent if os.path.isfile(folder) else folder
+        try:
+            self._workspace.add(inside)
+        except AtticError as error:
+            self._services.report(error)
+        else:
+            find = partial(_left_behind, Path(self._workspace.choice), self._services.settings)
+            self._services.background.read(find, self._unlist, lambda _: None)
+
+    def _unlist(self, folders: list[str]) -> None:
+        for folder in set(folders) & set(self._workspace.known):
+            self._workspace.remove(folder)
+
+    def ask(self, instead_of: str = "") -> None:
+        """With `instead_of`, the chosen folder takes that one's place in the list."""
+        dialog = QFileDialog(self._window, "Open a project", str(Path.home()))
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+        def chosen(folder: str) -> None:
+            self.open(Path(folder))
+            if instead_of and self._workspace.choice != instead_of:
+                self._workspace.remove(instead_of)
+
+        dialog.fileSelected.connect(chosen)
+        dialog.open()
+
+    def remove(self, folder: str = "") -> None:
+        folder = folder or self._workspace.choice
+        self._workspace.remove(folder)
+        undo = ("Undo", partial(self.open, Path(folder))) if os.path.isdir(folder) else None
+        said = f"Removed {name_of(folder)} from the list. No file was touched."
+        self._services.toast(said, action=undo)
+
+    def try_demo(self) -> None:
+        def done(outcome: Path | Exception) -> None:
+            self._building_demo = False
+            self.open(outcome) if isinstance(outcome, Path) else self._services.report(outcome)
+
+        if not self._building_demo:
+            self._building_demo = True
+            self._services.background.write(partial(_demo, self._services.settings), done, done)
+
+    def show_menu(self) -> None:
+        workspace, actions = self._workspace, self._window.context.actions
+        menu = QMenu(self._window)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        names = [name_of(folder) for folder in workspace.known]
+        offered = {
+            folder: name
+            + (f" in {name_of(os.path.dirname(folder))}" if names.count(name) > 1 else "")
+            + ("" if os.path.isdir(folder) else " (missing)")
+            for folder, name in zip(workspace.known, names, strict=True)
+        }
+        if len(offered) > 1:
+            offered[EVERY_PROJECT] = "All projects"
+        for choice, name in offered.items():
+            action = menu.addAction(name.replace("&", "&&"), partial(workspace.choose, choice))
+            if choice == workspace.choice:
+                self._services.theme.set_icon(action, "check", "accent")
+        menu.addSeparator()
+        self._window.commands.draw_icons("File")
+        menu.addActions([actions["open"], actions["remove"]])
+        anchor = self._window.sidebar.project
+        menu.popup(anchor.mapToGlobal(QPoint(0, anchor.height() + 4)))
+
+    def explain(self, notice: EmptyState) -> bool:
+        """If no project in view can be shown, says why in `notice` and returns True."""
+        workspace = self._workspace
+        problems = [project.problem for project in workspace.projects.values()]
+        if not problems and workspace.choice == EVERY_PROJECT:
+            detail = "None of the folders in the list can be reached."
+            notice.set("folder", "No project is here", detail, ("Open a project", self.ask))
+        elif not problems:
+            detail = (
+                f"{workspace.choice} is no longer there. If it is on a drive that is not "
+                "connected, it will come back by itself. The project menu removes it from the list."
+            )
+            find = ("Find it…", partial(self.ask, workspace.choice))
+            notice.set("folder", f"{workspace.title} has vanished", detail, find, "warning")
+        elif all(problems):
+            again = ("Try again", workspace.refresh)
+            notice.set("alert", "These notes cannot be read", problems[0], again, "danger")
+        return all(problems)
+
+
+def dropped_paths(data: QMimeData) -> list[Path]:
+    """Folders, and files inside a store. Any other file was probably not meant as a project."""
+    paths = (Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile())
+    return [path for path in paths if os.path.isdir(path) or FOLDER in path.parts]
+
+
+def _left_behind(project: Path, settings: Settings) -> list[str]:
+    """The paths that the project has moved from, where nothing has taken its place."""
+    paths = Store(project, settings).identity.paths_of(project)
+    return [path for path in paths if not os.path.lexists(path)]
+
+
+def _demo(settings: Settings) -> Path:
+    """Built once. After that it is the user's to play with."""
+    from attic.actions.demo import build_demo
+
+    home = data_home(settings)
+    if os.path.isdir(home / "demo" / FOLDER):
+        return home / "demo"
+    return build_demo(
+        home / free_slug("demo", lambda name: (home / name).exists()), settings
+    ).project

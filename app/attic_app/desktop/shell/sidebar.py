@@ -1,0 +1,200 @@
+"""The left pane: the project, the views, and the kinds and tags in use."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QFrame,
+    QListWidget,
+    QListWidgetItem,
+    QSizePolicy,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
+
+from attic.actions.browsing.figures import Figures
+from attic.actions.browsing.views import View
+from attic_app.desktop.pages.library.listing import title_of
+from attic_app.desktop.widgets.basics import column, header, icon_button, row
+from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
+from attic_app.desktop.widgets.theme.icons import KIND_ICONS
+from attic_app.desktop.widgets.theme.theme import Theme
+from attic_app.desktop.widgets.theme.tokens import mix
+
+_MOST_TAGS = 30
+MORE_TAGS = View("more-tags")
+
+
+class Item(NamedTuple):
+    """With no `view`, a heading."""
+
+    text: str
+    view: View | None = None
+    icon: str = ""
+    number: int = 0
+    tone: str = "neutral"
+
+
+class Sidebar(QFrame):
+    chosen = Signal(object)
+    entered = Signal()
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self.setProperty("role", "sidebar")
+        self.items: list[Item] = []
+        self.view: View | None = None
+        self.project = ProjectButton(theme)
+        self.list = _Items(self, theme)
+        self.settings = icon_button(theme, "settings", "Settings")
+        self.help = icon_button(theme, "keyboard", "Keyboard shortcuts")
+        top = header(self.project)
+        if layout := top.layout():
+            layout.setContentsMargins(8, 0, 8, 0)
+        foot = row(self.settings, self.help, None, margins=(12, 4, 12, 8), spacing=4)
+        self.setLayout(column(top, 8, self.list, foot, spacing=0))
+        self.setMinimumWidth(168)
+        self.setMaximumWidth(360)
+
+    def show_items(self, views: Sequence[Item], figures: Figures) -> None:
+        items = list(views)
+        kinds = [(View("kind", kind), number) for kind, number in figures.kinds]
+        items += [Item("Kinds")] * bool(kinds)
+        items += [Item(title_of(view), view, KIND_ICONS[view.value], n) for view, n in kinds]
+        tags = [
+            pair
+            for place, pair in enumerate(figures.tags)
+            if place < _MOST_TAGS or View("tag", pair[0]) == self.view
+        ]
+        items += [Item("Tags")] * bool(tags)
+        items += [Item(tag, View("tag", tag), "tag", number) for tag, number in tags]
+        if len(tags) < len(figures.tags):
+            items.append(Item("All tags…", MORE_TAGS, "more", len(figures.tags)))
+        if items != self.items:
+            self.list.fill(items)
+        self.list.mark(next((n for n, item in enumerate(items) if item.view == self.view), -1))
+
+
+class ProjectButton(QAbstractButton):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self._brush = Brush(theme)
+        self.title, self._icon = "", "attic"
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setFixedHeight(36)
+
+    def show_project(self, title: str, icon: str) -> None:
+        self.title, self._icon = title, icon
+        self.setAccessibleName(f"Project: {title}")
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        brush, tokens, whole = self._brush, self._brush.theme.tokens, QRectF(self.rect())
+        with QPainter(self) as painter:
+            hover = mix(tokens.sidebar, tokens.text, 0.05) if self.underMouse() else ""
+            brush.fill(painter, whole, hover, tokens.accent if self.hasFocus() else "")
+            tile = QRectF(5, whole.center().y() - 11, 22, 22)
+            brush.fill(painter, tile, tokens.accent)
+            brush.icon(painter, tile.adjusted(3, 0, 0, 0), self._icon, tokens.on_accent)
+            area = whole.adjusted(34, 0, -24, 0)
+            end = brush.text(painter, area, self.title, brush.strong, tokens.text)
+            brush.icon(painter, starting_at(area, end + 4), "chevron-down", tokens.muted, 14)
+
+
+class _Items(QListWidget):
+    def __init__(self, sidebar: Sidebar, theme: Theme) -> None:
+        super().__init__()
+        self._sidebar = sidebar
+        self.setAccessibleName("Views")
+        self.setItemDelegate(_ItemPainter(sidebar, theme))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.clicked.connect(self._enter)
+        theme.changed.connect(self.scheduleDelayedItemsLayout)
+
+    def fill(self, items: list[Item]) -> None:
+        position = self.verticalScrollBar().value()
+        self.clear()  # which may measure the old rows, so their items stay until it is done
+        self._sidebar.items = items
+        for item in items:
+            line = QListWidgetItem(f"{item.text}, {item.number}" if item.number else item.text)
+            if not item.view:
+                line.setFlags(Qt.ItemFlag.NoItemFlags)
+            self.addItem(line)
+        self.doItemsLayout()
+        self.verticalScrollBar().setValue(position)
+
+    def mark(self, place: int) -> None:
+        self.setAutoScroll(False)
+        self.setCurrentRow(place)
+        self.setAutoScroll(True)
+
+    def keyboardSearch(self, search: str) -> None:
+        """Letters are commands here."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        before = self.currentRow()
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space, Qt.Key.Key_Right):
+            self._enter(self.currentIndex())
+            return
+        super().keyPressEvent(event)
+        view = self._sidebar.items[self.currentRow()].view if self.currentRow() != before else None
+        if view and view != MORE_TAGS:
+            self._sidebar.chosen.emit(view)
+
+    def _enter(self, index: QModelIndex) -> None:
+        if index.isValid() and (view := self._sidebar.items[index.row()].view):
+            self._sidebar.entered.emit()
+            self._sidebar.chosen.emit(view)
+
+
+class _ItemPainter(QStyledItemDelegate):
+    def __init__(self, sidebar: Sidebar, theme: Theme) -> None:
+        super().__init__(sidebar)
+        self._sidebar, self._brush = sidebar, Brush(theme)
+
+    def sizeHint(
+        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> QSize:
+        is_heading = self._sidebar.items[index.row()].view is None
+        return QSize(0, self._brush.body.height + (24 if is_heading else 14))
+
+    def paint(
+        self,
+        painter: QPainter,
+        option: QStyleOptionViewItem,
+        index: QModelIndex | QPersistentModelIndex,
+    ) -> None:
+        brush, tokens = self._brush, self._brush.theme.tokens
+        item, whole = self._sidebar.items[index.row()], QRectF(option.rect).adjusted(8, 1, -8, -1)
+        area = whole.adjusted(8, 0, -8, 0)
+        if not item.view:
+            brush.text(
+                painter, area.adjusted(0, 14, 0, 0), item.text, brush.small_strong, tokens.muted
+            )
+            return
+        current = item.view == self._sidebar.view
+        hovered = option.state & QStyle.StateFlag.State_MouseOver
+        shade = mix(tokens.sidebar, tokens.text, 0.075 if current else 0.04)
+        ring = tokens.accent if option.state & QStyle.StateFlag.State_HasFocus else ""
+        brush.fill(painter, whole, shade if current or hovered else "", ring)
+        end = brush.icon(painter, area, item.icon, tokens.accent if current else tokens.muted)
+        area = starting_at(area, end + 10)
+        if item.number:
+            face = brush.small if item.tone == "neutral" else brush.small_strong
+            left = brush.text_at_right(
+                painter, area, f"{item.number:,}", face, tokens.tone(item.tone)
+            )
+            area = ending_at(area, left - 8)
+        brush.text(painter, area, item.text, brush.strong if current else brush.body, tokens.text)

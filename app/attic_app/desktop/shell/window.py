@@ -1,0 +1,259 @@
+"""The main window: puts the sidebar and the pages together, and shows the navigator's place."""
+
+from __future__ import annotations
+
+import time
+from typing import TYPE_CHECKING, ClassVar
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QMouseEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
+
+from attic import __version__
+from attic.actions.browsing.entry import Entry
+from attic.actions.browsing.views import ALL, View
+from attic_app.desktop.model.navigation import Navigator
+from attic_app.desktop.model.workspace import EVERY_PROJECT, Workspace
+from attic_app.desktop.pages.importing.scout import Scout
+from attic_app.desktop.pages.inbox.inbox import Inbox
+from attic_app.desktop.pages.library.notes_page import NotesPage
+from attic_app.desktop.pages.page import Context, Page
+from attic_app.desktop.runtime.services import Services
+from attic_app.desktop.shell import choices
+from attic_app.desktop.shell import conditions as when
+from attic_app.desktop.shell.actions import Actions
+from attic_app.desktop.shell.errors import Errors
+from attic_app.desktop.shell.keyboard import Keyboard
+from attic_app.desktop.shell.memory import Memory
+from attic_app.desktop.shell.projects import Projects, dropped_paths
+from attic_app.desktop.shell.sidebar import MORE_TAGS, Item, Sidebar
+from attic_app.desktop.shell.views import DESTINATIONS, OCCASIONAL
+from attic_app.desktop.shell.welcome import Welcome
+from attic_app.desktop.widgets.empty_state import EmptyState
+from attic_app.desktop.widgets.picker import Picker
+from attic_app.desktop.widgets.splitter import Splitter
+from attic_app.desktop.widgets.toasts import ToastBar
+
+if TYPE_CHECKING:
+    from attic_app.desktop.shell.settings_dialog import Section
+
+_LOOK_AGAIN_SECONDS = 60
+
+
+class MainWindow(QMainWindow):
+    """Closing only hides it and keeps what was typed; `shut_down` ends its work."""
+
+    capture_requested: ClassVar[Signal] = Signal()
+
+    services: Services
+    workspace: Workspace
+    navigator: Navigator
+    context: Context
+    projects: Projects
+    scout: Scout
+    sidebar: Sidebar
+    notes: NotesPage
+    errors: Errors
+    inbox: Inbox
+    keyboard: Keyboard
+
+    def __init__(self, services: Services) -> None:
+        super().__init__()
+        self.services, self.workspace, self.navigator = services, Workspace(services), Navigator()
+        self.inbox = Inbox(self, services, self.workspace)
+        self.more_settings: list[Section] = []
+        self.page: Page | None = None
+        self.welcome: Welcome | None = None
+        self.pages: dict[str, Page] = {}
+        self._looked_at = time.monotonic()
+        self.picker, self.toast = Picker(self, services.theme), ToastBar(self, services.theme)
+        self.commands = Actions(self)
+        self.context = Context(
+            services,
+            self.workspace,
+            self.navigator,
+            self.picker,
+            self.commands.by_id,
+            self.show_settings,
+        )
+        self.projects = Projects(self)
+        self.sidebar = Sidebar(services.theme)
+        self.notes = NotesPage(self.context, self.commands.menus["Note"])
+        self.notice = EmptyState(services.theme)
+        self._pages, self._central = QStackedWidget(), QStackedWidget()
+        self._pages.addWidget(self.notes)
+        self._pages.addWidget(self.notice)
+        self.splitter = Splitter(self.sidebar, self._pages, 0.21)
+        self._central.addWidget(self.splitter)
+        self.setCentralWidget(self._central)
+        self.setAcceptDrops(True)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.errors = Errors(self, services, self.notes.detail.flush)
+        self.memory = Memory(self)
+        self.keyboard = Keyboard(self)
+        self._connect()
+        self.scout = Scout(self)
+
+    @property
+    def targets(self) -> list[Entry]:
+        """The notes that a command applies to."""
+        return self.notes.targets if self.page is self.notes else []
+
+    def start(self) -> None:
+        """Show the project that was open last, unless another already is."""
+        if not self.workspace.choice:
+            self.workspace.choose(self.memory.last_project())
+        if not self.workspace.choice:
+            self._switched()
+
+    def show_view(self, view: View) -> None:
+        if view == MORE_TAGS:
+            choices.go_to_tag(self)
+        else:
+            self.navigator.show_view(view)
+
+    def focus_search(self) -> None:
+        if self.page is not self.notes:
+            self.navigator.show_view(ALL)
+        self.notes.search.setFocus()
+        self.notes.search.selectAll()
+
+    def show_settings(self, section: str = "") -> None:
+        from attic_app.desktop.pages.agents.settings_section import agent_sections
+        from attic_app.desktop.shell.settings_dialog import SettingsDialog
+
+        more = [*self.more_settings, *agent_sections(self.workspace.stores)]
+        dialog = SettingsDialog(self, self.services, more)
+        dialog.choose(section)
+        dialog.open()
+
+    def show_help(self) -> None:
+        from attic_app.desktop.shell.help_dialog import HelpDialog
+
+        HelpDialog(self).open()
+
+    def show_about(self) -> None:
+        self.services.toast(
+            f"Attic {__version__}: notes that tell you when their code has changed."
+        )
+
+    def show_counts(self) -> None:
+        due = [
+            to for to in OCCASIONAL if to.count(self) or to.name == self.navigator.place.view.name
+        ]
+        views = [
+            Item(to.title, View(to.name), to.icon, to.count(self), to.tone)
+            for to in (*DESTINATIONS, *due)
+        ]
+        self.sidebar.view = self.navigator.place.view if self.page else None
+        self.sidebar.show_items(views, self.workspace.figures)
+        self.sidebar.list.viewport().update()
+
+    def update_actions(self) -> None:
+        self.commands.update(letters=not when.editing(self))
+
+    def quit(self) -> None:
+        self.close()
+        QApplication.exit()
+
+    def shut_down(self) -> None:
+        self.notes.detail.flush()
+        self.memory.save()
+        self.workspace.close()
+        self.services.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.notes.detail.flush()
+        self.memory.save()
+
+    def changeEvent(self, event: QEvent) -> None:
+        # Sibling worktrees and network mounts raise no events, so coming back is a time to look.
+        returned = event.type() == QEvent.Type.ActivationChange and self.isActiveWindow()
+        if returned and time.monotonic() - self._looked_at > _LOOK_AGAIN_SECONDS:
+            self._looked_at = time.monotonic()
+            self.workspace.refresh()
+        super().changeEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.BackButton:
+            self.navigator.back()
+        elif event.button() == Qt.MouseButton.ForwardButton:
+            self.navigator.forward()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        # Never a move: the source would then delete the folder.
+        if dropped_paths(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        for path in dropped_paths(event.mimeData()):
+            self.projects.open(path)
+
+    def _connect(self) -> None:
+        services, actions, sidebar = self.services, self.context.actions, self.sidebar
+        services.toasted.connect(self.toast.present)
+        services.theme.changed.connect(self.update)
+        self.workspace.switched.connect(self._switched)
+        self.workspace.changed.connect(self._changed)
+        self.inbox.changed.connect(self.show_counts)
+        self.navigator.arrived.connect(self._arrive)
+        sidebar.chosen.connect(self.show_view)
+        sidebar.entered.connect(self._pages.setFocus)
+        sidebar.project.clicked.connect(self.projects.show_menu)
+        sidebar.settings.clicked.connect(actions["settings"].trigger)
+        sidebar.help.clicked.connect(actions["help"].trigger)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self.update_actions)
+        for signal in (self.navigator.moved, self.notes.state_changed, services.undo_changed):
+            signal.connect(self.update_actions)
+        services.preferences_changed.connect(self.update_actions)
+
+    def _switched(self) -> None:
+        workspace = self.workspace
+        self.setWindowTitle(f"{workspace.title} — Attic" if workspace.choice else "Attic")
+        self.sidebar.project.show_project(
+            workspace.title, "stack" if workspace.choice == EVERY_PROJECT else "attic"
+        )
+        self.navigator.start(self.memory.last_place(workspace.choice))
+
+    def _arrive(self) -> None:
+        place, stays = self.navigator.place, self.sidebar.list.hasFocus()
+        shown: QWidget = self.splitter if self.workspace.choice else self._made_welcome()
+        self._central.setCurrentWidget(shown)
+        cannot = not self.workspace.choice or self.projects.explain(self.notice)
+        self.page = None if cannot else self._page_for(place.view)
+        self._pages.setCurrentWidget(self.page or self.notice)
+        if self.page:
+            self.page.enter(place)
+            if not stays and not self.picker.isVisible():
+                self.page.take_focus()
+        elif not stays:
+            (self.notice if shown is self.splitter else shown).setFocus()
+        self.show_counts()
+
+    def _changed(self) -> None:
+        cannot = not self.workspace.choice or self.projects.explain(self.notice)
+        if cannot != (self.page is None):
+            self._arrive()
+        elif self.page:
+            self.page.refresh()
+        self.show_counts()
+        self.update_actions()
+
+    def _page_for(self, view: View) -> Page:
+        make = next((to.page for to in DESTINATIONS + OCCASIONAL if to.name == view.name), None)
+        if make and view.name not in self.pages:
+            self.pages[view.name] = make(self)
+            self.pages[view.name].state_changed.connect(self.update_actions)
+            self._pages.addWidget(self.pages[view.name])
+        return self.pages.get(view.name, self.notes)
+
+    def _made_welcome(self) -> Welcome:
+        if not self.welcome:
+            self.welcome = Welcome(self.services.theme, self.context.actions)
+            self._central.addWidget(self.welcome)
+        return self.welcome

@@ -1,0 +1,105 @@
+"""The popup's text: the first line is set as a title, and `@` offers the projects."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QMimeData, QRectF
+from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter, QPaintEvent, QTextCharFormat
+from PySide6.QtWidgets import QTextEdit
+
+from attic.actions.capture.code import fence, is_code
+from attic.actions.capture.marks import Mark
+from attic.actions.capture.places import Places
+from attic.text.plain import unix_lines
+from attic_app.desktop.note.editor.highlighter import MarkdownHighlighter, in_fence
+from attic_app.desktop.note.editor.markdown_edit import MarkdownEdit
+from attic_app.desktop.note.editor.suggestions import Suggestions
+from attic_app.desktop.note.reader.decoration import qt_length, qt_spans
+from attic_app.desktop.runtime.services import Services
+
+_PROMPT, _DETAIL = (
+    "What did you learn?",
+    "The first line is the title. Paste code or a link below it.",
+)
+_MOST_OFFERED = 4
+_MOST_MARKED = 100
+_OPEN_NAME = re.compile(r"(?<!\S)@([\w.+/-]{0,80})$")
+
+
+class _TitledHighlighter(MarkdownHighlighter):
+    def highlightBlock(self, text: str) -> None:
+        super().highlightBlock(text)
+        if self.currentBlock().blockNumber() == 0 and not self.currentBlockState():
+            self.setFormat(0, self.currentBlock().length(), self.look.letters("h2"))
+
+
+class CaptureEdit(MarkdownEdit):
+    def __init__(self, services: Services, places: Callable[[], Places]) -> None:
+        super().__init__(services)
+        self._places = places
+        self._highlighter.setDocument(None)
+        self._highlighter = _TitledHighlighter(self)
+        self.projects = Suggestions(self, self._complete_project)
+        self.cursorPositionChanged.connect(self.projects.hide)
+        self.setAccessibleName("Capture")
+        self.setAccessibleDescription(_DETAIL)
+        self.restyle()
+        self.set_text("")
+
+    def show_marks(self, marks: Sequence[Mark]) -> None:
+        letters, selections = QTextCharFormat(), []
+        letters.setForeground(QColor(self.look.tokens.accent))
+        for span in qt_spans(self.text(), (mark[2:] for mark in marks[:_MOST_MARKED])):
+            selection = QTextEdit.ExtraSelection()
+            selection.cursor, selection.format = self.cursor_over(*span), letters
+            selections.append(selection)
+        self.set_marks("route", selections)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.document().isEmpty():
+            area, tokens = QRectF(self.viewport().rect()).adjusted(7, 4, 0, 0), self.look.tokens
+            title = self.look.font("h2")
+            title.setWeight(QFont.Weight.Normal)
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(QColor(tokens.muted))
+                painter.setFont(title)
+                painter.drawText(area, _PROMPT)
+                area.translate(0, painter.fontMetrics().height() * 1.35)
+                painter.setFont(self.services.theme.font())
+                painter.drawText(area, _DETAIL)
+        super().paintEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if event.text() and event.isAccepted() and (typed := self._open_name()) is not None:
+            places = self._places()
+            # A whole name needs no completing, and Enter must then start a new line.
+            names = [] if places.named(typed) else places.completions(typed)[:_MOST_OFFERED]
+            area = self.cursorRect()
+            under = self.viewport().mapToGlobal(area.bottomLeft())
+            self.projects.offer([(name, "") for name in names], under, area.height())
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        """Code is fenced as it arrives, so that nothing in it is read as markdown."""
+        code, cursor = unix_lines(source.text()).strip("\n").rstrip(), self.textCursor()
+        if "\n" in code and not in_fence(cursor.block()) and is_code(code):
+            opening = "" if cursor.atBlockStart() else "\n"
+            self._insert(f"{opening}{fence(textwrap.dedent(code))}\n")
+        else:
+            super().insertFromMimeData(source)
+
+    def _open_name(self) -> str | None:
+        cursor = self.textCursor()
+        start = max(cursor.block().position(), cursor.position() - 90)
+        found = _OPEN_NAME.search(self.cursor_over(start, cursor.position()).selectedText())
+        return found[1] if found and not in_fence(cursor.block()) else None
+
+    def _complete_project(self, name: str) -> None:
+        if (typed := self._open_name()) is not None:
+            end = self.textCursor().position()
+            cursor = self.cursor_over(end - qt_length(typed), end)
+            cursor.insertText(f"{name} ")
+            self.setTextCursor(cursor)

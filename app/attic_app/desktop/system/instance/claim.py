@@ -1,0 +1,103 @@
+"""Decides which process is the one instance, and hands other launches over to it. No Qt here.
+
+The instance is whoever holds an OS lock, which dies with its process. So a socket that is left
+behind misleads nobody, and of two launches at once exactly one stays.
+"""
+
+from __future__ import annotations
+
+import os
+import socket
+import stat
+import sys
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+from attic.errors import StorageError, StoreBusy, storage_errors
+from attic.files import digest
+from attic.store.locking import os_lock
+from attic.user.settings import Settings, cache_home, config_home
+from attic_app.desktop.system.instance.request import Request
+
+TAKEN = b"ok\n"
+_PATIENCE_SECONDS = 30.0
+_LONGEST_ADDRESS = 100
+
+
+class Seat:
+    def __init__(self, settings: Settings) -> None:
+        # Another HOME has other settings and projects, and so an instance of its own.
+        name = digest(os.fsencode(config_home(settings)))[:12]
+        folder = _private_folder(settings)
+        self._lock = folder / f"{name}.lock"
+        self.address = rf"\\.\pipe\attic-{name}" if os.name == "nt" else f"{folder / name}.sock"
+        self._held = ExitStack()
+
+    def take_or_hand_over(self, request: Request, patience: float = _PATIENCE_SECONDS) -> bool:
+        """True if this process is now the instance. A request to quit waits until that is done."""
+        deadline, is_sent = time.monotonic() + patience, False
+        while not self._take():
+            is_sent = is_sent or self._send(request, deadline)
+            if is_sent and request.action != "quit":
+                return False
+            if time.monotonic() > deadline:
+                raise StoreBusy(
+                    f"Attic is running, but has not {'quit' if is_sent else 'answered'} in "
+                    f"{patience:g} s. End the attic-desktop process, and try again."
+                )
+            time.sleep(0.02)
+        if request.action == "quit":
+            self.leave()
+        return request.action != "quit"
+
+    def leave(self) -> None:
+        self._held.close()
+
+    def _take(self) -> bool:
+        try:
+            with storage_errors(f"lock {self._lock}"):
+                self._held.enter_context(os_lock(self._lock, 0))
+        except StoreBusy:
+            return False
+        return True
+
+    def _send(self, request: Request, deadline: float) -> bool:
+        """False while the instance is still starting, or already ending."""
+        try:
+            if sys.platform == "win32":
+                import ctypes
+
+                ctypes.windll.user32.AllowSetForegroundWindow(-1)  # we have the focus to give
+                with open(self.address, "r+b", buffering=0) as pipe:
+                    pipe.write(request.encode())
+                    return pipe.read(len(TAKEN)) == TAKEN
+            with socket.socket(socket.AF_UNIX) as connection:
+                connection.settimeout(max(deadline - time.monotonic(), 0.1))
+                connection.connect(self.address)
+                connection.sendall(request.encode())
+                return connection.recv(len(TAKEN), socket.MSG_WAITALL) == TAKEN
+        except OSError:
+            return False
+
+
+def _private_folder(settings: Settings) -> Path:
+    runtime = os.environ.get("XDG_RUNTIME_DIR", "")
+    is_usable = os.path.isabs(runtime) and _is_own(Path(runtime))
+    folder = Path(runtime, "attic-desktop") if is_usable else cache_home(settings) / "run"
+    if sys.platform != "win32" and len(os.fsencode(folder)) + 18 > _LONGEST_ADDRESS:
+        folder = Path(f"/tmp/attic-desktop-{os.getuid()}")
+    with storage_errors(f"make {folder}"):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not _is_own(folder):
+            raise StorageError(f"{folder} is a link, or somebody else's. Remove it, and try again.")
+        folder.chmod(0o700)
+    return folder
+
+
+def _is_own(folder: Path) -> bool:
+    try:
+        status = folder.lstat()
+    except OSError:
+        return False
+    return stat.S_ISDIR(status.st_mode) and (os.name == "nt" or status.st_uid == os.getuid())

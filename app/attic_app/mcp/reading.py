@@ -1,0 +1,152 @@
+"""The tools that only read. Their docstrings are what the agent is shown."""
+
+import re
+from typing import Annotated
+
+from pydantic import Field
+
+from attic.actions.about import about
+from attic.actions.recall import trust_line
+from attic.agents.budget import shown
+from attic.agents.quoting import quoted
+from attic.freshness.anchors.mentions import mentions_in, text_of
+from attic.freshness.anchors.recording import citations_of
+from attic.freshness.explain.diffs import FileDiff, Hunk
+from attic.freshness.explain.showing import show
+from attic.freshness.verdict import Verdict
+from attic.project import attic_of
+from attic.search.results import Hit
+from attic.store.layout import Store
+from attic.store.note import Note
+from attic.text.plain import counted
+from attic.user import usage
+from attic_app.mcp.project import Project
+from attic_app.mcp.texts import bounded, head, judged_entry, listing
+
+Limit = Annotated[int, Field(ge=1, le=50, description="How many notes at most.")]
+_BODY_BYTES, _DIFF_BYTES, _FACT_BYTES = 11_000, 6_000, 800
+
+
+class Reading:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    def search(
+        self,
+        query: Annotated[str, Field(max_length=2000, description="Words, names or a question.")],
+        limit: Limit = 10,
+    ) -> str:
+        """Find notes, best first, with a snippet of each. Code names match by their parts. The
+        query may hold "a phrase", -word, kind:decision, type:failed-approach, tag:NAME,
+        file:PATH, is:stale, is:pinned and after:2026-01. `recall` reads a whole note."""
+        found = attic_of(self._project.store()).search(query, limit=limit)
+        if not found.hits:
+            return "No note matches. Other words, or fewer, may."
+        corrected = f", searching for {shown(found.correction)!r}" if found.correction else ""
+        heading = f"Found {counted(found.total, 'note')}{corrected}:"
+        return listing(heading, map(_hit_entry, found.hits), found.total)
+
+    def recall(
+        self,
+        slug: Annotated[str, Field(max_length=2000, description="A slug, a handle, or words.")],
+        diff: Annotated[bool, Field(description="Show how the cited code changed.")] = True,
+        offset: Annotated[int, Field(ge=0, description="Where a long note continues.")] = 0,
+    ) -> str:
+        """Read one note, with a verdict on whether the code it cites has changed since, and the
+        diff of that code if so. Given words, it reads the best match and names the next best."""
+        store = self._project.store()
+        found = attic_of(store).recall(slug)
+        note, verdict = found.note, found.verdict
+        assert verdict
+        part = head(note.body[offset:], _BODY_BYTES)
+        parts = [*_facts(note, verdict), "", part]
+        if diff and not offset and any(each.stale for each in verdict.evidence):
+            parts += ["", "How the cited code changed:", _diff(store, note, verdict)]
+        lines = [quoted("\n".join(parts))]
+        if (end := offset + len(part)) < len(note.body):
+            lines.append(f"The note goes on: recall it with offset={end}.")
+        if verdict.in_review or note.archived:
+            lines.append(verdict.recommendation)
+        lines.append(f"version={note.version} fingerprint={verdict.fingerprint}")
+        if found.alternatives:
+            lines.append("Also matching: " + ", ".join(n.handle for n in found.alternatives))
+        if not offset:
+            usage.record(store, [note.slug], usage.RECALLED)
+        return "\n".join(lines)
+
+    def about(
+        self,
+        path: Annotated[
+            str, Field(description="From the repository root: PATH, PATH:LINE or PATH::SYMBOL.")
+        ],
+        limit: Limit = 10,
+    ) -> str:
+        """List the notes that cite a file, folder, line or symbol, failed approaches first, each
+        with its verdict. Worth a call before changing unfamiliar code."""
+        store = self._project.store()
+        items = about(store, path, base=store.code_root)
+        if not items:
+            return "No note cites that."
+        items.sort(key=lambda item: item.note.type != "failed-approach")
+        usage.record(store, [item.note.slug for item in items[:limit]], usage.CITED)
+        heading = f"Cited by {counted(len(items), 'note')}:"
+        return listing(heading, map(judged_entry, items[:limit]), len(items))
+
+    def review(
+        self,
+        since: Annotated[
+            str | None, Field(description="A git ref: only what changed after branching from it.")
+        ] = None,
+        limit: Limit = 20,
+    ) -> str:
+        """List the notes that may have gone stale, most urgent first, each with the reason.
+        `recall` shows a note's diff; then it can be verified, edited or archived."""
+        found = attic_of(self._project.store()).review(since=since)
+        items = [item for item in found.items if item.verdict.needs_attention]
+        unread = f" {counted(len(found.unreadable), 'file')} could not be read."
+        total = f"Of {counted(found.total, 'note')}, {len(items) or 'none'} in need of a re-check."
+        heading = total + (unread if found.unreadable else "")
+        return listing(heading, map(judged_entry, items[:limit]), len(items)) if items else heading
+
+
+def _hit_entry(hit: Hit) -> str:
+    elsewhere = hit.branch and f"only in the worktree of {shown(hit.branch)}, {hit.store.project}"
+    state = "archived" if hit.archived else ""
+    facts = "; ".join(filter(None, (hit.kind, hit.date, state, elsewhere)))
+    return f"- {hit.handle} ({facts}) {shown(hit.title)}\n  {bounded(hit.snippet, 400)}"
+
+
+def _facts(note: Note, verdict: Verdict) -> list[str]:
+    facts = [
+        note.title,
+        " · ".join(filter(None, (note.handle, note.kind, note.date, trust_line(note)))),
+        f"{verdict.label} ({verdict.status}): {verdict.reason}",
+        note.files and f"Cites {', '.join(citations_of(note))}",
+    ]
+    extras = {"Tags": note.tags, "Commands, not run": note.commands}
+    facts += [f"{name}: {'; '.join(values)}" for name, values in extras.items() if values]
+    return [bounded(fact, _FACT_BYTES) for fact in facts if fact]
+
+
+def _telling_first(diff: FileDiff, names: set[str]) -> str:
+    """A whole file's diff may be cut short, and must not lose the hunk that the note is about."""
+
+    def named(hunk: Hunk) -> int:
+        return len(names.intersection(re.findall(r"\w+", " ".join(row.text for row in hunk.lines))))
+
+    return diff._replace(hunks=tuple(sorted(diff.hunks, key=named, reverse=True))).unified()
+
+
+def _diff(store: Store, note: Note, verdict: Verdict) -> str:
+    names = {name.rpartition(".")[2] for name in mentions_in(text_of(note)).names}
+    parts = []
+    for each in show(store, verdict, history=False):
+        if each.evidence.stale:
+            parts += [
+                each.evidence.summary,
+                each.caveat,
+                *(_telling_first(d, names) for d in each.diffs),
+            ]
+    text = "\n".join(filter(None, parts))
+    start = head(text, _DIFF_BYTES)
+    return text if start == text else f"{start}\n… `attic diff` shows the rest."

@@ -1,0 +1,162 @@
+"""Follows every known project on one thread, for the tray and for `attic watch`."""
+
+from __future__ import annotations
+
+import os
+import queue
+import threading
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from attic.actions.alerts.follower import Follower, Run
+from attic.actions.alerts.memory import Memory
+from attic.actions.alerts.news import Alert, Attention, Event, Following, Stale
+from attic.catalog.watching.watcher import Noticed
+from attic.errors import AtticError
+from attic.stamps import file_stamp
+from attic.store.layout import Store
+from attic.user.preferences import load_preferences, preferences_path
+from attic.user.settings import Settings
+
+_LIST_SECONDS = 5.0
+"""Between looks at the list of projects, at whether their folders are there, and at snoozes."""
+_LONGEST_HOLD_SECONDS = 5.0
+"""News waits for other projects that are still settling, but no longer than this."""
+
+
+class Monitor:
+    """`report` is called on the monitor's thread, also with an exception that nobody expected.
+
+    It follows the `known` projects, as the list changes, and those in `also`.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        listener: str,
+        report: Callable[[Event | Exception], object],
+        *,
+        also: Iterable[Path] = (),
+        known: bool = True,
+        run: Run | None = None,
+    ) -> None:
+        self._settings, self._listener, self._report = settings, listener, report
+        self._also, self._run = tuple(also), run
+        self._list_file = preferences_path(settings) if known else None
+        self._list_stamp: object = ()
+        self._projects: tuple[Path, ...] = self._also
+        self._followers: dict[Path, Follower] = {}
+        self._told: dict[Path, Attention] = {}
+        self._news: list[Stale] = []
+        self._news_due = self._list_due = 0.0
+        self._inbox: queue.SimpleQueue[tuple[Follower, Noticed] | None] = queue.SimpleQueue()
+        self._closed = False
+        self._thread = threading.Thread(target=self._serve, daemon=True)
+        self._thread.start()
+
+    def read_list(self) -> None:
+        """From any thread: the list of projects has changed."""
+        self._inbox.put(None)
+
+    def close(self, timeout: float = 5.0) -> None:
+        self._closed = True
+        self._inbox.put(None)
+        self._thread.join(timeout)
+
+    def _serve(self) -> None:
+        self._memory = Memory(self._settings, self._listener)
+        while not self._closed:
+            try:
+                self._step()
+            except Exception as error:
+                if not self._closed:
+                    self._report(error)
+            self._wait()
+        for follower in self._followers.values():
+            follower.close()
+
+    def _wait(self) -> None:
+        dues = [each.due for each in self._followers.values() if each.due is not None]
+        due = min([self._list_due, *dues, *([self._news_due] if self._news else ())])
+        with suppress(queue.Empty):
+            arrived = self._inbox.get(timeout=max(due - time.monotonic(), 0))
+            while True:
+                if arrived:
+                    arrived[0].notice(arrived[1])
+                else:
+                    self._list_due = 0.0
+                arrived = self._inbox.get_nowait()
+
+    def _step(self) -> None:
+        """Looks at one project at most, so that the others' events are taken in between."""
+        now = time.monotonic()
+        if now >= self._list_due:
+            self._list_due = now + _LIST_SECONDS
+            self._follow_list()
+            self._count_again()
+        ready = [(p, f) for p, f in self._followers.items() if f.due is not None and f.due <= now]
+        if ready:
+            self._look(*ready[0])
+        settling = any(each.is_settling for each in self._followers.values())
+        if self._news and (not settling or time.monotonic() >= self._news_due):
+            news, self._news = self._news, []
+            self._report(Alert(tuple(news)))
+            self._memory.save()
+        elif ready and not self._news:
+            self._memory.save()
+
+    def _look(self, project: Path, follower: Follower) -> None:
+        try:
+            news = follower.look(self._memory, self._run)
+        except AtticError as error:
+            self._tell(Attention(project, 0, str(error)))
+            return
+        self._tell(Attention(project, follower.count))
+        if not self._news:
+            self._news_due = time.monotonic() + _LONGEST_HOLD_SECONDS
+        self._news += news
+
+    def _count_again(self) -> None:
+        """No file of the project changes when a snooze begins or ends."""
+        for project, follower in self._followers.items():
+            if (told := self._told.get(project)) and not told.problem:
+                self._tell(Attention(project, follower.count))
+
+    def _tell(self, attention: Attention) -> None:
+        if self._told.get(attention.project) != attention and not self._closed:
+            self._told[attention.project] = attention
+            self._report(attention)
+
+    def _follow_list(self) -> None:
+        self._read_projects()
+        present = {project for project in self._projects if os.path.isdir(project)}
+        for project in self._followers.keys() - present:
+            self._followers.pop(project).close()
+        for project in self._projects:
+            if project not in self._followers:
+                try:
+                    store = Store(project, self._settings)
+                except AtticError as error:
+                    self._tell(Attention(project, 0, str(error)))
+                else:
+                    self._followers[project] = Follower(store, lambda *seen: self._inbox.put(seen))
+
+    def _read_projects(self) -> None:
+        if not self._list_file or (found := file_stamp(self._list_file)) == self._list_stamp:
+            return
+        self._list_stamp = found
+        try:
+            known = load_preferences(self._settings).projects
+        except AtticError:
+            return  # somebody is editing it
+        folders = (Path(os.path.realpath(folder)) for folder in (*known, *self._also))
+        if (projects := tuple(dict.fromkeys(folders))) != self._projects:
+            self._projects = projects
+            self._report(Following(projects))
+        self._told = {
+            folder: told for folder, told in self._told.items() if folder in self._projects
+        }
+        self._memory.keep_only(self._projects)
+        self._memory.save()

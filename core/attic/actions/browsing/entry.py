@@ -1,0 +1,79 @@
+"""What a list needs to know of a note, small enough to keep for every one."""
+
+from __future__ import annotations
+
+import sys
+from operator import attrgetter
+from typing import NamedTuple
+
+from attic.store.layout import Store
+from attic.store.links import link_slug, links_in
+from attic.store.note import Note
+from attic.text.plain import one_line, printable
+
+Address = tuple[str, str]
+"""A project folder and a note's key."""
+
+by_date = attrgetter("date", "modified")
+_LONGEST_LINE = 300
+
+
+class Entry(NamedTuple):
+    project: str
+    key: str
+    slug: str
+    name: str
+    """What links to this note compare equal to."""
+    title: str
+    hook: str = ""
+    kind: str = "note"
+    type: str = ""
+    date: str = ""
+    modified: int = 0
+    """In nanoseconds. It orders the notes of one day."""
+    tags: tuple[str, ...] = ()
+    pinned: bool = False
+    archived: bool = False
+    files: tuple[str, ...] = ()
+    links: tuple[str, ...] = ()
+    why: str = ""
+    version: str = ""
+
+    @property
+    def address(self) -> Address:
+        return self.project, self.key
+
+    @property
+    def kind_label(self) -> str:
+        """The type where it says more than the kind."""
+        special = self.type in ("failed-approach", "workaround")
+        return self.type.replace("-", " ") if special else self.kind
+
+
+def summarise(store: Store, note: Note, modified: int) -> Entry:
+    slug, name = note.slug, link_slug(note.slug)
+    title, hook = shown(note.title), shown(note.hook)
+    return Entry(
+        project=sys.intern(str(store.project)),
+        key=note.key,
+        slug=slug,
+        name=slug if name == slug else name,
+        title=title,
+        hook=title if hook == title else hook,
+        kind=sys.intern(note.kind),
+        type=sys.intern(note.type or ""),
+        date=sys.intern(note.date),
+        modified=modified,
+        tags=tuple(map(sys.intern, dict.fromkeys(filter(None, map(shown, note.tags))))),
+        pinned=note.pinned,
+        archived=note.archived,
+        files=tuple(map(sys.intern, note.files)),
+        links=links_in(note.body),
+        why=shown(note.text("why")),
+        version=note.version,
+    )
+
+
+def shown(text: str) -> str:
+    """One line that is safe, and short enough, to paint."""
+    return printable(one_line(text[:_LONGEST_LINE]))

@@ -1,0 +1,118 @@
+"""Writes a capture, for the popup and the command line alike."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from attic.actions.capture.code import fence, unfenced_tails
+from attic.actions.capture.places import INBOX, Places, open_place, personal_folder
+from attic.actions.capture.routing import Route, route
+from attic.actions.stash import StashRequest, stash
+from attic.errors import AtticError, InvalidInput
+from attic.freshness.anchors.recording import citations_of
+from attic.freshness.citation import Citation
+from attic.freshness.code.workspace import Workspace
+from attic.store.fields import check_text
+from attic.store.layout import Store
+from attic.store.reading import get_note
+from attic.store.transaction import Change
+from attic.user.preferences import load_preferences, remember_project
+from attic.user.settings import Settings
+
+_COLOURS = re.compile(r"\x1b\[[\d;]*+[mK]")  # in output that was piped in
+
+
+class Captured(NamedTuple):
+    store: Store
+    change: Change
+    route: Route
+    cited: tuple[str, ...]
+
+
+def citation_id(citation: str) -> str:
+    """What to put in `dismissed` so that this code is not cited."""
+    return f"citation:{citation}"
+
+
+def citations(store: Store, routed: Route) -> tuple[str, ...]:
+    """The code that the text names or holds a copy of. Writes no note."""
+    if not routed.whole or store.project == personal_folder(store.settings):
+        return ()
+    from attic.freshness.anchors.discovering import discover
+
+    with Workspace(store) as workspace:
+        named = discover(workspace, routed.whole, None)
+        # Where a paste starts can be told only roughly from its look, and exactly by finding it.
+        copies = (discover(workspace, fence(tail), None) for tail in unfenced_tails(routed.plain))
+        pasted = next(filter(None, copies), [])
+    others = [each for each in named if not any(_is_part(each, whole) for whole in pasted)]
+    return tuple(dict.fromkeys(map(str, (*others, *pasted))))
+
+
+def capture(
+    settings: Settings,
+    text: str,
+    places: Places,
+    *,
+    dismissed: Collection[str] = (),
+    append_to: str | None = None,
+    force: bool = False,
+) -> Captured:
+    """Save `text` as a new note, or at the end of the note `append_to`."""
+    text = _COLOURS.sub("", text)
+    # As it was typed, so that a refusal names the line that the user sees.
+    check_text({"text": text}, force=force)
+    routed = route(text, places, dismissed)
+    if not routed.whole:
+        raise InvalidInput("There is nothing to capture yet. Type a few words.")
+    store = open_place(settings, routed.project)
+    target = get_note(store, append_to) if append_to else None
+    # To cite a place again would pass for checking the old text against it.
+    known = citations_of(target) if target else ()
+    found = (each for each in citations(store, routed) if each not in known)
+    cited = tuple(each for each in found if citation_id(each) not in dismissed)
+    request = _addition(routed, target.key) if target else _new_note(routed)
+    request = replace(request, files=cited, base=store.code_root, cite=False, force=force)
+    change = stash(store, request)
+    list_personal(store)
+    return Captured(store, change, routed, cited)
+
+
+def list_personal(store: Store) -> None:
+    """So that the window shows what was captured there. The note is safe even if this fails."""
+    with suppress(AtticError):
+        is_personal = store.project == personal_folder(store.settings)
+        if is_personal and store.project not in load_preferences(store.settings).projects:
+            remember_project(store.settings, store.project)
+
+
+def _new_note(routed: Route) -> StashRequest:
+    return StashRequest(
+        title=routed.title,
+        body=routed.body,
+        kind=routed.lead.kind,
+        type=routed.lead.type,
+        why=routed.why,
+        tags=(INBOX,) if routed.unrouted else routed.tags,
+        source_url=routed.source_url,
+        append=False,
+    )
+
+
+def _addition(routed: Route, key: str) -> StashRequest:
+    """The note keeps its kind, so a lead word stays as text."""
+    is_led = any(mark.kind == "lead" for mark in routed.marks)
+    return StashRequest(
+        slug=key,
+        body=f"{routed.lead.label}: {routed.whole}" if is_led else routed.whole,
+        tags=routed.tags,
+        source_url=routed.source_url,
+    )
+
+
+def _is_part(part: Citation, whole: Citation) -> bool:
+    return part.path == whole.path and 0 < whole.start <= part.start <= part.end <= whole.end

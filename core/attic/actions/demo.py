@@ -1,0 +1,105 @@
+"""Builds a small real repository whose history gives its notes every kind of badge."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+import time
+import tomllib
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from attic.actions.stash import StashRequest, stash
+from attic.errors import InvalidInput, StorageError, storage_errors
+from attic.git.runner import GitFailed, git_program
+from attic.project import Attic, store_of
+from attic.text.dates import days_ago
+from attic.user.settings import Settings
+
+DEMO_TOUR = (
+    ("attic list", "every note, with its badge"),
+    ("attic search retry", "find one"),
+    ("attic review", "which may have gone stale, and why"),
+    ("attic diff client-errors-are-never-retried", "the change to the code it cites"),
+    ("attic review --since main", "what this branch invalidates"),
+    ("attic-desktop .", "the same, in the window"),
+)
+
+
+def build_demo(folder: Path, settings: Settings) -> Attic:
+    """`folder` must be absent or empty. A failure leaves it so."""
+    try:
+        git_program()
+    except GitFailed as error:
+        raise InvalidInput(f"The demo is a git repository, and {error}. Install it.") from None
+    story = tomllib.loads((files("attic_resources") / "demo/story.toml").read_text("utf-8"))
+    with storage_errors(f"build the demo in {folder}"):
+        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+            raise InvalidInput(f"{folder} is in use. Give a new or empty folder for the demo.")
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            _git(folder, 0, "init", "--quiet")
+            _git(folder, 0, "symbolic-ref", "HEAD", "refs/heads/main")
+            attic = Attic(folder, settings)
+            for step in story["step"]:
+                _play(attic, step)
+        except BaseException:
+            shutil.rmtree(folder, ignore_errors=True)
+            raise
+    return attic
+
+
+def _play(attic: Attic, step: dict[str, Any]) -> None:
+    folder, age = attic.project, step["days_ago"]
+    if "branch" in step:
+        _git(folder, age, "checkout", "--quiet", "-b", step["branch"])
+    for name, text in step.get("write", {}).items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_bytes(text.encode())
+    for edit in step.get("replace", ()):
+        file = folder / edit["path"]
+        file.write_bytes(file.read_bytes().replace(edit["old"].encode(), edit["new"].encode()))
+    for name in step.get("remove", ()):
+        (folder / name).unlink()
+    if step.keys() & {"write", "replace", "remove"}:
+        _commit(folder, age, step["message"])
+    for note in step.get("note", ()):
+        _take_note(attic, days_ago(age), **note)
+    if "note" in step:
+        _commit(folder, age, "Keep what we learned")
+
+
+def _take_note(
+    attic: Attic, date: str, pin: bool = False, archive: bool = False, flag: str = "", **fields: Any
+) -> None:
+    fields = {key: tuple(value) if type(value) is list else value for key, value in fields.items()}
+    slug = stash(store_of(attic), StashRequest(date=date, cite=False, **fields)).note.slug
+    if pin:
+        attic.pin(slug)
+    if flag:
+        attic.verify(slug, stale=True, note=flag)
+    if archive:
+        attic.archive(slug)
+
+
+def _commit(folder: Path, age: int, message: str) -> None:
+    _git(folder, age, "add", "--all", "--force", "--", ".", ":!.attic/.local")
+    _git(folder, age, "commit", "--quiet", "--message", message)
+
+
+def _git(folder: Path, age: int, *arguments: str) -> None:
+    # The user's own hooks, signing and templates have no business in a demo.
+    environment = {name: value for name, value in os.environ.items() if name[:4] != "GIT_"}
+    environment |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+    for role in ("AUTHOR", "COMMITTER"):
+        environment[f"GIT_{role}_NAME"] = "Attic demo"
+        environment[f"GIT_{role}_EMAIL"] = "demo@example.com"
+        environment[f"GIT_{role}_DATE"] = f"{int(time.time()) - age * 86400} +0000"
+    done = subprocess.run(
+        [git_program(), *arguments], cwd=folder, env=environment, capture_output=True
+    )
+    if done.returncode:
+        cause = done.stderr.decode(errors="replace").strip()
+        raise StorageError(f"Cannot build the demo in {folder}: git said {cause!r}.")

@@ -1,0 +1,54 @@
+"""What the editor holds, as a value."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from attic.store.document import trim_body
+from attic.store.naming import clean_tags
+from attic.store.note import Note
+from attic.text.markdown.blocks import blocks
+from attic.text.plain import one_line
+
+_OPENING = 4000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Form:
+    title: str = ""
+    kind: str = "finding"
+    type: str = ""
+    tags: tuple[str, ...] = ()
+    hook: str = ""
+    """Empty while it follows the body."""
+    citations: tuple[str, ...] = ()
+    body: str = ""
+
+    def tidied(self) -> Form:
+        """Forms that would be saved alike are equal once tidied."""
+        return replace(
+            self,
+            title=one_line(self.title),
+            tags=clean_tags(self.tags),
+            hook=one_line(self.hook),
+            body=trim_body(self.body),
+        )
+
+    def label(self) -> str:
+        """Its title, or what will stand in for one."""
+        first = next((b.text for b in blocks(self.body[:_OPENING]) if b.text.strip()), "")
+        return one_line(self.title) or one_line(first.strip().partition("\n")[0])[:80]
+
+
+def form_of(note: Note) -> Form:
+    from attic.freshness.anchors.recording import citations_of
+
+    return Form(
+        title=note.title,
+        kind=note.kind,
+        type=note.type or "",
+        tags=note.tags,
+        hook=note.given_hook if note.stated_hooks else note.hook,
+        citations=citations_of(note),
+        body=note.body,
+    )

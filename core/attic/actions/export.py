@@ -1,0 +1,137 @@
+"""Notes as JSON lines or as one markdown file, for reading outside Attic."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from attic import replies
+from attic.actions.listing import select_notes
+from attic.errors import InvalidInput, storage_errors
+from attic.files import write_atomic
+from attic.freshness.anchors.recording import citations_of
+from attic.freshness.judging.judge import judge
+from attic.freshness.reply import verdict_json
+from attic.freshness.verdict import Verdict
+from attic.search.query import Query
+from attic.store import credentials
+from attic.store.layout import FOLDER, Store
+from attic.store.links import HANDLE, WIKI_LINK, link_slug
+from attic.store.note import Note
+from attic.store.prose import CODE_SPAN, marked_lines
+from attic.text.dates import today
+from attic.text.plain import UNSAFE, counted
+
+JSONL, MARKDOWN = "jsonl", "markdown"
+FORMAT = 1
+_FIELDS = ("slug", "handle", "file", "title", "kind", "type", "date", "tags", "hook")
+_LINK = re.compile(rf"{CODE_SPAN}|\]\(attic:(?P<address>[\w-]++)[^()\s]*\)|{WIKI_LINK}|{HANDLE}")
+
+
+class Export(NamedTuple):
+    notes: tuple[tuple[Note, Verdict | None], ...]
+    project: str
+    warnings: tuple[str, ...]
+
+    def records(self) -> list[dict[str, object]]:
+        return [_record(note, verdict) for note, verdict in self.notes]
+
+    def text(self, form: str) -> str:
+        if form == MARKDOWN:
+            return "\n".join(_markdown(self))
+        return "".join(_json_line(record) for record in self.records())
+
+
+def export(
+    store: Store, query: Query, *, limit: int | None = None, freshness: bool = True
+) -> Export:
+    """In the query's order."""
+    notes, _, warnings = select_notes(store, query, limit)
+    verdicts: Sequence[Verdict | None] = judge(store, notes) if freshness else [None] * len(notes)
+    warnings += [
+        f"{note.slug} holds what looks like a credential. `attic redact {note.slug}` removes it."
+        for note in notes
+        if credentials.find("\n".join([*map(note.text, note.meta), note.body]))
+    ]
+    return Export(tuple(zip(notes, verdicts, strict=True)), store.project.name, tuple(warnings))
+
+
+def format_for(path: Path | None) -> str:
+    return MARKDOWN if path and path.suffix.lower() in (".md", ".markdown") else JSONL
+
+
+def write_export(path: Path, text: str, *, replace: bool) -> None:
+    path = Path(os.path.realpath(path))
+    if FOLDER in path.parts:
+        raise InvalidInput(f"{path} is inside an attic. Export to a file outside {FOLDER}/.")
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise InvalidInput(f"{path} is not a file. Give the name of a file to write.")
+    if os.path.exists(path) and not replace:
+        raise InvalidInput(f"{path} exists. Choose another name, or pass --force to replace it.")
+    with storage_errors(f"write {path}"):
+        write_atomic(path, text.encode(errors="replace"))
+
+
+def _record(note: Note, verdict: Verdict | None) -> dict[str, object]:
+    record = {"format": FORMAT, **{name: getattr(note, name) for name in _FIELDS}}
+    record |= {"pinned": note.pinned, "archived": note.archived, "citations": citations_of(note)}
+    record |= {"meta": replies.meta(note), "body": note.body}
+    return record | ({"freshness": verdict_json(verdict)} if verdict else {})
+
+
+def _json_line(record: dict[str, object]) -> str:
+    """Some readers also end a line at U+0085, U+2028 and U+2029."""
+    text = json.dumps(record, ensure_ascii=False)
+    return re.sub(f"{UNSAFE}|[\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", text) + "\n"
+
+
+def _markdown(found: Export) -> Iterator[str]:
+    slugs = {link_slug(note.slug) for note, _ in found.notes}
+    yield f"# Notes on {found.project}\n\n{counted(len(found.notes), 'note')}, as of {today()}.\n"
+    for note, _ in found.notes:
+        title = re.sub(r"[\[\]]", r"\\\g<0>", note.title)
+        yield f"- [{title}](#{link_slug(note.slug)})"
+    for note, verdict in found.notes:
+        facts = [f"`{note.handle}`", note.kind, note.date, ", ".join(note.tags)]
+        facts += [f"**{verdict.label}**" if verdict else "", note.source_url or ""]
+        yield f'\n<a id="{link_slug(note.slug)}"></a>\n\n## {note.title}\n'
+        yield " · ".join(filter(None, facts)) + "\n"
+        if cited := citations_of(note):
+            yield "Cites " + ", ".join(f"`{each}`" for each in cited) + "\n"
+        if verdict and verdict.needs_attention:
+            yield f"> {verdict.reason}\n"
+        yield from _nested(note.body, slugs)
+    yield ""
+
+
+def _nested(body: str, slugs: set[str]) -> Iterator[str]:
+    """With its headings below the note's own, and its links leading within the file."""
+
+    def link(found: re.Match[str]) -> str:
+        handle = re.fullmatch(HANDLE, found["code"] or "")
+        target = (
+            handle["handle"] if handle else found["address"] or found["target"] or found["handle"]
+        )
+        if not target or (slug := link_slug(target)) not in slugs:
+            return found[0]
+        if found["address"]:
+            return f"](#{slug})"
+        return f"[{found['label'] or found['target'] or found[0]}](#{slug})"
+
+    # A last line shows whether a fence is left open, which would swallow the next note.
+    *lines, (_, closed) = marked_lines(body + "\n")
+    depths = [len(m[1]) for line, prose in lines if prose and (m := re.match(r"(#{1,6})\s", line))]
+    shift, fence = "#" * max(0, 3 - min(depths, default=3)), ""
+    for line, is_prose in lines:
+        if is_prose:
+            line = re.sub(r"^#{1,6}(?=\s)", lambda found: (shift + found[0])[:6], line)
+            line, fence = _LINK.sub(link, line), ""
+        elif not fence and (mark := re.search("`{3,}|~{3,}", line)):
+            fence = mark[0]
+        yield line
+    if not closed:
+        yield fence

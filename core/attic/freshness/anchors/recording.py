@@ -1,0 +1,240 @@
+"""The citation keys of a note that is being stashed or edited."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from attic.freshness.anchor import Anchor, read_anchors, stored_anchors, write_anchors
+from attic.freshness.anchors.baselines import anchors_of, header_for, refuse_newer_anchors
+from attic.freshness.anchors.copies import with_copies_sought
+from attic.freshness.anchors.resolving import anchors_named, anchors_now
+from attic.freshness.citation import Citation, is_within
+from attic.freshness.code.workspace import Workspace
+from attic.freshness.code.worktree import CannotRead
+from attic.freshness.verdict import Evidence
+from attic.git.runner import GitFailed
+from attic.store.header_values import Value
+from attic.store.layout import Store
+from attic.store.note import Note
+
+
+class Baseline(NamedTuple):
+    header: Mapping[str, Value | None]
+    found: tuple[str, ...] = ()
+    """Citations that came from the text."""
+    warnings: tuple[str, ...] = ()
+
+
+def citations_of(note: Note) -> tuple[str, ...]:
+    """Each as `--files` takes it, from the code root."""
+    return tuple(dict.fromkeys(str(anchor.citation) for anchor in stored_anchors(note)))
+
+
+def baseline_for_stash(
+    store: Store,
+    note: Note | None,
+    files: Sequence[str],
+    body: str,
+    *,
+    base: Path | None,
+    auto: bool,
+) -> Baseline:
+    """An append is no look at the old text, so a citation that is in doubt stays as it is."""
+    warnings: list[str] = []
+    if note and not files and read_anchors(note.text("anchors")).newer:
+        return Baseline({})
+    if note:
+        refuse_newer_anchors(note)
+    with Workspace(store) as workspace:
+        old = anchors_of(workspace, note) if note else []
+        named = anchors_named(workspace, files, base, warnings)
+        found = []
+        if auto and not files and any(mark in body for mark in "`/:~"):
+            from attic.freshness.anchors.discovering import discover
+
+            mentioned = discover(workspace, body, base, warnings)
+            found = [each for each in mentioned if not _covered(each, old)]
+            named = [anchor for each in found for anchor in anchors_now(workspace, each)]
+        standing = _standing(workspace, old)
+        doubted = [each for each in standing if not each.intact]
+        if again := [each for each in named if any(_is_same(e, each) for e in doubted)]:
+            assert note
+            warnings.append(
+                f"The note's earlier text has not been checked against {again[0].citation} as it "
+                f"is now, so the alarm stays. `attic diff {note.slug}` shows why; then verify it."
+            )
+        named = with_copies_sought(workspace, [each for each in named if each not in again])
+        workspace.keep_baselines(named)
+        revision = workspace.past.head or (note.revision if note else None)
+        if note and note.revision and any(each.stale for each in doubted):
+            revision = note.revision  # Attic 1.6 and `cite` take it for the baseline
+        kept = [
+            next((each for each in named if _is_same(evidence, each)), None)
+            or pinned(workspace, evidence.anchor)
+            for evidence in standing
+        ]
+        anchors = list(dict.fromkeys([*kept, *named]))
+        header = header_for(anchors, revision, note.verified_at if note else None)
+    return Baseline({"revision": revision, **header}, tuple(map(str, found)), tuple(warnings))
+
+
+def _standing(workspace: Workspace, anchors: Sequence[Anchor]) -> list[Evidence]:
+    if not anchors:
+        return []
+    from attic.freshness.judging.examining import Question, examine
+
+    answers = examine(workspace, map(Question, anchors))
+    return [answers[Question(anchor)] for anchor in anchors]
+
+
+def _is_same(old: Evidence, new: Anchor) -> bool:
+    """Line numbers shift, so a span is named again by where it is now."""
+    cited, place = old.citation, old.place
+    if str(new.citation) == str(place):
+        return True
+    if place and cited.start and not cited.symbol:
+        overlaps = place.start <= cited.end and cited.start <= place.end
+        return overlaps and str(new.citation) == str(cited)
+    return str(new.citation) == str(cited)
+
+
+def baseline_for_edit(
+    store: Store, note: Note, files: Iterable[str], *, base: Path | None, reworded: bool
+) -> Baseline:
+    """`files` replaces the citations. One that the note already has keeps its baseline.
+
+    A new one starts from the note's baseline too, unless it comes with new text and replaces
+    nothing that is in doubt.
+    """
+    refuse_newer_anchors(note)
+    warnings: list[str] = []
+    with Workspace(store) as workspace:
+        known: dict[str, list[Anchor]] = {}
+        as_shown: dict[str, list[Anchor]] = {}
+        old, stored = anchors_of(workspace, note), stored_anchors(note)
+        for anchor in old:
+            known.setdefault(str(anchor.citation), []).append(anchor)
+        for shown in dict.fromkeys(anchor.citation for anchor in stored):
+            in_file = [each for each in old if each.citation.path == shown.path]
+            # Another baseline may have the same span at other lines.
+            shifted = [e for e in in_file if all(e.citation != s.citation for s in stored)]
+            if meant := known.get(str(shown)) or shifted:
+                as_shown[str(shown)] = meant
+        anchors: list[Anchor] = []
+        new: list[Anchor] = []
+        for text in map(str.strip, files):
+            if text in as_shown and (
+                base is None or base == store.code_root or not _is_at(base, text)
+            ):
+                anchors += as_shown[text]
+                continue
+            for anchor in anchors_named(workspace, [text], base, warnings):
+                anchors += known.get(str(anchor.citation)) or [anchor]
+                new += [] if str(anchor.citation) in known else [anchor]
+        dropped = _standing(workspace, [each for each in old if each not in anchors] if new else [])
+        doubted = [each for each in dropped if not each.intact]
+        since = note.revision if doubted or not reworded else None
+        based = {each: _at_baseline(workspace, each, old, dropped, since) for each in new}
+        afresh = [each for each in new if not based[each]]
+        workspace.keep_baselines([each for each in new if based[each] in (None, each)])
+        anchors = [based.get(each) or each for each in anchors]
+        if afresh and doubted:
+            anchors = [
+                a for a in anchors if not (a in afresh and any(_is_same(e, a) for e in doubted))
+            ]
+            anchors += [each.anchor for each in doubted]
+            warnings.append(
+                f"{afresh[0].citation} is not in the note's baseline, so citing it instead would "
+                f"hide a change, and {doubted[0].citation} stays cited. Check the note, then "
+                f"`attic verify {note.slug}` and remove it."
+            )
+        elif afresh and known:
+            warnings += (
+                f"{each.citation} is not in the note's baseline, so it starts from now."
+                for each in afresh
+            )
+        revision = note.revision or (workspace.past.head if anchors and not known else None) or None
+        header = header_for(anchors, revision, note.verified_at)
+    if revision != note.revision:
+        header["revision"] = revision
+    return Baseline(header, warnings=tuple(warnings))
+
+
+def _is_at(base: Path, text: str) -> bool:
+    return (base / text.partition(":")[0]).exists()
+
+
+def _at_baseline(
+    workspace: Workspace,
+    fresh: Anchor,
+    old: Sequence[Anchor],
+    dropped: Sequence[Evidence],
+    since: str | None,
+) -> Anchor | None:
+    """Citing the same code in another way must not pass for a verification."""
+    from attic.freshness.anchors.narrowing import from_baseline
+
+    if any(each.intact and _is_same(each, fresh) for each in dropped):
+        return fresh
+    wider = next((a for a in old if is_within(fresh.citation.path, a.citation.path)), None)
+    if wider or since:
+        return from_baseline(workspace, fresh, wider or Anchor(Citation("."), since or ""))
+    return fresh if all(each.intact for each in dropped) else None
+
+
+def in_step(
+    store: Store, note: Note | None, values: Mapping[str, Value | None]
+) -> dict[str, Value | None]:
+    """`values`, with any change to `verified_at` noted in `anchors`.
+
+    Otherwise that change, and a later append by Attic 1.6, would pass for a verification.
+    """
+    values = dict(values)
+    date = values.get("verified_at", note.verified_at if note else None)
+    if "anchors" not in values and note and note.text("anchors"):
+        if read_anchors(note.text("anchors")).newer:
+            return values
+        with Workspace(store) as workspace:
+            values |= header_for(anchors_of(workspace, note), note.revision, None)
+    if isinstance(text := values.get("anchors"), str):
+        stored = read_anchors(text)
+        values["anchors"] = write_anchors(stored.anchors, stored.revision, str(date or ""))
+    return values
+
+
+def with_anchors(old: Sequence[Anchor], new: Sequence[Anchor]) -> list[Anchor]:
+    """Each new anchor takes the place of the old one for its citation, or comes last."""
+    fresh = {str(anchor.citation): anchor for anchor in new}
+    kept = [fresh.get(str(anchor.citation), anchor) for anchor in old]
+    return list(dict.fromkeys([*kept, *new]))
+
+
+def pinned(workspace: Workspace, anchor: Anchor) -> Anchor:
+    """With the content that its revision gives it, so that it no longer needs the commit."""
+    if anchor.hashes or not anchor.revision:
+        return anchor
+    with suppress(CannotRead, GitFailed):
+        if source := workspace.baseline(anchor):
+            if source.is_pointer:
+                return anchor
+            return anchor._replace(blob=source.blob, hashes=source.hashes)
+        if workspace.past.entry(anchor.revision, anchor.citation.path):
+            from attic.freshness.judging.folders import folder_hashes_at
+
+            then = folder_hashes_at(workspace, anchor.citation.path, anchor.revision)
+            return anchor._replace(hashes=then)
+    return anchor
+
+
+def _covered(citation: Citation, anchors: Iterable[Anchor]) -> bool:
+    """A mention neither re-bases a citation nor widens or narrows one."""
+    for cited in (anchor.citation for anchor in anchors):
+        same_file = cited.path == citation.path
+        if same_file and (citation.whole or str(cited) == str(citation)):
+            return True
+        if cited.whole and is_within(citation.path, cited.path):
+            return True
+    return False

@@ -1,0 +1,101 @@
+"""White space that means something, although lines are compared without it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from attic.freshness.code import syntax
+from attic.freshness.code.lexing import STRING, language_of, mask_of
+from attic.freshness.code.source import Source, Span
+
+_EXACT = (".diff", ".patch", ".tsv")
+_BLOCK_SCALAR = rb"(?m)^( *(?:- +)*)(?:[^#\n]*:|-) +(?:[!&]\S+ +)*[|>][+\-\d]{0,2} *(?:#.*)?$"
+_BROKEN_CONTINUATION = rb"\\(?:[ \t]+\n|\n[ \t]*\n(?=\s*\S))"
+_STRING_TEXT = frozenset({"string_fragment", "string_content"})
+
+
+def spacing_of(source: Source, span: Span) -> list[bytes]:
+    """Empty for most code. Nothing in it changes when a formatter runs."""
+    rows = source.rows_in(span)
+    if not rows:
+        return []
+    first, last = source.rows[rows[0]], source.rows[rows[-1]]
+    start, end = source.offsets[first - 1], source.offsets[last] - 1
+    text = source.text[start:end]
+    if source.grammar:
+        found = list(_in_string_nodes(source, start, end))
+    elif source.path.endswith(_EXACT):
+        return [text]
+    elif (language := language_of(source.path)) == "make":
+        found = [b"%d" % line.startswith(b"\t") + _tail(line) for line in text.split(b"\n") if line]
+    elif language == "yaml":
+        found = list(_in_block_scalars(source, first, last))
+    else:
+        mask = mask_of(language, source.text)
+        runs = re.finditer(b"%c+" % STRING, mask[max(start - 1, 0) : end + 1])
+        shift = max(start - 1, 0)
+        found = [
+            g for r in runs for g in _gaps(source, r.start() + shift, r.end() + shift, start, end)
+        ]
+    if b"\\" in text and (source.grammar or language_of(source.path) not in ("markdown", "text")):
+        found += re.findall(_BROKEN_CONTINUATION, source.text[start : end + 1])
+    return found
+
+
+def _tail(line: bytes) -> bytes:
+    """Make keeps the space at the end of a value."""
+    return line[len(line.rstrip()) :] if b"=" in line and not line.startswith(b"\t") else b""
+
+
+def _gaps(source: Source, first: int, stop: int, start: int, end: int) -> Iterator[bytes]:
+    """The white space at each line break of a string, as far as that lies between two offsets."""
+    inside = source.text[max(first, start) : min(stop, end)]
+    if first < start < stop:
+        yield inside[: len(inside) - len(inside.lstrip())]
+    yield from re.findall(rb"(?<![ \t])[ \t]*+\n\s*", inside)
+    if first < end < stop and (tail := inside[len(inside.rstrip()) :]):
+        yield tail
+
+
+def _in_string_nodes(source: Source, start: int, end: int) -> Iterator[bytes]:
+    assert source.grammar
+    stack = [syntax.root(source.grammar, source.text)]
+    while stack:
+        node = stack.pop()
+        text = (node.text or b"") if node.type in syntax.STRINGS | _STRING_TEXT else b""
+        if not text or node.type == "template_string":
+            stack += [
+                child
+                for child in reversed(node.named_children)
+                if child.start_point[0] != child.end_point[0]
+                and child.start_byte < end
+                and child.end_byte > start
+            ]
+        elif not syntax.is_docstring(node):
+            gaps = _gaps(source, node.start_byte, node.end_byte, start, end)
+            # A text block in Java sheds its margin, as a line continued in Rust does.
+            sheds = node.type == "string_literal" and (text[:3] == b'"""' or b"\\\n" in text)
+            yield from (b"\n" * gap.count(b"\n") for gap in gaps) if sheds else gaps
+
+
+def _in_block_scalars(source: Source, first: int, last: int) -> Iterator[bytes]:
+    end = 0
+    for found in re.finditer(_BLOCK_SCALAR, source.text[: source.offsets[last]]):
+        if (heading := source.line_at(found.start())) <= end:
+            continue
+        end, margin = heading, 0
+        for number in range(heading + 1, min(last, len(source.lines)) + 1):
+            line = source.lines[number - 1]
+            indent = len(line) - len(line.lstrip())
+            if not line.strip():
+                continue
+            margin = margin or indent
+            if indent < margin or indent <= len(found[1]) - 2 * found[0].lstrip().startswith(
+                b"- |"
+            ):
+                break
+            blank = number - end - 1 if end >= first else 0
+            if number >= first and (blank or indent > margin or line != line.rstrip()):
+                yield b"%d %d %b" % (blank, indent - margin, line[indent:])
+            end = number

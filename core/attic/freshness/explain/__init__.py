@@ -1,0 +1,1 @@
+"""Why a verdict is what it is: diffs, commits and places to annotate."""

@@ -1,0 +1,203 @@
+"""The commits that touched a cited part, as opposed to its file."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
+
+from attic.freshness.anchor import Anchor
+from attic.freshness.anchors.locating import Fate, follow, take_anchor
+from attic.freshness.citation import Citation, is_within
+from attic.freshness.code.source import Source
+from attic.freshness.code.workspace import Workspace
+from attic.freshness.code.worktree import CannotRead
+from attic.freshness.judging.examining import examine_one
+from attic.freshness.judging.folders import differs, touched_files
+from attic.freshness.verdict import Evidence, Verdict
+from attic.git.runner import GitFailed
+from attic.store.layout import FOLDER, Store
+
+if TYPE_CHECKING:
+    from attic.actions.review import Item
+
+MOST_COMMITS = 20
+_MOST_EXAMINED = 200
+_MOST_LOGGED = 2000
+_FORMAT = "--format=%x01%H%x02%aN%x02%at%x02%s"
+
+
+class Commit(NamedTuple):
+    id: str
+    short: str
+    author: str
+    time: int
+    """Seconds since 1970."""
+    subject: str
+
+
+class Blame(NamedTuple):
+    commits: tuple[Commit, ...] = ()
+    """Newest first."""
+    uncommitted: bool = False
+    """Whether the cited part in the working tree differs from HEAD's."""
+
+
+class Group(NamedTuple):
+    commit: Commit | None
+    uncommitted: bool
+    items: tuple[Item, ...]
+
+    @property
+    def title(self) -> str:
+        if self.commit:
+            return f"{self.commit.short} {self.commit.subject}"
+        return "Uncommitted changes" if self.uncommitted else "No commit to blame"
+
+
+class _Step(NamedTuple):
+    commit: Commit
+    blobs: dict[str, tuple[str, str]]
+    """For each path, its blob before and after."""
+
+
+def blame(store: Store, verdicts: Sequence[Verdict]) -> list[Blame]:
+    """One `git log` for each baseline revision, however many notes share it."""
+    evidence = [each for verdict in verdicts for each in verdict.evidence]
+    with Workspace(store) as workspace:
+        blames = iter(blame_evidence(workspace, evidence))
+    merged = []
+    for verdict in verdicts:
+        own = [next(blames) for _ in verdict.evidence]
+        commits = dict.fromkeys(commit for each in own for commit in each.commits)
+        newest_first = tuple(sorted(commits, key=lambda commit: -commit.time))
+        merged.append(Blame(newest_first, any(each.uncommitted for each in own)))
+    return merged
+
+
+def blame_lines(store: Store, evidence: Evidence, start: int, end: int) -> Blame:
+    """For some lines of a cited file, numbered as in its baseline."""
+    with Workspace(store) as workspace, suppress(CannotRead):
+        if (old := workspace.baseline(evidence.anchor)) and old.rows_in((start, end)):
+            lines = Citation(old.path, max(start, 1), min(end, len(old.lines)))
+            anchor = take_anchor(old, lines, evidence.anchor.revision)
+            return blame_evidence(workspace, [examine_one(workspace, anchor)])[0]
+    return Blame()
+
+
+def group_by_commit(store: Store, items: Sequence[Item]) -> list[Group]:
+    """Each item once, under the last thing that changed its evidence. Order is kept."""
+    groups: dict[tuple[Commit | None, bool], list[Item]] = {}
+    for item, found in zip(items, blame(store, [each[1] for each in items]), strict=True):
+        commit = found.commits[0] if found.commits and not found.uncommitted else None
+        groups.setdefault((commit, found.uncommitted), []).append(item)
+    return [Group(*key, tuple(members)) for key, members in groups.items()]
+
+
+def blame_evidence(workspace: Workspace, evidence: Sequence[Evidence]) -> list[Blame]:
+    stale = sorted({each for each in evidence if each.stale}, key=lambda each: each.citation.path)
+    past, paths, blames = workspace.past, dict[str, set[str]](), {}
+    past.prefetch(each.anchor.revision for each in stale)
+    for each in stale:
+        paths.setdefault(past.commit(each.anchor.revision) or "", set()).update(each.paths)
+    logs = {commit: _log(workspace, commit, cited) for commit, cited in paths.items()}
+    for each in stale:
+        with suppress(CannotRead, GitFailed):
+            blames[each] = _blame(workspace, each, logs[past.commit(each.anchor.revision) or ""])
+    return [blames.get(each, Blame()) for each in evidence]
+
+
+def _log(workspace: Workspace, since: str, paths: Iterable[str]) -> list[_Step]:
+    steps: list[_Step] = []
+    with workspace.past.asking():
+        lines = ["HEAD", *([f"^{since}"] if since else []), "--"]
+        lines += [path for path in paths if "\n" not in path]
+        options = ("-z", "--raw", "--no-abbrev", "--no-renames", "--no-merges", "--topo-order")
+        output = workspace.past.head and workspace.past.git.run(
+            *("log", f"-{_MOST_LOGGED}", _FORMAT, *options, "--root", "--stdin"),
+            stdin=os.fsencode("\n".join(lines) + "\n"),
+        )
+        fields = iter((output or b"").split(b"\0"))
+        for field in fields:
+            if field.lstrip(b"\n").startswith(b":") and steps:
+                before, after = field.decode().split()[2:4]
+                steps[-1].blobs[os.fsdecode(next(fields))] = before, after
+            elif len(words := field.decode(errors="replace").split("\2")) >= 4:
+                time = int(words[-2]) if words[-2].isdigit() else 0
+                full = words[0].lstrip("\n\1")
+                commit = Commit(full, full[: len(workspace.past.head)], words[1], time, words[-1])
+                steps.append(_Step(commit, {}))
+    return steps
+
+
+def _blame(workspace: Workspace, evidence: Evidence, log: list[_Step]) -> Blame:
+    anchor, paths, past = evidence.anchor, evidence.paths, workspace.past
+    if not past.head:
+        return Blame(uncommitted=not past.failure)
+    old = workspace.baseline(anchor)
+    if not old and not anchor.blob and not workspace.tree.peek(paths[0]):
+        folder = anchor.citation.path
+        commits = [
+            step.commit
+            for step in log
+            if any(is_within(p, folder) and FOLDER not in p.split("/") for p in step.blobs)
+        ]
+        dirty = any(map(differs, touched_files(workspace, folder, past.head)))
+        return Blame(tuple(commits[:MOST_COMMITS]), dirty and not past.failure)
+    commits = []
+    steps = [step for step in log if any(path in step.blobs for path in paths)]
+    for step in steps[:_MOST_EXAMINED]:
+        blobs = [(path, step.blobs[path]) for path in paths if path in step.blobs]
+        before, after = ([_version(workspace, ids[side], p) for p, ids in blobs] for side in (0, 1))
+        if _differ(anchor, old, before, after):
+            if _is_baseline(anchor, old, after):
+                break  # this commit made what the note describes
+            commits.append(step.commit)
+        if len(commits) == MOST_COMMITS:
+            break
+    return Blame(tuple(commits), _is_uncommitted(workspace, evidence, old))
+
+
+def _is_uncommitted(workspace: Workspace, evidence: Evidence, old: Source | None) -> bool:
+    """A file that git failed to give is not one that HEAD lacks."""
+    past, paths = workspace.past, evidence.paths
+    committed = [past.at(past.head, path) for path in paths]
+    now = [workspace.tree.peek(path) for path in paths]
+    return not past.failure and _differ(evidence.anchor, old, committed, now)
+
+
+def _version(workspace: Workspace, blob: str, path: str) -> Source | None:
+    return (
+        (workspace.past.blob(blob, path) or Source(path, None, blob)) if blob.strip("0") else None
+    )
+
+
+def _part(
+    anchor: Anchor, old: Source | None, versions: Iterable[Source | None]
+) -> tuple[Source, Citation] | None:
+    """The cited part, in the first of these files that has it."""
+    for source in filter(None, versions):
+        if anchor.citation.whole:
+            return source, Citation(source.path)
+        if (found := follow(anchor, old, source)).spans:
+            return source, found.place(source)
+    return None
+
+
+def _differ(
+    anchor: Anchor, old: Source | None, before: list[Source | None], after: list[Source | None]
+) -> bool:
+    if [each and each.blob for each in before] == [each and each.blob for each in after]:
+        return False
+    one, other = _part(anchor, old, before), _part(anchor, old, after)
+    if not one or not other:
+        return one is not other
+    # Followed from one commit to the next, a part is lined up better than from afar.
+    return follow(take_anchor(*one, ""), one[0], other[0]).fate is not Fate.SAME
+
+
+def _is_baseline(anchor: Anchor, old: Source | None, versions: list[Source | None]) -> bool:
+    if not anchor.hashes:
+        return False
+    return any(follow(anchor, old, each).fate is Fate.SAME for each in versions if each)

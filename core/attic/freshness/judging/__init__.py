@@ -1,0 +1,1 @@
+"""From anchors to evidence, and from evidence to a verdict."""

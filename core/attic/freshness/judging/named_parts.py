@@ -1,0 +1,118 @@
+"""For a note that cites a whole file: the parts of it that its text names, and their fate."""
+
+from __future__ import annotations
+
+from collections import Counter
+from functools import lru_cache
+from itertools import islice
+
+from attic.freshness.anchors.locating import Fate, follow, take_anchor
+from attic.freshness.anchors.mentions import Mentions, ends_with
+from attic.freshness.citation import Citation
+from attic.freshness.code.languages import may_define
+from attic.freshness.code.normal_form import letters
+from attic.freshness.code.source import Source, Span, within
+from attic.freshness.judging.dependencies import changed_dependency, lost_value
+
+_NOT_IN_NAMES = bytes(code for code in range(128) if not (chr(code).isalnum() or chr(code) in "_$"))
+
+
+def named_parts(mentions: Mentions, source: Source, *, only_file: bool) -> list[Citation]:
+    """`only_file` lets "line 12" mean this file."""
+    parts = [
+        Citation(source.path, symbol=symbol)
+        for name in _names(mentions, source)
+        for symbol in symbols_meant(source, name)
+    ]
+    covered = tuple(span for part in parts for span in source.names[part.symbol])
+    lines = _named_lines(mentions, source, only_file)
+    parts += [each for each in lines if not within((each.start, each.end), covered)]
+    return list(dict.fromkeys(parts))
+
+
+def symbols_meant(source: Source, name: str) -> list[str]:
+    """`pool.open` may be the method of an instance, or a function after its module's name."""
+    last = name.rpartition(".")[2]
+    if last.encode() not in source.text:
+        return []
+    return source.names_ending(name) or source.names_ending(last)
+
+
+def _names(mentions: Mentions, source: Source) -> list[str]:
+    here = [each for each in mentions.paths if ends_with(source.path, each.path)]
+    files = {each.path for each in here}
+    names = [name for name in mentions.names if name not in files]
+    return names + [each.symbol for each in here if each.symbol]
+
+
+def _named_lines(mentions: Mentions, source: Source, only_file: bool) -> list[Citation]:
+    spans = [(p.start, p.end) for p in mentions.paths if p.start and ends_with(source.path, p.path)]
+    spans += mentions.lines if only_file else ()
+    spans += [span for block in mentions.blocks for span in islice(source.places_of(block), 20)]
+    return [Citation(source.path, *span) for span in spans if source.rows_in(span)]
+
+
+def touched_part(
+    text: str, mentions: Mentions, old: Source, new: Source, only_file: bool
+) -> str | None:
+    """What changed of all that the note rests on: empty if nothing, None if it names no part."""
+    if old.binary or new.binary:
+        return None
+    named: list[Span] = []
+    for name in _names(mentions, old) if old.grammar else ():
+        symbols = symbols_meant(new, name)
+        lost = _lost_a_use_or_definition(old, new, name, defined=bool(symbols))
+        if lost or not all(_is_intact(old, new, symbol) for symbol in symbols):
+            return f"{name}, which the note names"
+        named += [span for symbol in symbols for span in new.names[symbol]]
+    for lines in _named_lines(mentions, old, only_file):
+        found = follow(take_anchor(old, lines, ""), old, new)
+        if found.fate is not Fate.SAME:
+            return f"{lines}, which the note names"
+        named += found.spans
+    if not named:
+        return None
+    if value := lost_value(text, old, new):
+        return f"the value {value}, which the note states"
+    used = changed_dependency(old, new, named)
+    return f"{used}, which the code that the note names uses" if used else ""
+
+
+def _lost_a_use_or_definition(old: Source, new: Source, name: str, *, defined: bool) -> bool:
+    """A name that the file only uses is touched if any line that holds it is."""
+    word = name.rpartition(".")[2].encode()
+    before, after = _lines_with(old, word), _lines_with(new, word)
+    if before == after:
+        return False
+    if not defined:
+        return [*map(_squeezed, before)] != [*map(_squeezed, after)]
+    if not any(may_define(old.path, line, word) for line in Counter(before) - Counter(after)):
+        return False
+    return not all(symbol in new.names for symbol in symbols_meant(old, name))
+
+
+def _squeezed(line: bytes) -> bytes:
+    return line.translate(None, b" \t\"',;")
+
+
+def _lines_with(source: Source, word: bytes) -> list[bytes]:
+    text, found, at = source.text, [], source.text.find(word)
+    while at >= 0:
+        end = at + len(word)
+        if not (text[at - 1 : at] + text[end : end + 1]).translate(None, _NOT_IN_NAMES):
+            end = text.find(b"\n", at) % (len(text) + 1)
+            found.append(text[text.rfind(b"\n", 0, at) + 1 : end])
+        at = text.find(word, end)
+    return found
+
+
+@lru_cache(maxsize=256)
+def _is_intact(old: Source, new: Source, symbol: str) -> bool:
+    spans = new.names[symbol]
+    if symbol not in old.names or letters(old.compact_of(old.names[symbol])) != letters(
+        new.compact_of(spans)
+    ):
+        return False
+    return (
+        follow(take_anchor(old, Citation(old.path, symbol=symbol), ""), old, new).fate is Fate.SAME
+    )

@@ -1,0 +1,107 @@
+"""What an import would do, as a value that can be shown, sent between processes and applied."""
+
+from __future__ import annotations
+
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+from attic.freshness.verdict import Verdict
+from attic.importing import dating, formats
+from attic.importing.walking import Skipped
+from attic.store.note import Note
+from attic.text.plain import counted
+
+ADDED = "added"
+UPDATED = "updated"
+RESTORED = "restored"
+"""Out of the archive, where undoing an earlier import had put it."""
+UNCHANGED = "unchanged"
+
+_BASELINES = {
+    dating.EDITED: "Changed since last committed ({}): judged from that commit.",
+    dating.TIME: "Not in this repository's history ({}): judged from the last commit before the "
+    "time of writing.",
+    dating.SHALLOW: "Older than this shallow clone ({}): the cited code cannot be judged. "
+    "Run `git fetch --unshallow` and import again.",
+    dating.UNKNOWN: "Of unknown age ({}): the cited code cannot be judged until you verify it.",
+}
+
+
+class Planned(NamedTuple):
+    source: str
+    """The path from the folder that was imported."""
+    format: str
+    outcome: str
+    note: Note
+    data: bytes = b""
+    """Empty if there is nothing to write."""
+    previous: Note | None = None
+    baseline: str = ""
+    clean: bool = True
+    """False if both sides changed one passage, and the note now holds both."""
+    original: bytes = b""
+    """The source, where git does not hold it: the next merge starts from it."""
+    verdict: Verdict | None = None
+
+    @property
+    def first_reason(self) -> str:
+        """One sentence of why it has its badge."""
+        if not (verdict := self.verdict):
+            return ""
+        worst = (each.summary for each in verdict.evidence if each.state == verdict.cause)
+        return next(worst, verdict.reason)
+
+
+class Plan(NamedTuple):
+    path: Path
+    notes: tuple[Planned, ...]
+    skipped: tuple[Skipped, ...]
+
+    @property
+    def writes(self) -> list[Planned]:
+        return [each for each in self.notes if each.outcome != UNCHANGED]
+
+    @property
+    def stale(self) -> list[Planned]:
+        """Those that need attention, the most urgent first."""
+        judged = [(each.verdict, each) for each in self.notes if each.verdict]
+        judged.sort(key=lambda pair: (pair[0].urgency, pair[1].note.key))
+        return [each for verdict, each in judged if verdict.needs_attention]
+
+    @property
+    def tally(self) -> list[tuple[str, str, int]]:
+        """Each badge's words, tone and number of notes, the most urgent first."""
+        verdicts = sorted((e.verdict for e in self.notes if e.verdict), key=lambda v: v.urgency)
+        numbers = Counter((verdict.label, verdict.tone) for verdict in verdicts)
+        return [(*badge, number) for badge, number in numbers.items()]
+
+    @property
+    def label(self) -> str:
+        """Of the format that most of the files have."""
+        common = Counter(each.format for each in self.notes).most_common(1)
+        return formats.LABELS[common[0][0] if common else formats.MARKDOWN]
+
+    def number(self, outcome: str) -> int:
+        return sum(each.outcome == outcome for each in self.notes)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        writes = self.writes
+        baselines = Counter(each.baseline for each in writes if each.note.files)
+        found = [
+            wording.format(counted(baselines[how], "note"))
+            for how, wording in _BASELINES.items()
+            if baselines[how]
+        ]
+        found += [
+            f"{each.note.slug} was changed both here and in {each.source}. Your text stands, "
+            "and the source's follows it under its own heading."
+            for each in writes
+            if not each.clean
+        ]
+        if any(each.format == formats.CLAUDE and each.outcome == ADDED for each in writes):
+            found.append(
+                "This is a private memory, and an attic is shared: read before you commit."
+            )
+        return tuple(found)

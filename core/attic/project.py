@@ -1,0 +1,233 @@
+"""The public face of the library. Each method imports its module, so a caller pays for one."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from attic.store.layout import Store, find_project
+from attic.user.settings import Settings
+
+if TYPE_CHECKING:
+    from attic.actions.index import Index
+    from attic.actions.recall import Recalled
+    from attic.actions.review import Review
+    from attic.freshness.verdict import Verdict
+    from attic.search.results import Results
+    from attic.store.note import Note
+    from attic.store.reading import Listing
+    from attic.store.transaction import Change
+
+
+class Attic:
+    """One project's notes. A `name` is a slug, a handle or a `Note.key`.
+
+    Relative paths in `files` start at `base`, which defaults to the project folder.
+    """
+
+    def __init__(self, project: str | os.PathLike[str], settings: Settings | None = None) -> None:
+        """`project` is exactly the folder that holds, or will hold, `.attic/`."""
+        self._store = Store(Path(project), settings or Settings())
+
+    @classmethod
+    def find(cls, start: str | os.PathLike[str], settings: Settings | None = None) -> Attic:
+        """The nearest store at or above `start`; with none, the git root."""
+        return cls(find_project(Path(start)), settings)
+
+    @property
+    def project(self) -> Path:
+        return self._store.project
+
+    def exists(self) -> bool:
+        return self._store.exists()
+
+    def init(self) -> Path:
+        """Create what is missing of the store, and return its folder."""
+        from attic.store.transaction import writing
+
+        with writing(self._store, "init", create=True):
+            return self._store.root
+
+    def note(self, name: str) -> Note:
+        from attic.store.reading import get_note
+
+        return get_note(self._store, name)
+
+    def notes(self) -> Listing:
+        """Every note, archive included, and the files that could not be read."""
+        from attic.store.reading import read_notes
+
+        self._store.require()
+        return read_notes(self._store)
+
+    def recall(self, words: str, *, freshness: bool = True) -> Recalled:
+        """The note with that slug, else the best match."""
+        from attic.actions.recall import recall
+
+        return recall(self._store, words, freshness=freshness)
+
+    def index(self, limit: int | None = None) -> Index:
+        """One line for each live note, or for the last `limit`, and the latest decisions."""
+        from attic.actions.index import index
+
+        return index(self._store, limit)
+
+    def search(self, query: str, *, limit: int = 20) -> Results:
+        from attic.search.once import search
+
+        return search(self._store, query, limit=limit)
+
+    def judge(self, notes: Iterable[Note]) -> list[Verdict]:
+        """A verdict for each note, in order. Many at once cost little more than one."""
+        from attic.freshness.judging.judge import judge
+
+        return judge(self._store, list(notes))
+
+    def review(self, *, include_all: bool = False, since: str | None = None) -> Review:
+        """The notes that are not current, most urgent first. Writes nothing."""
+        from attic.actions.review import review
+
+        return review(self._store, include_all=include_all, since=since)
+
+    def stash(
+        self,
+        body: str,
+        *,
+        title: str | None = None,
+        slug: str | None = None,
+        kind: str | None = None,
+        hook: str | None = None,
+        tags: Iterable[str] = (),
+        why: str | None = None,
+        type: str | None = None,
+        confidence: str | None = None,
+        files: Iterable[str] = (),
+        commands: Iterable[str] = (),
+        source_url: str | None = None,
+        base: Path | None = None,
+        cite: bool = True,
+        append: bool = True,
+        force: bool = False,
+    ) -> Change:
+        """Save a note, or append to the one with this slug (or, with no slug, this title).
+
+        With no `files`, cites what the body names unless `cite` is off. `append=False` always
+        makes a new note. `force` skips the credential check.
+        """
+        from attic.actions.stash import StashRequest, stash
+        from attic.store.fields import each
+
+        request = StashRequest(
+            body=body,
+            title=title,
+            slug=slug,
+            kind=kind,
+            hook=hook,
+            tags=each(tags),
+            why=why,
+            type=type,
+            confidence=confidence,
+            files=each(files),
+            commands=each(commands),
+            source_url=source_url,
+            base=base,
+            cite=cite,
+            append=append,
+            force=force,
+        )
+        return stash(self._store, request)
+
+    def edit(
+        self,
+        name: str,
+        *,
+        title: str | None = None,
+        kind: str | None = None,
+        hook: str | None = None,
+        tags: Iterable[str] | None = None,
+        body: str | None = None,
+        type: str | None = None,
+        confidence: str | None = None,
+        files: Iterable[str] | None = None,
+        base: Path | None = None,
+        version: str | None = None,
+        force: bool = False,
+    ) -> Change:
+        """Replace what is given. With `version`, raises StaleEdit if the note has moved on."""
+        from attic.actions.edit import EditRequest, edit
+        from attic.store.fields import each
+
+        request = EditRequest(
+            title=title,
+            kind=kind,
+            hook=hook,
+            tags=None if tags is None else each(tags),
+            body=body,
+            type=type,
+            confidence=confidence,
+            files=None if files is None else each(files),
+            base=base,
+            version=version,
+            force=force,
+        )
+        return edit(self._store, name, request)
+
+    def verify(
+        self,
+        name: str,
+        *,
+        stale: bool = False,
+        confidence: str | None = None,
+        files: Iterable[str] = (),
+        note: str | None = None,
+        base: Path | None = None,
+        force: bool = False,
+    ) -> Change:
+        """Record that the note holds for the code as it is now, or with `stale` flag it."""
+        from attic.actions.verify import verify
+        from attic.store.fields import each
+
+        return verify(
+            self._store,
+            name,
+            stale=stale,
+            confidence=confidence,
+            files=each(files),
+            note=note,
+            base=base,
+            force=force,
+        )
+
+    def pin(self, name: str, pinned: bool = True) -> Change:
+        from attic.actions.edit import set_pinned
+
+        return set_pinned(self._store, [name], pinned)[0]
+
+    def archive(self, name: str) -> Change:
+        from attic.actions.archive import archive
+
+        return archive(self._store, [name])[0]
+
+    def restore(self, name: str) -> Change:
+        from attic.actions.archive import restore
+
+        return restore(self._store, [name])[0]
+
+    def undo(self, event: str | None = None) -> list[Change]:
+        """Take back the write with this `Change.event`, or else the last one."""
+        from attic.actions.undo import undo
+
+        return undo(self._store, event)
+
+
+def store_of(attic: Attic) -> Store:
+    """For the ways in, which also call modules that are not part of the public API."""
+    return attic._store
+
+
+def attic_of(store: Store) -> Attic:
+    attic = Attic(store.project, store.settings)
+    attic._store = store
+    return attic

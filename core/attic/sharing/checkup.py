@@ -1,0 +1,62 @@
+"""Whether the commit check that a project was set up with would still run."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from attic.actions.health.problem import Problem
+from attic.errors import AtticError
+from attic.git.repository import Repository
+from attic.sharing import hooks, lefthook
+from attic.sharing.blocks import has_block
+from attic.sharing.clone import ATTRIBUTES_FILE, recorded_program
+from attic.sharing.git import git_line
+from attic.store.layout import Store
+
+
+def check_problems(store: Store) -> list[Problem]:
+    """None for a project that was never set up."""
+    with suppress(AtticError, OSError):
+        if repository := store.repository:
+            marked = (store.root / ATTRIBUTES_FILE, repository.common_dir / "info" / "attributes")
+            if any(map(has_block, marked)) and (fault := _fault(repository)):
+                message = f"{fault} Run `attic git setup`."
+                return [Problem("warning", "commit-check", ATTRIBUTES_FILE, message)]
+    return []
+
+
+def _fault(repository: Repository) -> str:
+    top = repository.top
+    folder = top / git_line(top, "rev-parse", "--git-path", "hooks")
+    scripts = _scripts_run(folder)
+    texts = [hooks.start_of(each).decode(errors="replace").replace("\r", "") for each in scripts]
+    ours = any(hooks.script(hooks.CHECK_HOOK) in text for text in texts)
+    if ours or lefthook.runs_check(top, folder):
+        if os.access(recorded_program(repository), os.X_OK):
+            return ""
+        return "The commit check does not know where Attic is now, so git may skip it."
+    if any(not each.is_symlink() and has_block(each) for each in scripts):
+        return "The commit check is an old one, which is skipped where git's PATH lacks `attic`."
+    if any("attic git check" in text for text in texts) or _in_framework(top, texts):
+        return ""
+    return "The commit check is not in this clone's pre-commit hook, or that hook does not run."
+
+
+def _scripts_run(folder: Path) -> list[Path]:
+    hook = folder / hooks.CHECK_HOOK
+    if not hook.is_file() or not os.access(hook, os.X_OK):
+        return []
+    # Husky and the pre-commit framework each pass on to one more.
+    further = [folder.parent / hook.name] if folder.name == "_" else []
+    further += [folder / f"{hook.name}.legacy"] if b"hook-impl" in hooks.start_of(hook) else []
+    return [hook, *filter(Path.is_file, further)]
+
+
+def _in_framework(top: Path, texts: list[str]) -> bool:
+    settings = top / ".pre-commit-config.yaml"
+    if settings.is_symlink() or not settings.is_file():
+        return False
+    named = any(mark in hooks.start_of(settings) for mark in (b"id: attic", b"attic git check"))
+    return named and any("hook-impl" in text for text in texts)

@@ -1,0 +1,102 @@
+"""The user's known projects and settings, in one versioned TOML file that they may edit."""
+
+from __future__ import annotations
+
+import os
+import sys
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+from attic.errors import StorageError, storage_errors
+from attic.files import read_text, write_atomic
+from attic.store.locking import os_lock
+from attic.user.settings import Settings, config_home
+
+FORMAT = 1
+THEMES = ("system", "light", "dark")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Preferences:
+    projects: tuple[Path, ...] = ()
+    theme: str = "system"
+    font_size: int = 0
+    """In points; 0 is the system's."""
+    editor: str = ""
+    """The command that opens code, with `{file}` and `{line}`; empty finds one."""
+    capture_shortcut: str = "Shift+Super+Space" if sys.platform == "darwin" else "Ctrl+Alt+Space"
+    """Empty for none."""
+    notifications: bool = True
+    when_closed: str = "auto"
+    """keep or quit; auto keeps running where there is a tray, and otherwise asks."""
+    desktop_offered: bool = False
+    companion: bool = False
+    """Whether the window runs `attic serve` for the known projects."""
+    recheck_agent: str = ""
+    """claude, codex or a command. While it is empty, nothing is ever sent."""
+    recheck_notes: int = 10
+    recheck_minutes: float = 10.0
+    recheck_dollars: float = 1.0
+
+
+def preferences_path(settings: Settings) -> Path:
+    # People keep their settings in a dotfiles repository and link to it.
+    return (config_home(settings) / "settings.toml").resolve()
+
+
+def load_preferences(settings: Settings) -> Preferences:
+    """A value of the wrong type reads as its default. Raises StorageError for broken TOML."""
+    path = preferences_path(settings)
+    try:
+        stored = tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise StorageError(f"Cannot read {path}: {error}. Mend that line, or remove it.") from None
+    values: dict[str, Any] = {
+        field.name: stored[field.name]
+        for field in fields(Preferences)
+        if type(stored.get(field.name)) is type(field.default)
+        or (type(stored.get(field.name)), type(field.default)) == (int, float)
+    }
+    listed = stored.get("projects")
+    folders = [entry for entry in listed if isinstance(entry, str)] if type(listed) is list else []
+    projects = tuple(dict.fromkeys(Path(os.path.expanduser(folder)) for folder in folders))
+    return Preferences(**values, projects=projects)
+
+
+def change_preferences(
+    settings: Settings, change: Callable[[Preferences], Preferences]
+) -> Preferences:
+    """Write only the keys that `change` alters, so comments and unknown keys stay."""
+    import tomlkit
+
+    path = preferences_path(settings)
+    with storage_errors(f"write {path}"):
+        config_home(settings).mkdir(parents=True, exist_ok=True)
+        with os_lock(config_home(settings) / "settings.lock", settings.lock_timeout):
+            old = load_preferences(settings)
+            new = change(old)
+            document = tomlkit.parse(read_text(path))
+            document.setdefault("format", FORMAT)
+            for field in fields(Preferences):
+                if (value := getattr(new, field.name)) != getattr(old, field.name):
+                    is_list = isinstance(value, tuple)
+                    document[field.name] = [str(entry) for entry in value] if is_list else value
+            if new != old:
+                write_atomic(path, tomlkit.dumps(document).encode())
+    return new
+
+
+def remember_project(settings: Settings, project: Path) -> Preferences:
+    return change_preferences(
+        settings, lambda old: replace(old, projects=tuple(dict.fromkeys([*old.projects, project])))
+    )
+
+
+def forget_project(settings: Settings, project: Path) -> Preferences:
+    """Only the list changes; the project's notes stay where they are."""
+    return change_preferences(
+        settings, lambda old: replace(old, projects=tuple(p for p in old.projects if p != project))
+    )

@@ -1,0 +1,31 @@
+import shlex
+
+from attic.actions.demo import DEMO_TOUR
+from tests.support import Project
+
+
+def test_the_demo_has_a_note_in_each_state_and_its_tour_works(folder):
+    demo = Project(folder.path / "demo")
+    folder.json("demo", "demo")
+    notes = demo.attic.notes().notes
+    verdicts = dict(zip((note.slug for note in notes), demo.attic.judge(notes), strict=True))
+    causes = {"unchanged", "changed", "missing", "flagged", "workaround", "uncited", "archived"}
+    assert {verdict.cause for verdict in verdicts.values()} >= causes
+    assert verdicts["backoff-has-full-jitter"].status == "current"
+    assert demo.git("status", "--porcelain") == ""
+    assert demo.json("doctor")["problems"] == []
+    for line, _ in DEMO_TOUR[:-1]:
+        done = demo.run(*shlex.split(line)[1:])
+        assert (done.returncode, done.stderr) == (0, "")
+        assert "client-errors-are-never-retried" in done.stdout
+
+    demo.git("checkout", "main")
+    note = demo.attic.note("client-errors-are-never-retried")
+    assert demo.attic.judge([note])[0].status == "current"
+
+
+def test_the_demo_refuses_a_folder_in_use_and_says_when_git_is_missing(folder):
+    folder.write("mine/file", "kept")
+    assert "in use" in folder.json("demo", "mine", status=1)["error"]
+    assert "git is not" in folder.json("demo", "new", status=1, env={"PATH": ""})["error"]
+    assert [path.name for path in folder.path.rglob("*")] == ["mine", "file"]

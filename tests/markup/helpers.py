@@ -1,5 +1,0 @@
-from attic.markup.render import pieces
-
-
-def to_html(markdown):
-    return "".join(piece.html for piece in pieces(markdown))
