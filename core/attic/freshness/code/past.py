@@ -215,6 +215,22 @@ class Past:
             return sorted(path for path in paths if FOLDER not in path.split("/"))
         return []
 
+    def touched_between(self, old: str, new: str) -> set[str] | None:
+        """Paths outside the store that differ between two commits, or that a commit which only
+        one of them has changed. None if that cannot be read."""
+        self.prefetch([old, new])
+        if not (before := self.commit(old)) or not (after := self.commit(new)):
+            return None
+        options = ("-r", "-z", "--name-only", "--no-renames", "--ignore-submodules=none")
+        with suppress(GitFailed):
+            ends = self.git.outside_notes("diff-tree", *options, before, after)
+            between = self.git.outside_notes(
+                *("log", "--format=", "--full-history", "-c", "--root", *options),
+                f"{before}...{after}",
+            )
+            return {*fields(ends), *fields(between)} - {""}
+        return None
+
     def is_ancestor(self, commit: str, of: str) -> bool:
         """Of two full ids."""
         if of not in self._ancestors:
