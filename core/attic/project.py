@@ -13,7 +13,7 @@ from attic.user.settings import Settings
 if TYPE_CHECKING:
     from attic.actions.index import Index
     from attic.actions.recall import Recalled
-    from attic.actions.review import Review
+    from attic.freshness.review import Review
     from attic.freshness.verdict import Verdict
     from attic.search.results import Results
     from attic.store.note import Note
@@ -85,11 +85,13 @@ class Attic:
 
         return judge(self._store, list(notes))
 
-    def review(self, *, include_all: bool = False, since: str | None = None) -> Review:
+    def review(
+        self, *, include_all: bool = False, since: str | None = None, limit: int | None = None
+    ) -> Review:
         """The notes that are not current, most urgent first. Writes nothing."""
         from attic.actions.review import review
 
-        return review(self._store, include_all=include_all, since=since)
+        return review(self._store, include_all=include_all, since=since, limit=limit)
 
     def stash(
         self,

@@ -8,6 +8,8 @@ Stamp = tuple[int, int, int, int]
 
 # The coarsest clock a file system keeps (FAT).
 _CLOCK_TICK_NS = 2_000_000_000
+_FINE_TICK_NS = 20_000_000
+UNSETTLED, _ABSENT = 0, 1
 
 
 def stamp_of(status: os.stat_result) -> Stamp:
@@ -26,4 +28,12 @@ def is_settled(stamp: Stamp, read_at_ns: int | None = None) -> bool:
 
     A file read within a tick of its last write can be written again and keep its stamp.
     """
-    return stamp[2] + _CLOCK_TICK_NS < (read_at_ns or time.time_ns())
+    tick = _FINE_TICK_NS if stamp[2] % _FINE_TICK_NS else _CLOCK_TICK_NS
+    return max(stamp[2], stamp[1] if os.name == "nt" else 0) + tick < (read_at_ns or time.time_ns())
+
+
+def proof_of(stamp: Stamp | None, read_at_ns: int = 0) -> int:
+    """A stamp as one number. With the time of reading, UNSETTLED unless it can be trusted."""
+    if not stamp:
+        return _ABSENT
+    return hash(stamp) if not read_at_ns or is_settled(stamp, read_at_ns) else UNSETTLED

@@ -12,7 +12,6 @@ from attic.freshness.anchor import Anchor, Hashes, read_anchors, write_anchors
 from attic.freshness.citation import Citation
 from attic.freshness.explain.showing import show
 from attic.freshness.judging.judge import BATCH
-from attic.freshness.judging.last_known import last_verdicts
 from attic.store.header_values import write_value
 from tests.freshness.helpers import (
     CONNECT,
@@ -159,45 +158,6 @@ def test_a_batch_takes_a_handful_of_processes(pool, tmp_path, monkeypatch):
     monkeypatch.setenv("GIT_TRACE", str(tmp_path / "trace"))
     assert len(pool.attic.review().items) == 24
     assert (tmp_path / "trace").read_text().count("built-in:") <= 15
-
-
-def test_the_cache_changes_no_verdict(pool, monkeypatch):
-    monkeypatch.setattr("attic.freshness.judging.judge.BATCH", 2)
-    fill(pool, 2)
-    notes = pool.attic.notes().notes
-    steps = [
-        ("pool.py", POOL.replace(CONNECT, "")),
-        ("net.py", CONNECT),
-        ("net.py", CONNECT.replace("flush", "drop")),
-        ("found.txt", "text 1\n"),
-        ("pool.py", POOL),
-    ]
-    for path, text in steps:
-        pool.write(path, text)
-        alone = [pool.attic.judge([note])[0] for note in notes]
-        assert pool.attic.judge(notes) == pool.attic.judge(notes) == alone
-    for damage in (b"", b"[]", *(b'{"format": %d, "entries": {"a": 1}}' % n for n in (1, 2))):
-        for name in ("evidence.json", "verdicts.json"):
-            (pool.store.cache_dir / name).write_bytes(damage)
-        assert last_verdicts(pool.store) == {}
-        assert pool.attic.judge(notes) == alone
-
-
-def test_last_verdicts_need_neither_git_nor_a_parser(pool):
-    stash(pool, "pool.py::connect")
-    stash(pool, "README.md", slug="gone")
-    change(pool, "pool.py", "flush", "drop")
-    pool.attic.review()
-    pool.attic.archive("gone")
-    pool.attic.review()
-    known = last_verdicts(pool.store)
-    assert {key: each.cause for key, each in known.items()} == {
-        "items/note.md": "changed",
-        "archive/gone.md": "archived",
-    }
-    script = "import sys, attic.freshness.judging.last_known; print(*sys.modules)"
-    modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"git", "subprocess", "tree_sitter"}.intersection(modules)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="makes links and a pipe")

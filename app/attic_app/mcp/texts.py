@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from attic.actions.review import Item
 from attic.agents.budget import shown
 from attic.agents.quoting import quoted
+from attic.freshness.review import Item
 
 REPLY_BYTES = 24_000
 """Under Claude Code's 25,000 tokens, whatever the script."""

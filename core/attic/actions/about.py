@@ -4,28 +4,30 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from attic.actions.review import Item
+from attic.actions.review import PATIENCE
+from attic.catalog.catalog import Catalog
 from attic.freshness.anchors.resolving import checked, read_citation
 from attic.freshness.citation import Citation, is_within
 from attic.freshness.code.workspace import Workspace
-from attic.freshness.judging.judge import judge
+from attic.freshness.review import Item
 from attic.freshness.verdict import Evidence
 from attic.store.layout import Store
-from attic.store.reading import read_notes
 
 
 def about(store: Store, text: str, *, base: Path | None = None) -> list[Item]:
     """Live notes, the most specific first, each with only the evidence that is there.
 
-    Lines are those of the working tree. Every note is judged, since its code may have moved here.
+    Lines are those of the working tree.
     """
     store.require()
     with Workspace(store) as workspace:
         wanted = read_citation(workspace, text, base)
         wanted = checked(workspace, wanted) if wanted.symbol else wanted
-    notes = [note for note in read_notes(store).notes if note.files and not note.archived]
     items = []
-    for note, verdict in zip(notes, judge(store, notes), strict=True):
+    catalog = Catalog(store)
+    for note, verdict in catalog.ask(
+        lambda view: view.items(view.citing(wanted.path)), patience=PATIENCE
+    ):
         if evidence := tuple(each for each in verdict.evidence if _covers(each, wanted)):
             items.append(Item(note, verdict._replace(evidence=evidence)))
     return sorted(items, key=lambda item: min(_breadth(e, wanted) for e in item.verdict.evidence))

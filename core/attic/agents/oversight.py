@@ -8,12 +8,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from attic.actions.browsing.entry import shown
 from attic.actions.drafts import deciding
 from attic.actions.drafts.pending import DamagedDraft, as_draft, damaged, find_damaged, find_draft
 from attic.actions.drafts.proposing import REASON_LENGTH
 from attic.actions.versions import log
 from attic.agents.policy import quietens
+from attic.catalog.entry import shown
 from attic.errors import NotFound, storage_errors
 from attic.freshness.explain.diffs import FileDiff
 from attic.freshness.explain.showing import show

@@ -123,7 +123,7 @@ def read_anchors(text: str) -> Anchors:
     anchors, damaged = [], False
     for entry in entries:
         try:
-            anchors.append(_read_anchor(entry))
+            anchors.append(read_anchor(entry))
         except (ValueError, TypeError):
             damaged = True
             # Its path stays cited, with no baseline, even if it has other anchors.
@@ -150,7 +150,7 @@ def anchors_for(files: Iterable[str], stored: Anchors, revision: str | None) -> 
     return found
 
 
-def _read_anchor(entry: str) -> Anchor:
+def read_anchor(entry: str) -> Anchor:
     path, *pairs = entry.split()
     fields = dict(pair.split("=", 1) for pair in pairs)
     start, _, end = fields.get("l", "0").partition("-")

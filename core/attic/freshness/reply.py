@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from attic.actions.review import Review
     from attic.freshness.explain.showing import Shown
+    from attic.freshness.review import Review
     from attic.freshness.verdict import Evidence, Verdict
     from attic.store.note import Note
 
@@ -62,10 +62,10 @@ def review_json(review: Review, limit: int) -> dict[str, object]:
         "total": review.total,
         "current": review.current,
         "uncited": review.uncited,
-        "needingReview": len(review.items),
+        "needingReview": review.listed,
         "items": [item_json(*item) for item in review.items[:limit]],
-        "truncated": max(0, len(review.items) - limit),
-        "needingAttention": sum(item.verdict.needs_attention for item in review.items),
+        "truncated": max(0, review.listed - limit),
+        "needingAttention": review.needing_attention,
         "base": review.base,
         "warnings": [each.message for each in review.unreadable],
     }

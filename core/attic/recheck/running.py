@@ -11,9 +11,10 @@ from pathlib import Path
 
 from attic.actions.drafts.pending import pending
 from attic.actions.drafts.proposing import propose
-from attic.actions.review import Item, review
+from attic.actions.review import review
 from attic.errors import AtticError, StoreBusy, storage_errors
 from attic.freshness.judging.judge import judge
+from attic.freshness.review import Item
 from attic.project import Attic
 from attic.recheck import answers
 from attic.recheck.agent import Agent

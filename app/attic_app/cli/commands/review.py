@@ -13,7 +13,7 @@ from attic_app.cli.terminal import Styled
 from attic_app.cli.verdicts import badge
 
 if TYPE_CHECKING:
-    from attic.actions.review import Review
+    from attic.freshness.review import Review
 
 
 @command(
@@ -40,8 +40,9 @@ def review(
     """List the notes whose code has changed, most urgent first."""
     if style == "github" and session.json:
         raise InvalidInput("--json and --format github are two formats. Give one of them.")
-    found = session.attic.review(include_all=include_all, since=since)
-    failed = check and (bool(found.unreadable) or any(v.needs_attention for _, v in found.items))
+    most = None if style == "github" else limit
+    found = session.attic.review(include_all=include_all, since=since, limit=most)
+    failed = check and bool(found.unreadable or found.needing_attention)
     if session.json:
         from attic.freshness.reply import review_json
 
@@ -59,8 +60,8 @@ def _list(session: Session, found: Review, limit: int, since: str | None) -> Non
     for note, verdict in found.items[:limit]:
         out.line(badge(verdict), "  ", Styled(note.slug, "name"), f"  {note.title}")
         out.line(Styled(f"  {verdict.reason}", "muted"))
-    if len(found.items) > limit:
-        out.line(f"…and {len(found.items) - limit:,} more. --limit {len(found.items)} lists all.")
+    if found.listed > limit:
+        out.line(f"…and {found.listed - limit:,} more. --limit {found.listed} lists all.")
     if found.items:
         out.line()
     out.line(Styled(_summary(found, since), "strong"))
@@ -72,10 +73,10 @@ def _list(session: Session, found: Review, limit: int, since: str | None) -> Non
 
 
 def _summary(found: Review, since: str | None) -> str:
-    urgent = sum(verdict.needs_attention for _, verdict in found.items)
+    urgent = found.needing_attention
     scope = f" since {since}" if since else ""
     lead = f"{counted(urgent, 'note')} to check{scope}" if urgent else f"Nothing to check{scope}"
-    rest = f", {len(found.items) - urgent:,} that can wait" if len(found.items) > urgent else ""
+    rest = f", {found.listed - urgent:,} that can wait" if found.listed > urgent else ""
     if found.unreadable:
         unread = f"{counted(len(found.unreadable), 'note')} could not be read"
         lead = f"{lead}, and {unread}" if urgent else unread

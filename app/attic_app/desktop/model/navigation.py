@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from attic.actions.browsing.entry import Address, Entry
 from attic.actions.browsing.views import ALL, View
+from attic.catalog.entry import Address, Entry
 from attic_app.desktop.model.trail import Trail
 
 

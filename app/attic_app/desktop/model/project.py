@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from attic.actions.browsing.catalog import Catalog
-from attic.actions.browsing.entry import Entry, summarise
 from attic.actions.browsing.marks import Mark, mark_notes, saved_marks, snoozed_keys
 from attic.actions.browsing.survey import Survey, fingerprints, saved_entries, survey, survey_keys
+from attic.catalog.entry import Entry, summarise
 from attic.errors import AtticError
 from attic.store.layout import Store
 from attic.store.reading import note_keys

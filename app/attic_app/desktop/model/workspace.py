@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from attic.actions.browsing.catalog import Catalog
-from attic.actions.browsing.entry import Address, Entry
 from attic.actions.browsing.figures import Figures, count
+from attic.catalog.entry import Address, Entry
 from attic.errors import AtticError
 from attic.store.layout import Store, find_project
 from attic.store.note import Note

@@ -9,9 +9,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QWidget
 
-from attic.actions.browsing.entry import Address
 from attic.actions.editing.form import Form
 from attic.actions.editing.unsaved import Unsaved, begin
+from attic.catalog.entry import Address
 from attic.store.layout import Store
 from attic.store.note import Note
 from attic_app.desktop.note.editor.unsaved_banner import UnsavedBanner

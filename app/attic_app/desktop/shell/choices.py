@@ -6,8 +6,8 @@ import os
 from functools import partial
 from typing import TYPE_CHECKING
 
-from attic.actions.browsing.entry import Entry
 from attic.actions.browsing.views import ALL, View, newest_first
+from attic.catalog.entry import Entry
 from attic.store.naming import HANDLE_PREFIX
 from attic.text.matching import best_named
 from attic_app.desktop.model.navigation import Place

@@ -10,8 +10,8 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
 from attic import __version__
-from attic.actions.browsing.entry import Entry
 from attic.actions.browsing.views import ALL, View
+from attic.catalog.entry import Entry
 from attic_app.desktop.model.navigation import Navigator
 from attic_app.desktop.model.workspace import EVERY_PROJECT, Workspace
 from attic_app.desktop.pages.importing.scout import Scout

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import NamedTuple
 
-from attic.actions.browsing.entry import shown
+from attic.catalog.entry import shown
 from attic.freshness.verdict import MISSING
 from attic.text.plain import counted
 

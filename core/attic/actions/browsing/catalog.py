@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping
 from operator import attrgetter
 
-from attic.actions.browsing.entry import Entry, by_date
 from attic.actions.browsing.marks import Badge, Mark
 from attic.actions.browsing.survey import Survey
+from attic.catalog.entry import Entry, by_date
 from attic.store.layout import ARCHIVE, ITEMS
 from attic.store.links import link_slug
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from attic.actions.browsing.catalog import Catalog
-from attic.actions.browsing.entry import Entry, by_date, shown
 from attic.actions.browsing.views import Catalogs
+from attic.catalog.entry import Entry, by_date, shown
 from attic.store.index_files import read_decision
 from attic.store.layout import DECISIONS
 from attic.text.dates import read_date

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple, cast, overload
 
-from attic.actions.browsing.entry import Address, Entry, shown
 from attic.actions.browsing.marks import Badge
 from attic.actions.browsing.views import ALL, Catalogs, View, newest_first, ordered, within
+from attic.catalog.entry import Address, Entry, shown
 from attic.errors import AtticError
 from attic.files import digest
 from attic.store.document import Document

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from attic.actions.browsing import saved
-from attic.actions.browsing.entry import Entry, by_date, summarise
+from attic.catalog.entry import Entry, by_date, summarise
 from attic.errors import NotFound, StorageError
 from attic.stamps import Stamp, is_settled
 from attic.store.derived import catch_up

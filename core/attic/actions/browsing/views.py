@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from attic.actions.browsing.catalog import Catalog
-from attic.actions.browsing.entry import Entry, by_date
 from attic.actions.browsing.marks import Badge
+from attic.catalog.entry import Entry, by_date
 
 Catalogs = Mapping[str, Catalog]
 """By project folder."""

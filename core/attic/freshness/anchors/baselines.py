@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from attic.errors import InvalidInput
+from attic.files import digest
 from attic.freshness.anchor import (
     Anchor,
     Anchors,
@@ -16,6 +17,7 @@ from attic.freshness.anchor import (
 from attic.freshness.anchors.claims import VERIFIED_TEXT, claims_hash
 from attic.freshness.anchors.mentions import is_picture
 from attic.freshness.citation import Citation
+from attic.freshness.code.grounds import HEAD, OBJECTS
 from attic.freshness.code.workspace import Workspace
 from attic.store.header_values import Value
 from attic.store.note import UPDATE, Note
@@ -27,6 +29,7 @@ def anchors_of(workspace: Workspace, note: Note) -> list[Anchor]:
     if note.text("imported"):  # release 2.0.0 cited the pictures that a source showed
         anchors = [each for each in anchors if not _only_illustrates(note, each.citation.path)]
     if stored.anchors and note.revision and verified_by_another_tool(note, stored):
+        workspace.tree.grounds.needs |= OBJECTS
         return [taken_again_at(workspace, each, note.revision) or each for each in anchors]
     if note.text(VERIFIED_TEXT) and note.text(VERIFIED_TEXT) != claims_hash(note):
         return _before_verification(workspace, note, anchors)
@@ -45,6 +48,10 @@ def _before_verification(workspace: Workspace, note: Note, anchors: list[Anchor]
     """A verification does not hold for text that a merge brought in beside it."""
     from attic.freshness.anchors.unseen import unseen_text
 
+    past = workspace.past
+    committed = past.at(past.head, f"{workspace.notes}/{note.key}")
+    if not committed or digest(committed.data or b"") != note.version:
+        workspace.tree.grounds.needs |= HEAD  # the commit that takes it in may be a merge
     if not (sides := unseen_text(workspace, note)):
         return anchors
     verified, other = map(stored_anchors, sides)

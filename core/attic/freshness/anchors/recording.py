@@ -87,7 +87,7 @@ def _standing(workspace: Workspace, anchors: Sequence[Anchor]) -> list[Evidence]
     from attic.freshness.judging.examining import Question, examine
 
     answers = examine(workspace, map(Question, anchors))
-    return [answers[Question(anchor)] for anchor in anchors]
+    return [answers[Question(anchor)][0] for anchor in anchors]
 
 
 def _is_same(old: Evidence, new: Anchor) -> bool:

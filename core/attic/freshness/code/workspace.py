@@ -9,6 +9,7 @@ from typing import Self
 
 from attic.freshness.anchor import Anchor, Hashes
 from attic.freshness.code import snapshots
+from attic.freshness.code.grounds import OBJECTS
 from attic.freshness.code.past import Past
 from attic.freshness.code.source import Source
 from attic.freshness.code.worktree import CannotRead, Recent, Worktree
@@ -27,7 +28,6 @@ class Workspace:
         self.tree = Worktree(store.code_root, git, Recent(math.inf) if frozen else Recent())
         self.past = Past(git, self.tree)
         self.folder_hashes: dict[str, Hashes] = {}
-        self.lost_baselines: set[str] = set()
 
     def __enter__(self) -> Self:
         snapshots.sweep_if_due(self.store, self.tree)
@@ -37,6 +37,10 @@ class Workspace:
         self, kind: type[BaseException] | None, error: object, trace: TracebackType | None
     ) -> None:
         self.past.close()
+
+    @property
+    def git_failed(self) -> bool:
+        return bool(self.store.repository and self.past.failure)
 
     def baseline(self, anchor: Anchor) -> Source | None:
         """The very version of the file that the anchor was taken from, if it can be had."""
@@ -52,7 +56,7 @@ class Workspace:
         source = source or self.past.at(anchor.revision, path)
         if source and source.blob == anchor.blob:
             return source
-        self.lost_baselines.add(anchor.blob)
+        self.tree.grounds.needs |= OBJECTS
         return None
 
     def keep_baselines(self, anchors: list[Anchor]) -> None:

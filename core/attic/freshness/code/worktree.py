@@ -7,8 +7,8 @@ import os
 import stat
 from bisect import bisect_left
 from collections import OrderedDict
-from collections.abc import Hashable, Iterable
-from contextlib import suppress
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -16,9 +16,11 @@ from attic.errors import AtticError, describe_os_error
 from attic.files import MEGABYTE
 from attic.freshness.anchors.mentions import ends_with
 from attic.freshness.citation import folders_of
+from attic.freshness.code.grounds import Grounds
 from attic.freshness.code.source import TEXT_LIMIT, Source
 from attic.git.repository import find_repository
 from attic.git.runner import Git, GitFailed, fields
+from attic.stamps import Stamp, file_stamp
 from attic.store.layout import FOLDER
 
 FILE, DIRECTORY = "file", "folder"
@@ -56,6 +58,9 @@ class Recent:
 class Worktree:
     def __init__(self, root: Path, git: Git | None, recent: Recent) -> None:
         self.root = root
+        self.grounds = Grounds()
+        self.stamps: dict[str, Stamp | None] = {}
+        """Of each path that was looked at, from before it was read."""
         self._git = git
         self._recent = recent
         self._found: dict[str, tuple[str, str | None]] = {}
@@ -74,8 +79,21 @@ class Worktree:
 
     def _find(self, path: str) -> tuple[str, str | None]:
         if path not in self._found:
-            self._found[path] = self._stat(path)
+            found = self._stat(path)
+            for each in {path, found[0]} - self.stamps.keys():
+                self.stamps[each] = file_stamp(f"{self.root}/{each}")
+            self._found[path] = found
+        self.grounds.paths.update((path, self._found[path][0]))
         return self._found[path]
+
+    @contextmanager
+    def noting(self, grounds: Grounds) -> Iterator[Grounds]:
+        """What is looked at meanwhile is added to these grounds."""
+        outer, self.grounds = self.grounds, grounds
+        try:
+            yield grounds
+        finally:
+            self.grounds = outer
 
     def _stat(self, path: str) -> tuple[str, str | None]:
         if os.path.isabs(path) or os.path.splitdrive(path)[0] or ".." in path.split("/"):
@@ -106,10 +124,10 @@ class Worktree:
 
     def read(self, path: str) -> Source | None:
         """None unless it is a file. Raises CannotRead."""
-        if source := self._recent.get(path):
-            return source
         if self.kind(path) != FILE:
             return None
+        if source := self._recent.get(path):
+            return source
         try:
             with open(os.path.join(self.root, self.resolved(path)), "rb") as file:
                 if (size := os.fstat(file.fileno()).st_size) <= TEXT_LIMIT:
@@ -128,7 +146,8 @@ class Worktree:
     def compact(self, path: str) -> bytes:
         """Far smaller than a source, so that many searches need not each read every file."""
         if (compact := self._compact.get(path)) is None:
-            source = self.peek(path)
+            with self.noting(Grounds()):
+                source = self.peek(path)
             compact = source.compact if source else b""
             self._compact_room -= len(compact)
             if self._compact_room > 0:
@@ -210,12 +229,17 @@ class Worktree:
 
     def files_in(self, folder: str) -> list[str]:
         """Sorted. Of a folder that git ignores altogether, all that it holds."""
-        folder = self.resolved(folder)
-        if self._git and folder == ".":
-            return self.paths
-        first = bisect_left(self.paths, f"{folder}/") if self._git else 0
-        listed = self.paths[first : bisect_left(self.paths, f"{folder}0")] if self._git else []
-        return listed or sorted(self._walk(folder))
+        return self.listed_in(folder) or sorted(self._walk(self.resolved(folder)))
+
+    def listed_in(self, folder: str) -> list[str]:
+        folder, paths = self.resolved(folder), self.paths if self._git else []
+        if folder == ".":
+            return paths
+        return paths[bisect_left(paths, f"{folder}/") : bisect_left(paths, f"{folder}0")]
+
+    @cached_property
+    def submodules(self) -> list[str]:
+        return [path for path, mark in self.listing.items() if mark == "/"]
 
     def _walk(self, folder: str) -> list[str]:
         found: list[str] = []

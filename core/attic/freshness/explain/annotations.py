@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from attic.actions.review import Item, Review
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.explain.showing import show_in
 from attic.freshness.judging.branch import anchor_at
 from attic.freshness.judging.examining import examine_one
+from attic.freshness.review import Item, Review
 from attic.freshness.verdict import CHANGED, MISSING, Evidence
 from attic.store import credentials
 from attic.store.layout import Store

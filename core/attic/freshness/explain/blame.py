@@ -20,7 +20,7 @@ from attic.git.runner import GitFailed
 from attic.store.layout import FOLDER, Store
 
 if TYPE_CHECKING:
-    from attic.actions.review import Item
+    from attic.freshness.review import Item
 
 MOST_COMMITS = 20
 _MOST_EXAMINED = 200

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterable
-from typing import NamedTuple
+from contextlib import suppress
+from typing import NamedTuple, Protocol
 
 from attic.freshness.anchor import Anchor
 from attic.freshness.anchors.mentions import mentions_in
-from attic.freshness.citation import Citation
+from attic.freshness.citation import Citation, is_within
+from attic.freshness.code.grounds import OBJECTS, TREE, UNTRACEABLE, Grounds
 from attic.freshness.code.source import Source
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.code.worktree import DIRECTORY, FILE, CannotRead
-from attic.freshness.judging.evidence_cache import EvidenceCache
 from attic.freshness.verdict import (
     CHANGED,
     CHANGED_ELSEWHERE,
@@ -34,9 +35,16 @@ class Question(NamedTuple):
     only_file: bool = False
 
 
+class EvidenceCache(Protocol):
+    """Keeps evidence that took a diff or a parse, and that one file alone decides."""
+
+    def get(self, question: Question, new: Source) -> Evidence | None: ...
+    def put(self, question: Question, new: Source, evidence: Evidence) -> None: ...
+
+
 def examine(
     workspace: Workspace, questions: Iterable[Question], cache: EvidenceCache | None = None
-) -> dict[Question, Evidence]:
+) -> dict[Question, tuple[Evidence, Grounds]]:
     # In order of path, each file is read once however little memory we keep.
     ordered = sorted(set(questions), key=lambda each: (each.anchor.citation.path, each.anchor.blob))
     bare = [each.anchor for each in ordered if not each.anchor.hashes]
@@ -46,23 +54,36 @@ def examine(
     )
     answers, waiting = {}, []
     for question in ordered:
-        if evidence := _guarded(workspace, question, cache, afar=False):
-            answers[question] = evidence
-        else:
-            waiting.append(question)
+        with workspace.tree.noting(Grounds()) as grounds:
+            if evidence := _guarded(workspace, question, cache, afar=False):
+                answers[question] = evidence, grounds
+            else:
+                waiting.append(question)
     if waiting:
         from attic.freshness.judging.renames import prefetch_trails
 
         prefetch_trails(workspace, [each.anchor for each in waiting])
     for question in waiting:
-        evidence = _guarded(workspace, question, cache, afar=True)
-        assert evidence
-        answers[question] = evidence
+        with workspace.tree.noting(Grounds()) as grounds:
+            evidence = _guarded(workspace, question, None, afar=True)
+            assert evidence
+            _rests_on_the_tree(workspace, question.anchor.citation.path)
+            answers[question] = evidence, grounds
     return answers
 
 
+def _rests_on_the_tree(workspace: Workspace, path: str) -> None:
+    """Git tells what changed in it, except in a submodule or an ignored folder."""
+    tree, is_told = workspace.tree, False
+    with suppress(GitFailed, CannotRead):
+        if workspace.store.repository:
+            inner = any(is_within(path, each) or is_within(each, path) for each in tree.submodules)
+            is_told = not inner and (tree.kind(path) != DIRECTORY or bool(tree.listed_in(path)))
+    tree.grounds.needs |= TREE if is_told else UNTRACEABLE
+
+
 def examine_one(workspace: Workspace, anchor: Anchor) -> Evidence:
-    return examine(workspace, [Question(anchor)])[Question(anchor)]
+    return examine(workspace, [Question(anchor)])[Question(anchor)][0]
 
 
 def _resolved(workspace: Workspace, path: str) -> str:
@@ -80,6 +101,7 @@ def _guarded(
     try:
         kind = workspace.tree.kind(anchor.citation.path)
         if kind == DIRECTORY and not anchor.blob:
+            _rests_on_the_tree(workspace, anchor.citation.path)
             evidence = _folder(workspace, anchor) if afar or anchor.hashes else None
             # What git ignores, such as `__pycache__`, outlives a folder that was moved or removed.
             if evidence and evidence.stale and not workspace.tree.files_in(anchor.citation.path):
@@ -90,13 +112,15 @@ def _guarded(
             return Evidence(anchor, NO_BASELINE, detail=_POINTER)
         if new and (evidence := _at_a_glance(workspace, anchor, new)):
             return evidence
-        if cache and not afar and (evidence := cache.get(question, new)):
+        if cache and new and (evidence := cache.get(question, new)):
             return evidence
         evidence = _closely(workspace, question, new, afar)
-        if cache and evidence:
-            cache.put(question, new, evidence, afar=afar)
+        is_sure = not workspace.tree.grounds.needs and not workspace.git_failed
+        if cache and new and evidence and is_sure:
+            cache.put(question, new, evidence)
         return evidence
     except (CannotRead, GitFailed) as error:
+        workspace.tree.grounds.needs |= UNTRACEABLE
         return Evidence(anchor, NO_BASELINE, detail=str(error))
 
 
@@ -122,6 +146,7 @@ def _at_a_glance(workspace: Workspace, anchor: Anchor, new: Source) -> Evidence 
     path = workspace.tree.resolved(new.path)
     if entry := past.entry(anchor.revision, path):
         return Evidence(anchor, UNCHANGED, whole, seen) if entry[0].startswith(new.blob) else None
+    _rests_on_the_tree(workspace, path)
     if workspace.tree.listing.get(path, "?") != "?":
         return Evidence(anchor, CHANGED, whole, seen, f"it was added after {anchor.revision}")
     return Evidence(anchor, NO_BASELINE, whole, seen, f"git did not hold it at {anchor.revision}")
@@ -133,6 +158,7 @@ def _why_no_baseline(workspace: Workspace, anchor: Anchor) -> str:
     if workspace.past.failure:
         return workspace.past.failure
     if anchor.revision:
+        workspace.tree.grounds.needs |= OBJECTS
         return f"revision {anchor.revision} is not in this clone"
     return "the note records no baseline for it"
 

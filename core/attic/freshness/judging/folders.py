@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from attic.freshness.anchor import Anchor, Hashes
 from attic.freshness.citation import is_within
+from attic.freshness.code.grounds import OBJECTS, Grounds
 from attic.freshness.code.source import Source, short_hash
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.code.worktree import CannotRead
@@ -19,7 +20,8 @@ def folder_hashes(workspace: Workspace, folder: str) -> Hashes:
     """Raises CannotRead or GitFailed."""
     if folder not in workspace.folder_hashes:
         files = ((path, member(workspace, path)) for path in workspace.tree.files_in(folder))
-        workspace.folder_hashes[folder] = _hashes(workspace.tree.resolved(folder), files)
+        with workspace.tree.noting(Grounds()):  # the folder stands for its files
+            workspace.folder_hashes[folder] = _hashes(workspace.tree.resolved(folder), files)
     return workspace.folder_hashes[folder]
 
 
@@ -58,10 +60,12 @@ def differs(pair: Pair) -> bool:
 def folder_hashes_at(workspace: Workspace, folder: str, revision: str) -> Hashes | None:
     """None if the commit is not here."""
     if workspace.past.changes(revision) is None:
+        workspace.tree.grounds.needs |= OBJECTS
         return None
     then = {path: old for path, old, _ in touched_files(workspace, folder, revision)}
     paths = sorted({*then, *workspace.tree.files_in(folder)})
-    return _hashes(folder, ((p, then[p] if p in then else member(workspace, p)) for p in paths))
+    with workspace.tree.noting(Grounds()):
+        return _hashes(folder, ((p, then[p] if p in then else member(workspace, p)) for p in paths))
 
 
 def folder_is_unchanged(workspace: Workspace, anchor: Anchor) -> bool:

@@ -8,18 +8,17 @@ from attic.freshness import verdict as v
 from attic.freshness.anchor import Anchor
 from attic.freshness.anchors.baselines import anchors_of
 from attic.freshness.anchors.mentions import text_of
+from attic.freshness.code.grounds import HEAD, OBJECTS, UNTRACEABLE, Grounds
 from attic.freshness.code.source import short_hash
 from attic.freshness.code.workspace import Workspace
-from attic.freshness.judging.evidence_cache import EvidenceCache
-from attic.freshness.judging.examining import Question, examine
-from attic.freshness.judging.last_known import remember
+from attic.freshness.judging.examining import EvidenceCache, Question, examine
 from attic.freshness.verdict import Evidence, Verdict
 from attic.store.layout import Store
 from attic.store.note import Note
 from attic.text.plain import counted
 
 BATCH = 8
-"""From this many notes, GitPython and the cache are worth their start-up."""
+"""From this many notes, GitPython is worth its start-up."""
 _STATUS = {
     v.MISSING: v.NEEDS_REVIEW,
     v.CHANGED: v.POSSIBLY_STALE,
@@ -32,33 +31,43 @@ _MOST_IN_A_REASON = 3
 
 
 def judge(store: Store, notes: Sequence[Note]) -> list[Verdict]:
-    batch = len(notes) >= BATCH
-    with Workspace(store, batch=batch) as workspace:
-        cache = EvidenceCache(workspace) if batch else None
-        verdicts = judge_in(workspace, notes, cache)
-        if cache:
-            cache.save()
-    if len(notes) > 1:
-        remember(store, notes, verdicts)
-    return verdicts
+    """From scratch. The catalog keeps verdicts, and is the way to ask about many notes."""
+    with Workspace(store, batch=len(notes) >= BATCH) as workspace:
+        return judge_in(workspace, notes)
 
 
 def judge_in(
+    workspace: Workspace, notes: Sequence[Note], *, archived_too: bool = False
+) -> list[Verdict]:
+    return [verdict for verdict, _ in judge_on_grounds(workspace, notes, archived_too=archived_too)]
+
+
+def judge_on_grounds(
     workspace: Workspace,
     notes: Sequence[Note],
     cache: EvidenceCache | None = None,
     *,
     archived_too: bool = False,
-) -> list[Verdict]:
+) -> list[tuple[Verdict, Grounds]]:
     live = [note for note in notes if not note.archived]
     if len(live) > 1:
         workspace.past.prefetch({note.revision or "" for note in live})
-    asked = [_questions(workspace, n) if archived_too or not n.archived else [] for n in notes]
-    answers = examine(workspace, (question for each in asked for question in each), cache)
-    return [
-        _verdict(workspace, note, _best_of_each([answers[question] for question in questions]))
-        for note, questions in zip(notes, asked, strict=True)
-    ]
+    asked = []
+    for note in notes:
+        with workspace.tree.noting(Grounds()) as grounds:
+            questions = _questions(workspace, note) if archived_too or not note.archived else []
+            asked.append((note, questions, grounds))
+    answers = examine(workspace, (each for _, questions, _ in asked for each in questions), cache)
+    judged = []
+    for note, questions, grounds in asked:
+        for question in questions:
+            grounds.add(answers[question][1])
+        verdict = _verdict(workspace, note, _best_of_each([answers[each][0] for each in questions]))
+        if verdict.cause == v.UNCITED and note.revision:
+            grounds.needs |= {v.CURRENT: HEAD, v.UNKNOWN: OBJECTS}.get(verdict.status, 0)
+        grounds.needs |= UNTRACEABLE if workspace.git_failed else 0
+        judged.append((verdict, grounds))
+    return judged
 
 
 def _questions(workspace: Workspace, note: Note) -> list[Question]:

@@ -13,6 +13,7 @@ from attic.freshness.anchor import Anchor
 from attic.freshness.anchors.locating import Fate, Found, follow, spans_of, weighed
 from attic.freshness.citation import folders_of, is_within
 from attic.freshness.code.alignment import likeness
+from attic.freshness.code.grounds import OBJECTS
 from attic.freshness.code.languages import FUNCTION, TYPE, family_of, grammar_for
 from attic.freshness.code.past import Changes
 from attic.freshness.code.source import Source
@@ -83,6 +84,7 @@ def relocate(workspace: Workspace, anchor: Anchor, old: Source | None) -> Arriva
     """Text that is gone may still be found, in a file that is then named as no place for it."""
     path, past = anchor.citation.path, workspace.past
     since = anchor.revision if anchor.revision and past.commit(anchor.revision) else ""
+    workspace.tree.grounds.needs |= OBJECTS if anchor.revision and not since else 0
     trail = trail_of(workspace, path, since)
     home = workspace.tree.peek(trail.path)
     renamed = None
@@ -90,6 +92,7 @@ def relocate(workspace: Workspace, anchor: Anchor, old: Source | None) -> Arriva
         renamed = home, follow(anchor, old, home)
         if renamed[1].fate in (Fate.SAME, Fate.EDITED):
             return renamed
+    workspace.tree.grounds.seek(*_telltales(anchor, old))
     file_gone = not renamed and workspace.tree.peek(path) is None
     search = _search(workspace, anchor, _last_seen(workspace, anchor, trail, since))
     if arrival := _arrival(search, old, file_gone):
@@ -104,6 +107,19 @@ def relocate(workspace: Workspace, anchor: Anchor, old: Source | None) -> Arriva
         why = _doubt(workspace, path, arrival[0].path)
         return arrival[0], Found(Fate.GONE, detail=f"{arrival[0].path} has its text, but is {why}")
     return None
+
+
+def _telltales(anchor: Anchor, old: Source | None) -> list[bytes]:
+    """Texts of which a file must hold one, to be where the cited code went. Empty if unknown."""
+    cited = anchor.citation
+    if cited.symbol:
+        return [cited.symbol.rpartition(".")[2].encode()]
+    if not old or not old.rows:
+        return []
+    if cited.whole:
+        return [old.lines[row - 1] for row in old.rows[:: len(old.rows) // 16 + 1]]
+    lines = b"\n".join(old.lines[cited.start - 1 : cited.end])
+    return [lines, anchor.scope.rpartition(".")[2].encode()]
 
 
 def _last_seen(workspace: Workspace, anchor: Anchor, trail: Trail, since: str) -> str:
@@ -309,6 +325,7 @@ def _last_held(workspace: Workspace, folder: str, since: str) -> str:
 def renamed_folder(workspace: Workspace, anchor: Anchor) -> str | None:
     """A new folder with exactly the content that the cited one had."""
     folder = anchor.citation.path
+    workspace.tree.grounds.seek()
     wanted = anchor.hashes or folder_hashes_at(workspace, folder, anchor.revision)
     since = anchor.revision if anchor.revision and workspace.past.commit(anchor.revision) else ""
     search = _search(workspace, anchor, _last_held(workspace, folder, since))

@@ -10,7 +10,7 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from attic.actions.browsing.entry import Address
+from attic.catalog.entry import Address
 from attic.store.layout import Store
 from attic.store.note import Note
 from attic.text.ages import spelled

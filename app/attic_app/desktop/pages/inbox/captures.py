@@ -10,8 +10,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from attic.actions.browsing.entry import Address, Entry
 from attic.actions.browsing.finding import Found
+from attic.catalog.entry import Address, Entry
 from attic.store.layout import Store
 from attic.store.note import Note
 from attic.store.reading import read_note

@@ -9,10 +9,10 @@ from functools import partial
 from pathlib import Path
 
 from attic.actions.archive import archive
-from attic.actions.browsing.entry import Entry
 from attic.actions.capture.inbox import Written, bring_back, file_note, merge_note, move_note
 from attic.actions.capture.places import INBOX, Places, open_place
 from attic.actions.capture.saving import list_personal
+from attic.catalog.entry import Entry
 from attic.store.layout import Store
 from attic.store.naming import clean_tags
 from attic.text.matching import best_named

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from attic.actions.browsing.entry import Entry, by_date
 from attic.actions.capture.places import INBOX, personal_folder
+from attic.catalog.entry import Entry, by_date
 from attic.errors import AtticError
 from attic.store.layout import Store
 from attic_app.desktop.model.project import OpenProject

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from attic.actions.browsing.entry import shown
+from attic.catalog.entry import shown
 from attic.store.layout import Store
 from attic.store.note import Note
 from attic.text.ages import spelled

@@ -11,8 +11,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QWidget
 
 from attic.actions.browsing.decisions import has_note
-from attic.actions.browsing.entry import Address, Entry
 from attic.actions.browsing.finding import Spans
+from attic.catalog.entry import Address, Entry
 from attic.errors import AtticError, NotFound
 from attic.store.layout import Store
 from attic.store.note import Note

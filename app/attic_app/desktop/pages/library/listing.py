@@ -8,9 +8,9 @@ from PySide6.QtCore import QObject, Signal
 
 from attic.actions.browsing import views
 from attic.actions.browsing.decisions import timeline
-from attic.actions.browsing.entry import Address
 from attic.actions.browsing.finding import Found, Match, find, find_by_title
 from attic.actions.browsing.views import ALL, View
+from attic.catalog.entry import Address
 from attic.text.plain import counted
 from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.pages.library.list_pane import ListPane

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from attic.actions.browsing.entry import Entry
+from attic.catalog.entry import Entry
 from attic.store.layout import Store
 from attic.store.naming import clean_tags
 from attic.text.matching import best_named

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu
 
-from attic.actions.browsing.entry import Address, Entry
 from attic.actions.browsing.views import ALL, SORTS
+from attic.catalog.entry import Address, Entry
 from attic.store.layout import Store
 from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.model.workspace import name_of

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QLayout
 
 from attic.actions.browsing import views
 from attic.actions.browsing.decisions import timeline
-from attic.actions.browsing.entry import Entry
 from attic.actions.browsing.views import ALL, View
+from attic.catalog.entry import Entry
 from attic.text.ages import age
 from attic.text.plain import counted
 from attic_app.desktop.model.navigation import Place

@@ -8,10 +8,10 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from attic.actions.browsing.entry import Address, Entry
 from attic.actions.browsing.finding import Found, Match, Spans
 from attic.actions.browsing.marks import Badge
 from attic.actions.browsing.views import badge_of
+from attic.catalog.entry import Address, Entry
 from attic.text.ages import age, spelled
 from attic_app.desktop.model.workspace import Workspace, name_of
 from attic_app.desktop.widgets.basics import plain_tip

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from attic.actions.browsing.entry import Address
+from attic.catalog.entry import Address
 from attic.store.layout import Store
 from attic_app.desktop.note.evidence import deciding
 from attic_app.desktop.pages.review.backlog import Backlog

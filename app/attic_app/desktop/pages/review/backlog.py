@@ -7,7 +7,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from attic.actions.browsing.entry import Address
+from attic.catalog.entry import Address
 from attic.errors import AtticError
 from attic.store.layout import Store
 from attic.store.reading import note_keys

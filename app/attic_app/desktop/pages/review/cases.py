@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date
 from typing import TYPE_CHECKING, NamedTuple
 
-from attic.actions.browsing.entry import Address
+from attic.catalog.entry import Address
 from attic.errors import AtticError
 from attic.freshness.verdict import URGENCY
 from attic.store.layout import Store
@@ -15,7 +15,7 @@ from attic.text.plain import counted, one_line, printable
 from attic_app.desktop.note.evidence.exhibit import byline
 
 if TYPE_CHECKING:
-    from attic.actions.review import Item
+    from attic.freshness.review import Item
     from attic.freshness.verdict import Verdict
     from attic.store.note import Note
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
-from attic.actions.browsing.entry import Address
+from attic.catalog.entry import Address
 from attic_app.desktop.pages.review.cases import GROUP, HEADING, NOTE, Line
 
 

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from attic.actions.browsing.entry import Address
+from attic.catalog.entry import Address
 from attic.text.plain import counted
 from attic_app.desktop.pages.library.rows import Index
 from attic_app.desktop.pages.review.cases import GROUP, HEADING, NOTE, Line

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
-from attic.actions.browsing.entry import Address
+from attic.catalog.entry import Address
 from attic.store.layout import Store
 from attic.store.reading import find_key
 from attic.text.plain import counted, printable

@@ -13,11 +13,11 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QShortcut, QTextCursor
 from PySide6.QtWidgets import QApplication
 
-from attic.actions.browsing.entry import shown
 from attic.actions.capture.kept import keep_text, kept_text
 from attic.actions.capture.places import Places
 from attic.actions.capture.routing import mark_id, route
 from attic.actions.capture.saving import Captured, capture, citation_id
+from attic.catalog.entry import shown
 from attic.errors import AtticError, CredentialRefused
 from attic.text.plain import printable
 from attic_app.desktop.note.reader.notice import Notice

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QLayout, QSystemTrayIcon
 
-from attic.actions.browsing.entry import shown
+from attic.catalog.entry import shown
 from attic.errors import AtticError
 from attic_app.desktop.pages.browser.companion_process import CompanionProcess
 from attic_app.desktop.runtime.timing import Soon

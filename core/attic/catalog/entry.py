@@ -6,6 +6,7 @@ import sys
 from operator import attrgetter
 from typing import NamedTuple
 
+from attic.freshness.verdict import Verdict
 from attic.store.layout import Store
 from attic.store.links import link_slug, links_in
 from attic.store.note import Note
@@ -38,6 +39,21 @@ class Entry(NamedTuple):
     links: tuple[str, ...] = ()
     why: str = ""
     version: str = ""
+    status: str = ""
+    """Of its verdict, as `cause` and `seen` are. Empty while it is unchecked."""
+    cause: str = ""
+    seen: str = ""
+    moved_to: tuple[str, ...] = ()
+    """Files in which cited code was last seen, other than those the note names."""
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """Enough for a badge: without its reason and evidence."""
+        if not self.status:
+            return None
+        return Verdict(
+            self.status, self.cause, "", self.files, note_version=self.version, seen=self.seen
+        )
 
     @property
     def address(self) -> Address:

@@ -1,0 +1,116 @@
+"""Opens the catalog. Corrupt, outdated, locked or unwritable means rebuilt or in memory."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing, suppress
+from typing import TypeVar
+
+from attic.catalog import schema
+from attic.catalog.tables import Damaged, Tables
+from attic.catalog.view import View
+from attic.store.layout import Store
+from attic.user.private import make_private_folder
+
+_T = TypeVar("_T")
+_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+
+
+class Catalog:
+    """For one thread at a time. Keep it to ask again: with no file, it then remembers."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._file = store.cache_dir / schema.FILE
+        self._memory: sqlite3.Connection | None = None
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether the last answer came from the file, which other processes see."""
+        return self._memory is None
+
+    def ask(self, question: Callable[[View], _T], *, patience: float = 1.0) -> _T:
+        """Syncs, and answers in one transaction. `question` may be called again after a failure.
+
+        `patience` is the seconds to wait for another process, which may be doing the same work.
+        """
+        self.store.check()
+        for _ in range(2):
+            try:
+                with closing(self._open(patience)) as connection:
+                    answer = self._answer(connection, question)
+            except (sqlite3.DatabaseError, OSError) as error:
+                if getattr(error, "sqlite_errorcode", 0) & 0xFF not in _DAMAGED:
+                    break
+                self._discard()
+            except Damaged:
+                self._discard()
+            else:
+                self.close()
+                return answer
+        try:
+            return self._answer(self._in_memory(copy=True), question)
+        except (sqlite3.DatabaseError, Damaged):
+            self.close()
+            return self._answer(self._in_memory(copy=False), question)
+
+    def close(self) -> None:
+        if self._memory:
+            self._memory.close()
+        self._memory = None
+
+    __del__ = close
+
+    def _answer(self, connection: sqlite3.Connection, question: Callable[[View], _T]) -> _T:
+        connection.execute("BEGIN IMMEDIATE")
+        with connection:
+            _lay_out(connection)
+            # Afresh, since the folder may have become a repository.
+            store = Store(self.store.project, self.store.settings)
+            return question(View(store, Tables(connection)))
+
+    def _open(self, patience: float) -> sqlite3.Connection:
+        make_private_folder(self._file.parent)
+        connection = sqlite3.connect(self._file, timeout=patience, isolation_level=None)
+        try:
+            # Readers, such as hooks, then never wait for a writer.
+            connection.execute("PRAGMA journal_mode = WAL")
+            connection.execute("PRAGMA synchronous = NORMAL")
+        except sqlite3.Error:
+            connection.close()
+            raise
+        return connection
+
+    def _in_memory(self, *, copy: bool) -> sqlite3.Connection:
+        if not self._memory:
+            self._memory = sqlite3.connect(
+                ":memory:", isolation_level=None, check_same_thread=False
+            )
+            address = f"{self._file.absolute().as_uri()}?mode=ro"
+            with suppress(sqlite3.Error), closing(sqlite3.connect(address, 0, uri=True)) as file:
+                # A backup would wait for ever for a file that cannot be read yet.
+                if (
+                    copy
+                    and file.execute("BEGIN")
+                    and file.execute("SELECT 1 FROM state").fetchone()
+                ):
+                    file.backup(self._memory)
+        return self._memory
+
+    def _discard(self) -> None:
+        for ending in ("", "-wal", "-shm"):
+            with suppress(OSError):
+                os.unlink(f"{self._file}{ending}")
+
+
+def _lay_out(connection: sqlite3.Connection) -> None:
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    if version and version != schema.VERSION:
+        raise Damaged
+    if not version:
+        for statement in schema.TABLES.split(";\n"):
+            connection.execute(statement)
+        connection.execute("INSERT INTO state VALUES ('identity', ?)", (os.urandom(8).hex(),))
+        connection.execute(f"PRAGMA user_version = {schema.VERSION}")

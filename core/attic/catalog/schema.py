@@ -1,0 +1,37 @@
+"""The catalog's file and tables. Light enough for a hook to import."""
+
+FILE = "catalog.sqlite"
+VERSION = 1
+"""Raise it whenever a table or a rule of judging changes. An older file is then built anew."""
+TABLES = """
+CREATE TABLE state (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
+
+-- The columns of an Entry, then what only the catalog needs. `status` is empty while unchecked.
+CREATE TABLE notes (
+    key TEXT PRIMARY KEY, slug, name, title, hook, kind, type, date, modified, tags, pinned,
+    archived, files, links, why, version, status, cause, seen, moved_to,
+    stamp, listed_hook, revision, has_trust_keys, urgency, needs_attention, serial
+);
+CREATE INDEX notes_by_name ON notes (name);
+CREATE INDEX stamps ON notes (key, stamp);
+CREATE INDEX standing ON notes (status, cause, archived, needs_attention, has_trust_keys);
+CREATE TABLE links (name TEXT, key TEXT, PRIMARY KEY (key, name)) WITHOUT ROWID;
+CREATE INDEX backlinks ON links (name);
+
+-- Each citation under its own path, and under the path to which its code was last seen to move.
+CREATE TABLE citations (
+    path TEXT, key TEXT, citation TEXT, moved, PRIMARY KEY (key, citation, path)
+) WITHOUT ROWID;
+CREATE INDEX citers ON citations (path);
+
+-- A verdict holds while its note's version, the stamps of its paths and what it `needs` stay.
+CREATE TABLE verdicts (key TEXT PRIMARY KEY, needs, reason, evidence);
+CREATE INDEX verdicts_by_needs ON verdicts (needs);
+CREATE TABLE paths (path TEXT PRIMARY KEY, stamp) WITHOUT ROWID;
+CREATE TABLE grounds (key TEXT, path TEXT, PRIMARY KEY (key, path)) WITHOUT ROWID;
+CREATE INDEX resting_on ON grounds (path);
+CREATE TABLE sought (key TEXT, word INTEGER, PRIMARY KEY (key, word)) WITHOUT ROWID;
+
+-- Evidence that took a diff or a parse, by the content it is about. It outlasts a checkout.
+CREATE TABLE evidence (question TEXT PRIMARY KEY, answer);
+"""

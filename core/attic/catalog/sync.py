@@ -1,0 +1,191 @@
+"""Brings the catalog in step with the notes, and drops each verdict that no longer holds."""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from attic import __version__
+from attic.catalog.entry import summarise
+from attic.catalog.tables import AMONG, Damaged, Tables, storable
+from attic.errors import NotFound, StorageError
+from attic.freshness.citation import folders_of
+from attic.freshness.code import grounds
+from attic.git.head import head_state
+from attic.stamps import UNSETTLED, file_stamp, proof_of
+from attic.store.derived import catch_up
+from attic.store.index_files import listed_hooks
+from attic.store.layout import INDEX, ITEMS, Store
+from attic.store.note import Note, slug_of
+from attic.store.reading import Listing, Unreadable, read_note, scan
+
+if TYPE_CHECKING:
+    from attic.freshness.code.workspace import Workspace
+
+_MOST_HELD = 30_000_000
+"""Characters of the notes just read that are kept in hand for judging."""
+_MOST_SIFTED = 3000
+_NEEDING = "SELECT key FROM verdicts WHERE needs > 0 AND needs & ?"
+
+
+def sync_notes(store: Store, tables: Tables) -> Listing:
+    """The notes that had to be read, as far as there is room, and those that cannot be."""
+    catch_up(store)
+    began = time.time_ns()
+    index = proof_of(file_stamp(store.root / INDEX), began)
+    stamps = scan(store)
+    known = dict(tables.run("SELECT key, stamp FROM notes"))
+    changed = {key for key, stamp in stamps.items() if known.get(key) != hash(stamp)}
+    hooks = None
+    if index != tables.state.get("index") or index == UNSETTLED:
+        hooks = listed_hooks(store)
+        rows = tables.run(f"SELECT key, slug, listed_hook FROM notes WHERE key GLOB '{ITEMS}/*'")
+        changed |= {key for key, slug, hook in rows if storable(hooks.get(slug, "")) != hook}
+    gone, held, unreadable, room = known.keys() - stamps.keys(), [], [], _MOST_HELD
+    for key in sorted(changed - gone):
+        try:
+            note = read_note(store, key, _listed_hook(tables, key) if hooks is None else hooks)
+        except (NotFound, StorageError) as error:
+            gone |= {key} & known.keys()
+            unreadable += [Unreadable(key, str(error))] if isinstance(error, StorageError) else []
+            continue
+        _update(store, tables, note, proof_of(stamps[key], began), stamps[key][1], key in known)
+        held += [note] if (room := room - len(note.body)) > 0 else []
+    if gone:
+        tables.remove_notes(gone)
+        tables.set_state(last_removal=tables.serial)
+    tables.set_state(index=index)
+    return Listing(tuple(held), tuple(unreadable))
+
+
+def _listed_hook(tables: Tables, key: str) -> dict[str, str] | None:
+    """What the index, which has not changed, says of a note; None if it has to be looked up."""
+    found = tables.column("SELECT listed_hook FROM notes WHERE key = ?", storable(key))
+    return {slug_of(key): found[0]} if found else None
+
+
+def _update(
+    store: Store, tables: Tables, note: Note, proof: int, modified: int, is_known: bool
+) -> None:
+    entry = summarise(store, note, modified)
+    if is_known:
+        was = tables.run("SELECT version, hook, modified FROM notes WHERE key = ?", (note.key,))
+        version, *shown = was.fetchone()
+        if version == note.version:  # so its verdict stands
+            tables.run(
+                "UPDATE notes SET stamp = ?, listed_hook = ?, hook = ?, modified = ?,"
+                " serial = coalesce(?, serial) WHERE key = ?",
+                (
+                    *(proof, storable(note.listed_hook), entry.hook, modified),
+                    None if shown == [entry.hook, modified] else tables.serial,
+                    note.key,
+                ),
+            )
+            return
+        tables.remove_notes([note.key])
+    tables.put_note(entry, note, proof)
+
+
+def sync_verdicts(store: Store, tables: Tables) -> None:
+    repository = store.repository
+    setting = f"{__version__} {repository and repository.git_dir!r}"
+    if setting != tables.state.get("setting"):
+        tables.drop_verdicts("SELECT key FROM verdicts")
+        tables.run("DELETE FROM evidence")
+        tables.set_state(setting=setting, head_state="", head="", short_head="", dirty=None)
+    root = f"{store.code_root}/"
+    stamps = tables.run("SELECT path, stamp FROM paths").fetchall()
+    if changed := [path for path, was in stamps if was != proof_of(file_stamp(root + path))]:
+        tables.drop_verdicts(f"SELECT key FROM grounds WHERE path {AMONG}", json.dumps(changed))
+    tables.drop_verdicts(_NEEDING, grounds.UNTRACEABLE)
+    if repository:
+        _sync_with_git(store, tables)
+
+
+def _sync_with_git(store: Store, tables: Tables) -> None:
+    assert store.repository
+    own, common = store.repository.git_dir, store.repository.common_dir
+    for name, need, files in (
+        (
+            "objects",
+            grounds.OBJECTS,
+            (own / "FETCH_HEAD", common / "shallow", common / "objects/pack"),
+        ),
+        ("excludes", grounds.TREE, (common / "info/exclude", own / "info/sparse-checkout")),
+    ):
+        if (state := repr([*map(file_stamp, files)])) != tables.state.get(name):
+            tables.drop_verdicts(_NEEDING, need)
+            tables.set_state(**{name: state})
+    if not tables.column(f"{_NEEDING} LIMIT 1", grounds.TREE):
+        tables.set_state(dirty=None)
+    state = ascii(head_state(store.project)[0])
+    if state == tables.state["head_state"] and tables.state.get("dirty") is None:
+        return  # without starting git
+    from attic.freshness.code.workspace import Workspace
+
+    with Workspace(store) as workspace:
+        touched = _follow_head(workspace, tables) if state != tables.state["head_state"] else set()
+        if (noted := tables.state.get("dirty")) is not None:
+            before, now = _read_dirty(noted), note_dirty(workspace, tables, time.time_ns())
+            differing = {p for p in before.keys() | now.keys() if before.get(p) != now.get(p)}
+            differing |= {path for path, (_, proof) in before.items() if proof == UNSETTLED}
+            failed = touched is None or workspace.past.failure
+            _drop_touched(workspace, tables, None if failed else differing.union(touched or ()))
+        tables.set_state(head_state="" if workspace.past.failure else state)
+
+
+def _follow_head(workspace: Workspace, tables: Tables) -> set[str] | None:
+    """The paths that its move touched, if any verdict may care; None if there is no telling."""
+    past, old = workspace.past, tables.state["head"]
+    new = (past.commit("HEAD") or "") if past.head else ""
+    tables.set_state(head=new, short_head=past.head)
+    if old == new:
+        return set()
+    if not old or not new:
+        tables.drop_verdicts("SELECT key FROM verdicts")
+        return set()
+    tables.drop_verdicts(_NEEDING, grounds.HEAD)
+    back_at = "cause = 'uncited' AND revision = substr(?, 1, length(revision))"
+    tables.drop_verdicts(f"SELECT key FROM notes WHERE status != '' AND {back_at}", new)
+    return past.touched_between(old, new) if tables.state.get("dirty") is not None else set()
+
+
+def note_dirty(workspace: Workspace, tables: Tables, since: int) -> dict[str, list[object]]:
+    """Records how the working tree differs from HEAD, as it has since that time."""
+    paths, tree = workspace.past.uncommitted, workspace.tree
+    marks = tree.listing if paths and not workspace.past.failure else {}
+    dirty: dict[str, list[object]] = {
+        path: [marks.get(path), proof_of(file_stamp(os.path.join(tree.root, path)), since)]
+        for path in paths
+    }
+    tables.set_state(dirty=json.dumps(dirty))
+    return dirty
+
+
+def _read_dirty(text: str) -> dict[str, list[object]]:
+    try:
+        return dict(json.loads(text))
+    except (ValueError, TypeError) as error:
+        raise Damaged from error
+
+
+def _drop_touched(workspace: Workspace, tables: Tables, paths: Collection[str] | None) -> None:
+    if paths is None or any(path.endswith(".gitignore") for path in paths):
+        tables.drop_verdicts(_NEEDING, grounds.TREE)
+        return
+    if not paths:
+        return
+    around = json.dumps([*{each for path in paths for each in (".", *folders_of(path), path)}])
+    tables.drop_verdicts(
+        f"SELECT key FROM grounds JOIN verdicts USING (key) WHERE needs & ? AND path {AMONG}",
+        *(grounds.TREE, around),
+    )
+    sought = set(tables.column("SELECT DISTINCT word FROM sought"))
+    found = sought if len(paths) > _MOST_SIFTED else {grounds.ANY_WORD}
+    for path in paths if sought - found else ():
+        if source := workspace.tree.peek(path):
+            found |= sought & grounds.words_in(source.text)
+    tables.drop_verdicts(f"SELECT key FROM sought WHERE word {AMONG}", json.dumps([*found]))

@@ -1,0 +1,155 @@
+"""Notes and verdicts as rows of the catalog, and back."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from attic.catalog.entry import Entry
+from attic.freshness.anchor import Anchor, read_anchor, stored_anchors, write_anchor
+from attic.freshness.citation import Citation
+from attic.freshness.verdict import Evidence, Verdict
+from attic.stamps import UNSETTLED
+
+if TYPE_CHECKING:
+    from attic.freshness.code.grounds import Grounds
+    from attic.store.note import Note
+
+ENTRY_COLUMNS = ", ".join(Entry._fields[1:])
+AMONG = "IN (SELECT value FROM json_each(?))"
+"""Takes a JSON list, of which there is no limit as there is to parameters."""
+_LISTS = [Entry._fields.index(name) for name in ("tags", "files", "links", "moved_to")]
+_FLAGS = [Entry._fields.index(name) for name in ("pinned", "archived")]
+
+
+class Damaged(Exception):
+    """Never leaves this package: the catalog is built again."""
+
+
+class Tables:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.run = connection.execute
+        self._run_many = connection.executemany
+        self.state: dict[str, Any] = dict(self.run("SELECT name, value FROM state"))
+
+    def column(self, query: str, *parameters: object) -> list[Any]:
+        return [row[0] for row in self.run(query, parameters)]
+
+    def set_state(self, **values: object) -> None:
+        if news := {name: value for name, value in values.items() if self.state.get(name) != value}:
+            self._run_many("REPLACE INTO state VALUES (?, ?)", news.items())
+            self.state |= news
+
+    @cached_property
+    def serial(self) -> int:
+        """Marks the rows that this transaction changes."""
+        self.set_state(serial=self.state.get("serial", 0) + 1)
+        return int(self.state["serial"])
+
+    def entries(self, project: str, where: str, *parameters: object) -> Iterator[Entry]:
+        for row in self.run(
+            f"SELECT ?, {ENTRY_COLUMNS} FROM notes {where}", (project, *parameters)
+        ):
+            values = [project, *row[1:]]
+            for place in _LISTS:
+                values[place] = tuple(row[place].split("\n")) if row[place] else ()
+            for place in _FLAGS:
+                values[place] = bool(row[place])
+            yield Entry._make(values)
+
+    def put_note(self, entry: Entry, note: Note, stamp: int) -> None:
+        """With no verdict. What was there under its key has been removed."""
+        row: list[object] = [
+            storable("\n".join(each)) if isinstance(each, tuple) else each for each in entry[1:]
+        ]
+        row += (stamp, storable(note.listed_hook), note.revision, note.has_trust_keys, 0, 0)
+        self.run(f"INSERT INTO notes VALUES ({'?, ' * len(row)}?)", (*row, self.serial))
+        self._run_many("REPLACE INTO links VALUES (?, ?)", ((n, note.key) for n in entry.links))
+        self._cite(note.key, ((a.citation.path, a.citation, False) for a in stored_anchors(note)))
+
+    def _cite(self, key: str, rows: Iterable[tuple[str, Citation, bool]]) -> None:
+        self._run_many(
+            "REPLACE INTO citations VALUES (?, ?, ?, ?)",
+            ((storable(path), key, storable(str(cited)), moved) for path, cited, moved in rows),
+        )
+
+    def remove_notes(self, keys: Iterable[str]) -> None:
+        listed = json.dumps(list(keys))
+        if listed != "[]":
+            for table in ("notes", "links", "citations", "verdicts", "grounds", "sought"):
+                self.run(f"DELETE FROM {table} WHERE key {AMONG}", (listed,))
+
+    def put_verdict(self, key: str, verdict: Verdict, grounds: Grounds) -> None:
+        moves = [e for e in verdict.evidence if e.place and e.place.path != e.citation.path]
+        moved_to = storable("\n".join(dict.fromkeys(each.paths[0] for each in moves)))
+        summary = (verdict.status, verdict.cause, verdict.seen, moved_to)
+        self.run(
+            "UPDATE notes SET status = ?, cause = ?, seen = ?, moved_to = ?, urgency = ?,"
+            " needs_attention = ?, serial = ? WHERE key = ?",
+            (*summary, verdict.urgency, verdict.needs_attention, self.serial, key),
+        )
+        evidence = [[write_anchor(each.anchor), *each[1:]] for each in verdict.evidence]
+        details = json.dumps([verdict.files, evidence])
+        row = (key, grounds.needs, storable(verdict.reason), details)
+        self.run("INSERT INTO verdicts VALUES (?, ?, ?, ?)", row)
+        self._run_many("INSERT INTO grounds VALUES (?, ?)", ((key, p) for p in grounds.paths))
+        if grounds.words:
+            self._run_many("INSERT INTO sought VALUES (?, ?)", ((key, w) for w in grounds.words))
+        self.run("DELETE FROM citations WHERE key = ? AND moved", (key,))
+        if moves:
+            self._cite(key, ((each.paths[0], each.citation, True) for each in moves))
+
+    def put_stamps(self, stamps: Mapping[str, int]) -> None:
+        """A path that changed since other verdicts read it gets a stamp that matches nothing."""
+        self._run_many(
+            "INSERT INTO paths VALUES (?, ?) ON CONFLICT DO UPDATE"
+            f" SET stamp = {UNSETTLED} WHERE stamp != excluded.stamp",
+            stamps.items(),
+        )
+
+    def drop_verdicts(self, selection: str, *parameters: object) -> None:
+        """Of the notes whose keys that query selects. Where their code went is still of use."""
+        if not (keys := self.column(selection, *parameters)):
+            return
+        listed = json.dumps(keys)
+        self.run(
+            "UPDATE notes SET status = '', cause = '', seen = '', urgency = 0, needs_attention = 0,"
+            f" serial = ? WHERE key {AMONG}",
+            (self.serial, listed),
+        )
+        for table in ("verdicts", "grounds", "sought"):
+            self.run(f"DELETE FROM {table} WHERE key {AMONG}", (listed,))
+        self.run(
+            "DELETE FROM paths WHERE NOT EXISTS (SELECT 1 FROM grounds WHERE path = paths.path)"
+        )
+
+    def verdicts(self, keys: Iterable[str]) -> Iterator[tuple[str, Verdict]]:
+        rows = self.run(
+            "SELECT key, status, cause, reason, revision, evidence, version, seen, archived"
+            f" FROM notes JOIN verdicts USING (key) WHERE key {AMONG}",
+            (json.dumps(list(keys)),),
+        )
+        for key, status, cause, reason, revision, details, version, seen, archived in rows:
+            head = None if archived else self.state.get("short_head") or None
+            try:
+                files, parts = json.loads(details)
+                evidence = tuple(evidence_from(read_anchor(each[0]), each[1:]) for each in parts)
+            except (ValueError, TypeError) as error:
+                raise Damaged from error
+            yield (
+                key,
+                Verdict(status, cause, reason, (*files,), revision, head, evidence, version, seen),
+            )
+
+
+def evidence_from(anchor: Anchor, parts: list[Any]) -> Evidence:
+    state, place, seen, detail = parts
+    return Evidence(anchor, state, place and Citation(*place), seen, detail)
+
+
+def storable(text: str) -> str:
+    """SQLite takes no lone surrogate, which is how Python holds a name that is not UTF-8."""
+    return text if text.isascii() else text.encode(errors="replace").decode()

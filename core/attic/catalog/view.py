@@ -1,0 +1,133 @@
+"""The catalog for the length of one question: in step with the files, with no old verdict in it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from attic.catalog.entry import Entry
+from attic.catalog.sync import sync_notes, sync_verdicts
+from attic.catalog.tables import AMONG, Tables, storable
+from attic.freshness.citation import folders_of
+from attic.freshness.review import Item, Review
+from attic.freshness.verdict import ARCHIVED, CURRENT, UNCITED, UNKNOWN, Verdict
+from attic.store.layout import Store
+from attic.store.links import link_slug
+from attic.store.reading import read_notes
+
+Cursor = tuple[str, int]
+"""How far a reader of `changes` has come, and in which catalog."""
+START: Cursor = ("", 0)
+
+
+class Changes(NamedTuple):
+    entries: tuple[Entry, ...]
+    """Those that are new or differ, be it only in their verdict."""
+    keys: frozenset[str] | None
+    """All that there are now; None if none has been removed."""
+    cursor: Cursor
+
+
+class View:
+    def __init__(self, store: Store, tables: Tables) -> None:
+        self.store = store
+        self.tables = tables
+        read = sync_notes(store, tables)
+        sync_verdicts(store, tables)
+        self.unreadable = read.unreadable
+        self._held = {note.key: note for note in read.notes}
+
+    def unchecked(self) -> int:
+        return int(self.tables.column("SELECT count(*) FROM notes WHERE status = ''")[0])
+
+    def judge(self, keys: Iterable[str] | None = None, *, most: int = -1) -> int:
+        """Those of the keys, or of all, that have no verdict. Returns how many that were."""
+        among = () if keys is None else (json.dumps(list(keys)),)
+        # In order of what they cite, each file is parsed once.
+        wanted = self.tables.run(
+            f"SELECT key, version FROM notes WHERE status = '' {f'AND key {AMONG}' * len(among)}"
+            " ORDER BY files LIMIT ?",
+            (*among, most),
+        ).fetchall()
+        if wanted:
+            from attic.catalog.judging import fill_in
+
+            fill_in(self.store, self.tables, wanted, self._held)
+        return len(wanted)
+
+    def entries(self, keys: Iterable[str] | None = None) -> list[Entry]:
+        """The newest first, each with its verdict if it has one."""
+        if keys is None:
+            return self._entries("")
+        return self._entries(f"WHERE key {AMONG}", json.dumps(list(keys)))
+
+    def _entries(self, where: str, *parameters: object) -> list[Entry]:
+        query = f"{where} ORDER BY date DESC, modified DESC"
+        return list(self.tables.entries(str(self.store.project), query, *parameters))
+
+    def changes(self, since: Cursor = START) -> Changes:
+        state = self.tables.state
+        serial = since[1] if since[0] == state["identity"] else -1
+        entries = (
+            () if serial == state.get("serial", 0) else self._entries("WHERE serial > ?", serial)
+        )
+        keys = None
+        if state.get("last_removal", 0) > serial:
+            keys = frozenset(self.tables.column("SELECT key FROM notes"))
+        return Changes(tuple(entries), keys, (state["identity"], state.get("serial", 0)))
+
+    def verdicts(self, keys: Iterable[str]) -> dict[str, Verdict]:
+        """Judges those that need it."""
+        self.judge(keys := list(keys))
+        return dict(self.tables.verdicts(keys))
+
+    def items(self, keys: Iterable[str]) -> list[Item]:
+        """The whole notes with their verdicts, in that order."""
+        verdicts = self.verdicts(keys := list(keys))
+        notes = read_notes(self.store, keys).notes
+        versions = {key: verdict.note_version for key, verdict in verdicts.items()}
+        if late := [note for note in notes if versions.get(note.key) != note.version]:
+            from attic.freshness.judging.judge import judge
+
+            verdicts |= zip((note.key for note in late), judge(self.store, late), strict=True)
+        return [Item(note, verdicts[note.key]) for note in notes]
+
+    def review(self, *, include_all: bool = False, limit: int | None = None) -> Review:
+        """A note from before Attic 1.6 has nothing to judge, and is listed only on request."""
+        self.judge()
+        listed = f"status NOT IN ('{CURRENT}', '{ARCHIVED}')"
+        listed += "" if include_all else f" AND (status != '{UNKNOWN}' OR has_trust_keys)"
+        counts = self.tables.run(
+            f"SELECT total(NOT archived), total(status = '{CURRENT}' AND cause != '{UNCITED}'),"
+            f" total(cause = '{UNCITED}'), total({listed}), total({listed} AND needs_attention)"
+            " FROM notes"
+        )
+        total, current, uncited, waiting, urgent = map(int, counts.fetchone())
+        keys = self.tables.column(
+            f"SELECT key FROM notes WHERE {listed} ORDER BY urgency, NOT pinned, key LIMIT ?",
+            -1 if limit is None else limit,
+        )
+        return Review(
+            total, current, uncited, waiting, urgent, (*self.items(keys),), self.unreadable
+        )
+
+    def citing(self, path: str) -> list[str]:
+        """The notes that cite it, a folder above it or a file in it, moved code included."""
+        self.judge()
+        path = storable(path)
+        return self.tables.column(
+            f"SELECT DISTINCT key FROM citations WHERE path {AMONG} OR path BETWEEN ? AND ?"
+            " ORDER BY key",
+            json.dumps([".", *folders_of(path), path]),
+            *(("", "\U0010ffff") if path == "." else (f"{path}/", f"{path}/\U0010ffff")),
+        )
+
+    def backlinks(self, slug: str) -> list[Entry]:
+        linking = "WHERE key IN (SELECT key FROM links WHERE name = ?) AND slug != ?"
+        return self._entries(linking, link_slug(slug), slug)
+
+    def watched(self) -> set[str]:
+        """The paths at which a change may alter a verdict."""
+        cited = "SELECT path FROM citations JOIN notes USING (key) WHERE NOT archived"
+        return set(self.tables.column(f"SELECT path FROM paths UNION {cited}"))
