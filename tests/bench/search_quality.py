@@ -14,8 +14,8 @@ from math import log2
 from pathlib import Path
 
 from attic import Settings
+from attic.search.analysis import is_filler
 from attic.search.searcher import Searcher
-from attic.search.words import is_filler
 from attic.store.layout import Store
 from tests.bench.corpus import Passage, real_notes, write_store
 from tests.bench.measure import report, scratch

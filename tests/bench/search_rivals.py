@@ -2,10 +2,9 @@
 
 import re
 import sqlite3
+import warnings
 
-from attic.search.quiet import importing_whoosh
-
-with importing_whoosh():
+with warnings.catch_warnings(action="ignore"):
     from whoosh import analysis, fields, index, qparser
 
 

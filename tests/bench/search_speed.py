@@ -13,9 +13,9 @@ import time
 from itertools import count
 
 from attic import Attic, Settings
+from attic.search.analysis import is_filler
 from attic.search.query import Query
 from attic.search.searcher import Searcher, update_index
-from attic.search.words import is_filler
 from attic.store.layout import Store
 from tests.bench.corpus import distinct_notes, real_notes, write_store
 from tests.bench.measure import beside_bare_python, percentile, report, scratch, seconds

@@ -4,11 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from attic.search.analysis import cut, terms_of
+from attic.search.analysis import cut, fold, terms_of
 from attic.search.building import _Chunks
 from attic.search.highlighting import Highlighter
-from attic.search.matching import Mark
-from attic.search.words import fold
+from attic.search.matching import Highlight
 
 ALPHABET = "aAbsStT019_-./:+#'’`()*=éÉ\u0301ßйЙ缓が한ｶﾞ\xad🙂"
 
@@ -67,5 +66,5 @@ def test_every_part_is_indexed_and_can_be_highlighted(text):
         assert {one.written for one in cut(chunk)} - {""} <= set(indexed)
         for part in parts:
             assert fold(chunk[part.start : part.end]).replace("'", "") == part.word
-            ranges = Highlighter([Mark((part.term,))]).ranges(chunk)
+            ranges = Highlighter([Highlight((part.term,))]).ranges(chunk)
             assert any(start <= part.start and part.end <= end for start, end in ranges)

@@ -1,16 +1,16 @@
 """Our reader and scorer against Whoosh's own, on the same notes."""
 
 import random
+import warnings
 
 import pytest
 
-from attic.search import collection
+from attic.search import corpus
 from attic.search.analysis import terms_of
 from attic.search.postings import BODY, FIELDS, HEAD, PackedFile, whoosh_segment
-from attic.search.quiet import importing_whoosh
 from attic.store.note import slug_of
 
-with importing_whoosh():
+with warnings.catch_warnings(action="ignore"):
     from whoosh import analysis, fields, formats, query, scoring
     from whoosh.filedb.filestore import RamStorage
 
@@ -42,7 +42,7 @@ def oracle(texts):
     for slug, text in texts.items():
         writer.add_document(slug=slug, **{name: " ".join(terms_of(text[name])) for name in FIELDS})
     writer.commit()
-    weighting = scoring.BM25F(K1=collection.K1, **{f"{f}_B": collection.B[f] for f in FIELDS})
+    weighting = scoring.BM25F(K1=corpus.K1, **{f"{f}_B": corpus.B[f] for f in FIELDS})
     with index.searcher(weighting=weighting) as searcher:
         yield searcher
 
@@ -66,7 +66,7 @@ def test_scores_are_whooshs_bm25_for_each_field(notes, texts, oracle):
         (term,) = terms_of(word)
         by_field = [
             {
-                slug: collection.WEIGHTS[field] * score / oracle.idf(field, term)
+                slug: corpus.WEIGHTS[field] * score / oracle.idf(field, term)
                 for slug, score in exhaustive(oracle, query.Term(field, term)).items()
             }
             for field in FIELDS
@@ -75,8 +75,8 @@ def test_scores_are_whooshs_bm25_for_each_field(notes, texts, oracle):
         expected = {}
         for slug in holders:
             lesser, greater = sorted(scores.get(slug, 0) for scores in by_field)
-            both = greater + collection.SECOND_FIELD * lesser
-            expected[slug] = both * collection.idf(len(holders), len(texts))
+            both = greater + corpus.SECOND_FIELD * lesser
+            expected[slug] = both * corpus.idf(len(holders), len(texts))
         assert ours(searcher, f"{word} ") == pytest.approx(expected)
 
 

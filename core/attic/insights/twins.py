@@ -13,9 +13,8 @@ from functools import cache
 from itertools import chain
 from math import fsum, log, sqrt
 
-from attic.search.analysis import terms_of
+from attic.search.analysis import VAGUE, is_filler, terms_of
 from attic.search.similarity import DUPLICATE
-from attic.search.words import VAGUE, is_filler
 from attic.store.note import Note
 
 _LONGEST_READ = 20_000

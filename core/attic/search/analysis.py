@@ -8,10 +8,88 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from functools import lru_cache
+import warnings
+from collections.abc import Callable
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from attic.search.words import LONGEST_WORD, fold, stem
+with warnings.catch_warnings(action="ignore"):  # Python warns as it compiles Whoosh
+    from whoosh.lang.porter2 import stem as _english_stem
+
+LONGEST_WORD = 100
+_LONGEST_STEMMED = 30
+# The soft hyphen, Latin, Greek and Cyrillic accents, and Hebrew and Arabic vowel points.
+_ACCENTS = dict.fromkeys([0xAD, *range(0x300, 0x370), *range(0x591, 0x5C8), *range(0x64B, 0x660)])
+_UNDECOMPOSED = str.maketrans(
+    {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"}
+)
+
+_FILLER = """
+a about above after again against all almost along already also although always am among an and
+another any anybody anyone anything anywhere are around as at be became because become been before
+being below between both but by can cannot could did do does doing done down during each either
+else enough etc even ever every everything few for from further had has have having he her here
+hers him his how however i if in into is it its itself just many may maybe me might more most much
+must my myself neither no nor not nothing now of off often on once one only onto or other others
+our ours ourselves out over per perhaps please quite rather really same several shall she should
+since so some somebody someone something sometimes somewhere still such than that the their theirs
+them themselves then there therefore these they this those though through thus to too toward
+towards under until up upon us very via was we were what whatever when whenever where whether which
+while who whom whose why will with within without would yes yet you your yours
+а бы был была были было в во вы где да для до его ее если же за зачем и из или их к как какая какие
+какой когда кто ли мы на не нет но о об он она они от по почему при с так такое то у что это этот я
+"""
+FILLER = frozenset(_FILLER.split())
+"""Function words. They are indexed, for phrases and for code, but a question is not about them."""
+_VAGUE = "use get got make made work need want like know tell go take put thing way happen"
+VAGUE = frozenset(_VAGUE.split())
+"""Stems that help to rank the answers to a question, but make no note an answer."""
+COMMON = FILLER | VAGUE
+"""Two of these in a row are also indexed as one term, since either alone is in too many notes."""
+UNSPACED_FILLER = (
+    "为什么|為什麼|什么|什麼|怎么样|怎么|怎麼|如何|哪里|哪裡|是否|我们|我們|这个|那个|可以"
+    "|[的了是吗嗎呢吧]"
+    "|なぜ|どうして|どこ|[でま]すか?|とは|について|[はがをのにでとかも]"
+    "|무엇|어떻게|어디|[입합습]니[까다]|[은는을를]$"
+)
+"""A pattern for filler, in scripts that do not put spaces around them."""
+
+
+def is_filler(word: str) -> bool:
+    return word in FILLER or word.endswith("n't")
+
+
+def fold(text: str) -> str:
+    """Without case, accents or differences of width."""
+    if text.isascii():
+        return text.lower()
+    # й is a letter of its own, which Russian endings depend on.
+    pieces = unicodedata.normalize("NFC", text).casefold().split("й")
+    bare = (unicodedata.normalize("NFKD", piece).casefold().translate(_ACCENTS) for piece in pieces)
+    return unicodedata.normalize("NFC", "й".join(bare)).translate(_UNDECOMPOSED).replace(" ", "")
+
+
+@lru_cache(maxsize=1 << 15)
+def stem(word: str) -> str:
+    """Of a folded word. Filler is kept whole, so that `use` is not `us` nor `owner` `our`."""
+    if not 2 < len(word) <= _LONGEST_STEMMED or not word.isalpha() or word in FILLER:
+        return word
+    if word.isascii():
+        stemmed = str(_english_stem(word))
+    elif re.fullmatch("[а-я]+", word):
+        stemmed = word[: len(_russian_stemmer()(word))]  # it may respell what it keeps
+    else:
+        return word
+    return word if len(stemmed) < 2 or stemmed in FILLER else stemmed
+
+
+@cache
+def _russian_stemmer() -> Callable[[str], str]:
+    with warnings.catch_warnings(action="ignore"):  # Python warns as it compiles Whoosh
+        from whoosh.lang.snowball.russian import RussianStemmer
+    stemmer: Callable[[str], str] = RussianStemmer().stem
+    return stemmer
+
 
 AS_WRITTEN = "="
 """Starts the term of a compound kept whole, which no word can be mistaken for."""
@@ -37,7 +115,7 @@ _HASH = re.compile(r"(?=\D*\d)(?:[0-9a-f]{7,}|[0-9A-F]{7,})|0x[0-9a-fA-F]+")
 _OPERATOR = re.compile(r"(?![-*`#.]+$)[!#$%&*+\-./:<=>?@^|~]{2,4}")
 
 
-class Part(NamedTuple):
+class Token(NamedTuple):
     start: int
     end: int
     word: str
@@ -49,13 +127,13 @@ class Name(NamedTuple):
 
     word: str
     term: str
-    parts: tuple[Part, ...]
+    parts: tuple[Token, ...]
 
 
 class Compound(NamedTuple):
     start: int
     end: int
-    parts: tuple[Part, ...]
+    parts: tuple[Token, ...]
     names: tuple[Name, ...] = ()
     written: str = ""
     """The term for the whole, where punctuation makes it more than one word."""
@@ -127,13 +205,13 @@ def _shape(chunk: str) -> str:
 def _unspaced(chunk: str, match: re.Match[str]) -> Compound:
     characters = re.compile(f"{_CHARACTER}{_CHARACTER_TAIL}*").finditer(match.string, *match.span())
     words = ((*one.span(), fold(chunk[one.start() : one.end()])) for one in characters)
-    parts = tuple(Part(start, end, word, word) for start, end, word in words if word)
+    parts = tuple(Token(start, end, word, word) for start, end, word in words if word)
     return Compound(*match.span(), parts, unspaced=True)
 
 
 def _word(chunk: str, start: int, end: int) -> Compound:
     word = fold(chunk[start:end])[:LONGEST_WORD]
-    return Compound(start, end, (Part(start, end, word, stem(word)),) if word else ())
+    return Compound(start, end, (Token(start, end, word, stem(word)),) if word else ())
 
 
 def _code(chunk: str, match: re.Match[str]) -> Compound:
@@ -141,11 +219,11 @@ def _code(chunk: str, match: re.Match[str]) -> Compound:
     if match["code"].isalpha() and match["code"][1:].islower():
         return _word(chunk, start, end)
     folded = fold(chunk[start:end])
-    parts: list[Part] = []
+    parts: list[Token] = []
     names = []
     for name in _NAME.finditer(match.string, start, end):
         own = [
-            Part(left, right, word, stem(word))
+            Token(left, right, word, stem(word))
             for left, right in _spans(name)
             if (word := fold(chunk[left:right]).replace("'", "")[:LONGEST_WORD])
         ]

@@ -11,12 +11,22 @@ from functools import lru_cache, partial
 from itertools import chain, compress
 
 from attic.freshness.anchor import stored_anchors
-from attic.search.analysis import cut
+from attic.search.analysis import COMMON, cut
 from attic.search.lexicon import Lexicon, lexicon_line, prefix_term, write_lexicon
 from attic.search.postings import BODY, FIELDS, HEAD, pack, prefix_fields
-from attic.search.segment import CATALOG, LEXICON, ORIGINS, SEQUENCES, Card, card_of, seal
-from attic.search.sequences import END_OF_HEAD, END_OF_NOTE, END_OF_TEXT, RESERVED
-from attic.search.words import COMMON
+from attic.search.segment import (
+    CATALOG,
+    END_OF_HEAD,
+    END_OF_NOTE,
+    END_OF_TEXT,
+    LEXICON,
+    ORIGINS,
+    RESERVED,
+    SEQUENCES,
+    Card,
+    card_of,
+    seal,
+)
 from attic.store.naming import legacy_slug, make_hook
 from attic.store.note import Note
 

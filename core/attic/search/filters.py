@@ -8,10 +8,10 @@ from fnmatch import fnmatchcase
 from functools import cache
 from itertools import chain
 
-from attic.search.collection import Collection as Notes
+from attic.search.analysis import fold
+from attic.search.corpus import Corpus
 from attic.search.query import Filter
 from attic.search.segment import Card
-from attic.search.words import fold
 from attic.store.naming import clean_tag
 
 Facets = Mapping[str, Mapping[str, int]]
@@ -19,12 +19,12 @@ _Test = Callable[[Card], bool]
 
 
 def passing(
-    collection: Notes, ids: set[str], group: Sequence[Filter], stale: Collection[str]
+    corpus: Corpus, ids: set[str], group: Sequence[Filter], stale: Collection[str]
 ) -> set[str]:
     """Those of the notes that pass any filter of the group."""
     kept: set[str] = set()
     for one in group:
-        having = collection.having((one.field, *one.values), _test(one))
+        having = corpus.having((one.field, *one.values), _test(one))
         if one.asks_about("stale"):
             having = having.union(stale)
         kept |= ids - having if one.negated else ids & having

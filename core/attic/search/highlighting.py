@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from attic.search.analysis import AS_WRITTEN, Compound, Part, compounds
-from attic.search.matching import Mark
-from attic.search.words import fold
+from attic.search.analysis import AS_WRITTEN, Compound, Token, compounds, fold
+from attic.search.matching import Highlight
 from attic.text.plain import one_line
 
 Ranges = tuple[tuple[int, int], ...]
@@ -30,11 +29,11 @@ _BOLD = re.compile(r"\*\*(\w[^*\n]{0,200}+)\*\*")
 
 
 class Highlighter:
-    def __init__(self, *words: Iterable[Mark]) -> None:
+    def __init__(self, *words: Iterable[Highlight]) -> None:
         """For each word of the query, the marks that stand for it."""
         self._marks = {mark: word for word, marks in enumerate(words) for mark in marks}
         self._words = len(set(self._marks.values()))
-        self._by_first: dict[str, list[Mark]] = {}
+        self._by_first: dict[str, list[Highlight]] = {}
         for mark in self._marks:
             if mark.terms:
                 self._by_first.setdefault(mark.terms[0], []).append(mark)
@@ -141,20 +140,23 @@ class Highlighter:
             at += len(chunk)
             yield from sorted(matches)
 
-    def _wholes(self, compound: Compound) -> Iterator[tuple[int, int, Mark]]:
+    def _wholes(self, compound: Compound) -> Iterator[tuple[int, int, Highlight]]:
         """The matches of prefixes, of whole names, and of the compound as written."""
-        if compound.written.startswith(AS_WRITTEN) and Mark((compound.written,)) in self._marks:
-            yield compound.start, compound.end, Mark((compound.written,))
+        if (
+            compound.written.startswith(AS_WRITTEN)
+            and Highlight((compound.written,)) in self._marks
+        ):
+            yield compound.start, compound.end, Highlight((compound.written,))
         for prefix in self._starts:
             for part in compound.parts:
                 if part.word.startswith(prefix):
-                    yield part.start, part.end, Mark((), prefix)
+                    yield part.start, part.end, Highlight((), prefix)
         for word, term, parts in compound.names:
-            if Mark((term,)) in self._marks:
-                yield parts[0].start, parts[-1].end, Mark((term,))
+            if Highlight((term,)) in self._marks:
+                yield parts[0].start, parts[-1].end, Highlight((term,))
             for prefix in self._starts:
                 if word.startswith(prefix) and not parts[0].word.startswith(prefix):
-                    yield parts[0].start, parts[-1].end, Mark((), prefix)
+                    yield parts[0].start, parts[-1].end, Highlight((), prefix)
 
 
 def _squeezed(text: str) -> str:
@@ -181,8 +183,8 @@ def _place_of(chunk: str, text: str, start: int) -> int:
 
 
 def _parts_from(
-    parts: list[Part], place: int, text: str, offset: int, after: int
-) -> Iterator[tuple[int, Part]]:
+    parts: list[Token], place: int, text: str, offset: int, after: int
+) -> Iterator[tuple[int, Token]]:
     for index in range(place, len(parts)):
         yield offset, parts[index]
     for chunk in _CHUNK.finditer(text, after):
@@ -191,7 +193,7 @@ def _parts_from(
                 yield chunk.start(), part
 
 
-def _end_of(mark: Mark, parts: Iterator[tuple[int, Part]]) -> int | None:
+def _end_of(mark: Highlight, parts: Iterator[tuple[int, Token]]) -> int | None:
     wanted = len(mark.terms) + bool(mark.prefix)
     for place, (offset, part) in enumerate(parts):
         if place < len(mark.terms):

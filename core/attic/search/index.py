@@ -19,7 +19,7 @@ from attic.user.private import make_private_folder
 _SECONDS_A_NOTE = 0.002
 
 
-class Index:
+class TextIndex:
     """`snapshot` may be read from any thread; the methods are for one thread at a time."""
 
     def __init__(self, store: Store, folder: Path) -> None:

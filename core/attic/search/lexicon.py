@@ -13,7 +13,7 @@ READY_PREFIX = 2
 """Prefixes up to this long have too many words to gather at a keystroke, so each is a term too."""
 
 
-class Entry(NamedTuple):
+class Spelling(NamedTuple):
     word: str
     term: str
     parts: str = ""
@@ -35,8 +35,8 @@ class Lexicon:
     def __init__(self, data: bytes) -> None:
         self._data = data
 
-    def starting(self, prefix: str) -> list[Entry]:
-        return [Entry(*line.split("\t")) for line in self._lines(prefix).split("\n") if line]
+    def starting(self, prefix: str) -> list[Spelling]:
+        return [Spelling(*line.split("\t")) for line in self._lines(prefix).split("\n") if line]
 
     def completing(self, prefix: str) -> set[str]:
         """The terms of the words that start so. A name whose first part does is left to that."""
@@ -47,11 +47,11 @@ class Lexicon:
         starts = set(re.findall(f"\n([^\t]{{1,{READY_PREFIX}}})", self._data.decode()))
         return {start[:end] for start in starts for end in range(1, READY_PREFIX + 1)}
 
-    def with_stem_like(self, term: str) -> list[Entry]:
+    def with_stem_like(self, term: str) -> list[Spelling]:
         """The words whose term starts as this one does, and is about as long."""
         length = f"{{{len(term) - 1},{len(term) + 1}}}"
         lines = re.findall(f"\n([^\t]+)\t([^\t]{length})\t", self._lines(term[0]))
-        return [Entry(*line) for line in lines]
+        return [Spelling(*line) for line in lines]
 
     def resembling(self, word: str, slack: int) -> set[str]:
         """Words of about this length that start as it does, or differ only in how they start."""

@@ -7,16 +7,15 @@ from collections.abc import Sequence
 from itertools import chain, compress, islice, pairwise, product
 from typing import NamedTuple
 
-from attic.search.analysis import Compound, Name, Part
-from attic.search.collection import (
+from attic.search.analysis import COMMON, Compound, Name, Token, is_filler, stem
+from attic.search.corpus import (
     UNFINISHED,
-    Collection,
+    Corpus,
     Postings,
     Scores,
     add_scores,
     best_scores,
 )
-from attic.search.words import COMMON, is_filler, stem
 
 Terms = tuple[str, ...]
 
@@ -24,89 +23,91 @@ _MOST_SPELLINGS = 16
 _LONGEST_HALF = 12
 
 
-class Mark(NamedTuple):
+class Highlight(NamedTuple):
     """What to highlight: these terms in a row, and then any word that starts with `prefix`."""
 
     terms: Terms
     prefix: str = ""
 
 
-class Found(NamedTuple):
+class Matches(NamedTuple):
     scores: Scores
-    marks: tuple[Mark, ...] = ()
+    marks: tuple[Highlight, ...] = ()
     apart: bool = False
     """Whether each mark is a word of its own, and not another spelling of the same."""
 
     @property
-    def words(self) -> list[tuple[Mark, ...]]:
+    def words(self) -> list[tuple[Highlight, ...]]:
         return [(mark,) for mark in self.marks] if self.apart else [self.marks]
 
 
-def either(one: Found, other: Found) -> Found:
-    return Found(best_scores(one.scores, other.scores), one.marks + other.marks)
+def either(one: Matches, other: Matches) -> Matches:
+    return Matches(best_scores(one.scores, other.scores), one.marks + other.marks)
 
 
-def find(collection: Collection, compound: Compound) -> Found:
+def find(corpus: Corpus, compound: Compound) -> Matches:
     """By its parts in order, however they are joined. It scores more where it is as written."""
     parts = compound.parts
-    found = _word(collection, parts[0]) if len(parts) == 1 else find_phrase(collection, [compound])
+    found = _word(corpus, parts[0]) if len(parts) == 1 else find_phrase(corpus, [compound])
     wholes = [compound.written, *(name.term for name in compound.names if name.parts == parts)]
     for whole in filter(None, wholes):
-        more = _term(collection, whole)
-        found = Found(add_scores(found.scores, more.scores), found.marks + more.marks)
+        more = _term(corpus, whole)
+        found = Matches(add_scores(found.scores, more.scores), found.marks + more.marks)
     return found
 
 
-def find_scattered(collection: Collection, compound: Compound) -> Found:
+def find_scattered(corpus: Corpus, compound: Compound) -> Matches:
     """The notes that hold all its parts, in any order."""
     terms = _terms(compound.parts)
-    rarest, *others = _rarest_first(collection, terms)
+    rarest, *others = _rarest_first(corpus, terms)
     scores = _with_all(rarest.as_scores(), others)
-    return Found(scores, tuple(Mark((term,)) for term in terms if not is_filler(term)), apart=True)
+    return Matches(
+        scores, tuple(Highlight((term,)) for term in terms if not is_filler(term)), apart=True
+    )
 
 
-def find_unfinished(collection: Collection, compounds: Sequence[Compound]) -> Found:
+def find_unfinished(corpus: Corpus, compounds: Sequence[Compound]) -> Matches:
     """As a phrase whose last part is only the start of a word."""
     *parts, last = (part for compound in compounds for part in compound.parts)
     terms = tuple(part.term for part in parts)
-    marks = (Mark(terms, last.word),)
+    marks = (Highlight(terms, last.word),)
     if not parts:
-        return Found(collection.completions(last.word).as_scores(), marks)
-    endings = {term for _, term, _ in collection.entries(last.word)}
-    found = _in_a_row(collection, terms, endings)
-    return Found(add_scores({}, found, UNFINISHED), marks)
+        return Matches(corpus.completions(last.word).as_scores(), marks)
+    endings = {term for _, term, _ in corpus.spellings(last.word)}
+    found = _in_a_row(corpus, terms, endings)
+    return Matches(add_scores({}, found, UNFINISHED), marks)
 
 
-def find_phrase(collection: Collection, compounds: Sequence[Compound]) -> Found:
+def find_phrase(corpus: Corpus, compounds: Sequence[Compound]) -> Matches:
     if not any(compound.parts for compound in compounds):
-        return _term(collection, compounds[0].written) if compounds else Found({})
-    found = Found({})
-    for terms in _spellings(collection, compounds):
-        found = either(found, Found(_in_a_row(collection, terms), (Mark(terms),)))
+        return _term(corpus, compounds[0].written) if compounds else Matches({})
+    found = Matches({})
+    for terms in _spellings(corpus, compounds):
+        found = either(found, Matches(_in_a_row(corpus, terms), (Highlight(terms),)))
     return found
 
 
-def _term(collection: Collection, term: str) -> Found:
-    return Found(collection.term(term).as_scores(), (Mark((term,)),))
+def _term(corpus: Corpus, term: str) -> Matches:
+    return Matches(corpus.term(term).as_scores(), (Highlight((term,)),))
 
 
-def _word(collection: Collection, part: Part) -> Found:
+def _word(corpus: Corpus, part: Token) -> Matches:
     """Whole or in pieces, so that `sqlite` finds all that `SQLite` does."""
-    if not (cuts := _cuts(collection, part)):
-        return _term(collection, part.term)
+    if not (cuts := _cuts(corpus, part)):
+        return _term(corpus, part.term)
 
     def score() -> Postings:
-        scores = collection.term(part.term).as_scores()
+        scores = corpus.term(part.term).as_scores()
         for terms in cuts:
-            apart = add_scores({}, _in_a_row(collection, terms), 1 / len(terms))
+            apart = add_scores({}, _in_a_row(corpus, terms), 1 / len(terms))
             scores = best_scores(scores, apart)
         return Postings(tuple(scores), array("d", scores.values()))
 
-    marks = tuple(map(Mark, [(part.term,), *cuts]))
-    return Found(collection.cached((part.word, "cut"), score).as_scores(), marks)
+    marks = tuple(map(Highlight, [(part.term,), *cuts]))
+    return Matches(corpus.cached((part.word, "cut"), score).as_scores(), marks)
 
 
-def _spellings(collection: Collection, compounds: Sequence[Compound]) -> list[Terms]:
+def _spellings(corpus: Corpus, compounds: Sequence[Compound]) -> list[Terms]:
     """The ways a note may have cut these words: `GitHub` is two parts, and `github` one."""
     choices: list[list[Terms]] = []
     for compound in compounds:
@@ -116,46 +117,46 @@ def _spellings(collection: Collection, compounds: Sequence[Compound]) -> list[Te
             if name := names.get(part):
                 own = (part, *islice(parts, len(name.parts) - 1))
                 rest = _terms(own[1:])
-                finer = (cut + rest for cut in _cuts(collection, part))
-                choices.append([_terms(own), (name.term,), *_cuts(collection, name), *finer])
+                finer = (cut + rest for cut in _cuts(corpus, part))
+                choices.append([_terms(own), (name.term,), *_cuts(corpus, name), *finer])
             else:
-                cuts = () if compound.unspaced else _cuts(collection, part)
+                cuts = () if compound.unspaced else _cuts(corpus, part)
                 choices.append([(part.term,), *cuts])
     spellings = product(*(dict.fromkeys(choice) for choice in choices))
     return [tuple(chain(*spelling)) for spelling in islice(spellings, _MOST_SPELLINGS)]
 
 
-def _terms(parts: Sequence[Part]) -> Terms:
+def _terms(parts: Sequence[Token]) -> Terms:
     return tuple(part.term for part in parts)
 
 
-def _cuts(collection: Collection, whole: Part | Name) -> list[Terms]:
+def _cuts(corpus: Corpus, whole: Token | Name) -> list[Terms]:
     """How the notes take a word apart. One that none has may be two of theirs, like `Node.js`."""
     word = whole.word
-    if entries := collection.spelled(word):
+    if entries := corpus.spelled(word):
         return sorted(tuple(parts.split()) for _, _, parts in entries if parts)
-    if not word.isalpha() or collection.term(whole.term).ids:
+    if not word.isalpha() or corpus.term(whole.term).ids:
         return []
     halves = ((word[:at], word[at:]) for at in range(1, min(len(word) - 1, _LONGEST_HALF)))
     return [
         (stem(left), stem(right))
         for left, right in halves
-        if left != "a" and collection.spelled(left) and collection.spelled(right)
+        if left != "a" and corpus.spelled(left) and corpus.spelled(right)
     ]
 
 
-def _in_a_row(collection: Collection, terms: Terms, then: set[str] | None = None) -> Scores:
+def _in_a_row(corpus: Corpus, terms: Terms, then: set[str] | None = None) -> Scores:
     pairs = [" ".join(pair) for pair in pairwise(terms) if COMMON.issuperset(pair)]
     telling = [term for term in terms if term not in COMMON] + pairs
-    rarest, *others = _rarest_first(collection, telling or terms)
+    rarest, *others = _rarest_first(corpus, telling or terms)
     if then is None and (len(terms) == 1 or (len(terms) == 2 and pairs)):
         return rarest.as_scores()
-    held = collection.holding(terms, rarest.ids, then) if rarest.ids else []
+    held = corpus.holding(terms, rarest.ids, then) if rarest.ids else []
     return _with_all(dict(compress(zip(*rarest, strict=True), held)), others)
 
 
-def _rarest_first(collection: Collection, terms: Sequence[str]) -> list[Postings]:
-    return sorted(map(collection.term, dict.fromkeys(terms)), key=lambda found: len(found.ids))
+def _rarest_first(corpus: Corpus, terms: Sequence[str]) -> list[Postings]:
+    return sorted(map(corpus.term, dict.fromkeys(terms)), key=lambda found: len(found.ids))
 
 
 def _with_all(scores: Scores, others: Sequence[Postings]) -> Scores:

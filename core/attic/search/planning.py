@@ -8,10 +8,20 @@ from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
 
-from attic.search.analysis import AS_WRITTEN, Compound, compounds, cut, terms_of
-from attic.search.collection import Collection
+from attic.search.analysis import (
+    AS_WRITTEN,
+    UNSPACED_FILLER,
+    VAGUE,
+    Compound,
+    compounds,
+    cut,
+    fold,
+    is_filler,
+    terms_of,
+)
+from attic.search.corpus import Corpus
 from attic.search.matching import (
-    Found,
+    Matches,
     Terms,
     either,
     find,
@@ -21,7 +31,6 @@ from attic.search.matching import (
 )
 from attic.search.query import Query, Words
 from attic.search.spelling import correct, is_swap
-from attic.search.words import UNSPACED_FILLER, VAGUE, fold, is_filler
 
 _MOST_KEYWORDS = 3
 _MOST_CLAUSES = 64
@@ -35,13 +44,13 @@ Replacement = tuple[int, int, str]
 
 
 class Clause(NamedTuple):
-    found: Found
+    found: Matches
     required: bool = False
     vague: bool = False
     """It adds to the score of a note that something else found."""
 
 
-class Plan(NamedTuple):
+class QueryPlan(NamedTuple):
     clauses: tuple[Clause, ...]
     neighbours: tuple[Terms, ...] = ()
     """Each pair of telling words with the filler between them."""
@@ -67,35 +76,35 @@ class _Piece(NamedTuple):
 
 
 class _Guess(NamedTuple):
-    found: Found
+    found: Matches
     replacements: tuple[Replacement, ...] = ()
     is_safe: bool = False
     """Likely to be right even where no other word bears it out."""
 
 
-def plan(collection: Collection, query: Query) -> Plan:
-    return _Planner(collection, query).plan()
+def plan(corpus: Corpus, query: Query) -> QueryPlan:
+    return _Planner(corpus, query).plan()
 
 
-def find_exactly(collection: Collection, words: Words) -> Found:
+def find_exactly(corpus: Corpus, words: Words) -> Matches:
     """With no guessing, as for an alternative or an exclusion."""
     cut_up = [piece.compound for piece in _pieces(words)]
     if len(cut_up) == 1 and not words.quoted:
-        return find(collection, cut_up[0])
-    found = find_phrase(collection, cut_up)
+        return find(corpus, cut_up[0])
+    found = find_phrase(corpus, cut_up)
     if len(cut_up) == 1 and cut_up[0].written:  # `"--force"` asks for the dashes too
-        written = collection.term(cut_up[0].written).as_scores()
-        return Found(written or found.scores, found.marks)
+        written = corpus.term(cut_up[0].written).as_scores()
+        return Matches(written or found.scores, found.marks)
     return found
 
 
-def with_flags(collection: Collection, query: Query) -> Query:
+def with_flags(corpus: Corpus, query: Query) -> Query:
     """`rm -rf` is text where a note says just that: it would leave out the very note it means."""
     wanted, unwanted = list(query.wanted), []
     for words in query.unwanted:
         flag = Words(f"-{words.text}", words.start - 1)
         before = query.text[: flag.start].split()[-1:]
-        if not words.quoted and before and _is_command(collection, before[0], flag.text):
+        if not words.quoted and before and _is_command(corpus, before[0], flag.text):
             wanted.append((flag,))
         else:
             unwanted.append(words)
@@ -103,9 +112,9 @@ def with_flags(collection: Collection, query: Query) -> Query:
     return query._replace(wanted=tuple(wanted), unwanted=tuple(unwanted))
 
 
-def _is_command(collection: Collection, word: str, flag: str) -> bool:
-    written = collection.term(AS_WRITTEN + fold(flag)).as_scores().keys()
-    return bool(written and written & find_phrase(collection, cut(word) + cut(flag)).scores.keys())
+def _is_command(corpus: Corpus, word: str, flag: str) -> bool:
+    written = corpus.term(AS_WRITTEN + fold(flag)).as_scores().keys()
+    return bool(written and written & find_phrase(corpus, cut(word) + cut(flag)).scores.keys())
 
 
 def _pieces(words: Words, *, split_hyphens: bool = False) -> Iterator[_Piece]:
@@ -120,8 +129,8 @@ def _pieces(words: Words, *, split_hyphens: bool = False) -> Iterator[_Piece]:
 
 
 class _Planner:
-    def __init__(self, collection: Collection, query: Query) -> None:
-        self._collection, self._query = collection, query
+    def __init__(self, corpus: Corpus, query: Query) -> None:
+        self._corpus, self._query = corpus, query
         self._groups = query.wanted[:_MOST_CLAUSES]
         loose = [group[0] for group in self._groups if len(group) == 1 and not group[0].quoted]
         # In prose, `high-speed` is two words. Alone, it is more likely to be a name.
@@ -130,7 +139,7 @@ class _Planner:
         self._exact: list[Clause] = []
         self._guesses: list[_Guess | None] = []
 
-    def plan(self) -> Plan:
+    def plan(self) -> QueryPlan:
         telling = [piece for piece in self._pieces if not piece.is_filler][:_MOST_CLAUSES]
         # In a sentence or a pasted error message, quotation marks are only punctuation.
         is_prose = self._is_question and len(telling) > _MOST_KEYWORDS
@@ -143,34 +152,36 @@ class _Planner:
         for piece in telling:
             self._add(piece, vague=piece in vague and len(vague) < len(telling))
         trusted = [guess if guess and self._trusts(guess) else None for guess in self._guesses]
-        guessed = (Clause(guess.found if guess else Found({})) for guess in trusted)
+        guessed = (Clause(guess.found if guess else Matches({})) for guess in trusted)
         replacements = sorted(one for guess in trusted if guess for one in guess.replacements)
         text = self._query.text
         for start, end, word in reversed(replacements):
             text = text[:start] + word + text[end:]
-        return Plan((*self._exact, *guessed), self._neighbours(), text if replacements else None)
+        return QueryPlan(
+            (*self._exact, *guessed), self._neighbours(), text if replacements else None
+        )
 
     def _add_group(self, group: Sequence[Words], *, is_prose: bool) -> None:
         if any(any(_pieces(words)) for words in group):
-            found = reduce(either, (find_exactly(self._collection, words) for words in group))
+            found = reduce(either, (find_exactly(self._corpus, words) for words in group))
             required = not is_prose and any(words.quoted for words in group)
             self._exact.append(Clause(found, required))
 
-    def _filler_alone(self) -> Plan:
+    def _filler_alone(self) -> QueryPlan:
         """`if not` can only be meant literally."""
         cut_up = [piece.compound for piece in self._pieces]
-        found = find_phrase(self._collection, cut_up)
+        found = find_phrase(self._corpus, cut_up)
         if cut_up and self._is_unfinished(self._pieces[-1]):
-            found = either(found, find_unfinished(self._collection, cut_up))
-        return Plan((Clause(found),), only_filler=True)
+            found = either(found, find_unfinished(self._corpus, cut_up))
+        return QueryPlan((Clause(found),), only_filler=True)
 
     def _add(self, piece: _Piece, *, vague: bool) -> None:
-        collection, compound = self._collection, piece.compound
-        found = find(collection, compound)
+        corpus, compound = self._corpus, piece.compound
+        found = find(corpus, compound)
         if compound.unspaced and not found.scores:
             self._add_unspaced(piece)
             return
-        unfinished = find_unfinished(collection, [compound]) if self._is_unfinished(piece) else None
+        unfinished = find_unfinished(corpus, [compound]) if self._is_unfinished(piece) else None
         if found.scores or (unfinished and piece.is_starred):
             self._exact.append(
                 Clause(either(found, unfinished) if unfinished else found, vague=vague)
@@ -182,10 +193,10 @@ class _Planner:
         elif not vague:
             self._guesses.append(self._corrected(piece) or self._shortened(piece))
 
-    def _scattered(self, piece: _Piece) -> Found:
+    def _scattered(self, piece: _Piece) -> Matches:
         if len(piece.compound.parts) < 2 or piece.chunk[piece.compound.start] == "-":
-            return Found({})  # a flag is nothing like its words
-        return find_scattered(self._collection, piece.compound)
+            return Matches({})  # a flag is nothing like its words
+        return find_scattered(self._corpus, piece.compound)
 
     def _add_unspaced(self, piece: _Piece) -> None:
         """A sentence with no spaces: its runs between filler, or else their pairs of characters."""
@@ -201,8 +212,8 @@ class _Planner:
                 found = [self._find_text(pair) for pair in pairs if not _is_hiragana(pair)]
             self._exact += map(Clause, found)
 
-    def _find_text(self, text: str) -> Found:
-        return find_phrase(self._collection, cut(text))
+    def _find_text(self, text: str) -> Matches:
+        return find_phrase(self._corpus, cut(text))
 
     def _is_unfinished(self, piece: _Piece) -> bool:
         compound, last = piece.compound, self._groups[-1][-1]
@@ -215,10 +226,10 @@ class _Planner:
     def _corrected(self, piece: _Piece) -> _Guess | None:
         if len(self._guesses) >= _MOST_CORRECTED:
             return None
-        collection, compound = self._collection, piece.compound
+        corpus, compound = self._corpus, piece.compound
         text, replacements, swaps = piece.chunk[: compound.end], [], True
         for part in reversed(compound.parts[:_MOST_CORRECTED]):
-            if not collection.term(part.term).ids and (word := correct(collection, part.word)):
+            if not corpus.term(part.term).ids and (word := correct(corpus, part.word)):
                 swaps = swaps and len(word) > 5 and is_swap(part.word, word)
                 typed = text[part.start : part.end]
                 word = (
@@ -228,7 +239,7 @@ class _Planner:
                 replacements.append((piece.start + part.start, piece.start + part.end, word))
         if not replacements:
             return None
-        found = find_exactly(collection, Words(text[compound.start :]))
+        found = find_exactly(corpus, Words(text[compound.start :]))
         return _Guess(found, tuple(replacements), swaps) if found.scores else None
 
     def _shortened(self, piece: _Piece) -> _Guess | None:
@@ -238,7 +249,7 @@ class _Planner:
         rests = [text, *(text[qualifier.end() :] for qualifier in _QUALIFIER.finditer(text))]
         for rest in rests[-_MOST_QUALIFIERS:]:
             if len(rest) < end - start and len(terms_of(rest)) > 1:
-                found = find_exactly(self._collection, Words(rest))
+                found = find_exactly(self._corpus, Words(rest))
                 if found.scores:
                     root = len(piece.chunk[:start].rstrip("./\\~"))
                     return _Guess(found, ((piece.start + root, piece.start + end, rest),), True)

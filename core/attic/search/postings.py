@@ -9,15 +9,14 @@ from __future__ import annotations
 import io
 import pickle
 import struct
+import warnings
 from array import array
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from operator import sub
 from typing import Any, BinaryIO
 
-from attic.search.quiet import importing_whoosh
-
-with importing_whoosh():
+with warnings.catch_warnings(action="ignore"):  # Python warns as it compiles Whoosh
     from whoosh.codec.whoosh3 import W3Codec, W3LeafMatcher, W3PostingsWriter, W3Segment, W3TermInfo
     from whoosh.fields import FieldType
     from whoosh.filedb.compound import CompoundStorage

@@ -14,14 +14,14 @@ from typing import TYPE_CHECKING, TypeVar
 
 from attic.errors import AtticError
 from attic.files import digest
-from attic.search.collection import Collection, foreign_id
-from attic.search.index import Index
+from attic.search.corpus import Corpus, foreign_id
+from attic.search.index import TextIndex
 from attic.search.query import Query
 from attic.search.ranking import Ranking, answer
 from attic.search.results import Hit
 from attic.search.segment import DamagedIndex
 from attic.search.snapshot import FORMAT, Snapshot
-from attic.search.sources import Source, sibling_worktrees
+from attic.search.sources import Location, sibling_worktrees
 from attic.search.updating import Progress, Stamps
 from attic.store.layout import Store
 from attic.store.note import slug_of
@@ -39,10 +39,10 @@ class Searcher:
     def __init__(self, stores: Sequence[Store], *, worktrees: bool = True) -> None:
         self._stores = list({store.project: store for store in stores}.values())
         self._worktrees = worktrees
-        self._indexes: dict[Path, tuple[Source, Index]] = {}
+        self._indexes: dict[Path, tuple[Location, TextIndex]] = {}
         self._problems: list[str] = []
-        self._published: list[tuple[Source, Snapshot]] = []
-        self._collection = Collection()
+        self._published: list[tuple[Location, Snapshot]] = []
+        self._corpus = Corpus()
         self._updating = threading.RLock()
 
     @property
@@ -77,7 +77,7 @@ class Searcher:
 
     def warm_up(self) -> None:
         """Load now, in the thread that refreshed, what the first query would otherwise wait for."""
-        self._mending(Collection.warm_up)
+        self._mending(Corpus.warm_up)
 
     def refresh_notes(self, keys: Iterable[str], store: Store | None = None) -> None:
         """Follow notes that were just written, moved or removed; by default, the first store's."""
@@ -94,12 +94,12 @@ class Searcher:
         """`verdicts` are by id. Without them, `is:stale` and the facets judge the notes anew."""
         asked = Query.of(query) if isinstance(query, str) else query
 
-        def work(collection: Collection) -> Ranking:
+        def work(corpus: Corpus) -> Ranking:
             def find_stale(ids: Ids[str]) -> set[str]:
-                known = _judge(collection, ids) if verdicts is None else verdicts
+                known = _judge(corpus, ids) if verdicts is None else verdicts
                 return {id for id in ids if (verdict := known.get(id)) and verdict.needs_attention}
 
-            return answer(collection, asked, find_stale)
+            return answer(corpus, asked, find_stale)
 
         return self._mending(work)
 
@@ -107,7 +107,7 @@ class Searcher:
         from attic.search.similarity import related
 
         try:
-            return _hits(self._mending(lambda collection: related(collection, id, limit)))
+            return _hits(self._mending(lambda corpus: related(corpus, id, limit)))
         except KeyError:
             return []
 
@@ -116,29 +116,29 @@ class Searcher:
 
         return _hits(self._mending(lambda notes: duplicates(notes, title, body, exclude_key)))
 
-    def _mending(self, work: Callable[[Collection], _T]) -> _T:
+    def _mending(self, work: Callable[[Corpus], _T]) -> _T:
         try:
-            return work(self._collection)
+            return work(self._corpus)
         except DamagedIndex:
             with self._updating:
                 for _, index in self._indexes.values():
                     index.discard()
                 self.refresh()
-            return work(self._collection)
+            return work(self._corpus)
 
     def _find_sources(self) -> None:
-        sources = {store.project: (Source(store), store) for store in self._stores}
+        sources = {store.project: (Location(store), store) for store in self._stores}
         for store in self._stores if self._worktrees else ():
             for sibling in sibling_worktrees(store):
                 sources.setdefault(sibling.store.project, (sibling, store))
         indexes = {}
         for project, (source, keeper) in sources.items():
             known = self._indexes.get(project)
-            index = known[1] if known else Index(source.store, _folder(keeper, project))
+            index = known[1] if known else TextIndex(source.store, _folder(keeper, project))
             indexes[project] = source, index
         self._indexes = indexes
 
-    def _scans(self) -> Iterator[tuple[Index, Stamps]]:
+    def _scans(self) -> Iterator[tuple[TextIndex, Stamps]]:
         self._problems = []
         lenders = {_family(source.store) for source, _ in self._indexes.values() if source.branch}
         names: dict[tuple[Path, Path], set[str]] = {}
@@ -171,7 +171,7 @@ class Searcher:
     def _publish(self) -> None:
         indexes = [(source, index.snapshot) for source, index in self._indexes.values()]
         if _contents(indexes) != _contents(self._published):  # else its caches are still good
-            self._published, self._collection = indexes, Collection(indexes)
+            self._published, self._corpus = indexes, Corpus(indexes)
 
 
 def update_index(
@@ -201,7 +201,7 @@ def _scan_others(store: Store, names: set[str]) -> Stamps:
     return stamps_of(store, (key for key in note_keys(store) if _name(key) not in names))
 
 
-def _contents(indexes: list[tuple[Source, Snapshot]]) -> list[object]:
+def _contents(indexes: list[tuple[Location, Snapshot]]) -> list[object]:
     return [(source.store.project, source.branch, snapshot.layers) for source, snapshot in indexes]
 
 
@@ -209,12 +209,12 @@ def _hits(ranking: Ranking) -> list[Hit]:
     return [ranking.hit(id) for id in ranking.ids]
 
 
-def _judge(collection: Collection, ids: Ids[str]) -> dict[str, Verdict]:
+def _judge(corpus: Corpus, ids: Ids[str]) -> dict[str, Verdict]:
     from attic.freshness.judging.judge import judge
 
     by_store: dict[Store, dict[str, str]] = {}
     for id in ids:
-        shard, number = collection.locate(id)
+        shard, number = corpus.locate(id)
         by_store.setdefault(shard.source.store, {})[shard.segment.keys[number]] = id
     verdicts: dict[str, Verdict] = {}
     for store, own in by_store.items():

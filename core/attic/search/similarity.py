@@ -7,11 +7,9 @@ from functools import cache
 from itertools import pairwise
 from math import log, sqrt
 
-from attic.search.analysis import terms_of
-from attic.search.collection import Collection, Scores, add_scores
-from attic.search.ranking import Ranking
-from attic.search.scoring import ARCHIVED
-from attic.search.words import VAGUE, is_filler
+from attic.search.analysis import VAGUE, is_filler, terms_of
+from attic.search.corpus import Corpus, Scores, add_scores
+from attic.search.ranking import ARCHIVED, Ranking
 
 RELATED = 0.14
 DUPLICATE = 0.55
@@ -28,23 +26,23 @@ _SEARCHED_TERMS = 15
 _HEAD_COUNT = 2
 
 
-def related(collection: Collection, id: str, limit: int) -> Ranking:
-    likeness = _Likeness(collection, *_read(collection, id))
+def related(corpus: Corpus, id: str, limit: int) -> Ranking:
+    likeness = _Likeness(corpus, *_read(corpus, id))
     scores = {
-        other: cosine * (ARCHIVED if other in collection.archived else 1)
+        other: cosine * (ARCHIVED if other in corpus.archived else 1)
         for other in likeness.candidates(limit + 5, without=id)
-        if (cosine := likeness.of_text(*_read(collection, other))) >= RELATED
+        if (cosine := likeness.of_text(*_read(corpus, other))) >= RELATED
     }
-    return _ranking(collection, scores, limit)
+    return _ranking(corpus, scores, limit)
 
 
-def duplicates(collection: Collection, title: str, body: str, without: str | None) -> Ranking:
+def duplicates(corpus: Corpus, title: str, body: str, without: str | None) -> Ranking:
     """A note's tags, citations and hook are left out, since the new text is given without any."""
     terms = terms_of(body[:_LONGEST_READ])
-    likeness, pairs = _Likeness(collection, terms_of(title), terms), _pairs(terms)
+    likeness, pairs = _Likeness(corpus, terms_of(title), terms), _pairs(terms)
     scores = {}
     for other in likeness.candidates(_COMPARED, without=without):
-        its_title, its_body = terms_of(collection.card(other).title), _read(collection, other)[1]
+        its_title, its_body = terms_of(corpus.card(other).title), _read(corpus, other)[1]
         text, heading = likeness.of_text(its_title, its_body), likeness.of_title(its_title)
         repeated = len(pairs & _pairs(its_body))
         if (
@@ -54,23 +52,23 @@ def duplicates(collection: Collection, title: str, body: str, without: str | Non
             or (heading >= _SAME_TITLE and (text >= RELATED or not body.strip()))
         ):
             scores[other] = text
-    return _ranking(collection, scores, 3)
+    return _ranking(corpus, scores, 3)
 
 
-def _ranking(collection: Collection, scores: Scores, limit: int) -> Ranking:
-    return Ranking(collection, sorted(scores, key=lambda id: (-scores[id], id))[:limit], scores)
+def _ranking(corpus: Corpus, scores: Scores, limit: int) -> Ranking:
+    return Ranking(corpus, sorted(scores, key=lambda id: (-scores[id], id))[:limit], scores)
 
 
-def _read(collection: Collection, id: str) -> tuple[list[str], list[str]]:
-    shard, number = collection.locate(id)
+def _read(corpus: Corpus, id: str) -> tuple[list[str], list[str]]:
+    shard, number = corpus.locate(id)
     return shard.segment.sequences.read(number, _MOST_PARTS)
 
 
 class _Likeness:
-    def __init__(self, collection: Collection, head: list[str], body: list[str]) -> None:
-        self._collection = collection
+    def __init__(self, corpus: Corpus, head: list[str], body: list[str]) -> None:
+        self._corpus = corpus
         # The 1 keeps a store of a few notes, where every word is rare or everywhere, comparable.
-        self._weight = cache(lambda term: 1 + collection.rarity(term))
+        self._weight = cache(lambda term: 1 + corpus.rarity(term))
         self._head, self._whole = self._vector(head, []), self._vector(head, body)
 
     def candidates(self, most: int, *, without: str | None) -> list[str]:
@@ -78,7 +76,7 @@ class _Likeness:
         scores: Scores = {}
         searched = 0
         for term in sorted(self._whole, key=self._whole.__getitem__, reverse=True):
-            found = self._collection.term(term).as_scores()
+            found = self._corpus.term(term).as_scores()
             found.pop(without or "", None)
             add_scores(scores, found, self._whole[term] / 2)
             searched += bool(found)

@@ -2,41 +2,41 @@
 
 from __future__ import annotations
 
-from attic.search.collection import Collection
-from attic.search.words import is_filler, stem
+from attic.search.analysis import is_filler, stem
+from attic.search.corpus import Corpus
 
 _SHORTEST = 4
 _LONG = 8
 _LONGEST = 40
 
 
-def correct(collection: Collection, word: str) -> str | None:
+def correct(corpus: Corpus, word: str) -> str | None:
     """The nearest word, and of those the most used. In a short word only a swap is forgiven."""
     if not (_SHORTEST <= len(word) <= _LONGEST and word.isalpha()):
         return None
     slack, letters = 2 if len(word) >= _LONG else 1, set(word)
-    lexicons = (shard.segment.lexicon for shard in collection.shards)
+    lexicons = (shard.segment.lexicon for shard in corpus.shards)
     near = [
         (edits, other)
         for other in set().union(*(lexicon.resembling(word, slack) for lexicon in lexicons))
         if len(letters.symmetric_difference(other)) <= 2 * slack and other.isalpha()
         if (edits := distance(word, other, slack)) <= slack
         if len(word) > _SHORTEST or is_swap(word, other)
-    ] or _near_by_stem(collection, word)
+    ] or _near_by_stem(corpus, word)
     ranked = [
         (edits, not is_swap(word, other), -holders, other)
         for edits, other in near
-        if (holders := len(collection.term(stem(other)).ids))
+        if (holders := len(corpus.term(stem(other)).ids))
     ]
     best = min(ranked)[-1] if ranked else None
     return None if best and is_filler(best) else best
 
 
-def _near_by_stem(collection: Collection, word: str) -> list[tuple[int, str]]:
+def _near_by_stem(corpus: Corpus, word: str) -> list[tuple[int, str]]:
     """The notes may have the word only in another form: `sesion`, where they say `sessions`."""
     if len(term := stem(word)) <= _SHORTEST:
         return []
-    lexicons = (shard.segment.lexicon for shard in collection.shards)
+    lexicons = (shard.segment.lexicon for shard in corpus.shards)
     letters = set(term)
     return [
         (distance(word, other, 2), other)

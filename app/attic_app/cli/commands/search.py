@@ -116,7 +116,7 @@ def _check_usage(words: Sequence[str], related: str | None, facets: bool) -> Non
 def _probably_meant(flag: str) -> str | None:
     from difflib import get_close_matches
 
-    from attic.search.parsing import FIELDS, STATES
+    from attic.search.query import FIELDS, STATES
 
     name = flag.removeprefix("--")
     if name in FIELDS or name in STATES:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from attic.freshness.verdict import Verdict
     from attic.search.ranking import Ranking
     from attic.search.searcher import Searcher
-    from attic.search.sources import Source
+    from attic.search.sources import Location
 
 Spans = tuple[tuple[int, int], ...]
 _MOST_BY_TITLE = 200
@@ -47,7 +47,7 @@ class Found:
     """None when only titles were searched."""
     ids: Mapping[Address, str] = field(default_factory=dict)
     """The ranking's id for each note whose id is not its key."""
-    borrowed: Mapping[str, Source] = field(default_factory=dict)
+    borrowed: Mapping[str, Location] = field(default_factory=dict)
     """The sibling worktrees that lent notes, by folder."""
 
     @property
@@ -135,7 +135,7 @@ class _Ranked(Sequence[Entry]):
     def __init__(self, ranking: Ranking, own: Mapping[str, Entry], catalogs: Catalogs) -> None:
         self._ranking, self._own, self._catalogs = ranking, own, catalogs
         self.ids: dict[Address, str] = {}
-        self.borrowed: dict[str, Source] = {}
+        self.borrowed: dict[str, Location] = {}
 
     def __len__(self) -> int:
         return len(self._ranking.ids)

@@ -1,4 +1,4 @@
-"""The notes of one or more indexes as one collection, scored with BM25."""
+"""The notes of one or more indexes as one corpus, scored with BM25."""
 
 from __future__ import annotations
 
@@ -12,12 +12,11 @@ from math import log
 from operator import contains
 from typing import NamedTuple
 
-from attic.search.lexicon import READY_PREFIX, Entry, prefix_term
+from attic.search.lexicon import READY_PREFIX, Spelling, prefix_term
 from attic.search.postings import BODY, FIELDS, HEAD, prefix_fields
-from attic.search.segment import Card, Segment
-from attic.search.sequences import END_OF_NOTE, is_followed
+from attic.search.segment import END_OF_NOTE, Card, Segment, is_followed
 from attic.search.snapshot import Snapshot
-from attic.search.sources import Source
+from attic.search.sources import Location
 from attic.store.layout import Store
 
 Scores = dict[str, float]
@@ -38,7 +37,7 @@ _SPELLINGS_KEPT = 500
 
 
 class Shard(NamedTuple):
-    source: Source
+    source: Location
     segment: Segment
     ids: Sequence[str]
     """By number; empty for a dead note."""
@@ -63,10 +62,10 @@ def idf(holders: int, notes: int) -> float:
     return log(1 + (notes - holders + 0.5) / (holders + 0.5))
 
 
-class Collection:
+class Corpus:
     """Never changes. Dead notes count for nothing, so no score depends on the index's history."""
 
-    def __init__(self, indexes: Sequence[tuple[Source, Snapshot]] = ()) -> None:
+    def __init__(self, indexes: Sequence[tuple[Location, Snapshot]] = ()) -> None:
         self.shards: list[Shard] = []
         for place, (source, snapshot) in enumerate(indexes):
             for (segment, dead, _), numbers in zip(snapshot.layers, snapshot.numbers, strict=True):
@@ -79,7 +78,7 @@ class Collection:
         self.size = sum(len(shard.numbers) for shard in self.shards)
         self._cache: dict[tuple[str, ...], Postings] = {}
         self._having: dict[tuple[str, ...], frozenset[str]] = {}
-        self._spelled: dict[str, set[Entry]] = {}
+        self._spelled: dict[str, set[Spelling]] = {}
         self._room = max(100_000, _CACHED_A_NOTE * self.size)
         self._lock = threading.Lock()
 
@@ -118,15 +117,15 @@ class Collection:
             self._having = dict([*list(self._having.items())[-7:], (name, ids)])
         return ids
 
-    def entries(self, prefix: str) -> set[Entry]:
+    def spellings(self, prefix: str) -> set[Spelling]:
         return {entry for shard in self.shards for entry in shard.segment.lexicon.starting(prefix)}
 
-    def spelled(self, word: str) -> set[Entry]:
+    def spelled(self, word: str) -> set[Spelling]:
         """Asked again at each keystroke, of every word typed so far."""
         if (entries := self._spelled.get(word)) is None:
             if len(self._spelled) >= _SPELLINGS_KEPT:
                 self._spelled = {}
-            entries = self._spelled[word] = self.entries(f"{word}\t")
+            entries = self._spelled[word] = self.spellings(f"{word}\t")
         return entries
 
     def rarity(self, term: str) -> float:
