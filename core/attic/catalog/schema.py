@@ -1,7 +1,7 @@
 """The catalog's file and tables. Light enough for a hook to import."""
 
 FILE = "catalog.sqlite"
-VERSION = 1
+VERSION = 2
 """Raise it whenever a table or a rule of judging changes. An older file is then built anew."""
 TABLES = """
 CREATE TABLE state (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -15,12 +15,17 @@ CREATE TABLE notes (
 CREATE INDEX notes_by_name ON notes (name);
 CREATE INDEX stamps ON notes (key, stamp);
 CREATE INDEX standing ON notes (status, cause, archived, needs_attention, has_trust_keys);
+CREATE INDEX newest ON notes (date, modified) WHERE NOT archived;
+CREATE INDEX pins ON notes (date, modified) WHERE pinned AND NOT archived;
+CREATE INDEX alarms ON notes (urgency, key) WHERE needs_attention;
+CREATE INDEX kinds ON notes (archived, kind);
 CREATE TABLE links (name TEXT, key TEXT, PRIMARY KEY (key, name)) WITHOUT ROWID;
 CREATE INDEX backlinks ON links (name);
 
 -- Each citation under its own path, and under the path to which its code was last seen to move.
+-- `part` and `anchor` are those of a span or symbol, and empty for a whole file or folder.
 CREATE TABLE citations (
-    path TEXT, key TEXT, citation TEXT, moved, PRIMARY KEY (key, citation, path)
+    path TEXT, key TEXT, citation TEXT, moved, part, anchor, PRIMARY KEY (key, citation, path)
 ) WITHOUT ROWID;
 CREATE INDEX citers ON citations (path);
 

@@ -9,17 +9,20 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from attic import __version__
-from attic.catalog.entry import summarise
+from attic.catalog.entry import shown, summarise
 from attic.catalog.tables import AMONG, Damaged, Tables, storable
 from attic.errors import NotFound, StorageError
 from attic.freshness.citation import folders_of
 from attic.freshness.code import grounds
+from attic.freshness.verdict import WORDING
 from attic.git.head import head_state
-from attic.stamps import UNSETTLED, file_stamp, proof_of
+from attic.git.repository import branch_label
+from attic.stamps import UNSETTLED, file_stamp, is_settled, proof_of
 from attic.store.derived import catch_up
 from attic.store.index_files import listed_hooks
 from attic.store.layout import INDEX, ITEMS, Store
 from attic.store.note import Note, slug_of
+from attic.store.outdated_hooks import earlier_in_history, made_from_earlier_text
 from attic.store.reading import Listing, Unreadable, read_note, scan
 
 if TYPE_CHECKING:
@@ -36,6 +39,7 @@ def sync_notes(store: Store, tables: Tables) -> Listing:
     catch_up(store)
     began = time.time_ns()
     index = proof_of(file_stamp(store.root / INDEX), began)
+    folder = proof_of(file_stamp(store.root / ITEMS), began)
     stamps = scan(store)
     known = dict(tables.run("SELECT key, stamp FROM notes"))
     changed = {key for key, stamp in stamps.items() if known.get(key) != hash(stamp)}
@@ -45,6 +49,7 @@ def sync_notes(store: Store, tables: Tables) -> Listing:
         rows = tables.run(f"SELECT key, slug, listed_hook FROM notes WHERE key GLOB '{ITEMS}/*'")
         changed |= {key for key, slug, hook in rows if storable(hooks.get(slug, "")) != hook}
     gone, held, unreadable, room = known.keys() - stamps.keys(), [], [], _MOST_HELD
+    doubted: list[Note] = []
     for key in sorted(changed - gone):
         try:
             note = read_note(store, key, _listed_hook(tables, key) if hooks is None else hooks)
@@ -53,11 +58,18 @@ def sync_notes(store: Store, tables: Tables) -> Listing:
             unreadable += [Unreadable(key, str(error))] if isinstance(error, StorageError) else []
             continue
         _update(store, tables, note, proof_of(stamps[key], began), stamps[key][1], key in known)
+        doubted += [note] if note.listed_hook and note.may_have_old_hook else []
         held += [note] if (room := room - len(note.body)) > 0 else []
+    outdated = made_from_earlier_text(doubted, earlier_in_history(store, doubted))
+    for note in (note for note in doubted if note.key in outdated):
+        tables.run("UPDATE notes SET hook = ? WHERE key = ?", (shown(note.made_hook), note.key))
     if gone:
         tables.remove_notes(gone)
         tables.set_state(last_removal=tables.serial)
-    tables.set_state(index=index)
+    # From these a hook can tell that no note has changed, without reading a row for each.
+    settled = all(is_settled(stamps[key], began) for key in changed)
+    times = sum(s[1] + s[2] for key, s in stamps.items() if key.startswith(ITEMS))
+    tables.set_state(index=index, folder=folder, times=str(times) if settled else "")
     return Listing(tuple(held), tuple(unreadable))
 
 
@@ -73,14 +85,14 @@ def _update(
     entry = summarise(store, note, modified)
     if is_known:
         was = tables.run("SELECT version, hook, modified FROM notes WHERE key = ?", (note.key,))
-        version, *shown = was.fetchone()
+        version, *before = was.fetchone()
         if version == note.version:  # so its verdict stands
             tables.run(
                 "UPDATE notes SET stamp = ?, listed_hook = ?, hook = ?, modified = ?,"
                 " serial = coalesce(?, serial) WHERE key = ?",
                 (
                     *(proof, storable(note.listed_hook), entry.hook, modified),
-                    None if shown == [entry.hook, modified] else tables.serial,
+                    None if before == [entry.hook, modified] else tables.serial,
                     note.key,
                 ),
             )
@@ -96,6 +108,8 @@ def sync_verdicts(store: Store, tables: Tables) -> None:
         tables.drop_verdicts("SELECT key FROM verdicts")
         tables.run("DELETE FROM evidence")
         tables.set_state(setting=setting, head_state="", head="", short_head="", dirty=None)
+    labels = {cause: wording.label for cause, wording in WORDING.items()}
+    tables.set_state(labels=json.dumps(labels), git_files=json.dumps(_git_files(store)))
     root = f"{store.code_root}/"
     stamps = tables.run("SELECT path, stamp FROM paths").fetchall()
     if changed := [path for path, was in stamps if was != proof_of(file_stamp(root + path))]:
@@ -103,6 +117,17 @@ def sync_verdicts(store: Store, tables: Tables) -> None:
     tables.drop_verdicts(_NEEDING, grounds.UNTRACEABLE)
     if repository:
         _sync_with_git(store, tables)
+
+
+def _git_files(store: Store) -> dict[str, int]:
+    """The stamps that a commit, checkout or fetch changes, for a hook to compare."""
+    files, began = [store.project / ".git"], time.time_ns()
+    if repository := store.repository:
+        own, common = repository.git_dir, repository.common_dir
+        files = [own / name for name in ("HEAD", "FETCH_HEAD", "reftable")]
+        files += [common / name for name in ("packed-refs", "reftable", "shallow", "objects/pack")]
+        files.append(common / "refs/heads" / branch_label(repository))
+    return {str(file): proof_of(file_stamp(file), began) for file in files}
 
 
 def _sync_with_git(store: Store, tables: Tables) -> None:

@@ -68,13 +68,18 @@ class Tables:
         row += (stamp, storable(note.listed_hook), note.revision, note.has_trust_keys, 0, 0)
         self.run(f"INSERT INTO notes VALUES ({'?, ' * len(row)}?)", (*row, self.serial))
         self._run_many("REPLACE INTO links VALUES (?, ?)", ((n, note.key) for n in entry.links))
-        self._cite(note.key, ((a.citation.path, a.citation, False) for a in stored_anchors(note)))
+        self._cite(note.key, ((a.citation.path, a, False) for a in stored_anchors(note)))
 
-    def _cite(self, key: str, rows: Iterable[tuple[str, Citation, bool]]) -> None:
-        self._run_many(
-            "REPLACE INTO citations VALUES (?, ?, ?, ?)",
-            ((storable(path), key, storable(str(cited)), moved) for path, cited, moved in rows),
-        )
+    def _cite(self, key: str, rows: Iterable[tuple[str, Anchor, bool]]) -> None:
+        for path, anchor, moved in rows:
+            cited = anchor.citation
+            part = "" if cited.whole else cited.symbol or f"lines {cited.lines}"
+            texts = map(storable, (path, str(cited), part, part and write_anchor(anchor)))
+            self.run(
+                "REPLACE INTO citations (key, moved, path, citation, part, anchor)"
+                " VALUES (?, ?, ?, ?, ?, ?)",
+                (key, moved, *texts),
+            )
 
     def remove_notes(self, keys: Iterable[str]) -> None:
         listed = json.dumps(list(keys))
@@ -100,7 +105,7 @@ class Tables:
             self._run_many("INSERT INTO sought VALUES (?, ?)", ((key, w) for w in grounds.words))
         self.run("DELETE FROM citations WHERE key = ? AND moved", (key,))
         if moves:
-            self._cite(key, ((each.paths[0], each.citation, True) for each in moves))
+            self._cite(key, ((each.paths[0], each.anchor, True) for each in moves))
 
     def put_stamps(self, stamps: Mapping[str, int]) -> None:
         """A path that changed since other verdicts read it gets a stamp that matches nothing."""
