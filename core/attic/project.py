@@ -1,4 +1,8 @@
-"""The public face of the library. Each method imports its module, so a caller pays for one."""
+"""The door to the library. Each method and group imports its module, so a caller pays for one.
+
+A group is a class beside its use cases (see `actions/group.py`). Its module also gives the value
+types that its methods take and return.
+"""
 
 from __future__ import annotations
 
@@ -11,8 +15,10 @@ from attic.store.layout import Store, find_project
 from attic.user.settings import Settings
 
 if TYPE_CHECKING:
+    from attic.actions.drafts import Drafts
     from attic.actions.index import Index
     from attic.actions.recall import Recalled
+    from attic.actions.user import User
     from attic.freshness.review import Review
     from attic.freshness.verdict import Verdict
     from attic.search.results import Results
@@ -222,6 +228,37 @@ class Attic:
         from attic.actions.undo import undo
 
         return undo(self._store, event)
+
+    # What follows serves the ways in, and is not public.
+
+    @property
+    def settings(self) -> Settings:
+        return self._store.settings
+
+    @property
+    def folder(self) -> Path:
+        """`.attic/` itself."""
+        return self._store.root
+
+    @property
+    def code_root(self) -> Path:
+        return self._store.code_root
+
+    def check(self) -> None:
+        """Raises if `.attic` is someone else's folder, or would lead out of the project."""
+        self._store.check()
+
+    @staticmethod
+    def user(settings: Settings) -> User:
+        from attic.actions.user import User
+
+        return User(settings)
+
+    @property
+    def drafts(self) -> Drafts:
+        from attic.actions.drafts import Drafts
+
+        return Drafts(self._store)
 
 
 def store_of(attic: Attic) -> Store:

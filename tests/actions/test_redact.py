@@ -2,7 +2,7 @@ import pytest
 
 from attic.actions.capture.inbox import move_note
 from attic.actions.capture.places import open_place, personal_folder
-from attic.actions.drafts.proposing import propose
+from attic.actions.drafts import propose
 from attic.actions.redact import redact
 from attic.actions.snooze import snooze
 from attic.actions.versions import versions

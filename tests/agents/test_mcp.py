@@ -5,8 +5,7 @@ import re
 import mcp
 import pytest
 
-from attic.actions.drafts import deciding
-from attic.actions.drafts.pending import pending
+from attic.actions.drafts import apply, pending
 from attic.actions.versions import log
 from attic.agents import digest
 from attic.agents.hooks import answer
@@ -81,7 +80,7 @@ def test_a_whole_conversation_with_the_real_process(shop, change_code, mode):
     (draft,) = pending(shop.store)
     assert (draft.author, draft.reason) == ("some-agent", "Ten.")
     assert shop.attic.review().items[0].note.slug == "pool-size"
-    deciding.apply(shop.store, draft.id)
+    apply(shop.store, draft.id)
     assert not shop.attic.review().items
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from attic.actions.drafts import deciding
+from attic.actions.drafts import apply
 from attic.agents.choices import OPERATIONS, choices_path, choose, load_choices
 from attic.agents.policy import write_as_agent
 from attic.errors import StorageError
@@ -57,7 +57,7 @@ def test_nothing_that_applies_at_once_clears_an_alarm(shop, change_code, way):
     outcome = write_as_agent(shop.store, QUIETENING[way])
     assert "alarm" in outcome.held_because
     assert verdict(shop).cause == "changed"
-    deciding.apply(shop.store, outcome.draft.id)
+    apply(shop.store, outcome.draft.id)
     assert not verdict(shop).needs_attention
 
 

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from attic import __version__
-from attic.actions.drafts.pending import pending
+from attic.actions.drafts import pending
 from attic.agents.connecting.skills import packaged_skills
 from tests import fake_tokens
 

@@ -4,8 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from attic.actions.drafts import deciding
-from attic.actions.drafts.pending import pending
+from attic.actions.drafts import apply, pending
 from attic.errors import InvalidInput
 from attic_app.companion.server import listen
 from tests.companion.serving import EXTENSION, serving
@@ -156,7 +155,7 @@ def test_a_scope_limits_what_a_token_can_do(repo):
         draft = companion.pair(origin=EXTENSION).call("POST", "/stash", note)["draft"]
     assert repo.attic.notes().notes == ()
     assert [(each.id, each.via) for each in pending(repo.store)] == [(draft, "browser")]
-    assert deciding.apply(repo.store, draft)[0].note.body == "B"
+    assert apply(repo.store, draft)[0].note.body == "B"
 
 
 def test_200_concurrent_clips_lose_none_while_other_clients_stall(repo, companion):

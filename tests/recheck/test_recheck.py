@@ -6,8 +6,7 @@ from dataclasses import replace
 import psutil
 import pytest
 
-from attic.actions.drafts import deciding
-from attic.actions.drafts.pending import pending
+from attic.actions.drafts import apply, pending, reject
 from attic.recheck.agent import PRESETS
 from attic.recheck.asking import Limits
 from attic.recheck.journal import Entry
@@ -66,7 +65,7 @@ def test_each_answer_becomes_a_draft_and_nothing_is_applied(repo, agent):
     assert repo.git("status", "--porcelain") == ""
     drafts = pending(repo.store)
     assert [draft.reason for draft in drafts] == ["Still a pool.", "It grew.", "No pool now."]
-    a, b, c = (deciding.apply(repo.store, draft.id)[0].note for draft in drafts)
+    a, b, c = (apply(repo.store, draft.id)[0].note for draft in drafts)
     assert (repo.attic.judge([a])[0].status, b.body, c.archived) == ("current", "Twenty.", True)
 
 
@@ -138,7 +137,7 @@ def test_limits_stop_a_run_and_the_next_goes_on(repo, agent):
     assert "$0.70" in recheck([store], command, replace(LIMITS, dollars=0.7)).stopped
     assert "minutes" in recheck([store], command, replace(LIMITS, minutes=0)).stopped
     assert len(agent.calls) == 3
-    deciding.reject(store, pending(store)[0].id)
+    reject(store, pending(store)[0].id)
     run = recheck([store], command, LIMITS)
     assert [each.earlier for each in run.outcomes] == [True] * 3 + [False] * 2
     assert (len(agent.calls), len(pending(store))) == (5, 4)

@@ -7,8 +7,7 @@ import pytest
 
 from attic import Attic, Settings
 from attic.actions import versions
-from attic.actions.drafts.pending import pending
-from attic.actions.drafts.proposing import propose
+from attic.actions.drafts import pending, propose
 from attic.actions.editing.unsaved import begin, keep, left_unsaved
 from attic.actions.undo import undo
 from attic.agents.site import find_site

@@ -15,8 +15,7 @@ from attic.actions import versions
 from attic.actions.alerts.memory import Memory
 from attic.actions.capture.kept import kept_text
 from attic.actions.capture.places import open_place, personal_folder
-from attic.actions.drafts import deciding
-from attic.actions.drafts.pending import pending
+from attic.actions.drafts import apply, pending
 from attic.actions.editing.unsaved import left_unsaved
 from attic.actions.snooze import snoozed
 from attic.actions.undo import undo
@@ -76,7 +75,7 @@ def assert_has_it_all(project):
     assert (find_offers(store), len(find_offers(store, declined_too=True))) == ([], 1)
     assert undo(store)[0].note.body == "First words."
     (draft,) = pending(store)
-    assert deciding.apply(store, draft.id)[0].note.body == "Proposed words."
+    assert apply(store, draft.id)[0].note.body == "Proposed words."
 
 
 def test_a_projects_data_opens_whole(shop):

@@ -70,7 +70,7 @@ class Session:
         note = change.note
         payload = {**replies.written(change), **extra}
         if isinstance(store := self.store, Rehearsal):
-            from attic.actions.drafts.proposing import keep_draft
+            from attic.actions.drafts import keep_draft
 
             draft = payload["draft"] = keep_draft(store).id
             verb = f"Proposed draft {draft} for"

@@ -13,7 +13,7 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from attic import __version__, errors, replies
-from attic.actions.drafts.proposing import keep_draft
+from attic.actions.drafts import keep_draft
 from attic.clipper.tokens import Client, Tokens
 from attic.project import Attic, attic_of
 from attic.replies import Reply

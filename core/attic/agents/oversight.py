@@ -8,9 +8,15 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from attic.actions.drafts import deciding
-from attic.actions.drafts.pending import DamagedDraft, as_draft, damaged, find_damaged, find_draft
-from attic.actions.drafts.proposing import REASON_LENGTH
+from attic.actions import drafts as drafting
+from attic.actions.drafts import (
+    REASON_LENGTH,
+    DamagedDraft,
+    as_draft,
+    damaged,
+    find_damaged,
+    find_draft,
+)
 from attic.actions.versions import log
 from attic.agents.policy import quietens
 from attic.catalog.entry import shown
@@ -91,7 +97,7 @@ def draft_detail(write: Write) -> Detail:
         return Detail((), obstacle=broken.message)
     store, event = write.store, find_draft(write.store, write.id)[1]
     detail = _texts(event)
-    if obstacle := deciding.obstacle(store, as_draft(event)):
+    if obstacle := drafting.obstacle(store, as_draft(event)):
         return replace(detail, obstacle=obstacle)
     cleared = [old for old, new in detail.notes if old and quietens(store, old, new)]
     parts = (each for old in cleared for each in show(store, judge(store, [old])[0], history=False))
@@ -109,10 +115,10 @@ def logged_detail(write: Write) -> Detail:
 def reject(write: Write) -> Event | None:
     """Returns what `put_back` takes, or None for a damaged draft."""
     if write.action == _DAMAGED and (broken := find_damaged(write.store, write.id)):
-        deciding.set_aside(broken)
+        drafting.set_aside(broken)
         return None
     event = find_draft(write.store, write.id)[1]
-    deciding.reject(write.store, write.id)
+    drafting.reject(write.store, write.id)
     return event
 
 

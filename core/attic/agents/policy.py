@@ -9,8 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from attic.actions.drafts.pending import Draft
-from attic.actions.drafts.proposing import keep_draft
+from attic.actions.drafts import Draft, keep_draft
 from attic.agents.choices import APPEND, ARCHIVE, EDIT, NEW, OPERATIONS, VERIFY, load_choices
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.judging.judge import judge_in

@@ -9,8 +9,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from attic.actions.drafts.pending import pending
-from attic.actions.drafts.proposing import propose
+from attic.actions.drafts import pending, propose
 from attic.actions.review import review
 from attic.errors import AtticError, StoreBusy, storage_errors
 from attic.freshness.judging.judge import judge

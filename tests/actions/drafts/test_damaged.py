@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from attic.actions.drafts.proposing import propose
+from attic.actions.drafts import propose
 from attic.actions.health.doctor import examine
 from attic.store import history
 

@@ -3,9 +3,7 @@ from pathlib import Path
 import pytest
 
 from attic import Attic, CredentialRefused, InvalidInput, NotFound, Settings, StaleEdit
-from attic.actions.drafts import deciding
-from attic.actions.drafts.pending import pending
-from attic.actions.drafts.proposing import propose
+from attic.actions.drafts import apply, obstacle, pending, propose
 from attic.actions.rebuild import rebuild
 from attic.actions.undo import undo
 from attic.actions.versions import log
@@ -88,16 +86,16 @@ def test_the_same_proposal_waits_once_and_creates_no_store(folder):
 def test_a_draft_is_refused_once_its_note_or_evidence_has_moved_on(noted, meanwhile, cause):
     draft = propose(noted.store, lambda attic: attic.verify("pool"))
     meanwhile(noted)
-    assert cause in deciding.obstacle(noted.store, draft)
+    assert cause in obstacle(noted.store, draft)
     with pytest.raises(StaleEdit, match=cause):
-        deciding.apply(noted.store, draft.id)
+        apply(noted.store, draft.id)
     assert noted.attic.note("pool").verified_at is None
     assert pending(noted.store) == [draft]
 
 
 def test_applying_is_logged_with_its_author_and_can_be_undone(noted):
     draft = propose(noted.store, lambda attic: attic.edit("pool", body="Twenty."), author="codex")
-    deciding.apply(noted.store, draft.id)
+    apply(noted.store, draft.id)
     entry = log(noted.store)[0]
     assert (entry.action, entry.author, entry.from_draft) == ("edit", "codex", True)
     assert undo(noted.store)[0].note.body == "Ten."
@@ -115,9 +113,9 @@ def test_a_crash_before_the_draft_is_removed_does_not_apply_it_twice(noted, monk
     with monkeypatch.context() as patch:
         patch.setattr(Path, "unlink", dying)
         with pytest.raises(SystemExit):
-            deciding.apply(noted.store, draft.id)
+            apply(noted.store, draft.id)
     with pytest.raises(NotFound, match="applied already"):
-        deciding.apply(noted.store, draft.id)
+        apply(noted.store, draft.id)
     assert noted.attic.note("pool").body.count("More") == 1
     assert pending(noted.store) == []
 
@@ -127,4 +125,4 @@ def test_a_sandboxed_agent_can_propose(noted, tmp_path):
     sandboxed = store_of(Attic(noted.path, Settings(data_dir=tmp_path / "file/data")))
     draft = propose(sandboxed, lambda attic: attic.archive("pool"))
     assert noted.git("status", "--porcelain") == ""
-    assert deciding.apply(noted.store, draft.id)[0].note.archived
+    assert apply(noted.store, draft.id)[0].note.archived

@@ -1,7 +1,7 @@
 import pytest
 
 from attic.actions.capture.places import personal_folder
-from attic.actions.drafts.proposing import propose
+from attic.actions.drafts import propose
 from tests.support import Project
 
 

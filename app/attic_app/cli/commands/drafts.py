@@ -4,8 +4,15 @@ from __future__ import annotations
 
 import click
 
-from attic.actions.drafts import deciding
-from attic.actions.drafts.pending import Draft, as_draft, damaged, find_damaged, find_draft, pending
+from attic.actions import drafts as drafting
+from attic.actions.drafts import (
+    Draft,
+    as_draft,
+    damaged,
+    find_damaged,
+    find_draft,
+    pending,
+)
 from attic.errors import AtticError, StaleEdit
 from attic_app.cli.session import Session, command
 from attic_app.cli.terminal import Styled, iso_time, local_time
@@ -51,7 +58,7 @@ def list_drafts(session: Session) -> None:
 def show(session: Session, draft_id: str) -> None:
     """A draft as a diff, and whether it can still be applied."""
     draft = as_draft(find_draft(session.store, draft_id)[1])
-    obstacle = deciding.obstacle(session.store, draft)
+    obstacle = drafting.obstacle(session.store, draft)
     lines = [line for change in draft.changes for line in change.diff()]
     if session.json:
         session.reply({**_draft_json(draft), "diff": "\n".join(lines), "obstacle": obstacle})
@@ -73,8 +80,8 @@ def apply(session: Session, draft_id: str, dry_run: bool) -> None:
     draft = as_draft(find_draft(session.store, draft_id)[1])
     warnings: tuple[str, ...] = ()
     if not dry_run:
-        warnings = deciding.apply(session.store, draft_id)[0].warnings
-    elif obstacle := deciding.obstacle(session.store, draft):
+        warnings = drafting.apply(session.store, draft_id)[0].warnings
+    elif obstacle := drafting.obstacle(session.store, draft):
         raise StaleEdit(obstacle)
     payload = {**_draft_json(draft), "applied": not dry_run, "warnings": warnings}
     session.reply(payload, "Would apply " if dry_run else "Applied ", *_headline(draft))
@@ -86,11 +93,11 @@ def apply(session: Session, draft_id: str, dry_run: bool) -> None:
 def reject(session: Session, draft_id: str) -> None:
     """Drop a draft."""
     if broken := find_damaged(session.store, draft_id):
-        kept = str(deciding.set_aside(broken))
+        kept = str(drafting.set_aside(broken))
         payload = {"id": draft_id, "rejected": True, "keptAt": kept}
         session.reply(payload, f"Rejected the damaged draft {draft_id}. Its file is now {kept}.")
         return
-    draft = deciding.reject(session.store, draft_id)
+    draft = drafting.reject(session.store, draft_id)
     session.reply({**_draft_json(draft), "rejected": True}, "Rejected ", *_headline(draft))
 
 

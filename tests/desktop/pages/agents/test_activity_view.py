@@ -1,5 +1,4 @@
-from attic.actions.drafts import deciding
-from attic.actions.drafts.proposing import propose
+from attic.actions.drafts import apply, propose
 from attic_app.desktop.pages.agents.activity_view import ActivityView
 from attic_app.desktop.pages.agents.write_list import facts
 
@@ -8,7 +7,7 @@ def test_the_log_says_who_did_what_and_undoes_by_key(services, show, settle, qtb
     draft = propose(
         shop.store, lambda attic: attic.edit("pool-size", body="Twenty."), author="codex"
     )
-    deciding.apply(shop.store, draft.id)
+    apply(shop.store, draft.id)
     shop.attic.stash("Daily.", title="Logs rotate")
     view = show(ActivityView(services, lambda: None))
     view.set_stores([shop.store])

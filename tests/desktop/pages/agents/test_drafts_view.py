@@ -1,9 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from attic.actions.drafts import deciding
-from attic.actions.drafts.pending import pending
-from attic.actions.drafts.proposing import propose
+from attic.actions.drafts import pending, propose, reject
 from attic.actions.versions import log
 from attic_app.desktop.pages.agents.drafts_view import DraftsView
 from tests.support import Project
@@ -104,7 +102,7 @@ def test_a_draft_decided_elsewhere_leaves_quietly(shop, opened, press, services)
     propose_edit(shop)
     gone = propose_edit(shop, "Thirty.")
     view = opened()
-    deciding.reject(shop.store, gone.id)
+    reject(shop.store, gone.id)
     press("j")
     assert (view.list.count(), services.toasts) == (1, [])
 

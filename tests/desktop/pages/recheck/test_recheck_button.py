@@ -1,7 +1,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QWidget
 
-from attic.actions.drafts.pending import pending
+from attic.actions.drafts import pending
 from attic.user.preferences import load_preferences
 from attic_app.desktop.pages.recheck.settings_section import recheck_section
 from attic_app.desktop.pages.review.review_view import ReviewView

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 
-from attic.actions.drafts.deciding import apply
+from attic.actions.drafts import apply
 from attic.agents import oversight
 from attic.agents.oversight import Detail, Write
 from attic.store.events import Event

@@ -105,7 +105,7 @@ def _count_drafts(stores: list[Store], known: object) -> tuple[object, int] | No
         files = {path for store in stores for path in history.kept_files(store, history.DRAFTS)}
         if files == known:
             return None
-        from attic.actions.drafts.pending import damaged, pending
+        from attic.actions.drafts import damaged, pending
 
         ids = {draft.id for store in stores for draft in pending(store)}
         return files, len(ids | {draft.id for store in stores for draft in damaged(store)})

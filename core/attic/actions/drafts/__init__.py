@@ -1,1 +1,0 @@
-"""Writes that wait for a person: propose, look, then apply or reject."""
