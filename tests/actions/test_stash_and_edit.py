@@ -3,8 +3,8 @@ import pytest
 from attic import CredentialRefused, InvalidInput
 from attic.actions.edit import retag
 from attic.actions.rebuild import rebuild
-from attic.store.naming import make_hook
 from attic.text.dates import today
+from attic.text.naming import make_hook
 from tests.fake_tokens import token
 
 OLD_NOTE = "---\ntitle: Old\nkind: plan\ndate: 2025-01-05\ntags: []\n---\n\nFrom 1.0.\n"

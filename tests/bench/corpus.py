@@ -9,8 +9,8 @@ from typing import NamedTuple
 from attic.store.document import Document
 from attic.store.index_files import index_line
 from attic.store.layout import DECISIONS_HEADING, INDEX_HEADING
-from attic.store.naming import free_slug, make_hook, slugify
 from attic.store.reading import parse_note
+from attic.text.naming import free_slug, make_hook, slugify
 
 NOTE_BYTES = 1000
 _PROSE = (".md", ".rst", ".txt", ".adoc")

@@ -5,8 +5,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton
 
 from attic.search import once
-from attic.store.links import link_slug, links_in
 from attic.store.reading import read_notes
+from attic.text.markdown.links import link_slug, links_in
 from attic_app.desktop.note.pane import NotePane
 from attic_app.desktop.note.reader.find_bar import reveal
 

@@ -11,9 +11,9 @@ from attic.actions.editor import open_in_editor
 from attic.actions.snooze import snooze, snoozed, wake
 from attic.errors import InvalidInput, NotFound
 from attic.freshness.anchors.completion import Completer, check_citation
-from attic.freshness.code.alignment import align
 from attic.freshness.explain.blame import blame, blame_lines, group_by_commit
 from attic.freshness.explain.showing import show
+from attic.text.diff import align
 from attic.user import programs
 from tests.freshness.helpers import BOTH, POOL, change, stash, verdict
 

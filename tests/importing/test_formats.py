@@ -9,7 +9,7 @@ from attic.actions.health.doctor import examine
 from attic.errors import InvalidInput, NotFound
 from attic.importing import walking
 from attic.importing.offers import decline, find_offers
-from attic.store.links import links_in
+from attic.text.markdown.links import links_in
 from tests.fake_tokens import token
 from tests.support import Project
 from tests.text.markdown.helpers import to_html

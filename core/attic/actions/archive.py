@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from attic.errors import NotFound
 from attic.store.document import Document
 from attic.store.layout import ARCHIVE, ITEMS, Store
-from attic.store.naming import free_slug
 from attic.store.reading import FolderNames, find_key
 from attic.store.transaction import Change, Opened, writing
+from attic.text.naming import free_slug
 
 
 def archive(store: Store, names: Iterable[str], action: str = "archive") -> list[Change]:

@@ -6,7 +6,6 @@ import os
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from difflib import unified_diff
 from itertools import takewhile
 from pathlib import Path
 
@@ -22,6 +21,7 @@ from attic.store.layout import ITEMS, Rehearsal, Store
 from attic.store.note import slug_of
 from attic.store.reading import find_key, parse_note
 from attic.store.transaction import Change, holds, took_effect, writing
+from attic.text.diff import unified
 from attic.text.plain import one_line, plain_text
 
 MOST_DRAFTS = 1000
@@ -41,8 +41,8 @@ class DraftChange:
     def diff(self) -> list[str]:
         """As a unified diff, in which a move is a change of name."""
         old, new = self.old_key or "/dev/null", self.key
-        hunks = list(unified_diff(self.before.splitlines(), self.after.splitlines(), lineterm=""))
-        return [f"--- {old}", f"+++ {new}", *hunks[2:]]
+        hunks = unified(self.before.splitlines(), self.after.splitlines())
+        return [f"--- {old}", f"+++ {new}", *hunks]
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,11 +15,11 @@ from attic.store.fields import check_choices, check_text, refuse_conflicted
 from attic.store.header_values import Value
 from attic.store.hook_writes import with_made_hook
 from attic.store.layout import Store
-from attic.store.naming import clean_tags
 from attic.store.note import Note
 from attic.store.note_hooks import hook_keys
 from attic.store.transaction import Change, Opened, Transaction, writing
 from attic.text.dates import today
+from attic.text.naming import clean_tags
 from attic.text.plain import one_line, unix_lines
 
 

@@ -20,10 +20,11 @@ from attic.freshness.verdict import Verdict
 from attic.search.query import Query
 from attic.store import credentials
 from attic.store.layout import FOLDER, Store
-from attic.store.links import HANDLE, WIKI_LINK, link_slug
 from attic.store.note import Note
-from attic.store.prose import CODE_SPAN, marked_lines
 from attic.text.dates import today
+from attic.text.markdown.blocks import scan_lines, unclosed_fence
+from attic.text.markdown.links import HANDLE, WIKI_LINK, link_slug
+from attic.text.markdown.prose import CODE_SPAN
 from attic.text.plain import UNSAFE, counted
 
 JSONL, MARKDOWN = "jsonl", "markdown"
@@ -122,16 +123,14 @@ def _nested(body: str, slugs: set[str]) -> Iterator[str]:
             return f"](#{slug})"
         return f"[{found['label'] or found['target'] or found[0]}](#{slug})"
 
-    # A last line shows whether a fence is left open, which would swallow the next note.
-    *lines, (_, closed) = marked_lines(body + "\n")
-    depths = [len(m[1]) for line, prose in lines if prose and (m := re.match(r"(#{1,6})\s", line))]
-    shift, fence = "#" * max(0, 3 - min(depths, default=3)), ""
-    for line, is_prose in lines:
-        if is_prose:
-            line = re.sub(r"^#{1,6}(?=\s)", lambda found: (shift + found[0])[:6], line)
-            line, fence = _LINK.sub(link, line), ""
-        elif not fence and (mark := re.search("`{3,}|~{3,}", line)):
-            fence = mark[0]
-        yield line
-    if not closed:
-        yield fence
+    lines = scan_lines(body)
+    marks = (re.match(r"(#{1,6})\s", line.text) for line in lines if not line.in_fence)
+    shift = "#" * max(0, 3 - min((len(mark[1]) for mark in marks if mark), default=3))
+    for line in lines:
+        if line.in_fence:
+            yield line.text
+        else:
+            text = re.sub(r"^#{1,6}(?=\s)", lambda found: (shift + found[0])[:6], line.text)
+            yield _LINK.sub(link, text)
+    if closing := unclosed_fence(body):  # or it would swallow the next note
+        yield closing

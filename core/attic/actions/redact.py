@@ -12,10 +12,10 @@ from attic.errors import AtticError, storage_errors
 from attic.store import credentials
 from attic.store.credentials.traces import Traces
 from attic.store.layout import DECISIONS, FOLDER, INDEX, Store
-from attic.store.naming import free_slug
 from attic.store.note import Note, slug_of
 from attic.store.reading import find_key, note_keys, parse_note, read_data
 from attic.store.transaction import Change, Opened, Transaction, writing
+from attic.text.naming import free_slug
 from attic.user.settings import data_home
 
 

@@ -15,12 +15,13 @@ from attic.store.fields import check_choices, check_text, refuse_conflicted
 from attic.store.header_values import Value
 from attic.store.index_files import decision_line
 from attic.store.layout import ITEMS, Store
-from attic.store.naming import HANDLE_PREFIX, clean_tags, numbered_slugs, slugify
-from attic.store.note import TYPES, Note, web_address
+from attic.store.note import TYPES, Note
 from attic.store.note_hooks import hook_keys
 from attic.store.reading import find_key
 from attic.store.transaction import Change, Opened, Transaction, writing
 from attic.text.dates import today
+from attic.text.markdown.links import web_address
+from attic.text.naming import HANDLE_PREFIX, clean_tags, numbered_slugs, slugify
 from attic.text.plain import one_line
 
 MOST_COMMANDS = 10

@@ -14,10 +14,10 @@ from attic.store.document import Document
 from attic.store.events import Event, Step
 from attic.store.index_files import read_decisions, unlogged_decisions
 from attic.store.layout import Store
-from attic.store.links import link_slug
 from attic.store.note import Note, slug_of
 from attic.store.reading import find_key, note_keys, parse_note
 from attic.store.transaction import Change, writing
+from attic.text.markdown.links import link_slug
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from attic.freshness.verdict import Verdict
 from attic.store.layout import Store
-from attic.store.links import link_slug, links_in
 from attic.store.note import Note
+from attic.text.markdown.links import link_slug, links_in
 from attic.text.plain import one_line, printable
 
 Address = tuple[str, str]

@@ -13,8 +13,8 @@ from attic.freshness.citation import folders_of
 from attic.freshness.review import Item, Review
 from attic.freshness.verdict import ARCHIVED, CURRENT, UNCITED, UNKNOWN, Verdict
 from attic.store.layout import Store
-from attic.store.links import link_slug
 from attic.store.reading import read_notes
+from attic.text.markdown.links import link_slug
 
 Cursor = tuple[str, int]
 """How far a reader of `changes` has come, and in which catalog."""

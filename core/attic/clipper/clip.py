@@ -7,11 +7,11 @@ from dataclasses import replace
 from attic.actions.stash import StashRequest, stash
 from attic.errors import InvalidInput, StorageError
 from attic.store.layout import Store
-from attic.store.naming import numbered_slugs, slugify
-from attic.store.note import web_address
 from attic.store.reading import find_key, read_note
 from attic.store.transaction import Change
 from attic.text.markdown.from_html import to_markdown
+from attic.text.markdown.links import web_address
+from attic.text.naming import numbered_slugs, slugify
 from attic.text.plain import one_line
 
 _TYPES_A_PAGE_MAY_HAVE = ("workaround", "failed-approach")

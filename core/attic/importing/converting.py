@@ -12,17 +12,18 @@ from attic.importing.front_matter import as_text, flat_values
 from attic.importing.origin import KEYS
 from attic.store.document import KEY_ORDER, Document, trim_body
 from attic.store.header_values import Value
-from attic.store.naming import clean_tags, make_hook
-from attic.store.note import KINDS, TYPES, web_address
-from attic.store.prose import (
+from attic.store.note import KINDS, TYPES
+from attic.text.dates import read_date
+from attic.text.markdown.blocks import outside_fences
+from attic.text.markdown.links import web_address
+from attic.text.markdown.prose import (
     CODE_SPAN,
     first_paragraph,
     folded,
-    marked_lines,
     section,
     without_markup,
 )
-from attic.text.dates import read_date
+from attic.text.naming import clean_tags, make_hook
 from attic.text.plain import one_line, printable
 
 # What these keys say decides a badge, so a stranger's value never goes under the same name.
@@ -99,7 +100,7 @@ def _title_and_body(
     if len(heading) > _LONGEST_TITLE or "](" in heading or "[[" in heading:
         heading = ""
     # One heading among equals names its section, not the file.
-    is_only = sum(prose and line.startswith("# ") for line, prose in marked_lines(body)) < 2
+    is_only = sum(line.startswith("# ") for line in outside_fences(body).split("\n")) < 2
     leads = is_only or tool == formats.DECISIONS
     title = title or (name if " " in name else "") or (heading if leads else "")
     if not title:
@@ -135,7 +136,7 @@ def _own_tags(tool: str, values: Mapping[str, Value], body: str) -> list[str]:
         return [formats.decision_status(values, body)]
     if tool != formats.OBSIDIAN:
         return []
-    lines = (line for line, is_prose in marked_lines(body) if is_prose and "#" in line)
+    lines = (line for line in outside_fences(body).split("\n") if "#" in line)
     return [found["tag"] for line in lines for found in _INLINE_TAG.finditer(line) if found["tag"]]
 
 

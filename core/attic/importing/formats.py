@@ -10,7 +10,7 @@ from pathlib import Path
 
 from attic.importing.front_matter import as_text
 from attic.store.header_values import Value
-from attic.store.prose import first_paragraph, section
+from attic.text.markdown.prose import first_paragraph, section
 
 CLAUDE = "claude-memory"
 SERENA = "serena"

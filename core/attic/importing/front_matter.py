@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from attic.store.document import Document
 from attic.store.header_values import LIST_KEYS, Value, read_value
-from attic.store.naming import free_slug, slugify
+from attic.text.naming import free_slug, slugify
 
 STRAY = "header_lines"
 """The key for comments, and lines that are no `key: value`, and a header of too many keys."""

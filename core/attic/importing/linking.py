@@ -13,8 +13,9 @@ from urllib.parse import quote, unquote
 from attic.freshness.anchors.mentions import is_picture
 from attic.importing.walking import is_markdown
 from attic.store.layout import ITEMS, Store
-from attic.store.naming import HANDLE_PREFIX
-from attic.store.prose import CODE_SPAN, folded, marked_lines
+from attic.text.markdown.blocks import FENCE_KINDS, scan_lines
+from attic.text.markdown.prose import CODE_SPAN, folded
+from attic.text.naming import HANDLE_PREFIX
 
 _ADDRESS = r"<[^<>\n]{1,1000}>|(?>(?:[^\s()]|\([^\s()]{0,200}\)){1,1000})"
 _MEMORY = r"mem:(?P<memory>\w(?:[\w./-]{0,250}\w)?)"
@@ -73,8 +74,10 @@ class Links:
             return found[0]
 
         lines = (
-            _LINK.sub(replace, line) if is_prose and ("]" in line or "mem:" in line) else line
-            for line, is_prose in marked_lines(text)
+            _LINK.sub(replace, line)
+            if kind not in FENCE_KINDS and ("]" in line or "mem:" in line)
+            else line
+            for kind, line, _ in scan_lines(text)
         )
         return Linked("\n".join(lines), tuple(files))
 

@@ -12,9 +12,9 @@ from attic.importing.converting import words_of
 from attic.importing.origin import Origin, place_of, read_origin
 from attic.store import credentials
 from attic.store.layout import Store
-from attic.store.naming import numbered_slugs, slugify
 from attic.store.note import Note, slug_of
 from attic.store.reading import note_keys
+from attic.text.naming import numbered_slugs, slugify
 
 _NAMED_BY_FOLDER = ("readme", "index", "memory")
 

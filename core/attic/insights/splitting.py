@@ -11,12 +11,12 @@ from attic.freshness.anchors.rewording import with_alarm_kept
 from attic.store.fields import refuse_conflicted
 from attic.store.header_values import Value
 from attic.store.layout import ITEMS, Store
-from attic.store.naming import free_slug
 from attic.store.note import Note
 from attic.store.note_hooks import given_keys
 from attic.store.reading import find_key
 from attic.store.transaction import Change, writing
 from attic.text.markdown.blocks import blocks
+from attic.text.naming import free_slug
 
 CONTINUES = "continues"
 """The header key by which the second note names the first."""

@@ -9,9 +9,9 @@ from attic.agents.budget import quarter
 from attic.freshness.verdict import CHANGED, FLAGGED, MISSING
 from attic.insights.facts import DAY, DIGEST_TAG, Facts, briefing_line, subject
 from attic.insights.report import Finding, Fix, Risk, Saving
-from attic.store.links import link_slug, links_in
 from attic.store.note import Note
 from attic.text.dates import day_of
+from attic.text.markdown.links import link_slug, links_in
 from attic.text.plain import counted
 
 RECENT_DAYS = 30

@@ -27,8 +27,8 @@ from attic.search.segment import (
     card_of,
     seal,
 )
-from attic.store.naming import legacy_slug, make_hook
 from attic.store.note import Note
+from attic.text.naming import legacy_slug, make_hook
 
 # These bound the memory of a build. Smaller segments make it, and each new word, slower.
 _MOST_NOTES = 2_500

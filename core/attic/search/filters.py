@@ -12,7 +12,7 @@ from attic.search.analysis import fold
 from attic.search.corpus import Corpus
 from attic.search.query import Filter
 from attic.search.segment import Card
-from attic.store.naming import clean_tag
+from attic.text.naming import clean_tag
 
 Facets = Mapping[str, Mapping[str, int]]
 _Test = Callable[[Card], bool]

@@ -8,9 +8,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from attic.errors import InvalidInput
-from attic.store.naming import HANDLE_PREFIX, clean_tag
 from attic.store.note import KINDS, TYPES
 from attic.text.dates import days_ago, read_date
+from attic.text.naming import HANDLE_PREFIX, clean_tag
 
 
 class Words(NamedTuple):

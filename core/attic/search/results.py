@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from attic.store.layout import Store
-from attic.store.naming import HANDLE_PREFIX
 from attic.store.note import slug_of
+from attic.text.naming import HANDLE_PREFIX
 
 if TYPE_CHECKING:
     from attic.search.filters import Facets

@@ -11,10 +11,10 @@ from attic.store.fields import refuse_conflicted
 from attic.store.index_files import decision_parts, parse_index_line, without_markers
 from attic.store.layout import DECISIONS, INDEX, ITEMS, Store
 from attic.store.listing_writes import HEADINGS
-from attic.store.naming import free_slug
 from attic.store.reading import find_key, read_notes
 from attic.store.transaction import Change, writing
 from attic.text.dates import today
+from attic.text.naming import free_slug
 
 _KEPT_TITLE = "Lines kept from the index files"
 

@@ -11,7 +11,7 @@ from attic.errors import InvalidInput, StorageError
 from attic.files import read_text
 from attic.sharing.blocks import template
 from attic.store.layout import Store
-from attic.store.naming import slugify
+from attic.text.naming import slugify
 
 _DISTRIBUTION = "attic-desktop"
 # No user name but ssh's: whatever else stands before an @ would be a credential to commit.

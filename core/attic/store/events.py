@@ -5,8 +5,8 @@ from __future__ import annotations
 import json
 from typing import Any, NamedTuple
 
-from attic.store.naming import make_hook
 from attic.store.reading import is_note_key
+from attic.text.naming import make_hook
 
 FORMAT = 1
 

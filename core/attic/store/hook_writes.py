@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 
 from attic.store.document import Document
 from attic.store.index_files import decision_parts
-from attic.store.naming import make_hook
 from attic.store.note import Note, has_conflict_markers
 from attic.store.note_hooks import HOOK_FROM, given_keys, is_made, made_keys, reads_as_update
+from attic.text.naming import make_hook
 from attic.text.plain import one_line
 
 

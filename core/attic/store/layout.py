@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from attic.errors import NotFound, StorageError, storage_errors
 from attic.git.repository import Repository, find_repository
-from attic.store.naming import legacy_slug
+from attic.text.naming import legacy_slug
 from attic.user.settings import Settings, cache_home
 
 if TYPE_CHECKING:

@@ -8,7 +8,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from attic.store.header_values import Value
-from attic.store.naming import HANDLE_PREFIX, make_hook
 from attic.store.note_hooks import (
     HOOK_FROM,
     as_1_6_writes,
@@ -19,7 +18,9 @@ from attic.store.note_hooks import (
     still_opens,
 )
 from attic.text.dates import read_date
-from attic.text.plain import counted, one_line
+from attic.text.markdown.links import web_address
+from attic.text.naming import HANDLE_PREFIX, make_hook
+from attic.text.plain import counted, one_line, unix_lines
 
 KINDS = ("finding", "decision", "plan", "output", "note")
 TYPES = ("finding", "decision", "note", "failed-approach", "workaround")
@@ -214,25 +215,19 @@ def slug_of(key: str) -> str:
     return unicodedata.normalize("NFC", key.partition("/")[2][: -len(".md")])
 
 
-def web_address(text: str) -> str | None:
-    address = text.strip()
-    is_web = address.isprintable() and re.fullmatch(r"(?i)https?://[^\s/]\S*", address)
-    return address if is_web else None
-
-
 def has_conflict_markers(text: str) -> bool:
     """A whole set of markers, outside fenced code: a note may well be about a conflict."""
     if "<<<<<<<" not in text:
         return False
-    fenced = opened = divided = False
-    for line in text.splitlines():
-        if line.startswith("<<<<<<<"):
+    from attic.text.markdown.blocks import scan_lines
+
+    opened = divided = False
+    for line in scan_lines(unix_lines(text)):
+        if line.text.startswith("<<<<<<<"):
             # Git labels its markers at the margin; inside a fence it may be just an example.
-            opened, divided = not fenced, False
-        elif opened and line.rstrip() == "=======":
+            opened, divided = not line.in_fence, False
+        elif opened and line.text.rstrip() == "=======":
             divided = True
-        elif divided and line.startswith(">>>>>>>"):
+        elif divided and line.text.startswith(">>>>>>>"):
             return True
-        elif line.lstrip().startswith(("```", "~~~")):
-            fenced = not fenced
     return False

@@ -12,8 +12,8 @@ import zlib
 from collections.abc import Iterator, Mapping
 
 from attic.store.header_values import Value
-from attic.store.naming import HOOK_LENGTH, make_hook
-from attic.store.prose import first_paragraph, section, without_markup
+from attic.text.markdown.prose import first_paragraph, section, without_markup
+from attic.text.naming import HOOK_LENGTH, make_hook
 
 HOOK_FROM = "hook_from"
 AUTHOR, BODY = "author", "body"

@@ -14,8 +14,8 @@ from attic.stamps import Stamp, file_stamp
 from attic.store.document import Document
 from attic.store.index_files import listed_hook, listed_hooks
 from attic.store.layout import ARCHIVE, ITEMS, Store
-from attic.store.naming import HANDLE_PREFIX, legacy_slug, slugify
 from attic.store.note import Note, has_conflict_markers, slug_of
+from attic.text.naming import HANDLE_PREFIX, legacy_slug, slugify
 
 FolderNames = dict[str, dict[str, str]]
 """What `find_key` learned by listing folders. Look-ups under one lock can share it."""

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple, TypeVar
 
-from attic.text.diff import Hunk, changes, shared_start
+from attic.text.diff import Replacement, changes
 from attic.text.plain import line_end, split_lines, unix_lines
 
 LABELS = ("ours", "theirs")
@@ -58,8 +58,8 @@ def merged_line_end(base: str, ours: str, theirs: str) -> str:
 
 def conflict(ours: list[str], theirs: list[str], labels: tuple[str, str]) -> str:
     """Both sides between markers, with the lines they start and end with alike left outside."""
-    head = shared_start(ours, theirs)
-    tail = shared_start(ours[head:][::-1], theirs[head:][::-1])
+    head = _shared_start(ours, theirs)
+    tail = _shared_start(ours[head:][::-1], theirs[head:][::-1])
     return "".join(
         [
             *ours[:head],
@@ -96,12 +96,12 @@ def _are_blocks(*additions: list[str]) -> bool:
 
 
 def _regions(
-    ours: list[Hunk], theirs: list[Hunk]
-) -> Iterator[tuple[int, int, list[Hunk], list[Hunk]]]:
+    ours: list[Replacement], theirs: list[Replacement]
+) -> Iterator[tuple[int, int, list[Replacement], list[Replacement]]]:
     """Stretches of the base, each with the hunks of either side that overlap there."""
     tagged = [(hunk, side) for side, hunks in enumerate((ours, theirs)) for hunk in hunks]
     tagged.sort(key=lambda entry: entry[0][:2])
-    group: tuple[list[Hunk], list[Hunk]] = ([], [])
+    group: tuple[list[Replacement], list[Replacement]] = ([], [])
     start = end = -1
     for hunk, side in tagged:
         if hunk.start >= end and (hunk.start, hunk.end) != (start, end):
@@ -114,9 +114,14 @@ def _regions(
         yield start, end, *group
 
 
-def _applied(old: list[str], start: int, end: int, hunks: list[Hunk]) -> list[str]:
+def _applied(old: list[str], start: int, end: int, hunks: list[Replacement]) -> list[str]:
     lines: list[str] = []
     for hunk in hunks:
         lines += old[start : hunk.start] + hunk.lines
         start = hunk.end
     return lines + old[start:end]
+
+
+def _shared_start(first: list[str], second: list[str]) -> int:
+    differing = (n for n, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
+    return next(differing, min(len(first), len(second)))

@@ -10,7 +10,7 @@ from attic.actions.health.doctor import examine, repair
 from attic.actions.health.validate import validate
 from attic.actions.undo import undo
 from attic.store import history
-from attic.store.links import links_in
+from attic.text.markdown.links import links_in
 from tests.fake_tokens import token
 from tests.support import ATTIC, FIXTURES
 

@@ -13,7 +13,7 @@ from PySide6.QtGui import QDesktopServices, QGuiApplication
 
 from attic.errors import AtticError
 from attic.store.layout import Store
-from attic.store.note import web_address
+from attic.text.markdown.links import web_address
 from attic.user.preferences import Preferences, change_preferences, load_preferences
 from attic.user.settings import Settings
 from attic_app.desktop.runtime.background import Background, Failed

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from attic.actions.browsing.views import ALL, View, newest_first
 from attic.catalog.entry import Entry
-from attic.store.naming import HANDLE_PREFIX
 from attic.text.matching import best_named
+from attic.text.naming import HANDLE_PREFIX
 from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.model.workspace import EVERY_PROJECT, name_of
 from attic_app.desktop.widgets.picker import Choice, by_name

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu
 
 from attic.errors import AtticError
 from attic.store.layout import FOLDER, Store
-from attic.store.naming import free_slug
+from attic.text.naming import free_slug
 from attic.user.settings import Settings, data_home
 from attic_app.desktop.model.workspace import EVERY_PROJECT, name_of
 from attic_app.desktop.widgets.empty_state import EmptyState

@@ -9,7 +9,7 @@ from attic.actions.browsing.marks import Badge, Mark
 from attic.actions.browsing.survey import Survey
 from attic.catalog.entry import Entry, by_date
 from attic.store.layout import ARCHIVE, ITEMS
-from attic.store.links import link_slug
+from attic.text.markdown.links import link_slug
 
 
 class Catalog:

@@ -15,9 +15,9 @@ from attic.errors import AtticError
 from attic.files import digest
 from attic.store.document import Document
 from attic.store.layout import Store
-from attic.store.links import link_slug
 from attic.store.note import slug_of
 from attic.store.reading import read_data
+from attic.text.markdown.links import link_slug
 from attic.text.matching import best_named
 
 if TYPE_CHECKING:

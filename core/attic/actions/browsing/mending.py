@@ -7,9 +7,9 @@ import re
 from attic.actions.edit import EditRequest, edit
 from attic.errors import NotFound
 from attic.store.layout import Store
-from attic.store.links import HANDLE, WIKI_LINK, link_slug, links_in
 from attic.store.reading import read_note
 from attic.store.transaction import Change
+from attic.text.markdown.links import HANDLE, WIKI_LINK, link_slug, links_in
 
 _LINK = re.compile(f"{WIKI_LINK}|{HANDLE}")
 _PROBE = "attic-link-probe"

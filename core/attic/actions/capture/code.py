@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-_FENCE = re.compile(r" {0,3}(`{3,}+(?!.*`)|~{3,})")
+from attic.text.markdown.blocks import scan_lines
+
 _LIST_ITEM = re.compile(r"\s*+(?:[-*+>|]|\d{1,3}[.)])\s")
 _CODE = re.compile(
     r"""
@@ -65,22 +66,12 @@ def unfenced_tails(text: str) -> Iterator[str]:
             yield tail
 
 
-def fence(code: str) -> str:
-    marks = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`+", code))])
-    return f"{marks}\n{code}\n{marks}"
-
-
 def _fenced(text: str) -> Iterator[Line]:
-    start, opened = 0, ""
-    for line in text.split("\n"):
-        mark = _FENCE.match(line)
-        closes = opened and mark and mark[1].startswith(opened) and line.strip() == mark[1]
-        if closes or (mark and not opened):
-            opened = mark[1] if mark and not closes else ""
-            yield Line(start, line, "fence")
-        else:
-            yield Line(start, line, "fenced" if opened else "prose")
-        start += len(line) + 1
+    start = 0
+    for line in scan_lines(text):
+        kind = {"opening": "fence", "closing": "fence", "fenced": "fenced"}.get(line.kind, "prose")
+        yield Line(start, line.text, kind)
+        start += len(line.text) + 1
 
 
 def _with_bare_code(lines: list[Line]) -> list[Line]:

@@ -20,11 +20,11 @@ from attic.store.fields import refuse_conflicted
 from attic.store.header_values import Value
 from attic.store.index_files import read_decisions, unlogged_decisions
 from attic.store.layout import ARCHIVE, ITEMS, Store
-from attic.store.naming import free_slug
 from attic.store.note import Note
 from attic.store.reading import find_key, get_note
 from attic.store.transaction import Change, Transaction, writing
 from attic.text.dates import today
+from attic.text.naming import free_slug
 
 Written = list[tuple[Store, list[Change]]]
 """In the order of writing. The copy comes first, so that a crash in between loses nothing."""

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from attic.actions.capture.code import Line
-from attic.store.naming import clean_tag
-from attic.store.note import web_address
+from attic.text.markdown.links import web_address
+from attic.text.naming import clean_tag
 
 _MARK = re.compile(
     r"""

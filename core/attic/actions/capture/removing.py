@@ -13,10 +13,10 @@ from attic.store import history
 from attic.store.index_files import decision_parts, read_decisions, unlogged_decisions
 from attic.store.layout import ARCHIVE, DECISIONS, INDEX, ITEMS, LOCAL, Store
 from attic.store.listing_writes import HEADINGS
-from attic.store.naming import free_slug
 from attic.store.note import Note
 from attic.store.reading import find_key
 from attic.store.transaction import Change, writing
+from attic.text.naming import free_slug
 from attic.text.plain import one_line
 
 

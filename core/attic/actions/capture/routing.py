@@ -11,10 +11,11 @@ from pathlib import Path
 from textwrap import dedent
 from typing import NamedTuple
 
-from attic.actions.capture.code import Line, fence, lines_of
+from attic.actions.capture.code import Line, lines_of
 from attic.actions.capture.marks import Mark, marks_in
 from attic.actions.capture.places import Places
 from attic.store.document import trim_body
+from attic.text.markdown.blocks import fence
 from attic.text.plain import one_line, unix_lines
 
 TITLE_LENGTH = 120

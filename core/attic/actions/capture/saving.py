@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from attic.actions.capture.code import fence, unfenced_tails
+from attic.actions.capture.code import unfenced_tails
 from attic.actions.capture.places import INBOX, Places, open_place, personal_folder
 from attic.actions.capture.routing import Route, route
 from attic.actions.stash import StashRequest, stash
@@ -20,6 +20,7 @@ from attic.store.fields import check_text
 from attic.store.layout import Store
 from attic.store.reading import get_note
 from attic.store.transaction import Change
+from attic.text.markdown.blocks import fence
 from attic.user.preferences import load_preferences, remember_project
 from attic.user.settings import Settings
 

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import re
-from difflib import SequenceMatcher
-from itertools import accumulate, takewhile
-from operator import eq
+from itertools import accumulate
 
 from attic.actions.editing.form import form_of
 from attic.store.note import Note
+from attic.text.diff import changes
 
-_MOST_COMPARED = 1500
 _SAID_OTHERWISE = ("title", "kind", "type", "tags", "hook", "files", "anchors")
 _LONG_LINE = re.compile(r"(?m)^.{600,}")
 
@@ -32,15 +30,6 @@ def edits(old: str, new: str) -> list[tuple[int, int, str]]:
     """Replacements that turn one text into the other, in order, leaving equal lines alone."""
     before, after = old.splitlines(keepends=True), new.splitlines(keepends=True)
     starts = [0, *accumulate(map(len, before))]
-    head = _shared(before, after)
-    tail = _shared(before[head:][::-1], after[head:][::-1])
-    left, right = before[head : len(before) - tail], after[head : len(after) - tail]
-    spans = [(0, len(left), 0, len(right))]
-    if max(len(left), len(right)) <= _MOST_COMPARED:  # difflib's time grows with the square
-        codes = SequenceMatcher(None, left, right).get_opcodes()
-        spans = [code[1:] for code in codes if code[0] != "equal"]
-    return [(starts[head + a], starts[head + b], "".join(right[c:d])) for a, b, c, d in spans]
-
-
-def _shared(old: list[str], new: list[str]) -> int:
-    return sum(takewhile(bool, map(eq, old, new)))
+    return [
+        (starts[start], starts[end], "".join(lines)) for start, end, lines in changes(before, after)
+    ]

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from attic.store.document import trim_body
-from attic.store.naming import clean_tags
 from attic.store.note import Note
 from attic.text.markdown.blocks import blocks
+from attic.text.naming import clean_tags
 from attic.text.plain import one_line
 
 _OPENING = 4000

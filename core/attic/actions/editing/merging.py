@@ -9,9 +9,9 @@ from typing import Any, Literal, NamedTuple
 
 from attic.actions.editing.form import Form, form_of
 from attic.actions.editing.unsaved import SINGLE_FIELDS, Unsaved
-from attic.store.naming import clean_tags
 from attic.store.note import Note
 from attic.text.merge import merge_text
+from attic.text.naming import clean_tags
 
 MINE, THEIRS = "your text", "in the file"
 Side = Literal["mine", "theirs", "both"]

@@ -11,9 +11,9 @@ from attic.actions.editing.form import Form
 from attic.errors import StorageError
 from attic.files import not_text, read_bytes
 from attic.store.layout import Store
-from attic.store.naming import clean_tags, slugify
 from attic.store.reading import is_note_name, parse_note
 from attic.text.dates import today
+from attic.text.naming import clean_tags, slugify
 from attic.text.plain import one_line, printable
 
 FOLDER = "templates"

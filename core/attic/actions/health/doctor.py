@@ -18,12 +18,12 @@ from attic.store.credentials.traces import names_a_secret
 from attic.store.document import Document
 from attic.store.index_files import index_line, without_markers
 from attic.store.layout import ARCHIVE, DECISIONS, INDEX, ITEMS, Store
-from attic.store.links import link_slug, links_in
 from attic.store.listing_writes import with_lines
-from attic.store.naming import free_slug
 from attic.store.note import Note
 from attic.store.reading import find_key, is_note_key, live_keys, parse_note, read_notes
 from attic.store.transaction import Change, Transaction, with_required_keys, writing
+from attic.text.markdown.links import link_slug, links_in
+from attic.text.naming import free_slug
 
 _IN_NOTES = {"missing-key", "legacy-encoding", "legacy-spelling", "twin"}
 

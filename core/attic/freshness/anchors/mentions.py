@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from attic.freshness.citation import Citation, parse_citation, symbol_name
 from attic.store.note import Note
+from attic.text.markdown.blocks import fenced_code, outside_fences
 
 ALARM = "alarm"
 """The header key of a note that was reworded while a file that it cites whole had changed."""
@@ -34,7 +35,7 @@ def text_of(note: Note) -> str:
 
 
 def mentions_in(body: str) -> Mentions:
-    prose, blocks = _split_fences(body)
+    prose, blocks = outside_fences(body), fenced_code(body)
     paths, names = [], []
     pieces = re.split(r"(?<!`)`++([^`\n]++)`++", prose) if "`" in prose else [prose]
     for code in map(str.strip, pieces[1::2]):
@@ -60,26 +61,6 @@ def mentions_in(body: str) -> Mentions:
         tuple(dict.fromkeys(blocks)),
         tuple((int(start), int(end or start)) for start, end in dict.fromkeys(lines)),
     )
-
-
-def _split_fences(body: str) -> tuple[str, list[str]]:
-    if "```" not in body and "~~~" not in body:
-        return body, []
-    prose: list[str] = []
-    blocks: list[list[str]] = []
-    fence = ""
-    for line in body.split("\n"):
-        bare = line.strip()
-        if fence and bare.startswith(fence) and not bare.strip(fence[0]):
-            fence = ""
-        elif fence:
-            blocks[-1].append(line)
-        elif bare.startswith(("```", "~~~")) and "`" not in bare.lstrip("`"):
-            fence = bare[: len(bare) - len(bare.lstrip(bare[0]))]
-            blocks.append([])
-        else:
-            prose.append(line)
-    return "\n".join(prose), ["\n".join(block) for block in blocks]
 
 
 def is_picture(path: str) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from attic.freshness.code.lexing import CODE, COMMENT, language_of, mask_of
 from attic.freshness.code.scopes import CONDITION, KEY, NAME, Chain, Scope, scope
 from attic.freshness.code.source import Source
+from attic.text.markdown.blocks import scan_lines
 
 _CONDITIONAL = re.compile(
     rb"(?i)[})\s]*(?:if|unless|else|elif|elsif|elseif|when|case|default|while|until|guard)\b"
@@ -149,13 +150,14 @@ def _sections(source: Source, language: str, rows: list[_Row]) -> dict[int, tupl
     """The lines that head what follows them without indenting it: their margins and scopes."""
     found: dict[int, tuple[float, Chain]] = {}
     has_sections = language in _DATA - {"yaml", "json"}
-    fence, underlines = b"", list[bytes]()
+    underlines: list[bytes] = []
+    scanned = scan_lines(source.text.decode(errors="replace")) if language == "markdown" else []
     for row, below in zip(rows, [*rows[1:], _Row(0, 0, b"")], strict=False):
         line, margin, words = row
         if language in _PROSE:
-            if fence or (words.startswith((b"```", b"~~~")) and language == "markdown"):
-                fence = words[:3] if not fence else b"" if words.startswith(fence) else fence
-            elif level := re.match(rb"#{1,6}(?= )", words):
+            if scanned and scanned[line - 1].in_fence:
+                continue
+            if level := re.match(rb"#{1,6}(?= )", words):
                 found[line] = _FLAT + len(level[0]), (scope(NAME, words, line),)
             elif below.line == line + 1 and re.fullmatch(rb"([=~^*+-])\1{2,}", below.words):
                 underlines += [] if below.words[:1] in underlines else [below.words[:1]]

@@ -5,11 +5,10 @@ from __future__ import annotations
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from attic.freshness.code.alignment import Block, align
 from attic.freshness.code.source import Source, Span, Spans, within
 from attic.store.credentials.files import redact_file
+from attic.text.diff import CONTEXT, align, hunks
 
-CONTEXT = 3
 MOST_LINES = 4000
 _SHOWN: WeakKeyDictionary[Source, tuple[str, ...]] = WeakKeyDictionary()
 
@@ -101,8 +100,8 @@ def diff_of(
     keys = [[line.rstrip() for line in text] for text in texts]
     # Space at the end of a line is noise, unless nothing else differs.
     keys = texts if keys[0] == keys[1] else keys
-    hunks, room = [], MOST_LINES
-    for blocks in _grouped(align(*keys)):
+    found, room = [], MOST_LINES
+    for blocks in hunks(align(*keys)):
         lines = []
         for block in blocks:
             olds, news = (
@@ -117,20 +116,7 @@ def diff_of(
                 lines += [DiffLine("-", i, None, before[i - 1]) for i in olds]
                 lines += [DiffLine("+", None, j, after[j - 1]) for j in news]
         starts = was[0] + blocks[0].old.start, now[0] + blocks[0].new.start
-        hunks.append(Hunk(*starts, tuple(lines[:room])))
+        found.append(Hunk(*starts, tuple(lines[:room])))
         if (room := room - len(lines)) <= CONTEXT:
             break
-    return diff._replace(hunks=tuple(hunks), truncated=room <= CONTEXT, before=before, after=after)
-
-
-def _grouped(blocks: list[Block]) -> list[list[Block]]:
-    """Runs of edits that lie close together, with their context."""
-    groups: list[list[Block]] = [[]]
-    for place, block in enumerate(blocks):
-        inner = 0 < place < len(blocks) - 1
-        if not block.same or (inner and len(block.old) <= 2 * CONTEXT):
-            groups[-1].append(block)
-            continue
-        groups[-1].append(Block(True, block.old[:CONTEXT], block.new[:CONTEXT]))
-        groups.append([Block(True, block.old[-CONTEXT:], block.new[-CONTEXT:])])
-    return [group for group in groups if not all(block.same for block in group)]
+    return diff._replace(hunks=tuple(found), truncated=room <= CONTEXT, before=before, after=after)

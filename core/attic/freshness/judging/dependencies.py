@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from attic.freshness.code.alignment import align
 from attic.freshness.code.languages import FUNCTION, MODULE, TYPE
 from attic.freshness.code.source import Source, Span, within
+from attic.text.diff import align
 
 _WORD = re.compile(rb"[A-Za-z_$][\w$]*")
 _NUMBER = r"(?<![\w.:/#-])\d[\d_]*(?:,\d{3})*(?:\.\d+)?(?![\d/:-]|\.\d)"

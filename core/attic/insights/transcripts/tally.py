@@ -14,8 +14,8 @@ from attic.agents.quoting import OPENING
 from attic.agents.tool_calls import command_text, files_of
 from attic.insights.transcripts.lines import Record, word
 from attic.insights.transcripts.locating import Places, Transcript
-from attic.store.links import HANDLE
-from attic.store.naming import HANDLE_PREFIX
+from attic.text.markdown.links import HANDLE
+from attic.text.naming import HANDLE_PREFIX
 
 Tokens = tuple[int, ...]
 """Fresh input, cache writes, cache reads and output."""

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from attic.store.credentials.scanning import REDACTED, Finding, find, redact
-from attic.store.naming import SLUG_LENGTH, slugify
+from attic.text.naming import SLUG_LENGTH, slugify
 
 # A hook is cut at 100 characters, which can leave too little of a token to be recognised. And a
 # secret shorter than this may be an innocent word in another note.

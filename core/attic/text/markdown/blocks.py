@@ -1,4 +1,4 @@
-"""Finds the blocks of markdown as people and agents type it.
+"""The markdown scanner: the blocks of a text as people and agents type it, and what each line is.
 
 Python-Markdown wants a blank line before a list and four spaces to nest one, and forgets source
 lines. So the structure is found here, in one pass, and it is given one small block at a time.
@@ -9,7 +9,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from itertools import groupby
+from typing import Literal, NamedTuple
 
 DEEPEST = 12
 """Quotes and lists nested deeper than this show their markers as text."""
@@ -18,7 +19,7 @@ LONGEST = 3000
 
 ITEM = re.compile(r"([ \t]*+)([-*+•]|(\d{1,9})[.)])(?:([ \t]++)|$)", re.ASCII)
 TASK = re.compile(r"\[([ xX])\](?:[ \t]+|$)")
-FENCE = re.compile(r"[ \t]*+(?:(`{3,}+)([^`]*+)|(~{3,}+)(.*+))$")
+_FENCE = re.compile(r"[ \t]*+(?:(`{3,}+)([^`]*+)|(~{3,}+)(.*+))$")
 RULE = re.compile(r" {0,3}([-*_])(?>(?:[ \t]*+\1){2,200})[ \t]*+$")
 HEADING = re.compile(r" {0,3}(#{1,6})[ \t]++(\S.{0,500}+)$")
 _QUOTE = re.compile(r" {0,3}> ?")
@@ -27,6 +28,9 @@ _DIVIDER = re.compile(r"[ \t]*+\|?(?>(?:[ \t]*+:?-++:?[ \t]*+(?:\||$))+)[ \t]*+$
 _CONFLICT = "<<<<<<< "
 
 Kind = Literal["text", "heading", "code", "table", "rule"]
+LineKind = Literal["prose", "heading", "opening", "fenced", "closing", "indented", "conflict"]
+"""`opening` and `closing` are the two lines of a fence, and `fenced` is the code between them."""
+FENCE_KINDS = ("opening", "fenced", "closing")
 
 
 @dataclass(eq=False, slots=True)
@@ -53,6 +57,79 @@ class Block:
     language: str = ""
 
 
+class MarkdownLine(NamedTuple):
+    kind: LineKind
+    text: str
+    content: str
+    """Without the markers of the quotes and lists that it is in."""
+
+    @property
+    def in_fence(self) -> bool:
+        return self.kind in FENCE_KINDS
+
+
+class ScanState(NamedTuple):
+    """What the lines so far mean for the next. Equal states read what follows alike."""
+
+    boxes: tuple[tuple[bool, int, int], ...] = ()
+    kind: Kind | None = None
+    fence: str = ""
+    fence_column: int = 0
+
+    @property
+    def in_fence(self) -> bool:
+        return self.fence not in ("", _CONFLICT)
+
+
+def scan_lines(markdown: str) -> list[MarkdownLine]:
+    """One entry for each line of `markdown.split("\\n")`."""
+    scanner = _Scanner()
+    lines: list[MarkdownLine] = []
+    for number, text in enumerate(markdown.split("\n")):
+        kind, content = scanner.read(number, text)
+        if kind == "heading" and scanner.found[-1].line < number:  # this line underlines it
+            lines[-1] = lines[-1]._replace(kind="heading")
+        scanner.found.clear()
+        lines.append(MarkdownLine(kind, text, content))
+    return lines
+
+
+def scan_line(state: ScanState, text: str) -> tuple[LineKind, ScanState]:
+    """For an editor, which scans again from the line that changed."""
+    scanner = _Scanner(state)
+    return scanner.read(0, text)[0], scanner.state
+
+
+def outside_fences(markdown: str) -> str:
+    if "```" not in markdown and "~~~" not in markdown:
+        return markdown
+    return "\n".join(line.text for line in scan_lines(markdown) if not line.in_fence)
+
+
+def fenced_code(markdown: str) -> list[str]:
+    """What each fence holds."""
+    if "```" not in markdown and "~~~" not in markdown:
+        return []
+    runs = groupby(scan_lines(markdown), lambda line: line.kind)
+    return ["\n".join(line.content for line in run) for kind, run in runs if kind == "fenced"]
+
+
+def unclosed_fence(markdown: str) -> str:
+    """The line that would close the fence that the text leaves open, if it leaves one."""
+    scanner = _Scanner()
+    for number, text in enumerate(_lines(markdown + "\n")):
+        scanner.read(number, text)
+    state = scanner.state
+    margin = sum(column for _, _, column in state.boxes) + state.fence_column
+    return " " * margin + state.fence if state.in_fence else ""
+
+
+def fence(code: str, language: str = "") -> str:
+    """As a fenced block, which nothing in the code can close."""
+    marks = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    return f"{marks}{language}\n{code}\n{marks}"
+
+
 def blocks(markdown: str) -> Iterator[Block]:
     """Lazily, so the start of a huge note costs no more than a small one."""
     scanner = _Scanner()
@@ -66,32 +143,36 @@ def blocks(markdown: str) -> Iterator[Block]:
 
 
 class _Scanner:
-    def __init__(self) -> None:
+    def __init__(self, state: ScanState = ScanState()) -> None:  # noqa: B008
         self.found: list[Block] = []
-        self._boxes: list[Box] = []
-        self._kind: Kind | None = None
+        self._boxes = [Box(0, is_item, None, None, *columns) for is_item, *columns in state.boxes]
+        self._kind, self._fence, self._fence_column = state.kind, state.fence, state.fence_column
         self._lines: list[str] = []
-        self._size = self._start = self._fence_column = 0
-        self._fence = self._language = ""
+        self._size = self._start = 0
+        self._language = ""
 
-    def read(self, number: int, line: str) -> None:
+    @property
+    def state(self) -> ScanState:
+        boxes = tuple((box.is_item, box.marker_column, box.text_column) for box in self._boxes)
+        return ScanState(boxes, self._kind, self._fence, self._fence_column if self._fence else 0)
+
+    def read(self, number: int, line: str) -> tuple[LineKind, str]:
+        """What the line is, and its content."""
         rest, kept = self._inside_boxes(line)
         # Code in a list is often typed at the margin; only leaving a quote ends its fence.
         if self._fence and all(box.is_item for box in self._boxes[kept:]):
-            self._read_fenced(rest)
-            return
+            return self._read_fenced(rest), rest
         if self._fence:
             self.close()
-        if kept == len(self._boxes) and self._continues(number, rest):
-            return
+        if kept == len(self._boxes) and (kind := self._continued(number, rest)):
+            return kind, rest
         rest, opened = self._open_boxes(number, rest, kept)
         if not opened and self._kind == "text" and rest.strip() and not _starts_block(rest):
             self._add(rest.lstrip())
-            return
+            return "prose", rest
         self.close()
         self._boxes[kept:] = opened
-        if rest.strip() or opened:
-            self._begin(number, rest)
+        return self._begin(number, rest) if rest.strip() or opened else "prose", rest
 
     def close(self) -> None:
         if self._kind == "code" and not self._fence:
@@ -146,65 +227,69 @@ class _Scanner:
             return bool(item[4]) and len(item[3] or "") < 3
         return _indent(item[0]) < 4
 
-    def _continues(self, number: int, rest: str) -> bool:
+    def _continued(self, number: int, rest: str) -> LineKind | None:
         """Add the line to the open block, if it belongs to a table, a heading or indented code."""
         if self._kind == "code" and (_indent(rest) >= 4 or not rest.strip()):
             self._add(_dedent(rest, 4))
-        elif self._kind == "table" and "|" in rest and len(rest) < LONGEST:
+            return "indented"
+        if self._kind == "table" and "|" in rest and len(rest) < LONGEST:
             self._add(rest.strip())
         elif self._kind != "text" or not self._lines:
-            return False
+            return None
         elif len(self._lines) == 1 and self._size < 500 and (line := _UNDERLINE.match(rest)):
             title = self._lines.pop().strip()
             self.close()
             self._whole("heading", title, self._start, 1 if line[1] else 2)
+            return "heading"
         elif "|" in rest and is_table_head(self._lines[-1], rest):
             head = self._lines.pop()
             self.close()
             self._kind, self._start, self._lines = "table", number - 1, [head, rest.strip()]
         else:
-            return False
-        return True
+            return None
+        return "prose"
 
-    def _begin(self, number: int, rest: str) -> None:
+    def _begin(self, number: int, rest: str) -> LineKind:
         self._start = number
-        if fence := FENCE.match(rest):
-            self._kind, self._fence, self._fence_column = (
-                "code",
-                fence[1] or fence[3],
-                _indent(rest),
-            )
-            self._language = "".join(re.findall(r"[\w+#-]+", (fence[2] or fence[4] or "")[:40])[:1])
-        elif rest.startswith(_CONFLICT):
+        if mark := _FENCE.match(rest):
+            self._kind, self._fence, self._fence_column = "code", mark[1] or mark[3], _indent(rest)
+            self._language = "".join(re.findall(r"[\w+#-]+", (mark[2] or mark[4] or "")[:40])[:1])
+            return "opening"
+        if rest.startswith(_CONFLICT):
             self._kind, self._fence, self._fence_column = "code", _CONFLICT, 0
             self._add(rest)
-        elif heading := HEADING.match(rest):
+            return "conflict"
+        if heading := HEADING.match(rest):
             title = heading[2].rstrip()
             bare = title.rstrip("#")
             title = bare.rstrip() if bare.endswith(" ") else title  # "## C#" keeps its sign
             self._whole("heading", title, number, len(heading[1]))
-        elif RULE.match(rest):
+            return "heading"
+        if RULE.match(rest):
             self._whole("rule", "", number)
         elif not rest.strip():
             self._whole("text", "", number)
         else:
             self._kind = "code" if _indent(rest) >= 4 else "text"
             self._add(_dedent(rest, 4) if self._kind == "code" else rest.lstrip())
+        return "indented" if self._kind == "code" else "prose"
 
-    def _read_fenced(self, rest: str) -> None:
+    def _read_fenced(self, rest: str) -> LineKind:
         mark = rest.strip()
         if self._fence == _CONFLICT:
             self._add(rest)
             if rest.startswith(">>>>>>>"):
                 self.close()
-        elif (
+            return "conflict"
+        if (
             mark.startswith(self._fence)
             and not mark.strip(self._fence[0])
             and _indent(rest) < self._fence_column + 4
         ):
             self.close()
-        else:
-            self._add(_dedent(rest, self._fence_column))
+            return "closing"
+        self._add(_dedent(rest, self._fence_column))
+        return "fenced"
 
     def _add(self, line: str) -> None:
         is_table = self._kind == "table"  # each of its pieces repeats the head, so they are longer
@@ -243,7 +328,7 @@ def _cut(text: str) -> Iterator[str]:
 
 
 def _starts_block(line: str) -> bool:
-    marked = FENCE.match(line) or HEADING.match(line) or RULE.match(line)
+    marked = _FENCE.match(line) or HEADING.match(line) or RULE.match(line)
     return bool(marked) or line.startswith(_CONFLICT)
 
 

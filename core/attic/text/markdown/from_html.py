@@ -11,7 +11,8 @@ from markdownify import MarkdownConverter
 
 from attic.errors import InvalidInput
 from attic.files import MEGABYTE
-from attic.store.note import web_address
+from attic.text.markdown.blocks import fence
+from attic.text.markdown.links import web_address
 
 HTML_LIMIT = 2 * MEGABYTE
 # The parsers take time in proportion to depth times length.
@@ -86,8 +87,7 @@ class _Converter(MarkdownConverter):
 
     def convert_pre(self, el: Any, text: str, parent_tags: set[str]) -> str:
         code = text.strip("\n")
-        fence = "`" * max(3, 1 + max(map(len, re.findall("`+", code)), default=0))
-        return f"\n\n{fence}{_language(el)}\n{code}\n{fence}\n\n" if code else ""
+        return f"\n\n{fence(code, _language(el))}\n\n" if code else ""
 
     def _address(self, given: str | None) -> str | None:
         try:

@@ -15,8 +15,8 @@ from markdown import Markdown
 from markdown.inlinepatterns import InlineProcessor
 from markdown.util import AtomicString
 
-from attic.store.links import HANDLE, WIKI_LINK, link_slug
-from attic.store.naming import HANDLE_PREFIX
+from attic.text.markdown.links import HANDLE, WIKI_LINK, link_slug
+from attic.text.naming import HANDLE_PREFIX
 
 References = Mapping[str, tuple[str, str]]
 REFERENCE = r" {0,3}\[([^\[\]^\n][^\[\]\n]{0,200}+)\]:[ \t]*+<?([^\s<>]{1,2000}+)>?(?:[ \t]++[\"'(][^\n]{0,200}[\"')])?[ \t]*+$"  # noqa: E501

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from attic.store.naming import slugify
+from attic.text.naming import slugify
 
 
 class Heading(NamedTuple):

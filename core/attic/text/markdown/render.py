@@ -15,12 +15,11 @@ from urllib.parse import unquote
 
 import nh3
 
-from attic.store.links import link_slug
-from attic.store.naming import HANDLE_PREFIX
-from attic.store.note import web_address
 from attic.text.markdown.blocks import Block, Box, blocks
 from attic.text.markdown.code import ROLES, code_html
 from attic.text.markdown.inline import REFERENCE, References, inline_html
+from attic.text.markdown.links import link_slug, web_address
+from attic.text.naming import HANDLE_PREFIX
 from attic.text.plain import printable
 
 PIECE = 4000

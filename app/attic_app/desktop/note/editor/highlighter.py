@@ -7,8 +7,8 @@ import re
 from PySide6.QtGui import QColor, QFont, QSyntaxHighlighter, QTextBlock, QTextCharFormat
 
 from attic.store.index_files import is_conflict_marker
-from attic.store.links import HANDLE, WIKI_LINK
-from attic.text.markdown.blocks import FENCE, HEADING, RULE
+from attic.text.markdown.blocks import FENCE_KINDS, HEADING, RULE, ScanState, scan_line
+from attic.text.markdown.links import HANDLE, WIKI_LINK
 from attic_app.desktop.model.lists import start_of
 from attic_app.desktop.note.reader.decoration import qt_length
 from attic_app.desktop.note.reader.look import Look
@@ -24,28 +24,35 @@ _INLINE = re.compile(
 _MARK_WIDTHS = {"strong": 2, "del": 2, "em": 1, "wiki": 2, "link": 1, "code": 1}
 
 
+_states = {-1: ScanState()}  # -1 is Qt's state for a block that has none
+_numbers = {ScanState(): -1}
+
+
+def _number_of(state: ScanState) -> int:
+    if state not in _numbers:
+        number = (len(_numbers) + 1) * (1 if state.in_fence else -1)
+        _numbers[state], _states[number] = number, state
+    return _numbers[state]
+
+
 def in_fence(block: QTextBlock) -> bool:
     return block.previous().userState() > 0
 
 
 class MarkdownHighlighter(QSyntaxHighlighter):
-    """A block's state is 0, or tells the fence that is open after it."""
+    """A block's state numbers the scanner's state after it, and is positive inside a fence."""
 
     look: Look
 
     def highlightBlock(self, text: str) -> None:
         self._text = text = text[:_LONGEST_LINE]
-        open_fence, start = max(0, self.previousBlockState()), start_of(text)
-        fence = FENCE.match(text, 0 if open_fence and start.marker else len(start.text))
-        state = len(fence[1] or fence[3]) * 2 + bool(fence[3]) if fence else 0
-        if open_fence or fence:
-            bare = fence and not (fence[2] or fence[4] or "").strip()
-            closes = bare and 0 < open_fence <= state and (state - open_fence) % 2 == 0
-            self.setCurrentBlockState(0 if closes else open_fence or state)
-            styles = ("muted",) if closes or not open_fence else ()
+        kind, state = scan_line(_states[self.previousBlockState()], text)
+        self.setCurrentBlockState(_number_of(state))
+        if kind in FENCE_KINDS:
+            styles = () if kind == "fenced" else ("muted",)
             self.setFormat(0, self.currentBlock().length(), self.look.letters("code", styles))
             return
-        self.setCurrentBlockState(0)
+        start = start_of(text)
         role = "text"
         if heading := HEADING.match(text):
             role = f"h{len(heading[1])}"

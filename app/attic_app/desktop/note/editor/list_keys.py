@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 
 from PySide6.QtGui import QTextBlock, QTextCursor
 
+from attic.text.markdown.blocks import ScanState, scan_line
 from attic_app.desktop.model.lists import Start, lifted, nested, renumbered, start_of
 from attic_app.desktop.note.editor.highlighter import in_fence
 
@@ -23,7 +24,7 @@ def enter(cursor: QTextCursor, *, same_item: bool = False) -> None:
         cursor.insertText("\n" + indent[: cursor.positionInBlock()])
     elif cursor.positionInBlock() < len(start.text):
         cursor.insertText("\n")
-    elif same_item or line[len(start.text) :].startswith(("```", "~~~")):
+    elif same_item or scan_line(ScanState(), line)[0] == "opening":
         cursor.insertText(f"\n{start.quote}{start.indent}{' ' * len(start.marker + start.gap)}")
     elif (start.marker or start.quote) and not line[len(start.text) :].strip():
         outer = lifted(line, _lines(block, QTextBlock.previous))

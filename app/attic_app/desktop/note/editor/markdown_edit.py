@@ -20,7 +20,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QTextEdit
 
 from attic.actions.editing.comparing import edits
-from attic.store.note import web_address
+from attic.text.markdown.links import web_address
 from attic.text.plain import unix_lines
 from attic_app.desktop.model.emphasis import toggled
 from attic_app.desktop.note.editor import list_keys, table_keys

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
+from attic.text.diff import Run, align, hunks
 from attic.text.plain import counted, printable
 from attic_app.desktop.note.evidence.marking import Colours, Spans, changed_words, colours
 
@@ -15,10 +15,8 @@ if TYPE_CHECKING:
     from attic.freshness.explain.showing import Excerpt
 
 SAME, REMOVED, ADDED, GAP, FILE = " ", "-", "+", "gap", "file"
-_CONTEXT = 3
 _LONGEST_LINE = 1000
 _MOST_ROWS = 4000
-_MOST_COMPARED = 1500
 _MOST_COLOURED = 1500
 _CUT_SHORT = "The rest is too long to show here"
 
@@ -74,7 +72,9 @@ def text_rows(before: str, after: str, path: str = "") -> list[Row]:
     """The diff of two plain texts. The ending of `path` chooses the colours."""
     old, new = _lines(before), _lines(after)
     rows: list[Row] = []
-    _add_hunks(rows, _hunks(_compared(old, new)), path, old, new)
+    groups = hunks(align(old, new))
+    changed = [[row for run in group for row in _rows_of(run, old, new)] for group in groups]
+    _add_hunks(rows, changed, path, old, new)
     return _limited(rows) or [Row(GAP, "No difference")]
 
 
@@ -82,31 +82,11 @@ def _lines(text: str) -> list[str]:
     return text.replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []
 
 
-def _compared(old: list[str], new: list[str]) -> list[Row]:
-    head, tail, shorter = 0, 0, min(len(old), len(new))
-    while head < shorter and old[head] == new[head]:
-        head += 1
-    while tail < shorter - head and old[-1 - tail] == new[-1 - tail]:
-        tail += 1
-    left, right = old[head : len(old) - tail], new[head : len(new) - tail]
-    blocks = [(0, 0, head)]
-    if max(len(left), len(right)) <= _MOST_COMPARED:  # difflib's time grows with the square
-        matches = SequenceMatcher(None, left, right).get_matching_blocks()
-        blocks += [(head + a, head + b, size) for a, b, size in matches if size]
-    rows, i, j = [], 0, 0
-    for a, b, size in [*blocks, (len(old) - tail, len(new) - tail, tail)]:
-        rows += [Row(REMOVED, old[n], n + 1) for n in range(i, a)]
-        rows += [Row(ADDED, new[n], None, n + 1) for n in range(j, b)]
-        rows += [Row(SAME, new[b + n], a + n + 1, b + n + 1) for n in range(size)]
-        i, j = a + size, b + size
-    return rows
-
-
-def _hunks(rows: list[Row]) -> list[list[Row]]:
-    reach = range(-_CONTEXT, _CONTEXT + 1)
-    kept = {place + step for place, row in enumerate(rows) if row.changed for step in reach}
-    runs = groupby(enumerate(rows), lambda pair: pair[0] in kept)
-    return [[row for _, row in run] for keep, run in runs if keep]
+def _rows_of(run: Run, old: list[str], new: list[str]) -> list[Row]:
+    if run.same:
+        return [Row(SAME, new[j], i + 1, j + 1) for i, j in zip(run.old, run.new, strict=True)]
+    removed = [Row(REMOVED, old[i], i + 1) for i in run.old]
+    return removed + [Row(ADDED, new[j], None, j + 1) for j in run.new]
 
 
 def _add_hunks(

@@ -22,8 +22,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMenu, QTextBrowser, QToolButton
 
 from attic.store.layout import Store
-from attic.store.naming import HANDLE_PREFIX
 from attic.text.markdown.outline import Heading, heading_named
+from attic.text.naming import HANDLE_PREFIX
 from attic.text.plain import one_line
 from attic_app.desktop.note.reader.column import Column
 from attic_app.desktop.note.reader.decoration import Decorator, Span, block_rect

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QBoxLayout, QMenu, QToolButton, QWidget
 
 from attic.freshness.verdict import Verdict
 from attic.store.layout import Store
-from attic.store.naming import title_for
 from attic.store.note import Note
+from attic.text.naming import title_for
 from attic_app.desktop.note.evidence.evidence_panel import EvidencePanel
 from attic_app.desktop.note.reader.body_view import Place
 from attic_app.desktop.note.reader.decoration import Span, qt_spans

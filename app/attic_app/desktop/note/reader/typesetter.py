@@ -26,7 +26,7 @@ from PySide6.QtGui import (
     QTextTableFormat,
 )
 
-from attic.store.naming import HANDLE_PREFIX
+from attic.text.naming import HANDLE_PREFIX
 from attic_app.desktop.note.reader.look import ROLES, Look
 from attic_app.desktop.note.reader.paragraphs import Paragraph, Run, Table
 from attic_app.desktop.widgets.basics import plain_tip

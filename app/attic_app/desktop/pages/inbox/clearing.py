@@ -14,8 +14,8 @@ from attic.actions.capture.places import INBOX, Places, open_place
 from attic.actions.capture.saving import list_personal
 from attic.catalog.entry import Entry
 from attic.store.layout import Store
-from attic.store.naming import clean_tags
 from attic.text.matching import best_named
+from attic.text.naming import clean_tags
 from attic.text.plain import counted
 from attic_app.desktop.model.workspace import name_of
 from attic_app.desktop.pages.inbox.inbox import Inbox

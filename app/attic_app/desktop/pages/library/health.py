@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from attic.actions.browsing.checkup import Finding, check_up
 from attic.actions.health.problem import Problem
 from attic.store.layout import Store
-from attic.store.naming import title_for
 from attic.store.reading import is_note_key
+from attic.text.naming import title_for
 from attic.text.plain import counted, printable, shortened
 from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.model.project import FEW

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from attic.catalog.entry import Entry
 from attic.store.layout import Store
-from attic.store.naming import clean_tags
 from attic.text.matching import best_named
+from attic.text.naming import clean_tags
 from attic_app.desktop.pages.page import Context
 from attic_app.desktop.widgets.picker import Choice
 

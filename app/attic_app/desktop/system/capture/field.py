@@ -10,9 +10,10 @@ from PySide6.QtCore import QMimeData, QRectF
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter, QPaintEvent, QTextCharFormat
 from PySide6.QtWidgets import QTextEdit
 
-from attic.actions.capture.code import fence, is_code
+from attic.actions.capture.code import is_code
 from attic.actions.capture.marks import Mark
 from attic.actions.capture.places import Places
+from attic.text.markdown.blocks import fence
 from attic.text.plain import unix_lines
 from attic_app.desktop.note.editor.highlighter import MarkdownHighlighter, in_fence
 from attic_app.desktop.note.editor.markdown_edit import MarkdownEdit
@@ -32,7 +33,7 @@ _OPEN_NAME = re.compile(r"(?<!\S)@([\w.+/-]{0,80})$")
 class _TitledHighlighter(MarkdownHighlighter):
     def highlightBlock(self, text: str) -> None:
         super().highlightBlock(text)
-        if self.currentBlock().blockNumber() == 0 and not self.currentBlockState():
+        if self.currentBlock().blockNumber() == 0 and self.currentBlockState() <= 0:
             self.setFormat(0, self.currentBlock().length(), self.look.letters("h2"))
 
 

@@ -1,16 +1,15 @@
-"""Links between notes: `[[slug]]`, `[[slug|label]]`, `[[slug#heading]]` and `attic:slug`."""
+"""Links: `[[slug]]`, `[[slug|label]]`, `[[slug#heading]]`, `attic:slug` and web addresses."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
-from attic.store.naming import HANDLE_PREFIX, slugify
+from attic.text.naming import HANDLE_PREFIX, slugify
 
 WIKI_LINK = r"\[\[(?P<target>[^\s\[\]|#][^\[\]|#\n]{0,254}+)(?:#[^\[\]|\n]{0,255}+)?(?:\|(?P<label>[^\[\]\n]{1,255}+))?\]\]"  # noqa: E501
 HANDLE = rf"(?<![\w/.-]){HANDLE_PREFIX}(?P<handle>\w(?:[\w-]{{0,253}}\w)?)"
-_LINK = re.compile(f"{WIKI_LINK}|{HANDLE}")
-_CODE_SPAN = re.compile(r"`++[^`]*+`++")
+_LINK = f"{WIKI_LINK}|{HANDLE}"
+_CODE_SPAN = r"`++[^`]*+`++"
 
 
 def link_slug(target: str) -> str:
@@ -22,8 +21,10 @@ def links_in(body: str) -> tuple[str, ...]:
     """The `link_slug` of each link, once. Code is left out, but for a handle in backticks."""
     if "[[" not in body and HANDLE_PREFIX not in body:
         return ()
-    prose = _CODE_SPAN.sub(_handle_or_nothing, "\n".join(_outside_fences(body)))
-    slugs = (link_slug(found["target"] or found["handle"]) for found in _LINK.finditer(prose))
+    from attic.text.markdown.blocks import outside_fences
+
+    prose = re.sub(_CODE_SPAN, _handle_or_nothing, outside_fences(body))
+    slugs = (link_slug(found["target"] or found["handle"]) for found in re.finditer(_LINK, prose))
     return tuple(dict.fromkeys(filter(None, slugs)))
 
 
@@ -32,13 +33,7 @@ def _handle_or_nothing(code: re.Match[str]) -> str:
     return f" {inside} " if re.fullmatch(HANDLE, inside) else " "
 
 
-def _outside_fences(body: str) -> Iterator[str]:
-    fence = ""
-    for line in body.split("\n"):
-        mark = re.match(r"\s*+(?:[-*+>] +)?(`{3,}+(?!.*`)|~{3,})", line)
-        if fence:
-            fence = "" if mark and mark[1].startswith(fence) else fence
-        elif mark:
-            fence = mark[1]
-        else:
-            yield line
+def web_address(text: str) -> str | None:
+    address = text.strip()
+    is_web = address.isprintable() and re.fullmatch(r"(?i)https?://[^\s/]\S*", address)
+    return address if is_web else None

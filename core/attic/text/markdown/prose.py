@@ -1,12 +1,12 @@
-"""Telling a markdown text's prose from its code."""
+"""The prose of a markdown text, as it reads without its markup."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
 
-_FENCE = re.compile(r"\s*+(?:[-*+>] +)?(`{3,}+(?!.*`)|~{3,})")
+from attic.text.markdown.blocks import scan_lines
+
 CODE_SPAN = r"(?<!`)(?P<ticks>`{1,3}+)(?!`)(?P<code>.{1,1000}?)(?<!`)(?P=ticks)(?!`)"
 _TARGET = r"\((?>(?:[^\s()]|\([^\s()]{0,200}\)){0,1000})(?: \"[^\"]{0,200}\")?\)"
 _LABEL = r"(?>(?:[^\[\]]|\[[^\[\]]{0,200}\]){0,300})"
@@ -36,22 +36,12 @@ def _as_read(found: re.Match[str]) -> str:
     return next(filter(None, map(found.group, literal)), "").strip() or " "
 
 
-def marked_lines(body: str) -> Iterator[tuple[str, bool]]:
-    """Each line, and whether it is outside fenced code."""
-    fence = ""
-    for line in body.split("\n"):
-        mark = _FENCE.match(line)
-        yield line, not fence and not mark
-        if mark:
-            fence = ("" if mark[1].startswith(fence) else fence) if fence else mark[1]
-
-
 def first_paragraph(body: str) -> str:
     """The first run of prose, on one line."""
     lines: list[str] = []
-    for line, is_prose in marked_lines(body[:20_000]):
-        text = line.strip()
-        if is_prose and text and not re.match(r"#{1,6}\s|[-=*_]{3,}$|<|\||!\[", text):
+    for line in scan_lines(body[:20_000]):
+        text = line.text.strip()
+        if text and not line.in_fence and not re.match(r"#{1,6}\s|[-=*_]{3,}$|<|\||!\[", text):
             lines.append(re.sub(r"^(?:[-*+>]|\d+\.)\s+", "", text))
         elif lines:
             break
@@ -60,8 +50,13 @@ def first_paragraph(body: str) -> str:
 
 def section(body: str, names: str) -> str:
     """What follows the first heading that the pattern `names` matches, up to the next heading."""
-    heading = re.search(rf"(?im)^(?:#{{1,6}} +(?:{names}):? *|(?:{names})\n[-=]{{3,}})$", body)
-    return re.split(r"(?m)^#{1,2} ", body[heading.end() :], maxsplit=1)[0] if heading else ""
+    # Code is blotted out, since a comment in it looks like a heading.
+    prose = "\n".join("`" * len(x.text) if x.in_fence else x.text for x in scan_lines(body))
+    heading = re.search(rf"(?im)^(?:#{{1,6}} +(?:{names}):? *|(?:{names})\n[-=]{{3,}})$", prose)
+    if not heading:
+        return ""
+    following = re.compile(r"(?m)^#{1,2} ").search(prose, heading.end())
+    return body[heading.end() : following.start() if following else None]
 
 
 def folded(name: str) -> str:
