@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import closing, suppress
+from functools import partial
 from typing import TypeVar
 
 from attic.catalog import schema
@@ -31,16 +32,26 @@ class Catalog:
         """Whether the last answer came from the file, which other processes see."""
         return self._memory is None
 
-    def ask(self, question: Callable[[View], _T], *, patience: float = 1.0) -> _T:
+    def ask(
+        self,
+        question: Callable[[View], _T],
+        *,
+        patience: float = 1.0,
+        only: Collection[str] | None = None,
+        verdicts: bool = True,
+    ) -> _T:
         """Syncs, and answers in one transaction. `question` may be called again after a failure.
 
         `patience` is the seconds to wait for another process, which may be doing the same work.
+        With `only`, just the notes at those keys are synced, so ask about no others. Without
+        `verdicts`, no code is looked at, every entry is unchecked and none may be judged.
         """
+        answer_from = partial(self._answer, question, only, verdicts)
         self.store.check()
         for _ in range(2):
             try:
                 with closing(self._open(patience)) as connection:
-                    answer = self._answer(connection, question)
+                    answer = answer_from(connection)
             except (sqlite3.DatabaseError, OSError) as error:
                 if getattr(error, "sqlite_errorcode", 0) & 0xFF not in _DAMAGED:
                     break
@@ -51,10 +62,10 @@ class Catalog:
                 self.close()
                 return answer
         try:
-            return self._answer(self._in_memory(copy=True), question)
+            return answer_from(self._in_memory(copy=True))
         except (sqlite3.DatabaseError, Damaged):
             self.close()
-            return self._answer(self._in_memory(copy=False), question)
+            return answer_from(self._in_memory(copy=False))
 
     def close(self) -> None:
         if self._memory:
@@ -63,13 +74,19 @@ class Catalog:
 
     __del__ = close
 
-    def _answer(self, connection: sqlite3.Connection, question: Callable[[View], _T]) -> _T:
+    def _answer(
+        self,
+        question: Callable[[View], _T],
+        only: Collection[str] | None,
+        verdicts: bool,
+        connection: sqlite3.Connection,
+    ) -> _T:
         connection.execute("BEGIN IMMEDIATE")
         with connection:
             _lay_out(connection)
             # Afresh, since the folder may have become a repository.
             store = Store(self.store.project, self.store.settings)
-            return question(View(store, Tables(connection)))
+            return question(View(store, Tables(connection), only, verdicts))
 
     def _open(self, patience: float) -> sqlite3.Connection:
         make_private_folder(self._file.parent)
@@ -97,12 +114,17 @@ class Catalog:
                     and file.execute("SELECT 1 FROM state").fetchone()
                 ):
                     file.backup(self._memory)
+                    _identify(self._memory)  # the two now number their changes apart
         return self._memory
 
     def _discard(self) -> None:
         for ending in ("", "-wal", "-shm"):
             with suppress(OSError):
                 os.unlink(f"{self._file}{ending}")
+
+
+def _identify(connection: sqlite3.Connection) -> None:
+    connection.execute("REPLACE INTO state VALUES ('identity', ?)", (os.urandom(8).hex(),))
 
 
 def _lay_out(connection: sqlite3.Connection) -> None:
@@ -112,5 +134,5 @@ def _lay_out(connection: sqlite3.Connection) -> None:
     if not version:
         for statement in schema.TABLES.split(";\n"):
             connection.execute(statement)
-        connection.execute("INSERT INTO state VALUES ('identity', ?)", (os.urandom(8).hex(),))
+        _identify(connection)
         connection.execute(f"PRAGMA user_version = {schema.VERSION}")

@@ -23,7 +23,7 @@ from attic.store.index_files import listed_hooks
 from attic.store.layout import INDEX, ITEMS, Store
 from attic.store.note import Note, slug_of
 from attic.store.outdated_hooks import earlier_in_history, made_from_earlier_text
-from attic.store.reading import Listing, Unreadable, read_note, scan
+from attic.store.reading import Listing, Unreadable, read_note, scan, stamps_of
 
 if TYPE_CHECKING:
     from attic.freshness.code.workspace import Workspace
@@ -34,25 +34,35 @@ _MOST_SIFTED = 3000
 _NEEDING = "SELECT key FROM verdicts WHERE needs > 0 AND needs & ?"
 
 
-def sync_notes(store: Store, tables: Tables) -> Listing:
+def sync_notes(store: Store, tables: Tables, only: Collection[str] | None = None) -> Listing:
     """The notes that had to be read, as far as there is room, and those that cannot be."""
     catch_up(store)
     began = time.time_ns()
     index = proof_of(file_stamp(store.root / INDEX), began)
     folder = proof_of(file_stamp(store.root / ITEMS), began)
-    stamps = scan(store)
-    known = dict(tables.run("SELECT key, stamp FROM notes"))
+    if only is None:
+        stamps, known = scan(store), dict(tables.run("SELECT key, stamp FROM notes"))
+    else:
+        rows = tables.run(f"SELECT key, stamp FROM notes WHERE key {AMONG}", (json.dumps([*only]),))
+        stamps, known = stamps_of(store, only), dict(rows)
     changed = {key for key, stamp in stamps.items() if known.get(key) != hash(stamp)}
-    hooks = None
-    if index != tables.state.get("index") or index == UNSETTLED:
+    hooks, hooks_hold = None, index == tables.state.get("index") != UNSETTLED
+    if not hooks_hold and only is None:
         hooks = listed_hooks(store)
         rows = tables.run(f"SELECT key, slug, listed_hook FROM notes WHERE key GLOB '{ITEMS}/*'")
         changed |= {key for key, slug, hook in rows if storable(hooks.get(slug, "")) != hook}
+    else:
+        changed = changed if hooks_hold else set(stamps)
+        to_look_up = changed - known.keys() if hooks_hold else changed
+        hooks = (
+            listed_hooks(store) if sum(key.startswith(ITEMS) for key in to_look_up) > 1 else None
+        )
     gone, held, unreadable, room = known.keys() - stamps.keys(), [], [], _MOST_HELD
     doubted: list[Note] = []
     for key in sorted(changed - gone):
         try:
-            note = read_note(store, key, _listed_hook(tables, key) if hooks is None else hooks)
+            own = _listed_hook(tables, key) if hooks is None and hooks_hold else hooks
+            note = read_note(store, key, own)
         except (NotFound, StorageError) as error:
             gone |= {key} & known.keys()
             unreadable += [Unreadable(key, str(error))] if isinstance(error, StorageError) else []
@@ -66,10 +76,11 @@ def sync_notes(store: Store, tables: Tables) -> Listing:
     if gone:
         tables.remove_notes(gone)
         tables.set_state(last_removal=tables.serial)
-    # From these a hook can tell that no note has changed, without reading a row for each.
-    settled = all(is_settled(stamps[key], began) for key in changed)
-    times = sum(s[1] + s[2] for key, s in stamps.items() if key.startswith(ITEMS))
-    tables.set_state(index=index, folder=folder, times=str(times) if settled else "")
+    if only is None:
+        # From these a hook can tell that no note has changed, without reading a row for each.
+        settled = all(is_settled(stamps[key], began) for key in changed)
+        times = sum(s[1] + s[2] for key, s in stamps.items() if key.startswith(ITEMS))
+        tables.set_state(index=index, folder=folder, times=str(times) if settled else "")
     return Listing(tuple(held), tuple(unreadable))
 
 

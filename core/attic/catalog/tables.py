@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from attic.store.note import Note
 
 ENTRY_COLUMNS = ", ".join(Entry._fields[1:])
+UNCHECKED_COLUMNS = ENTRY_COLUMNS.replace("status, cause, seen", "'', '', ''")
 AMONG = "IN (SELECT value FROM json_each(?))"
 """Takes a JSON list, of which there is no limit as there is to parameters."""
 _LISTS = [Entry._fields.index(name) for name in ("tags", "files", "links", "moved_to")]
@@ -49,10 +50,10 @@ class Tables:
         self.set_state(serial=self.state.get("serial", 0) + 1)
         return int(self.state["serial"])
 
-    def entries(self, project: str, where: str, *parameters: object) -> Iterator[Entry]:
-        for row in self.run(
-            f"SELECT ?, {ENTRY_COLUMNS} FROM notes {where}", (project, *parameters)
-        ):
+    def entries(
+        self, project: str, where: str, *parameters: object, columns: str = ENTRY_COLUMNS
+    ) -> Iterator[Entry]:
+        for row in self.run(f"SELECT ?, {columns} FROM notes {where}", (project, *parameters)):
             values = [project, *row[1:]]
             for place in _LISTS:
                 values[place] = tuple(row[place].split("\n")) if row[place] else ()

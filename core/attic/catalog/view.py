@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from attic.catalog.entry import Entry
 from attic.catalog.sync import sync_notes, sync_verdicts
-from attic.catalog.tables import AMONG, Tables, storable
+from attic.catalog.tables import AMONG, ENTRY_COLUMNS, UNCHECKED_COLUMNS, Tables, storable
+from attic.errors import NotFound, StorageError
 from attic.freshness.citation import folders_of
 from attic.freshness.review import Item, Review
 from attic.freshness.verdict import ARCHIVED, CURRENT, UNCITED, UNKNOWN, Verdict
 from attic.store.layout import Store
-from attic.store.reading import read_notes
+from attic.store.note import Note, slug_of
+from attic.store.reading import read_note
 from attic.text.markdown.links import link_slug
 
 Cursor = tuple[str, int]
@@ -30,11 +33,19 @@ class Changes(NamedTuple):
 
 
 class View:
-    def __init__(self, store: Store, tables: Tables) -> None:
+    def __init__(
+        self,
+        store: Store,
+        tables: Tables,
+        only: Collection[str] | None = None,
+        verdicts: bool = True,
+    ) -> None:
         self.store = store
         self.tables = tables
-        read = sync_notes(store, tables)
-        sync_verdicts(store, tables)
+        read = sync_notes(store, tables, only)
+        if verdicts:
+            sync_verdicts(store, tables)
+        self._columns = ENTRY_COLUMNS if verdicts else UNCHECKED_COLUMNS
         self.unreadable = read.unreadable
         self._held = {note.key: note for note in read.notes}
 
@@ -64,7 +75,8 @@ class View:
 
     def _entries(self, where: str, *parameters: object) -> list[Entry]:
         query = f"{where} ORDER BY date DESC, modified DESC"
-        return list(self.tables.entries(str(self.store.project), query, *parameters))
+        project = str(self.store.project)
+        return list(self.tables.entries(project, query, *parameters, columns=self._columns))
 
     def changes(self, since: Cursor = START) -> Changes:
         state = self.tables.state
@@ -82,10 +94,23 @@ class View:
         self.judge(keys := list(keys))
         return dict(self.tables.verdicts(keys))
 
+    def notes(self, keys: list[str]) -> Iterator[Note]:
+        """Those that can be read, in that order. Each is read in its turn, which may be later."""
+        listed = f"SELECT key, listed_hook FROM notes WHERE key {AMONG}"
+        hooks = dict(self.tables.run(listed, (json.dumps(keys),)))
+
+        def read() -> Iterator[Note]:
+            for key in filter(hooks.__contains__, keys):
+                with suppress(NotFound, StorageError):
+                    hook = {slug_of(key): hooks[key]}
+                    yield self._held.get(key) or read_note(self.store, key, hook)
+
+        return read()
+
     def items(self, keys: Iterable[str]) -> list[Item]:
         """The whole notes with their verdicts, in that order."""
         verdicts = self.verdicts(keys := list(keys))
-        notes = read_notes(self.store, keys).notes
+        notes = list(self.notes(keys))
         versions = {key: verdict.note_version for key, verdict in verdicts.items()}
         if late := [note for note in notes if versions.get(note.key) != note.version]:
             from attic.freshness.judging.judge import judge
