@@ -8,7 +8,7 @@ from attic.actions.health.validate import validate
 from attic.actions.index import index
 from attic.actions.rebuild import rebuild
 from attic.actions.versions import restore_version
-from attic.agents.digesting import build_digest
+from attic.agents.hooks import answer
 from attic.importing.applying import apply_import
 from attic.importing.planning import plan_import
 from attic.store.note_hooks import hook_from
@@ -61,7 +61,7 @@ def told(project):
     """The hook, which must be the same wherever it is given."""
     hook = project.attic.note("pool").hook
     assert index(project.store).entries[0].hook == hook
-    assert hook in build_digest(str(project.path))["briefings"]["full"]
+    assert hook in answer("session-start", {"cwd": str(project.path)})
     return hook
 
 

@@ -42,7 +42,7 @@ def test_short_lines_meet_the_limit_on_lines(folder):
 def test_the_last_written_of_one_day_is_first_and_the_index_lends_its_hook(shop):
     shop.attic.stash("Later.", slug="a-later")
     shop.write(".attic/INDEX.md", shop.read(".attic/INDEX.md").replace("Later.", "Typed in"))
-    assert listed(briefing(shop))[0] == "- a-later · finding · Typed in"
+    assert listed(briefing(shop))[0] == "- a-later · finding · Typed in [No evidence]"
 
 
 def test_the_profile_is_included_within_the_budget(folder):
@@ -62,17 +62,16 @@ def test_a_profile_that_is_a_link_is_not_followed(shop, tmp_path):
     assert "Not for the agent" not in briefing(shop)
 
 
-def test_one_line_names_what_was_last_known_to_be_stale(shop, change_code):
+def test_one_line_names_what_is_stale(shop, change_code):
     shop.attic.stash("Three.", slug="retries", files=["src/db.py::retry"])
+    assert "stale" not in briefing(shop)
     change_code()
-    assert "Stale" not in briefing(shop)
-    shop.attic.review()
-    assert "\nStale when last checked: pool-size.\n" in briefing(shop)
+    assert "\nMay be stale: pool-size [Code changed].\n" in briefing(shop)
     shop.attic.stash("A remark clears nothing.", slug="pool-size")
     shop.attic.verify("retries", stale=True)
-    assert "\nStale when last checked: retries, pool-size.\n" in briefing(shop)
+    assert "\nMay be stale: retries [Flagged], pool-size [Code changed].\n" in briefing(shop)
     shop.attic.verify("pool-size")
-    assert "\nStale when last checked: retries.\n" in briefing(shop)
+    assert "\nMay be stale: retries [Flagged].\n" in briefing(shop)
 
 
 def test_a_note_cannot_leave_the_quotation(shop):

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from attic.agents import scratch
+from attic.agents.conversation import hooks_folder
 from attic.agents.hooks import EVENTS, answer
 from attic.agents.levels import read_switch
 from attic.user import usage
@@ -117,7 +117,7 @@ def test_an_unwritable_cache_is_only_slower(shop, home, tool, tmp_path, monkeypa
 
 
 def test_the_hooks_folder_is_in_the_users_cache():
-    assert os.path.dirname(scratch.hooks_folder()) == str(cache_home(Settings()))
+    assert os.path.dirname(hooks_folder()) == str(cache_home(Settings()))
 
 
 SPY = """
@@ -127,34 +127,31 @@ sys.addaudithook(lambda event, _: event.startswith(("subprocess", "os.posix_spaw
 before = set(sys.modules)
 from attic_app.hooks.main import main
 main(sys.argv[1:])
-heavy = {"typing", "pathlib", "dataclasses", "hashlib", "platformdirs", "attic.store", "click"}
+heavy = {"typing", "pathlib", "dataclasses", "hashlib", "platformdirs", "attic.store", "git"}
 print(*sorted(heavy & set(sys.modules) - before), file=sys.stderr)
 """
 
 
 @pytest.mark.parametrize(
-    ("event", "name"), [("session-start", ""), ("post-tool-use", "Read"), ("post-tool-use", "Edit")]
+    ("event", "name"), [("session-start", ""), ("post-tool-use", "Read"), ("user-prompt", "")]
 )
-def test_no_hook_runs_git_and_a_warm_one_imports_nothing_heavy(shop, event, name):
+def test_a_warm_hook_runs_no_git_and_imports_nothing_heavy(shop, event, name):
     def run(session):
         given = {"file_path": str(shop.path / "src/db.py")}
         payload = json.dumps({"session_id": session, "tool_name": name, "tool_input": given})
         command = [sys.executable, "-c", SPY, event, "--agent", "claude"]
         done = subprocess.run(command, input=payload, cwd=shop.path, capture_output=True, text=True)
-        assert "pool-size" in done.stdout
+        assert ("pool-size" in done.stdout) is (event != "user-prompt")
         return done.stderr.strip()
 
     shop.write(".attic/items/.DS_Store", "not a note")
-    time.sleep(0.03)  # or the digest would rightly be looked over again
-    cold = run("cold")
-    assert "attic.store" in cold
-    assert "started" not in cold
+    time.sleep(0.03)  # or its stamp would rightly be doubted
+    assert "attic.store" in run("cold")
     assert run("warm") == ""
     shop.attic.stash("More.", slug="pool-size")
     time.sleep(0.03)
-    call = {"tool_name": "Bash", "tool_input": {"command": "attic stash --slug pool-size"}}
-    assert answer("post-tool-use", {"cwd": str(shop.path), **call}) == ""
-    assert run("after the agent's own write") == ""
+    shop.attic.review()
+    assert run("after another way in has synced") == ""
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,6 @@ import pytest
 
 from attic.actions.drafts import apply, pending
 from attic.actions.versions import log
-from attic.agents import digest
-from attic.agents.hooks import answer
-from attic.store.locking import wait_for
 from attic.user import usage
 from attic_app.mcp.project import Project
 from attic_app.mcp.server import build_server
@@ -124,12 +121,6 @@ def test_an_append_that_names_a_stale_citation_again_waits(shop, call, change_co
     assert "alarm" in said
     assert call("stash", slug="pool-size", body="Fine.") == "Added to attic:pool-size"
     assert "Code changed" in call("recall", slug="pool-size", diff=False)
-
-
-def test_a_write_renews_the_hooks_digest(shop, call):
-    answer("session-start", {"cwd": str(shop.path)})
-    call("stash", title="Logs rotate", body="Daily.")
-    assert wait_for(lambda: b"logs-rotate" in (shop.store.cache_dir / digest.FILE).read_bytes(), 30)
 
 
 def test_edit_and_archive_become_drafts(shop, call):

@@ -4,14 +4,11 @@ python -m tests.bench.hooks REPOSITORY...   (the notes are cut from their text)
 """
 
 import argparse
-import fcntl
 import json
-import shutil
 import statistics
 import subprocess
 import time
 
-from attic.agents import digest
 from tests.bench.corpus import real_notes, write_store
 from tests.bench.measure import BARE_PYTHON, process_seconds, report, scratch, seconds
 from tests.support import ATTIC, Project
@@ -46,7 +43,6 @@ def measure(project, most_cited):
             payload = {"session_id": f"{name} {run}", "cwd": str(project.path), "prompt": "Go on."}
             payload |= {"tool_name": tool, "tool_input": {"file_path": str(project.path / path)}}
             took = seconds(lambda payload=payload: hook(event, payload, says))
-            wait_for_the_digest()
             pairs.append((took, process_seconds(BARE_PYTHON)))
         ours, bare = (statistics.median(times) for times in zip(*pairs, strict=True))
         goal = (f"at most {target}×", ours <= target * bare) if target else ()
@@ -54,28 +50,14 @@ def measure(project, most_cited):
             name, f"{ours * 1000:.0f} ms, {ours / bare:.1f}×", f"Python {bare * 1000:.0f} ms", *goal
         )
 
-    def wait_for_the_digest():
-        with open(project.store.cache_dir / digest.LOCK, "wb") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-
     def edit_elsewhere(run):
         project.write("steps.py", f"{CODE}LAST = {run}\n")
-
-    def edit_anew(run):
-        shutil.rmtree(project.store.cache_dir / "hooks.intact", ignore_errors=True)
-        edit_elsewhere(run)
 
     def stash(run):
         project.attic.stash("New.", slug=f"new-{run}")
 
-    def own(run):
-        project.run("stash", "--slug", f"own-{run}", "--body", "New.")
-        call = {"tool_name": "Bash", "tool_input": {"command": "attic stash"}}
-        hook("post-tool-use", {"cwd": str(project.path), **call}, False)
-        wait_for_the_digest()
-
     after_tool = "post-tool-use"
-    row("session-start, no cache yet", "session-start", runs=1)
+    row("session-start, the first", "session-start", runs=1)
     row("session-start", "session-start", target=6)
     row("user-prompt", "user-prompt", says=False)
     row("subagent-start", "subagent-start")
@@ -83,14 +65,12 @@ def measure(project, most_cited):
     row("read of the most cited file", after_tool, target=4, tool="Read", path=most_cited)
     row("edit of the most cited file", after_tool, target=4, tool="Edit", path=most_cited)
     editing = {"tool": "Edit", "path": "steps.py", "target": 4}
-    row("first edit of a file cited by symbol", after_tool, before=edit_anew, **editing)
-    row("later edits of it", after_tool, before=edit_elsewhere, **editing)
+    row("edit of a file cited by symbol", after_tool, before=edit_elsewhere, **editing)
     reading = {"tool": "Read", "path": most_cited, "target": 4}
-    row("first read after another's write", after_tool, runs=9, before=stash, **reading)
+    row("first read after a write", after_tool, runs=9, before=stash, **reading)
     row("later reads", after_tool, **reading)
     starting = {"target": 6, "runs": 5}
-    row("session-start after the agent's own write", "session-start", before=own, **starting)
-    row("first session-start after another's write", "session-start", before=stash, **starting)
+    row("first session-start after a write", "session-start", before=stash, **starting)
 
 
 def hook(event, payload, says):

@@ -203,7 +203,7 @@ def test_an_agent_hears_of_the_stale_ones_with_no_review_between(repo, bring):
     repo.commit("Note", {"src/a.py": "a = 1\n", "notes/n.md": "See `src/a.py`.\n"})
     repo.commit("Change", {"src/a.py": "a = 2\n"})
     bring(repo)
-    assert "Stale when last checked: n." in answer("session-start", {"cwd": str(repo.path)})
+    assert "May be stale: n [" in answer("session-start", {"cwd": str(repo.path)})
 
 
 @pytest.mark.parametrize(

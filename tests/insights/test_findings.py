@@ -8,7 +8,7 @@ import pytest
 
 from attic.actions.health.validate import validate
 from attic.actions.undo import undo
-from attic.agents.digesting import build_digest
+from attic.agents.hooks import answer
 from attic.errors import StaleEdit
 from attic.insights.analysing import analyse
 from attic.insights.facts import Facts
@@ -134,9 +134,7 @@ def test_the_pins_that_are_left_are_the_used_ones_and_lead_the_briefing(repo):
     used(repo, favourite)
     apply_fix(repo.store, findings(repo)["pins-over-budget"].fix)
     pins = [each.slug for each in repo.attic.notes().notes if each.pinned]
-    lines = [
-        x for x in build_digest(str(repo.path))["briefings"]["full"].split("\n") if x[0] == "-"
-    ]
+    lines = [x for x in answer("session-start", {"cwd": str(repo.path)}).split("\n") if x[0] == "-"]
     assert favourite in pins
     assert {line.split()[1] for line in lines[: len(pins)]} == set(pins)
 

@@ -3,7 +3,7 @@ import pickle
 
 import pytest
 
-from attic.agents.digesting import build_digest
+from attic.agents.hooks import answer
 from attic.insights.stats import stats
 from attic.insights.transcripts import lines
 from attic.insights.transcripts.activity import Cited, Reported, Reread
@@ -109,7 +109,7 @@ def test_repeats_need_the_same_output_and_large_outputs_are_named(shop, claude, 
 
 
 def test_it_says_when_the_attic_costs_more_than_it_gives(shop, claude):
-    briefing = build_digest(str(shop.path))["briefings"]["full"]
+    briefing = answer("session-start", {"cwd": str(shop.path)})
     log = Claude(shop.path).hook(briefing).run("attic recall pool-size", "Ten suffice.")
     log.read("pool.py", POOL).save(claude)
     balance = activity(shop).balance
@@ -130,7 +130,7 @@ def test_a_briefing_that_no_transcript_shows_is_charged_only_if_hooks_ran(shop, 
     Claude(shop.path).run("ls attic docs && echo attic recall", "x").save(claude)
     assert activity(shop).balance.cost == 0
     assert "did not use the attic" in shop.run("stats").stdout
-    briefing = build_digest(str(shop.path))["briefings"]["full"]
+    briefing = answer("session-start", {"cwd": str(shop.path)})
     balance = activity(shop).balance
     assert (balance.assumed_briefings, balance.costs_more) == (1, True)
     assert balance.cost == pytest.approx(len(briefing) / 4, rel=0.2)

@@ -10,7 +10,7 @@ from attic.actions import versions
 from attic.actions.drafts import pending, propose
 from attic.actions.editing.unsaved import begin, keep, left_unsaved
 from attic.actions.undo import undo
-from attic.agents.site import find_site
+from attic.agents.location import locate
 from attic.project import store_of
 from attic.user import birth, usage
 from tests.support import Project
@@ -282,7 +282,7 @@ def test_a_move_leaves_no_search_index_behind(project, tmp_path):
 
 def test_hooks_agree_through_a_move_and_a_replacement(project, tmp_path):
     def data_for_hooks(each):
-        return find_site(str(each.path), str(tmp_path / "hooks")).data_dir
+        return locate(str(each.path), str(tmp_path / "hooks")).data_dir
 
     data = str(project.store.data_dir)
     assert data_for_hooks(project) == data

@@ -27,7 +27,7 @@ Examples:
 
 
 def main(arguments: list[str]) -> int:
-    gc.disable()  # it would only walk the digest's tuples, in a process that is about to end
+    gc.disable()  # the process is about to end
     try:
         _run(arguments)
     except BaseException as error:
@@ -48,7 +48,7 @@ def _run(arguments: list[str]) -> None:
     else:
         agent = dict(pairwise(arguments)).get("--agent", "")
         shared = "--shared" in arguments
-        if context := answer(event, _payload(), agent, shared=shared, hurried=True):
+        if context := answer(event, _payload(), agent, shared=shared):
             output = {"hookEventName": EVENTS[event], "additionalContext": context}
             _write(1, json.dumps({"hookSpecificOutput": output}) + "\n")
 

@@ -7,8 +7,7 @@ from pydantic import Field
 
 from attic.actions.about import about
 from attic.actions.recall import trust_line
-from attic.agents.budget import shown
-from attic.agents.quoting import quoted
+from attic.agents.quoting import quoted, shown
 from attic.freshness.anchors.mentions import mentions_in, text_of
 from attic.freshness.anchors.recording import citations_of
 from attic.freshness.explain.diffs import FileDiff, Hunk

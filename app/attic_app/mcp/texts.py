@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from attic.agents.budget import shown
-from attic.agents.quoting import quoted
+from attic.agents.quoting import quoted, shown
 from attic.freshness.review import Item
 
 REPLY_BYTES = 24_000

@@ -9,10 +9,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from attic.actions.verify import verify
-from attic.agents.budget import shown
-from attic.agents.digesting import renew_soon
 from attic.agents.policy import Outcome, write_as_agent
-from attic.agents.quoting import quoted
+from attic.agents.quoting import quoted, shown
 from attic.errors import AtticError, InvalidInput
 from attic.project import Attic, store_of
 from attic.search.once import duplicates
@@ -150,10 +148,7 @@ class Writing:
     def _write(self, write: Callable[[Attic], Change], reason: str = "") -> Outcome:
         with self._one_at_a_time:
             store = self._project.store()
-            outcome = write_as_agent(store, write, reason)
-        if not outcome.draft:
-            renew_soon(store)
-        return outcome
+            return write_as_agent(store, write, reason)
 
 
 def _refuse_a_stray_store(store: Store) -> None:

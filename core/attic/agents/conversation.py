@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+import sys
 import time
+import zlib
 from contextlib import suppress
 
-from attic.agents import scratch
 from attic.agents.levels import LEVELS
 from attic.stamps import file_stamp
+from attic.user.private import make_private_folder
 
 _DAY = 86400
 _KEPT_DAYS = 60
@@ -19,9 +21,9 @@ class Conversation:
 
     def __init__(self, folder: str, session: str, subagent: str = "") -> None:
         known = bool(folder and session)
-        self._level = os.path.join(folder, f"{scratch.name_for(session)}.level") if known else ""
+        self._level = os.path.join(folder, f"{name_for(session)}.level") if known else ""
         # A subagent shares the level, but has a context of its own.
-        listener = scratch.name_for(f"{session}\0{subagent}")
+        listener = name_for(f"{session}\0{subagent}")
         self._told = os.path.join(folder, f"{listener}.told") if known else ""
 
     @property
@@ -39,7 +41,7 @@ class Conversation:
 
     def untold(self, topics: list[str]) -> list[str]:
         told = self._tellers()
-        return [topic for topic in topics if scratch.name_for(topic) not in told]
+        return [topic for topic in topics if name_for(topic) not in told]
 
     def claim(self, topics: list[str]) -> set[str]:
         """The topics that are now this process's to tell. Tools, and so hooks, run in parallel."""
@@ -47,9 +49,9 @@ class Conversation:
         if not topics:
             return set()
         with suppress(OSError), open(self._told, "ab", buffering=0) as file:
-            file.write("".join(f"{scratch.name_for(topic)} {me}\n" for topic in topics).encode())
+            file.write("".join(f"{name_for(topic)} {me}\n" for topic in topics).encode())
         told = self._tellers()
-        return {topic for topic in topics if told.get(scratch.name_for(topic), me) == me}
+        return {topic for topic in topics if told.get(name_for(topic), me) == me}
 
     def forget_what_was_told(self) -> None:
         with suppress(OSError):
@@ -69,6 +71,38 @@ def sweep(folder: str) -> None:
         return
     with suppress(OSError), open(marker, "wb"), os.scandir(folder) as entries:
         for entry in entries:
-            ours = entry.name.endswith((".level", ".told", ".site"))
+            ours = entry.name.endswith((".level", ".told", ".json", ".site"))
             if ours and now - entry.stat().st_mtime > _KEPT_DAYS * _DAY:
                 os.unlink(entry.path)
+
+
+def hooks_folder() -> str:
+    """Ours alone, so it need only agree with itself. Empty if there is nowhere to write."""
+    if sys.platform == "win32":
+        caches = os.environ.get("LOCALAPPDATA") or "~/AppData/Local"
+    else:
+        usual = "~/Library/Caches" if sys.platform == "darwin" else "~/.cache"
+        named = os.environ.get("XDG_CACHE_HOME", "")
+        caches = named if os.path.isabs(named) else usual
+    places = [os.path.join(os.path.expanduser(caches), "attic-desktop", "hooks")]
+    if sys.platform != "win32":
+        places.append(os.path.join(os.environ.get("TMPDIR") or "/tmp", f"attic-{os.getuid()}"))
+    return next(filter(_is_usable, places), "")
+
+
+def _is_usable(folder: str) -> bool:
+    try:
+        make_private_folder(folder)
+        status = os.lstat(folder)
+    except OSError:
+        return False
+    private = sys.platform == "win32" or (
+        status.st_uid == os.getuid() and not status.st_mode & 0o022
+    )
+    return private and os.access(folder, os.W_OK)
+
+
+def name_for(text: str) -> str:
+    """A safe file name for any text."""
+    data = text.encode(errors="backslashreplace")
+    return f"{zlib.crc32(data):08x}{zlib.crc32(data[::-1]):08x}"

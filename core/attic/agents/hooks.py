@@ -1,13 +1,16 @@
-"""What each hook tells the agent. None runs git, and none speaks in a project with no attic."""
+"""What each hook tells the agent. None speaks in a project with no attic."""
 
 from __future__ import annotations
 
 import os
 
-from attic.agents import levels, scratch
-from attic.agents.conversation import Conversation, sweep
-from attic.agents.digest import Digest
-from attic.agents.site import Site, find_site
+from attic.agents import levels
+from attic.agents.conversation import Conversation, hooks_folder, sweep
+from attic.agents.location import Location, locate
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from attic.catalog.reader import Reader
 
 SESSION_START, USER_PROMPT = "session-start", "user-prompt"
 SUBAGENT_START, POST_TOOL_USE = "subagent-start", "post-tool-use"
@@ -19,57 +22,61 @@ EVENTS = {
 }
 
 
-def answer(
-    event: str,
-    payload: dict[str, object],
-    agent: str = "",
-    *,
-    shared: bool = False,
-    hurried: bool = False,
-) -> str:
-    """The context to add, or nothing. `shared` marks a hook from a project's configuration.
-
-    `hurried` lets it fork rather than wait for a large store's digest.
-    """
+def answer(event: str, payload: dict[str, object], agent: str = "", *, shared: bool = False) -> str:
+    """The context to add, or nothing. `shared` marks a hook from a project's configuration."""
     text = {name: value for name, value in payload.items() if isinstance(value, str)}
     named = os.environ.get("CLAUDE_PROJECT_DIR") or os.environ.get("CODEX_PROJECT_DIR")
     starts = [start for start in (text.get("cwd"), named) if start] or [os.getcwd()]
-    folder = scratch.hooks_folder()
-    site = next(filter(None, (find_site(start, folder) for start in starts)), None)
+    folder = hooks_folder()
+    location = next(filter(None, (locate(start, folder) for start in starts)), None)
     conversation = Conversation(folder, text.get("session_id", ""), text.get("agent_id", ""))
-    before = conversation.level or _default_level(site)
+    before = conversation.level or _default_level(location)
     switch = levels.read_switch(text.get("prompt", "")) if event == USER_PROMPT else None
     if agent and _is_anothers_to_say(agent, event, shared, starts[-1]):
         if switch and switch[0] and not shared:
             conversation.set_level(switch[0])  # the plugin answers, but "off" means us too
         return ""
     if switch:
-        return _switch(site, conversation, before, *switch)
-    if site and event == SESSION_START:
+        return _switch(location, conversation, before, *switch)
+    if location and event == SESSION_START:
         sweep(folder)
         conversation.set_level(before)
         if text.get("source") in ("compact", "clear"):
             conversation.forget_what_was_told()
-    if not site or before == levels.OFF:
+    if not location or before == levels.OFF:
         return ""
     if event == POST_TOOL_USE:
-        from attic.agents.reminders import reminders
-        from attic.agents.tool_calls import files_of, ran_attic
+        from attic.agents.tool_calls import files_of
 
-        if ran_attic(payload.get("tool_input")):
-            Digest(site, thorough=True, hurried=hurried)  # now, so that no later hook has to
-        files = files_of(payload.get("tool_name"), payload.get("tool_input"), starts[0])
-        return reminders(site, conversation, files, hurried=hurried)
-    # Also what keeps the digest true, prompt by prompt, for the hook that has no time to look.
-    digest = Digest(site, thorough=event != SUBAGENT_START, hurried=hurried)
+        if not (files := files_of(payload.get("tool_name"), payload.get("tool_input"), starts[0])):
+            return ""
+        from attic.agents.reminders import reminders
+
+        return reminders(location, _reader(location), conversation, files)
     if event == SUBAGENT_START:
         return "" if before == levels.LITE else levels.rules(before)
-    return digest.briefing(before) if event == SESSION_START else ""
+    if event == SESSION_START:
+        return _briefing(location, before)
+    # Once a prompt, for the hook after each tool, which has no time to look at every note.
+    _reader(location).ask(lambda catalog: catalog.check_everything())
+    return ""
 
 
-def _default_level(site: Site | None) -> str:
+def _reader(location: Location) -> Reader:
+    from attic.catalog.reader import Reader
+
+    return Reader(location.project, location.code_root, location.cache_dir)
+
+
+def _briefing(location: Location, level: str) -> str:
+    from attic.agents.briefing import briefing
+
+    return briefing(_reader(location), level)
+
+
+def _default_level(location: Location | None) -> str:
     named = os.environ.get(levels.DEFAULT_VARIABLE, "").strip().lower()
-    return named if named in levels.LEVELS else site.default_level if site else ""
+    return named if named in levels.LEVELS else location.default_level if location else ""
 
 
 def _is_anothers_to_say(agent: str, event: str, shared: bool, project: str) -> bool:
@@ -84,18 +91,18 @@ def _is_anothers_to_say(agent: str, event: str, shared: bool, project: str) -> b
 
 
 def _switch(
-    site: Site | None, conversation: Conversation, before: str, level: str, as_default: bool
+    location: Location | None, conversation: Conversation, before: str, level: str, as_default: bool
 ) -> str:
     if not level:
         choices = ", ".join(levels.LEVELS)
-        return f"The attic level is {before}. The levels are {choices}." if site else ""
+        return f"The attic level is {before}. The levels are {choices}." if location else ""
     conversation.set_level(level)
     lines = [f"The attic level is now {level}: {levels.SUMMARIES[level]}"]
     if as_default:
         lines.append(_keep_as_default(level))
-    if site and before == levels.OFF != level:
-        lines.append(Digest(site, thorough=True).briefing(level))
-    return "\n".join(lines) if site else ""
+    if location and before == levels.OFF != level:
+        lines.append(_briefing(location, level))
+    return "\n".join(lines) if location else ""
 
 
 def _keep_as_default(level: str) -> str:

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import re
 
+from attic.text.plain import one_line, printable, shortened
+
 OPENING = "<attic-data>"
 CLOSING = "</attic-data>"
+_LONGEST_TEXT = 140
 
 
 def inert(text: str) -> str:
@@ -15,3 +18,12 @@ def inert(text: str) -> str:
 
 def quoted(text: str) -> str:
     return f"{OPENING}\n{inert(text)}\n{CLOSING}"
+
+
+def shown(text: str) -> str:
+    """A note's words as one short line that cannot pass for ours."""
+    return shortened(inert(printable(one_line(text))), _LONGEST_TEXT)
+
+
+def marked(line: str, verdict: str) -> str:
+    return f"{line} [{verdict}]" if verdict else line

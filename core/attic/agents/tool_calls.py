@@ -11,7 +11,6 @@ _SHELLS = ("Bash", "shell", "exec_command")
 _VIEWERS = ("cat", "sed", "head", "tail", "nl", "bat", "less", "more", "Get-Content", "type")
 _PATCHED = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\s*$"
 _WORD = r"""'[^']*'|"[^"]*"|[;&|()\n]+|>+|[^\s;&|()<>'"]+"""
-_WRITES = "stash|edit|pin|archive|verify|review|capture|cite|import|undo|prune|redact"
 _LONGEST_COMMAND = 4000
 _MOST_FILES = 20
 
@@ -38,11 +37,6 @@ def command_text(command: object) -> str:
     """A shell tool is given one string, or a list of words."""
     words = command if isinstance(command, list) else [command]
     return "\n".join(word for word in words if isinstance(word, str))
-
-
-def ran_attic(given: object) -> bool:
-    command = str(given.get("command")) if isinstance(given, dict) else ""
-    return re.search(rf"\battic (?:{_WRITES})\b", command) is not None
 
 
 def _in_shell_command(command: str, cwd: str) -> dict[str, bool]:

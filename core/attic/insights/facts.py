@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 
-from attic.agents.briefing import line_of
-from attic.agents.budget import MOST_BYTES, MOST_LINES
+from attic.agents.briefing import MOST_BYTES, MOST_LINES, index_line
 from attic.agents.levels import FULL, rules
 from attic.freshness.verdict import Verdict
 from attic.insights.report import Saving, Subject, tokens_in
@@ -74,7 +73,7 @@ class Facts:
 
 
 def briefing_line(note: Note) -> str:
-    return line_of(note, {})
+    return index_line(note.slug, note.kind, note.hook, pinned=note.pinned)
 
 
 def _line_size(note: Note) -> int:

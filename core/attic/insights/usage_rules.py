@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from attic.actions.capture.places import INBOX
-from attic.agents.budget import quarter
+from attic.agents.briefing import quarter
 from attic.freshness.verdict import CHANGED, FLAGGED, MISSING
 from attic.insights.facts import DAY, DIGEST_TAG, Facts, briefing_line, subject
 from attic.insights.report import Finding, Fix, Risk, Saving

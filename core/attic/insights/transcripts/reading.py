@@ -6,7 +6,7 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from attic.agents import digest
+from attic.agents.location import HOOKS_RAN
 from attic.files import MEGABYTE
 from attic.insights.facts import Facts
 from attic.insights.report import tokens_in
@@ -138,7 +138,7 @@ def _balance(store: Store, places: Places, held: Sequence[Conversation], facts: 
 def _unseen_briefings(store: Store, held: Sequence[Conversation], facts: Facts) -> int:
     """An agent may leave what hooks add out of its transcripts. It is paid for all the same."""
     recording = {each.agent for each in held if each.briefed}
-    hooks_ran = os.path.exists(store.cache_dir / digest.FILE)
+    hooks_ran = os.path.exists(store.cache_dir / HOOKS_RAN)
     return sum(
         bool(each.called or each.cited)
         or (hooks_ran and each.modified >= (facts.counted_since or 0))

@@ -1,16 +1,26 @@
-"""Which store a hook is about. The library works that out once; hooks remember its answer."""
+"""Where a hook's project and its folders are.
+
+Working that out takes longer than a hook may, so the library's answer is kept with the stamps of
+all that it depends on.
+"""
 
 from __future__ import annotations
 
+import json
 import os
+from contextlib import suppress
 
-from attic.agents import scratch
-from attic.stamps import file_stamp
+from attic import __version__
+from attic.agents.conversation import name_for
+from attic.stamps import file_stamp, proof_of
+from attic.user.private import make_private_folder
 
+HOOKS_RAN = "hooks.ran"
+"""An empty file in the project's cache, by which `attic stats` knows that agents are briefed."""
 _FOLDER_VARIABLES = ("HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME")
 
 
-class Site:
+class Location:
     """A Store's folders as plain text, and the user's default level."""
 
     def __init__(
@@ -23,21 +33,28 @@ class Site:
         self.default_level = default_level
 
 
-def find_site(start: str, folder: str) -> Site | None:
+def locate(start: str, folder: str) -> Location | None:
     """None where `start` has no attic. `folder` is the hooks' own."""
     start = os.path.realpath(start)
     stores, repositories = _landmarks(start)
     if not stores:
         return None
-    # Everything that the answer depends on.
-    question = (start, stores, repositories, [os.environ.get(name) for name in _FOLDER_VARIABLES])
-    path = os.path.join(folder, f"{scratch.name_for(start)}.site")
-    known = scratch.load(path) if folder else None
-    if not known or known[0] != question or any(file_stamp(f) != s for f, s in known[1]):
-        known = (question, *_ask_the_library(start))
-        if folder:
-            scratch.save(path, known)
-    return Site(*known[2]) if known[2] else None
+    variables = [os.environ.get(name) for name in _FOLDER_VARIABLES]
+    question = ascii((__version__, start, stores, repositories, variables))
+    path = folder and os.path.join(folder, f"{name_for(start)}.json")
+    with suppress(OSError, ValueError, TypeError), open(path, "rb") as file:
+        asked, stamps, found = json.load(file)
+        if asked == question and stamps == _stamps(*stamps):
+            return Location(*found)
+    if not (answer := _ask_the_library(start)):
+        return None
+    with suppress(OSError), open(path, "w", encoding="ascii") as kept:
+        json.dump([question, *answer], kept)
+    return Location(*answer[1])
+
+
+def _stamps(*files: str | os.PathLike[str]) -> dict[str, int]:
+    return {str(file): proof_of(file_stamp(file)) for file in files}
 
 
 def _landmarks(start: str) -> tuple[list[str], list[object]]:
@@ -54,25 +71,23 @@ def _landmarks(start: str) -> tuple[list[str], list[object]]:
     return stores, repositories
 
 
-def _ask_the_library(start: str) -> tuple[object, tuple[str, ...] | None]:
+def _ask_the_library(start: str) -> tuple[dict[str, int], tuple[str, ...]] | None:
     from pathlib import Path
 
     from attic.agents.choices import Choices, choices_path, load_choices
-    from attic.errors import AtticError, NotFound
+    from attic.errors import AtticError
     from attic.store.layout import Store, find_project
     from attic.user import owners
     from attic.user.identity import claimants
     from attic.user.settings import Settings
 
     settings = Settings()
-    files = map(str, (choices_path(settings), choices_path(settings).resolve()))
-    watched = [(file, file_stamp(file)) for file in files]
+    stamps = _stamps(choices_path(settings), choices_path(settings).resolve())
     try:
         store = Store(find_project(Path(start)), settings)
-    except NotFound:
-        return [(start, None)], None
-    if not store.exists():
-        return watched, None
+        store.require()
+    except AtticError:
+        return None
     try:
         level = load_choices(settings).default_level
     except AtticError:
@@ -80,6 +95,8 @@ def _ask_the_library(start: str) -> tuple[object, tuple[str, ...] | None]:
     folders = (store.project, store.code_root, store.cache_dir, store.claim_data_dir())
     # A read-only store has no marks, and only its own stamp tells it from one that replaced it.
     marks = claimants(store)[0].marks_folder
-    signs = (store.data_dir / owners.FILE, marks if marks.is_dir() else store.root)
-    watched += [(str(sign), file_stamp(sign)) for sign in signs]
-    return watched, (*map(str, folders), level)
+    stamps |= _stamps(store.data_dir / owners.FILE, marks if marks.is_dir() else store.root)
+    with suppress(OSError):
+        make_private_folder(store.cache_dir)
+        (store.cache_dir / HOOKS_RAN).touch()
+    return stamps, (*map(str, folders), level)

@@ -1,0 +1,245 @@
+"""Reads the catalog for a hook, which has no time to import the library.
+
+Stamps tell whether the rows still hold. Where they do not, the library syncs and judges, and the
+same question is put to its connection. `typing`, `pathlib`, `dataclasses`, `hashlib` and
+`platformdirs` each cost about as much as starting Python, so nothing here imports them.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sqlite3
+import time
+from contextlib import closing, suppress
+
+from attic import __version__
+from attic.catalog import schema
+from attic.stamps import file_stamp, proof_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from sqlite3 import Row
+    from typing import TypeVar
+
+    from attic.catalog.catalog import Catalog
+    from attic.catalog.view import View
+
+    _T = TypeVar("_T")
+
+FEW = 300
+"""Notes. So many are judged sooner than given with a doubt."""
+_PATIENCE = 0.2
+_COLUMNS = "key, slug, title, hook, kind, type, pinned, stamp"
+_NEWEST = "date DESC, modified DESC"
+_AMONG = "IN (SELECT value FROM json_each(?))"
+_SOUGHT = "SELECT 1 FROM sought LIMIT 1"
+_CLOCK_LAG_NS = 10_000_000
+_UNSURE = "may be stale"
+_SEEN_IN_GIT_FILES = 2 | 4
+"""OBJECTS and HEAD of `freshness.code.grounds`, which is too heavy to import."""
+
+
+class _Behind(Exception):
+    """Only the library can answer."""
+
+
+class Reader:
+    def __init__(self, project: str, code_root: str, cache_dir: str) -> None:
+        self.store_root = os.path.join(project, ".attic")
+        self.code_root = code_root
+        self._project, self._file = project, os.path.join(cache_dir, schema.FILE)
+        self._catalog: Catalog | None = None
+
+    def ask(self, question: Callable[[Snapshot], _T]) -> _T:
+        """`question` may be called more than once. Raises AtticError for an unusable store."""
+        failures = (_Behind, sqlite3.Error, LookupError, ValueError, TypeError)
+        if os.path.isfile(self._file) and (not self._catalog or self._catalog.is_shared):
+            with suppress(*failures), closing(sqlite3.connect(self._file, _PATIENCE)) as connection:
+                connection.execute("BEGIN")
+                return question(Snapshot(self, connection.execute))
+        return self._ask_the_library(question)
+
+    def _ask_the_library(self, question: Callable[[Snapshot], _T]) -> _T:
+        from pathlib import Path
+
+        from attic.catalog.catalog import Catalog
+        from attic.store.layout import Store
+        from attic.user.settings import Settings
+
+        began = time.time_ns()
+
+        def answer(view: View) -> _T:
+            snapshot = Snapshot(self, view.tables.run, view)
+            view.judge(None if view.unchecked() <= FEW else snapshot.displaced(), most=FEW)
+            view.tables.set_state(moves_followed=began)
+            return question(snapshot)
+
+        self._catalog = self._catalog or Catalog(Store(Path(self._project), Settings()))
+        return self._catalog.ask(answer, patience=_PATIENCE)
+
+
+class Snapshot:
+    """The catalog for the length of one question. With a `view`, it has just been synced."""
+
+    def __init__(
+        self, reader: Reader, run: Callable[..., sqlite3.Cursor], view: View | None = None
+    ) -> None:
+        self._root, self._code_root = reader.store_root, reader.code_root
+        self._run, self._view = run, view
+        self._state = dict(run("SELECT name, value FROM state"))
+        self._require(
+            lambda: (
+                run("PRAGMA user_version").fetchone() == (schema.VERSION,)
+                and self._state["setting"].startswith(f"{__version__} ")
+                and _has_stamp(f"{self._root}/items", self._state["folder"])
+                and _has_stamp(f"{self._root}/INDEX.md", self._state["index"])
+            )
+        )
+
+    def is_small(self) -> bool:
+        return not self._column("SELECT 1 FROM notes LIMIT 1 OFFSET ?", FEW)
+
+    def check_everything(self) -> None:
+        """Finds a note that was saved in place and, in a small store, any code that changed."""
+        self._require(lambda: str(_sum_of_times(f"{self._root}/items")) == self._state["times"])
+        if self.is_small():
+            self._require(lambda: not self._changed_paths() and not self._has_unchecked())
+
+    def follow_moves_to(self, path: str) -> None:
+        """Cited code can have come to a file only if that changed, and so did another."""
+        stamp = file_stamp(f"{self._code_root}/{path}")
+        if not stamp or max(stamp[1:3]) + _CLOCK_LAG_NS < self._state.get("moves_followed", 0):
+            return
+        self._require(lambda: self._changed_paths() <= {path})
+        if self.is_small():  # code that was missed earlier may turn up, too
+            self._require(lambda: not (self._has_unchecked() or self._column(_SOUGHT)))
+        else:
+            self._require(lambda: not self.displaced())
+
+    def displaced(self) -> list[str]:
+        """The keys of the unchecked notes that cite a path at which there is nothing."""
+        if not self._has_unchecked():
+            return []
+        cited = self._column("SELECT DISTINCT path FROM citations")
+        gone = [path for path in cited if not file_stamp(f"{self._code_root}/{path}")]
+        return self._column(
+            f"SELECT key FROM citations CROSS JOIN notes USING (key) WHERE path {_AMONG}"
+            " AND status = '' AND NOT archived",
+            json.dumps(gone),
+        )
+
+    def kinds(self) -> dict[str, int]:
+        """How many live notes there are of each."""
+        return dict(self._run("SELECT kind, count(*) FROM notes WHERE archived = 0 GROUP BY kind"))
+
+    def newest(self, most: int, *, pinned: bool = False) -> list[Row]:
+        which = "pinned AND NOT archived" if pinned else "NOT archived"
+        return self._rows(
+            f"SELECT {_COLUMNS} FROM notes WHERE {which} ORDER BY {_NEWEST} LIMIT ?", most
+        )
+
+    def needing_attention(self, most: int) -> list[Row]:
+        """By their stored verdicts, the most urgent first. `marks` says how they stand now."""
+        return self._rows(
+            f"SELECT {_COLUMNS} FROM notes WHERE needs_attention ORDER BY urgency, key LIMIT ?",
+            most,
+        )
+
+    def citations(self, path: str) -> list[Row]:
+        """Of the file and the folders above it, moved code included, each with its note.
+
+        Failed approaches come first, then those of the file itself, then the pinned and the newest.
+        """
+        parts = path.split("/")
+        around = [".", *("/".join(parts[:end]) for end in range(1, len(parts) + 1))]
+        rows = self._rows(
+            f"SELECT {_COLUMNS}, path, part, anchor, NOT moved AND EXISTS (SELECT 1 FROM citations"
+            " WHERE key = c.key AND citation = c.citation AND moved) AS has_left"
+            f" FROM citations c CROSS JOIN notes USING (key) WHERE path {_AMONG} AND NOT archived"
+            f" ORDER BY type != 'failed-approach', length(path) DESC, NOT pinned, {_NEWEST}",
+            json.dumps(around),
+        )
+        self._check_notes(rows[:20])
+        return rows
+
+    def marks(self, notes: list[Row]) -> dict[str, str]:
+        """By key: the verdict, or the doubt about it. Empty only for what is surely current."""
+        self._check_notes(notes)
+        keys = [note["key"] for note in notes]
+        if self._view:
+            self._view.judge(keys)
+        labels, marks = json.loads(self._state["labels"]), dict.fromkeys(keys, _UNSURE)
+        verdicts = self._rows(
+            f"SELECT key, cause, needs FROM notes JOIN verdicts USING (key) WHERE key {_AMONG}",
+            json.dumps(keys),
+        )
+        self._require(lambda: len(verdicts) == len(marks))
+        doubts = {} if self._view else self._doubts(verdicts)
+        self._require(lambda: not doubts or not self.is_small())
+        for key, cause, _ in verdicts:
+            label = "" if cause in ("unchanged", "moved") else labels[cause]
+            last = f"last judged: {label}" if label else ""
+            marks[key] = "; ".join(filter(None, (doubts[key], last))) if key in doubts else label
+        return marks
+
+    def _doubts(self, verdicts: list[Row]) -> dict[str, str]:
+        # These causes follow from the note alone.
+        verdicts = [v for v in verdicts if v["cause"] not in ("flagged", "workaround", "uncited")]
+        git_files = json.loads(self._state["git_files"]).items()
+        traceable = _SEEN_IN_GIT_FILES if all(_has_stamp(*f) for f in git_files) else 0
+        doubts = {key: _UNSURE for key, _, needs in verdicts if needs & ~traceable}
+        grounds = self._run(
+            f"SELECT key, path, stamp FROM grounds LEFT JOIN paths USING (path) WHERE key {_AMONG}",
+            (json.dumps([verdict["key"] for verdict in verdicts]),),
+        )
+        for key, path, was in grounds:
+            if proof_of(now := file_stamp(f"{self._code_root}/{path}")) != was:
+                what = "changed since it was checked" if now else "may be gone"
+                doubts[key] = f"{_UNSURE}: its code {what}"
+        return doubts
+
+    def _check_notes(self, notes: Iterable[Row]) -> None:
+        self._require(
+            lambda: all(_has_stamp(f"{self._root}/{n['key']}", n["stamp"]) for n in notes)
+        )
+
+    def _changed_paths(self) -> set[str]:
+        stamps = self._run("SELECT path, stamp FROM paths")
+        return {path for path, was in stamps if not _has_stamp(f"{self._code_root}/{path}", was)}
+
+    def _has_unchecked(self) -> bool:
+        return bool(self._column("SELECT 1 FROM notes WHERE status = '' LIMIT 1"))
+
+    def _require(self, holds: Callable[[], bool]) -> None:
+        if not self._view and not holds():
+            raise _Behind
+
+    def _rows(self, query: str, *parameters: object) -> list[Row]:
+        cursor = self._run(query, parameters)
+        return [sqlite3.Row(cursor, row) for row in cursor.fetchall()]
+
+    def _column(self, query: str, *parameters: object) -> list[str]:
+        return [row[0] for row in self._run(query, parameters)]
+
+
+def _has_stamp(path: str, proof: int) -> bool:
+    return proof_of(file_stamp(path)) == proof
+
+
+def _sum_of_times(folder: str) -> int:
+    total = 0
+    with suppress(OSError):
+        # By descriptor, the system does not walk the whole path again for each file.
+        opened = os.open(folder, os.O_RDONLY) if os.scandir in os.supports_fd else None
+        try:
+            with os.scandir(folder if opened is None else opened) as entries:
+                for entry in entries:
+                    if entry.name[-3:].lower() == ".md" and entry.name[0] != ".":
+                        status = entry.stat(follow_symlinks=False)
+                        total += status.st_mtime_ns + status.st_ctime_ns
+        finally:
+            if opened is not None:
+                os.close(opened)
+    return total
