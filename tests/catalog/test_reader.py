@@ -78,7 +78,7 @@ def test_reminders_follow_code_that_moved(project, how):
     project.commit()
     if "no catalog" in how:
         (project.store.cache_dir / schema.FILE).unlink()
-    assert "attic:pool (finding; pool)" in after_tool(project, "pools.py")
+    assert "attic:pool (finding; pool) pool\n" in after_tool(project, "pools.py")
     assert "re-check" not in after_tool(project, "pools.py", "Edit")
     assert "re-check" not in after_tool(project, "db.py", "Edit")
     project.write("pools.py", project.read("pools.py").replace("10", "20"))

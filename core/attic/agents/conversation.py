@@ -16,7 +16,7 @@ _DAY = 86400
 _KEPT_DAYS = 60
 
 
-class Conversation:
+class ConversationState:
     """Without an id, or a folder to write in, it remembers nothing."""
 
     def __init__(self, folder: str, session: str, subagent: str = "") -> None:

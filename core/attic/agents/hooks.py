@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 
 from attic.agents import levels
-from attic.agents.conversation import Conversation, hooks_folder, sweep
-from attic.agents.location import Location, locate
+from attic.agents.conversation import ConversationState, hooks_folder, sweep
+from attic.agents.location import ProjectFolders, locate
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from attic.catalog.reader import Reader
+    from attic.catalog.reader import CatalogReader
 
 SESSION_START, USER_PROMPT = "session-start", "user-prompt"
 SUBAGENT_START, POST_TOOL_USE = "subagent-start", "post-tool-use"
@@ -29,7 +29,7 @@ def answer(event: str, payload: dict[str, object], agent: str = "", *, shared: b
     starts = [start for start in (text.get("cwd"), named) if start] or [os.getcwd()]
     folder = hooks_folder()
     location = next(filter(None, (locate(start, folder) for start in starts)), None)
-    conversation = Conversation(folder, text.get("session_id", ""), text.get("agent_id", ""))
+    conversation = ConversationState(folder, text.get("session_id", ""), text.get("agent_id", ""))
     before = conversation.level or _default_level(location)
     switch = levels.read_switch(text.get("prompt", "")) if event == USER_PROMPT else None
     if agent and _is_anothers_to_say(agent, event, shared, starts[-1]):
@@ -62,19 +62,19 @@ def answer(event: str, payload: dict[str, object], agent: str = "", *, shared: b
     return ""
 
 
-def _reader(location: Location) -> Reader:
-    from attic.catalog.reader import Reader
+def _reader(location: ProjectFolders) -> CatalogReader:
+    from attic.catalog.reader import CatalogReader
 
-    return Reader(location.project, location.code_root, location.cache_dir)
+    return CatalogReader(location.project, location.code_root, location.cache_dir)
 
 
-def _briefing(location: Location, level: str) -> str:
+def _briefing(location: ProjectFolders, level: str) -> str:
     from attic.agents.briefing import briefing
 
     return briefing(_reader(location), level)
 
 
-def _default_level(location: Location | None) -> str:
+def _default_level(location: ProjectFolders | None) -> str:
     named = os.environ.get(levels.DEFAULT_VARIABLE, "").strip().lower()
     return named if named in levels.LEVELS else location.default_level if location else ""
 
@@ -91,7 +91,11 @@ def _is_anothers_to_say(agent: str, event: str, shared: bool, project: str) -> b
 
 
 def _switch(
-    location: Location | None, conversation: Conversation, before: str, level: str, as_default: bool
+    location: ProjectFolders | None,
+    conversation: ConversationState,
+    before: str,
+    level: str,
+    as_default: bool,
 ) -> str:
     if not level:
         choices = ", ".join(levels.LEVELS)

@@ -20,7 +20,7 @@ HOOKS_RAN = "hooks.ran"
 _FOLDER_VARIABLES = ("HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME")
 
 
-class Location:
+class ProjectFolders:
     """A Store's folders as plain text, and the user's default level."""
 
     def __init__(
@@ -33,7 +33,7 @@ class Location:
         self.default_level = default_level
 
 
-def locate(start: str, folder: str) -> Location | None:
+def locate(start: str, folder: str) -> ProjectFolders | None:
     """None where `start` has no attic. `folder` is the hooks' own."""
     start = os.path.realpath(start)
     stores, repositories = _landmarks(start)
@@ -45,12 +45,12 @@ def locate(start: str, folder: str) -> Location | None:
     with suppress(OSError, ValueError, TypeError), open(path, "rb") as file:
         asked, stamps, found = json.load(file)
         if asked == question and stamps == _stamps(*stamps):
-            return Location(*found)
+            return ProjectFolders(*found)
     if not (answer := _ask_the_library(start)):
         return None
     with suppress(OSError), open(path, "w", encoding="ascii") as kept:
         json.dump([question, *answer], kept)
-    return Location(*answer[1])
+    return ProjectFolders(*answer[1])
 
 
 def _stamps(*files: str | os.PathLike[str]) -> dict[str, int]:

@@ -11,9 +11,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from sqlite3 import Row
 
-    from attic.agents.conversation import Conversation
-    from attic.agents.location import Location
-    from attic.catalog.reader import Reader, Snapshot
+    from attic.agents.conversation import ConversationState
+    from attic.agents.location import ProjectFolders
+    from attic.catalog.reader import CatalogReader, StampedView
 
     Citer = list[Row]
     """One note's citations of one file or folder."""
@@ -30,7 +30,10 @@ _EDITED = (
 
 
 def reminders(
-    location: Location, reader: Reader, conversation: Conversation, files: dict[str, bool]
+    location: ProjectFolders,
+    reader: CatalogReader,
+    conversation: ConversationState,
+    files: dict[str, bool],
 ) -> str:
     """`files` holds absolute paths, each with whether it was edited."""
     paths = {_cited_as(location.code_root, file): edited for file, edited in files.items()}
@@ -61,8 +64,8 @@ def _cited_as(code_root: str, file: str) -> str:
     return ""
 
 
-def _citers(reader: Reader, path: str, *, follow_moves: bool) -> list[Citer]:
-    def citations(catalog: Snapshot) -> list[Row]:
+def _citers(reader: CatalogReader, path: str, *, follow_moves: bool) -> list[Citer]:
+    def citations(catalog: StampedView) -> list[Row]:
         if follow_moves:
             catalog.follow_moves_to(path)
         return catalog.citations(path)
@@ -75,14 +78,14 @@ def _citers(reader: Reader, path: str, *, follow_moves: bool) -> list[Citer]:
     return list(by_note.values())
 
 
-def _unheard(conversation: Conversation, citers: list[Citer]) -> list[Citer]:
+def _unheard(conversation: ConversationState, citers: list[Citer]) -> list[Citer]:
     # A note about a folder is named with the first file there, not with each.
     won = conversation.claim(list({f"read {each[0]['path']}" for each in citers}))
     return [each for each in citers if f"read {each[0]['path']}" in won]
 
 
 def _to_recheck(
-    code_root: str, conversation: Conversation, path: str, citers: list[Citer]
+    code_root: str, conversation: ConversationState, path: str, citers: list[Citer]
 ) -> list[Citer]:
     by_topic = {f"edit {each[0]['path']} {each[0]['slug']}": each for each in citers}
     anchors = {
@@ -115,7 +118,7 @@ def _unchanged(code_root: str, path: str, anchors: set[str]) -> set[str]:
     return {each for each in anchors if follow(read_anchor(each), None, source).fate is Fate.SAME}
 
 
-def _text(reader: Reader, heading: str, path: str, citers: list[Citer]) -> str:
+def _text(reader: CatalogReader, heading: str, path: str, citers: list[Citer]) -> str:
     name = "".join(letter if letter.isprintable() else "?" for letter in path[-200:])
     named = citers[:MOST_NOTES]
     marks = reader.ask(lambda catalog: catalog.marks([each[0] for each in named]))

@@ -45,23 +45,28 @@ class _Behind(Exception):
     """Only the library can answer."""
 
 
-class Reader:
+class CatalogReader:
     def __init__(self, project: str, code_root: str, cache_dir: str) -> None:
         self.store_root = os.path.join(project, ".attic")
         self.code_root = code_root
         self._project, self._file = project, os.path.join(cache_dir, schema.FILE)
         self._catalog: Catalog | None = None
 
-    def ask(self, question: Callable[[Snapshot], _T]) -> _T:
+    @property
+    def has_library(self) -> bool:
+        """Once that is loaded, being sure costs little more."""
+        return self._catalog is not None
+
+    def ask(self, question: Callable[[StampedView], _T]) -> _T:
         """`question` may be called more than once. Raises AtticError for an unusable store."""
         failures = (_Behind, sqlite3.Error, LookupError, ValueError, TypeError)
         if os.path.isfile(self._file) and (not self._catalog or self._catalog.is_shared):
             with suppress(*failures), closing(sqlite3.connect(self._file, _PATIENCE)) as connection:
                 connection.execute("BEGIN")
-                return question(Snapshot(self, connection.execute))
+                return question(StampedView(self, connection.execute))
         return self._ask_the_library(question)
 
-    def _ask_the_library(self, question: Callable[[Snapshot], _T]) -> _T:
+    def _ask_the_library(self, question: Callable[[StampedView], _T]) -> _T:
         from pathlib import Path
 
         from attic.catalog.catalog import Catalog
@@ -71,7 +76,7 @@ class Reader:
         began = time.time_ns()
 
         def answer(view: View) -> _T:
-            snapshot = Snapshot(self, view.tables.run, view)
+            snapshot = StampedView(self, view.tables.run, view)
             view.judge(None if view.unchecked() <= FEW else snapshot.displaced(), most=FEW)
             view.tables.set_state(moves_followed=began)
             return question(snapshot)
@@ -80,14 +85,14 @@ class Reader:
         return self._catalog.ask(answer, patience=_PATIENCE)
 
 
-class Snapshot:
+class StampedView:
     """The catalog for the length of one question. With a `view`, it has just been synced."""
 
     def __init__(
-        self, reader: Reader, run: Callable[..., sqlite3.Cursor], view: View | None = None
+        self, reader: CatalogReader, run: Callable[..., sqlite3.Cursor], view: View | None = None
     ) -> None:
         self._root, self._code_root = reader.store_root, reader.code_root
-        self._run, self._view = run, view
+        self._run, self._view, self._has_library = run, view, reader.has_library
         self._state = dict(run("SELECT name, value FROM state"))
         self._require(
             lambda: (
@@ -177,7 +182,7 @@ class Snapshot:
         )
         self._require(lambda: len(verdicts) == len(marks))
         doubts = {} if self._view else self._doubts(verdicts)
-        self._require(lambda: not doubts or not self.is_small())
+        self._require(lambda: not doubts or not (self._has_library or self.is_small()))
         for key, cause, _ in verdicts:
             label = "" if cause in ("unchanged", "moved") else labels[cause]
             last = f"last judged: {label}" if label else ""
