@@ -82,12 +82,12 @@ def _default_level(location: ProjectFolders | None) -> str:
 def _is_anothers_to_say(agent: str, event: str, shared: bool, project: str) -> bool:
     if event == POST_TOOL_USE:
         return False  # 1.6 has no such hook, and of two of ours only one wins the claim
-    from attic.agents import other_installs
+    from attic.user import agent_files
 
-    if agent not in other_installs.HOOKED:
+    if agent not in agent_files.HOOKED:
         return False
-    twice = shared and other_installs.user_has_hook(agent, event)
-    return twice or other_installs.legacy_plugin(agent, project) is not None
+    twice = shared and agent_files.user_has_hook(agent, event)
+    return twice or agent_files.legacy_plugin(agent, project) is not None
 
 
 def _switch(

@@ -9,8 +9,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from attic.agents import claude_projects
-from attic.agents.other_installs import CLAUDE, config_folder
 from attic.errors import StorageError, storage_errors
 from attic.files import MEGABYTE, read_bytes, read_text, write_atomic
 from attic.importing import formats
@@ -18,6 +16,7 @@ from attic.importing.origin import place_of, read_origin
 from attic.importing.walking import is_markdown
 from attic.store.layout import Store
 from attic.store.reading import live_keys, parse_note
+from attic.user import agent_files
 from attic.user.private import make_private_folder
 
 _DOCS = ("", "doc/", "docs/", "doc/architecture/", "docs/architecture/")
@@ -114,7 +113,7 @@ def _folders(store: Store) -> Iterator[tuple[Path, str]]:
 def _claude_memories(store: Store) -> Iterator[Path]:
     """One for a repository and all its worktrees. Only the user's own settings may move it."""
     with suppress(OSError, ValueError, AttributeError, RecursionError):
-        settings = Path(config_folder(CLAUDE), "settings.json")
+        settings = Path(agent_files.config_folder(agent_files.CLAUDE), "settings.json")
         text = settings.read_bytes() if settings.stat().st_size < MEGABYTE else b""
         moved = json.loads(text).get("autoMemoryDirectory")
         if isinstance(moved, str) and os.path.isabs(moved := os.path.expanduser(moved)):
@@ -122,9 +121,9 @@ def _claude_memories(store: Store) -> Iterator[Path]:
     common = store.repository.common_dir if store.repository else None
     top = common.parent if common and common.name == ".git" else store.code_root
     for project in dict.fromkeys((top, store.project)):
-        name = claude_projects.folder_name(project)
-        if len(name) <= claude_projects.LONGEST_NAME:
-            yield claude_projects.projects_folder() / name / "memory"
+        name = agent_files.claude_folder_name(project)
+        if len(name) <= agent_files.LONGEST_NAME:
+            yield Path(agent_files.claude_projects_folder(), name, "memory")
 
 
 def _markdown_in(folder: Path) -> list[Path]:

@@ -7,13 +7,14 @@ import shlex
 from pathlib import Path
 from typing import Any
 
-from attic.agents import hooks, other_installs
+from attic.agents import hooks
 from attic.agents.connecting.json_config import JsonConfig
 from attic.agents.connecting.plan import Plan
+from attic.user import agent_files
 
 _TOOLS = {
-    other_installs.CLAUDE: "Read|Edit|MultiEdit|Write|NotebookEdit|Bash",
-    other_installs.CODEX: "Bash|apply_patch",
+    agent_files.CLAUDE: "Read|Edit|MultiEdit|Write|NotebookEdit|Bash",
+    agent_files.CODEX: "Bash|apply_patch",
 }
 _TIMEOUT_SECONDS = 30
 
@@ -21,7 +22,7 @@ _TIMEOUT_SECONDS = 30
 def set_hooks(plan: Plan, agent: str, *, beside_plugin: bool) -> bool:
     """Returns whether that changes anything. The 1.6 plugin leaves us only the hook it lacks."""
     project = str(plan.project) if plan.project else None
-    config = JsonConfig(plan, Path(other_installs.hooks_file(agent, project)))
+    config = JsonConfig(plan, Path(agent_files.hooks_file(agent, project)))
     was_there = any(_ours(config, event) for event in hooks.EVENTS)
     for event, name in hooks.EVENTS.items():
         wanted = not plan.removing and (event == hooks.POST_TOOL_USE or not beside_plugin)
@@ -56,7 +57,7 @@ def _handler(plan: Plan, agent: str, event: str) -> dict[str, Any]:
     else:
         command = f"{shlex.quote(attic)} {arguments} 2>/dev/null || true"
     handler = {"type": "command", "command": command, "timeout": _TIMEOUT_SECONDS}
-    if agent == other_installs.CODEX:
+    if agent == agent_files.CODEX:
         handler["commandWindows"] = f'cmd /d /s /c ""{attic}" {arguments} 2>nul & exit 0"'
     return handler
 

@@ -7,12 +7,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from attic.agents import other_installs
 from attic.agents.connecting.hook_entries import set_hooks
 from attic.agents.connecting.plan import Plan
 from attic.agents.connecting.server_entries import NAME, set_json_server, set_toml_server
 from attic.agents.connecting.skills import set_skills
 from attic.errors import InvalidInput
+from attic.user import agent_files
 
 
 class Target(NamedTuple):
@@ -24,18 +24,18 @@ class Target(NamedTuple):
 
 
 def _claude(plan: Plan) -> None:
-    folder, _ = _hooks_and_skills(plan, other_installs.CLAUDE, None)
+    folder, _ = _hooks_and_skills(plan, agent_files.CLAUDE, None)
     own = (folder if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()) / ".claude.json"
     path = plan.project / ".mcp.json" if plan.project else own
     set_json_server(
-        plan, path, {"type": "stdio", **_server(plan, other_installs.CLAUDE)}, ("mcpServers",)
+        plan, path, {"type": "stdio", **_server(plan, agent_files.CLAUDE)}, ("mcpServers",)
     )
 
 
 def _codex(plan: Plan) -> None:
     skills = (plan.project or Path.home()) / ".agents" / "skills"
-    folder, new_hooks = _hooks_and_skills(plan, other_installs.CODEX, skills)
-    set_toml_server(plan, folder / "config.toml", _server(plan, other_installs.CODEX))
+    folder, new_hooks = _hooks_and_skills(plan, agent_files.CODEX, skills)
+    set_toml_server(plan, folder / "config.toml", _server(plan, agent_files.CODEX))
     if new_hooks and not plan.removing:
         plan.notices.append("Codex skips these hooks until you trust them: type /hooks there.")
 
@@ -74,8 +74,8 @@ def _browser(plan: Plan) -> None:
 def _hooks_and_skills(plan: Plan, agent: str, skills: Path | None) -> tuple[Path, bool]:
     """Returns the agent's folder, and whether its hooks change."""
     project = str(plan.project) if plan.project else None
-    folder = Path(other_installs.config_folder(agent, project))
-    plugin = other_installs.legacy_plugin(agent, project)
+    folder = Path(agent_files.config_folder(agent, project))
+    plugin = agent_files.legacy_plugin(agent, project)
     if plugin and not plan.removing:
         plan.notices.append(
             f"The Attic 1.6 plugin is on in {plugin}, so only what it lacks is installed: notes "
@@ -91,8 +91,8 @@ def _server(plan: Plan, agent: str, *more: str) -> dict[str, Any]:
 
 
 TARGETS = (
-    Target(other_installs.CLAUDE, "Claude Code", "Hooks, skills and MCP", _claude),
-    Target(other_installs.CODEX, "Codex", "Hooks, skills and MCP", _codex),
+    Target(agent_files.CLAUDE, "Claude Code", "Hooks, skills and MCP", _claude),
+    Target(agent_files.CODEX, "Codex", "Hooks, skills and MCP", _codex),
     Target("cursor", "Cursor", "MCP", _cursor),
     Target("opencode", "OpenCode", "MCP", _opencode),
     Target("browser", "The browser", "The clipper", _browser, is_agent=False),

@@ -10,12 +10,11 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from attic.agents import other_installs
-from attic.agents.claude_projects import LONGEST_NAME, folder_name, projects_folder
 from attic.git.repository import worktree_tops
 from attic.insights.transcripts.activity import CLAUDE, CODEX
 from attic.insights.transcripts.lines import records, table, word
 from attic.store.layout import FOLDER, Store
+from attic.user import agent_files
 
 _OPENING_LINES = 50
 # Claude Code makes worktrees here, and removes them while their transcripts stay.
@@ -77,21 +76,24 @@ def transcripts(places: Places) -> list[Transcript]:
 
 
 def _of_claude(places: Places) -> Iterator[Transcript]:
-    names = {folder_name(project)[:LONGEST_NAME]: str(project) for project in places.projects}
+    names = {
+        agent_files.claude_folder_name(project)[: agent_files.LONGEST_NAME]: str(project)
+        for project in places.projects
+    }
     starts = tuple(name.lower() for name in names)
-    for folder in _matching(projects_folder(), "*"):
+    for folder in _matching(Path(agent_files.claude_projects_folder()), "*"):
         if not folder.name.lower().startswith(starts):
             continue
         for path in (*_matching(folder, "*.jsonl"), *_matching(folder, "*/subagents/**/*.jsonl")):
             # `shop-old` and `shop/old` have one folder name, so the lines have the last word.
-            cwd = _cwd_in(path) or names.get(folder.name[:LONGEST_NAME], "")
+            cwd = _cwd_in(path) or names.get(folder.name[: agent_files.LONGEST_NAME], "")
             session = path.relative_to(folder).parts[0].removesuffix(".jsonl")
             if places.holds(cwd):
                 yield from _transcript(path, CLAUDE, session, cwd)
 
 
 def _of_codex(places: Places) -> Iterator[Transcript]:
-    home = Path(other_installs.config_folder(other_installs.CODEX))
+    home = Path(agent_files.config_folder(agent_files.CODEX))
     for folder in ("sessions", "archived_sessions"):
         for path in _matching(home / folder, "**/rollout*.jsonl"):
             if places.holds(cwd := _cwd_in(path)):

@@ -1,4 +1,4 @@
-"""Other installations that would tell an agent the same things: Attic 1.6, or a second of ours."""
+"""Where coding agents keep their files, and whether those turn on Attic 1.6 or a hook of ours."""
 
 from __future__ import annotations
 
@@ -11,6 +11,8 @@ CLAUDE, CODEX = "claude", "codex"
 _HOMES = {CLAUDE: ("CLAUDE_CONFIG_DIR", ".claude"), CODEX: ("CODEX_HOME", ".codex")}
 _HOOK_FILES = {CLAUDE: "settings.json", CODEX: "hooks.json"}
 HOOKED = tuple(_HOMES)
+LONGEST_NAME = 200
+"""Claude Code cuts a longer folder name here, and gives it an ending that we cannot work out."""
 _CODEX_PLUGIN = r"""(?m)^[ \t]*\[plugins\.["']?attic(?:@[^"'\]]*)?["']?\]((?:.*\n?(?!\s*\[))*.*)"""
 
 
@@ -20,6 +22,16 @@ def config_folder(agent: str, project: str | None = None) -> str:
     if project:
         return os.path.join(project, name)
     return os.path.abspath(os.path.expanduser(os.environ.get(variable) or f"~/{name}"))
+
+
+def claude_projects_folder() -> str:
+    """It holds a folder of transcripts and memory for each project."""
+    return os.path.join(config_folder(CLAUDE), "projects")
+
+
+def claude_folder_name(project: os.PathLike[str]) -> str:
+    """JavaScript sees a character beyond U+FFFF as two."""
+    return re.sub(r"[^A-Za-z0-9]", lambda m: "-" * (1 + (m[0] > "\uffff")), os.fspath(project))
 
 
 def hooks_file(agent: str, project: str | None = None) -> str:
