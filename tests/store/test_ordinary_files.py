@@ -147,8 +147,7 @@ def test_a_stray_byte_does_not_garble_the_rest_of_a_utf8_note(folder):
 @pytest.mark.parametrize(
     ("file", "data", "cause"),
     [
-        ("old.md", "Пул соединений".encode("cp1251"), "encoding"),
-        ("old.md", "接続プールは固定です".encode("shift_jis"), "encoding"),
+        ("old.md", "连接池".encode("gbk"), "encoding"),
         ("two\nlines.md", b"Text", "Rename it"),
         (os.fsdecode(b"caf\xe9.md"), b"Text", "Rename it"),
     ],

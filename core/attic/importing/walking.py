@@ -12,7 +12,7 @@ from attic.files import MEGABYTE, NOTE_LIMIT, read_bytes
 from attic.store import credentials
 from attic.store.layout import FOLDER
 from attic.store.note import has_conflict_markers
-from attic.text.plain import decode, plain_text, printable
+from attic.text.plain import plain_text, printable
 
 SUFFIXES = (".md", ".markdown", ".mdown", ".mdx")
 MOST_FILES = 20_000
@@ -134,7 +134,6 @@ def _read(path: Path) -> SourceFile:
         if status.st_size > NOTE_LIMIT:
             raise _Unfit(*too_large())
         data = read_bytes(path) or b""
-        decode(data)  # refuses an encoding that we would garble
         text = plain_text(data).replace("\0", "")
     except ValueError as error:
         raise _Unfit("binary", f"It is not text: {error}.") from None

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 from contextlib import suppress
 
-# The UTF-32 marks come first because the little-endian one starts with UTF-16's.
-_MARKED = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-    (codecs.BOM_UTF8, "utf-8"),
+# Left to choose among all Latin code pages, chardet takes a short Western note for another.
+_WESTERN = ("cp1252", "iso8859-1")
+_WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+_OTHER_SCRIPTS = (
+    *("cp1251", "koi8-r", "cp1253", "cp1255", "cp1256", "cp874"),
+    *("cp932", "euc-jp", "gb18030", "big5", "cp949"),
 )
-_MIXED = "mixed"
-"""UTF-8 with stray bytes, as when a log is cut short or two editors have had a turn."""
-_LEGACY = ("cp1252", "latin-1", _MIXED)
+_LEAST_CONFIDENCE = 0.05
+_MIXED = "utf-8 with stray bytes"
+"""As when a log is cut short, or two editors have had a turn."""
 BOM = "\ufeff"
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 UNSAFE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
@@ -26,74 +24,70 @@ UNSAFE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 def decode(data: bytes) -> tuple[str, str]:
     """The text and its encoding. A byte-order mark stays in the text, so that it is written back.
 
-    Raises ValueError for bytes that are not text, or that a write would garble for good.
+    Raises ValueError for bytes that are not text.
     """
-    text, encoding = _best_guess(data)
-    if encoding in ("cp1252", "latin-1") and _is_another_script(data):
-        raise ValueError("it is in an encoding other than Unicode or Windows-1252")
-    return text, encoding
+    with suppress(UnicodeDecodeError):
+        # A stray NUL, as pasted output can leave, must not hide a whole note.
+        if b"\0" not in data or data.count(0) * 20 <= len(data):
+            return data.decode(), "utf-8"
+    narrow = b"\0" not in data and not data.startswith((b"\xff\xfe", b"\xfe\xff"))
+    if narrow and (text := _with_stray_bytes(data)):
+        return text, _MIXED
+    import chardet
 
-
-def _best_guess(data: bytes) -> tuple[str, str]:
-    encoding = next((name for mark, name in _MARKED if data.startswith(mark)), None)
-    encoding = encoding or _unmarked_utf16(data)
-    try:
-        text = data.decode(encoding or "utf-8")
-    except UnicodeDecodeError:
-        if encoding:
-            raise ValueError(f"it is damaged {encoding.upper()}") from None
-        text, encoding = _decode_legacy(data)
-    # A stray NUL, as pasted output can leave, must not hide a whole note.
-    if "\0" in text and (encoding in _LEGACY or text.count("\0") * 20 > len(text)):
+    words = _words_of_another_script(data) if narrow else b""
+    found = chardet.detect(
+        words or data,
+        max_bytes=len(data),
+        include_encodings=_OTHER_SCRIPTS if words else _WESTERN if narrow else _WIDE,
+        prefer_superset=True,
+        compat_names=False,
+        no_match_encoding="latin-1" if narrow else None,
+        empty_input_encoding=None,
+    )
+    if words and found["confidence"] < _LEAST_CONFIDENCE:
+        raise ValueError("its encoding cannot be told from so few words")
+    # To chardet, the colours of pasted terminal output make a short text binary.
+    if not (name := found["encoding"] or ("cp1252" if narrow else "")):
         raise ValueError("it holds binary data")
-    return text, encoding or "utf-8"
+    if name in ("utf-16", "utf-32"):  # these codecs drop the mark, and write in their own order
+        name += "-le" if data[0] == 0xFF else "-be"
+    try:
+        return data.decode(name), name
+    except UnicodeDecodeError:
+        raise ValueError(f"it is damaged {name.upper()}") from None
 
 
-def _unmarked_utf16(data: bytes) -> str | None:
-    start = data[:64]
-    if b"\0" not in start:
-        return None
-    even, odd = start[0::2].count(0), start[1::2].count(0)
-    if max(even, odd) * 4 < len(start) or min(even, odd) * 4 > max(even, odd):
-        return None
-    return "utf-16-le" if odd > even else "utf-16-be"
+def _with_stray_bytes(data: bytes) -> str:
+    """Empty unless it is mostly UTF-8. No one encoding reads it, so chardet would garble it."""
+    marked = data.decode(errors="replace")
+    if 2 * marked.count("\ufffd") > len(marked) - len(marked.encode("ascii", "ignore")):
+        return ""
+    letters = {0xDC00 + n: bytes([n]).decode("cp1252", "ignore") or n for n in range(128, 256)}
+    return data.decode(errors="surrogateescape").translate(letters)
 
 
-def _is_another_script(data: bytes) -> bool:
-    """Western text has an accent here and there. Cyrillic or Chinese has whole words of them."""
+def _words_of_another_script(data: bytes) -> bytes:
+    """What chardet is shown of such a text: among English and code it overlooks them."""
     runs = re.findall(rb"[\x80-\xff]+", data)
     in_words = sum(len(run) for run in runs if len(run) > 3 and len(set(run)) > 2)
-    return 2 * in_words > sum(map(len, runs))
-
-
-def _decode_legacy(data: bytes) -> tuple[str, str]:
-    marked = data.decode(errors="replace")
-    if 2 * marked.count("\ufffd") <= len(marked) - len(marked.encode("ascii", "ignore")):
-        strays = {0xDC00 + n: _decode_western(bytes([n]))[0] for n in range(128, 256)}
-        return data.decode(errors="surrogateescape").translate(strays), _MIXED
-    return _decode_western(data)
-
-
-def _decode_western(data: bytes) -> tuple[str, str]:
-    try:
-        return data.decode("cp1252"), "cp1252"
-    except UnicodeDecodeError:
-        # Five bytes have no meaning in Windows-1252; Latin-1 keeps them all.
-        return data.decode("latin-1"), "latin-1"
+    if 2 * in_words <= sum(map(len, runs)):
+        return b""  # Western text has an accent here and there
+    return b" ".join(word for word in data.split() if not word.isascii())
 
 
 def encode(text: str, encoding: str) -> bytes:
-    """In the file's own encoding, or in UTF-8 once the text has outgrown that."""
+    """In the file's own encoding if that reads back as this text, else in UTF-8."""
     with suppress(ValueError):
         data = text.encode("utf-8" if encoding == _MIXED else encoding)
-        if encoding.startswith("utf") or decode(data)[0] == text:
+        if encoding == "utf-8" or decode(data)[0] == text:
             return data
     return text.encode()
 
 
 def plain_text(data: bytes) -> str:
     """Text with no mark and `\\n` line ends, for a file that will not be written back."""
-    return unix_lines(_best_guess(data)[0].removeprefix(BOM))
+    return unix_lines(decode(data)[0].removeprefix(BOM))
 
 
 def unix_lines(text: str) -> str:

@@ -19,7 +19,7 @@ from attic.store.note import KINDS, Note, slug_of
 from attic.store.note_hooks import reads_as_opening
 from attic.store.reading import is_note_key, note_keys, parse_note, read_data
 from attic.text.naming import HOOK_LENGTH, legacy_slug
-from attic.text.plain import decode, plain_text
+from attic.text.plain import plain_text
 
 Contents = Mapping[str, bytes | StorageError]
 """Files by their path inside `.attic/`; an error stands for one that could not be read."""
@@ -66,7 +66,6 @@ def check_contents(
                 raise data
             text = plain_text(data)
             problems += _credentials(name, slug, text)
-            decode(data)  # a token is legible in any encoding; the rest may not be
         except (StorageError, ValueError) as error:
             advice = f"Cannot read it: {error}. Save it as UTF-8 text."
             message = advice if isinstance(error, ValueError) else str(error)

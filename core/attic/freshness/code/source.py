@@ -22,7 +22,6 @@ BLOB_LENGTH = 12
 LEAST_PASTED = 24
 _MOST_HASHED = 32 * MEGABYTE  # in one search of a file whose lines are all alike
 _WHITE = b" \t\r\n\f\v"
-_WIDE_MARKS = (b"\xff\xfe", b"\xfe\xff")
 
 Span = tuple[int, int]
 """First and last line, from 1."""
@@ -58,13 +57,14 @@ class Source:
     @cached_property
     def _decoded(self) -> bytes | None:
         data = self.data
-        if data and data.startswith(_WIDE_MARKS):
+        if data is None:
+            return None
+        # Code is compared as bytes, whatever its encoding, unless its letters take several.
+        if b"\0" in data:
             try:
                 return plain_text(data).encode()
             except ValueError:
                 return None
-        if data is None or b"\0" in data:
-            return None
         data = data.removeprefix(b"\xef\xbb\xbf")
         if b"\r" in data:
             return data.replace(b"\r\n" if b"\n" in data else b"\r", b"\n")
