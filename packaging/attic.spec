@@ -19,7 +19,7 @@ hidden = [
 datas = collect_data_files("attic_resources") + collect_data_files("anyascii")
 binaries = []
 for package in metadata.packages_distributions():
-    if package.startswith("tree_sitter"):
+    if package.startswith("tree_sitter") or package == "chardet":
         more_datas, more_binaries, more_hidden = collect_all(package)
         datas, binaries, hidden = datas + more_datas, binaries + more_binaries, hidden + more_hidden
 

@@ -125,7 +125,7 @@ class Attic:
         makes a new note. `force` skips the credential check.
         """
         from attic.actions.stash import StashRequest, stash
-        from attic.store.fields import each
+        from attic.store.checks import each
 
         request = StashRequest(
             body=body,
@@ -165,7 +165,7 @@ class Attic:
     ) -> Change:
         """Replace what is given. With `version`, raises StaleEdit if the note has moved on."""
         from attic.actions.edit import EditRequest, edit
-        from attic.store.fields import each
+        from attic.store.checks import each
 
         request = EditRequest(
             title=title,
@@ -195,7 +195,7 @@ class Attic:
     ) -> Change:
         """Record that the note holds for the code as it is now, or with `stale` flag it."""
         from attic.actions.verify import verify
-        from attic.store.fields import each
+        from attic.store.checks import each
 
         return verify(
             self._store,

@@ -14,8 +14,9 @@ from attic.agents.quoting import quoted, shown
 from attic.errors import AtticError, InvalidInput
 from attic.project import Attic, store_of
 from attic.search.once import duplicates
+from attic.store.fields import KINDS, TYPES
 from attic.store.layout import Store
-from attic.store.note import KINDS, TYPES, Note
+from attic.store.note import Note
 from attic.store.transaction import Change
 from attic_app.mcp.project import Project
 

@@ -23,7 +23,7 @@ from attic.freshness.citation import Citation, is_within
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.judging.examining import examine_one
 from attic.freshness.verdict import MISSING, Evidence
-from attic.store.fields import check_text, refuse_conflicted
+from attic.store.checks import check_text, refuse_conflicted
 from attic.store.layout import Store
 from attic.store.note import Note
 from attic.store.transaction import Change, writing

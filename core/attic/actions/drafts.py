@@ -15,8 +15,8 @@ from attic.files import digest
 from attic.freshness.judging.judge import judge
 from attic.project import Attic, attic_of
 from attic.store import history
+from attic.store.checks import check_text
 from attic.store.events import Event, Step
-from attic.store.fields import check_text
 from attic.store.layout import ITEMS, Rehearsal, Store
 from attic.store.note import slug_of
 from attic.store.reading import find_key, parse_note

@@ -10,8 +10,8 @@ from attic.actions.old_hooks import with_old_hooks
 from attic.errors import InvalidInput
 from attic.freshness.anchors.recording import baseline_for_edit, in_step
 from attic.freshness.anchors.rewording import with_alarm_kept
+from attic.store.checks import check_choices, check_text, refuse_conflicted, scanned_fields
 from attic.store.document import Document
-from attic.store.fields import check_choices, check_text, refuse_conflicted
 from attic.store.header_values import Value
 from attic.store.hook_writes import with_made_hook
 from attic.store.layout import Store
@@ -47,13 +47,7 @@ def edit(store: Store, name: str, request: EditRequest) -> Change:
             raise InvalidInput(f"The {field} cannot be empty. To retire a note, archive it.")
     with writing(store, "edit") as write:
         opened = write.open(name)
-        fields = {
-            "body": request.body,
-            "title": request.title,
-            "hook": request.hook,
-            "tags": ", ".join(request.tags or ()),
-            "cited files": "\n".join(request.files or ()),
-        }
+        fields = {"body": request.body, **scanned_fields(request)}
         check_text(fields, force=request.force, already=opened.document.to_text())
         values = _header(request, opened.note)
         if request.files is not None:

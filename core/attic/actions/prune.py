@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from attic.actions.archive import archive
 from attic.errors import InvalidInput
-from attic.store.fields import check_choices
+from attic.store.checks import check_choices
 from attic.store.layout import Store
 from attic.store.note import Note
 from attic.store.reading import live_keys, read_notes

@@ -10,12 +10,13 @@ from attic.errors import InvalidInput, StorageError
 from attic.freshness.anchors.recording import baseline_for_stash, in_step
 from attic.freshness.anchors.rewording import with_alarm_kept
 from attic.store import credentials
+from attic.store.checks import check_choices, check_text, refuse_conflicted, scanned_fields
 from attic.store.document import Document
-from attic.store.fields import check_choices, check_text, refuse_conflicted
+from attic.store.fields import TYPES
 from attic.store.header_values import Value
 from attic.store.index_files import decision_line
 from attic.store.layout import ITEMS, Store
-from attic.store.note import TYPES, Note
+from attic.store.note import Note
 from attic.store.note_hooks import hook_keys
 from attic.store.reading import find_key
 from attic.store.transaction import Change, Opened, Transaction, writing
@@ -84,16 +85,7 @@ def _check(request: StashRequest) -> None:
         raise InvalidInput("A note needs a body. Write down what you learned.")
     if not (request.slug or "").strip() and not (request.title or "").strip():
         raise InvalidInput("A note needs a title or a slug. Give it one.")
-    fields = {
-        "body": request.body,
-        "title": request.title,
-        "slug": request.slug,
-        "hook": request.hook,
-        "tags": ", ".join(request.tags),
-        "reason": request.why,
-        "cited files": "\n".join(request.files),
-        "source URL": request.source_url,
-    }
+    fields = {"body": request.body, "slug": request.slug, **scanned_fields(request)}
     check_text(fields, force=request.force)
     check_text({"commands": "\n".join(request.commands)}, force=True)
 

@@ -17,7 +17,7 @@ from attic.freshness.anchors.resolving import anchor_now, anchors_named
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.judging.judge import judge_in
 from attic.freshness.verdict import CHANGED, Evidence, Verdict
-from attic.store.fields import check_choices, check_text, refuse_conflicted
+from attic.store.checks import check_choices, check_text, refuse_conflicted
 from attic.store.header_values import Value
 from attic.store.layout import Store
 from attic.store.note import Note

@@ -26,7 +26,8 @@ from attic.importing.origin import Origin, body_hash
 from attic.importing.plan import ADDED, RESTORED, UNCHANGED, UPDATED, Planned
 from attic.importing.walking import SourceFile, Walk, credential_in, shown, too_large
 from attic.store import history
-from attic.store.document import KEY_ORDER, Document, trim_body
+from attic.store.document import Document, trim_body
+from attic.store.fields import FIELDS
 from attic.store.header_values import Value
 from attic.store.layout import ITEMS
 from attic.store.note import Note
@@ -125,7 +126,7 @@ class Composer:
     def _linked(self, incoming: Incoming, converted: Converted) -> _Version:
         path, header = incoming.file.path, dict(converted.header)
         for key, value in header.items():
-            if key not in KEY_ORDER and isinstance(value, str) and "[[" in value:
+            if key not in FIELDS and isinstance(value, str) and "[[" in value:
                 header[key] = self._links.rewrite(value, path).body
         body, files = self._links.rewrite(converted.body, path)
         return _Version(header, trim_body(body), files)

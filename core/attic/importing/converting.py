@@ -10,9 +10,9 @@ from typing import NamedTuple
 from attic.importing import formats
 from attic.importing.front_matter import as_text, flat_values
 from attic.importing.origin import KEYS
-from attic.store.document import KEY_ORDER, Document, trim_body
+from attic.store.document import Document, trim_body
+from attic.store.fields import FIELDS, KINDS, TYPES
 from attic.store.header_values import Value
-from attic.store.note import KINDS, TYPES
 from attic.text.dates import read_date
 from attic.text.markdown.blocks import outside_fences
 from attic.text.markdown.links import web_address
@@ -27,7 +27,7 @@ from attic.text.naming import clean_tags, make_hook
 from attic.text.plain import one_line, printable
 
 # What these keys say decides a badge, so a stranger's value never goes under the same name.
-_RESERVED = frozenset({*KEY_ORDER, *KEYS})
+_RESERVED = frozenset({*FIELDS, *KEYS})
 _KEPT_AS = "source_"
 _LONGEST_TITLE = 300
 _CREATED = ("date", "created", "created_at")

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from attic.store.document import Document
-from attic.store.header_values import LIST_KEYS, Value, read_value
+from attic.store.fields import field_of
+from attic.store.header_values import Value, read_value
 from attic.text.naming import free_slug, slugify
 
 STRAY = "header_lines"
@@ -40,7 +41,14 @@ def _read_entry(key: str, lines: str) -> list[tuple[str, Value]]:
     if is_flat or written.startswith("[[") or key == "title":
         first, *more = lines.partition(":")[2].rstrip().splitlines(keepends=True) or [""]
         # Under a key of ours, a word would be lower-cased and a date respelled.
-        return [(key, read_value(key if key in (*LIST_KEYS, "title") else "", first.strip(), more))]
+        return [
+            (
+                key,
+                read_value(
+                    key if field_of(key).is_list or key == "title" else "", first.strip(), more
+                ),
+            )
+        ]
     tree = _load(f"value:{lines.partition(':')[2]}")
     return [(key, written)] if tree is None else list(_flattened(key, tree))
 

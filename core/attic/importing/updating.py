@@ -8,7 +8,7 @@ from posixpath import basename
 
 from attic.freshness.anchor import Anchor
 from attic.freshness.citation import Citation
-from attic.store.document import KEY_ORDER
+from attic.store.fields import FIELDS
 from attic.store.header_values import Value
 from attic.store.note import Note
 from attic.store.note_hooks import as_1_6_writes
@@ -45,7 +45,7 @@ def merged_header(
 ) -> dict[str, Value | None]:
     """The keys to set. Of a value that both sides changed, ours stands."""
     if base is None:
-        return {key: value for key, value in theirs.items() if key not in KEY_ORDER}
+        return {key: value for key, value in theirs.items() if key not in FIELDS}
     ours = {**note.meta, "hook": note.given_hook or None}
     if ours["hook"] == as_1_6_writes(str(base.get("hook", ""))):
         ours["hook"] = base.get("hook")

@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from attic.freshness.anchors.rewording import with_alarm_kept
-from attic.store.fields import refuse_conflicted
+from attic.store.checks import refuse_conflicted
 from attic.store.header_values import Value
 from attic.store.layout import ITEMS, Store
 from attic.store.note import Note

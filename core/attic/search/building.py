@@ -59,7 +59,7 @@ def head_texts(note: Note, card: Card) -> list[str]:
 
 
 def body_texts(note: Note) -> list[str]:
-    return [note.body, note.text("why"), *note.commands, note.source_url or ""]
+    return [note.body, *note.searched_values]
 
 
 class _Chunks(dict[str, tuple[str, ...]]):

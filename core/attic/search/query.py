@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from attic.errors import InvalidInput
-from attic.store.note import KINDS, TYPES
+from attic.store.fields import KINDS, TYPES
 from attic.text.dates import days_ago, read_date
 from attic.text.naming import HANDLE_PREFIX, clean_tag
 

@@ -6,8 +6,8 @@ from collections import Counter
 
 from attic.errors import InvalidInput
 from attic.files import read_text
+from attic.store.checks import refuse_conflicted
 from attic.store.document import Document
-from attic.store.fields import refuse_conflicted
 from attic.store.index_files import decision_parts, parse_index_line, without_markers
 from attic.store.layout import DECISIONS, INDEX, ITEMS, Store
 from attic.store.listing_writes import HEADINGS

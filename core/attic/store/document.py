@@ -10,23 +10,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
+from attic.store.fields import FIELDS
 from attic.store.header_values import Value, read_value, write_value
 from attic.text import plain
 
-KEY_ORDER = (
-    *("title", "kind", "date", "tags", "pinned", "type", "confidence", "freshness", "status"),
-    *("revision", "verified_at", "files", "commands", "source_url"),
-    *(
-        "hook",
-        "hook_from",
-        "why",
-        "verified_by",
-        "anchors",
-        "verified_text",
-        "alarm",
-        "flagged_after",
-    ),
-)
 # 1.6 reads only this many bytes of a note to learn whether it is pinned.
 PIN_WINDOW = 512
 
@@ -198,7 +185,7 @@ def _unclosed_entries(source: str) -> tuple[Entry, ...]:
     while entries and not entries[-1][0]:
         entries.pop()
     # A rule above a sentence with a colon in it is no header.
-    known = any(key in (*KEY_ORDER, "name", "description") for key, _ in entries)
+    known = any(key in (*FIELDS, "name", "description") for key, _ in entries)
     return tuple(entries) if known else ()
 
 
@@ -228,7 +215,7 @@ def _place_of(key: str, entries: list[Entry]) -> int:
     keys = [name for name, _ in entries]
     if key in keys:
         return keys.index(key)
-    if key not in KEY_ORDER:
+    if key not in FIELDS:
         return len(keys)
-    earlier = KEY_ORDER[: KEY_ORDER.index(key)]
+    earlier = set(takewhile(key.__ne__, FIELDS))
     return max((place + 1 for place, name in enumerate(keys) if name in earlier), default=0)

@@ -1,71 +1,77 @@
-"""Checks on what a caller wants written into a note."""
+"""The fields of a note's header, in the order in which they are written.
+
+Reading, quoting, checking, merging and searching all follow from this table.
+"""
 
 from __future__ import annotations
 
-import os
-import re
-from collections.abc import Iterable, Mapping
-from pathlib import Path
+from typing import Literal, NamedTuple
 
-from attic.errors import InvalidInput
-from attic.files import MEGABYTE, NOTE_LIMIT
-from attic.store import credentials
-from attic.store.note import CONFIDENCES, KINDS, TYPES, Note
-
-_CHOICES = {"kind": KINDS, "type": TYPES, "confidence": CONFIDENCES}
-_MOST_COMMAS = 4
+KINDS = ("finding", "decision", "plan", "output", "note")
+TYPES = ("finding", "decision", "note", "failed-approach", "workaround")
+CONFIDENCES = ("unknown", "unverified", "verified")
+_STATUSES = ("needs-review", "current", "possibly-stale", "unknown", "archived")
 
 
-def check_choices(**chosen: str | None) -> None:
-    for field, value in chosen.items():
-        if value is not None and value not in _CHOICES[field]:
-            raise InvalidInput(f"{value!r} is not a {field}. Use {', '.join(_CHOICES[field])}.")
+class Field(NamedTuple):
+    shape: Literal["text", "word", "date", "address", "list", "text list"] = "text"
+    """Text is quoted where a reader would misread it. Attic 1.6 never unquotes, so no other is.
 
-
-def check_text(fields: Mapping[str, str | None], *, force: bool, already: str = "") -> None:
-    """Refuse what is too long, is not text or, unless forced, holds a credential.
-
-    A credential that is `already` in the note does not block other changes to it.
+    A word is read in lower case. A new field must be a scalar, since 1.6 breaks unknown lists.
     """
-    given = {field: value for field, value in fields.items() if value}
-    for field, value in given.items():
-        if len(value) > NOTE_LIMIT:
-            raise InvalidInput(
-                f"The {field} is over the limit of {NOTE_LIMIT // MEGABYTE} MB. "
-                "Keep what you learned from it, not all of it."
-            )
-        if "\0" in value or (not value.isascii() and re.search("[\ud800-\udfff]", value)):
-            raise InvalidInput(f"The {field} holds binary data. Pass it as UTF-8 text.")
-    if not force:
-        credentials.refuse(given, already=already)
+    choices: tuple[str, ...] = ()
+    trust: bool = False
+    """Whether it is one of the keys that notes from before Attic 1.6 lack."""
+    merge: Literal["conflict", "union", "latest", "lowest", "ours", "either", "cited"] = "conflict"
+    """When both sides changed it.
+
+    `lowest` is the first of `choices`. With `ours`, their value is kept in the body; with `either`
+    it is dropped. The `cited` fields merge together, in `freshness.anchors.merging`.
+    """
+    scanned_as: str = ""
+    """Its name in a refusal, if what a caller gives for it is scanned for credentials."""
+    searched: bool = False
+    """Whether search reads it as part of the body."""
+
+    @property
+    def is_list(self) -> bool:
+        return self.shape in ("list", "text list")
+
+    @property
+    def is_bare(self) -> bool:
+        return self.shape in ("word", "date", "address")
 
 
-def refuse_conflicted(note: Note) -> None:
-    """A header with both sides in it has no one value to change."""
-    if note.conflicted:
-        raise InvalidInput(
-            f"{note.file} holds conflict markers. Resolve them in the file, then try again."
-        )
+FIELDS = {
+    "title": Field(scanned_as="title"),
+    "kind": Field("word", KINDS, merge="ours"),
+    "date": Field("date", merge="latest"),
+    "tags": Field("list", merge="union", scanned_as="tags"),
+    "pinned": Field("word"),
+    "type": Field("word", TYPES, trust=True, merge="ours"),
+    "confidence": Field("word", CONFIDENCES, trust=True, merge="lowest"),
+    "freshness": Field("word", _STATUSES, trust=True),
+    "status": Field("word", ("archived", "active"), trust=True),
+    "revision": Field("word", trust=True, merge="cited"),
+    "verified_at": Field("date", trust=True, merge="cited"),
+    "files": Field("list", trust=True, merge="cited", scanned_as="cited files"),
+    # A command that holds a credential is dropped, not refused.
+    "commands": Field("text list", trust=True, merge="union", searched=True),
+    "source_url": Field(
+        "address", trust=True, merge="ours", scanned_as="source URL", searched=True
+    ),
+    "hook": Field(merge="ours", scanned_as="hook"),
+    "hook_from": Field(merge="either"),
+    "why": Field(merge="ours", scanned_as="reason", searched=True),
+    "verified_by": Field(merge="cited"),
+    "anchors": Field(merge="cited"),
+    "verified_text": Field(merge="either"),
+    "alarm": Field(merge="either"),
+    "flagged_after": Field(merge="either"),
+}
+_UNKNOWN = Field()
 
 
-def split_paths(values: Iterable[str], base: Path) -> tuple[str, ...]:
-    """Paths from comma-separated lists. A comma that is in the name of a file stays in it."""
-    paths = []
-    for value in values:
-        parts = value.split(",")
-        while parts:
-            lengths = range(min(len(parts), _MOST_COMMAS + 1), 1, -1)
-            taken = next((n for n in lengths if _names_a_file(",".join(parts[:n]), base)), 1)
-            paths.append(",".join(parts[:taken]).strip())
-            del parts[:taken]
-    return tuple(filter(None, paths))
-
-
-def _names_a_file(citation: str, base: Path) -> bool:
-    path = re.sub(r"(?:::[^,]*|[:#]L?\d[-L\d]*)$", "", citation.strip())
-    return os.path.lexists(base / path)
-
-
-def each(values: str | Iterable[str]) -> tuple[str, ...]:
-    """A lone string is one entry, not a list of letters."""
-    return (values,) if isinstance(values, str) else tuple(values)
+def field_of(key: str) -> Field:
+    """A key that someone else added is plain text."""
+    return FIELDS.get(key, _UNKNOWN)

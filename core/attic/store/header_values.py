@@ -10,16 +10,12 @@ import json
 import re
 from collections.abc import Sequence
 
+from attic.store.fields import field_of
 from attic.text.dates import read_date
 from attic.text.plain import one_line, unix_lines
 
 Value = str | tuple[str, ...]
 
-LIST_KEYS = frozenset({"tags", "files", "commands"})
-DATE_KEYS = frozenset({"date", "verified_at"})
-_WORD_KEYS = frozenset({"kind", "pinned", "type", "confidence", "freshness", "status", "revision"})
-# 1.6 compares these without unquoting them.
-_NEVER_QUOTED = _WORD_KEYS | DATE_KEYS | {"source_url"}
 # PyYAML is slow on long or deeply nested input, and no editor writes a value this long.
 _LONGEST_YAML = 8192
 
@@ -37,17 +33,18 @@ _NOT_A_STRING = (
 def read_value(key: str, first: str, more: Sequence[str] = ()) -> Value:
     """The value of `key`, from the rest of its line and the indented lines below it."""
     value = _read_block(first, more) if more else first
-    if key in LIST_KEYS:
+    field = field_of(key)
+    if field.is_list:
         entries = _read_list(key, value) if isinstance(value, str) else value
         if key == "tags":
             entries = tuple(entry.lstrip("#") for entry in entries)
         return tuple(entry for entry in entries if entry)
     if not isinstance(value, str):
-        return ", ".join(value) if key in _NEVER_QUOTED or key in ("title", "hook") else value
+        return ", ".join(value) if field.is_bare or key in ("title", "hook") else value
     value = value if more else _unquote(value)
-    if key in DATE_KEYS:
+    if field.shape == "date":
         return read_date(value.partition(" #")[0].strip()) or value
-    if key in _WORD_KEYS:
+    if field.shape == "word":
         word = value.partition(" #")[0].strip().lower()
         return "true" if key == "pinned" and word in ("yes", "on") else word
     return value
@@ -73,7 +70,7 @@ def _read_list(key: str, text: str) -> tuple[str, ...]:
         text = text[1:-1]
     elif text in ("null", "~"):
         return ()
-    elif key == "commands":
+    elif field_of(key).shape == "text list":
         return tuple(_unquote(line.strip()) for line in text.split("\n"))
     elif key == "tags":
         text = _unquote(text).replace(" #", ",#")
@@ -114,13 +111,13 @@ def _load_yaml(text: str) -> object:
 def write_value(key: str, value: Value) -> str:
     if not isinstance(value, str):
         return f"[{', '.join(_write_entry(key, entry) for entry in value)}]"
-    if key in _NEVER_QUOTED:
+    if field_of(key).is_bare:
         return one_line(value)
     return _quote(value) if _misread(value) else value
 
 
 def _write_entry(key: str, entry: str) -> str:
-    if key == "commands":
+    if field_of(key).shape == "text list":
         quoted = _misread(entry) or re.search(r"[,\[\]{}?]|^:", entry)
     else:
         # 1.6 would look for a path with its quotes on, so only the unavoidable is quoted.

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from attic.store.fields import FIELDS, field_of
 from attic.store.header_values import Value
 from attic.store.note_hooks import (
     HOOK_FROM,
@@ -22,20 +23,9 @@ from attic.text.markdown.links import web_address
 from attic.text.naming import HANDLE_PREFIX, make_hook
 from attic.text.plain import counted, one_line, unix_lines
 
-KINDS = ("finding", "decision", "plan", "output", "note")
-TYPES = ("finding", "decision", "note", "failed-approach", "workaround")
-CONFIDENCES = ("unknown", "unverified", "verified")
-TRUST_KEYS = (
-    *("type", "confidence", "freshness", "status", "revision", "verified_at"),
-    *("files", "commands", "source_url"),
-)
 UPDATE = re.compile(r"(?m)^## Update (\d{4}-\d\d-\d\d)$")
-_TRUST_VALUES = {
-    "type": TYPES,
-    "confidence": CONFIDENCES,
-    "freshness": ("needs-review", "current", "possibly-stale", "unknown", "archived"),
-    "status": ("archived", "active"),
-}
+_TRUST_KEYS = tuple(key for key, field in FIELDS.items() if field.trust)
+_SEARCHED_KEYS = tuple(key for key, field in FIELDS.items() if field.searched)
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,12 +73,12 @@ class Note:
 
     @property
     def kind(self) -> str:
-        return self._one_of("kind", KINDS) or "note"
+        return self.value("kind") or "note"
 
     @property
     def date(self) -> str:
         """YYYY-MM-DD, or empty where the header has no readable date."""
-        return read_date(self.text("date")) or ""
+        return self.value("date") or ""
 
     @property
     def hook(self) -> str:
@@ -164,11 +154,11 @@ class Note:
 
     @property
     def type(self) -> str | None:
-        return self._one_of("type", TYPES)
+        return self.value("type")
 
     @property
     def confidence(self) -> str | None:
-        return self._one_of("confidence", CONFIDENCES)
+        return self.value("confidence")
 
     @property
     def revision(self) -> str | None:
@@ -178,24 +168,35 @@ class Note:
 
     @property
     def verified_at(self) -> str | None:
-        return read_date(self.text("verified_at"))
+        return self.value("verified_at")
 
     @property
     def source_url(self) -> str | None:
-        return web_address(self.text("source_url"))
+        return self.value("source_url")
 
     @property
     def has_trust_keys(self) -> bool:
         """False for a note from Attic 1.0 to 1.5."""
-        return any(key in self.meta for key in TRUST_KEYS)
+        return any(key in self.meta for key in _TRUST_KEYS)
 
     @property
     def ignored_keys(self) -> tuple[str, ...]:
         """Trust keys whose value means nothing to us, and so is never shown as if it did."""
-        checked = {key: self._one_of(key, known) for key, known in _TRUST_VALUES.items()}
-        checked |= {"revision": self.revision, "verified_at": self.verified_at}
-        checked["source_url"] = self.source_url
+        checked = {key: self.value(key) for key in _TRUST_KEYS} | {"revision": self.revision}
         return tuple(key for key, value in checked.items() if not value and self.text(key))
+
+    @property
+    def searched_values(self) -> list[str]:
+        return [value for key in _SEARCHED_KEYS if key in self.meta and (value := self.value(key))]
+
+    def value(self, key: str) -> str | None:
+        """None if it is absent, or is not what its field allows."""
+        field, text = field_of(key), self.text(key)
+        if field.shape == "date":
+            return read_date(text)
+        if field.shape == "address":
+            return web_address(text)
+        return text if text and (not field.choices or text in field.choices) else None
 
     def text(self, key: str) -> str:
         """A scalar header value as written; empty if absent."""
@@ -205,10 +206,6 @@ class Note:
     def _list(self, key: str) -> tuple[str, ...]:
         value = self.meta.get(key, ())
         return (value,) if isinstance(value, str) else value
-
-    def _one_of(self, key: str, known: tuple[str, ...]) -> str | None:
-        value = self.text(key)
-        return value if value in known else None
 
 
 def slug_of(key: str) -> str:

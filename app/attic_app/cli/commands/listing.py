@@ -11,7 +11,8 @@ import click
 from attic.actions.listing import select_notes
 from attic.freshness.verdict import Verdict
 from attic.search.query import Query
-from attic.store.note import KINDS, TYPES, Note
+from attic.store.fields import KINDS, TYPES
+from attic.store.note import Note
 from attic.text.plain import counted, shortened
 from attic_app.cli.session import Session, command
 from attic_app.cli.terminal import Styled, Terminal

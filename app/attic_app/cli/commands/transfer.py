@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from attic.store.note import KINDS, TYPES
+from attic.store.fields import KINDS, TYPES
 from attic.text.plain import counted
 from attic_app.cli.session import Session, command
 from attic_app.cli.terminal import Styled, Terminal

@@ -12,7 +12,7 @@ from attic.actions.health.problem import Problem
 from attic.actions.health.validate import validate
 from attic.actions.prune import prune
 from attic.actions.rebuild import rebuild
-from attic.store.note import KINDS
+from attic.store.fields import KINDS
 from attic.text.plain import counted
 from attic_app.cli.problems import show_problems
 from attic_app.cli.session import EXIT_CHECK_FAILED, Session, command

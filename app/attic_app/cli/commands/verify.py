@@ -9,8 +9,8 @@ from typing import Any
 import click
 
 from attic.errors import InvalidInput
-from attic.store.fields import split_paths
-from attic.store.note import CONFIDENCES
+from attic.store.checks import split_paths
+from attic.store.fields import CONFIDENCES
 from attic_app.cli.session import Session, command, complete_slug, force_option
 from attic_app.cli.terminal import Styled
 from attic_app.cli.verdicts import badge

@@ -8,8 +8,8 @@ import click
 
 from attic import replies
 from attic.errors import InvalidInput
-from attic.store.fields import split_paths
-from attic.store.note import CONFIDENCES, KINDS, TYPES
+from attic.store.checks import split_paths
+from attic.store.fields import CONFIDENCES, KINDS, TYPES
 from attic_app.cli.bodies import given_body, piped_body, through_editor
 from attic_app.cli.session import Session, command, complete_slug, force_option
 from attic_app.cli.terminal import Styled

@@ -8,7 +8,7 @@ from itertools import chain
 
 from attic.actions.browsing.marks import Badge
 from attic.actions.browsing.views import Catalogs
-from attic.store.note import KINDS
+from attic.store.fields import KINDS
 
 _TONE_ORDER = {"good": 0, "warning": 1, "danger": 2}
 

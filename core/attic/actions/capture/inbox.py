@@ -15,8 +15,8 @@ from attic.freshness.anchors.recording import baseline_for_stash, pinned
 from attic.freshness.anchors.rewording import with_alarm_kept
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.judging.examining import examine_one
+from attic.store.checks import refuse_conflicted
 from attic.store.document import Document
-from attic.store.fields import refuse_conflicted
 from attic.store.header_values import Value
 from attic.store.index_files import read_decisions, unlogged_decisions
 from attic.store.layout import ARCHIVE, ITEMS, Store

@@ -16,7 +16,7 @@ from attic.errors import AtticError, InvalidInput
 from attic.freshness.anchors.recording import citations_of
 from attic.freshness.citation import Citation
 from attic.freshness.code.workspace import Workspace
-from attic.store.fields import check_text
+from attic.store.checks import check_text
 from attic.store.layout import Store
 from attic.store.reading import get_note
 from attic.store.transaction import Change

@@ -23,8 +23,9 @@ from attic.actions.editing.form import Form, form_of
 from attic.errors import StorageError, storage_errors
 from attic.files import INDEX_LIMIT, read_bytes, write_atomic
 from attic.store import history
+from attic.store.fields import KINDS, TYPES
 from attic.store.layout import Store
-from attic.store.note import KINDS, TYPES, Note, slug_of
+from attic.store.note import Note, slug_of
 from attic.text.plain import plain_text
 
 FORMAT = 1

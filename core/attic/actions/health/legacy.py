@@ -6,13 +6,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from attic.actions.health.problem import Problem
-from attic.store.document import KEY_ORDER, Document
-from attic.store.header_values import DATE_KEYS, LIST_KEYS, write_value
+from attic.store.document import Document
+from attic.store.fields import FIELDS, field_of
+from attic.store.header_values import write_value
 from attic.store.note import Note
 from attic.text.plain import BOM, line_end, split_lines
-
-# 1.6 compares these values as they stand.
-_EXACT_KEYS = DATE_KEYS | {"kind", "pinned", "type", "confidence", "freshness", "revision"}
 
 
 def legacy_problems(note: Note, document: Document) -> Iterator[Problem]:
@@ -52,11 +50,12 @@ def respelled(document: Document) -> Document:
 def _is_misspelled(key: str, lines: str, plain: str) -> bool:
     name, _, value = lines.partition(":")
     value = value.strip()
-    if key not in KEY_ORDER or len(split_lines(lines)) > 1 or " #" in value or not value:
+    if key not in FIELDS or len(split_lines(lines)) > 1 or " #" in value or not value:
         return False
-    if key in LIST_KEYS:
+    if field_of(key).is_list:
         return name != key or not value.startswith("[")
-    return name != key or (key in _EXACT_KEYS and value != plain)
+    # 1.6 compares words and dates as they stand.
+    return name != key or (field_of(key).shape in ("word", "date") and value != plain)
 
 
 def _fragile_parts(document: Document) -> list[str]:
@@ -66,6 +65,6 @@ def _fragile_parts(document: Document) -> list[str]:
             parts += ["comments"] if lines.strip() else []
         elif len(split_lines(lines)) > 1:
             parts.append(f"`{key[:40]}` spans lines")
-        elif key not in KEY_ORDER and lines.partition(":")[2].lstrip().startswith("["):
+        elif key not in FIELDS and lines.partition(":")[2].lstrip().startswith("["):
             parts.append(f"`{key[:40]}` is a list")
     return list(dict.fromkeys(parts))

@@ -13,9 +13,10 @@ from attic.files import INDEX_LIMIT, read_bytes
 from attic.store import credentials
 from attic.store.derived import catch_up
 from attic.store.document import Document
+from attic.store.fields import KINDS
 from attic.store.index_files import is_conflict_marker, parse_index
 from attic.store.layout import DECISIONS, INDEX, ITEMS, Store
-from attic.store.note import KINDS, Note, slug_of
+from attic.store.note import Note, slug_of
 from attic.store.note_hooks import reads_as_opening
 from attic.store.reading import is_note_key, note_keys, parse_note, read_data
 from attic.text.naming import HOOK_LENGTH, legacy_slug

@@ -12,10 +12,11 @@ from attic.freshness.anchor import Anchor, read_anchors, stored_anchors
 from attic.freshness.anchors.baselines import header_for
 from attic.freshness.anchors.claims import says_more
 from attic.store.document import Document
+from attic.store.fields import FIELDS
 from attic.store.header_values import Value
 from attic.store.note import Note
 
-KEYS = ("files", "anchors", "revision", "verified_at", "verified_by")
+KEYS = tuple(key for key, field in FIELDS.items() if field.merge == "cited")
 _Cited = dict[str, list[Anchor]]
 
 

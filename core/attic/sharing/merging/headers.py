@@ -7,16 +7,10 @@ from typing import NamedTuple
 
 from attic.freshness.anchors.merging import merge_baselines
 from attic.store.document import Document
+from attic.store.fields import Field, field_of
 from attic.store.header_values import Value
-from attic.store.note import CONFIDENCES
 from attic.text.merge import conflict
 from attic.text.plain import split_lines
-
-_SETS = ("tags", "commands")
-# Any append may set these, and the index has room for one of each. Two appends must still merge.
-_SUMMARIES = ("hook", "why", "kind", "type", "source_url")
-# What Attic notes for itself is never worth a conflict.
-_TRACES = ("verified_text", "alarm", "flagged_after", "hook_from")
 
 
 class MergedHeader(NamedTuple):
@@ -39,13 +33,14 @@ def merge_headers(
         was, left, right = old.get(key), mine.get(key), other.get(key)
         if key in values or right in (was, left):
             continue
+        field = field_of(key)
         if left == was:
             values[key], written[key] = right, _lines_of(theirs, key)
-        elif key in _TRACES:
+        elif field.merge == "either":
             values[key] = left or right
-        elif key in (*_SETS, "date", "confidence"):
-            values[key] = _combined(key, was, left, right)
-        elif left and right and (key in _SUMMARIES or not old):
+        elif field.merge in ("union", "latest", "lowest"):
+            values[key] = _combined(field, was, left, right)
+        elif left and right and (field.merge == "ours" or not old):
             displaced[key] = right
         else:
             my_lines, other_lines = (split_lines(_lines_of(side, key)) for side in (ours, theirs))
@@ -61,18 +56,19 @@ def merge_headers(
     return MergedHeader(replace(merged, entries=tuple(entries)), displaced, clean)
 
 
-def _combined(key: str, was: Value | None, left: Value | None, right: Value | None) -> Value | None:
+def _combined(
+    field: Field, was: Value | None, left: Value | None, right: Value | None
+) -> Value | None:
     """The value of a key that both sides changed."""
-    if key in _SETS:
+    if field.merge == "union":
         old, mine, other = (set(side or ()) for side in (was, left, right))
         both = dict.fromkeys([*(left or ()), *(right or ())])
         return tuple(entry for entry in both if entry not in old or entry in mine & other)
     if not left or not right:
         return left or right
-    if key == "date":
+    if field.merge == "latest":
         return max(str(left), str(right))
-    # Confidence is never promoted without being asked.
-    return next((level for level in CONFIDENCES if level in (left, right)), left)
+    return next((level for level in field.choices if level in (left, right)), left)
 
 
 def _lines_of(document: Document, key: str) -> str:

@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeyEvent, QTextOption
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QTextEdit, QWidget
 
 from attic.actions.editing.form import Form
-from attic.store.note import KINDS, TYPES
+from attic.store.fields import KINDS, TYPES
 from attic.store.note_hooks import hook_from
 from attic.text.naming import HOOK_LENGTH, clean_tag
 from attic.text.plain import one_line
