@@ -86,9 +86,5 @@ def standard_error() -> Terminal:
     return Terminal(sys.stderr)
 
 
-def local_time(moment: float) -> str:
-    return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
-
-
 def iso_time(moment: float) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(moment))

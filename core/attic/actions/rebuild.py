@@ -9,11 +9,9 @@ from attic.actions.old_hooks import with_old_hooks
 from attic.files import read_text
 from attic.store.hook_writes import with_made_hook
 from attic.store.index_files import (
-    index_line,
     is_conflict_marker,
     parse_decisions,
     parse_index,
-    parse_index_line,
     unlogged_decisions,
     without_markers,
 )
@@ -22,6 +20,7 @@ from attic.store.listing_writes import with_appended
 from attic.store.note import Note
 from attic.store.note_hooks import HOOK_FROM
 from attic.store.reading import Unreadable, live_keys, read_notes
+from attic.store.regenerating import index_from
 from attic.store.transaction import Transaction, writing
 
 
@@ -45,7 +44,7 @@ def rebuild(store: Store, *, dry_run: bool = False) -> Rebuilt:
     with writing(store, "rebuild", create=True) as write:
         rebuilt, notes = _plan(store, applied=True)
         notes = _with_hooks_renewed(write, notes)
-        write.rewrite(INDEX, lambda old: _index_from(store, notes, old))
+        write.rewrite(INDEX, lambda old: index_from(store, notes, old))
         write.rewrite(DECISIONS, lambda old: _with_unlogged_decisions(old, notes))
     return rebuilt
 
@@ -76,25 +75,6 @@ def _plan(store: Store, *, applied: bool) -> tuple[Rebuilt, list[Note]]:
     dropped = tuple(slug for slug in listed if slug not in on_disk)
     conflict = any(map(is_conflict_marker, index.split("\n")))
     return Rebuilt(applied, len(live), recovered, dropped, conflict, listing.unreadable), notes
-
-
-def _index_from(store: Store, notes: Sequence[Note], old: str) -> str:
-    lines = {note.slug: index_line(note) for note in notes if not note.in_archive}
-    on_disk = live_keys(store)
-    above: list[str] = []
-    below: list[str] = []
-    typed = above
-    for line in without_markers(old).rstrip("\n").split("\n"):
-        if not (entry := parse_index_line(line)):
-            typed.append(line)
-            continue
-        typed = below
-        # A note that we cannot read, or that 1.6 wrote a moment ago, keeps the line it has.
-        if entry.slug in on_disk:
-            lines.setdefault(entry.slug, line)
-    index = with_appended("\n".join(above).rstrip("\n") + "\n\n", *lines.values())
-    rest = "\n".join(below).strip("\n")
-    return f"{index.rstrip()}\n\n{rest}\n" if rest else index
 
 
 def _with_unlogged_decisions(decisions: str, notes: Sequence[Note]) -> str:

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from attic.agents.levels import FULL, LEVELS
-from attic.errors import InvalidInput, StorageError, storage_errors
-from attic.files import read_text, write_atomic
+from attic.errors import InvalidInput
+from attic.user.config_files import editing_config, mistake_in, read_config
 from attic.user.settings import Settings, config_home
 
-FORMAT = 1
 APPLY, DRAFT = "apply", "draft"
 NEW, APPEND, EDIT, VERIFY, ARCHIVE = "new", "append", "edit", "verify", "archive"
 OPERATIONS = {
@@ -38,14 +36,12 @@ def choices_path(settings: Settings) -> Path:
 
 def load_choices(settings: Settings) -> Choices:
     """Raises StorageError for a mistake in the file: guessing could allow what was forbidden."""
-    path = choices_path(settings).resolve()
+    stored = read_config(choices_path(settings))
+    level, policy = stored.get("default_level", FULL), stored.get("policy", {})
     try:
-        stored = tomllib.loads(read_text(path))
-        level, policy = stored.get("default_level", FULL), stored.get("policy", {})
         _check(level, policy)
-    except (tomllib.TOMLDecodeError, InvalidInput) as error:
-        cause = str(error).rstrip(".")
-        raise StorageError(f"Cannot read {path}: {cause}. Mend that line, or remove it.") from None
+    except InvalidInput as error:
+        raise mistake_in(choices_path(settings), error) from None
     allowed = Choices().at_once - policy.keys() | {op for op in policy if policy[op] == APPLY}
     return Choices(default_level=level, at_once=allowed)
 
@@ -54,23 +50,13 @@ def choose(
     settings: Settings, *, default_level: str | None = None, policy: Mapping[str, str] | None = None
 ) -> Choices:
     """Write only what is given, so that comments and other keys stay."""
-    import tomlkit
-
-    from attic.store.locking import os_lock
-
     _check(default_level or FULL, policy or {})
-    path = choices_path(settings).resolve()
-    with storage_errors(f"write {path}"):
-        config_home(settings).mkdir(parents=True, exist_ok=True)
-        with os_lock(config_home(settings) / "settings.lock", settings.lock_timeout):
-            load_choices(settings)
-            document = tomlkit.parse(read_text(path))
-            document.setdefault("format", FORMAT)
-            if default_level:
-                document["default_level"] = default_level
-            if policy:
-                document.setdefault("policy", {}).update(policy)
-            write_atomic(path, tomlkit.dumps(document).encode())
+    with editing_config(settings, choices_path(settings)) as document:
+        load_choices(settings)
+        if default_level:
+            document["default_level"] = default_level
+        if policy:
+            document.setdefault("policy", {}).update(policy)
     return load_choices(settings)
 
 

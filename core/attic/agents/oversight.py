@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -125,14 +124,6 @@ def reject(write: Write) -> Event | None:
 def put_back(write: Write, rejected: Event) -> None:
     with storage_errors("keep the draft"):
         history.record(write.store, rejected, history.DRAFTS)
-
-
-def when(moment: float) -> str:
-    """The time of day if it was today, else the day."""
-    then, now = time.localtime(moment), time.localtime()
-    if then[:3] == now[:3]:
-        return time.strftime("%H:%M", then)
-    return f"{then.tm_mday} {time.strftime('%b' if then[0] == now[0] else '%b %Y', then)}"
 
 
 def _writes(

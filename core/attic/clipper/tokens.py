@@ -7,7 +7,6 @@ none in that file, which only its owner can read.
 from __future__ import annotations
 
 import hmac
-import json
 import os
 import secrets
 import time
@@ -19,9 +18,11 @@ from pathlib import Path
 import keyring
 
 from attic.errors import InvalidInput, NotFound, StorageError, storage_errors
-from attic.files import digest, read_text, write_atomic
+from attic.files import digest, read_text
 from attic.store.locking import os_lock
+from attic.text.ages import local_time
 from attic.user.settings import Settings, config_home
+from attic.user.tables import read_json, write_json
 
 SCOPES = ("read", "propose", "write")
 KEYRING_SERVICE = "attic-desktop"
@@ -78,7 +79,7 @@ class Tokens:
         _in_keyring(lambda: keyring.set_password(KEYRING_SERVICE, client_id, secret))
         # Read back, because the null back end accepts anything and keeps nothing.
         kept = _in_keyring(lambda: keyring.get_password(KEYRING_SERVICE, client_id)) == secret
-        client = Client(client_id, name, scope, time.strftime("%Y-%m-%d %H:%M"), kept)
+        client = Client(client_id, name, scope, local_time(time.time()), kept)
         in_file = () if kept else ((client_id, secret),)
         self._change(
             lambda old: replace(old, clients=(*old.clients, client), secrets=old.secrets + in_file)
@@ -121,10 +122,10 @@ class Tokens:
         return self._from_keyring[client.id]
 
     def _load(self) -> _Registry:
-        if not (text := read_text(self.path)):
+        if not read_text(self.path):
             return _Registry()
         try:
-            stored = json.loads(text)
+            stored = read_json(self.path)
             clients = tuple(Client(**client) for client in stored["clients"])
             return _Registry(clients, tuple(stored["secrets"].items()), stored["revokedLegacy"])
         except (ValueError, LookupError, TypeError, AttributeError):
@@ -137,7 +138,7 @@ class Tokens:
                 new = change(self._load())
                 stored = {"format": _FORMAT, "clients": list(map(asdict, new.clients))}
                 stored |= {"secrets": dict(new.secrets), "revokedLegacy": new.revoked_legacy}
-                write_atomic(self.path, json.dumps(stored, indent=2).encode(), mode=0o600)
+                write_json(self.path, stored, mode=0o600)
 
 
 _LEGACY_CLIENT = Client(LEGACY_ID, "The extension of Attic 1.6", "write")

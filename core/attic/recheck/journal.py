@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import json
 import os
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
-from attic.errors import StorageError
-from attic.files import digest, read_text, write_atomic
+from attic.files import digest
 from attic.freshness.verdict import Verdict
 from attic.recheck.answers import Answer
 from attic.store.layout import FOLDER, Store
 from attic.store.note import Note
+from attic.user.tables import read_state, write_json
 
 _FORMAT = 1
 
@@ -33,12 +32,12 @@ class Entry:
         self.answer: Answer | None = None
         self.finished = False
         """Whether its draft, if it calls for one, was made."""
-        with suppress(StorageError, ValueError, LookupError, TypeError):
-            stored = json.loads(read_text(self._path))
-            if (stored["format"], stored["fingerprint"]) == (_FORMAT, self._fingerprint):
+        with suppress(LookupError, TypeError):
+            stored = read_state(self._path, _FORMAT)
+            if stored["fingerprint"] == self._fingerprint:
                 self.answer, self.finished = Answer(**stored["answer"]), stored["finished"]
 
     def save(self, answer: Answer, *, finished: bool) -> None:
         self.answer, self.finished = answer, finished
         stored = {"format": _FORMAT, "fingerprint": self._fingerprint, "finished": finished}
-        write_atomic(self._path, json.dumps({**stored, "answer": asdict(answer)}).encode())
+        write_json(self._path, {**stored, "answer": asdict(answer)})

@@ -1,4 +1,4 @@
-"""Makes a derived index, and its decision log, from the notes."""
+"""Makes INDEX.md, and the decision log of a derived index, from the notes."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from attic.store.layout import DECISIONS, INDEX, Store
 from attic.store.listing_writes import rewrite, with_appended
 from attic.store.locking import StoreLock, local_folder
 from attic.store.note import Note
-from attic.store.reading import read_notes
+from attic.store.reading import live_keys, read_notes
 from attic.text.plain import one_line
 
 # Decisions about notes that this branch does not have. They return with their notes.
@@ -29,21 +29,33 @@ def regenerate(store: Store, lock: StoreLock) -> None:
     """Unlike in a rebuild, a note's own hook wins: the index line predates the last pull."""
     notes = read_notes(store).notes
     rewrite(store, lock, DECISIONS, lambda old: _decisions(store, notes, old))
-    rewrite(store, lock, INDEX, lambda old: _index(notes, old))
+    rewrite(store, lock, INDEX, lambda old: index_from(store, _in_order(notes, old), old))
 
 
-def _index(notes: Sequence[Note], old: str) -> str:
+def index_from(store: Store, notes: Sequence[Note], old: str) -> str:
+    """With a line for each live note, in the order given, and the lines that someone typed."""
+    lines = {note.slug: index_line(note) for note in notes if not note.in_archive}
+    on_disk = live_keys(store)
+    above: list[str] = []
+    below: list[str] = []
+    typed = above
+    for line in without_markers(old).rstrip("\n").split("\n"):
+        if not (entry := parse_index_line(line)):
+            typed.append(line)
+            continue
+        typed = below
+        # A note that we cannot read, or that 1.6 wrote a moment ago, keeps the line it has.
+        if entry.slug in on_disk:
+            lines.setdefault(entry.slug, line)
+    index = with_appended("\n".join(above).rstrip("\n") + "\n\n", *lines.values())
+    rest = "\n".join(below).strip("\n")
+    return f"{index.rstrip()}\n\n{rest}\n" if rest else index
+
+
+def _in_order(notes: Sequence[Note], old: str) -> list[Note]:
     places = {entry.slug: place for place, entry in enumerate(parse_index(old))}
-    live = {
-        note.slug: replace(note, listed_hook="") if note.text("hook") else note
-        for note in notes
-        if not note.in_archive
-    }
-    ordered = sorted(
-        live.values(), key=lambda note: (note.date, places.get(note.slug, len(places)))
-    )
-    typed = [line for line in without_markers(old).split("\n") if not parse_index_line(line)]
-    return with_appended("\n".join(typed).rstrip() + "\n\n", *map(index_line, ordered))
+    own = (replace(note, listed_hook="") if note.text("hook") else note for note in notes)
+    return sorted(own, key=lambda note: (note.date, places.get(note.slug, len(places))))
 
 
 def _decisions(store: Store, notes: Sequence[Note], old: str) -> str:

@@ -8,7 +8,7 @@ import time
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _ISO = re.compile(r"\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])", re.ASCII)
 _LONGEST_SPELLING = 64
-_LAST_MOMENT = 32_503_679_999  # the end of 2999; Windows cannot spell much later
+LAST_MOMENT = 32_503_679_999  # the end of 2999; Windows cannot spell much later
 
 
 def today() -> str:
@@ -21,7 +21,7 @@ def days_ago(days: int) -> str:
 
 def day_of(moment: float) -> str:
     """Of seconds since 1970. A commit or a file can claim any time at all."""
-    return time.strftime("%Y-%m-%d", time.gmtime(min(max(0, moment), _LAST_MOMENT)))
+    return time.strftime("%Y-%m-%d", time.gmtime(min(max(0, moment), LAST_MOMENT)))
 
 
 def read_date(text: str) -> str | None:

@@ -4,18 +4,14 @@ from __future__ import annotations
 
 import os
 import sys
-import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
-from attic.errors import StorageError, storage_errors
-from attic.files import read_text, write_atomic
-from attic.store.locking import os_lock
+from attic.user.config_files import editing_config, read_config
 from attic.user.settings import Settings, config_home
 
-FORMAT = 1
 THEMES = ("system", "light", "dark")
 
 
@@ -43,17 +39,12 @@ class Preferences:
 
 
 def preferences_path(settings: Settings) -> Path:
-    # People keep their settings in a dotfiles repository and link to it.
-    return (config_home(settings) / "settings.toml").resolve()
+    return config_home(settings) / "settings.toml"
 
 
 def load_preferences(settings: Settings) -> Preferences:
     """A value of the wrong type reads as its default. Raises StorageError for broken TOML."""
-    path = preferences_path(settings)
-    try:
-        stored = tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise StorageError(f"Cannot read {path}: {error}. Mend that line, or remove it.") from None
+    stored = read_config(preferences_path(settings))
     values: dict[str, Any] = {
         field.name: stored[field.name]
         for field in fields(Preferences)
@@ -70,22 +61,13 @@ def change_preferences(
     settings: Settings, change: Callable[[Preferences], Preferences]
 ) -> Preferences:
     """Write only the keys that `change` alters, so comments and unknown keys stay."""
-    import tomlkit
-
-    path = preferences_path(settings)
-    with storage_errors(f"write {path}"):
-        config_home(settings).mkdir(parents=True, exist_ok=True)
-        with os_lock(config_home(settings) / "settings.lock", settings.lock_timeout):
-            old = load_preferences(settings)
-            new = change(old)
-            document = tomlkit.parse(read_text(path))
-            document.setdefault("format", FORMAT)
-            for field in fields(Preferences):
-                if (value := getattr(new, field.name)) != getattr(old, field.name):
-                    is_list = isinstance(value, tuple)
-                    document[field.name] = [str(entry) for entry in value] if is_list else value
-            if new != old:
-                write_atomic(path, tomlkit.dumps(document).encode())
+    with editing_config(settings, preferences_path(settings)) as document:
+        old = load_preferences(settings)
+        new = change(old)
+        for field in fields(Preferences):
+            if (value := getattr(new, field.name)) != getattr(old, field.name):
+                is_list = isinstance(value, tuple)
+                document[field.name] = [str(entry) for entry in value] if is_list else value
     return new
 
 

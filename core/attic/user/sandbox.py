@@ -2,27 +2,23 @@
 
 from __future__ import annotations
 
-import json
 from contextlib import suppress
 
-from attic.errors import StorageError
-from attic.files import digest, read_bytes, write_atomic
+from attic.files import digest
 from attic.store.layout import Store
 from attic.user.birth import birth_of
+from attic.user.tables import read_json, write_json
 
 
 def note_path(store: Store) -> None:
     if str(store.project) not in (paths := earlier_paths(store)):
         with suppress(OSError):
-            write_atomic(
-                store.local / _name(store), json.dumps([*paths, str(store.project)]).encode()
-            )
+            write_json(store.local / _name(store), [*paths, str(store.project)])
 
 
 def earlier_paths(store: Store) -> list[str]:
-    with suppress(StorageError, ValueError, TypeError, RecursionError):
-        return list(map(str, json.loads(read_bytes(store.local / _name(store)) or b"")))
-    return []
+    paths = read_json(store.local / _name(store))
+    return list(map(str, paths)) if isinstance(paths, list) else []
 
 
 def _name(store: Store) -> str:

@@ -14,8 +14,9 @@ from attic.actions.drafts import (
     pending,
 )
 from attic.errors import AtticError, StaleEdit
+from attic.text.ages import local_time
 from attic_app.cli.session import Session, command
-from attic_app.cli.terminal import Styled, iso_time, local_time
+from attic_app.cli.terminal import Styled, iso_time
 
 _SIGNS = {"+": "good", "-": "danger", "@": "muted"}
 

@@ -9,9 +9,10 @@ import click
 from attic.actions import versions
 from attic.actions.redact import redact
 from attic.errors import InvalidInput
+from attic.text.ages import local_time
 from attic.text.plain import counted
 from attic_app.cli.session import Session, command, complete_slug
-from attic_app.cli.terminal import Styled, iso_time, local_time
+from attic_app.cli.terminal import Styled, iso_time
 
 
 @command(

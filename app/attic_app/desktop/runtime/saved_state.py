@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import json
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
 from attic.actions.browsing.views import View
-from attic.errors import StorageError
-from attic.files import read_text, write_atomic
 from attic.user.settings import Settings, data_home
+from attic.user.tables import read_state, write_json
 from attic_app.desktop.model.navigation import Place
 
 FORMAT = 1
@@ -41,23 +39,19 @@ class SavedState:
 
 def load_state(settings: Settings) -> SavedState:
     state = SavedState()
-    with suppress(StorageError, ValueError, RecursionError):
-        stored = json.loads(read_text(_path(settings)))
-        if isinstance(stored, dict) and stored.get("format") == FORMAT:
-            for each in fields(state):
-                value = stored.get(_key(each.name))
-                sane = not isinstance(value, int) or abs(value) < 100_000
-                if type(value) is type(getattr(state, each.name)) and sane:
-                    setattr(state, each.name, value)
+    stored = read_state(_path(settings), FORMAT)
+    for each in fields(state):
+        value = stored.get(_key(each.name))
+        sane = not isinstance(value, int) or abs(value) < 100_000
+        if type(value) is type(getattr(state, each.name)) and sane:
+            setattr(state, each.name, value)
     return state
 
 
 def save_state(settings: Settings, state: SavedState) -> None:
     values = {_key(name): value for name, value in asdict(state).items()}
     with suppress(OSError):  # nothing here is worth an error message
-        _path(settings).parent.mkdir(parents=True, exist_ok=True)
-        text = json.dumps({"format": FORMAT, **values}, indent=1)
-        write_atomic(_path(settings), text.encode(), durable=False)
+        write_json(_path(settings), {"format": FORMAT, **values}, durable=False)
 
 
 def _path(settings: Settings) -> Path:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,6 +13,7 @@ from attic.files import INDEX_LIMIT, not_text, read_bytes, write_atomic
 from attic.text.plain import decode, encode
 from attic.user.programs import own_program
 from attic.user.settings import Settings, data_home
+from attic.user.tables import read_state, write_json
 
 _RECEIPT_FORMAT = 1
 
@@ -132,9 +132,8 @@ class Plan:
             return
         with suppress(OSError):  # without it, removal is only less exact
             if self.found_empty:
-                self._receipt.parent.mkdir(parents=True, exist_ok=True)
                 receipt = {"format": _RECEIPT_FORMAT, "foundEmpty": self.found_empty}
-                write_atomic(self._receipt, json.dumps(receipt, indent=1).encode())
+                write_json(self._receipt, receipt)
             else:
                 self._receipt.unlink()
         self._found_before = dict(self.found_empty)
@@ -146,7 +145,7 @@ def _in_git(path: Path, project: Path) -> bool:
 
 
 def _read_receipt(path: Path) -> dict[str, str]:
-    with suppress(StorageError, ValueError, LookupError, TypeError, AttributeError):
-        entries = json.loads(read_bytes(path) or b"")["foundEmpty"]
+    with suppress(LookupError, AttributeError):
+        entries = read_state(path, _RECEIPT_FORMAT)["foundEmpty"]
         return {name: text for name, text in entries.items() if isinstance(text, str)}
     return {}

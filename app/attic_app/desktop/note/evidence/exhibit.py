@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from datetime import date
 from typing import TYPE_CHECKING, NamedTuple
 
 from attic.store.layout import Store
-from attic.text.ages import age
+from attic.text.ages import age_at
 from attic_app.desktop.note.evidence.relevance import change_about, row_about, with_first
 from attic_app.desktop.note.evidence.rows import Row, diff_rows, excerpt_rows
 
@@ -74,8 +73,5 @@ def history(subject: Subject, diff: Passage) -> Blame:
 
 
 def byline(commit: Commit) -> str:
-    try:
-        when = age(date.fromtimestamp(commit.time).isoformat())
-    except (OverflowError, OSError, ValueError):  # git takes any number for a date
-        when = ""
+    when = age_at(commit.time)
     return " · ".join(filter(None, (commit.author, f"{when} ago" if when.endswith(" d") else when)))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -20,6 +19,7 @@ from attic.actions.editing.comparing import readable
 from attic.actions.versions import KeptVersion, restore_version, versions
 from attic.store.layout import Store
 from attic.store.note import Note
+from attic.text.ages import day_and_time
 from attic.text.plain import printable
 from attic_app.desktop.note.evidence.diff_view import DiffView
 from attic_app.desktop.note.evidence.rows import Row, text_rows
@@ -174,7 +174,5 @@ def _difference(old: Note | None, new: Note) -> list[Row]:
 def _when(kept: KeptVersion) -> str:
     if not kept.time:
         return "Now"
-    then, now = time.localtime(kept.time), time.localtime()
-    day = f"{then.tm_mday} {time.strftime('%b' if then[0] == now[0] else '%b %Y', then)}"
-    words = f"{'Today' if then[:3] == now[:3] else day}, {time.strftime('%H:%M', then)}"
+    words = day_and_time(kept.time)
     return f"Until {words.replace('Today', 'today')}" if kept.action == "found" else words

@@ -13,8 +13,9 @@ from PySide6.QtWidgets import QWidget
 from attic.catalog.entry import Address
 from attic.store.layout import Store
 from attic.store.note import Note
-from attic.text.ages import spelled
-from attic.text.dates import today
+from attic.text.ages import (
+    short_date,
+)
 from attic.text.plain import one_line, printable, shortened
 from attic_app.desktop.note.reader.body_view import OVERHANG, BodyView, Place
 from attic_app.desktop.note.reader.decoration import block_rect
@@ -193,7 +194,7 @@ def _host(url: str) -> str:
 
 
 def _day(iso: str) -> str:
-    return spelled(iso).removesuffix(f" {today()[:4]}").replace(" ", "\xa0")
+    return short_date(iso).replace(" ", "\xa0")
 
 
 def _line(text: str, most: int = 300) -> str:

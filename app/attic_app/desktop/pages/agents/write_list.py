@@ -12,7 +12,8 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
-from attic.agents.oversight import Write, when
+from attic.agents.oversight import Write
+from attic.text.ages import when
 from attic_app.desktop.pages.library.rows import Index
 from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
 from attic_app.desktop.widgets.theme.theme import Theme

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import time
-
 from PySide6.QtWidgets import QWidget
 
 from attic.actions.editing.comparing import readable
 from attic.agents.oversight import Detail, Write
 from attic.store.note import Note
+from attic.text.ages import local_time
 from attic.text.plain import counted, printable
 from attic_app.desktop.note.evidence.diff_view import DiffView
 from attic_app.desktop.note.evidence.rows import GAP, SAME, Row, diff_rows, text_rows
@@ -66,7 +65,7 @@ class WritePane(QWidget):
         self.setLayout(layout)
 
     def show_write(self, write: Write, detail: Detail, rows: list[Row], *, anew: bool) -> None:
-        moment = time.strftime("%Y-%m-%d %H:%M", time.localtime(write.time))
+        moment = local_time(write.time)
         self.title.setText(write.title)
         self.facts.setText(f"{facts(write)} · {moment}")
         cut = "…" if len(write.reason) > _LONGEST_REASON else ""

@@ -10,7 +10,7 @@ from attic.actions.browsing import views
 from attic.actions.browsing.decisions import timeline
 from attic.actions.browsing.views import ALL, View
 from attic.catalog.entry import Entry
-from attic.text.ages import age
+from attic.text.ages import note_age
 from attic.text.plain import counted
 from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.model.workspace import EVERY_PROJECT, name_of
@@ -112,7 +112,9 @@ class OverviewPage(Page):
 
     def _line(self, entry: Entry, view: View) -> Line:
         every = self.context.workspace.choice == EVERY_PROJECT
-        trailing = " · ".join(filter(None, (name_of(entry.project) * every, age(entry.date))))
+        trailing = " · ".join(
+            filter(None, (name_of(entry.project) * every, note_age(entry.date, entry.modified)))
+        )
         go = partial(self.context.navigator.go, Place(view, note=entry.address))
         return Line(entry.title, KIND_ICONS[entry.kind], go, trailing)
 

@@ -12,7 +12,10 @@ from attic.actions.browsing.finding import Found, Match, Spans
 from attic.actions.browsing.marks import Badge
 from attic.actions.browsing.views import badge_of
 from attic.catalog.entry import Address, Entry
-from attic.text.ages import age, spelled
+from attic.text.ages import (
+    note_age,
+    spelled,
+)
 from attic_app.desktop.model.workspace import Workspace, name_of
 from attic_app.desktop.widgets.basics import plain_tip
 from attic_app.desktop.widgets.painting import Brush, Face, ending_at, starting_at
@@ -123,7 +126,7 @@ class RowPainter(QStyledItemDelegate):
             title = ending_at(title, title.right() - 20)
         spans = match.title_spans if match else ()
         brush.text(painter, title, entry.title, brush.strong, tokens.text, spans)
-        self._facts(painter, facts, entry, (entry.kind_label, age(entry.date)))
+        self._facts(painter, facts, entry, (entry.kind_label, note_age(entry.date, entry.modified)))
         text, spans = entry.hook if entry.hook != entry.title else "", ()
         if match and match.snippet:
             text, spans = _in_sight(match.snippet, match.snippet_spans, brush.small, words.width())

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from datetime import date
 from typing import TYPE_CHECKING, NamedTuple
 
 from attic.catalog.entry import Address
 from attic.errors import AtticError
 from attic.freshness.verdict import URGENCY
 from attic.store.layout import Store
-from attic.text.ages import spelled
+from attic.text.ages import (
+    local_day,
+    spelled,
+)
 from attic.text.plain import counted, one_line, printable
 from attic_app.desktop.note.evidence.exhibit import byline
 
@@ -148,7 +150,7 @@ def _cases(store: Store, items: Sequence[Item]) -> list[Case]:
     for note, verdict in items:
         section, detail = URGENT if verdict.needs_attention else LATER, _where(note, verdict)
         if until := asleep.get(note.key):
-            section, detail = SNOOZED, f"until {spelled(date.fromtimestamp(until).isoformat())}"
+            section, detail = SNOOZED, f"until {spelled(local_day(until))}"
         shown = _line(note.title), verdict.label, verdict.tone, _line(detail)
         stamps = note.version, verdict.seen
         cases.append(Case((project, note.key), *shown, verdict.urgency, section, *stamps))
