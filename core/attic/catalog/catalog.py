@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sqlite3
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from contextlib import closing, suppress
 from functools import partial
 from typing import TypeVar
@@ -12,6 +12,7 @@ from typing import TypeVar
 from attic.catalog import schema
 from attic.catalog.tables import Damaged, Tables
 from attic.catalog.view import View
+from attic.freshness.verdict import Verdict
 from attic.store.layout import Store
 from attic.user.private import make_private_folder
 
@@ -66,6 +67,15 @@ class Catalog:
         except (sqlite3.DatabaseError, Damaged):
             self.close()
             return answer_from(self._in_memory(copy=False))
+
+    def stored(self, keys: Iterable[str]) -> dict[str, Verdict]:
+        """With no sync and no wait, so only for a caller that follows the files."""
+        with suppress(sqlite3.DatabaseError, OSError, Damaged):
+            if self._memory:
+                return dict(Tables(self._memory).verdicts(keys))
+            with closing(self._open(patience=0.1)) as connection:
+                return dict(Tables(connection).verdicts(keys))
+        return {}
 
     def close(self) -> None:
         if self._memory:

@@ -119,22 +119,25 @@ class View:
         return [Item(note, verdicts[note.key]) for note in notes]
 
     def review(self, *, include_all: bool = False, limit: int | None = None) -> Review:
-        """A note from before Attic 1.6 has nothing to judge, and is listed only on request."""
         self.judge()
-        listed = f"status NOT IN ('{CURRENT}', '{ARCHIVED}')"
-        listed += "" if include_all else f" AND (status != '{UNKNOWN}' OR has_trust_keys)"
+        listed = _in_review(include_all)
         counts = self.tables.run(
             f"SELECT total(NOT archived), total(status = '{CURRENT}' AND cause != '{UNCITED}'),"
             f" total(cause = '{UNCITED}'), total({listed}), total({listed} AND needs_attention)"
             " FROM notes"
         )
         total, current, uncited, waiting, urgent = map(int, counts.fetchone())
-        keys = self.tables.column(
-            f"SELECT key FROM notes WHERE {listed} ORDER BY urgency, NOT pinned, key LIMIT ?",
-            -1 if limit is None else limit,
-        )
+        keys = self.in_review(include_all=include_all, limit=limit)
         return Review(
             total, current, uncited, waiting, urgent, (*self.items(keys),), self.unreadable
+        )
+
+    def in_review(self, *, include_all: bool = False, limit: int | None = None) -> list[str]:
+        """The keys of the judged notes that are not current, the most urgent first."""
+        return self.tables.column(
+            f"SELECT key FROM notes WHERE {_in_review(include_all)}"
+            " ORDER BY urgency, NOT pinned, key LIMIT ?",
+            -1 if limit is None else limit,
         )
 
     def citing(self, path: str) -> list[str]:
@@ -156,3 +159,9 @@ class View:
         """The paths at which a change may alter a verdict."""
         cited = "SELECT path FROM citations JOIN notes USING (key) WHERE NOT archived"
         return set(self.tables.column(f"SELECT path FROM paths UNION {cited}"))
+
+
+def _in_review(include_all: bool) -> str:
+    """A note from before Attic 1.6 has nothing to judge, and is listed only on request."""
+    listed = f"status NOT IN ('', '{CURRENT}', '{ARCHIVED}')"
+    return listed if include_all else f"{listed} AND (status != '{UNKNOWN}' OR has_trust_keys)"
