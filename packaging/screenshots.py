@@ -47,7 +47,7 @@ def settle(window: MainWindow) -> None:
 def scenes(window: MainWindow, query: str) -> Iterator[str]:
     """Arranges the window for each picture in turn, and gives its name."""
     actions, go = window.context.actions, window.navigator.go
-    urgent = listed(View("badge", "Code changed"), "date", window.workspace.catalogs)
+    urgent = listed(View("badge", "Code changed"), "date", window.workspace.snapshots)
     changed = Place(ALL, note=urgent[0].address if urgent else None)
     go(changed)
     yield "window"

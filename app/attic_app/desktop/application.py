@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication
 
 from attic.user.launching.launcher import APP_ID
 from attic.user.settings import Settings
-from attic_app.desktop.runtime.heap import Collector, share_one_heap
+from attic_app.desktop.runtime.heap import Collector
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.timing import Soon
 from attic_app.desktop.shell.window import MainWindow
@@ -31,11 +31,9 @@ if TYPE_CHECKING:
 # Qt lets go of the GIL in most calls, and painting makes hundreds. While a thread is busy, each
 # one waits this long to get it back.
 _SWITCH_SECONDS = 0.0002
-_FIRST_ROWS_MS = 250
 
 
 def open_window(project: Path | None, *, show: bool = True) -> MainWindow:
-    share_one_heap()
     sys.setswitchinterval(_SWITCH_SECONDS)
     application = QApplication([APP_ID])
     application.setApplicationName("Attic")
@@ -54,8 +52,7 @@ def open_window(project: Path | None, *, show: bool = True) -> MainWindow:
 def run(window: MainWindow, address: str, request: Request) -> int:
     """Serves `request`, and those of later launches at `address`, until the user quits."""
     failures = UnseenFailures(window)
-    wait = _FIRST_ROWS_MS if window.isVisible() else 0
-    Soon(window, partial(_move_in, window, address, request), wait).start()
+    Soon(window, partial(_move_in, window, address, request)).start()
     Collector(window, window.services.background).start()
     # Python sees a signal only once it runs again, so the signal also wakes the event loop.
     listener, bell = socket.socketpair()

@@ -6,16 +6,15 @@ import time
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from attic.catalog.snoozes import FILE, FORMAT, holding, running, state_of
 from attic.errors import InvalidInput, storage_errors
 from attic.freshness.verdict import Verdict
 from attic.store.layout import Store
 from attic.store.locking import os_lock
 from attic.store.note import Note
 from attic.user.private import make_private_folder
-from attic.user.tables import read_table, write_table
+from attic.user.tables import write_table
 
-FILE = "snoozed.json"
-FORMAT = 1
 _DAY = 86400
 
 
@@ -36,29 +35,11 @@ def wake(store: Store, notes: Iterable[Note]) -> None:
 def snoozed(store: Store, items: Iterable[tuple[Note, Verdict]]) -> dict[str, float]:
     """By note key, when each snooze that still holds will end, in seconds since 1970."""
     verdicts = {note.key: verdict for note, verdict in items}
-    return holding(store, lambda key: state_of(verdicts.get(key)))
-
-
-def holding(store: Store, state_for: Callable[[str], str | None]) -> dict[str, float]:
-    """`snoozed`, for a caller that holds no notes. `state_for` is given a key."""
-    return {key: end for key, (end, state) in _running(store).items() if state == state_for(key)}
-
-
-def state_of(verdict: Verdict | None) -> str:
-    return f"{verdict.cause} {verdict.seen}" if verdict else ""
-
-
-def _running(store: Store) -> dict[str, Any]:
-    now, running = time.time(), {}
-    for key, entry in read_table(store.data_dir / FILE, FORMAT).items():
-        match entry:
-            case [float() | int() as until, str()] if until > now:
-                running[key] = entry
-    return running
+    return holding(store, verdicts.get)
 
 
 def _change(store: Store, change: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
     with storage_errors(f"write {store.data_dir / FILE}"):
         make_private_folder(store.data_dir)
         with os_lock(store.data_dir / "snoozed.lock", store.settings.lock_timeout):
-            write_table(store.data_dir / FILE, FORMAT, change(_running(store)))
+            write_table(store.data_dir / FILE, FORMAT, change(running(store)))

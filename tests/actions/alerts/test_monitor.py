@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from attic import Settings
-from attic.actions.alerts import follower
+from attic.actions.alerts import commits
 from attic.actions.alerts.monitor import Monitor
 from attic.actions.alerts.news import Alert, Attention
 from attic.actions.snooze import snooze, wake
@@ -65,7 +65,7 @@ def shop(repo):
 
 @pytest.fixture
 def listen(monkeypatch):
-    monkeypatch.setattr(follower, "SETTLE_SECONDS", 0.1)
+    monkeypatch.setattr(commits, "SETTLE_SECONDS", 0.1)
     listeners = []
 
     def listen(project, count=0):
@@ -125,7 +125,7 @@ def test_uncited_flagged_snoozed_and_changed_elsewhere_are_silent(shop, listen):
 
 
 def test_the_count_follows_a_snooze_and_its_end(shop, listen, monkeypatch):
-    monkeypatch.setattr("attic.actions.alerts.monitor._LIST_SECONDS", 0.1)
+    monkeypatch.setattr("attic.catalog.follower.SNOOZE_SECONDS", 0.1)
     shop.write("db.py", code(20))
     heard, note = listen(shop, 1), shop.attic.note("the-pool")
     for end in (lambda: wake(shop.store, [note]), lambda: shop.write("db.py", code(30))):
@@ -202,7 +202,7 @@ def test_a_rebase_is_told_only_once_it_is_over(shop, listen, tmp_path):
     shop.git("rebase", "theirs", check=False)
     assert (shop.path / ".git/rebase-merge").exists()
     heard.assert_silent(other)
-    assert heard.counts[shop.path] == 0
+    heard.count(shop, 1)  # counted, as the window would, but not told
     shop.git("rebase", "--quit")  # which ends it without a move of HEAD
     assert heard.alert().notes[0].subject == "Twenty"
 

@@ -1,9 +1,9 @@
 import pytest
+from attic_app.desktop.model.turns import Turns
 
 from attic.text.ages import age
 from attic.text.matching import best_named
 from attic_app.desktop.model.trail import Trail
-from attic_app.desktop.model.turns import Turns
 
 
 @pytest.mark.parametrize(

@@ -72,16 +72,3 @@ def test_the_window_and_the_tray_never_have_a_worker_each(services, qtbot, tmp_p
         refused = refusal.exception(10)
         services.close()
         assert (finished, type(refused), answer.result()) == (set(), WorkerStopped, 1)
-
-
-def test_a_read_that_is_held_back_never_runs_if_cancelled_meanwhile(services, settle):
-    background, ran = services.background, []
-    with background.holding_back(10):
-        with background.holding_back(1):
-            pass  # its end is not the end of the outer one
-        background.read(partial(ran.append, "passed over"), channel="q")
-        background.read(partial(ran.append, "wanted"))
-    time.sleep(0.05)
-    background.cancel("q")
-    settle()
-    assert ran == ["wanted"]

@@ -95,7 +95,7 @@ class User:
     @property
     def badges(self):
         rows = self.list.rows
-        return {entry.title: badge.label for entry in rows.entries if (badge := rows.badge(entry))}
+        return {entry.title: rows.badge(entry).label for entry in rows.entries if entry.status}
 
     @property
     def counts(self):

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from attic import Settings
-from attic.actions.browsing.figures import Figures
+from attic.actions.browsing.views import Figures
 from attic.user.preferences import load_preferences
 from attic_app.desktop.shell.actions import key_sequences
 from attic_app.desktop.shell.errors import log_path

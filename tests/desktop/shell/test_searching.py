@@ -1,4 +1,4 @@
-from attic_app.desktop.model.project import FEW
+from attic.catalog.follower import FEW
 from tests.support import Project
 
 

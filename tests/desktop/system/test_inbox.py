@@ -56,7 +56,7 @@ def test_personal_captures_show_beside_any_project_and_move_into_it(start, shop,
     user.press("Ctrl+Z")
     user.until(lambda: waiting(user) == ["From nowhere"])
     assert list(shop.path.rglob("from-nowhere.md")) == []
-    catalog = user.window.inbox.projects[str(shop.store.project)].catalog
+    catalog = user.window.inbox.projects[str(shop.store.project)].snapshot
     user.until(lambda: not any("from-nowhere" in key for key in catalog.entries))
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from attic.freshness.judging import judge
 from attic.user.launching.desktop import this_desktop
 from attic.user.preferences import load_preferences, remember_project
 from attic.user.settings import data_home
@@ -118,3 +119,27 @@ def test_settings_records_a_shortcut_and_refuses_one_that_would_hinder_typing(us
     user.press("Meta+Shift+N")
     user.until(lambda: load_preferences(user.services.settings).capture_shortcut == "Shift+Super+N")
     assert "attic-desktop --capture" in section.status.text()
+
+
+def test_one_commit_is_judged_once_for_the_window_review_and_the_tray(start, shop, monkeypatch):
+    shop.attic.stash("A title.", title="Read me", files=["README.md"])
+    shop.attic.stash("For now.", title="Pin it", type="workaround", files=["README.md"])
+    user, told, judged = start(shop), [], []
+    user.resident.notifier.undelivered.connect(lambda title, _: told.append(title))
+    user.resident.lookout.start()
+    user.click_view("Review")
+    review = user.window.pages["review"].view
+    user.until(lambda: user.resident.tray.count == 1 and review.case.ready)
+    user.settle()
+    real = judge._verdict
+    monkeypatch.setattr(judge, "_verdict", lambda *a: judged.append(a[1].title) or real(*a))
+    shop.commit("Grow the pool", {"db.py": POOL.replace("10", "20")})
+    user.until(lambda: told and not review.backlog.busy)
+    user.press("J")
+    assert (user.resident.tray.count, user.counts["Review"], len(review.queue.lines)) == (2, 2, 2)
+    assert review.case.page.note.title == "The pool holds ten connections"
+    user.click_view("All notes")
+    user.click_note("The pool holds ten connections")
+    user.until(lambda: user.pane.reader.card.verdict.cause == "changed")
+    assert judged.count("The pool holds ten connections") == 1
+    assert not {"Read me", "Pin it"} & set(judged)

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from attic.catalog.follower import FEW
 from attic.errors import AtticError
 from attic.store.layout import Store
-from attic_app.desktop.model.project import FEW
 from attic_app.desktop.runtime.services import Services
 
 if TYPE_CHECKING:

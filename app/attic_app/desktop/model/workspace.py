@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from attic.actions.browsing.catalog import Catalog
-from attic.actions.browsing.figures import Figures, count
+from attic.actions.browsing.views import Figures, count
 from attic.catalog.entry import Address, Entry
+from attic.catalog.snapshot import Snapshot
 from attic.errors import AtticError
 from attic.store.layout import Store, find_project
 from attic.store.note import Note
@@ -28,8 +28,6 @@ if TYPE_CHECKING:
 
 EVERY_PROJECT = "*"
 _PRESENCE_MS = 2000
-# The first rows are painted before the reads that they prompt compete for the interpreter.
-_FIRST_ROWS_MS = 60
 
 
 class Workspace(QObject):
@@ -45,12 +43,9 @@ class Workspace(QObject):
         """A project's folder, EVERY_PROJECT, or empty before there is any."""
         self.projects: dict[str, OpenProject] = {}
         """Those of the choice that can be reached."""
-        self.catalogs: dict[str, Catalog] = {}
         self.figures = Figures()
         self.indexing = Indexing(services)
-        self._announce = Soon(self, self._count)
-        self._counted = Soon(self, self._tell)  # a turn each, of the event loop
-        self._has_told = False
+        self._announce = Soon(self, self._tell)
         self._presence = QTimer(self, interval=_PRESENCE_MS)
         self._presence.timeout.connect(self._check_presence)
         services.written.connect(self._wrote)
@@ -64,23 +59,28 @@ class Workspace(QObject):
         return self.known if self.choice == EVERY_PROJECT else [self.choice] if self.choice else []
 
     @property
+    def snapshots(self) -> dict[str, Snapshot]:
+        return {folder: project.snapshot for folder, project in self.projects.items()}
+
+    @property
     def title(self) -> str:
         return "All projects" if self.choice == EVERY_PROJECT else name_of(self.choice)
 
     @property
     def loaded(self) -> bool:
-        return all(project.loaded for project in self.projects.values())
+        return all(project.snapshot.loaded for project in self.projects.values())
 
     @property
     def busy(self) -> bool:
-        announcing = self._announce.isActive() or self._counted.isActive()
-        return announcing or any(each.busy for each in self.projects.values())
+        return self._announce.isActive() or any(each.busy for each in self.projects.values())
 
     @property
     def stores(self) -> list[Store]:
         """Those that can be read."""
         return [
-            each.store for each in self.projects.values() if each.has_attic and not each.problem
+            each.store
+            for each in self.projects.values()
+            if each.snapshot.exists and not each.snapshot.problem
         ]
 
     def add(self, folder: Path) -> None:
@@ -109,7 +109,7 @@ class Workspace(QObject):
         if choice != self.choice:
             self.choice = choice
             self._open(self.wanted)
-            self.figures = count(self.catalogs)
+            self.figures = count(self.snapshots)
             self.switched.emit()
             self._presence.start()
         else:
@@ -123,25 +123,25 @@ class Workspace(QObject):
     def close(self) -> None:
         self._presence.stop()
         self._announce.stop()
-        self._counted.stop()
         for project in self.projects.values():
             project.close(wait=True)
 
     def entry(self, address: Address) -> Entry | None:
         project, key = address
-        catalog = self.catalogs.get(project)
-        return catalog.entries.get(key) if catalog else None
+        return (
+            self.projects[project].snapshot.entries.get(key) if project in self.projects else None
+        )
 
     # What the note pane asks of its library.
 
     def find(self, store: Store, slug: str) -> Entry | None:
-        return self._catalog(store).find(slug)
+        return self._snapshot(store).find(slug)
 
     def entries(self, store: Store) -> Iterable[Entry]:
-        return self._catalog(store).newest_first()
+        return self._snapshot(store).newest_first
 
     def backlinks(self, store: Store, note: Note) -> Iterable[Entry]:
-        return self._catalog(store).backlinks(note.key, note.slug)
+        return self._snapshot(store).backlinks(note.key, note.slug)
 
     def tags(self, store: Store) -> Iterable[str]:
         return [tag for tag, _ in self.figures.tags]
@@ -174,8 +174,8 @@ class Workspace(QObject):
         else:
             done([])
 
-    def _catalog(self, store: Store) -> Catalog:
-        return self.catalogs.get(str(store.project)) or Catalog()
+    def _snapshot(self, store: Store) -> Snapshot:
+        return self.snapshots.get(str(store.project)) or Snapshot()
 
     def _open(self, folders: list[str]) -> None:
         stores = {}
@@ -193,9 +193,8 @@ class Workspace(QObject):
             folder: self.projects.get(folder) or self._opened(store)
             for folder, store in stores.items()
         }
-        self.catalogs = {folder: project.catalog for folder, project in self.projects.items()}
         self.indexing.use([project.store for project in self.projects.values()])
-        if self.loaded:  # else the first survey will
+        if self.loaded:  # else the first snapshot will
             self.indexing.update()
         self._announce.once()
 
@@ -220,17 +219,9 @@ class Workspace(QObject):
         else:
             self.indexing.update()  # a note of a sibling worktree
 
-    def _count(self) -> None:
-        self.figures = count(self.catalogs)
-        self._counted.once()
-
     def _tell(self) -> None:
-        if self._has_told or not self.loaded:
-            self.changed.emit()
-            return
-        self._has_told = True
-        with self._services.background.holding_back(_FIRST_ROWS_MS):
-            self.changed.emit()
+        self.figures = count(self.snapshots)
+        self.changed.emit()
 
 
 def name_of(folder: str) -> str:

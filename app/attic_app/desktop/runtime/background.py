@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import queue
 import threading
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
-from attic_app.desktop.runtime.timing import Soon
 from attic_app.desktop.runtime.worker import Worker
 
 T = TypeVar("T")
@@ -74,7 +72,6 @@ class Background(QObject):
         self._open: set[_Job] = set()
         self._latest: dict[Hashable, _Job] = {}
         self._unanswered_writes: dict[_Job, None] = {}
-        self._held: list[Callable[[], None]] | None = None
         self._closed = False
         self._worker = Worker()
         self._writes = _Lane(self._run)
@@ -129,19 +126,9 @@ class Background(QObject):
         job = _Job(work, done, failed, channel)
         self._start(self._computes, job)
 
-    @contextmanager
-    def holding_back(self, milliseconds: int) -> Iterator[None]:
-        """Reads asked for inside start this much later, and not at all if cancelled by then."""
-        held: list[Callable[[], None]] = []
-        outer, self._held = self._held, held
-        try:
-            yield
-        finally:
-            self._held = outer
-            for start in held:
-                timer = Soon(self, start, milliseconds)
-                timer.timeout.connect(timer.deleteLater)
-                timer.start()
+    def in_worker(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+        """As `compute`, for another thread, which waits for the answer."""
+        return cast("T", self._worker.call(function, arguments, None))
 
     def cancel(self, channel: Hashable) -> None:
         if job := self._latest.pop(channel, None):
@@ -178,10 +165,7 @@ class Background(QObject):
             self._latest[job.channel] = job
         self._open.add(job)
         self.started += 1
-        if self._held is not None and lane is self._reads:
-            self._held.append(partial(lane.put, job))
-        else:
-            lane.put(job)
+        lane.put(job)
 
     def _run(self, job: _Job) -> None:
         try:

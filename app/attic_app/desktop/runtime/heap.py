@@ -13,13 +13,6 @@ from attic_app.desktop.runtime.background import Background
 _COLLECT_MS = 500
 _FULL_AFTER, _FULL_AT_THE_LATEST = 10, 1000
 """In collections of the young."""
-_M_ARENA_MAX, _M_MMAP_THRESHOLD, _OWN_MAPPING_BYTES = -8, -3, 256 * 1024
-
-
-def share_one_heap() -> None:
-    """glibc gives each thread a heap that it seldom hands back, and under the GIL one will do."""
-    _ask_glibc("mallopt", _M_ARENA_MAX, 1)
-    _ask_glibc("mallopt", _M_MMAP_THRESHOLD, _OWN_MAPPING_BYTES)
 
 
 class Collector(QTimer):
@@ -47,12 +40,13 @@ class Collector(QTimer):
             self._collections, self._has_freed = self._collections + 1, True
         elif quiet and self._has_freed:
             self._has_freed = False
-            _ask_glibc("malloc_trim", 0)
+            _return_free_memory()
 
 
-def _ask_glibc(name: str, *arguments: int) -> None:
+def _return_free_memory() -> None:
+    """glibc keeps what was freed unless it is asked."""
     if sys.platform == "linux":
         import ctypes
 
-        if function := getattr(ctypes.CDLL(None), name, None):
-            function(*arguments)
+        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+            trim(0)

@@ -20,8 +20,6 @@ from attic.errors import AtticError
 
 _LOWER_PRIORITY = 10
 _TURN_SECONDS = 0.05
-# The window and the tray each have a worker, and there is memory for only one process.
-_turn = threading.Lock()
 
 
 class WorkerStopped(AtticError):
@@ -31,12 +29,13 @@ class WorkerStopped(AtticError):
 class Worker:
     """Each call has a process to itself, since Python hands little memory back until it ends.
 
-    One thread makes the calls; any thread may `close`.
+    Any thread may call, or `close`. Calls take turns, to save memory.
     """
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
         self._starting = threading.Lock()
+        self._turn = threading.Lock()
         self._closed = False
 
     def call(
@@ -71,12 +70,12 @@ class Worker:
 
     @contextmanager
     def _in_turn(self) -> Iterator[None]:
-        while not _turn.acquire(timeout=_TURN_SECONDS):
+        while not self._turn.acquire(timeout=_TURN_SECONDS):
             self._refuse_if_closed()
         try:
             yield
         finally:
-            _turn.release()
+            self._turn.release()
 
     @contextmanager
     def _running(self) -> Iterator[subprocess.Popen[bytes]]:

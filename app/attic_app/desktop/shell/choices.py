@@ -23,7 +23,7 @@ _MOST_NOTES, _RECENT_NOTES, _LEADING_COMMANDS = 30, 4, 4
 
 def palette(window: MainWindow) -> None:
     """Notes and commands together; after a leading > only commands."""
-    entries = newest_first(window.workspace.catalogs)
+    entries = newest_first(window.workspace.snapshots)
     titles = [entry.title.casefold() for entry in entries]
     commands = by_name([*_commands(window), *_projects(window, "Switch to ")])
 

@@ -99,7 +99,7 @@ class Projects(QObject):
     def explain(self, notice: EmptyState) -> bool:
         """If no project in view can be shown, says why in `notice` and returns True."""
         workspace = self._workspace
-        problems = [project.problem for project in workspace.projects.values()]
+        problems = [project.snapshot.problem for project in workspace.projects.values()]
         if not problems and workspace.choice == EVERY_PROJECT:
             detail = "None of the folders in the list can be reached."
             notice.set("folder", "No project is here", detail, ("Open a project", self.ask))

@@ -8,12 +8,13 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-from attic.actions.alerts.follower import Follower, Run
+from attic.actions.alerts.commits import HeadWatch
 from attic.actions.alerts.memory import Memory
 from attic.actions.alerts.news import Alert, Attention, Event, Following, Stale
-from attic.catalog.watching.watcher import Noticed
+from attic.catalog.follower import InWorker, Listener
 from attic.errors import AtticError
 from attic.stamps import file_stamp
 from attic.store.layout import Store
@@ -21,7 +22,7 @@ from attic.user.preferences import load_preferences, preferences_path
 from attic.user.settings import Settings
 
 _LIST_SECONDS = 5.0
-"""Between looks at the list of projects, at whether their folders are there, and at snoozes."""
+"""Between looks at the list of projects, and at whether their folders are there."""
 _LONGEST_HOLD_SECONDS = 5.0
 """News waits for other projects that are still settling, but no longer than this."""
 
@@ -40,24 +41,25 @@ class Monitor:
         *,
         also: Iterable[Path] = (),
         known: bool = True,
-        run: Run | None = None,
+        in_worker: InWorker | None = None,
     ) -> None:
         self._settings, self._listener, self._report = settings, listener, report
-        self._also, self._run = tuple(also), run
+        self._also, self._in_worker = tuple(also), in_worker
         self._list_file = preferences_path(settings) if known else None
         self._list_stamp: object = ()
         self._projects: tuple[Path, ...] = self._also
-        self._followers: dict[Path, Follower] = {}
+        self._watches: dict[Path, HeadWatch] = {}
         self._told: dict[Path, Attention] = {}
         self._news: list[Stale] = []
         self._news_due = self._list_due = 0.0
-        self._inbox: queue.SimpleQueue[tuple[Follower, Noticed] | None] = queue.SimpleQueue()
+        self._inbox: queue.SimpleQueue[None] = queue.SimpleQueue()
         self._closed = False
         self._thread = threading.Thread(target=self._serve, daemon=True)
         self._thread.start()
 
     def read_list(self) -> None:
         """From any thread: the list of projects has changed."""
+        self._list_due = 0.0
         self._inbox.put(None)
 
     def close(self, timeout: float = 5.0) -> None:
@@ -74,20 +76,16 @@ class Monitor:
                 if not self._closed:
                     self._report(error)
             self._wait()
-        for follower in self._followers.values():
-            follower.close()
+        for watch in self._watches.values():
+            watch.close()
 
     def _wait(self) -> None:
-        dues = [each.due for each in self._followers.values() if each.due is not None]
+        dues = [each.due for each in self._watches.values() if each.due is not None]
         due = min([self._list_due, *dues, *([self._news_due] if self._news else ())])
         with suppress(queue.Empty):
-            arrived = self._inbox.get(timeout=max(due - time.monotonic(), 0))
+            self._inbox.get(timeout=max(due - time.monotonic(), 0))
             while True:
-                if arrived:
-                    arrived[0].notice(arrived[1])
-                else:
-                    self._list_due = 0.0
-                arrived = self._inbox.get_nowait()
+                self._inbox.get_nowait()
 
     def _step(self) -> None:
         """Looks at one project at most, so that the others' events are taken in between."""
@@ -95,11 +93,14 @@ class Monitor:
         if now >= self._list_due:
             self._list_due = now + _LIST_SECONDS
             self._follow_list()
-            self._count_again()
-        ready = [(p, f) for p, f in self._followers.items() if f.due is not None and f.due <= now]
+        for project, watch in self._watches.items():
+            watch.listen()
+            if (snapshot := watch.snapshot).problem or (snapshot.loaded and not snapshot.unchecked):
+                self._tell(Attention(project, len(snapshot.needing_attention), snapshot.problem))
+        ready = [(p, f) for p, f in self._watches.items() if f.due is not None and f.due <= now]
         if ready:
             self._look(*ready[0])
-        settling = any(each.is_settling for each in self._followers.values())
+        settling = any(each.is_settling for each in self._watches.values())
         if self._news and (not settling or time.monotonic() >= self._news_due):
             news, self._news = self._news, []
             self._report(Alert(tuple(news)))
@@ -107,22 +108,15 @@ class Monitor:
         elif ready and not self._news:
             self._memory.save()
 
-    def _look(self, project: Path, follower: Follower) -> None:
+    def _look(self, project: Path, watch: HeadWatch) -> None:
         try:
-            news = follower.look(self._memory, self._run)
+            news = watch.news(self._memory)
         except AtticError as error:
             self._tell(Attention(project, 0, str(error)))
             return
-        self._tell(Attention(project, follower.count))
         if not self._news:
             self._news_due = time.monotonic() + _LONGEST_HOLD_SECONDS
         self._news += news
-
-    def _count_again(self) -> None:
-        """No file of the project changes when a snooze begins or ends."""
-        for project, follower in self._followers.items():
-            if (told := self._told.get(project)) and not told.problem:
-                self._tell(Attention(project, follower.count))
 
     def _tell(self, attention: Attention) -> None:
         if self._told.get(attention.project) != attention and not self._closed:
@@ -132,16 +126,18 @@ class Monitor:
     def _follow_list(self) -> None:
         self._read_projects()
         present = {project for project in self._projects if os.path.isdir(project)}
-        for project in self._followers.keys() - present:
-            self._followers.pop(project).close()
+        for project in self._watches.keys() - present:
+            self._watches.pop(project).close()
         for project in self._projects:
-            if project not in self._followers:
+            if project not in self._watches:
                 try:
                     store = Store(project, self._settings)
                 except AtticError as error:
                     self._tell(Attention(project, 0, str(error)))
                 else:
-                    self._followers[project] = Follower(store, lambda *seen: self._inbox.put(seen))
+                    wake = partial(self._inbox.put, None)
+                    listener = Listener(wake, self._report, self._in_worker)
+                    self._watches[project] = HeadWatch(store, listener)
 
     def _read_projects(self) -> None:
         if not self._list_file or (found := file_stamp(self._list_file)) == self._list_stamp:

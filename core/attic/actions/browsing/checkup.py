@@ -1,18 +1,24 @@
-"""The doctor's findings for several stores, with a guess at what each dangling link meant."""
+"""The doctor's findings for several stores, what each dangling link meant, and mending it."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import NamedTuple
 
 from attic.actions.health.problem import Problem
+from attic.errors import NotFound
 from attic.store.layout import Store
 from attic.store.note import slug_of
-from attic.store.reading import note_keys
+from attic.store.reading import note_keys, read_note
+from attic.store.transaction import Change
+from attic.text.markdown.links import HANDLE, WIKI_LINK, link_slug, links_in
 
 _MOST_GUESSES = 50
 _MOST_COMPARED = 500
+_LINK = re.compile(f"{WIKI_LINK}|{HANDLE}")
+_PROBE = "attic-link-probe"
 
 
 class Finding(NamedTuple):
@@ -42,3 +48,19 @@ def _likely(problem: Problem, slugs: list[str]) -> str | None:
     near = [slug for slug in slugs if slug[:3] == target[:3] or slug[-3:] == target[-3:]]
     others = [slug for slug in near if slug != problem.slug][:_MOST_COMPARED]
     return next(iter(get_close_matches(target, others, n=1, cutoff=0.8)), None)
+
+
+def relink(store: Store, key: str, target: str, slug: str) -> Change:
+    """Point the note's links to `target` at `slug`. Labels stay, and so do examples in code."""
+    from attic.actions.edit import EditRequest, edit
+
+    note = read_note(store, key)
+    body = note.body
+    for found in reversed(list(_LINK.finditer(body))):
+        part = "target" if found["target"] else "handle"
+        before, after = body[: found.start(part)], body[found.end(part) :]
+        if link_slug(found[part]) == target and _PROBE in links_in(before + _PROBE + after):
+            body = before + slug + after
+    if body == note.body:
+        raise NotFound(f"{note.slug} no longer links to {target}.")
+    return edit(store, key, EditRequest(body=body, version=note.version))

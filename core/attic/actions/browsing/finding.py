@@ -6,10 +6,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple, cast, overload
+from typing import TYPE_CHECKING, NamedTuple, overload
 
-from attic.actions.browsing.marks import Badge
-from attic.actions.browsing.views import ALL, Catalogs, View, newest_first, ordered, within
+from attic.actions.browsing.views import ALL, Snapshots, View, newest_first, ordered, within
 from attic.catalog.entry import Address, Entry, shown
 from attic.errors import AtticError
 from attic.files import digest
@@ -82,27 +81,26 @@ def find(
     text: str,
     view: View,
     sort: str,
-    catalogs: Catalogs,
+    catalogs: Snapshots,
 ) -> Found:
     """`stores` are the searcher's own, in its order."""
     from attic.search.query import Query
 
     query = Query.of(text, typing=True)
-    # A badge has all that the search asks of a verdict.
-    badges = cast("Mapping[str, Verdict]", _Badges(searcher, stores, catalogs))
+    badges = _Badges(searcher, stores, catalogs)
     ranking = searcher.search(query, badges)
     ranked = _Ranked(ranking, catalogs[str(stores[0].project)].entries, catalogs)
     rows: Sequence[Entry] = ranked
     if (view, sort) != (ALL, "relevance"):
-        rows = ordered(_kept(view, list(ranked), catalogs), sort, catalogs, ranked=True)
+        rows = ordered(_kept(view, list(ranked), catalogs), sort, ranked=True)
     return Found(rows, len(ranked) - len(rows), ranking, ranked.ids, ranked.borrowed)
 
 
-def find_by_title(text: str, view: View, sort: str, catalogs: Catalogs) -> Found:
+def find_by_title(text: str, view: View, sort: str, catalogs: Snapshots) -> Found:
     """What there is to go on until the index is built."""
     entries = _kept(view, newest_first(catalogs), catalogs)
     places = best_named(text, [entry.title.casefold() for entry in entries], _MOST_BY_TITLE)
-    return Found(ordered([entries[place] for place in places], sort, catalogs, ranked=True))
+    return Found(ordered([entries[place] for place in places], sort, ranked=True))
 
 
 @lru_cache(_BODIES_KEPT)
@@ -116,7 +114,7 @@ def _body(store: Store, key: str, version: str) -> str | None:
     return Document.from_bytes(data).body if is_kept else None
 
 
-def _kept(view: View, entries: list[Entry], catalogs: Catalogs) -> list[Entry]:
+def _kept(view: View, entries: list[Entry], catalogs: Snapshots) -> list[Entry]:
     # A search of everything includes the archive, as on the command line.
     return entries if view == ALL else within(view, entries, catalogs)
 
@@ -132,7 +130,7 @@ def _from_card(project: str, ranking: Ranking, id: str) -> Entry:
 class _Ranked(Sequence[Entry]):
     """Entries looked up as they are asked for: thousands match a first letter, and ten are seen."""
 
-    def __init__(self, ranking: Ranking, own: Mapping[str, Entry], catalogs: Catalogs) -> None:
+    def __init__(self, ranking: Ranking, own: Mapping[str, Entry], catalogs: Snapshots) -> None:
         self._ranking, self._own, self._catalogs = ranking, own, catalogs
         self.ids: dict[Address, str] = {}
         self.borrowed: dict[str, Location] = {}
@@ -165,14 +163,14 @@ class _Ranked(Sequence[Entry]):
         return entry
 
 
-class _Badges(Mapping[str, Badge]):
+class _Badges(Mapping[str, "Verdict"]):
     """Badges by search id, gathered only if the query asks `is:stale`."""
 
-    def __init__(self, searcher: Searcher, stores: Sequence[Store], catalogs: Catalogs) -> None:
+    def __init__(self, searcher: Searcher, stores: Sequence[Store], catalogs: Snapshots) -> None:
         self._searcher, self._stores, self._catalogs = searcher, stores, catalogs
-        self._gathered: dict[str, Badge] | None = None
+        self._gathered: dict[str, Verdict] | None = None
 
-    def __getitem__(self, id: str) -> Badge:
+    def __getitem__(self, id: str) -> Verdict:
         return self._all()[id]
 
     def __iter__(self) -> Iterator[str]:
@@ -181,11 +179,12 @@ class _Badges(Mapping[str, Badge]):
     def __len__(self) -> int:
         return len(self._all())
 
-    def _all(self) -> dict[str, Badge]:
+    def _all(self) -> dict[str, Verdict]:
         if self._gathered is None:
             self._gathered = {
-                self._searcher.id_of(store, key): mark.badge
+                self._searcher.id_of(store, key): verdict
                 for store in self._stores
-                for key, mark in dict(self._catalogs[str(store.project)].marks).items()
+                for key, entry in self._catalogs[str(store.project)].entries.items()
+                if (verdict := entry.verdict)
             }
         return self._gathered

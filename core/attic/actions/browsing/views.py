@@ -1,17 +1,26 @@
-"""Which notes each view lists, and in what order."""
+"""Which notes each view lists and in what order, and the counts beside them."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
-from attic.actions.browsing.catalog import Catalog
-from attic.actions.browsing.marks import Badge
-from attic.catalog.entry import Entry, by_date
+from attic.catalog.entry import Entry, by_date, shown
+from attic.catalog.snapshot import Snapshot
+from attic.freshness.verdict import Verdict
+from attic.store.index_files import read_decision
+from attic.store.layout import DECISIONS
+from attic.store.note import KINDS
+from attic.text.dates import read_date
 
-Catalogs = Mapping[str, Catalog]
+Snapshots = Mapping[str, Snapshot]
 """By project folder."""
 
+_TONE_ORDER = {"good": 0, "warning": 1, "danger": 2}
 SORTS = ("relevance", "date", "title", "urgency")
 
 
@@ -25,52 +34,61 @@ class View(NamedTuple):
 ALL = View("all")
 
 
-def badge_of(catalogs: Catalogs, entry: Entry) -> Badge | None:
-    catalog = catalogs.get(entry.project)
-    return catalog.badge(entry.key) if catalog else None
+class Badge(NamedTuple):
+    label: str
+    tone: str
+    urgency: int
+    """Sorts the most urgent first."""
 
 
-def newest_first(catalogs: Catalogs) -> list[Entry]:
-    lists = [catalog.newest_first() for catalog in catalogs.values()]
+UNCHECKED = Badge("Unchecked", "neutral", 1000)
+
+
+def badge_of(entry: Entry) -> Badge:
+    return _badge(entry.status, entry.cause)
+
+
+@cache
+def _badge(status: str, cause: str) -> Badge:
+    verdict = Verdict(status, cause, "")
+    return Badge(verdict.label, verdict.tone, verdict.urgency) if status else UNCHECKED
+
+
+def newest_first(snapshots: Snapshots) -> list[Entry]:
+    lists = [snapshot.newest_first for snapshot in snapshots.values()]
     if len(lists) == 1:
         return lists[0]
     return sorted((entry for each in lists for entry in each), key=by_date, reverse=True)
 
 
-def within(view: View, entries: Iterable[Entry], catalogs: Catalogs) -> list[Entry]:
+def within(view: View, entries: Iterable[Entry], snapshots: Snapshots) -> list[Entry]:
     """Those of `entries` that belong in the view. Only the archive lists archived notes."""
     if view.name == "archive":
         return [entry for entry in entries if entry.archived]
     live = [entry for entry in entries if not entry.archived]
 
-    def has_badge(entry: Entry) -> bool:
-        return (badge := badge_of(catalogs, entry)) is not None and badge.label == view.value
-
     def needs_attention(entry: Entry) -> bool:
-        return entry.project in catalogs and catalogs[entry.project].needs_attention(entry.key)
+        return (
+            entry.project in snapshots and entry.key in snapshots[entry.project].needing_attention
+        )
 
     tests: dict[str, Callable[[Entry], bool]] = {
         "pinned": lambda entry: entry.pinned,
         "decisions": lambda entry: entry.kind == "decision" or bool(entry.why),
         "kind": lambda entry: entry.kind == view.value,
         "tag": lambda entry: view.value in entry.tags,
-        "badge": has_badge,
+        "badge": lambda entry: badge_of(entry).label == view.value,
         "review": needs_attention,
     }
     return list(filter(tests[view.name], live)) if view.name in tests else live
 
 
-def ordered(entries: list[Entry], sort: str, catalogs: Catalogs, *, ranked: bool) -> list[Entry]:
+def ordered(entries: list[Entry], sort: str, *, ranked: bool) -> list[Entry]:
     """`entries` come best match first if `ranked`, else newest first. Ties keep that order."""
     if sort == "title":
         return sorted(entries, key=lambda entry: entry.title.casefold())
     if sort == "urgency":
-        groups: dict[Badge | None, list[Entry]] = {}
-        for entry in entries:
-            groups.setdefault(badge_of(catalogs, entry), []).append(entry)
-        unjudged = groups.pop(None, [])
-        badges = sorted(filter(None, groups), key=lambda badge: badge.urgency)
-        return [entry for badge in badges for entry in groups[badge]] + unjudged
+        return sorted(entries, key=lambda entry: badge_of(entry).urgency)
     if sort == "date":
         return sorted(entries, key=by_date, reverse=True) if ranked else entries
     # With nothing searched for, what the user pinned is what is most relevant.
@@ -78,5 +96,75 @@ def ordered(entries: list[Entry], sort: str, catalogs: Catalogs, *, ranked: bool
     return pinned + [entry for entry in entries if not entry.pinned] if pinned else entries
 
 
-def listed(view: View, sort: str, catalogs: Catalogs) -> list[Entry]:
-    return ordered(within(view, newest_first(catalogs), catalogs), sort, catalogs, ranked=False)
+def listed(view: View, sort: str, snapshots: Snapshots) -> list[Entry]:
+    return ordered(within(view, newest_first(snapshots), snapshots), sort, ranked=False)
+
+
+def timeline(snapshots: Snapshots) -> list[Entry]:
+    """Newest first, each with the date and `why` of its line. See `has_note`."""
+    found = [
+        entry for project, snapshot in snapshots.items() for entry in _decisions(project, snapshot)
+    ]
+    return sorted(found, key=by_date, reverse=True)
+
+
+def has_note(entry: Entry) -> bool:
+    """False for a logged decision whose note is gone, or has been given another title."""
+    return not entry.key.startswith(DECISIONS)
+
+
+def _decisions(project: str, snapshot: Snapshot) -> list[Entry]:
+    # Later entries win, so a live decision is preferred to anything else of the same title.
+    notes = sorted(snapshot.entries.values(), key=lambda e: (not e.archived, e.kind == "decision"))
+    by_title = {entry.title: entry for entry in notes}
+    by_reason = {(entry.date, entry.why): entry for entry in notes if entry.why}
+    logged = []
+    for place, line in enumerate(dict.fromkeys(snapshot.decisions)):
+        when, title, why = map(shown, read_decision(line))
+        date = read_date(when) or ""
+        note = by_title.get(title) or by_reason.get((date, why))
+        note = note or Entry(project, f"{DECISIONS}#{place}", "", "", title, kind="decision")
+        logged.append(note._replace(date=date, why=why, modified=place))
+    keys = {entry.key for entry in logged}
+    unlogged = (e for e in notes if e.kind == "decision" and not e.archived and e.key not in keys)
+    return [*logged, *unlogged]
+
+
+@dataclass(frozen=True, slots=True)
+class Figures:
+    """Archived notes count only as such."""
+
+    live: int = 0
+    archived: int = 0
+    pinned: int = 0
+    attention: int = 0
+    """Without those that are snoozed."""
+    unreadable: int = 0
+    kinds: tuple[tuple[str, int], ...] = ()
+    """Those in use, in their usual order."""
+    tags: tuple[tuple[str, int], ...] = ()
+    """The most used first."""
+    badges: tuple[tuple[Badge, int], ...] = ()
+    """One for each wording: good, warning, danger, then neutral."""
+
+
+def count(snapshots: Snapshots) -> Figures:
+    live = [e for each in snapshots.values() for e in each.entries.values() if not e.archived]
+    judged = Counter([(entry.status, entry.cause) for entry in live])
+    kinds = Counter([entry.kind for entry in live])
+    tags = Counter(chain.from_iterable([entry.tags for entry in live]))
+    worded: dict[str, tuple[Badge, int]] = {}
+    for pair, number in judged.most_common():
+        badge = _badge(*pair)
+        first, so_far = worded.get(badge.label, (badge, 0))
+        worded[badge.label] = (first, so_far + number)
+    return Figures(
+        live=len(live),
+        archived=sum(len(snapshot.entries) for snapshot in snapshots.values()) - len(live),
+        pinned=sum([entry.pinned for entry in live]),
+        attention=sum(len(snapshot.needing_attention) for snapshot in snapshots.values()),
+        unreadable=sum(len(snapshot.unreadable) for snapshot in snapshots.values()),
+        kinds=tuple((kind, kinds[kind]) for kind in KINDS if kinds[kind]),
+        tags=tuple(sorted(tags.items(), key=lambda pair: (-pair[1], pair[0]))),
+        badges=tuple(sorted(worded.values(), key=lambda pair: _TONE_ORDER.get(pair[0].tone, 3))),
+    )

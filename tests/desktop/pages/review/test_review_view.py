@@ -5,8 +5,8 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QPushButton
 
+from attic.actions.review_queue import HANDLED, SNOOZED
 from attic.actions.snooze import snoozed
-from attic_app.desktop.pages.review.cases import HANDLED, SNOOZED
 from attic_app.desktop.pages.review.review_view import ReviewView
 from tests.support import Project
 
@@ -71,7 +71,7 @@ def together(code):
 def listed(view):
     def name(line):
         titles = {"note": line.cases[0].title, "heading": line.section}
-        return titles.get(line.kind) or f"[{line.cause.title}]"
+        return titles.get(line.kind) or f"[{line.culprit.title}]"
 
     return [name(line) for line in view.queue.lines]
 

@@ -36,8 +36,6 @@ from attic_app.desktop.widgets.basics import (
 Highlights = Callable[[str], Iterable[Span]]
 _REMEMBERED = 100
 _SIDE_BY_SIDE = 640
-# Colouring a diff would compete with painting the note, and is wasted while j is held down.
-_DIFF_AFTER_MS = 50
 
 
 class Reader(QWidget):
@@ -160,8 +158,7 @@ class Reader(QWidget):
     def _show_card(self) -> None:
         """Not before the text is there, or it would sit on the page of the note before."""
         if self.page.store and self.page.note and not self.page.waiting:
-            with self._services.background.holding_back(_DIFF_AFTER_MS):
-                self.card.show_note(self.page.store, self.page.note, self._verdict)
+            self.card.show_note(self.page.store, self.page.note, self._verdict)
 
     def _loaded(self) -> None:
         self._found = []

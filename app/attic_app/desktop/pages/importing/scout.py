@@ -43,7 +43,7 @@ class Scout(QObject):
         """None while several projects show."""
         workspace = self._window.workspace
         project = workspace.projects.get(workspace.choice)
-        return project.store if project and not project.problem else None
+        return project.store if project and not project.snapshot.problem else None
 
     def decline(self, offer: Offer) -> None:
         if store := self.store:
@@ -78,7 +78,7 @@ class Scout(QObject):
         if differs:
             self.changed.emit()
         place = window.navigator.place
-        is_empty = not any(catalog.entries for catalog in window.workspace.catalogs.values())
+        is_empty = not any(snapshot.entries for snapshot in window.workspace.snapshots.values())
         is_idle = place.view == ALL and not place.query and not window.notes.detail.is_editing
         if lead and offers and is_empty and is_idle:
             window.navigator.show_view(IMPORT)

@@ -86,7 +86,7 @@ class Clearing:
     def merge(self, entries: Sequence[Entry], likely: Sequence[str] = ()) -> None:
         """`likely` holds the keys of the notes to offer first."""
         projects, own = self._inbox.projects, {entry.address for entry in entries}
-        every = (entry for each in projects.values() for entry in each.catalog.newest_first())
+        every = (entry for each in projects.values() for entry in each.snapshot.newest_first)
         notes = [entry for entry in every if not entry.archived and entry.address not in own]
         home = entries[0].project
         notes.sort(key=lambda e: (e.project != home or e.key not in likely, INBOX in e.tags))

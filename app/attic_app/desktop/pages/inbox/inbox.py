@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from attic.store.transaction import Change
 
 _DRAFTS_MS = 2000
-_AFTER_THE_ROWS_MS = 60
 
 
 class Inbox(QObject):
@@ -68,13 +67,12 @@ class Inbox(QObject):
 
     def gather(self) -> None:
         self._follow_personal()
-        entries = (e for each in self.projects.values() for e in each.catalog.entries.values())
+        entries = (e for each in self.projects.values() for e in each.snapshot.entries.values())
         waiting = [entry for entry in entries if INBOX in entry.tags and not entry.archived]
         if (captures := sorted(waiting, key=by_date, reverse=True)) != self.captures:
             self.captures = captures
             self.changed.emit()
-        with self._services.background.holding_back(_AFTER_THE_ROWS_MS):
-            self.count_drafts()
+        self.count_drafts()
 
     def _follow_personal(self) -> None:
         is_listed = self._folder in self._services.preferences.projects

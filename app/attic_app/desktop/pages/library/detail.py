@@ -10,14 +10,16 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QWidget
 
-from attic.actions.browsing.decisions import has_note
 from attic.actions.browsing.finding import Spans
+from attic.actions.browsing.views import has_note
 from attic.catalog.entry import Address, Entry
 from attic.errors import AtticError, NotFound
+from attic.freshness.verdict import Verdict
 from attic.store.layout import Store
 from attic.store.note import Note
 from attic.store.reading import read_note
 from attic.text.ages import spelled
+from attic_app.desktop.model.project import OpenProject
 from attic_app.desktop.pages.page import Context
 from attic_app.desktop.widgets.badge import Glyph
 from attic_app.desktop.widgets.basics import button, column, header, label, row
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
     from attic.search.ranking import Ranking
     from attic_app.desktop.note.pane import NotePane
 
+_Read = tuple[Note, Verdict | None]
 _BULK = ("tag", "pin", "archive")
 
 
@@ -115,18 +118,19 @@ class Detail(QStackedWidget):
             when = f" on {spelled(entry.date)}" if entry.date else ""
             self.show_nothing(entry.title, f"{why}Logged{when}; no note has this title now.")
             return
-        catalog = self._context.workspace.catalogs.get(entry.project)
-        mark, lit = (
-            catalog and catalog.marks.get(entry.key),
-            ranking.highlights if ranking else None,
+        workspace, lit = self._context.workspace, ranking.highlights if ranking else None
+        now, project = (
+            workspace.entry(entry.address) or entry,
+            workspace.projects.get(entry.project),
         )
-        wanted = (entry.address, entry.version, mark, lit and query)
+        head = project and project.snapshot.head
+        wanted = (entry.address, now.version, now.verdict, now.moved_to, head, lit and query)
         if wanted != self._shown:
             same = self._shown and self._shown[0] == entry.address
             self._shown, self._waiting = wanted, (self._waiting if same else None) or []
             if entry.address != self._on_screen():
                 self._cover()
-            work, done = partial(_read, store, entry), partial(self._present, store, lit)
+            work, done = partial(_read, store, entry, project), partial(self._present, store, lit)
             self._background.read(work, done, self._unreadable, channel=self)
 
     def show_nothing(self, title: str, detail: str = "") -> None:
@@ -186,21 +190,16 @@ class Detail(QStackedWidget):
                 pane.offer_unsaved(project.store)
         return pane
 
-    def _present(self, store: Store, lit: Callable[[str], Spans] | None, note: Note) -> None:
+    def _present(self, store: Store, lit: Callable[[str], Spans] | None, found: _Read) -> None:
         if not self.pane:  # making it is enough for one turn of the event loop
             self.made_pane()
-            self._background.read(lambda: note, partial(self._present, store, lit), channel=self)
+            self._background.read(lambda: found, partial(self._present, store, lit), channel=self)
             return
-        project = self._context.workspace.projects.get(str(store.project))
-        mark = project.catalog.marks.get(note.key) if project else None
-        verdict = mark.verdict() if mark and mark.version == note.version else None
-        self._front().show_note(store, note, verdict, lit)
+        self._front().show_note(store, *found, lit)
         waiting, self._waiting = self._waiting or [], None
         self._uncover()
         for call in waiting:
             call(self._front())
-        if project and not verdict:
-            project.judge([note.key])  # ahead of the rest
 
     def _unreadable(self, error: Exception) -> None:
         if not isinstance(error, AtticError):
@@ -240,7 +239,8 @@ def _import_pane() -> None:
     import_module("attic_app.desktop.note.pane")
 
 
-def _read(store: Store, entry: Entry) -> Note:
+def _read(store: Store, entry: Entry, project: OpenProject | None) -> _Read:
     _import_pane()
     # The entry has the hook, which saves reading the whole index for it.
-    return read_note(store, entry.key, {entry.slug: entry.hook})
+    note = read_note(store, entry.key, {entry.slug: entry.hook})
+    return note, project.follower.verdicts([note.key]).get(note.key) if project else None

@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from attic.actions.browsing.checkup import Finding, check_up
 from attic.actions.health.problem import Problem
+from attic.catalog.follower import FEW
 from attic.store.layout import Store
 from attic.store.reading import is_note_key
 from attic.text.naming import title_for
 from attic.text.plain import counted, printable, shortened
 from attic_app.desktop.model.navigation import Place
-from attic_app.desktop.model.project import FEW
 from attic_app.desktop.model.workspace import name_of
 from attic_app.desktop.pages.page import Context, Page, scrolling
 from attic_app.desktop.runtime.timing import Soon
@@ -136,7 +136,7 @@ class HealthPage(Page):
         return line
 
     def _fixes(self, finding: Finding) -> list[Fix]:
-        from attic.actions.browsing.mending import relink
+        from attic.actions.browsing.checkup import relink
         from attic.actions.redact import redact
 
         (store, problem, likely), services = finding, self.context.services

@@ -7,9 +7,8 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from attic.actions.browsing import views
-from attic.actions.browsing.decisions import timeline
 from attic.actions.browsing.finding import Found, Match, find, find_by_title
-from attic.actions.browsing.views import ALL, View
+from attic.actions.browsing.views import ALL, View, timeline
 from attic.catalog.entry import Address
 from attic.text.plain import counted
 from attic_app.desktop.model.navigation import Place
@@ -43,13 +42,15 @@ class Listing(QObject):
 
     def fill(self) -> None:
         workspace, background = self._context.workspace, self._context.services.background
-        catalogs, searcher = workspace.catalogs, workspace.indexing.searcher
-        asked = (self.query, self.view, self.sort, catalogs)
+        snapshots, searcher = workspace.snapshots, workspace.indexing.searcher
+        asked = (self.query, self.view, self.sort, snapshots)
         background.cancel(self)
         if not self.query.strip():
             is_timeline = self.view.name == "decisions"
             rows = (
-                timeline(catalogs) if is_timeline else views.listed(self.view, self.sort, catalogs)
+                timeline(snapshots)
+                if is_timeline
+                else views.listed(self.view, self.sort, snapshots)
             )
             self._take((Found(rows), {}))
         elif searcher:

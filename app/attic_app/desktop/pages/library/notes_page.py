@@ -29,8 +29,6 @@ if TYPE_CHECKING:
 
 # While typing, the note waits for a pause: drawing it takes longer than a keystroke may.
 _PAUSE_MS = 250
-# At the start, the rows are painted before the note pane is imported.
-_FIRST_PAINT_MS = 30
 
 
 class NotesPage(Page):
@@ -207,8 +205,6 @@ class NotesPage(Page):
         self._select(chosen, scroll=new or bool(wanted))
         if new and self.search.hasFocus():
             self._show_soon.start(_PAUSE_MS)
-        elif not self.detail.pane:
-            self._show_soon.start(_FIRST_PAINT_MS)
         elif not self._show_soon.isActive():
             self._show_selection()
         if self._enter_waits:

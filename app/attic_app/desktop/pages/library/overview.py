@@ -7,8 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QFrame, QGridLayout, QLayout
 
 from attic.actions.browsing import views
-from attic.actions.browsing.decisions import timeline
-from attic.actions.browsing.views import ALL, View
+from attic.actions.browsing.views import ALL, View, timeline
 from attic.catalog.entry import Entry
 from attic.text.ages import note_age
 from attic.text.plain import counted
@@ -63,18 +62,18 @@ class OverviewPage(Page):
 
     def refresh(self) -> None:
         workspace = self.context.workspace
-        catalogs, figures = workspace.catalogs, workspace.figures
+        snapshots, figures = workspace.snapshots, workspace.figures
         self._title.setText(workspace.title)
         needs = f"{figures.attention:,} need{'s' if figures.attention == 1 else ''} attention"
         facts = (counted(figures.live, "note"), needs, f"{figures.archived:,} archived")
         self.summary.setText(" · ".join(facts))
         self._show_charts()
         self.insights.refresh()
-        live = views.within(ALL, views.newest_first(catalogs), catalogs)
-        urgent = views.listed(View("review"), "urgency", catalogs)
+        live = views.within(ALL, views.newest_first(snapshots), snapshots)
+        urgent = views.listed(View("review"), "urgency", snapshots)
         self.attention.set([self._urgent(entry) for entry in urgent[:_LINES]])
         self.recent.set([self._line(entry, ALL) for entry in live[:_LINES]])
-        decided = timeline(catalogs)[:3]
+        decided = timeline(snapshots)[:3]
         self.decisions.set([self._decided(entry) for entry in decided])
 
     def _show_charts(self) -> None:
@@ -119,8 +118,7 @@ class OverviewPage(Page):
         return Line(entry.title, KIND_ICONS[entry.kind], go, trailing)
 
     def _urgent(self, entry: Entry) -> Line:
-        badge = views.badge_of(self.context.workspace.catalogs, entry)
-        assert badge
+        badge = views.badge_of(entry)
         line = self._line(entry, ALL)
         return line._replace(icon=TONE_ICONS[badge.tone], tone=badge.tone, trailing=badge.label)
 

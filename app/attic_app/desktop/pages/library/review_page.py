@@ -21,7 +21,6 @@ class ReviewPage(Page):
         self.view.note_requested.connect(open_note)
         self.view.edit_requested.connect(edit_note)
         self.view.state_changed.connect(self.state_changed)
-        self.view.snoozes_changed.connect(self._snoozes_changed)
         self.view.recheck.settings_requested.connect(lambda: context.show_settings("Re-checks"))
         self.view.recheck.drafts_requested.connect(
             lambda: context.navigator.show_view(View("inbox"))
@@ -38,8 +37,6 @@ class ReviewPage(Page):
         if (stores := self.context.workspace.stores) != self._stores:
             self._stores = stores
             self.view.set_stores(stores)
-        else:
-            self.view.refresh()
 
     def can(self, name: str) -> bool:
         return self.view.can(name)
@@ -49,7 +46,3 @@ class ReviewPage(Page):
 
     def take_focus(self) -> None:
         self.view.setFocus()
-
-    def _snoozes_changed(self, store: Store) -> None:
-        if project := self.context.workspace.projects.get(str(store.project)):
-            project.read_snoozes()

@@ -9,8 +9,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from attic.actions.browsing.finding import Found, Match, Spans
-from attic.actions.browsing.marks import Badge
-from attic.actions.browsing.views import badge_of
+from attic.actions.browsing.views import Badge, badge_of, has_note
 from attic.catalog.entry import Address, Entry
 from attic.text.ages import (
     note_age,
@@ -51,7 +50,7 @@ class NoteRows(QAbstractListModel):
         return [row for row, entry in rows if entry.key in keys and entry.address in addresses]
 
     def badge(self, entry: Entry) -> Badge | None:
-        return badge_of(self._workspace.catalogs, entry)
+        return badge_of(entry) if has_note(entry) else None
 
     def origin(self, entry: Entry) -> tuple[str, str] | None:
         """An icon and a name, for a note that is not simply from the one project in view."""

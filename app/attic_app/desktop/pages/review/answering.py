@@ -10,8 +10,8 @@ from PySide6.QtCore import QObject, Signal
 
 from attic.catalog.entry import Address
 from attic.store.layout import Store
+from attic_app.desktop.model.backlog import Backlog
 from attic_app.desktop.note.evidence import deciding
-from attic_app.desktop.pages.review.backlog import Backlog
 from attic_app.desktop.runtime.services import Services
 
 if TYPE_CHECKING:
@@ -29,7 +29,6 @@ class Answering(QObject):
     returned = Signal(object, bool)
     """The addresses of notes that are back in the queue, and whether because they changed."""
     refused = Signal()
-    snoozes_changed = Signal(object)
 
     def __init__(self, services: Services, backlog: Backlog) -> None:
         super().__init__(backlog)
@@ -55,7 +54,7 @@ class Answering(QObject):
             told = f"Snoozed {deciding.named(shown)} for a week"
             self._services.offer_undo(told, partial(self.wake, store, shown))
 
-        self._sleep(store, partial(snooze, store, shown, days=7), _addresses(store, shown), done)
+        self._sleep(partial(snooze, store, shown, days=7), _addresses(store, shown), done)
 
     def wake(self, store: Store, shown: Sequence[Judged]) -> None:
         from attic.actions.snooze import wake
@@ -64,18 +63,16 @@ class Answering(QObject):
             self._backlog.put_back(addresses := _addresses(store, shown))
             self.returned.emit(addresses, False)
 
-        self._sleep(store, partial(wake, store, [note for note, _ in shown]), [], done)
+        self._sleep(partial(wake, store, [note for note, _ in shown]), [], done)
 
     def _sleep(
         self,
-        store: Store,
         work: Callable[[], object],
         gone: list[Address],
         done: Callable[[], None],
     ) -> None:
         def finish(_: object) -> None:
             self._backlog.end_write({})
-            self.snoozes_changed.emit(store)
             done()
 
         self._backlog.begin_write(gone)

@@ -10,17 +10,18 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QSplitter, QStackedWidget, QWidget
 
+from attic.actions.review_queue import GROUP, NOTE, QueueRow
 from attic.freshness.verdict import CHANGED, CHANGED_ELSEWHERE, MISSING, Verdict
 from attic.store.layout import Store
 from attic.store.note import Note
 from attic.text.plain import one_line, printable
+from attic_app.desktop.model.project import OpenProject
 from attic_app.desktop.note.evidence import deciding
 from attic_app.desktop.note.evidence.evidence_list import EvidenceList, subjects_of
 from attic_app.desktop.note.evidence.narrowing import Narrowing
 from attic_app.desktop.note.evidence.relevance import changes
 from attic_app.desktop.note.reader.note_page import NotePage
-from attic_app.desktop.pages.review.cases import GROUP, NOTE, Line
-from attic_app.desktop.pages.review.queue_view import QueueView
+from attic_app.desktop.pages.review.queue_view import QueueView, told_of
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.widgets.basics import column, frame, label, row
 from attic_app.desktop.widgets.empty_state import EmptyState
@@ -36,14 +37,14 @@ _ABOVE_A_CHANGE = 72
 
 
 class CaseView(QWidget):
-    """It judges afresh what it shows, and `answerable` gives out nothing else."""
+    """`answerable` gives out only the notes and verdicts that it shows."""
 
     changed = Signal()
 
     def __init__(self, services: Services) -> None:
         super().__init__()
         self._services = services
-        self._asked: tuple[Store, Line] | None = None
+        self._asked: tuple[OpenProject, QueueRow] | None = None
         self._shown: Sequence[Judged] | None = None
         self._warning = ""
         self.page = NotePage(services, no_card := QWidget())
@@ -63,7 +64,7 @@ class CaseView(QWidget):
         self._notice = frame("card", column(self.notice, margins=(12, 8, 12, 8)), "accent")
         self.reason = label(role="muted", wrap=True)
         self.evidence = EvidenceList(services)
-        self.evidence.outdated.connect(self.judge)
+        self.evidence.outdated.connect(self._look_again)
         self._card = frame("evidence", column(self.evidence, margins=(0, 0, 0, 4)))
         self.nothing = EmptyState(services.theme)
         holder = QWidget()
@@ -101,7 +102,7 @@ class CaseView(QWidget):
     def ready(self) -> bool:
         return self._shown is not None and not self.evidence.loading
 
-    def ticked(self, line: Line) -> int:
+    def ticked(self, line: QueueRow) -> int:
         left_out = self.members.left_out
         return sum(case.address not in left_out for case in line.cases)
 
@@ -111,9 +112,9 @@ class CaseView(QWidget):
         left_out = {key for _, key in self.members.left_out}
         return [each for each in self._shown or () if each[0].key not in left_out]
 
-    def open(self, store: Store, line: Line) -> None:
+    def open(self, project: OpenProject, line: QueueRow) -> None:
         """The same line again keeps its place and its ticks."""
-        old, self._asked = self._asked, (store, line)
+        old, self._asked = self._asked, (project, line)
         if not old or old[1].id != line.id:
             self._shown, self._warning, self.members.left_out = None, "", set()
             self.veil.cover()
@@ -132,9 +133,15 @@ class CaseView(QWidget):
 
     def judge(self) -> None:
         if self._asked:
-            store, line = self._asked
-            work = partial(deciding.judged, store, [case.address[1] for case in line.cases])
-            self._services.background.read(work, partial(self._show, store, line), channel=self)
+            project, line = self._asked
+            work = partial(project.follower.items, [case.address[1] for case in line.cases])
+            done = partial(self._show, project.store, line)
+            self._services.background.read(work, done, channel=self)
+
+    def _look_again(self) -> None:
+        if self._asked:
+            self._asked[0].follower.refresh()
+            self.judge()
 
     def open_code(self) -> None:
         if not self.veil.isHidden():
@@ -166,7 +173,7 @@ class CaseView(QWidget):
         self.panes.setOrientation(Qt.Orientation.Horizontal if wide else Qt.Orientation.Vertical)
         super().resizeEvent(event)
 
-    def _show(self, store: Store, line: Line, found: Sequence[Judged]) -> None:
+    def _show(self, store: Store, line: QueueRow, found: Sequence[Judged]) -> None:
         old, self._shown = self._shown, found
         if old is not None and _gist(old) == _gist(found):
             return
@@ -199,18 +206,18 @@ class CaseView(QWidget):
             self.veil.lift()
         self.changed.emit()
 
-    def _show_batch(self, line: Line, found: Sequence[Judged]) -> None:
+    def _show_batch(self, line: QueueRow, found: Sequence[Judged]) -> None:
         notes = {note.key: note for note, _ in found}
         cases = [
             case._replace(label="", detail=_claim(note) or case.detail)
             for case in line.cases
             if (note := notes.get(case.address[1]))
         ]
-        self.members.set_lines([Line(NOTE, line.section, (case,)) for case in cases])
-        cause = line.cause if found else None
-        self._commit.setText(cause.title if cause else "This note is no longer there")
+        self.members.set_lines([QueueRow(NOTE, line.section, (case,)) for case in cases])
+        culprit = line.culprit if found else None
+        self._commit.setText(culprit.title if culprit else "This note is no longer there")
         told = "One answer goes for every ticked note."
-        self._by.setText(f"{cause.by}\n{told}".strip() if cause else "")
+        self._by.setText(f"{told_of(culprit)}\n{told}".strip() if culprit else "")
         self._left.setCurrentWidget(self._batch)
 
 

@@ -6,20 +6,20 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
+from attic.actions.review_queue import GROUP, HEADING, NOTE, QueueRow
 from attic.catalog.entry import Address
-from attic_app.desktop.pages.review.cases import GROUP, HEADING, NOTE, Line
 
 
 class Cursor:
     def __init__(self) -> None:
         self.row = -1
-        self.lines: Sequence[Line] = ()
+        self.lines: Sequence[QueueRow] = ()
         self._rows: dict[object, int] = {}
         self._counts: Counter[str] = Counter()
         self._wanted: Sequence[Address] = ()
 
     @property
-    def line(self) -> Line | None:
+    def line(self) -> QueueRow | None:
         return self.lines[self.row] if self.row >= 0 else None
 
     @property
@@ -29,14 +29,14 @@ class Cursor:
         return 1 + sum(e.kind == NOTE and e.section == line.section for e in self.lines[: self.row])
 
     @property
-    def group(self) -> Line | None:
-        row = self._rows.get((self.line.section, self.line.cause)) if self.line else None
+    def group(self) -> QueueRow | None:
+        row = self._rows.get((self.line.section, self.line.culprit)) if self.line else None
         return self.lines[row] if row is not None and self.lines[row].kind == GROUP else None
 
     def count(self, section: str) -> int:
         return self._counts[section]
 
-    def set_lines(self, lines: Sequence[Line], *, settled: bool) -> None:
+    def set_lines(self, lines: Sequence[QueueRow], *, settled: bool) -> None:
         """If the line in hand has gone, the next that waits comes up, or else the first."""
         old, following = self.line, self.lines[self.row + 1 :] if self.line else ()
         self.lines = lines

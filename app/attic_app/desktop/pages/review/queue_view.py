@@ -16,10 +16,11 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from attic.catalog.entry import Address
+from attic.actions.review_queue import GROUP, HEADING, NOTE, Culprit, QueueRow
+from attic.catalog.entry import Address, shown
 from attic.text.plain import counted
+from attic_app.desktop.note.evidence.exhibit import byline
 from attic_app.desktop.pages.library.rows import Index
-from attic_app.desktop.pages.review.cases import GROUP, HEADING, NOTE, Line
 from attic_app.desktop.widgets.basics import plain_tip
 from attic_app.desktop.widgets.painting import Brush, starting_at
 from attic_app.desktop.widgets.theme.icons import TONE_ICONS
@@ -29,6 +30,11 @@ from attic_app.desktop.widgets.theme.tokens import mix
 _NO_PARENT = QModelIndex()
 _NESTED = 22
 _Key = Qt.Key
+
+
+def told_of(culprit: Culprit) -> str:
+    """Which commit it is, by whom and when."""
+    return shown(f"{commit.short} · {byline(commit)}") if (commit := culprit.commit) else ""
 
 
 class QueueView(QTableView):
@@ -43,7 +49,7 @@ class QueueView(QTableView):
 
     def __init__(self, theme: Theme, *, ticks: bool = False) -> None:
         super().__init__()
-        self.lines: Sequence[Line] = ()
+        self.lines: Sequence[QueueRow] = ()
         self.ticks, self.names_projects = ticks, False
         self.left_out: set[Address] = set()
         self._model, self._brush = _Lines(self), Brush(theme)
@@ -63,7 +69,7 @@ class QueueView(QTableView):
         self._measure()
         theme.changed.connect(self._measure)
 
-    def set_lines(self, lines: Sequence[Line]) -> None:
+    def set_lines(self, lines: Sequence[QueueRow]) -> None:
         position = self.verticalScrollBar().value()
         self._model.beginResetModel()
         self.lines = lines
@@ -130,7 +136,7 @@ class _Lines(QAbstractListModel):
         parts = [case.title, case.label, case.detail]
         if line.kind != NOTE:
             parts = [
-                line.cause.title if line.cause else line.section,
+                line.culprit.title if line.culprit else line.section,
                 counted(len(line.cases), "note"),
             ]
         elif case.address in self._view.left_out:
@@ -147,7 +153,7 @@ class _LinePainter(QStyledItemDelegate):
         brush, tokens = self._brush, self._brush.theme.tokens
         line, whole = self._view.lines[index.row()], QRectF(option.rect)
         card = whole.adjusted(8, 1, -8, -1)
-        if line.kind == NOTE and line.cause:
+        if line.kind == NOTE and line.culprit:
             brush.fill(painter, QRectF(25, whole.top(), 2, whole.height()), tokens.border, radius=0)
             card = starting_at(card, card.left() + _NESTED + 2)
         if line.kind != HEADING:
@@ -159,12 +165,17 @@ class _LinePainter(QStyledItemDelegate):
             end = brush.text(painter, under, line.section, brush.small_strong, tokens.muted)
             count = f"{len(line.cases):,}"
             brush.text(painter, starting_at(under, end + 8), count, brush.small, tokens.muted)
-        elif line.kind == GROUP and line.cause:
+        elif line.kind == GROUP and line.culprit:
             left = (
-                brush.icon(painter, top, "commit" if line.cause.id else "edit", tokens.accent) + 8
+                brush.icon(painter, top, "commit" if line.culprit.commit else "edit", tokens.accent)
+                + 8
             )
-            brush.text(painter, starting_at(top, left), line.cause.title, brush.strong, tokens.text)
-            facts = " · ".join(filter(None, (counted(len(line.cases), "note"), line.cause.by)))
+            brush.text(
+                painter, starting_at(top, left), line.culprit.title, brush.strong, tokens.text
+            )
+            facts = " · ".join(
+                filter(None, (counted(len(line.cases), "note"), told_of(line.culprit)))
+            )
             brush.text(painter, starting_at(under, left), facts, brush.small, tokens.muted)
         else:
             self._paint_note(painter, top, under, line)
@@ -178,7 +189,7 @@ class _LinePainter(QStyledItemDelegate):
             fill = tokens.selection
         self._brush.fill(painter, card, fill, ring, 8)
 
-    def _paint_note(self, painter: QPainter, top: QRectF, under: QRectF, line: Line) -> None:
+    def _paint_note(self, painter: QPainter, top: QRectF, under: QRectF, line: QueueRow) -> None:
         brush, tokens, case = self._brush, self._brush.theme.tokens, line.cases[0]
         left_out = case.address in self._view.left_out
         if self._view.ticks:

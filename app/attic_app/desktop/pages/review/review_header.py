@@ -7,8 +7,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from attic.actions.review_queue import NOTE, SNOOZED
 from attic.text.plain import counted
-from attic_app.desktop.pages.review.cases import NOTE, SNOOZED
 from attic_app.desktop.pages.review.cursor import Cursor
 from attic_app.desktop.pages.review.keys import KEYS
 from attic_app.desktop.widgets.badge import Badge

@@ -6,18 +6,18 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
+from attic.actions.review_queue import GROUP, NOTE, SNOOZED, QueueRow
 from attic.catalog.entry import Address
 from attic.store.layout import Store
 from attic.store.reading import find_key
 from attic.text.plain import counted, printable
+from attic_app.desktop.model.backlog import Backlog
 from attic_app.desktop.pages.recheck.recheck_button import RecheckButton
 from attic_app.desktop.pages.review.answering import Answering
-from attic_app.desktop.pages.review.backlog import Backlog
 from attic_app.desktop.pages.review.case_view import CaseView
-from attic_app.desktop.pages.review.cases import GROUP, NOTE, SNOOZED, Line
 from attic_app.desktop.pages.review.cursor import Cursor
 from attic_app.desktop.pages.review.key_bar import KeyBar
 from attic_app.desktop.pages.review.keys import ANSWERS, KEYS
@@ -36,7 +36,6 @@ class ReviewView(QWidget):
     note_requested = Signal(object, str)
     edit_requested = Signal(object, str)
     """Both give a store and a key."""
-    snoozes_changed = Signal(object)
     state_changed = Signal()
     """`can` may now say otherwise."""
 
@@ -72,6 +71,7 @@ class ReviewView(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Review")
         self.backlog.changed.connect(self._lines_changed)
+        self.backlog.evidence_changed.connect(self.case.judge)
         self.queue.picked.connect(self._go)
         self.queue.stepped.connect(self._step)
         self.queue.doubleClicked.connect(lambda: self.run("open_note"))
@@ -79,11 +79,10 @@ class ReviewView(QWidget):
         self.case.page.note_clicked.connect(self._follow_link)
         self._answering.returned.connect(self._returned)
         self._answering.refused.connect(self.case.veil.allow_a_glance)
-        self._answering.snoozes_changed.connect(self.snoozes_changed)
         self._lines_changed()
 
     @property
-    def line(self) -> Line | None:
+    def line(self) -> QueueRow | None:
         return self._cursor.line
 
     def set_stores(self, stores: Sequence[Store]) -> None:
@@ -93,14 +92,13 @@ class ReviewView(QWidget):
 
     def refresh(self) -> None:
         self.backlog.reload()
-        self.case.judge()
 
     def show_key(self, store: Store, key: str) -> None:
         """Now, or as soon as the queue has it."""
         self._returned([(str(store.project), key)], False)
 
     def can(self, name: str) -> bool:
-        line, lines = self.line, self.backlog.lines
+        line, lines = self.line, self.backlog.rows
         if name in ("next", "previous"):
             return self._cursor.after(1 if name == "next" else -1) is not None
         if name == "snoozed":
@@ -112,7 +110,7 @@ class ReviewView(QWidget):
         if name in ("edit", "open_note"):
             return line.kind == NOTE
         if name == "group":
-            return line.cause is not None
+            return line.culprit is not None
         return name not in _ANSWERS or self.case.ticked(line) > 0
 
     def run(self, name: str) -> None:
@@ -154,12 +152,17 @@ class ReviewView(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
             self.backlog.begin_visit()
+            self.case.judge()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self.backlog.end_visit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_queue()
         self.header.show_place(self._cursor, self.can)
 
-    def _answer(self, name: str, line: Line) -> None:
+    def _answer(self, name: str, line: QueueRow) -> None:
         project, key = line.cases[0].address
         store, shown = self.backlog.stores[project], self.case.answerable()
         if name in ("edit", "open_note"):
@@ -185,8 +188,8 @@ class ReviewView(QWidget):
 
     def _lines_changed(self) -> None:
         before = self.line
-        self._cursor.set_lines(self.backlog.lines, settled=not self.backlog.busy)
-        self.queue.set_lines(self.backlog.lines)
+        self._cursor.set_lines(self.backlog.rows, settled=not self.backlog.busy)
+        self.queue.set_lines(self.backlog.rows)
         if before and self.line and before.id != self.line.id and not self.backlog.writing:
             self.case.veil.allow_a_glance()  # it was not an answer that took the note away
         self._open(scroll=(before and before.id) != (self.line and self.line.id))
@@ -204,7 +207,7 @@ class ReviewView(QWidget):
         self.queue.select(self._cursor.row, scroll=scroll)
         had_focus = self.isAncestorOf(self.window().focusWidget() or self.window())
         if line := self.line:
-            self.case.open(self.backlog.stores[line.cases[0].address[0]], line)
+            self.case.open(self.backlog.projects[line.cases[0].address[0]], line)
         else:
             self.case.close_case()
             self._show_empty()
@@ -229,18 +232,18 @@ class ReviewView(QWidget):
         self.state_changed.emit()
 
     def _show_empty(self) -> None:
-        docket, snoozed = self.backlog.docket, self._cursor.count(SNOOZED)
+        backlog, snoozed = self.backlog, self._cursor.count(SNOOZED)
         show = (f"Show {counted(snoozed, 'snoozed note')}", partial(self.run, "snoozed"))
-        if not docket:
+        if backlog.checking:
             self.empty.set("refresh", "Checking your notes against the code…")
-        elif docket.problems:
-            detail = printable("\n".join(docket.problems[:3]))
+        elif backlog.problems:
+            detail = printable("\n".join(backlog.problems[:3]))
             title = "Some notes could not be checked"
             self.empty.set("alert", title, detail, ("Try again", self.refresh), "danger")
         else:
             detail = "A note comes up here, beside the diff, when the code that it cites changes."
             action = show if snoozed else ("Check again", self.refresh)
-            title = "All caught up" if docket.total else "Nothing to review yet"
+            title = "All caught up" if backlog.has_notes else "Nothing to review yet"
             self.empty.set("check-circle", title, detail, action, "good")
 
     def _toggle_queue(self) -> None:
@@ -250,4 +253,4 @@ class ReviewView(QWidget):
     def _fit_queue(self) -> None:
         roomy = self.width() >= _ROOM_FOR_THE_QUEUE
         wanted = roomy if self._queue_wanted is None else self._queue_wanted
-        self._side.setVisible(wanted and bool(self.backlog.lines))
+        self._side.setVisible(wanted and bool(self.backlog.rows))

@@ -10,9 +10,9 @@ from PySide6.QtCore import QObject, Signal
 
 from attic.actions.capture.routing import Route
 from attic.actions.capture.saving import citations
+from attic.catalog.follower import FEW
 from attic.errors import AtticError
 from attic.store.layout import Store
-from attic_app.desktop.model.project import FEW
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.timing import Soon
 

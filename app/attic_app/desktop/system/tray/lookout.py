@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
@@ -14,7 +13,6 @@ from attic.actions.alerts.news import Alert, Attention, Event, Following
 from attic.actions.capture.places import Places
 from attic.user.preferences import Preferences, load_preferences
 from attic_app.desktop.runtime.services import Services
-from attic_app.desktop.runtime.worker import Worker
 from attic_app.desktop.system.tray.notifier import Notifier
 from attic_app.desktop.system.tray.tray import Tray
 
@@ -32,25 +30,22 @@ class Lookout(QObject):
         self.counts: dict[Path, Attention] = {}
         self._projects = services.preferences.projects
         self._monitor: Monitor | None = None
-        # Its own, so that it does not queue behind every job that the window has asked for.
-        self._worker = Worker()
         services.preferences_changed.connect(self._preferences_changed)
 
     def start(self) -> None:
         from attic.actions.alerts.monitor import Monitor
 
-        post = self._services.background.post
+        background = self._services.background
         self._monitor = Monitor(
-            self._services.settings, "tray", lambda e: post(partial(self._hear, e)), run=self._run
+            self._services.settings,
+            "tray",
+            lambda event: background.post(partial(self._hear, event)),
+            in_worker=background.in_worker,
         )
 
     def close(self) -> None:
-        self._worker.close()
         if self._monitor:
-            self._monitor.close()
-
-    def _run(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-        return self._worker.call(function, arguments, None)
+            self._monitor.close(timeout=1)
 
     def _preferences_changed(self) -> None:
         if self._monitor and self._projects != self._services.preferences.projects:

@@ -1,0 +1,166 @@
+"""The review queue of some projects, kept in step with their followers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from attic.actions.review_queue import Explanation, QueueRow, ReviewQueue, explain
+from attic.catalog.entry import Address
+from attic.catalog.follower import FEW
+from attic.catalog.snapshot import Snapshot
+from attic.errors import AtticError
+from attic.store.layout import Store
+from attic_app.desktop.model.project import OpenProject
+from attic_app.desktop.runtime.services import Services
+
+if TYPE_CHECKING:
+    from attic.freshness.verdict import Verdict
+
+
+class Backlog(QObject):
+    changed = Signal()
+    evidence_changed = Signal()
+    """A note or the code that it cites may have."""
+
+    def __init__(self, services: Services, parent: QObject) -> None:
+        super().__init__(parent)
+        self.projects: dict[str, OpenProject] = {}
+        self.rows: list[QueueRow] = []
+        self._services, self._background = services, services.background
+        self._queue = ReviewQueue()
+        self._writes = 0
+        self._is_visited = self._explaining = False
+        services.closing.connect(self._close)
+
+    @property
+    def stores(self) -> dict[str, Store]:
+        return {folder: project.store for folder, project in self.projects.items()}
+
+    @property
+    def checking(self) -> bool:
+        """Whether notes may be about to join the queue."""
+        snapshots = self._snapshots().values()
+        return self._explaining or any(each.unchecked or not each.loaded for each in snapshots)
+
+    @property
+    def busy(self) -> bool:
+        return self.checking or any(project.behind for project in self.projects.values())
+
+    @property
+    def writing(self) -> bool:
+        return self._writes > 0
+
+    @property
+    def problems(self) -> list[str]:
+        snapshots = self._snapshots().values()
+        unreadable = (each.message for snapshot in snapshots for each in snapshot.unreadable)
+        return [*(each.problem for each in snapshots if each.problem), *unreadable]
+
+    @property
+    def has_notes(self) -> bool:
+        entries = (entry for each in self._snapshots().values() for entry in each.entries.values())
+        return any(not entry.archived for entry in entries)
+
+    def set_stores(self, stores: Sequence[Store]) -> None:
+        old = self.projects
+        self.projects = {
+            str(store.project): old.get(str(store.project)) or self._open(store) for store in stores
+        }
+        for folder in old.keys() - self.projects.keys():
+            old[folder].close()
+        if old.keys() != self.projects.keys():
+            self._background.cancel(self)
+            self._queue, self._explaining = ReviewQueue(), False
+        self.reload()
+
+    def begin_visit(self) -> None:
+        self._is_visited = True
+        self._queue.begin_visit()
+        self._update()
+
+    def end_visit(self) -> None:
+        self._is_visited = False
+
+    def reload(self) -> None:
+        for project in self.projects.values():
+            project.follower.refresh()
+        self._update()
+
+    def begin_write(self, addresses: Sequence[Address]) -> None:
+        self._writes += 1
+        self._queue.answer(addresses)
+        self._show()
+
+    def end_write(self, versions: Mapping[Address, str], back: Sequence[Address] = ()) -> None:
+        """`versions` are those that were written; the notes in `back` were not."""
+        self._writes -= 1
+        self._queue.written(versions)
+        self.put_back(back)
+
+    def put_back(self, addresses: Sequence[Address]) -> None:
+        self._queue.put_back(addresses)
+        self.reload()
+
+    def _open(self, store: Store) -> OpenProject:
+        project = OpenProject(self._services, store)
+        project.snapshot = project.follower.snapshot
+        project.caught_up.connect(self._heard)
+        return project
+
+    def _close(self) -> None:
+        for project in self.projects.values():
+            project.close(wait=True)
+
+    def _snapshots(self) -> dict[str, Snapshot]:
+        return {folder: project.snapshot for folder, project in self.projects.items()}
+
+    def _heard(self) -> None:
+        if self._is_visited:
+            self._update()
+            self.evidence_changed.emit()
+
+    def _update(self) -> None:
+        snapshots = self._snapshots()
+        unexplained = self._queue.unexplained(snapshots)
+        behind = self.writing or any(project.behind for project in self.projects.values())
+        is_much = sum(map(len, unexplained.values())) > FEW
+        self._queue.update(snapshots, settled=not behind, eager=is_much)
+        if unexplained and not self._explaining:
+            self._explain(*next(iter(unexplained.items())))
+        self._show()
+
+    def _explain(self, folder: str, keys: list[str]) -> None:
+        project, background = self.projects[folder], self._background
+        done = partial(self._explained, project.snapshot, keys)
+        failed = partial(self._failed, done)
+
+        def ask_git(verdicts: dict[str, Verdict]) -> None:
+            work = partial(explain, project.store, verdicts)
+            if len(verdicts) > FEW:
+                background.compute(work, done=done, failed=failed, channel=self)
+            else:
+                background.read(work, done, failed, channel=self)
+
+        self._explaining = True
+        background.read(partial(project.follower.verdicts, keys), ask_git, failed, channel=self)
+
+    def _explained(
+        self, snapshot: Snapshot, keys: list[str], found: dict[str, Explanation]
+    ) -> None:
+        self._explaining = False
+        self._queue.explained(snapshot, dict.fromkeys(keys, Explanation()) | found)
+        self._update()
+
+    def _failed(self, done: Callable[[dict[str, Explanation]], None], error: Exception) -> None:
+        """The notes are listed all the same, each by itself."""
+        if not isinstance(error, AtticError):
+            self._services.report(error)
+        done({})
+
+    def _show(self) -> None:
+        self.rows = self._queue.rows()
+        self.changed.emit()

@@ -1,0 +1,144 @@
+"""Finds the notes that a move of HEAD made stale."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from attic.actions.alerts.memory import Memory, Seen
+from attic.actions.alerts.news import Stale
+from attic.actions.snooze import snoozed
+from attic.catalog.follower import FEW, Listener, follow
+from attic.catalog.snapshot import Snapshot
+from attic.files import digest
+from attic.freshness.explain.blame import blame
+from attic.freshness.verdict import CHANGED, MISSING, Verdict
+from attic.git.commits import Touched, head_of, is_midway, touched_between
+from attic.git.runner import Git
+from attic.store.layout import Store
+from attic.store.reading import read_notes
+
+SETTLE_SECONDS = 0.8
+
+
+class _Suspect(NamedTuple):
+    """A note that committed code has made stale."""
+
+    key: str
+    baseline: str
+    tokens: tuple[str, ...]
+    """Each names this state of it: by the content, and by the commit."""
+    news: Stale | None
+    """None unless this very move of HEAD did it."""
+
+
+class HeadWatch:
+    """One project, as the monitor hears it from its follower. Used on the monitor's thread."""
+
+    def __init__(self, store: Store, listener: Listener) -> None:
+        self.due: float | None = None
+        """When to look for news, on the monotonic clock."""
+        self.snapshot = Snapshot()
+        self._looked_at = Snapshot()
+        self._listener = listener
+        self._follower = follow(store, listener)
+        self._is_held = False
+
+    @property
+    def is_settling(self) -> bool:
+        """Whether there may be news in a moment."""
+        return not self.snapshot.loaded or (self.due is not None and not self._is_held)
+
+    def listen(self) -> None:
+        """A HEAD that keeps moving is waited for."""
+        old, self.snapshot = self.snapshot, self._follower.snapshot
+        if self.snapshot.loaded and (not old.loaded or old.head != self.snapshot.head):
+            self.due = time.monotonic() + (SETTLE_SECONDS if old.loaded else 0)
+
+    def news(self, memory: Memory) -> list[Stale]:
+        self.due, snapshot = None, self.snapshot
+        if snapshot.problem:
+            return []
+        # Afresh, since the folder may have become a repository.
+        store = Store(self._follower.store.project, self._follower.store.settings)
+        repository, seen = store.repository, memory.seen.get(store.project)
+        was_held, self._is_held = self._is_held, is_midway(repository)
+        # The end of a rebase need not move HEAD, so no event would tell of it.
+        if self._is_held or was_held or snapshot.unchecked:
+            return self._later()
+        standing, suspects = seen.standing if seen else {}, list[_Suspect]()
+        if repository and snapshot.head and (not seen or seen.head != snapshot.head):
+            touched = touched_between(repository, seen.head, snapshot.head) if seen else Touched(())
+            stale = {k: e for k, e in snapshot.entries.items() if e.cause in (CHANGED, MISSING)}
+            keys = {
+                key
+                for key, entry in stale.items()
+                if entry != self._looked_at.entries.get(key)
+                or touched.any_of((*entry.files, *entry.moved_to))
+            }
+            verdicts = self._follower.verdicts(keys)
+            arguments, in_worker = (store, verdicts, touched, standing), self._listener.in_worker
+            is_much = len(keys) > FEW
+            suspects = in_worker(_trace, arguments) if in_worker and is_much else _trace(*arguments)
+            has_moved_on = head_of(repository) != snapshot.head or is_midway(repository)
+            if has_moved_on or len(verdicts) < len(keys):
+                self._follower.refresh()
+                return self._later()
+            standing = {k: v for k, v in standing.items() if k in stale and k not in keys}
+            standing |= {each.key: each.baseline for each in suspects}
+        self._looked_at, memory.seen[store.project] = snapshot, Seen(snapshot.head, standing)
+        return [each.news for each in suspects if memory.is_news(each.tokens) and each.news]
+
+    def close(self) -> None:
+        self._follower.leave(self._listener, wait=True)
+
+    def _later(self) -> list[Stale]:
+        self.due = time.monotonic() + SETTLE_SECONDS
+        return []
+
+
+def _trace(
+    store: Store, verdicts: Mapping[str, Verdict], touched: Touched, standing: Mapping[str, str]
+) -> list[_Suspect]:
+    if not verdicts:
+        return []
+    stale = [(note, verdicts[note.key]) for note in read_notes(store, sorted(verdicts)).notes]
+    assert store.repository
+    git = Git(store.repository)
+    dirty = Touched(git.differing_from_head())
+    # Blame is slow, and a stale note whose files are neither dirty nor touched needs none.
+    traced = [v for _, v in stale if touched.any_of(_stale_paths(v)) or dirty.any_of(_paths(v))]
+    blames = dict(zip(map(id, traced), blame(store, traced), strict=True))
+    head = git.text("log", "-1", "--format=%h%x00%s", "HEAD", "--").partition("\0")[::2]
+    asleep, suspects = snoozed(store, stale), []
+    for note, verdict in sorted(stale, key=lambda pair: pair[1].urgency):
+        found = blames.get(id(verdict))
+        if found and found.uncommitted and not found.commits:
+            continue
+        baseline = _token(note.text("anchors") or note.text("revision"), note.text("verified_at"))
+        commit = found.commits[0] if found and found.commits else None
+        content = (f"{each.citation} {each.seen}" for each in verdict.evidence)
+        same = (store.data_dir.name, note.key, baseline)
+        tokens = (_token(*same, *content), *([_token(*same, commit.id)] if commit else ()))
+        is_new = standing.get(note.key) != baseline and note.key not in asleep
+        news = None
+        if is_new and touched.any_of(_stale_paths(verdict)):
+            named = (commit.short, commit.subject) if commit else head
+            news = Stale(store.project, note.key, note.slug, note.title, verdict.cause, *named)
+        suspects.append(_Suspect(note.key, baseline, tokens, news))
+    return suspects
+
+
+def _paths(verdict: Verdict) -> tuple[str, ...]:
+    moved = (each.place.path for each in verdict.evidence if each.place)
+    return tuple(dict.fromkeys([*verdict.files, *moved]))
+
+
+def _stale_paths(verdict: Verdict) -> list[str]:
+    stale = [each for each in verdict.evidence if each.state in (CHANGED, MISSING)]
+    return [place.path for each in stale for place in (each.citation, each.place) if place]
+
+
+def _token(*parts: str) -> str:
+    return digest("\0".join(parts).encode(errors="replace"))

@@ -1,0 +1,214 @@
+"""The queue of notes to review: its order, its groups, and what an answer does to it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
+from typing import TYPE_CHECKING, NamedTuple
+
+from attic.catalog.entry import Address, Entry, shown
+from attic.catalog.snapshot import Snapshot
+from attic.freshness.verdict import URGENCY, Verdict
+from attic.store.layout import Store
+from attic.text.ages import spelled
+from attic.text.plain import counted
+
+if TYPE_CHECKING:
+    from attic.freshness.explain.blame import Commit
+
+NOTE, GROUP, HEADING = "note", "group", "heading"
+URGENT, LATER, HANDLED, SNOOZED = "", "Lower priority", "Handled, still listed", "Snoozed"
+_Place = tuple[int, int]
+"""The urgency that a note had when it was first listed, and how many were listed before it."""
+
+
+class Culprit(NamedTuple):
+    """What last changed the code: a commit, or with none the work that is not committed yet."""
+
+    project: str
+    commit: Commit | None
+
+    @property
+    def title(self) -> str:
+        return shown(self.commit.subject) if self.commit else "Uncommitted changes"
+
+
+class Explanation(NamedTuple):
+    where: str = ""
+    culprit: Culprit | None = None
+
+
+class Case(NamedTuple):
+    """A note in the queue."""
+
+    address: Address
+    title: str
+    label: str
+    tone: str
+    detail: str
+    urgency: int
+    section: str
+    version: str
+    seen: str
+    """A hash of the cited code."""
+    culprit: Culprit | None = None
+
+
+class QueueRow(NamedTuple):
+    kind: str
+    section: str
+    cases: Sequence[Case]
+    culprit: Culprit | None = None
+    """Of a group, and of the notes under it."""
+
+    @property
+    def id(self) -> object:
+        return self.cases[0].address if self.kind == NOTE else (self.section, self.culprit)
+
+    @property
+    def waiting(self) -> bool:
+        return self.kind == NOTE and self.section in (URGENT, LATER)
+
+
+def explain(store: Store, verdicts: Mapping[str, Verdict]) -> dict[str, Explanation]:
+    """By key. It asks git for the commits, which is the slow part of a review."""
+    from attic.freshness.explain.blame import blame
+
+    explained = {}
+    blames = blame(store, list(verdicts.values()))
+    for (key, verdict), found in zip(verdicts.items(), blames, strict=True):
+        commit = found.commits[0] if found.commits and not found.uncommitted else None
+        culprit = Culprit(str(store.project), commit) if commit or found.uncommitted else None
+        explained[key] = Explanation(_where(verdict), culprit)
+    return explained
+
+
+class ReviewQueue:
+    """An answered note leaves at once, ahead of its write. Nothing reorders during a visit."""
+
+    def __init__(self) -> None:
+        self.snapshots: Mapping[str, Snapshot] = {}
+        """By project folder."""
+        self._cases: dict[Address, Case] = {}
+        self._explained: dict[Address, tuple[object, Explanation]] = {}
+        self._answered: set[Address] = set()
+        self._handled: dict[Address, tuple[str, str | None]] = {}
+        """A flagged note is still in review, but must not come up again until it changes."""
+        self._places: dict[tuple[str, Address], tuple[_Place, _Place]] = {}
+        """By section and note: the place of its group, and its own."""
+
+    def unexplained(self, snapshots: Mapping[str, Snapshot]) -> dict[str, list[str]]:
+        """By project, the keys that `explained` has yet to be told about."""
+        found: dict[str, list[str]] = {}
+        for project, snapshot in snapshots.items():
+            for entry in _in_review(snapshot):
+                if self._explained.get(entry.address, (None,))[0] != _grounds(entry, snapshot):
+                    found.setdefault(project, []).append(entry.key)
+        return found
+
+    def explained(self, snapshot: Snapshot, found: Mapping[str, Explanation]) -> None:
+        for key, explanation in found.items():
+            entry = snapshot.entries[key]
+            self._explained[entry.address] = _grounds(entry, snapshot), explanation
+
+    def update(self, snapshots: Mapping[str, Snapshot], *, settled: bool, eager: bool) -> None:
+        """`settled` is whether they show every answer so far.
+
+        A newcomer waits for its explanation, which decides its group, unless `eager`.
+        """
+        self.snapshots, cases = snapshots, {}
+        for snapshot in snapshots.values():
+            for entry in _in_review(snapshot):
+                known = self._explained.get(entry.address)
+                if known or eager or entry.address in self._cases:
+                    cases[entry.address] = _case(entry, snapshot, known and known[1])
+        unchecked = set()
+        for (project, key), case in self._cases.items():
+            now = snapshots[project].entries.get(key) if project in snapshots else None
+            if now and not now.status:  # it keeps its place until it is judged
+                cases[case.address] = case._replace(label="Unchecked", tone="neutral")
+                unchecked.add(case.address)
+        self._cases = cases
+        if settled:
+            self._answered &= unchecked
+            self._handled = {
+                address: was if address in unchecked else (case.version, case.seen)
+                for address, was in self._handled.items()
+                if (held := cases.get(address)) and (case := held).section != SNOOZED
+                if address in unchecked or was in ((case.version, None), (case.version, case.seen))
+            }
+
+    def begin_visit(self) -> None:
+        """Handled notes wait again, and those that have left the queue lose their places."""
+        listed = {(case.section, case.address) for case in self._cases.values()}
+        self._places = {key: place for key, place in self._places.items() if key in listed}
+        self._handled = {}
+
+    def answer(self, addresses: Iterable[Address]) -> None:
+        self._answered.update(addresses)
+
+    def written(self, versions: Mapping[Address, str]) -> None:
+        self._handled |= {address: (version, None) for address, version in versions.items()}
+
+    def put_back(self, addresses: Iterable[Address]) -> None:
+        self._answered.difference_update(addresses)
+
+    def rows(self) -> list[QueueRow]:
+        """A group stands where its most urgent note stood, even once that one is answered."""
+        sections: dict[str, dict[object, list[Case]]] = {
+            section: {} for section in (URGENT, LATER, HANDLED, SNOOZED)
+        }
+        for case in sorted(self._cases.values(), key=lambda case: case.urgency):
+            first = case.urgency, len(self._places)
+            self._places.setdefault((case.section, case.address), (first, first))
+            if case.address not in self._answered:
+                section = HANDLED if case.address in self._handled else case.section
+                together = case.culprit if section in (URGENT, LATER) else None
+                sections[section].setdefault(together or case.address, []).append(case)
+        rows = []
+        for section, groups in sections.items():
+            if section and groups:
+                rows.append(QueueRow(HEADING, section, [c for g in groups.values() for c in g]))
+            for group in self._placed(groups.values()):
+                culprit = group[0].culprit if len(group) > 1 else None
+                rows += [QueueRow(GROUP, section, group, culprit)] if culprit else []
+                rows += [QueueRow(NOTE, section, (case,), culprit) for case in group]
+        return rows
+
+    def _placed(self, groups: Iterable[list[Case]]) -> list[list[Case]]:
+        places, placed = self._places, []
+        for group in groups:
+            place = min(places[case.section, case.address][0] for case in group)
+            for key in ((case.section, case.address) for case in group):
+                places[key] = place, places[key][1]
+            placed.append((place, sorted(group, key=lambda c: places[c.section, c.address])))
+        return [group for _, group in sorted(placed, key=lambda pair: pair[0])]
+
+
+def _in_review(snapshot: Snapshot) -> Iterable[Entry]:
+    entries = map(snapshot.entries.get, snapshot.in_review)
+    return (entry for entry in entries if entry and entry.status)
+
+
+def _grounds(entry: Entry, snapshot: Snapshot) -> object:
+    """While these stay the same, so does the explanation."""
+    return entry.version, entry.cause, entry.seen, snapshot.head
+
+
+def _case(entry: Entry, snapshot: Snapshot, explanation: Explanation | None) -> Case:
+    verdict, (where, culprit) = entry.verdict, explanation or Explanation()
+    assert verdict
+    section, detail = URGENT if verdict.needs_attention else LATER, where or entry.kind
+    if until := snapshot.snoozed.get(entry.key):
+        section, detail = SNOOZED, f"until {spelled(date.fromtimestamp(until).isoformat())}"
+    words = entry.title, verdict.label, verdict.tone, detail
+    return Case(entry.address, *words, verdict.urgency, section, entry.version, entry.seen, culprit)
+
+
+def _where(verdict: Verdict) -> str:
+    if not verdict.evidence:
+        return ""
+    worst = min(verdict.evidence, key=lambda evidence: URGENCY[evidence.state])
+    others = len(verdict.evidence) - 1
+    name = shown(worst.citation.path.rpartition("/")[2])
+    return f"{name} and {counted(others, 'other')}" if others else name

@@ -1,0 +1,305 @@
+"""Keeps a project's catalog in step with its notes and code, for every listener in the process."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from attic.catalog import schema
+from attic.catalog.catalog import Catalog
+from attic.catalog.entry import Entry, summarise
+from attic.catalog.snapshot import Snapshot
+from attic.catalog.snoozes import holding
+from attic.catalog.view import START, Changes, View
+from attic.errors import AtticError, StorageError
+from attic.freshness.review import Item
+from attic.freshness.verdict import Verdict
+from attic.store.index_files import read_decisions
+from attic.store.layout import Store
+from attic.store.reading import note_keys, read_notes
+
+if TYPE_CHECKING:
+    from attic.catalog.watching.watcher import Noticed, ProjectWatcher
+    from attic.store.transaction import Change
+
+InWorker = Callable[[Callable[..., Any], tuple[Any, ...]], Any]
+"""Calls a function with these arguments in another process."""
+
+FEW = 50
+"""Work on this many notes is done on a thread, sooner than a worker process could start."""
+SNOOZE_SECONDS = 5.0
+"""Between looks at the snoozes: no file of the project changes when one begins or ends."""
+_BATCH = 2000
+_PATIENCE_SECONDS = 2.0
+
+
+class Listener(NamedTuple):
+    changed: Callable[[], object]
+    """Called on any thread when there is a new `snapshot`, or a `refresh` has been answered."""
+    failed: Callable[[Exception], object]
+    """With an exception that nobody expected."""
+    in_worker: InWorker | None = None
+
+
+_followers: dict[Path, Follower] = {}
+_registry = threading.Lock()
+
+
+def follow(store: Store, listener: Listener) -> Follower:
+    """The project's one follower, which runs until every listener has left it."""
+    with _registry:
+        if follower := _followers.get(store.cache_dir):
+            follower._listeners += (listener,)
+        else:
+            follower = _followers[store.cache_dir] = Follower(store, listener)
+    return follower
+
+
+class Follower:
+    """Any thread may call it. The catalog is synced and judged on a thread of its own."""
+
+    def __init__(self, store: Store, listener: Listener) -> None:
+        self.store = store
+        self.snapshot = Snapshot()
+        self._listeners: tuple[Listener, ...] = (listener,)
+        self._catalog, self._catalog_lock = Catalog(store), threading.Lock()
+        self._cursor = START
+        self._stored = Snapshot()
+        """What the catalog last said. `snapshot` is this, and the writes that are ahead of it."""
+        self._ahead: dict[str, tuple[int, Entry | None]] = {}
+        self._state = threading.Condition()
+        self._asked, self._answered = 1, 0
+        self._due, self._working, self._is_in_worker = True, False, False
+        self._stirred = 0
+        self._watched: set[str] = set()
+        self._watcher: ProjectWatcher | None = None
+        self._thread = threading.Thread(target=self._serve, daemon=True)
+        self._thread.start()
+
+    @property
+    def behind(self) -> bool:
+        """Whether `snapshot` is older than the last `refresh` or `wrote`."""
+        return self._answered < self._asked
+
+    @property
+    def busy(self) -> bool:
+        return self._due or self._working
+
+    def leave(self, listener: Listener, *, wait: bool = False) -> None:
+        with _registry:
+            if listener not in self._listeners:
+                return
+            self._listeners = tuple(each for each in self._listeners if each is not listener)
+            if self._listeners:
+                return
+            del _followers[self.store.cache_dir]
+        self._wake()
+        if wait and not self._is_in_worker:
+            self._thread.join(_PATIENCE_SECONDS)
+
+    def refresh(self) -> None:
+        """Look again now: sibling worktrees and network mounts raise no events."""
+        with self._state:
+            self._asked += 1
+            self._wake()
+
+    def wrote(self, changes: Iterable[Change]) -> None:
+        """Puts a write of this process in `snapshot` at once, ahead of the catalog."""
+        with self._state:
+            self.refresh()
+            for change in changes:
+                if change.previous and change.previous.key != change.note.key:
+                    self._ahead[change.previous.key] = (self._asked, None)
+                if entry := self._entry_after(change):
+                    self._ahead[entry.key] = (self._asked, entry)
+            self._stirred += len(self._ahead)
+            self._publish()
+
+    def verdicts(self, keys: Iterable[str]) -> dict[str, Verdict]:
+        """The whole verdicts behind the badges. An unchecked note has none."""
+        if self._catalog.is_shared:
+            return Catalog(self.store).stored(keys)
+        with self._catalog_lock:
+            return self._catalog.stored(keys)
+
+    def items(self, keys: Sequence[str]) -> list[Item]:
+        """These notes as they are now, less any that are gone. An unchecked one jumps the queue."""
+        with self._state:
+            is_in_step = self._state.wait_for(lambda: not self.behind or self._is_in_worker, 1)
+        notes = read_notes(self.store, keys).notes
+        verdicts = self.verdicts(keys) if is_in_step and not self.behind else {}
+        versions = {key: verdict.note_version for key, verdict in verdicts.items()}
+        if late := [note for note in notes if versions.get(note.key) != note.version]:
+            from attic.freshness.judging.judge import judge
+
+            verdicts |= zip((note.key for note in late), judge(self.store, late), strict=True)
+        return [Item(note, verdicts[note.key]) for note in notes]
+
+    def _entry_after(self, change: Change) -> Entry | None:
+        """None for a note whose new verdict is a moment away: its badge would only blink."""
+        note, before = change.note, change.previous
+        entry = summarise(self.store, note, time.time_ns())
+        old = self.snapshot.entries.get(note.key)
+        if not old or not before or old.version != before.version:
+            return None if old and old.version == note.version else entry
+        fields = {name for name, _ in note.meta.items() ^ before.meta.items()}
+        if note.body == before.body and fields <= {"pinned", "tags"}:
+            return entry._replace(status=old.status, cause=old.cause, seen=old.seen)
+        return entry if self.snapshot.unchecked else None
+
+    def _wake(self) -> None:
+        with self._state:
+            self._due = True
+            self._state.notify_all()
+
+    def _notice(self, noticed: Noticed) -> None:
+        with self._state:
+            self._stirred += len(noticed.notes)
+            self._wake()
+
+    def _serve(self) -> None:
+        while self._listeners:
+            with self._state:
+                self._working = self._state.wait_for(lambda: self._due, SNOOZE_SECONDS)
+                self._due = False
+            try:
+                if not self._working:
+                    self._take(self._stored, self._answered)
+                elif self._listeners:
+                    self._step()
+            except Exception as error:
+                for listener in self._listeners:
+                    listener.failed(error)
+            finally:
+                self._working = False
+        if self._watcher:
+            self._watcher.close()
+        with self._catalog_lock:
+            self._catalog.close()
+
+    def _step(self) -> None:
+        with self._state:
+            stirred, self._stirred = self._stirred, 0
+        asked = self._asked
+        try:
+            if stirred > FEW or self._is_cold():
+                self._in_worker(_sync)
+            self._update(judge_many=False)
+            if self._stored.unchecked > FEW and self._in_worker(_judge_all):
+                self._update(judge_many=not self._due)
+            while self._stored.unchecked > FEW and self._listeners and not self._due:
+                unchecked = self._stored.unchecked
+                self._update(judge_many=True)
+                if self._stored.unchecked >= unchecked:
+                    break
+        except Exception as error:
+            self._cursor = START
+            self._take(Snapshot(loaded=True, problem=str(error) or repr(error)), asked)
+            if not isinstance(error, AtticError):
+                raise
+        finally:
+            self._watch()
+
+    def _is_cold(self) -> bool:
+        is_new = not self._stored.loaded and not (self.store.cache_dir / schema.FILE).exists()
+        return is_new and len(note_keys(self.store)) > FEW
+
+    def _in_worker(self, work: Callable[[Store], None]) -> bool:
+        """False if it has to be done here. A worker cannot reach a catalog that is in memory."""
+        call = next((each.in_worker for each in self._listeners if each.in_worker), None)
+        if not call or not self._catalog.is_shared:
+            return False
+        self._is_in_worker = True
+        try:
+            call(work, (self.store,))
+        except AtticError:
+            return False
+        finally:
+            self._is_in_worker = False
+        return True
+
+    def _update(self, *, judge_many: bool) -> None:
+        asked = self._asked
+        # Once the file has proved to be locked, waiting for it at every look would only add up.
+        patience = _PATIENCE_SECONDS if self._catalog.is_shared else 0
+        with self._catalog_lock:
+            found = self._catalog.ask(partial(self._read, judge_many), patience=patience)
+        snapshot, changes, self._watched = found
+        self._cursor = changes.cursor
+        self._take(snapshot, asked)
+
+    def _read(self, judge_many: bool, view: View) -> tuple[Snapshot, Changes, set[str]]:
+        """A few notes are judged before anyone hears of them, so that no badge blinks."""
+        if judge_many or view.unchecked() <= FEW:
+            view.judge(most=_BATCH)
+        changes, old = view.changes(self._cursor), self._stored.entries
+        entries = old
+        if changes.entries or changes.keys is not None:
+            kept = old.keys() if changes.keys is None else changes.keys
+            entries = {key: entry for key, entry in old.items() if key in kept}
+            entries.update((entry.key, entry) for entry in changes.entries)
+        snapshot = Snapshot(
+            entries,
+            in_review=tuple(view.in_review()),
+            unreadable=view.unreadable,
+            decisions=_decisions(view.store),
+            head=view.tables.state["head"],
+            loaded=True,
+            exists=view.store.exists(),
+        )
+        return snapshot, changes, view.watched()
+
+    def _take(self, snapshot: Snapshot, asked: int) -> None:
+        entries = snapshot.entries
+        snoozed = entries and holding(
+            self.store, lambda k: entries[k].verdict if k in entries else None
+        )
+        with self._state:
+            self._stored = replace(snapshot, snoozed=snoozed or {})
+            self._ahead = {key: each for key, each in self._ahead.items() if each[0] > asked}
+            is_answer, self._answered = asked > self._answered, asked
+            self._publish(is_answer)
+            self._state.notify_all()
+
+    def _publish(self, is_answer: bool = False) -> None:
+        snapshot = self._stored
+        if self._ahead and snapshot.loaded:
+            both = {**snapshot.entries, **{key: entry for key, (_, entry) in self._ahead.items()}}
+            entries = {key: entry for key, entry in both.items() if entry}
+            snapshot = replace(snapshot, entries=entries, exists=True)
+        if is_new := snapshot != self.snapshot:
+            self.snapshot = snapshot
+        for listener in self._listeners if is_new or is_answer else ():
+            listener.changed()
+
+    def _watch(self) -> None:
+        """Only after the first answer, since watchdog is slow to import."""
+        from attic.catalog.watching.watcher import ProjectWatcher
+
+        self._watcher = self._watcher or ProjectWatcher(self.store, self._notice)
+        self._watcher.cite(self._watched)
+
+
+def _sync(store: Store) -> None:
+    Catalog(store).ask(View.unchecked)
+
+
+def _judge_all(store: Store) -> None:
+    """In several transactions, so that a command never waits long for the catalog."""
+    catalog = Catalog(store)
+    batches = catalog.ask(View.unchecked) // _BATCH + 1
+    for _ in range(batches):
+        if catalog.is_shared:
+            catalog.ask(lambda view: view.judge(most=_BATCH), patience=10 * _PATIENCE_SECONDS)
+
+
+def _decisions(store: Store) -> tuple[str, ...]:
+    with suppress(StorageError):
+        return tuple(read_decisions(store))
+    return ()

@@ -1,0 +1,73 @@
+"""A project's notes and verdicts at one moment. It never changes, so any thread may read it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from operator import attrgetter
+
+from attic.catalog.entry import Entry, by_date
+from attic.store.layout import ARCHIVE, ITEMS
+from attic.store.reading import Unreadable
+from attic.text.markdown.links import link_slug
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    entries: Mapping[str, Entry] = field(default_factory=dict)
+    in_review: tuple[str, ...] = ()
+    """Keys, the most urgent first."""
+    snoozed: Mapping[str, float] = field(default_factory=dict)
+    """By key, when each snooze that still holds will end."""
+    unreadable: tuple[Unreadable, ...] = ()
+    decisions: tuple[str, ...] = ()
+    """The lines of DECISIONS.md."""
+    head: str = ""
+    loaded: bool = False
+    exists: bool = True
+    problem: str = ""
+    """Why the store cannot be read, if it cannot."""
+
+    @cached_property
+    def newest_first(self) -> list[Entry]:
+        return sorted(self.entries.values(), key=by_date, reverse=True)
+
+    @cached_property
+    def unchecked(self) -> int:
+        return sum(not entry.status for entry in self.entries.values())
+
+    @cached_property
+    def needing_attention(self) -> frozenset[str]:
+        """The keys that the sidebar, the Overview and the tray count. A snoozed note is not."""
+        awake = (self.entries.get(key) for key in self.in_review if key not in self.snoozed)
+        return frozenset(e.key for e in awake if e and (v := e.verdict) and v.needs_attention)
+
+    def find(self, target: str) -> Entry | None:
+        """The note that a link names: the live one, else the archived."""
+        name = link_slug(target)
+        for slug in (target, name):
+            if exact := self.entries.get(f"{ITEMS}/{slug}.md"):
+                return exact
+        named = [entry for entry in self.entries.values() if entry.name == name]
+        return min(named, key=lambda entry: entry.key.startswith(ARCHIVE), default=None)
+
+    def backlinks(self, key: str, slug: str) -> list[Entry]:
+        name = link_slug(slug)
+        linking = (entry for entry in self._linking if name in entry.links and entry.key != key)
+        return sorted(linking, key=attrgetter("archived"))
+
+    def rewritten_since(self, earlier: Snapshot) -> list[str]:
+        """The keys of the notes whose text came, went or changed."""
+        old = earlier.entries
+        differing = [
+            key
+            for key, entry in self.entries.items()
+            if (was := old.get(key)) is not entry
+            if not was or (was.version, was.hook) != (entry.version, entry.hook)
+        ]
+        return [*differing, *(old.keys() - self.entries.keys())]
+
+    @cached_property
+    def _linking(self) -> list[Entry]:
+        return [entry for entry in self.newest_first if entry.links]

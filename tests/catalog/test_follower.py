@@ -1,0 +1,103 @@
+import shutil
+import sqlite3
+import threading
+from contextlib import closing
+
+import pytest
+
+from attic.actions.snooze import snooze
+from attic.catalog import follower, schema
+from attic.freshness.judging.judge import judge
+from tests.catalog.following import Heard
+
+
+@pytest.fixture
+def three(repo):
+    repo.commit("Add code", {f"f{n}.py": f"x = {n}\n" for n in range(3)})
+    for n in range(3):
+        repo.attic.stash(f"It is {n}.", title=f"Note {n}", files=[f"f{n}.py"])
+    return repo
+
+
+def test_listeners_share_one_follower_until_the_last_leaves(three):
+    with Heard(three) as first:
+        with Heard(three) as second:
+            assert second.follower is first.follower
+        three.commit("Change", {"f1.py": "x = 10\n"})
+        snapshot = first.causes("unchanged", "changed", "unchanged")
+        assert snapshot.needing_attention == {"items/note-1.md"}
+    with Heard(three) as later:
+        assert later.follower is not first.follower
+
+
+def test_what_changed_while_nothing_ran_is_never_shown_as_it_was(three):
+    with Heard(three) as heard:
+        heard.causes("unchanged", "unchanged", "unchanged")
+    three.write("f0.py", "x = 10\n")
+    with Heard(three) as heard:
+        assert heard.until(lambda s: s.loaded).entries["items/note-0.md"].cause == "changed"
+
+
+def test_many_notes_are_unchecked_until_the_worker_has_judged_them(three, monkeypatch):
+    monkeypatch.setattr(follower, "FEW", 1)
+    with Heard(three) as heard:
+        heard.causes("unchanged", "unchanged", "unchanged")
+    three.commit("Change", {"f0.py": "x = 10\n", "f1.py": "x = 11\n"})
+    called, go_on = threading.Event(), threading.Event()
+
+    def in_worker(function, arguments):
+        called.set()
+        go_on.wait(60)
+        function(*arguments)
+
+    with Heard(three, in_worker) as heard:
+        assert heard.causes("", "", "unchanged").needing_attention == set()
+        assert called.wait(60)
+        (item,) = heard.follower.items(["items/note-0.md"])
+        assert item.verdict.cause == "changed"
+        heard.follower.wrote([three.attic.pin("note-2")])
+        entry = heard.follower.snapshot.entries["items/note-2.md"]
+        assert (entry.pinned, entry.cause) == (True, "unchanged")
+        go_on.set()
+        heard.causes("changed", "changed", "unchanged")
+
+
+@pytest.mark.parametrize("trouble", ["unwritable", "locked", "corrupt"])
+def test_it_follows_without_its_file(three, monkeypatch, trouble):
+    monkeypatch.setattr(follower, "FEW", 1)
+    monkeypatch.setattr(follower, "_PATIENCE_SECONDS", 0.05)
+    cache = three.store.cache_dir
+    shutil.rmtree(cache, ignore_errors=True)
+    (cache.parent if trouble == "unwritable" else cache).mkdir(parents=True, exist_ok=True)
+    with closing(sqlite3.connect(cache / schema.FILE if trouble == "locked" else "")) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        if trouble != "locked":
+            (cache if trouble == "unwritable" else cache / schema.FILE).write_text(
+                "in the way" * 99
+            )
+        with Heard(three, lambda function, arguments: function(*arguments)) as heard:
+            heard.causes("unchanged", "unchanged", "unchanged")
+            three.write("f2.py", "x = 10\n")
+            heard.causes("unchanged", "unchanged", "changed")
+            (verdict,) = heard.follower.verdicts(["items/note-2.md"]).values()
+            assert [verdict] == judge(three.store, [three.attic.note("note-2")])
+
+
+def test_a_write_of_our_own_shows_at_once(three):
+    with Heard(three) as heard:
+        heard.causes("unchanged", "unchanged", "unchanged")
+        heard.follower.wrote([three.attic.archive("note-0"), three.attic.stash("New.", title="Z")])
+        keys = ["archive/note-0.md", "items/note-1.md", "items/note-2.md", "items/z.md"]
+        assert sorted(heard.follower.snapshot.entries) == keys
+        heard.causes("archived", "unchanged", "unchanged", "uncited")
+
+
+def test_a_snoozed_note_needs_no_attention_until_its_code_changes_again(three):
+    three.write("f0.py", "x = 10\n")
+    with Heard(three) as heard:
+        heard.until(lambda s: s.needing_attention)
+        snooze(three.store, heard.follower.items(["items/note-0.md"]))
+        heard.follower.refresh()
+        heard.until(lambda s: s.snoozed and not s.needing_attention)
+        three.write("f0.py", "x = 20\n")
+        heard.until(lambda s: s.needing_attention and not s.snoozed)
