@@ -78,7 +78,7 @@ def sync_notes(store: Store, tables: Tables, only: Collection[str] | None = None
         tables.set_state(last_removal=tables.serial)
     if only is None:
         # From these a hook can tell that no note has changed, without reading a row for each.
-        settled = all(is_settled(stamps[key], began) for key in changed)
+        settled = all(is_settled(stamps[key], began) for key in changed - gone)
         times = sum(s[1] + s[2] for key, s in stamps.items() if key.startswith(ITEMS))
         tables.set_state(index=index, folder=folder, times=str(times) if settled else "")
     return Listing(tuple(held), tuple(unreadable))
