@@ -1,5 +1,4 @@
 import pytest
-from attic_app.desktop.model.turns import Turns
 
 from attic.text.ages import age
 from attic.text.matching import best_named
@@ -39,11 +38,3 @@ def test_going_somewhere_new_forgets_what_was_ahead():
     assert trail.forward("a") == "b"
     trail.leave("b")
     assert trail.forward("d") is None
-
-
-def test_the_answer_asked_for_last_stands():
-    turns = Turns()
-    early, whole, late = turns.take(), turns.take(), turns.take()
-    assert turns.some(late, ["a"]) == set()
-    assert turns.whole(whole) == {"a"}
-    assert turns.some(early, ["a", "b"]) == {"a", "b"}

@@ -1,5 +1,5 @@
 import pytest
-from tests.snapshot.following import Heard
+from tests.catalog.following import Heard
 
 from attic.actions.browsing import views
 from attic.actions.browsing.checkup import check_up, relink

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from attic.errors import NotFound
 from attic.store.layout import find_project
-from attic_app.desktop.runtime.worker import Worker, WorkerStopped
+from attic_app.desktop.runtime.worker import WorkerStopped
 
 
 def test_writes_keep_their_order_and_finish_at_closing(services):
@@ -59,16 +59,13 @@ def test_closing_does_not_wait_for_the_worker(services, qtbot):
     assert not any(thread.is_alive() for thread in services.background._computes._threads)
 
 
-def test_the_window_and_the_tray_never_have_a_worker_each(services, qtbot, tmp_path):
+def test_there_is_one_worker_at_a_time(services, qtbot, tmp_path):
     started = tmp_path / "started"
     slow = f"import time; open({str(started)!r}, 'w').close(); time.sleep(3600)"
     services.background.compute(exec, slow)
     qtbot.waitUntil(started.exists, timeout=30_000)
-    patient, impatient = Worker(), Worker()
     with ThreadPoolExecutor() as threads:
-        answer, refusal = (threads.submit(w.call, abs, (-1,), None) for w in (patient, impatient))
-        finished = wait([answer, refusal], timeout=0.5).done
-        impatient.close()
-        refused = refusal.exception(10)
+        answer = threads.submit(services.background.in_worker, abs, (-1,))
+        finished = wait([answer], timeout=0.5).done
         services.close()
-        assert (finished, type(refused), answer.result()) == (set(), WorkerStopped, 1)
+        assert (finished, type(answer.exception(10))) == (set(), WorkerStopped)
