@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import date
 from typing import TYPE_CHECKING, NamedTuple
 
 from attic.catalog.entry import Address, Entry, shown
 from attic.catalog.snapshot import Snapshot
 from attic.freshness.verdict import URGENCY, Verdict
 from attic.store.layout import Store
-from attic.text.ages import spelled
+from attic.text.ages import local_day, spelled
 from attic.text.plain import counted
 
 if TYPE_CHECKING:
@@ -200,7 +199,7 @@ def _case(entry: Entry, snapshot: Snapshot, explanation: Explanation | None) -> 
     assert verdict
     section, detail = URGENT if verdict.needs_attention else LATER, where or entry.kind
     if until := snapshot.snoozed.get(entry.key):
-        section, detail = SNOOZED, f"until {spelled(date.fromtimestamp(until).isoformat())}"
+        section, detail = SNOOZED, f"until {spelled(local_day(until))}"
     words = entry.title, verdict.label, verdict.tone, detail
     return Case(entry.address, *words, verdict.urgency, section, entry.version, entry.seen, culprit)
 

@@ -1,10 +1,10 @@
 import pytest
-from tests.catalog.following import Heard
 
 from attic.actions.browsing import views
 from attic.actions.browsing.checkup import check_up, relink
 from attic.actions.browsing.views import ALL, View, has_note, timeline
 from attic.errors import NotFound
+from tests.catalog.following import Heard
 
 
 def snapshot_of(project):

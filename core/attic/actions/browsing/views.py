@@ -12,9 +12,9 @@ from typing import NamedTuple
 from attic.catalog.entry import Entry, by_date, shown
 from attic.catalog.snapshot import Snapshot
 from attic.freshness.verdict import Verdict
+from attic.store.fields import KINDS
 from attic.store.index_files import read_decision
 from attic.store.layout import DECISIONS
-from attic.store.note import KINDS
 from attic.text.dates import read_date
 
 Snapshots = Mapping[str, Snapshot]
