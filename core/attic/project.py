@@ -18,10 +18,10 @@ if TYPE_CHECKING:
     from attic.actions.drafts import Drafts
     from attic.actions.index import Index
     from attic.actions.recall import Recalled
+    from attic.actions.search import Finder, Results
     from attic.actions.user import User
     from attic.freshness.review import Review
     from attic.freshness.verdict import Verdict
-    from attic.search.results import Results
     from attic.store.note import Note
     from attic.store.reading import Listing
     from attic.store.transaction import Change
@@ -68,11 +68,11 @@ class Attic:
         self._store.require()
         return read_notes(self._store)
 
-    def recall(self, words: str, *, freshness: bool = True) -> Recalled:
-        """The note with that slug, else the best match."""
+    def recall(self, words: str, *, freshness: bool = True, counted: bool = False) -> Recalled:
+        """The note with that slug, else the best match. If `counted`, it is recorded as a use."""
         from attic.actions.recall import recall
 
-        return recall(self._store, words, freshness=freshness)
+        return recall(self._store, words, freshness=freshness, counted=counted)
 
     def index(self, limit: int | None = None) -> Index:
         """One line for each live note, or for the last `limit`, and the latest decisions."""
@@ -81,9 +81,14 @@ class Attic:
         return index(self._store, limit)
 
     def search(self, query: str, *, limit: int = 20) -> Results:
-        from attic.search.once import search
+        return self.finder.search(query, limit=limit)
 
-        return search(self._store, query, limit=limit)
+    @property
+    def finder(self) -> Finder:
+        """Not public: searches with more options, related notes, duplicates and lists."""
+        from attic.actions.search import Finder
+
+        return Finder(self._store)
 
     def judge(self, notes: Iterable[Note]) -> list[Verdict]:
         """A verdict for each note, in order. Many at once cost little more than one."""

@@ -63,6 +63,10 @@ def recalled(found: Recalled) -> Reply:
 
         reply["freshness"] = verdict_json(found.verdict)
         reply["recommendation"] = found.verdict.recommendation
+        if judged := found.alternative_verdicts:
+            reply["alternativeFreshness"] = [
+                verdict_json(judged[other.key]) for other in found.alternatives
+            ]
     return reply
 
 

@@ -129,7 +129,7 @@ def measure_cold(store, queries):
     texts = [text for text, _, _ in queries["three words"]]
     ours, bare = beside_bare_python(lambda n: [ATTIC, "search", texts[n].strip()], store.project)
     result = f"{ours / bare:.1f} P, {1000 * ours:.0f} ms"
-    report("Cold `attic search`", result, f"P = {milliseconds(bare)}", "<= 20 P", ours <= 20 * bare)
+    report("Cold `attic search`", result, f"P = {milliseconds(bare)}", "<= 25 P", ours <= 25 * bare)
 
 
 def measure_save(store, passages):

@@ -42,7 +42,7 @@ def test_no_match_is_no_failure(flask):
 def test_text_shows_the_correction_the_handle_and_the_facets(flask):
     text = flask.run("search", "rotaiton", "--facets", "--limit", "1").stdout
     assert text.startswith("Showing results for rotation\n")
-    assert "  attic:key-rotation-signs-with-old-key · finding" in text
+    assert "  attic:key-rotation-signs-with-old-key · Can't tell · finding" in text
     assert "1 of 2 notes. Pass --limit for more.\nkind: finding 1 · note 1\n" in text
 
 

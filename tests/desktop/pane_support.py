@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton
 
-from attic.search import once
+from attic.actions import search
 from attic.store.reading import read_notes
 from attic.text.markdown.links import link_slug, links_in
 from attic_app.desktop.note.pane import NotePane
@@ -31,10 +31,10 @@ class FileLibrary:
 
     def related(self, store, note, done):
         # Asked by a timer, which may fire after a test has deleted the note.
-        done(once.related(store, note.key) if self.find(store, link_slug(note.slug)) else [])
+        done(search.related(store, note.key).hits if self.find(store, link_slug(note.slug)) else [])
 
     def duplicates(self, store, title, body, exclude_key, done):
-        done(once.duplicates(store, title, body, exclude_key=exclude_key))
+        done(search.duplicates(store, title, body, exclude_key=exclude_key))
 
 
 class Desk:

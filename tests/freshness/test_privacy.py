@@ -5,9 +5,9 @@ import stat
 
 import pytest
 
+from attic.actions.search import search
 from attic.actions.snooze import snooze
 from attic.freshness.judging.last_known import remember
-from attic.search.once import search
 from tests.freshness.helpers import POOL, stash, verdict, write_old_note
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")

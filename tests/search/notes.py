@@ -1,6 +1,6 @@
 """Notes written straight to disk, as an editor or `git checkout` would."""
 
-from attic.search import once
+from attic.actions.search import search
 from attic.search.searcher import Searcher
 from attic.store.document import Document
 from attic.store.note import slug_of
@@ -23,7 +23,7 @@ class Notes:
             self.put(str(number), body)
 
     def search(self, query, **options):
-        return once.search(self.store, query, **options)
+        return search(self.store, query, **options)
 
     def slugs(self, query):
         return [hit.slug for hit in self.search(query, limit=None).hits]
@@ -38,7 +38,7 @@ class Notes:
 
 
 def slugs(ranking):
-    return [slug_of(ranking.card(id).key) for id in ranking.ids]
+    return [slug_of(ranking.entry(id).key) for id in ranking.ids]
 
 
 def marked(text, ranges):

@@ -1,6 +1,7 @@
 import pytest
 
-from attic.actions.listing import select_notes
+from attic.actions.search import select_notes
+from attic.catalog.catalog import Catalog
 from attic.errors import InvalidInput
 from attic.search.query import Query
 from attic.text.dates import today
@@ -108,14 +109,14 @@ def test_stale_follows_the_code_unless_verdicts_are_given(repo):
     assert notes.slugs("pool is:stale") == ["a"]
     assert notes.slugs("pool -is:stale") == ["b"]
 
-    (verdict,) = repo.attic.judge([repo.attic.note("a")])
+    (stale,) = Catalog(repo.store).ask(lambda view: view.entries(["items/a.md"]))
     searcher = notes.searcher()
-    assert slugs(searcher.search("is:stale", {"items/b.md": verdict})) == ["b"]
-    assert searcher.search("pool", {"items/b.md": verdict}).facets()["is"] == {"stale": 1}
+    assert slugs(searcher.search("is:stale", {"items/b.md": stale})) == ["b"]
+    assert searcher.search("pool", {"items/b.md": stale}).facets()["is"] == {"stale": 1}
 
 
 def selected(store, query):
-    return [note.key for note in select_notes(store, query).notes]
+    return [note.key for note, _ in select_notes(store, query).items]
 
 
 def test_a_limited_selection_counts_every_match_and_names_every_unreadable_file(folder):

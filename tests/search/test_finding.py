@@ -2,9 +2,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from attic.search.once import search
+from attic.actions.search import best_matches, search
 from attic.search.query import Query
-from attic.search.recall import best_matches
 from tests.search.notes import marked, slugs
 
 

@@ -8,8 +8,8 @@ import threading
 import pytest
 
 from attic import Settings
-from attic.search import building, snapshot, updating
-from attic.search.once import search
+from attic.actions.search import search
+from attic.search import building, snapshot
 from attic.search.searcher import Searcher, update_index
 from attic.store import reading
 from attic.store.layout import Store
@@ -19,25 +19,19 @@ from tests.support import ATTIC
 
 
 @pytest.fixture
-def settled(monkeypatch):
-    """Trust a stamp at once, as if each note had been written some seconds before it was read."""
-    monkeypatch.setattr("attic.stamps._CLOCK_TICK_NS", 0)
-
-
-@pytest.fixture
 def reads(monkeypatch):
-    """The keys of the notes that updates read."""
-    keys = []
+    """The keys of the notes that updates index."""
+    keys, add = [], building.SegmentBuilder.add
 
-    def read_note(store, key, hooks):
-        keys.append(key)
-        return reading.read_note(store, key, hooks)
+    def recording(builder, note, hook):
+        keys.append(note.key)
+        add(builder, note, hook)
 
-    monkeypatch.setattr(updating, "read_note", read_note)
+    monkeypatch.setattr(building.SegmentBuilder, "add", recording)
     return keys
 
 
-def test_a_same_size_edit_with_the_same_modification_time_is_seen(notes, settled):
+def test_a_same_size_edit_with_the_same_modification_time_is_seen(notes):
     file = notes.put("1", "walrus")
     assert notes.slugs("walrus") == ["1"]
     before = file.stat()
@@ -49,13 +43,14 @@ def test_a_same_size_edit_with_the_same_modification_time_is_seen(notes, settled
 def test_an_edit_that_a_coarse_clock_hides_is_seen(notes, monkeypatch):
     notes.put("1", "walrus")
     stamps = reading.scan(notes.store)
-    monkeypatch.setattr("attic.search.searcher.scan", lambda _: stamps)
+    monkeypatch.setattr("attic.catalog.sync.scan", lambda _: stamps)
+    monkeypatch.setattr("attic.stamps._FINE_TICK_NS", 10**12)
     assert notes.slugs("walrus") == ["1"]
     notes.put("1", "badger")
     assert (notes.slugs("walrus"), notes.slugs("badger")) == ([], ["1"])
 
 
-def test_a_branch_switch_and_a_delete_are_seen(repo, settled):
+def test_a_branch_switch_and_a_delete_are_seen(repo):
     notes = Notes(repo)
     notes.put("shared", "walrus")
     repo.commit()
@@ -73,7 +68,7 @@ def test_a_branch_switch_and_a_delete_are_seen(repo, settled):
 
 
 @pytest.mark.parametrize("slug", ["one", "žluť"])
-def test_a_hook_that_changes_only_in_the_listing_is_seen(notes, settled, slug):
+def test_a_hook_that_changes_only_in_the_listing_is_seen(notes, slug):
     notes.put(slug)
     line = f"- [{slug}](items/{slug}.md) · finding · {{}}\n"
     listing = "# Attic index\n\n"
@@ -88,7 +83,7 @@ def test_a_hook_that_changes_only_in_the_listing_is_seen(notes, settled, slug):
         assert [word for word in ("walrus", "badger") if notes.slugs(word)] == [hook] * bool(hook)
 
 
-def test_only_what_changed_is_read_again(notes, settled, reads):
+def test_only_what_changed_is_read_again(notes, reads):
     notes.put_all(["walrus"] * 20)
     notes.slugs("walrus")
     reads.clear()
@@ -98,7 +93,7 @@ def test_only_what_changed_is_read_again(notes, settled, reads):
     assert reads == ["items/3.md"]
 
 
-def test_full_segments_are_not_joined_over_and_over(notes, settled, reads, monkeypatch):
+def test_full_segments_are_not_joined_over_and_over(notes, reads, monkeypatch):
     monkeypatch.setattr(building, "_MOST_PARTS", 10)
     notes.put_all(["walrus " * 10] * 6)
     notes.slugs("walrus")
@@ -120,7 +115,7 @@ def test_one_bad_note_is_reported_and_hides_no_other(notes, tmp_path):
         assert ["bad.md" in results.warnings[0], "link.md" in results.warnings[1]] == [True, True]
 
 
-def test_any_history_of_edits_ranks_as_a_new_index_does(notes, settled, tmp_path, monkeypatch):
+def test_any_history_of_edits_ranks_as_a_new_index_does(notes, tmp_path, monkeypatch):
     monkeypatch.setattr(building, "_MOST_NOTES", 25)
     pick = random.Random(5)
     words = ["of", "the", "pool", "queue", "walrus", "badger", "getUser", "rotation"]
@@ -150,7 +145,7 @@ def garble(data):
 
 @pytest.mark.parametrize("pattern", ["*.seg", "manifest"])
 @pytest.mark.parametrize("damage", [garble, lambda data: data[:40], lambda _: b"", None])
-def test_a_damaged_index_is_built_again(notes, settled, reads, pattern, damage):
+def test_a_damaged_index_is_built_again(notes, reads, pattern, damage):
     notes.put_all(["walrus"] * 12)
     searcher = notes.searcher()
     (file,) = notes.index_files(pattern)
@@ -162,7 +157,7 @@ def test_a_damaged_index_is_built_again(notes, settled, reads, pattern, damage):
     assert (notes.search("walrus").total, reads) == (12, [])
 
 
-def test_damage_under_an_open_searcher_is_mended_by_the_query_that_meets_it(notes, settled):
+def test_damage_under_an_open_searcher_is_mended_by_the_query_that_meets_it(notes):
     notes.put_all([f"walrus word{number}" * 50 for number in range(300)])
     searcher = notes.searcher()
     (file,) = notes.index_files("*.seg")
@@ -170,7 +165,7 @@ def test_damage_under_an_open_searcher_is_mended_by_the_query_that_meets_it(note
     assert len(searcher.search("walrus").ids) == 300
 
 
-def test_an_index_of_another_format_is_built_again(notes, settled, reads, monkeypatch):
+def test_an_index_of_another_format_is_built_again(notes, reads, monkeypatch):
     notes.put("1", "walrus")
     notes.slugs("walrus")
     monkeypatch.setattr(snapshot, "FORMAT", snapshot.FORMAT + 1)
@@ -178,7 +173,7 @@ def test_an_index_of_another_format_is_built_again(notes, settled, reads, monkey
     assert reads == ["items/1.md"] * 2
 
 
-def test_a_segment_that_we_did_not_write_is_never_opened(notes, settled, reads):
+def test_a_segment_that_we_did_not_write_is_never_opened(notes, reads):
     notes.put("1", "walrus")
     notes.slugs("walrus")
     (file,) = notes.index_files("*.seg")
@@ -188,7 +183,7 @@ def test_a_segment_that_we_did_not_write_is_never_opened(notes, settled, reads):
     assert not file.exists()
 
 
-def test_a_change_of_permissions_costs_no_build(notes, settled, reads):
+def test_a_change_of_permissions_costs_no_build(notes, reads):
     notes.put("1", "walrus")
     notes.slugs("walrus")
     notes.index_files("*.seg")[0].chmod(0o400)
@@ -216,7 +211,7 @@ def test_a_full_disk_is_bypassed(notes, monkeypatch):
     assert notes.slugs("badger") == ["1"]
 
 
-def test_a_deleted_cache_is_made_again_under_an_open_searcher(notes, settled, reads):
+def test_a_deleted_cache_is_made_again_under_an_open_searcher(notes, reads):
     notes.put_all(["walrus"] * 5)
     searcher = notes.searcher()
     shutil.rmtree(notes.store.cache_dir)
@@ -228,7 +223,28 @@ def test_a_deleted_cache_is_made_again_under_an_open_searcher(notes, settled, re
     assert (notes.search("walrus").total, reads) == (6, [])
 
 
-def test_a_writer_that_hangs_stops_no_search_and_loses_no_save(notes, settled):
+def test_a_new_catalog_costs_no_build_and_loses_no_note(notes, reads):
+    notes.put_all(["walrus"] * 5)
+    searcher = notes.searcher()
+    for file in notes.store.cache_dir.glob("catalog.*"):
+        file.unlink()
+    reads.clear()
+    notes.put("new", "walrus")
+    searcher.refresh_notes(["items/new.md"])
+    assert (len(searcher.search("walrus kind:finding").ids), reads) == (6, ["items/new.md"])
+
+
+def test_a_filter_sees_a_header_that_another_process_indexed(notes):
+    notes.put("1", "walrus")
+    searcher = notes.searcher()
+    assert searcher.search("kind:plan").ids == []
+    notes.put("1", "walrus", kind="plan")
+    notes.slugs("walrus")
+    searcher.refresh()
+    assert searcher.search("kind:plan").ids == ["items/1.md"]
+
+
+def test_a_writer_that_hangs_stops_no_search_and_loses_no_save(notes):
     notes.put_all(["walrus"] * 5)
     searcher, other = notes.searcher(), notes.searcher()
     with os_lock(notes.index_files("lock")[0], 0):
@@ -298,7 +314,7 @@ def test_processes_and_threads_search_and_update_at_once(notes):
     assert counts[-1] == 36
 
 
-def test_a_large_update_is_left_to_a_worker_while_the_old_index_serves(notes, settled, reads):
+def test_a_large_update_is_left_to_a_worker_while_the_old_index_serves(notes, reads):
     notes.put("old", "walrus")
     searcher = notes.searcher()
     notes.put_all(["walrus"] * 250)

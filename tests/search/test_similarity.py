@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from attic.search.once import duplicates, related
+from attic.actions.search import duplicates, related
 from tests.support import FIXTURES
 
 KEY_NOTE = "key-rotation-signs-with-old-key"
@@ -15,14 +15,14 @@ def flask(folder):
 
 
 def test_related_notes_share_a_subject(flask):
-    found = [hit.slug for hit in related(flask.store, KEY_NOTE)]
+    found = [hit.slug for hit in related(flask.store, KEY_NOTE).hits]
     assert found[0] == "skip-fallback-keys"
     assert not {KEY_NOTE, "blueprint-names", "test-matrix-lives-in-tox-ini"} & set(found)
 
 
 def test_a_note_on_its_own_subject_has_no_relatives(flask):
     flask.attic.stash("Walruses have tusks, and they are large.", slug="walrus")
-    assert related(flask.store, "walrus") == []
+    assert related(flask.store, "walrus").hits == ()
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
+from attic.actions.search import best_matches
 from attic.errors import NotFound
-from attic.search.recall import best_matches
 from attic.search.searcher import Searcher
 from attic.search.sources import known_stores
 from attic.user.preferences import remember_project
@@ -91,7 +91,7 @@ def test_known_projects_are_ranked_as_one_collection(notes, tmp_path):
     other.put("best", "A walrus.", title="Walrus")
     stores = known_stores(notes.store)
     assert [store.project for store in stores] == [notes.project.path, other.project.path]
-    hits = notes.search("walrus", others=stores[1:]).hits
+    hits = notes.search("walrus", all_projects=True).hits
     assert [hit.slug for hit in hits] == ["best", "same", "same"]
     assert hits[1].score == hits[2].score
     assert {hit.store.project.name for hit in hits[1:]} == {"project", "other"}

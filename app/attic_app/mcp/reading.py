@@ -7,6 +7,7 @@ from pydantic import Field
 
 from attic.actions.about import about
 from attic.actions.recall import trust_line
+from attic.actions.search import Hit
 from attic.agents.quoting import quoted, shown
 from attic.freshness.anchors.mentions import mentions_in, text_of
 from attic.freshness.anchors.recording import citations_of
@@ -14,7 +15,6 @@ from attic.freshness.explain.diffs import FileDiff, Hunk
 from attic.freshness.explain.showing import show
 from attic.freshness.verdict import Verdict
 from attic.project import attic_of
-from attic.search.results import Hit
 from attic.store.layout import Store
 from attic.store.note import Note
 from attic.text.plain import counted
@@ -68,7 +68,8 @@ class Reading:
             lines.append(verdict.recommendation)
         lines.append(f"version={note.version} fingerprint={verdict.fingerprint}")
         if found.alternatives:
-            lines.append("Also matching: " + ", ".join(n.handle for n in found.alternatives))
+            others = (f"attic:{found.named(other)}" for other in found.alternatives)
+            lines.append("Also matching: " + ", ".join(others))
         if not offset:
             usage.record(store, [note.slug], usage.RECALLED)
         return "\n".join(lines)
@@ -110,9 +111,10 @@ class Reading:
 
 def _hit_entry(hit: Hit) -> str:
     elsewhere = hit.branch and f"only in the worktree of {shown(hit.branch)}, {hit.store.project}"
-    state = "archived" if hit.archived else ""
-    facts = "; ".join(filter(None, (hit.kind, hit.date, state, elsewhere)))
-    return f"- {hit.handle} ({facts}) {shown(hit.title)}\n  {bounded(hit.snippet, 400)}"
+    verdict = hit.verdict
+    facts = "; ".join(filter(None, (hit.kind, hit.date, hit.label, elsewhere)))
+    reason = f"\n  {bounded(verdict.reason, 400)}" if verdict and verdict.needs_attention else ""
+    return f"- {hit.handle} ({facts}) {shown(hit.title)}\n  {bounded(hit.snippet, 400)}{reason}"
 
 
 def _facts(note: Note, verdict: Verdict) -> list[str]:

@@ -8,12 +8,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from attic.actions.search import duplicates
 from attic.actions.verify import verify
 from attic.agents.policy import Outcome, write_as_agent
 from attic.agents.quoting import quoted, shown
 from attic.errors import AtticError, InvalidInput
 from attic.project import Attic, store_of
-from attic.search.once import duplicates
 from attic.store.fields import KINDS, TYPES
 from attic.store.layout import Store
 from attic.store.note import Note
@@ -177,5 +177,5 @@ def _likely_twins(store: Store, note: Note) -> list[str]:
     hits = []
     with suppress(AtticError):  # the note is saved, and an error would invite a second one
         hits = duplicates(store, note.title, note.body, exclude_key=note.key)
-    lines = "\n".join(f"- {hit.handle} {shown(hit.title)}" for hit in hits)
+    lines = "\n".join(f"- {hit.handle} ({hit.label}) {shown(hit.title)}" for hit in hits)
     return ["Likely duplicates, which stash can append to by slug:", quoted(lines)] if hits else []

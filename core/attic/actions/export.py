@@ -5,16 +5,15 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from attic import replies
-from attic.actions.listing import select_notes
+from attic.actions.search import select_notes
 from attic.errors import InvalidInput, storage_errors
 from attic.files import write_atomic
 from attic.freshness.anchors.recording import citations_of
-from attic.freshness.judging.judge import judge
 from attic.freshness.reply import verdict_json
 from attic.freshness.verdict import Verdict
 from attic.search.query import Query
@@ -51,14 +50,13 @@ def export(
     store: Store, query: Query, *, limit: int | None = None, freshness: bool = True
 ) -> Export:
     """In the query's order."""
-    notes, _, warnings = select_notes(store, query, limit)
-    verdicts: Sequence[Verdict | None] = judge(store, notes) if freshness else [None] * len(notes)
+    items, _, warnings = select_notes(store, query, limit, freshness=freshness)
     warnings += [
         f"{note.slug} holds what looks like a credential. `attic redact {note.slug}` removes it."
-        for note in notes
+        for note, _ in items
         if credentials.find("\n".join([*map(note.text, note.meta), note.body]))
     ]
-    return Export(tuple(zip(notes, verdicts, strict=True)), store.project.name, tuple(warnings))
+    return Export(tuple(items), store.project.name, tuple(warnings))
 
 
 def format_for(path: Path | None) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,23 @@ class Recalled:
     note: Note
     verdict: Verdict | None
     alternatives: tuple[Note, ...]
+    alternative_verdicts: Mapping[str, Verdict]
+    """By key."""
+
+    @property
+    def trust(self) -> str:
+        return trust_line(self.note)
+
+    @property
+    def citations(self) -> Sequence[str]:
+        from attic.freshness.anchors.recording import citations_of
+
+        return citations_of(self.note)
+
+    def named(self, other: Note) -> str:
+        """An alternative's slug, with its verdict."""
+        verdict = self.alternative_verdicts.get(other.key)
+        return f"{other.slug} ({verdict.label})" if verdict else other.slug
 
 
 def trust_line(note: Note) -> str:
@@ -32,21 +50,35 @@ def trust_line(note: Note) -> str:
     return " · ".join(filter(None, [note.type, confidence, revision]))
 
 
-def recall(store: Store, words: str, *, freshness: bool = True) -> Recalled:
+def recall(store: Store, words: str, *, freshness: bool = True, counted: bool = False) -> Recalled:
+    """If `counted`, it is recorded as a use of the note."""
     store.require()
     if not words.strip():
         raise InvalidInput("Say what to recall: a slug, or a few words.")
     if key := find_key(store, words):
-        notes: tuple[Note, ...] = (read_note(store, key),)
+        # Where the catalog passes over the file, reading it says why.
+        found = read_judged(store, [key], freshness) or [(read_note(store, key), None)]
     else:
-        from attic.search.recall import best_matches
+        from attic.actions.search import best_matches
 
-        notes = read_notes(store, best_matches(store, words, MOST_ALTERNATIVES + 1)).notes
-    if not notes:
+        found = read_judged(store, best_matches(store, words, MOST_ALTERNATIVES + 1), freshness)
+    if not found:
         raise NotFound(f"No note matches {words!r}. Try other words, or `attic list`.")
-    verdict = None
-    if freshness:
-        from attic.freshness.judging.judge import judge
+    (note, verdict), *others = found
+    if counted:
+        from attic.user import usage
 
-        (verdict,) = judge(store, notes[:1])
-    return Recalled(notes[0], verdict, notes[1:])
+        usage.record(store, [note.slug], usage.RECALLED)
+    verdicts = {other.key: its for other, its in others if its}
+    return Recalled(note, verdict, tuple(other for other, _ in others), verdicts)
+
+
+def read_judged(
+    store: Store, keys: list[str], freshness: bool
+) -> Sequence[tuple[Note, Verdict | None]]:
+    """The notes in that order, with their verdicts if `freshness` is on."""
+    if not freshness:
+        return [(note, None) for note in read_notes(store, keys).notes]
+    from attic.catalog.catalog import Catalog
+
+    return Catalog(store).ask(lambda view: view.items(keys), only=keys)

@@ -151,6 +151,12 @@ class View:
             *(("", "\U0010ffff") if path == "." else (f"{path}/", f"{path}/\U0010ffff")),
         )
 
+    def stale_or_moved(self, keys: Iterable[str]) -> list[Entry]:
+        """Those of the notes that need attention, or whose code is now in another file."""
+        self.judge(keys := list(keys))
+        where = f"WHERE key {AMONG} AND (needs_attention OR moved_to != '')"
+        return self._entries(where, json.dumps(keys))
+
     def backlinks(self, slug: str) -> list[Entry]:
         linking = "WHERE key IN (SELECT key FROM links WHERE name = ?) AND slug != ?"
         return self._entries(linking, link_slug(slug), slug)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import marshal
 import re
 import sys
 from array import array
@@ -15,16 +14,14 @@ from attic.search.analysis import COMMON, cut
 from attic.search.lexicon import Lexicon, lexicon_line, prefix_term, write_lexicon
 from attic.search.postings import BODY, FIELDS, HEAD, pack, prefix_fields
 from attic.search.segment import (
-    CATALOG,
     END_OF_HEAD,
     END_OF_NOTE,
     END_OF_TEXT,
     LEXICON,
+    NOTES,
     ORIGINS,
     RESERVED,
     SEQUENCES,
-    Card,
-    card_of,
     seal,
 )
 from attic.store.note import Note
@@ -42,10 +39,10 @@ _SEPARATORS = str.maketrans(dict.fromkeys('`"()[]{},;', " "))
 _AROUND_WORDS = "':!?*~<>="
 
 
-def head_texts(note: Note, card: Card) -> list[str]:
+def head_texts(note: Note) -> list[str]:
     """What says what a note is about. A slug or hook that only repeats other text is left out."""
-    title, hook, slug = card.title, card.hook, note.slug
-    texts = [title, *card.tags, *card.files]
+    title, hook, slug = note.title, note.hook, note.slug
+    texts = [title, *note.tags, *note.files]
     if note.text("anchors"):
         texts += dict.fromkeys(anchor.citation.symbol for anchor in stored_anchors(note))
     start = hook.removesuffix("…")
@@ -96,7 +93,6 @@ class SegmentBuilder:
     def __init__(self) -> None:
         self._chunks = _Chunks()
         self._keys: list[str] = []
-        self._rows: list[bytes] = []
         self._archived: list[int] = []
         self._origins: list[tuple[str, str]] = []
         self._terms: dict[str, deque[tuple[str, ...]]] = {field: deque() for field in FIELDS}
@@ -112,31 +108,30 @@ class SegmentBuilder:
         many_terms = len(self._chunks.codes) >= _MOST_TERMS
         return many_terms or len(self) >= _MOST_NOTES or self._parts >= _MOST_PARTS
 
-    def add(self, note: Note) -> None:
-        card = card_of(note)
-        head = self._add_field(HEAD, head_texts(note, card))
+    def add(self, note: Note, hook: str) -> None:
+        """`hook` is that of its entry in the catalog."""
+        head = self._add_field(HEAD, head_texts(note))
         body = self._add_field(BODY, body_texts(note))
         self._sequences.append(head + END_OF_HEAD + body)
         self._parts += len(head) + len(body)
-        if card.archived:
+        if note.archived:
             self._archived.append(len(self))
-        self._keys.append(card.key)
-        self._rows.append(marshal.dumps(tuple(card)))
-        self._origins.append((note.version, note.listed_hook))
+        self._keys.append(note.key)
+        self._origins.append((note.version, hook))
 
     def finish(self) -> list[bytes]:
         """Uses the builder up: what it holds is let go as it is written, to keep the peak low."""
         terms, lexicon = "\n".join(self._chunks.codes), write_lexicon(self._chunks.lines)
-        catalog = (self._keys, self._rows, self._archived, self._lengths, self.is_full)
+        notes = (self._keys, self._archived, self._lengths, self.is_full)
         del self._chunks
         extras = {
-            CATALOG: seal(marshal.dumps(catalog)),
-            ORIGINS: seal(marshal.dumps(tuple(zip(*self._origins, strict=True)))),
+            NOTES: seal(notes),
+            ORIGINS: seal(tuple(zip(*self._origins, strict=True))),
             LEXICON: seal(lexicon),
-            SEQUENCES: seal(marshal.dumps((terms, END_OF_NOTE.join(self._sequences)))),
+            SEQUENCES: seal((terms, END_OF_NOTE.join(self._sequences))),
         }
-        del self._origins, self._sequences, self._rows, catalog
-        fields = {field: _inverted(notes) for field, notes in self._terms.items()}
+        del self._origins, self._sequences
+        fields = {field: _inverted(own) for field, own in self._terms.items()}
         _add_prefixes(fields, Lexicon(lexicon), len(self))
         return pack(fields, extras)
 

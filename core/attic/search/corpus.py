@@ -7,15 +7,16 @@ from array import array
 from collections.abc import Callable, Iterable, Sequence
 from collections.abc import Collection as TermSet
 from functools import cached_property
-from itertools import chain, compress, repeat
+from itertools import compress, repeat
 from math import log
 from operator import contains
 from typing import NamedTuple
 
+from attic.catalog.entry import Entry
+from attic.search.index import TextIndex
 from attic.search.lexicon import READY_PREFIX, Spelling, prefix_term
 from attic.search.postings import BODY, FIELDS, HEAD, prefix_fields
-from attic.search.segment import END_OF_NOTE, Card, Segment, is_followed
-from attic.search.snapshot import Snapshot
+from attic.search.segment import END_OF_NOTE, Segment, is_followed
 from attic.search.sources import Location
 from attic.store.layout import Store
 
@@ -38,6 +39,7 @@ _SPELLINGS_KEPT = 500
 
 class Shard(NamedTuple):
     source: Location
+    text_index: TextIndex
     segment: Segment
     ids: Sequence[str]
     """By number; empty for a dead note."""
@@ -65,16 +67,17 @@ def idf(holders: int, notes: int) -> float:
 class Corpus:
     """Never changes. Dead notes count for nothing, so no score depends on the index's history."""
 
-    def __init__(self, indexes: Sequence[tuple[Location, Snapshot]] = ()) -> None:
+    def __init__(self, indexes: Sequence[tuple[Location, TextIndex]] = ()) -> None:
         self.shards: list[Shard] = []
-        for place, (source, snapshot) in enumerate(indexes):
+        for place, (source, index) in enumerate(indexes):
+            snapshot = index.snapshot
             for (segment, dead, _), numbers in zip(snapshot.layers, snapshot.numbers, strict=True):
                 root = foreign_id(source.store, "")
                 ids = [root + key for key in segment.keys] if place else list(segment.keys)
                 for number in dead:
                     ids[number] = ""
                 by_id = {ids[number]: number for number in numbers.values()} if place else numbers
-                self.shards.append(Shard(source, segment, ids, by_id))
+                self.shards.append(Shard(source, index, segment, ids, by_id))
         self.size = sum(len(shard.numbers) for shard in self.shards)
         self._cache: dict[tuple[str, ...], Postings] = {}
         self._having: dict[tuple[str, ...], frozenset[str]] = {}
@@ -83,7 +86,8 @@ class Corpus:
         self._lock = threading.Lock()
 
     def warm_up(self) -> None:
-        _ = self._norms, self._sequences, [shard.segment.lexicon for shard in self.shards]
+        _ = self._norms, self._sequences, self.entries
+        _ = [shard.segment.lexicon for shard in self.shards]
 
     def locate(self, id: str) -> tuple[Shard, int]:
         """Raises KeyError."""
@@ -92,28 +96,42 @@ class Corpus:
                 return shard, shard.numbers[id]
         raise KeyError(id)
 
-    def card(self, id: str) -> Card:
-        shard, number = self.locate(id)
-        return shard.segment.card(number)
+    def by_index(self, ids: Iterable[str]) -> dict[TextIndex, dict[str, str]]:
+        """For each index, the id of each of these notes by its key."""
+        grouped: dict[TextIndex, dict[str, str]] = {}
+        for id in ids:
+            shard, number = self.locate(id)
+            grouped.setdefault(shard.text_index, {})[shard.segment.keys[number]] = id
+        return grouped
+
+    def entries_of(self, ids: Iterable[str]) -> dict[str, Entry]:
+        """Without verdicts."""
+        found: dict[str, Entry] = {}
+        for index, own in self.by_index(ids).items():
+            found.update(zip(own.values(), index.entries(own), strict=True))
+        return found
 
     @cached_property
-    def cards(self) -> dict[str, Card]:
-        pairs = (zip(shard.ids, shard.segment.cards, strict=True) for shard in self.shards)
-        return {id: card for id, card in chain.from_iterable(pairs) if id}
+    def entries(self) -> dict[str, Entry]:
+        found: dict[str, Entry] = {}
+        for shard in self.shards:
+            keys = list(compress(shard.segment.keys, shard.ids))
+            found.update(zip(filter(None, shard.ids), shard.text_index.entries(keys), strict=True))
+        return found
 
     @cached_property
     def newest_first(self) -> list[str]:
-        cards = self.cards
-        return sorted(sorted(cards), key=lambda id: cards[id].date, reverse=True)
+        entries = self.entries
+        return sorted(sorted(entries), key=lambda id: entries[id].date, reverse=True)
 
     @cached_property
     def archived(self) -> frozenset[str]:
         return frozenset(shard.ids[n] for shard in self.shards for n in shard.segment.archived)
 
-    def having(self, name: tuple[str, ...], test: Callable[[Card], bool]) -> frozenset[str]:
+    def having(self, name: tuple[str, ...], test: Callable[[Entry], bool]) -> frozenset[str]:
         """The notes that pass the test. The last few answers are remembered by `name`."""
         if (ids := self._having.get(name)) is None:
-            ids = frozenset(id for id, card in self.cards.items() if test(card))
+            ids = frozenset(id for id, entry in self.entries.items() if test(entry))
             self._having = dict([*list(self._having.items())[-7:], (name, ids)])
         return ids
 

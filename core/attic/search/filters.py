@@ -1,47 +1,74 @@
-"""Narrows notes by their cards, and counts what they could be narrowed by."""
+"""Narrows notes by their entries, and counts what they could be narrowed by."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
 from itertools import chain
 
+from attic.catalog.entry import Entry
+from attic.freshness.verdict import Verdict
 from attic.search.analysis import fold
 from attic.search.corpus import Corpus
 from attic.search.query import Filter
-from attic.search.segment import Card
 from attic.text.naming import clean_tag
 
 Facets = Mapping[str, Mapping[str, int]]
-_Test = Callable[[Card], bool]
+Judge = Callable[[Collection[str]], Mapping[str, Entry]]
+"""Given some ids, their entries with verdicts. It may omit those neither stale nor moved."""
+_Test = Callable[[Entry], bool]
 
 
-def passing(
-    corpus: Corpus, ids: set[str], group: Sequence[Filter], stale: Collection[str]
+def narrowed(
+    corpus: Corpus, ids: set[str], groups: Sequence[Sequence[Filter]], judge: Judge
 ) -> set[str]:
-    """Those of the notes that pass any filter of the group."""
-    kept: set[str] = set()
-    for one in group:
-        having = corpus.having((one.field, *one.values), _test(one))
-        if one.asks_about("stale"):
-            having = having.union(stale)
-        kept |= ids - having if one.negated else ids & having
-    return kept
+    """Those of the notes that pass a filter of each group."""
+    judged: Mapping[str, Entry] | None = None
+    # Judging is the slow test, so it sees only the notes that passed the others.
+    for group in sorted(groups, key=_needs_verdicts):
+        if judged is None and _needs_verdicts(group):
+            judged = judge(ids)
+        ids = set().union(*(_passing(corpus, ids, one, judged or {}) for one in group))
+    return ids
 
 
-def count_facets(cards: Sequence[Card], stale: int | None) -> Facets:
+def _needs_verdicts(group: Sequence[Filter]) -> bool:
+    return any(one.field == "file" or one.asks_about("stale") for one in group)
+
+
+def _passing(corpus: Corpus, ids: set[str], one: Filter, judged: Mapping[str, Entry]) -> set[str]:
+    test = _test(one)
+    having = corpus.having((one.field, *one.values), test)
+    if one.asks_about("stale"):
+        having = having.union(stale_among(ids, judged))
+    elif one.field == "file":
+        moved = ((id, entry) for id, entry in judged.items() if entry.moved_to)
+        having = having.union(id for id, e in moved if test(e._replace(files=e.moved_to)))
+    return ids - having if one.negated else ids & having
+
+
+def stale_among(ids: Iterable[str], judged: Mapping[str, Entry]) -> list[str]:
+    return [id for id in ids if (e := judged.get(id)) and _needs_attention(e.status, e.cause)]
+
+
+@cache
+def _needs_attention(status: str, cause: str) -> bool:
+    return bool(status) and Verdict(status, cause, "").needs_attention
+
+
+def count_facets(entries: Sequence[Entry], stale: int) -> Facets:
     states = Counter(
-        pinned=sum(card.pinned for card in cards),
-        archived=sum(card.archived for card in cards),
-        stale=stale or 0,
+        pinned=sum(entry.pinned for entry in entries),
+        archived=sum(entry.archived for entry in entries),
+        stale=stale,
     )
     counts = {
-        "kind": Counter(card.kind for card in cards),
-        "tag": Counter(chain.from_iterable(card.tags for card in cards)),
-        "type": Counter(card.type for card in cards if card.type),
-        "file": Counter(chain.from_iterable(card.files for card in cards)),
+        "kind": Counter(entry.kind for entry in entries),
+        "tag": Counter(chain.from_iterable(entry.tags for entry in entries)),
+        "type": Counter(entry.type for entry in entries if entry.type),
+        "file": Counter(chain.from_iterable(entry.files for entry in entries)),
         "is": +states,
     }
     return {
@@ -56,14 +83,14 @@ def _test(one: Filter) -> _Test:
     is_tag = cache(lambda tag: fold(clean_tag(tag)) in tags)
     is_file = cache(lambda path: any(_names_file(value, path) for value in values))
     tests: dict[str, _Test] = {
-        "kind": lambda card: card.kind in values,
-        "type": lambda card: card.type in values,
-        "tag": lambda card: any(map(is_tag, card.tags)),
-        "file": lambda card: any(map(is_file, card.files)),
-        "before": lambda card: "" < card.date < max(values),
-        "after": lambda card: card.date >= min(values),
-        "is": lambda card: (
-            (card.pinned and "pinned" in values) or (card.archived and "archived" in values)
+        "kind": lambda entry: entry.kind in values,
+        "type": lambda entry: entry.type in values,
+        "tag": lambda entry: any(map(is_tag, entry.tags)),
+        "file": lambda entry: any(map(is_file, entry.files)),
+        "before": lambda entry: "" < entry.date < max(values),
+        "after": lambda entry: entry.date >= min(values),
+        "is": lambda entry: (
+            (entry.pinned and "pinned" in values) or (entry.archived and "archived" in values)
         ),
     }
     return tests[one.field]

@@ -2,31 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
 from collections.abc import Collection as Ids
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import compress, filterfalse
 from math import sqrt
 
+from attic.catalog.entry import Entry
+from attic.catalog.view import View
 from attic.errors import AtticError
 from attic.files import read_bytes
+from attic.freshness.verdict import Verdict
 from attic.search.corpus import Corpus, Scores, add_scores, idf
-from attic.search.filters import Facets, count_facets, passing
+from attic.search.filters import Facets, Judge, count_facets, narrowed, stale_among
 from attic.search.highlighting import Highlighter, Ranges
 from attic.search.planning import Clause, QueryPlan, find_exactly, plan, with_flags
 from attic.search.query import Query
 from attic.search.results import Hit
-from attic.search.segment import Card
 from attic.search.sources import Location
 from attic.store.document import Document
+from attic.store.note import Note
 
 ARCHIVED = 0.7
 """What an archived note's score is worth."""
 RERANKED = 50
 NEIGHBOURS = 0.3
 """The share of two words' weight that the leading notes earn for holding them side by side."""
-FindStale = Callable[[Ids[str]], Ids[str]]
-"""Given some ids, those of them that are stale."""
+_CONSIDERED = 50
+_LEAST_SHARE = 0.4
+_ENOUGH_WORDS = 6
+"""No note holds most of a long question. A word in a title, tag or path counts twice."""
 
 
 class Ranking:
@@ -36,18 +42,19 @@ class Ranking:
         ids: list[str],
         scores: Mapping[str, float],
         planned: QueryPlan | None = None,
-        find_stale: FindStale | None = None,
+        judge: Judge = lambda _: {},
     ) -> None:
         self.ids = ids
         self.correction = planned.correction if planned else None
-        self.only_filler = bool(planned and planned.only_filler)
-        self._corpus, self._scores, self._find_stale = corpus, scores, find_stale
+        self._only_filler = bool(planned and planned.only_filler)
+        self._corpus, self._scores, self._judge = corpus, scores, judge
         self._clauses = clauses = planned.clauses if planned else ()
         self._highlighter = Highlighter(*(word for each in clauses for word in each.found.words))
         self._hits: dict[str, Hit] = {}
 
-    def card(self, id: str) -> Card:
-        return self._corpus.card(id)
+    def entry(self, id: str) -> Entry:
+        """Without its verdict."""
+        return self._corpus.entries_of([id])[id]
 
     def source(self, id: str) -> Location:
         return self._corpus.locate(id)[0].source
@@ -55,10 +62,15 @@ class Ranking:
     def score(self, id: str) -> float:
         return self._scores.get(id, 0.0)
 
-    def coverage(self, id: str) -> tuple[float, int]:
-        """The note's share of the query by weight, and its words of it, those in the head twice."""
-        card, held, missing, words = self.card(id), 0.0, 0.0, 0
-        head = " ".join((card.title, *card.tags, *card.files))
+    def answers(self, most: int) -> list[str]:
+        """The best notes that can be taken as the answer: filler or a stray word names none."""
+        considered = [] if self._only_filler else self.ids[: max(most, _CONSIDERED)]
+        entries = self._corpus.entries_of(considered)
+        return [id for id in considered if self._covers_query(id, entries[id])][:most]
+
+    def _covers_query(self, id: str, entry: Entry) -> bool:
+        held, missing, words = 0.0, 0.0, 0
+        head = " ".join((entry.title, *entry.tags, *entry.files))
         for scores, marks, _ in (clause.found for clause in self._clauses if not clause.vague):
             weight = idf(max(len(scores), 1), self._corpus.size)
             if id in scores:  # code or a phrase weighs as much as its parts
@@ -66,61 +78,68 @@ class Ranking:
                 words += 2 if Highlighter(marks).ranges(head) else 1
             else:
                 missing += weight
-        return held / (held + missing), words
+        return held / (held + missing) >= _LEAST_SHARE or words >= _ENOUGH_WORDS
 
     def highlights(self, text: str) -> Ranges:
         return self._highlighter.ranges(text)
 
     def hit(self, id: str, body: str | None = None) -> Hit:
-        """Reads the note for its snippet, unless given its body."""
+        """With no verdict, for a caller that has its own. Reads the note, unless given its body."""
         if id not in self._hits:
-            card, (store, branch) = self.card(id), self.source(id)
+            entry, store = self.entry(id), self.source(id).store
             if body is None:
                 with suppress(AtticError, ValueError):  # it has changed; the next search will know
-                    body = Document.from_bytes(read_bytes(f"{store.root}/{card.key}") or b"").body
-            snippet, ranges = self._highlighter.snippet(body or "")
-            if not ranges and (in_hook := self.highlights(card.hook)) and card.hook != card.title:
-                snippet, ranges = card.hook, in_hook
-            self._hits[id] = Hit(
-                *(id, card.key, card.title, card.kind, card.date, card.tags),
-                *(card.pinned, card.archived, self.score(id), snippet, ranges),
-                *(self.highlights(card.title), store, branch),
-            )
+                    body = Document.from_bytes(read_bytes(f"{store.root}/{entry.key}") or b"").body
+            self._hits[id] = self._hit(id, entry, body or "", None)
         return self._hits[id]
+
+    def hits(self, most: int | None = None) -> list[Hit]:
+        """The first matches, each with its verdict as of now. No other note is judged."""
+        ids, found = self.ids[:most], {}
+        for index, own in self._corpus.by_index(ids).items():
+            for note, verdict in index.ask(partial(View.items, keys=own), own):
+                found[own[note.key]] = self._hit(own[note.key], note, note.body, verdict)
+        return [found[id] for id in ids if id in found]
+
+    def _hit(self, id: str, note: Note | Entry, body: str, verdict: Verdict | None) -> Hit:
+        snippet, ranges = self._highlighter.snippet(body)
+        if not ranges and (in_hook := self.highlights(note.hook)) and note.hook != note.title:
+            snippet, ranges = note.hook, in_hook
+        return Hit(
+            *(id, note.key, note.title, note.kind, note.date, note.tags),
+            *(note.pinned, note.archived, self.score(id), snippet, ranges),
+            *(self.highlights(note.title), *self.source(id), verdict),
+        )
 
     def facets(self) -> Facets:
         """How many matches have each value of each filter, the commonest first."""
-        cards = list(map(self._corpus.cards.__getitem__, self.ids))
-        return count_facets(cards, len(self._find_stale(self.ids)) if self._find_stale else None)
+        entries = list(self._corpus.entries_of(self.ids).values())
+        return count_facets(entries, len(stale_among(self.ids, self._judge(self.ids))))
 
 
-def answer(corpus: Corpus, query: Query, find_stale: FindStale) -> Ranking:
+def answer(corpus: Corpus, query: Query, judge: Judge) -> Ranking:
     if not query.has_words:
-        kept = _narrowed(corpus, query, corpus.cards.keys(), find_stale)
+        kept = _narrowed(corpus, query, corpus.entries.keys(), judge)
         ids = [id for id in corpus.newest_first if id in kept]
-        return Ranking(corpus, ids, {}, None, find_stale)
+        return Ranking(corpus, ids, {}, None, judge)
     query = with_flags(corpus, query)
     planned = plan(corpus, query)
     scores = match(planned)
     if query.filters or query.unwanted:
-        scores = _only(scores, _narrowed(corpus, query, scores.keys(), find_stale))
+        scores = _only(scores, _narrowed(corpus, query, scores.keys(), judge))
     ids = rank(corpus, planned, scores)
-    return Ranking(corpus, ids, scores, planned, find_stale)
+    return Ranking(corpus, ids, scores, planned, judge)
 
 
 def _only(scores: Scores, ids: Ids[str]) -> Scores:
     return scores if len(ids) == len(scores) else {id: scores[id] for id in ids}
 
 
-def _narrowed(corpus: Corpus, query: Query, ids: Ids[str], find_stale: FindStale) -> set[str]:
+def _narrowed(corpus: Corpus, query: Query, ids: Ids[str], judge: Judge) -> set[str]:
     kept = set(ids)
     for words in query.unwanted:
         kept.difference_update(find_exactly(corpus, words).scores)
-    # Judging is the slow test, so it sees only the notes that passed the others.
-    asks = {group: any(one.asks_about("stale") for one in group) for group in query.filters}
-    for group in sorted(asks, key=asks.__getitem__):
-        kept = passing(corpus, kept, group, find_stale(kept) if asks[group] else ())
-    return kept
+    return narrowed(corpus, kept, query.filters, judge)
 
 
 def match(plan: QueryPlan) -> Scores:

@@ -9,6 +9,7 @@ from attic.store.note import slug_of
 from attic.text.naming import HANDLE_PREFIX
 
 if TYPE_CHECKING:
+    from attic.freshness.verdict import Verdict
     from attic.search.filters import Facets
     from attic.search.highlighting import Ranges
 
@@ -31,6 +32,8 @@ class Hit(NamedTuple):
     store: Store
     branch: str | None
     """Set for a note that exists only in a sibling worktree."""
+    verdict: Verdict | None = None
+    """As of the search. None only in the window's rows, which follow the catalog themselves."""
 
     @property
     def slug(self) -> str:
@@ -39,6 +42,10 @@ class Hit(NamedTuple):
     @property
     def handle(self) -> str:
         return HANDLE_PREFIX + self.slug
+
+    @property
+    def label(self) -> str:
+        return self.verdict.label if self.verdict else "Unchecked"
 
 
 class Results(NamedTuple):

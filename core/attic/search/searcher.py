@@ -9,26 +9,25 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from collections.abc import Collection as Ids
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
+from attic.catalog.entry import Entry
+from attic.catalog.view import View
 from attic.errors import AtticError
 from attic.files import digest
 from attic.search.corpus import Corpus, foreign_id
-from attic.search.index import TextIndex
+from attic.search.index import Progress, TextIndex
 from attic.search.query import Query
 from attic.search.ranking import Ranking, answer
 from attic.search.results import Hit
 from attic.search.segment import DamagedIndex
-from attic.search.snapshot import FORMAT, Snapshot
+from attic.search.snapshot import FORMAT
 from attic.search.sources import Location, sibling_worktrees
-from attic.search.updating import Progress, Stamps
 from attic.store.layout import Store
 from attic.store.note import slug_of
-from attic.store.reading import note_keys, read_notes, scan, stamps_of
-
-if TYPE_CHECKING:
-    from attic.freshness.verdict import Verdict
+from attic.store.reading import note_keys
 
 _T = TypeVar("_T")
 
@@ -41,7 +40,7 @@ class Searcher:
         self._worktrees = worktrees
         self._indexes: dict[Path, tuple[Location, TextIndex]] = {}
         self._problems: list[str] = []
-        self._published: list[tuple[Location, Snapshot]] = []
+        self._published: list[object] = []
         self._corpus = Corpus()
         self._updating = threading.RLock()
 
@@ -49,7 +48,7 @@ class Searcher:
     def warnings(self) -> tuple[str, ...]:
         """What the last refresh could not read."""
         indexes = (index for _, index in self._indexes.values())
-        return (*self._problems, *(text for index in indexes for text in index.unreadable.values()))
+        return (*self._problems, *(text for index in indexes for text in index.warnings))
 
     def id_of(self, store: Store, key: str) -> str:
         return key if store.project == self._stores[0].project else foreign_id(store, key)
@@ -63,13 +62,10 @@ class Searcher:
             self._publish()
 
     def refresh(self, *, most: int | None = None, progress: Progress | None = None) -> bool:
-        """Follow the files. False if a store was left behind, with over `most` notes to read."""
+        """Follow the catalogs. False if a store was left behind, with over `most` notes to read."""
         with self._updating:
             self._find_sources()
-            updated = [
-                index.update(stamps, most=most, progress=progress)
-                for index, stamps in self._scans()
-            ]
+            updated = list(self._update_each(most, progress))
             self._publish()
             if self._worktrees:
                 self._sweep()
@@ -87,19 +83,16 @@ class Searcher:
             if known := self._indexes.get((store or self._stores[0]).project):
                 source, index = known
                 if not source.branch:  # which of a sibling's notes count takes a scan to tell
-                    self._mending(lambda _: index.update_notes(keys))
+                    index.update(set(keys))
                     self._publish()
 
-    def search(self, query: Query | str, verdicts: Mapping[str, Verdict] | None = None) -> Ranking:
-        """`verdicts` are by id. Without them, `is:stale` and the facets judge the notes anew."""
+    def search(self, query: Query | str, judged: Mapping[str, Entry] | None = None) -> Ranking:
+        """`is:stale`, `file:` and facets go by the `judged` entries, by id, or ask the catalog."""
         asked = Query.of(query) if isinstance(query, str) else query
 
         def work(corpus: Corpus) -> Ranking:
-            def find_stale(ids: Ids[str]) -> set[str]:
-                known = _judge(corpus, ids) if verdicts is None else verdicts
-                return {id for id in ids if (verdict := known.get(id)) and verdict.needs_attention}
-
-            return answer(corpus, asked, find_stale)
+            judge = partial(_stale_or_moved, corpus) if judged is None else lambda _: judged
+            return answer(corpus, asked, judge)
 
         return self._mending(work)
 
@@ -107,14 +100,14 @@ class Searcher:
         from attic.search.similarity import related
 
         try:
-            return _hits(self._mending(lambda corpus: related(corpus, id, limit)))
+            return self._mending(lambda corpus: related(corpus, id, limit)).hits()
         except KeyError:
             return []
 
     def duplicates(self, title: str, body: str, exclude_key: str | None = None) -> list[Hit]:
         from attic.search.similarity import duplicates
 
-        return _hits(self._mending(lambda notes: duplicates(notes, title, body, exclude_key)))
+        return self._mending(lambda corpus: duplicates(corpus, title, body, exclude_key)).hits()
 
     def _mending(self, work: Callable[[Corpus], _T]) -> _T:
         try:
@@ -138,25 +131,26 @@ class Searcher:
             indexes[project] = source, index
         self._indexes = indexes
 
-    def _scans(self) -> Iterator[tuple[TextIndex, Stamps]]:
+    def _update_each(self, most: int | None, progress: Progress | None) -> Iterator[bool]:
         self._problems = []
         lenders = {_family(source.store) for source, _ in self._indexes.values() if source.branch}
         names: dict[tuple[Path, Path], set[str]] = {}
-        for place, (source, index) in enumerate(self._indexes.values()):
-            store = source.store
+        for place, ((store, branch), index) in enumerate(self._indexes.values()):
             try:
-                if source.branch:
-                    stamps = _scan_others(store, names.get(_family(store), set()))
+                if lenders and (family := _family(store)) in lenders:
+                    taken, keys = names.setdefault(family, set()), note_keys(store)
+                    if branch:
+                        index.limited_to = [key for key in keys if _name(key) not in taken]
+                    taken.update(map(_name, keys))
+                if branch and not index.limited_to:
+                    index.discard()
                 else:
-                    stamps = scan(store)
+                    yield index.update(most=most, progress=progress)
             except AtticError as error:
                 if not place:
                     raise
                 self._problems.append(str(error))
-                stamps = {}
-            if lenders and _family(store) in lenders:
-                names.setdefault(_family(store), set()).update(map(_name, stamps))
-            yield index, stamps
+                index.discard()
 
     def _sweep(self) -> None:
         """Remove the indexes of worktrees that are gone, and those of earlier formats."""
@@ -169,9 +163,12 @@ class Searcher:
                         shutil.rmtree(folder)
 
     def _publish(self) -> None:
-        indexes = [(source, index.snapshot) for source, index in self._indexes.values()]
-        if _contents(indexes) != _contents(self._published):  # else its caches are still good
-            self._published, self._corpus = indexes, Corpus(indexes)
+        indexes = list(self._indexes.values())
+        contents: list[object] = [
+            (at.branch, index, index.snapshot.layers) for at, index in indexes
+        ]
+        if contents != self._published:  # else its caches are still good
+            self._published, self._corpus = contents, Corpus(indexes)
 
 
 def update_index(
@@ -197,27 +194,9 @@ def _name(key: str) -> str:
     return key.partition("/")[2] if key.isascii() else f"{slug_of(key)}.md"
 
 
-def _scan_others(store: Store, names: set[str]) -> Stamps:
-    return stamps_of(store, (key for key in note_keys(store) if _name(key) not in names))
-
-
-def _contents(indexes: list[tuple[Location, Snapshot]]) -> list[object]:
-    return [(source.store.project, source.branch, snapshot.layers) for source, snapshot in indexes]
-
-
-def _hits(ranking: Ranking) -> list[Hit]:
-    return [ranking.hit(id) for id in ranking.ids]
-
-
-def _judge(corpus: Corpus, ids: Ids[str]) -> dict[str, Verdict]:
-    from attic.freshness.judging.judge import judge
-
-    by_store: dict[Store, dict[str, str]] = {}
-    for id in ids:
-        shard, number = corpus.locate(id)
-        by_store.setdefault(shard.source.store, {})[shard.segment.keys[number]] = id
-    verdicts: dict[str, Verdict] = {}
-    for store, own in by_store.items():
-        notes = list(read_notes(store, sorted(own)).notes)
-        verdicts.update(zip((own[note.key] for note in notes), judge(store, notes), strict=True))
-    return verdicts
+def _stale_or_moved(corpus: Corpus, ids: Ids[str]) -> dict[str, Entry]:
+    return {
+        own[entry.key]: entry
+        for index, own in corpus.by_index(ids).items()
+        for entry in index.ask(partial(View.stale_or_moved, keys=own), own)
+    }

@@ -10,13 +10,12 @@ import zlib
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import count
-from typing import BinaryIO, NamedTuple, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 from attic.search.lexicon import Lexicon
 from attic.search.postings import PackedFile
-from attic.store.note import Note
 
-CATALOG, ORIGINS, LEXICON, SEQUENCES = "catalog", "origins", "lexicon", "sequences"
+NOTES, ORIGINS, LEXICON, SEQUENCES = "notes", "origins", "lexicon", "sequences"
 END_OF_NOTE, END_OF_HEAD, END_OF_TEXT = RESERVED = "\0\1\2"
 _T = TypeVar("_T")
 
@@ -25,41 +24,17 @@ class DamagedIndex(Exception):
     """Never leaves this package: the index is built again."""
 
 
-def seal(data: bytes) -> bytes:
+def seal(value: Any) -> bytes:
+    """How everything of ours is stored: marshalled, after its checksum."""
+    data = marshal.dumps(value)
     return zlib.crc32(data).to_bytes(4) + data
 
 
-def unseal(sealed: bytes) -> bytes:
-    data = sealed[4:]
+def unseal(sealed: bytes) -> Any:
+    data = memoryview(sealed)[4:]
     if not data or zlib.crc32(data).to_bytes(4) != sealed[:4]:
         raise DamagedIndex
-    return data
-
-
-class Card(NamedTuple):
-    """What filters, facets and lists need of a note, without opening it."""
-
-    key: str
-    title: str
-    kind: str
-    type: str | None
-    date: str
-    tags: tuple[str, ...]
-    files: tuple[str, ...]
-    pinned: bool
-    archived: bool
-    hook: str
-
-
-class Origins(NamedTuple):
-    """What each note was indexed from, by its number."""
-
-    versions: tuple[str, ...]
-    listed_hooks: tuple[str, ...]
-
-
-def card_of(note: Note) -> Card:
-    return Card(*(getattr(note, name) for name in Card._fields))
+    return marshal.loads(data)
 
 
 class Segment:
@@ -75,27 +50,20 @@ class Segment:
         weakref.finalize(self, file.close)
         self._lock = threading.Lock()
         self._packed = self._guarded(PackedFile, file)
-        catalog = marshal.loads(self._checked(CATALOG))
-        self.keys, self._rows, self.archived, self.lengths, self.is_full = catalog
-
-    def card(self, number: int) -> Card:
-        return Card._make(marshal.loads(self._rows[number]))
+        self.keys, self.archived, self.lengths, self.is_full = self._read(NOTES)
 
     @cached_property
-    def cards(self) -> list[Card]:
-        return list(map(self.card, range(len(self.keys))))
-
-    @cached_property
-    def origins(self) -> Origins:
-        return Origins(*marshal.loads(self._checked(ORIGINS)))
+    def origins(self) -> list[tuple[str, str]]:
+        """Each note's version and hook, by which to tell whether the catalog's is the same."""
+        return list(zip(*self._read(ORIGINS), strict=True))
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return Lexicon(self._checked(LEXICON))
+        return Lexicon(self._read(LEXICON))
 
     @cached_property
     def sequences(self) -> Sequences:
-        return Sequences(*marshal.loads(self._checked(SEQUENCES)))
+        return Sequences(*self._read(SEQUENCES))
 
     def postings(self, field: str, term: str) -> tuple[Sequence[int], Sequence[int]]:
         return self._guarded(self._packed.postings, field, term)
@@ -103,7 +71,7 @@ class Segment:
     def note_count(self, field: str, term: str) -> int:
         return self._guarded(self._packed.note_count, field, term)
 
-    def _checked(self, name: str) -> bytes:
+    def _read(self, name: str) -> Any:
         return unseal(self._guarded(self._packed.read, name))
 
     def _guarded(self, read: Callable[..., _T], *arguments: object) -> _T:

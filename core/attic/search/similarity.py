@@ -41,8 +41,8 @@ def duplicates(corpus: Corpus, title: str, body: str, without: str | None) -> Ra
     terms = terms_of(body[:_LONGEST_READ])
     likeness, pairs = _Likeness(corpus, terms_of(title), terms), _pairs(terms)
     scores = {}
-    for other in likeness.candidates(_COMPARED, without=without):
-        its_title, its_body = terms_of(corpus.card(other).title), _read(corpus, other)[1]
+    for other, entry in corpus.entries_of(likeness.candidates(_COMPARED, without=without)).items():
+        its_title, its_body = terms_of(entry.title), _read(corpus, other)[1]
         text, heading = likeness.of_text(its_title, its_body), likeness.of_title(its_title)
         repeated = len(pairs & _pairs(its_body))
         if (

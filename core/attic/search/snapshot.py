@@ -7,20 +7,20 @@ reader takes no lock and a writer that dies leaves only files that nothing names
 from __future__ import annotations
 
 import io
-import marshal
 import os
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from attic.catalog.view import START, Cursor
 from attic.files import write_atomic
 from attic.search.segment import DamagedIndex, Segment, seal, unseal
 from attic.stamps import Stamp, file_stamp, stamp_of
 
-FORMAT = 5
+FORMAT = 6
 """Raise it with any change to what is stored, the analysis included."""
 MANIFEST = "manifest"
 LOCK = "lock"
@@ -31,17 +31,6 @@ class SavedFile(NamedTuple):
     name: str
     stamp: Stamp
     checksum: int
-
-
-class Listing(NamedTuple):
-    """INDEX.md as it was when the hooks were last compared with it."""
-
-    stamp: Stamp | None
-    length: int
-    checksum: int
-
-
-UNSEEN = Listing(None, -1, 0)
 
 
 class Layer(NamedTuple):
@@ -57,16 +46,14 @@ class Layer(NamedTuple):
 
 
 class Snapshot:
-    def __init__(
-        self,
-        layers: tuple[Layer, ...] = (),
-        stamps: Mapping[str, int] | None = None,
-        listing: Listing = UNSEEN,
-    ) -> None:
+    def __init__(self, layers: tuple[Layer, ...] = (), cursor: Cursor = START) -> None:
         self.layers = layers
-        self.stamps = stamps or {}
-        """Hashed, and only of the notes for which an equal stamp proves an equal text."""
-        self.listing = listing
+        self.cursor = cursor
+        """How far it has followed the catalog's changes."""
+
+    @property
+    def keys(self) -> set[str]:
+        return set().union(*self.numbers)
 
     @cached_property
     def numbers(self) -> list[dict[str, int]]:
@@ -80,11 +67,10 @@ class Snapshot:
         return found
 
     def origin(self, key: str) -> tuple[str, str] | None:
-        """The version and listed hook with which the note was indexed."""
+        """The version and hook with which the note was indexed."""
         for layer, numbers in zip(self.layers, self.numbers, strict=True):
             if key in numbers:
-                versions, hooks = layer.segment.origins
-                return versions[numbers[key]], hooks[numbers[key]]
+                return layer.segment.origins[numbers[key]]
         return None
 
     @property
@@ -97,10 +83,10 @@ def load(folder: Path, known: Snapshot) -> Snapshot | None:
     opened = {layer.saved: layer.segment for layer in known.layers}
     for _ in range(2):  # a writer may remove a segment just after we read the manifest
         try:
-            version, *content = marshal.loads(unseal((folder / MANIFEST).read_bytes()))
+            version, *content = unseal((folder / MANIFEST).read_bytes())
             if version != FORMAT:
                 return None
-            listed, stamps, listing = content
+            listed, cursor = content
             layers = []
             for fields, dead in listed:
                 saved = SavedFile(*fields)
@@ -108,7 +94,7 @@ def load(folder: Path, known: Snapshot) -> Snapshot | None:
                     raise DamagedIndex
                 segment = opened.get(saved) or _open(folder / saved.name)
                 layers.append(Layer(segment, dead, saved))
-            return Snapshot(tuple(layers), stamps, Listing(*listing))
+            return Snapshot(tuple(layers), cursor)
         except (OSError, EOFError, TypeError, ValueError, DamagedIndex):
             continue
     return None
@@ -142,9 +128,7 @@ def new_layer(pieces: Sequence[bytes], folder: Path | None) -> Layer:
 def save(folder: Path, snapshot: Snapshot) -> None:
     """For the holder of the lock. Raises OSError."""
     listed = [(tuple(layer.saved), layer.dead) for layer in snapshot.layers if layer.saved]
-    content: Any = (FORMAT, listed, snapshot.stamps, tuple(snapshot.listing))
-    manifest = marshal.dumps(content)
-    write_atomic(folder / MANIFEST, seal(manifest), durable=False)
+    write_atomic(folder / MANIFEST, seal((FORMAT, listed, snapshot.cursor)), durable=False)
     for name in set(os.listdir(folder)) - {MANIFEST, LOCK, *(saved[0] for saved, _ in listed)}:
         with suppress(OSError):  # Windows keeps a file that a reader has open, until next time
             os.unlink(folder / name)

@@ -8,9 +8,8 @@ from typing import Any
 
 import click
 
-from attic.actions.listing import select_notes
+from attic.actions.search import Query
 from attic.freshness.verdict import Verdict
-from attic.search.query import Query
 from attic.store.fields import KINDS, TYPES
 from attic.store.note import Note
 from attic.text.plain import counted, shortened
@@ -49,16 +48,14 @@ def list_notes(
     """The notes with their badges, newest first."""
     archive = None if everything else archived
     query = Query.of(pinned=pinned or None, stale=stale or None, archived=archive, **filters)
-    notes, total, warnings = select_notes(session.store, query, limit)
-    verdicts = [None] * len(notes) if no_freshness else session.attic.judge(notes)
-    rows = list(zip(notes, verdicts, strict=True))
+    rows, total, warnings = session.attic.finder.select(query, limit, freshness=not no_freshness)
     if session.json:
         items = [_item_json(note, verdict) for note, verdict in rows]
         session.reply({"total": total, "items": items, "warnings": warnings})
         return
     _show(session.out, rows)
     if session.out.interactive:
-        shown = f"{len(notes):,} of " if len(notes) < total else ""
+        shown = f"{len(rows):,} of " if len(rows) < total else ""
         session.out.line(Styled(shown + counted(total, "note"), "muted"))
     session.warn(warnings)
 

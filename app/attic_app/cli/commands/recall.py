@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 import click
 
 from attic import replies
-from attic.actions.recall import Recalled, trust_line
-from attic.user import usage
 from attic_app.cli.session import Session, command, complete_slug
 from attic_app.cli.terminal import Styled, Terminal
+
+if TYPE_CHECKING:
+    from attic.actions.search import Recalled
 
 MOST_FILES_SHOWN = 6
 
@@ -18,8 +21,7 @@ MOST_FILES_SHOWN = 6
 @click.option("--no-freshness", is_flag=True, help="Do not look at the code it cites.")
 def recall(session: Session, words: tuple[str, ...], no_freshness: bool) -> None:
     """Show the note with this slug, or the best match."""
-    found = session.attic.recall(" ".join(words), freshness=not no_freshness)
-    usage.record(session.store, [found.note.slug], usage.RECALLED)
+    found = session.attic.recall(" ".join(words), freshness=not no_freshness, counted=True)
     if session.json:
         session.reply(replies.recalled(found))
     else:
@@ -31,13 +33,11 @@ def _show(out: Terminal, found: Recalled) -> None:
     facts = " · ".join(filter(None, [note.kind, note.date, "archived" if note.archived else ""]))
     out.line(Styled(note.title, "strong"))
     out.line(Styled(note.handle, "name"), Styled(f" · {facts}", "muted"))
-    if trust := trust_line(note):
+    if trust := found.trust:
         badge = [Styled(verdict.label, verdict.tone), Styled(" · ", "muted")] if verdict else []
         out.line(*badge, Styled(trust, "muted"))
     if note.files:
-        from attic.freshness.anchors.recording import citations_of
-
-        cited = citations_of(note)
+        cited = found.citations
         more = len(cited) - MOST_FILES_SHOWN
         rest = f" and {more} more" if more > 0 else ""
         out.line(Styled("Cites ", "muted"), ", ".join(cited[:MOST_FILES_SHOWN]), rest)
@@ -46,5 +46,5 @@ def _show(out: Terminal, found: Recalled) -> None:
     out.line()
     out.markdown(note.body)
     if found.alternatives:
-        others = ", ".join(other.slug for other in found.alternatives)
+        others = ", ".join(map(found.named, found.alternatives))
         out.line(Styled("\nAlso: ", "muted"), Styled(others, "name"))

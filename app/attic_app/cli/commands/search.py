@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 import click
@@ -12,9 +13,7 @@ from attic_app.cli.session import Session, command, complete_slug
 from attic_app.cli.terminal import Styled
 
 if TYPE_CHECKING:
-    from attic.search.filters import Facets
-    from attic.search.highlighting import Ranges
-    from attic.search.results import Hit, Results
+    from attic.actions.search import Hit, Results
 
 _MOST_FACET_VALUES = 8
 
@@ -58,38 +57,21 @@ def search(
     if words == ("-h",):
         click.echo(click.get_current_context().get_help())
         return
-    from attic.search import once
-    from attic.search.results import Results
-    from attic.search.sources import known_stores
-
-    text, store = " ".join(words), session.store
     _check_usage(words, related, facets)
-    others = known_stores(store)[1:] if all_projects else []
+    finder = session.attic.finder
     with session.err.progress("Indexing") as progress:
-        if related is None:
-            results = once.search(
-                store,
-                text,
-                limit=limit,
-                others=others,
-                worktrees=not no_worktrees,
-                facets=facets,
-                progress=progress,
-            )
-        else:
-            hits = once.related(
-                store,
-                related,
-                limit=limit,
-                others=others,
-                worktrees=not no_worktrees,
-                progress=progress,
-            )
-            results = Results(len(hits), tuple(hits))
+        find = (
+            partial(finder.search, " ".join(words), facets=facets)
+            if related is None
+            else partial(finder.related, related)
+        )
+        results = find(
+            limit=limit, all_projects=all_projects, worktrees=not no_worktrees, progress=progress
+        )
     if session.json:
         session.reply(_payload(results))
     else:
-        _print(session, results, labelled=bool(others))
+        _print(session, results, labelled=all_projects)
         session.warn(results.warnings)
 
 
@@ -116,7 +98,7 @@ def _check_usage(words: Sequence[str], related: str | None, facets: bool) -> Non
 def _probably_meant(flag: str) -> str | None:
     from difflib import get_close_matches
 
-    from attic.search.query import FIELDS, STATES
+    from attic.actions.search import FIELDS, STATES
 
     name = flag.removeprefix("--")
     if name in FIELDS or name in STATES:
@@ -137,6 +119,8 @@ def _payload(results: Results) -> dict[str, object]:
 
 
 def _hit_json(hit: Hit) -> dict[str, object]:
+    from attic.freshness.reply import verdict_json
+
     return {
         "slug": hit.slug,
         "title": hit.title,
@@ -152,6 +136,7 @@ def _hit_json(hit: Hit) -> dict[str, object]:
         "archived": hit.archived,
         "project": str(hit.store.project),
         "branch": hit.branch,
+        "freshness": hit.verdict and verdict_json(hit.verdict),
     }
 
 
@@ -162,12 +147,14 @@ def _print(session: Session, results: Results, *, labelled: bool) -> None:
             Styled("Showing results for ", "muted"), Styled(results.correction, "strong"), "\n"
         )
     for hit in results.hits:
-        details = [hit.kind, hit.date, "pinned" * hit.pinned, "archived" * hit.archived]
+        verdict = hit.verdict
+        details = [hit.kind, hit.date, "pinned" * hit.pinned]
         details.append(hit.store.project.name if labelled and not hit.branch else "")
         where = f" · on {hit.branch}, in {hit.store.project}" if hit.branch else ""
         out.line(*_marked(hit.title, hit.title_ranges, "strong"))
         out.line(
             *("  ", Styled(hit.handle, "name")),
+            *([Styled(" · ", "muted"), Styled(verdict.label, verdict.tone)] if verdict else []),
             Styled("".join(f" · {detail}" for detail in details if detail), "muted"),
             Styled(where, "warning"),
         )
@@ -184,7 +171,7 @@ def _print(session: Session, results: Results, *, labelled: bool) -> None:
     _print_facets(session, results.facets or {})
 
 
-def _print_facets(session: Session, facets: Facets) -> None:
+def _print_facets(session: Session, facets: Mapping[str, Mapping[str, int]]) -> None:
     for field, counts in facets.items():
         shown = [f"{value} {count:,}" for value, count in counts.items()][:_MOST_FACET_VALUES]
         if more := len(counts) - len(shown):
@@ -193,7 +180,9 @@ def _print_facets(session: Session, facets: Facets) -> None:
             session.out.line(Styled(f"{field}:".ljust(6), "name"), " · ".join(shown))
 
 
-def _marked(text: str, ranges: Ranges, style: str | None = None) -> Iterator[str | Styled]:
+def _marked(
+    text: str, ranges: Sequence[tuple[int, int]], style: str | None = None
+) -> Iterator[str | Styled]:
     done = 0
     for start, end in (*ranges, (len(text), len(text))):
         yield Styled(text[done:start], style) if style else text[done:start]

@@ -86,12 +86,14 @@ def stash(
 
 
 def _mention_duplicates(session: Session, change: Change) -> None:
-    from attic.search.once import duplicates
+    from attic.actions.search import duplicates
 
     note = change.note
     for similar in duplicates(session.store, note.title, note.body, exclude_key=note.key):
         name = Styled(similar.slug, "name")
-        session.out.line(Styled("Much like ", "warning"), name, f": {similar.title}")
+        session.out.line(
+            Styled("Much like ", "warning"), name, f" ({similar.label}): {similar.title}"
+        )
 
 
 @command(

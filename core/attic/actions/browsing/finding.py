@@ -9,18 +9,15 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple, overload
 
 from attic.actions.browsing.views import ALL, Snapshots, View, newest_first, ordered, within
-from attic.catalog.entry import Address, Entry, shown
+from attic.catalog.entry import Address, Entry
 from attic.errors import AtticError
 from attic.files import digest
 from attic.store.document import Document
 from attic.store.layout import Store
-from attic.store.note import slug_of
 from attic.store.reading import read_data
-from attic.text.markdown.links import link_slug
 from attic.text.matching import best_named
 
 if TYPE_CHECKING:
-    from attic.freshness.verdict import Verdict
     from attic.search.ranking import Ranking
     from attic.search.searcher import Searcher
     from attic.search.sources import Location
@@ -87,9 +84,15 @@ def find(
     from attic.search.query import Query
 
     query = Query.of(text, typing=True)
-    badges = _Badges(searcher, stores, catalogs)
-    ranking = searcher.search(query, badges)
-    ranked = _Ranked(ranking, catalogs[str(stores[0].project)].entries, catalogs)
+    own = judged = catalogs[str(stores[0].project)].entries
+    if query.filters and stores[1:]:
+        judged = {
+            searcher.id_of(store, key): entry
+            for store in stores
+            for key, entry in catalogs[str(store.project)].entries.items()
+        }
+    ranking = searcher.search(query, judged)
+    ranked = _Ranked(ranking, own, catalogs)
     rows: Sequence[Entry] = ranked
     if (view, sort) != (ALL, "relevance"):
         rows = ordered(_kept(view, list(ranked), catalogs), sort, ranked=True)
@@ -117,14 +120,6 @@ def _body(store: Store, key: str, version: str) -> str | None:
 def _kept(view: View, entries: list[Entry], catalogs: Snapshots) -> list[Entry]:
     # A search of everything includes the archive, as on the command line.
     return entries if view == ALL else within(view, entries, catalogs)
-
-
-def _from_card(project: str, ranking: Ranking, id: str) -> Entry:
-    card = ranking.card(id)
-    slug = slug_of(card.key)
-    entry = Entry(project, card.key, slug, link_slug(slug), shown(card.title), shown(card.hook))
-    entry = entry._replace(kind=card.kind, type=card.type or "", date=card.date)
-    return entry._replace(tags=tuple(card.tags), pinned=card.pinned, archived=card.archived)
 
 
 class _Ranked(Sequence[Entry]):
@@ -157,34 +152,7 @@ class _Ranked(Sequence[Entry]):
         if source.branch is not None:
             self.borrowed[project] = source
         catalog = self._catalogs.get(project)
-        entry = catalog.entries.get(self._ranking.card(id).key) if catalog else None
-        entry = entry or _from_card(project, self._ranking, id)
+        unchecked = self._ranking.entry(id)
+        entry = catalog.entries.get(unchecked.key, unchecked) if catalog else unchecked
         self.ids[entry.address] = id
         return entry
-
-
-class _Badges(Mapping[str, "Verdict"]):
-    """Badges by search id, gathered only if the query asks `is:stale`."""
-
-    def __init__(self, searcher: Searcher, stores: Sequence[Store], catalogs: Snapshots) -> None:
-        self._searcher, self._stores, self._catalogs = searcher, stores, catalogs
-        self._gathered: dict[str, Verdict] | None = None
-
-    def __getitem__(self, id: str) -> Verdict:
-        return self._all()[id]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._all())
-
-    def __len__(self) -> int:
-        return len(self._all())
-
-    def _all(self) -> dict[str, Verdict]:
-        if self._gathered is None:
-            self._gathered = {
-                self._searcher.id_of(store, key): verdict
-                for store in self._stores
-                for key, entry in self._catalogs[str(store.project)].entries.items()
-                if (verdict := entry.verdict)
-            }
-        return self._gathered

@@ -1,0 +1,106 @@
+"""Finding notes from a short-lived process. Each function follows the catalog first."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from attic.actions.group import Bound, Group
+from attic.actions.recall import Recalled, read_judged
+from attic.errors import InvalidInput
+from attic.freshness.verdict import Verdict
+from attic.search.index import Progress
+from attic.search.query import FIELDS, STATES, Query
+from attic.search.results import Hit, Results
+from attic.search.searcher import Searcher
+from attic.search.sources import known_stores, sibling_worktrees
+from attic.store.layout import Store
+from attic.store.note import Note
+from attic.store.reading import require_key
+
+__all__ = ["FIELDS", "STATES", "Finder", "Hit", "Query", "Recalled", "Results"]
+
+
+class Selection(NamedTuple):
+    items: Sequence[tuple[Note, Verdict | None]]
+    total: int
+    """How many matched, whatever the limit."""
+    warnings: list[str]
+    """An unreadable file is always reported, since it might have matched."""
+
+
+def search(
+    store: Store,
+    query: Query | str,
+    *,
+    limit: int | None = 20,
+    all_projects: bool = False,
+    worktrees: bool = True,
+    facets: bool = False,
+    progress: Progress | None = None,
+) -> Results:
+    """The best `limit` matches in the store and its sibling worktrees, with their verdicts."""
+    if limit is not None and limit < 0:
+        raise InvalidInput(f"The limit is {limit}. Give 0 or more.")
+    stores = known_stores(store) if all_projects else [store]
+    if not (stores[1:] or store.exists() or (worktrees and sibling_worktrees(store))):
+        store.require()
+    searcher = _refreshed(stores, worktrees, progress)
+    ranking = searcher.search(query)
+    counts = ranking.facets() if facets else None
+    hits = tuple(ranking.hits(limit))
+    return Results(len(ranking.ids), hits, ranking.correction, counts, searcher.warnings)
+
+
+def related(
+    store: Store,
+    name: str,
+    *,
+    limit: int = 5,
+    all_projects: bool = False,
+    worktrees: bool = True,
+    progress: Progress | None = None,
+) -> Results:
+    """Notes on the same subject as the named one. Raises NotFound."""
+    key, stores = require_key(store, name), known_stores(store) if all_projects else [store]
+    hits = _refreshed(stores, worktrees, progress).related(key, limit)
+    return Results(len(hits), tuple(hits))
+
+
+def duplicates(store: Store, title: str, body: str, *, exclude_key: str | None = None) -> list[Hit]:
+    """Up to three notes of this store that probably say the same, the likeliest first."""
+    return _refreshed([store]).duplicates(title, body, exclude_key) if store.exists() else []
+
+
+def best_matches(store: Store, words: str, limit: int) -> list[str]:
+    """Keys of this store, archive included, for someone who will take the first as the answer."""
+    query = Query.of(words)
+    if not query.has_words and not query.filters:
+        return []
+    ranking = _refreshed([store]).search(query)
+    return ranking.answers(limit) if query.has_words else ranking.ids[:limit]
+
+
+def select_notes(
+    store: Store, query: Query, limit: int | None = None, *, freshness: bool = True
+) -> Selection:
+    """Best first, or newest first for a query without words. Reads no note past the limit."""
+    store.require()
+    searcher = _refreshed([store])
+    keys = searcher.search(query, None if freshness or query.asks_about("stale") else {}).ids
+    return Selection(read_judged(store, keys[:limit], freshness), len(keys), [*searcher.warnings])
+
+
+class Finder(Group):
+    search = Bound(search)
+    related = Bound(related)
+    duplicates = Bound(duplicates)
+    select = Bound(select_notes)
+
+
+def _refreshed(
+    stores: Sequence[Store], worktrees: bool = False, progress: Progress | None = None
+) -> Searcher:
+    searcher = Searcher(stores, worktrees=worktrees)
+    searcher.refresh(progress=progress)
+    return searcher
