@@ -35,7 +35,7 @@ CREATE INDEX verdicts_by_needs ON verdicts (needs);
 CREATE TABLE paths (path TEXT PRIMARY KEY, stamp) WITHOUT ROWID;
 CREATE TABLE grounds (key TEXT, path TEXT, PRIMARY KEY (key, path)) WITHOUT ROWID;
 CREATE INDEX resting_on ON grounds (path);
-CREATE TABLE sought (key TEXT, word INTEGER, PRIMARY KEY (key, word)) WITHOUT ROWID;
+CREATE TABLE sought (key TEXT, clue INTEGER, PRIMARY KEY (key, clue)) WITHOUT ROWID;
 
 -- Evidence that took a diff or a parse, by the content it is about. It outlasts a checkout.
 CREATE TABLE evidence (question TEXT PRIMARY KEY, answer);

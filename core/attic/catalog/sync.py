@@ -219,9 +219,9 @@ def _drop_touched(workspace: Workspace, tables: Tables, paths: Collection[str] |
         f"SELECT key FROM grounds JOIN verdicts USING (key) WHERE needs & ? AND path {AMONG}",
         *(grounds.TREE, around),
     )
-    sought = set(tables.column("SELECT DISTINCT word FROM sought"))
-    found = sought if len(paths) > _MOST_SIFTED else {grounds.ANY_WORD}
+    sought = set(tables.column("SELECT DISTINCT clue FROM sought"))
+    found = sought if len(paths) > _MOST_SIFTED else {grounds.ANYTHING}
     for path in paths if sought - found else ():
         if source := workspace.tree.peek(path):
-            found |= sought & grounds.words_in(source.text)
-    tables.drop_verdicts(f"SELECT key FROM sought WHERE word {AMONG}", json.dumps([*found]))
+            found |= sought & grounds.clues(source.compact_rows, source.names)
+    tables.drop_verdicts(f"SELECT key FROM sought WHERE clue {AMONG}", json.dumps([*found]))

@@ -102,8 +102,8 @@ class Tables:
         row = (key, grounds.needs, storable(verdict.reason), details)
         self.run("INSERT INTO verdicts VALUES (?, ?, ?, ?)", row)
         self._run_many("INSERT INTO grounds VALUES (?, ?)", ((key, p) for p in grounds.paths))
-        if grounds.words:
-            self._run_many("INSERT INTO sought VALUES (?, ?)", ((key, w) for w in grounds.words))
+        if grounds.clues:
+            self._run_many("INSERT INTO sought VALUES (?, ?)", ((key, c) for c in grounds.clues))
         self.run("DELETE FROM citations WHERE key = ? AND moved", (key,))
         if moves:
             self._cite(key, ((each.paths[0], each.anchor, True) for each in moves))

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from attic.store.note import Note
 
 FORMAT = "v1"
+_ESCAPED = re.compile("[ ;%#:,]")
 _HEX = re.compile(r"[0-9a-f]{4,64}")
 
 
@@ -43,6 +44,10 @@ class Meaning(NamedTuple):
     related: str = ""
     """Of other statements that go to define a symbol."""
     scopes: tuple[str, ...] = ()
+
+    @property
+    def context(self) -> tuple[object, ...]:
+        return self.spacing, self.related, self.scopes
 
 
 class Anchor(NamedTuple):
@@ -183,9 +188,11 @@ def _meaning(fields: dict[str, str]) -> Meaning | None:
 
 def _escape(text: str) -> str:
     """What would end a field here, or a plain value in YAML, becomes %XX."""
+    if text.isprintable() and not _ESCAPED.search(text):
+        return text
     return "".join(
         "".join(f"%{byte:02X}" for byte in letter.encode(errors="replace"))
-        if letter in " ;%#:," or not letter.isprintable()
+        if _ESCAPED.match(letter) or not letter.isprintable()
         else letter
         for letter in text
     )

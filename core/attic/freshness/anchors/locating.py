@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from enum import Enum
 from typing import NamedTuple
@@ -11,8 +12,10 @@ from attic.freshness.anchors.blocks import block_of, how_it_left_its_block
 from attic.freshness.citation import Citation
 from attic.freshness.code import syntax
 from attic.freshness.code.alignment import Mapped, likeness, map_span
+from attic.freshness.code.definitions import has_related
 from attic.freshness.code.meaning import (
     UNREADABLE,
+    context_of,
     has_scope,
     holds_file,
     is_misread,
@@ -107,6 +110,8 @@ def weighed(anchor: Anchor, old: Source | None, new: Source, found: Found) -> Fo
     """What was found by its text, judged by its meaning, which can tell either way."""
     if found.fate is not Fate.SAME and not _may_be_reformatted(anchor, old, new, found):
         return found
+    if found.fate is Fate.SAME and _has_its_context(anchor, old, new, found):
+        return found
     outcome = _by_meaning(anchor, old, new, found)
     if old and (not anchor.meaning or outcome.fate is not Fate.SAME):
         # Another version of Attic, or of a grammar, may have taken the anchor.
@@ -115,11 +120,23 @@ def weighed(anchor: Anchor, old: Source | None, new: Source, found: Found) -> Fo
     return outcome
 
 
+def _has_its_context(anchor: Anchor, old: Source | None, new: Source, found: Found) -> bool:
+    cited, now = anchor.citation, context_of(new, found.spans, found.symbol).context
+    if anchor.meaning or not old:
+        return anchor.meaning is not None and anchor.meaning.context == now
+    if len(found.spans) == 1 and not has_related(new, found.symbol):  # which spares a search
+        return context_of(old, ((cited.start, cited.end),)).context == now
+    return context_of(old, spans_of(old, cited), cited.symbol).context == now
+
+
 def _may_be_reformatted(anchor: Anchor, old: Source | None, new: Source, found: Found) -> bool:
     cited = anchor.citation
     if not new.grammar or (cited.symbol and not found.symbol):
         return False
-    was = old.compact_of(((cited.start, cited.end),)) if old and cited.symbol else b""
+    was = old.compact_of(((cited.start, cited.end),)) if old else b""
+    if not cited.symbol:
+        text = b"\n".join(old.lines[cited.start - 1 : cited.end]) if old else b""
+        return all(word in new.compact for word in re.findall(rb"\b[A-Za-z_]{3,}\b", text))
     return len(was) != anchor.size or letters(was) == letters(new.compact_of(found.spans))
 
 
@@ -180,7 +197,7 @@ def _twin(anchor: Anchor, old: Source | None, new: Source) -> Found | None:
     """With no grammar: the wrong one of several copies may have been taken for the cited one."""
     assert anchor.meaning
     copies = [] if new.grammar else new.copies(anchor)
-    spans = [each for each in copies if meaning_of(new, (each,))[4:] == anchor.meaning[4:]]
+    spans = [each for each in copies if context_of(new, (each,)).context == anchor.meaning.context]
     if len(spans) < max(anchor.meaning.twins, 1):
         return None
     return Found(Fate.SAME, (max(spans, key=lambda span: _agreement(anchor, new, span)),))

@@ -42,14 +42,18 @@ class Related(NamedTuple):
     span: Span
 
 
+def has_related(source: Source, symbol: str) -> bool:
+    """Whether it is the kind of symbol that other statements can go to define."""
+    kinds = source.kinds.get(symbol, set())
+    is_cpp = source.grammar is not None and source.grammar.package == "cpp"
+    return not kinds.isdisjoint((VALUE, DECLARATION, *[FUNCTION] * is_cpp))
+
+
 def related_to(source: Source, symbol: str) -> list[Related]:
     """Later assignments to a value, and the defaults that a prototype gives a function."""
-    kinds = {each.kind for each in source.symbols if each.name == symbol}
-    if not source.grammar or not kinds:
+    if not symbol or not source.grammar or not has_related(source, symbol):
         return []
-    is_value = not kinds.isdisjoint((VALUE, DECLARATION))
-    if not is_value and not (FUNCTION in kinds and source.grammar.preprocessed):
-        return []
+    is_value = not source.kinds[symbol].isdisjoint((VALUE, DECLARATION))
     found = []
     for use in _uses(source, symbol):
         node = _change_through(source, symbol, use) if is_value else None

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import re
 import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 TREE = 1
@@ -13,31 +13,28 @@ OBJECTS = 2
 HEAD = 4
 UNTRACEABLE = 8
 """Something whose change leaves no trace that we could look for."""
-ANY_WORD = 0
+ANYTHING = 0
 
 
 @dataclass(slots=True)
 class Grounds:
     paths: set[str] = field(default_factory=set)
     """The files and folders that were looked at, be they there or not."""
-    words: set[int] = field(default_factory=set)
+    clues: set[int] = field(default_factory=set)
     """Text that was sought can turn up only in a file that holds one of these."""
     needs: int = 0
 
     def add(self, other: Grounds) -> None:
         self.paths |= other.paths
-        self.words |= other.words
+        self.clues |= other.clues
         self.needs |= other.needs
 
-    def seek(self, *texts: bytes) -> None:
-        """Notes that a file holding any of these texts would matter."""
-        longest = [max(found, key=len) for text in texts if (found := _WORD.findall(text))]
-        self.words |= set(map(zlib.crc32, longest)) or {ANY_WORD}
+    def seek(self, lines: Iterable[bytes] = (), names: Iterable[str] = ()) -> None:
+        """A file with any of these lines or symbols would matter; with none given, any file."""
+        self.clues |= clues(lines, names) or {ANYTHING}
 
 
-_WORD = re.compile(rb"\w+")
-
-
-def words_in(text: bytes) -> set[int]:
-    """As checksums, so that the catalog holds no code."""
-    return set(map(zlib.crc32, set(_WORD.findall(text))))
+def clues(lines: Iterable[bytes], names: Iterable[str]) -> set[int]:
+    """As checksums, so that the catalog holds no code. The lines have no white space."""
+    last_names = (b"\0" + name.rpartition(".")[2].encode() for name in names if name)
+    return set(map(zlib.crc32, (*lines, *last_names)))

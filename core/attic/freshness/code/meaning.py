@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import accumulate, product
@@ -23,24 +24,30 @@ UNREADABLE = "x"
 """In a chain, in place of the scopes that a syntax error hides."""
 LARGEST_RECORDED = 100_000
 """A larger file that is cited whole is not parsed for its anchor, which would slow every stash."""
+_FILLED = re.compile(rb"\S")
 _MOST_EDGE_COMMENTS = 40
 _MOST_HASHED = 64 << 20
 
 
 def meaning_of(source: Source, spans: Spans, symbol: str = "") -> Meaning:
     form = _form(source, spans)
+    code = _joined(form.code)
+    return context_of(source, spans, symbol)._replace(
+        form=short_hash(code, 10) if code else "",
+        comments=_hash(each.text for each in form.comments),
+        size=len(code) if not symbol else 0,
+    )
+
+
+def context_of(source: Source, spans: Spans, symbol: str = "") -> Meaning:
+    """Without the normal form, which text that is the same has no need of."""
     related = [each.form for each in related_to(source, symbol)] if symbol else []
     # Each further definition of the name may stand under conditions of its own.
     related += [".".join(labels(_conditions(source, span))).encode() for span in spans[1:]]
-    spacing = [gap for span in spans for gap in spacing_of(source, span)]
-    code = _joined(form.code)
     return Meaning(
-        short_hash(code, 10) if code else "",
-        _hash(each.text for each in form.comments),
-        len(code) if not symbol else 0,
-        spacing=_hash(b"%b\0" % each for each in spacing),
+        spacing=_hash(b"%b\0" % gap for span in spans for gap in spacing_of(source, span)),
         related=_hash(related),
-        scopes=labels(scopes_of(source, spans[0], form.code[0] if form.code else None)),
+        scopes=labels(scopes_of(source, spans[0])),
     )
 
 
@@ -160,9 +167,9 @@ def scopes_of(source: Source, span: Span, first: Token | None = None) -> Chain:
     if not (grammar := source.grammar):
         return rough_chain(source, span)
     text = without_preprocessor(source.text) if grammar.preprocessed else source.text
-    offset = first.offset if first else _first_offset(source, line)
+    offset = first.offset if first else _first_token(source, span, _first_offset(source, line))
     # `if (a) MY_CHECK(b);` looks like an annotated declaration, and would be blanked as one.
-    is_blanked = first is not None and text[offset] != source.text[offset] != ord("#")
+    is_blanked = text[offset] != source.text[offset] and source.text[offset : offset + 1].isalpha()
     around = tree_scopes(grammar, source.text if is_blanked else text, offset)
     quoted = syntax.is_quoted(grammar, source.text, line)
     return (
@@ -170,6 +177,20 @@ def scopes_of(source: Source, span: Span, first: Token | None = None) -> Chain:
         *([Scope(UNREADABLE)] if around is None else around),
         *([Scope(QUOTED)] if quoted else []),
     )
+
+
+def _first_token(source: Source, span: Span, offset: int) -> int:
+    """Where the normal form of those lines begins; `offset`, their start, if they hold no code."""
+    assert source.grammar
+    at, end = offset, source.offsets[min(span[1], len(source.lines))]
+    while (past := syntax.end_of_comment(source.grammar, source.text, at)) > at:
+        if not (found := _FILLED.search(source.text, past, end)):
+            return offset
+        at = found.start()
+    if source.text[at] not in b"(){};|,":
+        return at
+    code = _form(source, (span,)).code
+    return code[0].offset if code else offset
 
 
 def rough_chain(source: Source, span: Span) -> Chain:

@@ -92,19 +92,16 @@ def _read(grammar: Grammar, root: Node, start: int, end: int) -> Form:
         elif (tokens := _literal(grammar, item)) is not None:
             stack += reversed(tokens)
         else:
-            parts = _parts(grammar, item, form.comments)
+            parts = _parts(grammar, item)
+            form.comments.extend(_comments(item, start, end))
             if item.type in _OPEN_ENDED or (grammar.indented and item.type == "block"):
                 stack.append(True)
             elif len(parts) > 1:
                 opens += _OPEN
                 stack.append(False)
             stack += reversed(parts)
-    comments = sorted((each for each in form.comments if start <= each.line <= end), key=_offset)
-    return Form(code, comments)
-
-
-def _offset(token: Token) -> int:
-    return token.offset
+    form.comments.sort(key=lambda token: token.offset)
+    return form
 
 
 def _close(code: list[Token], *, apart: bool, adjacent: bool) -> None:
@@ -188,14 +185,13 @@ def _macro_body(node: Node) -> Iterator[Token]:
         yield from (Token(word, line, node.start_byte) for word in re.findall(_MACRO_TOKEN, text))
 
 
-def _parts(grammar: Grammar, node: Node, comments: list[Token]) -> list[Node | Token]:
-    """The children that mean something. Comments among them are added to `comments`."""
-    parts = []
-    for child in node.children:
-        if not child.is_extra or child.is_error:
-            parts += [child] if child.end_byte > child.start_byte and child.type != "\n" else []
-        elif child.type.endswith("comment"):
-            comments += _comment(child)
+def _parts(grammar: Grammar, node: Node) -> list[Node | Token]:
+    """The children that mean something."""
+    parts = [
+        child
+        for child in node.children
+        if (not child.is_extra or child.is_error) and not child.is_missing and child.type != "\n"
+    ]
     if node.type == "jsx_element":
         return _jsx_children(parts)
     parts = _without_trailing_comma(node, parts)
@@ -206,11 +202,14 @@ def _parts(grammar: Grammar, node: Node, comments: list[Token]) -> list[Node | T
     return [_bare_key(node, part) for part in parts] if node.type in _KEYED else list(parts)
 
 
-def _comment(node: Node) -> Iterator[Token]:
-    text = (node.text or b"").removesuffix(b"*/")
-    for line, words in enumerate(text.split(b"\n"), node.start_point[0] + 1):
-        if squeezed := b"".join(words.strip().lstrip(b"/*#").split()):
-            yield Token(squeezed, line, node.start_byte)
+def _comments(parent: Node, start: int, end: int) -> Iterator[Token]:
+    for node in parent.children:
+        if node.is_extra and node.start_point[0] < end and node.end_point[0] + 1 >= start:
+            text = (node.text or b"").removesuffix(b"*/") if node.type.endswith("comment") else b""
+            for line, words in enumerate(text.split(b"\n"), node.start_point[0] + 1):
+                squeezed = b"".join(words.strip().lstrip(b"/*#").split())
+                if squeezed and start <= line <= end:
+                    yield Token(squeezed, line, node.start_byte)
 
 
 def _without_trailing_comma(node: Node, parts: list[Node]) -> list[Node]:

@@ -239,6 +239,13 @@ class Source:
                 spans.append((symbol.start, symbol.end))
         return {name: tuple(spans) for name, spans in found.items()}
 
+    @cached_property
+    def kinds(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for symbol in self.symbols:
+            found.setdefault(symbol.name, set()).add(symbol.kind)
+        return found
+
     def names_ending(self, name: str) -> list[str]:
         """The symbols that `name` could mean."""
         candidates = self._by_last_name.get(name.rpartition(".")[2], ())

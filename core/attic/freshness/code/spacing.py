@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from attic.freshness.code import syntax
 from attic.freshness.code.lexing import STRING, language_of, mask_of
 from attic.freshness.code.source import Source, Span
 
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
 _EXACT = (".diff", ".patch", ".tsv")
 _BLOCK_SCALAR = rb"(?m)^( *(?:- +)*)(?:[^#\n]*:|-) +(?:[!&]\S+ +)*[|>][+\-\d]{0,2} *(?:#.*)?$"
 _BROKEN_CONTINUATION = rb"\\(?:[ \t]+\n|\n[ \t]*\n(?=\s*\S))"
-_STRING_TEXT = frozenset({"string_fragment", "string_content"})
 
 
 def spacing_of(source: Source, span: Span) -> list[bytes]:
@@ -60,23 +63,26 @@ def _gaps(source: Source, first: int, stop: int, start: int, end: int) -> Iterat
 
 def _in_string_nodes(source: Source, start: int, end: int) -> Iterator[bytes]:
     assert source.grammar
-    stack = [syntax.root(source.grammar, source.text)]
-    while stack:
-        node = stack.pop()
-        text = (node.text or b"") if node.type in syntax.STRINGS | _STRING_TEXT else b""
-        if not text or node.type == "template_string":
-            stack += [
-                child
-                for child in reversed(node.named_children)
-                if child.start_point[0] != child.end_point[0]
-                and child.start_byte < end
-                and child.end_byte > start
-            ]
-        elif not syntax.is_docstring(node):
+    root = syntax.root(source.grammar, source.text)
+    breaks = source.offsets[source.line_at(start) - 1 : source.line_at(end) + 1]
+    nodes = (root.descendant_for_byte_range(at - 1, at) for at in breaks if at)
+    for node in dict.fromkeys(filter(None, map(_string_around, nodes))):
+        text = node.text or b""
+        if not syntax.is_docstring(node):
             gaps = _gaps(source, node.start_byte, node.end_byte, start, end)
             # A text block in Java sheds its margin, as a line continued in Rust does.
             sheds = node.type == "string_literal" and (text[:3] == b'"""' or b"\\\n" in text)
             yield from (b"\n" * gap.count(b"\n") for gap in gaps) if sheds else gaps
+
+
+def _string_around(node: Node | None) -> Node | None:
+    """Of a template, only the piece of text: its `${...}` parts are code."""
+    kind = node.type if node else ""
+    if not node or not (kind in syntax.STRINGS or "string" in kind or kind == "escape_sequence"):
+        return None
+    while node.type not in syntax.STRINGS and node.parent and node.parent.type != "template_string":
+        node = node.parent
+    return None if node.type == "template_string" else node
 
 
 def _in_block_scalars(source: Source, first: int, last: int) -> Iterator[bytes]:

@@ -223,6 +223,13 @@ def is_quoted(grammar: Grammar, text: bytes, line: int) -> bool:
     return False
 
 
+def end_of_comment(grammar: Grammar, text: bytes, offset: int) -> int:
+    """Of the one at that offset; the offset itself if there is none."""
+    node = root(grammar, text).descendant_for_byte_range(offset, offset + 1)
+    around = (node, node.parent) if node else ()
+    return max([offset, *(n.end_byte for n in around if n and n.type.endswith("comment"))])
+
+
 def is_out_of_line(grammar: Grammar, text: bytes, start: int, end: int) -> bool:
     """Whether those lines of an indented language hold an error, or a stray indent."""
     stack = [root(grammar, text)]

@@ -13,7 +13,7 @@ from attic.freshness.anchor import Anchor
 from attic.freshness.anchors.locating import Fate, Found, follow, spans_of, weighed
 from attic.freshness.citation import folders_of, is_within
 from attic.freshness.code.alignment import likeness
-from attic.freshness.code.grounds import OBJECTS
+from attic.freshness.code.grounds import OBJECTS, Grounds
 from attic.freshness.code.languages import FUNCTION, TYPE, family_of, grammar_for
 from attic.freshness.code.past import Changes
 from attic.freshness.code.source import Source
@@ -58,8 +58,14 @@ class Search(NamedTuple):
         )
         for path in ranked[:MOST_CANDIDATES]:
             wanted = path != own and bool(_doubt(self.workspace, own, path)) == self.doubted
-            if wanted and likely(tree.compact(path)) and (source := tree.peek(path)):
-                yield source
+            if wanted and likely(tree.compact(path)):
+                with tree.noting(Grounds()):
+                    source = tree.peek(path)
+                yield from filter(None, [source])
+
+    def rest_on(self, source: Source) -> None:
+        """Notes a file that had a say. One that was passed over matters only if it gains a clue."""
+        self.workspace.tree.kind(source.path)
 
     def earlier(self, path: str) -> Source | None:
         known = self.revision and path not in self.changes.added
@@ -92,7 +98,7 @@ def relocate(workspace: Workspace, anchor: Anchor, old: Source | None) -> Arriva
         renamed = home, follow(anchor, old, home)
         if renamed[1].fate in (Fate.SAME, Fate.EDITED):
             return renamed
-    workspace.tree.grounds.seek(*_telltales(anchor, old))
+    _note_what_is_sought(workspace, anchor, old)
     file_gone = not renamed and workspace.tree.peek(path) is None
     search = _search(workspace, anchor, _last_seen(workspace, anchor, trail, since))
     if arrival := _arrival(search, old, file_gone):
@@ -109,17 +115,17 @@ def relocate(workspace: Workspace, anchor: Anchor, old: Source | None) -> Arriva
     return None
 
 
-def _telltales(anchor: Anchor, old: Source | None) -> list[bytes]:
-    """Texts of which a file must hold one, to be where the cited code went. Empty if unknown."""
-    cited = anchor.citation
+def _note_what_is_sought(workspace: Workspace, anchor: Anchor, old: Source | None) -> None:
+    cited, grounds = anchor.citation, workspace.tree.grounds
     if cited.symbol:
-        return [cited.symbol.rpartition(".")[2].encode()]
-    if not old or not old.rows:
-        return []
-    if cited.whole:
-        return [old.lines[row - 1] for row in old.rows[:: len(old.rows) // 16 + 1]]
-    lines = b"\n".join(old.lines[cited.start - 1 : cited.end])
-    return [lines, anchor.scope.rpartition(".")[2].encode()]
+        grounds.seek(names=[cited.symbol])
+    elif old:
+        rows = old.rows_in(spans_of(old, cited)[0])
+        lines = sorted(old.compact_rows[rows.start : rows.stop], key=len, reverse=True)
+        # A file that is half the same all but surely holds one of the longest lines.
+        grounds.seek(lines[: min(16, len(lines) // 2 + 1) if cited.whole else 1], [anchor.scope])
+    else:
+        grounds.seek()
 
 
 def _last_seen(workspace: Workspace, anchor: Anchor, trail: Trail, since: str) -> str:
@@ -185,6 +191,7 @@ def _renamed(search: Search, old: Source | None) -> Source | None:
     for source in search.sources(search.changes.added, _resembles(like)):
         namesake = basename(source.path) == name
         if _is_same_file(anchor, old, source):
+            search.rest_on(source)
             # Every empty file is like every other.
             same += (
                 [source]
@@ -194,6 +201,7 @@ def _renamed(search: Search, old: Source | None) -> Source | None:
         elif like and (namesake or search.revision):
             score = _shared_lines(like, source) + 0.1 * namesake
             if score > best_score:
+                search.rest_on(source)
                 best, best_score = source, score
     if not same:
         return best
@@ -234,7 +242,8 @@ def _moved_text(search: Search, old: Source | None) -> Arrival | None:
     known = old.compact_of(spans_of(old, cited)[:1]) if old else known
     arrivals = []
     for source in search.sources(search.changes.paths, lambda compact: known in compact):
-        found = _arrivals(search, source)
+        if found := _arrivals(search, source):
+            search.rest_on(source)
         arrivals += [(source, each) for each in found if _is_telling(search.anchor, source, each)]
         if len(arrivals) > (0 if search.revision else 1):
             break
@@ -270,6 +279,7 @@ def _namesake(search: Search, old: Source | None, trail: Trail) -> Arrival | Non
     for source in search.sources(search.changes.paths, lambda compact: word in compact):
         if name not in source.names or source.path == trail.path:
             continue
+        search.rest_on(source)
         if (before := search.earlier(source.path)) and name in before.names:
             continue
         is_like = was and likeness(was, source.compact_of(source.names[name])) >= _RENAME_LIKENESS
