@@ -87,8 +87,9 @@ def holds_file(source: Source, wanted: Hashes, meaning: Meaning | None) -> bool:
     return now.spacing == meaning.spacing if same_lines else now[:2] == meaning[:2]
 
 
+@lru_cache(maxsize=4)
 def is_same_file(one: Source, other: Source) -> bool:
-    if one.same_text(one.everything, other, other.everything):
+    if one.compact == other.compact and one.same_text(one.everything, other, other.everything):
         return spacing_of(one, one.everything[0]) == spacing_of(other, other.everything[0])
     if not one.grammar or not other.grammar or letters(one.compact) != letters(other.compact):
         return False

@@ -45,13 +45,25 @@ class EvidenceCache(Protocol):
 def examine(
     workspace: Workspace, questions: Iterable[Question], cache: EvidenceCache | None = None
 ) -> dict[Question, tuple[Evidence, Grounds]]:
-    # In order of path, each file is read once however little memory we keep.
-    ordered = sorted(set(questions), key=lambda each: (each.anchor.citation.path, each.anchor.blob))
-    bare = [each.anchor for each in ordered if not each.anchor.hashes]
-    workspace.past.prefetch(
-        {anchor.revision for anchor in bare},
-        [(anchor.revision, _resolved(workspace, anchor.citation.path)) for anchor in bare],
+    questions = set(questions)
+    bare = [each.anchor for each in questions if not each.anchor.hashes]
+    paths = {anchor: _resolved(workspace, anchor.citation.path) for anchor in bare}
+    past = workspace.past
+    past.prefetch(
+        {each.revision for each in bare}, [(a.revision, path) for a, path in paths.items()]
     )
+
+    def versions(question: Question) -> tuple[str, str]:
+        anchor = question.anchor
+        entry = (
+            past.entry(anchor.revision, paths[anchor])
+            if anchor in paths and anchor.revision
+            else None
+        )
+        return anchor.citation.path, entry[0] if entry else anchor.blob
+
+    # In this order each version of a file is read once, however little memory we keep.
+    ordered = sorted(questions, key=versions)
     answers, waiting = {}, []
     for question in ordered:
         with workspace.tree.noting(Grounds()) as grounds:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from functools import lru_cache
 from itertools import islice
@@ -9,10 +10,12 @@ from itertools import islice
 from attic.freshness.anchors.locating import Fate, follow, take_anchor
 from attic.freshness.anchors.mentions import Mentions, ends_with
 from attic.freshness.citation import Citation
+from attic.freshness.code.definitions import has_related
 from attic.freshness.code.languages import may_define
+from attic.freshness.code.meaning import context_of, meaning_of, scopes_of
 from attic.freshness.code.normal_form import letters
-from attic.freshness.code.source import Source, Span, within
-from attic.freshness.judging.dependencies import changed_dependency, lost_value
+from attic.freshness.code.source import Source, Span, Spans, within
+from attic.freshness.judging.difference import difference
 
 _NOT_IN_NAMES = bytes(code for code in range(128) if not (chr(code).isalnum() or chr(code) in "_$"))
 
@@ -72,9 +75,9 @@ def touched_part(
         named += found.spans
     if not named:
         return None
-    if value := lost_value(text, old, new):
+    if value := difference(old, new).lost_value(text):
         return f"the value {value}, which the note states"
-    used = changed_dependency(old, new, named)
+    used = difference(old, new).changed_dependency(named)
     return f"{used}, which the code that the note names uses" if used else ""
 
 
@@ -106,13 +109,33 @@ def _lines_with(source: Source, word: bytes) -> list[bytes]:
     return found
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)
 def _is_intact(old: Source, new: Source, symbol: str) -> bool:
-    spans = new.names[symbol]
+    spans, edits = new.names[symbol], difference(old, new)
+    # Parsing each earlier version would cost more than all the rest of a review.
+    if any(new.compact_of((span,)) not in old.compact for span in spans):
+        words = set(re.findall(rb"\b[A-Za-z_]{3,}\b", _text_of(new, spans)))
+        if not all(word in old.compact for word in words):
+            return False
+    lines = [line for start, end in spans for line in range(start, end + 1)]
+    if min(edits.touched, default=lines[0]) < lines[0]:
+        lines += [scope.line for span in spans for scope in scopes_of(new, span)]
+    word = symbol.rpartition(".")[2].encode()
+    is_redefined = has_related(new, symbol) and word in edits.removed + edits.added
+    if edits.touched.isdisjoint(lines) and not is_redefined and b"#endif" not in edits.removed:
+        return True
     if symbol not in old.names or letters(old.compact_of(old.names[symbol])) != letters(
         new.compact_of(spans)
     ):
         return False
-    return (
-        follow(take_anchor(old, Citation(old.path, symbol=symbol), ""), old, new).fate is Fate.SAME
-    )
+    was = old.names[symbol]
+    if context_of(old, was, symbol).context != context_of(new, spans, symbol).context:
+        return False
+    if old.same_text(was, new, spans):
+        return True
+    before, after = meaning_of(old, was), meaning_of(new, spans)
+    return bool(before.form) and before[:2] == after[:2]
+
+
+def _text_of(source: Source, spans: Spans) -> bytes:
+    return b"\n".join(line for start, end in spans for line in source.lines[start - 1 : end])
