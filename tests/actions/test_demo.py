@@ -1,6 +1,9 @@
 import shlex
 
-from attic.actions.demo import DEMO_TOUR
+import pytest
+
+from attic.actions.demo import DEMO_TOUR, build_demo
+from attic.errors import InvalidInput
 from tests.support import Project
 
 
@@ -24,8 +27,10 @@ def test_the_demo_has_a_note_in_each_state_and_its_tour_works(folder):
     assert demo.attic.judge([note])[0].status == "current"
 
 
-def test_the_demo_refuses_a_folder_in_use_and_says_when_git_is_missing(folder):
+def test_the_demo_refuses_a_folder_in_use_and_says_when_git_is_missing(folder, monkeypatch):
     folder.write("mine/file", "kept")
     assert "in use" in folder.json("demo", "mine", status=1)["error"]
-    assert "git is not" in folder.json("demo", "new", status=1, env={"PATH": ""})["error"]
+    monkeypatch.setattr("attic.executables.full_path", lambda _: "")
+    with pytest.raises(InvalidInput, match="git is not installed"):
+        build_demo(folder.path / "new", folder.store.settings)
     assert [path.name for path in folder.path.rglob("*")] == ["mine", "file"]

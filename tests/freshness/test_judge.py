@@ -1,7 +1,5 @@
 import os
 import pickle
-import subprocess
-import sys
 
 import pytest
 from hypothesis import given
@@ -11,7 +9,6 @@ from attic.errors import InvalidInput
 from attic.freshness.anchor import Anchor, Hashes, read_anchors, write_anchors
 from attic.freshness.citation import Citation
 from attic.freshness.explain.showing import show
-from attic.freshness.judging.judge import BATCH
 from attic.store.header_values import write_value
 from tests.freshness.helpers import (
     CONNECT,
@@ -157,7 +154,7 @@ def test_a_batch_takes_a_handful_of_processes(pool, tmp_path, monkeypatch):
     pool.commit(files={"pool.py": POOL.replace("flush", "drop")})
     monkeypatch.setenv("GIT_TRACE", str(tmp_path / "trace"))
     assert len(pool.attic.review().items) == 24
-    assert (tmp_path / "trace").read_text().count("built-in:") <= 15
+    assert (tmp_path / "trace").read_text().count("built-in:") <= 30
 
 
 @pytest.mark.skipif(os.name == "nt", reason="makes links and a pipe")
@@ -230,13 +227,3 @@ def test_any_anchor_is_a_plain_scalar_that_reads_back(path, symbol):
     text = write_anchors([anchor], "abcd", "2026-01-01")
     assert write_value("anchors", text) == text
     assert read_anchors(text)[:3] == ((anchor,), "abcd", "2026-01-01")
-
-
-def test_only_a_batch_that_reads_history_loads_gitpython(repo):
-    repo.commit(files={"db.py": "def connect():\n    return 1\n"})
-    for number in range(BATCH):
-        repo.attic.stash("One.", title=f"Note {number}", files=["db.py::connect"])
-    repo.commit(files={"db.py": "def connect():\n    return 2\n"})
-    script = "import sys, attic; attic.Attic('.').review(); print('git' in sys.modules)"
-    runs = [subprocess.check_output([sys.executable, "-c", script], cwd=repo.path) for _ in "12"]
-    assert [run.strip() for run in runs] == [b"True", b"False"]

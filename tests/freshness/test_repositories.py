@@ -22,6 +22,12 @@ from tests.freshness.helpers import (
 )
 from tests.support import Project
 
+
+@pytest.fixture(autouse=True, params=[0, 1000], ids=["GitPython", "directly"])
+def either_reader(request, monkeypatch):
+    monkeypatch.setattr("attic.git.history._PROCESSES_BEFORE_GITPYTHON", request.param)
+
+
 ANY = pytest.mark.parametrize("citation", ["pool.py", *BOTH])
 DIRTY = POOL.replace("handle.ready", "handle.open")
 
@@ -244,7 +250,9 @@ def test_without_a_working_git_only_anchors_are_judged(pool, count):
     revision = pool.commit()
     for number in range(count):
         write_old_note(pool, f"old-{number}", revision=revision, files="[pool.py]")
-    found = pool.json("review", env={"PATH": str(pool.path / "nothing")})
+    broken = Project(pool.path.parent / "bin").write("git.exe" if os.name == "nt" else "git", "")
+    broken.chmod(0o755)
+    found = pool.json("review", env={"PATH": str(broken.parent)})
     assert (found["current"], {item["status"] for item in found["items"]}) == (1, {"unknown"})
     shutil.rmtree(pool.path / ".git/objects")
     assert (status(pool), status(pool, "old-0")) == ("current", "unknown")

@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from attic.errors import InvalidInput, NotFound
-from attic.user.programs import editor_arguments, find_program
+from attic.executables import find_program
+from attic.user.programs import editor_arguments
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the editor here is a shell script")
 

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from attic.errors import AtticError
+from attic.executables import full_path
 from attic.store.layout import find_project
-from attic.user.programs import full_path
 from attic.user.settings import Settings
 from attic_app.desktop.system.instance.claim import Seat
 from attic_app.desktop.system.instance.request import parse_arguments

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import shutil
-import subprocess
 import time
 import tomllib
 from importlib.resources import files
@@ -13,7 +12,7 @@ from typing import Any
 
 from attic.actions.stash import StashRequest, stash
 from attic.errors import InvalidInput, StorageError, storage_errors
-from attic.git.runner import GitFailed, git_program
+from attic.git.runner import PATTERNS, GitFailed, git_program, run_git
 from attic.project import Attic, store_of
 from attic.text.dates import days_ago
 from attic.user.settings import Settings
@@ -91,15 +90,13 @@ def _commit(folder: Path, age: int, message: str) -> None:
 
 def _git(folder: Path, age: int, *arguments: str) -> None:
     # The user's own hooks, signing and templates have no business in a demo.
-    environment = {name: value for name, value in os.environ.items() if name[:4] != "GIT_"}
+    environment: dict[str, str | None] = {name: None for name in os.environ if name[:4] == "GIT_"}
     environment |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
     for role in ("AUTHOR", "COMMITTER"):
         environment[f"GIT_{role}_NAME"] = "Attic demo"
         environment[f"GIT_{role}_EMAIL"] = "demo@example.com"
         environment[f"GIT_{role}_DATE"] = f"{int(time.time()) - age * 86400} +0000"
-    done = subprocess.run(
-        [git_program(), *arguments], cwd=folder, env=environment, capture_output=True
-    )
-    if done.returncode:
-        cause = done.stderr.decode(errors="replace").strip()
-        raise StorageError(f"Cannot build the demo in {folder}: git said {cause!r}.")
+    try:
+        run_git(folder, *arguments, env=environment | PATTERNS)
+    except GitFailed as error:
+        raise StorageError(f"Cannot build the demo in {folder}: {error}.") from None

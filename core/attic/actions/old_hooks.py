@@ -7,7 +7,6 @@ from contextlib import suppress
 from itertools import chain
 
 from attic.freshness.code.workspace import Workspace
-from attic.git.runner import fields
 from attic.store.layout import Store
 from attic.store.note import Note
 from attic.store.outdated_hooks import earlier_in_history, made_from_earlier_text
@@ -26,10 +25,8 @@ def _in_git(store: Store, notes: Sequence[Note], every_commit: bool) -> Iterator
         past, keys = workspace.past, {f"{workspace.notes}/{note.key}": note.key for note in notes}
         names = [(f"HEAD:{path}", path) for path in keys]
         if every_commit and past.head:
-            options = ("--format=", "-z", "--raw", "--no-abbrev", "--no-renames")
-            log = fields(past.git.run("log", *options, "HEAD", "--", workspace.notes))
-            changes = zip(log[::2], log[1::2], strict=False)
-            names += [(about.split()[3], path) for about, path in changes if path in keys]
+            for _, changes in past.history.log("HEAD", paths=[workspace.notes]):
+                names += [(each.new, each.path) for each in changes if each.path in keys]
         for name, path in names:
             if (source := past.blob(name, path)) and source.data:
                 with suppress(ValueError):

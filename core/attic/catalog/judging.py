@@ -14,7 +14,7 @@ from attic.freshness.code.grounds import TREE, UNTRACEABLE
 from attic.freshness.code.source import Source, short_hash
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.judging.examining import Question
-from attic.freshness.judging.judge import BATCH, judge_on_grounds
+from attic.freshness.judging.judge import judge_on_grounds
 from attic.freshness.verdict import Evidence
 from attic.stamps import proof_of
 from attic.store.layout import Store
@@ -30,7 +30,7 @@ def fill_in(
 ) -> None:
     """`wanted` has each key with its version. A note that has moved on stays unchecked."""
     began, needs = time.time_ns(), 0
-    with Workspace(store, batch=len(wanted) >= BATCH) as workspace:
+    with Workspace(store) as workspace:
         cache = _EvidenceCache(tables)
         for start in range(0, len(wanted), _AT_ONCE):
             notes = _read(store, wanted[start : start + _AT_ONCE], held)

@@ -20,8 +20,9 @@ from attic.freshness.citation import Citation
 from attic.freshness.code.source import Source
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.code.worktree import CannotRead
+from attic.git.history import Commit
 from attic.git.runner import GitFailed
-from attic.importing.dating import COMMIT, Commit, Dated
+from attic.importing.dating import COMMIT, Dated, revision_of
 from attic.importing.passages import as_they_were, passages
 from attic.importing.trees import CommitTree, IndexedTree, words_in
 from attic.importing.updating import is_named
@@ -54,13 +55,13 @@ def anchor_all(
     vocabulary, view = _vocabulary(texts), copy(now)
     found: list[list[Anchor]] = [[] for _ in texts]
     dated = [version for place, each in enumerate(texts) for version in _versions(now, place, each)]
-    dated.sort(key=lambda each: (each.commit.time, each.commit.id))
+    dated.sort(key=lambda each: (each.commit.committed, each.commit.id))
     older: list[list[Anchor]] = [[] for _ in texts]
     pin = cache(partial(pinned, now))
     if len(texts) > _FEW and _can_list(now):
         now.past.prefetch((), [(now.past.head, path) for path in now.tree.paths])
     if dated:
-        tree = view.tree = CommitTree(now.tree.root, now.past.git, vocabulary, sources)
+        tree = view.tree = CommitTree(now.tree.root, now.past.history, vocabulary, sources)
     for commit, group in groupby(dated, key=lambda each: each.commit):
         tree.move_to(commit.id)
         for _, place, text, lasting in group:
@@ -68,9 +69,9 @@ def anchor_all(
                 source = tree.read(cited.path)
                 if lasting and not _rests_on(lasting, cited, source, texts[place].text):
                     continue
-                anchor = source and take_anchor(source, cited, commit.short)
+                anchor = source and take_anchor(source, cited, revision_of(commit))
                 (older if lasting else found)[place].append(
-                    anchor or pin(Anchor(cited, commit.short))
+                    anchor or pin(Anchor(cited, revision_of(commit)))
                 )
             if not lasting:
                 step()

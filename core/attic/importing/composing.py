@@ -173,7 +173,7 @@ class Composer:
         self, draft: Draft, old: Note | None, anchors: Sequence[Anchor]
     ) -> dict[str, Value | None]:
         dated = draft.incoming.dated
-        revision = dated.commit.short if dated.commit else None
+        revision = dated.revision
         if old:
             before = [pinned(self.workspace, each) for each in anchors_of(self.workspace, old)]
             # An edit to the source is no look at the code: what has an alarm keeps it.

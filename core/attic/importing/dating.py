@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-import os
-import re
 import time
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
+from contextlib import closing, suppress
 from datetime import UTC, datetime
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
-from posixpath import dirname
 from typing import NamedTuple
 
 from attic.freshness.code.source import BLOB_LENGTH
 from attic.freshness.code.workspace import Workspace
-from attic.git.repository import Repository, find_repository
+from attic.git.history import Commit, History, Version
+from attic.git.repository import find_repository
 from attic.git.runner import Git, GitFailed
 from attic.text.dates import day_of, read_date
 
@@ -29,23 +27,7 @@ TIME = "time"
 SHALLOW = "shallow"
 UNKNOWN = "unknown"
 
-_MOST_MOVES = 8
 _COPIED_FILES, _COPIED_WITHIN = 5, 2.0
-_RAW = ("-r", "-z", "--raw", "--no-renames", "--no-abbrev", "--root", "-m")
-_ENTRY = re.compile(
-    rb"@([0-9a-f]{40,}) (\d+)\0"
-    rb"|:\d+ \d+ ([0-9a-f]+) ([0-9a-f]+) ([A-Z])\0([^\0]+)\0"
-)
-_FORMAT = "--format=@%H %ct"
-
-
-class Commit(NamedTuple):
-    id: str
-    time: int
-
-    @property
-    def short(self) -> str:
-        return self.id[:10]
 
 
 class Clues(NamedTuple):
@@ -59,12 +41,20 @@ class Dated(NamedTuple):
     how: str
     commit: Commit | None
     time: float
-    versions: tuple[tuple[Commit, str], ...] = ()
-    """Each blob that the source has been, with its first commit, from that one backwards."""
+    versions: Sequence[Version] = ()
+    """What the source has been, from that commit backwards."""
+
+    @property
+    def revision(self) -> str | None:
+        return self.commit and revision_of(self.commit)
 
     @property
     def day(self) -> str:
         return _day(self.time)
+
+
+def revision_of(commit: Commit) -> str:
+    return commit.id[:10]
 
 
 def date_sources(
@@ -74,7 +64,8 @@ def date_sources(
     committed: dict[Path, Dated] = {}
     if home and clues:
         try:
-            committed = _last_commits(home, root, clues)
+            with closing(History(Git(home))) as history:
+                committed = _last_commits(history, root, clues)
         except GitFailed:
             return {path: Dated(UNKNOWN, None, each.modified) for path, each in clues.items()}
     timeline = _Timeline(workspace)
@@ -93,85 +84,24 @@ def date_sources(
     return dated
 
 
-def _last_commits(home: Repository, root: Path, clues: Mapping[Path, Clues]) -> dict[Path, Dated]:
+def _last_commits(history: History, root: Path, clues: Mapping[Path, Clues]) -> dict[Path, Dated]:
     """The commit that first held each text, so that moving a file does not make it younger."""
-    git = Git(home)
-    if not git.text("rev-parse", "--quiet", "--verify", "HEAD"):
+    if not (head := history.commit_ids(["HEAD"]).get("HEAD")):
         return {}
-    names = {path: f"HEAD:{path.relative_to(home.top).as_posix()}" for path in clues}
-    held = git.look_up(names.values())
-    blobs = {path: held[name][0] for path, name in names.items() if name in held}
-    first, before = _first_commits(git, root.relative_to(home.top).as_posix(), set(blobs.values()))
-    edges = _shallow_edges(home)
+    top = history.git.repository.top
+    paths = {path.relative_to(top).as_posix(): path for path in clues}
+    blobs = {paths[name]: entry.id for name, entry in history.entries(head, paths).items()}
+    versions = history.versions(root.relative_to(top).as_posix(), set(blobs.values()))
     dated = {}
     for path, blob in blobs.items():
-        if not (commit := first.get(blob)):
+        if blob not in versions:
             dated[path] = Dated(UNKNOWN, None, clues[path].modified)
-        elif commit.id in edges:
-            dated[path] = Dated(SHALLOW, None, commit.time)
+        elif (commit := versions[blob][0].commit).id in history.shallow_edges:
+            dated[path] = Dated(SHALLOW, None, commit.committed)
         else:
             how = COMMIT if blob[:BLOB_LENGTH] == clues[path].blob else EDITED
-            dated[path] = Dated(how, commit, commit.time, _versions(blob, first, before))
+            dated[path] = Dated(how, commit, commit.committed, versions[blob])
     return dated
-
-
-def _versions(
-    blob: str, first: Mapping[str, Commit], before: Mapping[str, str]
-) -> tuple[tuple[Commit, str], ...]:
-    found: dict[str, Commit] = {}
-    while blob in first and blob not in found:
-        found[blob], blob = first[blob], before[blob]
-    return tuple((commit, each) for each, commit in found.items())
-
-
-def _first_commits(
-    git: Git, folder: str, blobs: set[str]
-) -> tuple[dict[str, Commit], dict[str, str]]:
-    """For each blob, the commit that first held it and the blob that it replaced."""
-    first: dict[str, Commit] = {}
-    before: dict[str, str] = {}
-    places = {folder}
-    for _ in range(_MOST_MOVES if blobs else 0):
-        asked = "\n".join(["HEAD", "--", *places, ""])
-        log = git.run(
-            *("log", "--stdin", "--topo-order", "--full-history", *_RAW, _FORMAT),
-            stdin=os.fsencode(asked),
-        )
-        added = {}
-        for commit, old, new, status, _ in _changes(log):
-            if status != "D":
-                first[new], before[new] = commit, old
-            if new in blobs:
-                added[new] = status == "A"
-        commits = "".join({f"{first[blob].id}\n" for blob in added if added[blob]})
-        deletions = git.run(
-            *("diff-tree", "--stdin", "--diff-filter=D", *_RAW, _FORMAT), stdin=commits.encode()
-        )
-        came_from = {
-            dirname(path) or path for _, old, *_, path in _changes(deletions) if old in blobs
-        }
-        if not (more := {place for place in came_from - places if "\n" not in place}):
-            break
-        places |= more
-    return first, before
-
-
-def _changes(output: bytes) -> Iterator[tuple[Commit, str, str, str, str]]:
-    """The commit, old blob, new blob, status and path of each change."""
-    commit = Commit("", 0)
-    for found in _ENTRY.finditer(output):
-        if found[1]:
-            commit = Commit(found[1].decode(), int(found[2]))
-        else:
-            old, new, status, path = map(os.fsdecode, found.groups()[2:])
-            yield commit, old, new, status, path
-
-
-def _shallow_edges(repository: Repository) -> set[str]:
-    """Commits whose parents were not fetched: every file looks new in them."""
-    with suppress(OSError):
-        return set((repository.common_dir / "shallow").read_text("latin-1").split())
-    return set()
 
 
 def _copied(times: Sequence[float]) -> set[float]:
@@ -214,20 +144,17 @@ class _Timeline:
         past = self._workspace.past
         with suppress(GitFailed):
             if past.head:
-                log = past.git.text("log", "--first-parent", "--format=%H %ct", "HEAD", "--")
-                rows = map(str.split, reversed(log.splitlines()))
-                return [Commit(full, int(moment)) for full, moment in rows]
+                return past.history.commits("--first-parent", "--reverse", "HEAD", "--")
         return []
 
     @cached_property
     def _times(self) -> list[int]:
         """A commit is no older than its parent, whatever a wrong clock said."""
-        return list(accumulate((commit.time for commit in self._commits), max))
+        return list(accumulate((commit.committed for commit in self._commits), max))
 
     def at(self, moment: float) -> Dated:
         if count := bisect_right(self._times, moment):
             return Dated(TIME, self._commits[count - 1], moment)
         repository = self._workspace.store.repository
-        return Dated(
-            SHALLOW if repository and _shallow_edges(repository) else UNKNOWN, None, moment
-        )
+        is_shallow = repository and History(Git(repository)).shallow_edges
+        return Dated(SHALLOW if is_shallow else UNKNOWN, None, moment)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
@@ -14,6 +13,7 @@ from attic.files import MEGABYTE
 from attic.freshness.anchors.mentions import ends_with
 from attic.freshness.code.source import BLOB_LENGTH, PARSE_LIMIT, TEXT_LIMIT, Source
 from attic.freshness.code.worktree import DIRECTORY, FILE, Recent, Worktree
+from attic.git.history import History
 from attic.git.runner import Git
 from attic.store.layout import FOLDER
 
@@ -80,10 +80,10 @@ class CommitTree(IndexedTree):
     """Empty at first. Moving it costs what differs between two commits, not what they hold."""
 
     def __init__(
-        self, root: Path, git: Git, vocabulary: set[bytes], unsearched: Collection[str]
+        self, root: Path, history: History, vocabulary: set[bytes], unsearched: Collection[str]
     ) -> None:
-        super().__init__(root, git, vocabulary, unsearched)
-        self._objects = git
+        super().__init__(root, history.git, vocabulary, unsearched)
+        self._history = history
         self._commit = ""
         self._blobs: dict[str, str] = {}
         self._folders: Counter[str] = Counter()
@@ -91,22 +91,15 @@ class CommitTree(IndexedTree):
     def move_to(self, commit: str) -> None:
         """Links and submodules are left out. Raises GitFailed, and then stays where it was."""
         if self._commit:
-            options = ("-r", "-z", "--raw", "--no-renames", "--no-abbrev")
-            fields = self._fields("diff-tree", *options, self._commit, commit)
-            pairs = zip(map(str.split, fields[::2]), fields[1::2], strict=True)
-            changes = [(path, about[1], about[3]) for about, path in pairs]
+            diff = self._history.diff(self._commit, commit)
+            changes = [(each.path, each.mode, each.new) for each in diff]
         else:
-            entries = self._fields("ls-tree", "-r", "-z", "--full-tree", commit)
-            rows = (entry.partition("\t") for entry in entries)
-            changes = [(path, about[:6], about.split()[2]) for about, _, path in rows]
+            changes = [(p, each.mode, each.id) for p, each in self._history.tree(commit).items()]
         self._commit = commit
         for path, mode, blob in changes:
             if FOLDER not in path.split("/"):
                 self._set(path, blob if mode.startswith("100") else None)
         vars(self).pop("paths", None)
-
-    def _fields(self, *arguments: str) -> list[str]:
-        return os.fsdecode(self._objects.run(*arguments)).split("\0")[:-1]
 
     def _set(self, path: str, blob: str | None) -> None:
         self._unread.add(path)
@@ -135,7 +128,7 @@ class CommitTree(IndexedTree):
             return None
         if source := self._recent.get((path, blob)):
             return source
-        data = self._objects.blob(blob, TEXT_LIMIT)
+        data = self._history.blob(blob, TEXT_LIMIT)
         source = Source(path, None, blob[:BLOB_LENGTH]) if data is None else self.source(path, data)
         return self._recent.add((path, blob), source)
 

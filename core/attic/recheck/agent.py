@@ -15,10 +15,11 @@ from pathlib import Path
 from typing import IO, Any
 
 from attic.errors import AtticError, InvalidInput, storage_errors
+from attic.executables import full_path
 from attic.files import MEGABYTE
 from attic.store import credentials
 from attic.text.plain import one_line
-from attic.user.programs import full_path, program_arguments
+from attic.user.programs import program_arguments
 
 PRESETS = {
     "claude": "claude -p --output-format json --json-schema {schema} --tools '' "

@@ -9,10 +9,10 @@ from pathlib import Path
 from attic.actions.health.problem import Problem
 from attic.errors import AtticError
 from attic.git.repository import Repository
+from attic.git.runner import Git
 from attic.sharing import hooks, lefthook
 from attic.sharing.blocks import has_block
 from attic.sharing.clone import ATTRIBUTES_FILE, recorded_program
-from attic.sharing.git import git_line
 from attic.store.layout import Store
 
 
@@ -29,7 +29,7 @@ def check_problems(store: Store) -> list[Problem]:
 
 def _fault(repository: Repository) -> str:
     top = repository.top
-    folder = top / git_line(top, "rev-parse", "--git-path", "hooks")
+    folder = top / Git(repository).text("rev-parse", "--git-path", "hooks")
     scripts = _scripts_run(folder)
     texts = [hooks.start_of(each).decode(errors="replace").replace("\r", "") for each in scripts]
     ours = any(hooks.script(hooks.CHECK_HOOK) in text for text in texts)

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from attic.errors import NotFound
 from attic.git.repository import Repository
+from attic.git.runner import Git
 from attic.sharing import hooks, lefthook
 from attic.sharing.blocks import drop_block, put_block, remove_if_empty, template
-from attic.sharing.git import git, git_line
 from attic.sharing.report import Log
 from attic.store.layout import ARCHIVE, DECISIONS, FOLDER, INDEX, ITEMS
 from attic.user.programs import own_program
@@ -60,7 +60,7 @@ def set_up_clone(log: Log, *, refresh: bool) -> None:
 
 
 def recorded_program(repository: Repository) -> str:
-    return git_line(repository.top, "config", "--local", "--get", _PROGRAM, absent=1)
+    return Git(repository).text("config", "--local", "--get", _PROGRAM)
 
 
 def _record_program(log: Log) -> None:
@@ -116,10 +116,8 @@ def _is_our_driver(command: str) -> bool:
 
 
 def _setting(log: Log, driver: str, key: str) -> str:
-    return git_line(
-        log.repository.top, "config", "--local", "--get", f"merge.{driver}.{key}", absent=1
-    )
+    return Git(log.repository).text("config", "--local", "--get", f"merge.{driver}.{key}")
 
 
 def _configure(log: Log, *arguments: str) -> None:
-    git(log.repository.top, "config", "--local", *arguments)
+    Git(log.repository).run("config", "--local", *arguments)

@@ -8,8 +8,8 @@ from pathlib import Path
 from textwrap import indent
 
 from attic.git.repository import Repository
+from attic.git.runner import Git
 from attic.sharing.blocks import drop_block, has_block, is_all_ours, put_block, template
-from attic.sharing.git import git_line
 
 CHECK_HOOK = "pre-commit"
 BACKSTOP_HOOK = "commit-msg"
@@ -32,8 +32,8 @@ class LeftAlone(Exception):
 def hooks_folder(repository: Repository) -> Path:
     """Where git looks for this worktree's hooks."""
     top = repository.top
-    folder = top / git_line(top, "rev-parse", "--git-path", "hooks")
-    setting = git_line(top, "config", "--show-scope", "--get", "core.hooksPath", absent=1)
+    folder = top / Git(repository).text("rev-parse", "--git-path", "hooks")
+    setting = Git(repository).text("config", "--show-scope", "--get", "core.hooksPath")
     inside = any(folder.resolve().is_relative_to(home) for home in (top, repository.common_dir))
     # A link in the working tree may have come with the clone, and may lead anywhere.
     linked = Path(os.path.abspath(folder)).is_relative_to(top)

@@ -8,11 +8,11 @@ from pathlib import Path
 from attic.errors import InvalidInput, storage_errors
 from attic.files import read_bytes, read_text, write_atomic
 from attic.git.repository import Repository
+from attic.git.runner import PATTERNS, fields, run_git
 from attic.sharing import workflow
 from attic.sharing.blocks import drop_block, has_block, put_block, remove_if_empty
 from attic.sharing.clone import ATTRIBUTES, ATTRIBUTES_FILE, remove_from_clone, set_up_clone
 from attic.sharing.deriving import save_listings_in_notes
-from attic.sharing.git import git, git_entries, repository_of
 from attic.sharing.report import Log, Setup
 from attic.store import derived
 from attic.store.layout import ARCHIVE, DECISIONS, FOLDER, INDEX, Store
@@ -87,7 +87,7 @@ def remove(store: Store) -> Setup:
 def refresh(store: Store) -> None:
     """Bring every derived index in the repository up to date."""
     top = repository_of(store).top
-    ignoring = git_entries(top, "ls-files", "--", f":(glob)**/{FOLDER}/{derived.IGNORE_FILE}")
+    ignoring = _listed(top, "ls-files", "--", f":(glob)**/{FOLDER}/{derived.IGNORE_FILE}")
     for project in {store.project, *((top / path).parents[1] for path in ignoring)}:
         if project.is_dir() and project.resolve().is_relative_to(top):
             derived.catch_up(Store(project, store.settings), margin_ns=_CLOCK_TICK_NS)
@@ -103,28 +103,36 @@ def _attribute_files(store: Store) -> dict[Path, str]:
 
 
 def _derive(store: Store, log: Log) -> None:
-    tracked = git_entries(store.root, "ls-files", "--", INDEX, DECISIONS)
+    tracked = _listed(store.root, "ls-files", "--", INDEX, DECISIONS)
     if (tracked or not derived.is_derived(store)) and (saved := save_listings_in_notes(store)):
         log.did(f"Saved hooks and reasons in {counted(len(saved), 'note')}", store.root)
     if put_block(store.root / derived.IGNORE_FILE, derived.IGNORED):
         log.did("Ignored the index files", store.root / derived.IGNORE_FILE)
     if tracked:
-        git(store.root, "update-index", "--force-remove", "--", INDEX, DECISIONS)
+        run_git(store.root, "update-index", "--force-remove", "--", INDEX, DECISIONS)
         log.did("Took the index files out of git, keeping them here", store.root)
 
 
 def _track_again(store: Store) -> None:
     """Undo a removal that is staged but not yet committed."""
     staged = ("--cached", "--name-only", "--relative", "--no-renames", "--diff-filter=D")
-    if removed := git_entries(store.root, "diff", *staged, "--", INDEX, DECISIONS):
-        git(store.root, "reset", "--quiet", "--", *removed)
+    if removed := _listed(store.root, "diff", *staged, "--", INDEX, DECISIONS):
+        run_git(store.root, "reset", "--quiet", "--", *removed)
 
 
 def _other_project(repository: Repository) -> Path | None:
     """A project in this repository that is still set up."""
     top = repository.top
     pattern = f":(glob)**/{FOLDER}/{ATTRIBUTES_FILE}"
-    found = git_entries(
-        top, "ls-files", "--cached", "--others", "--exclude-standard", "--", pattern
-    )
+    found = _listed(top, "ls-files", "--cached", "--others", "--exclude-standard", "--", pattern)
     return next(((top / path).parents[1] for path in found if has_block(top / path)), None)
+
+
+def repository_of(store: Store) -> Repository:
+    if not store.repository:
+        raise InvalidInput(f"{store.project} is not in a git repository. Run `git init` first.")
+    return store.repository
+
+
+def _listed(folder: Path, command: str, *arguments: str) -> list[str]:
+    return fields(run_git(folder, command, "-z", *arguments, env=PATTERNS))

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import io
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import closing
 from dataclasses import dataclass
-from pathlib import Path
-from typing import NamedTuple
 
 from attic.actions.health.problem import INDEX_CODES, Problem
 from attic.actions.health.validate import Contents, check_contents
 from attic.errors import StorageError
 from attic.files import INDEX_LIMIT, MEGABYTE, NOTE_LIMIT
-from attic.sharing.git import git, git_entries, git_line, repository_of
+from attic.git.history import Entry, History
+from attic.git.runner import Git, fields, run_git
+from attic.sharing.setup import repository_of
 from attic.store import credentials
 from attic.store.derived import IGNORE_FILE, ignores_listings
 from attic.store.layout import DECISIONS, FOLDER, INDEX, ITEMS, Store
@@ -33,43 +33,35 @@ class StagedProblem:
     problem: Problem
 
 
-class _Entry(NamedTuple):
-    mode: str
-    blob: str
-
-
 def check_staged(store: Store) -> list[StagedProblem]:
     """The errors that this commit would bring into any store of the repository.
 
     What is already committed does not count, so an old fault never blocks unrelated work.
     """
-    top = repository_of(store).top
-    touched = git_entries(top, "diff", "--cached", "--name-only", "--no-renames", "--no-relative")
+    repository = repository_of(store)
+    options = ("-z", "--cached", "--name-only", "--no-renames", "--no-relative")
+    touched = fields(run_git(repository.top, "diff", *options))
     roots = {
         path[: at + len(FOLDER) + 1]
         for path in touched
         if (at := f"/{path}".find(f"/{FOLDER}/")) >= 0
     }
-    return [
-        StagedProblem(root + problem.file, problem)
-        for root in sorted(roots)
-        for problem in _new_errors(top, root)
-    ]
+    with closing(History(Git(repository))) as history:
+        return [
+            StagedProblem(root + problem.file, problem)
+            for root in sorted(roots)
+            for problem in _new_errors(history, root)
+        ]
 
 
-def _new_errors(top: Path, root: str) -> Iterator[Problem]:
-    only = f":(literal){root}"
-    staged = _entries(root, git_entries(top, "ls-files", "--stage", "--", only), blob_field=1)
+def _new_errors(history: History, root: str) -> Iterator[Problem]:
+    staged = _under(root, history.index(root))
     if not any(name == INDEX or name.startswith(f"{ITEMS}/") for name in staged):
         return  # the store is being removed, or this folder is not one
-    committed = {}
-    if git_line(top, "rev-parse", "--quiet", "--verify", "HEAD", absent=1):
-        committed = _entries(
-            root, git_entries(top, "ls-tree", "-r", "HEAD", "--", only), blob_field=2
-        )
+    committed = _under(root, history.tree("HEAD", root)) if history.commit_ids(["HEAD"]) else {}
     changed = {name for name in staged | committed if staged.get(name) != committed.get(name)}
-    before, old_errors = _examined(top, committed, changed)
-    after, errors = _examined(top, staged, changed)
+    before, old_errors = _examined(history, committed, changed)
+    after, errors = _examined(history, staged, changed)
     old = {(error.code, error.slug or error.file) for error in old_errors}
     known = set().union(*_secrets(before, old_errors).values())
     leaking = {name for name, secrets in _secrets(after, errors).items() if secrets - known}
@@ -81,23 +73,16 @@ def _new_errors(top: Path, root: str) -> Iterator[Problem]:
             yield error
 
 
-def _entries(root: str, listed: list[str], *, blob_field: int) -> dict[str, _Entry]:
-    entries = {}
-    for line in listed:
-        details, _, path = line.partition("\t")
-        name, fields = path.removeprefix(root), details.split()
-        entries[name] = _Entry(fields[0], fields[blob_field])
-    return entries
+def _under(root: str, entries: Mapping[str, Entry]) -> dict[str, Entry]:
+    return {path.removeprefix(root): entry for path, entry in entries.items()}
 
 
 def _examined(
-    top: Path, entries: Mapping[str, _Entry], changed: set[str]
+    history: History, entries: Mapping[str, Entry], changed: set[str]
 ) -> tuple[Contents, list[Problem]]:
     """Reads only the changed files and the index: the other notes need only be known to exist."""
-    wanted = {
-        name: e for name, e in entries.items() if name in changed or name in (INDEX, IGNORE_FILE)
-    }
-    read = _read(top, wanted)
+    wanted = changed | {INDEX, IGNORE_FILE}
+    read = {name: _read(history, name, e) for name, e in entries.items() if name in wanted}
     gitignore = read.pop(IGNORE_FILE, b"")
     derived = isinstance(gitignore, bytes) and ignores_listings(gitignore)
     # An editor's backup of a note is no note, but it can hold what was taken out of one.
@@ -113,30 +98,13 @@ def _examined(
     ]
 
 
-def _read(top: Path, entries: Mapping[str, _Entry]) -> dict[str, bytes | StorageError]:
-    contents: dict[str, bytes | StorageError] = {}
-    sizes = _cat_file(top, "--batch-check", entries.values()).splitlines()
-    readable = {}
-    for (name, entry), answer in zip(entries.items(), sizes, strict=True):
-        limit = INDEX_LIMIT if name in (INDEX, DECISIONS) else NOTE_LIMIT
-        if entry.mode == _LINK or answer.split()[1] != b"blob":
-            contents[name] = StorageError("It is a link, which Attic never follows. Commit a copy.")
-        elif int(answer.split()[2]) > limit:
-            contents[name] = StorageError(
-                f"It is over the limit of {limit // MEGABYTE} MB. Split it."
-            )
-        else:
-            readable[name] = entry
-    stream = io.BytesIO(_cat_file(top, "--batch", readable.values()))
-    for name in readable:
-        size = int(stream.readline().split()[2])
-        contents[name] = stream.read(size + 1)[:-1]
-    return contents
-
-
-def _cat_file(top: Path, mode: str, entries: Iterable[_Entry]) -> bytes:
-    blobs = "".join(f"{entry.blob}\n" for entry in entries)
-    return git(top, "cat-file", mode, feed=blobs.encode()) if blobs else b""
+def _read(history: History, name: str, entry: Entry) -> bytes | StorageError:
+    if entry.mode == _LINK or entry.type != "blob":
+        return StorageError("It is a link, which Attic never follows. Commit a copy.")
+    limit = INDEX_LIMIT if name in (INDEX, DECISIONS) else NOTE_LIMIT
+    if (data := history.blob(entry.id, limit)) is None:
+        return StorageError(f"It is over the limit of {limit // MEGABYTE} MB. Split it.")
+    return data
 
 
 def _secrets(contents: Contents, errors: list[Problem]) -> dict[str, set[str]]:

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import os
-import re
 from contextlib import suppress
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from attic.freshness.anchors.claims import VERIFIED_TEXT, claims, claims_hash, says_more
 from attic.freshness.code.workspace import Workspace
+from attic.git.history import Commit
 from attic.store.note import Note
 from attic.store.reading import parse_note
 
 _MOST_LOGGED = 2000
-_ENTRY = re.compile(rb"\x01([0-9a-f]+) (\d+) (\d+) ([0-9a-f ]*)|\n?([^\0\x01]+)")
 
 
 class Sides(NamedTuple):
@@ -23,14 +22,7 @@ class Sides(NamedTuple):
     """A version with the anchors that the unseen text was written against."""
 
 
-class _Commit(NamedTuple):
-    id: str
-    authored: int
-    committed: int
-    parents: list[str]
-
-
-_logs: WeakKeyDictionary[Workspace, dict[str, list[_Commit]]] = WeakKeyDictionary()
+_logs: WeakKeyDictionary[Workspace, dict[str, list[Commit]]] = WeakKeyDictionary()
 
 
 def unseen_text(workspace: Workspace, note: Note) -> Sides | None:
@@ -48,8 +40,8 @@ def unseen_text(workspace: Workspace, note: Note) -> Sides | None:
             if taken:
                 return Sides(verified[0], other)
         elif verified:
-            if commit.authored < commit.committed and says_more(here, *verified):
-                rebased.append(commit.authored)
+            if commit.time < commit.committed and says_more(here, *verified):
+                rebased.append(commit.time)
         elif other:
             # This commit brought the verification, perhaps onto a text that had moved on.
             came_second = claims_hash(here) != mark and not says_more(here, other)
@@ -65,29 +57,22 @@ def _at(workspace: Workspace, note: Note, commit: str) -> Note | None:
     return None
 
 
-def _merge_under_way(workspace: Workspace) -> list[_Commit]:
+def _merge_under_way(workspace: Workspace) -> list[Commit]:
     repository = workspace.store.repository
     if not repository or not os.path.exists(repository.git_dir / "MERGE_HEAD"):
         return []
-    return [_Commit("", 0, 0, ["HEAD", "MERGE_HEAD"])]
+    return [Commit("", "", 0, "", 0, ("HEAD", "MERGE_HEAD"))]
 
 
-def _log(workspace: Workspace) -> dict[str, list[_Commit]]:
+def _log(workspace: Workspace) -> dict[str, list[Commit]]:
     """By key, newest first. A merge is listed where it made a text that no parent has."""
     if workspace not in _logs:
         log = _logs[workspace] = {}
-        with workspace.past.asking():
-            options = ("-z", "-c", "--name-only", "--no-renames", "--topo-order")
-            output = workspace.past.head and workspace.past.git.run(
-                *("log", f"-{_MOST_LOGGED}", "--format=%x01%H %at %ct %P", *options),
-                *("HEAD", "--", workspace.notes),
-            )
-            commit = None
-            for found in _ENTRY.finditer(output or b""):
-                if found[1]:
-                    times = int(found[2]), int(found[3])
-                    commit = _Commit(found[1].decode(), *times, found[4].decode().split())
-                elif commit:
-                    key = os.fsdecode(found[5]).removeprefix(f"{workspace.notes}/")
+        past, options = workspace.past, (f"-{_MOST_LOGGED}", "-c", "--topo-order", "HEAD")
+        with past.asking():
+            commits = past.history.log(*options, paths=[workspace.notes]) if past.head else ()
+            for commit, changes in commits:
+                for change in changes:
+                    key = change.path.removeprefix(f"{workspace.notes}/")
                     log.setdefault(key, []).append(commit)
     return _logs[workspace]

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -14,6 +13,7 @@ from typing import NamedTuple
 from attic.freshness.citation import folders_of
 from attic.freshness.code.source import TEXT_LIMIT, Source
 from attic.freshness.code.worktree import Recent, Worktree
+from attic.git.history import Change, Entry, History
 from attic.git.repository import find_repository
 from attic.git.runner import Git, GitFailed, fields
 from attic.store.layout import FOLDER
@@ -21,6 +21,7 @@ from attic.store.layout import FOLDER
 INDEX = "index"
 """In place of a commit: what is staged."""
 _MOST_VERSIONS = 50
+_RENAMES = ("-M", "-l5000")
 
 
 class Changes(NamedTuple):
@@ -50,9 +51,10 @@ class Moves(NamedTuple):
 class Past:
     def __init__(self, git: Git | None, tree: Worktree) -> None:
         self.failure = "" if git else "there is no git repository"
-        self._git = git
+        self._history = git and History(git)
         self._tree = tree
-        self._objects: dict[str, tuple[str, str] | None] = {}
+        self._commits: dict[str, str | None] = {}
+        self._entries: dict[tuple[str, str], Entry | None] = {}
         self._recent = Recent(4 << 20)
         self._committed: dict[str, tuple[list[str], list[str]]] = {}
         self._versions: dict[str, list[str]] = {}
@@ -64,11 +66,15 @@ class Past:
         self._pinned: dict[tuple[str, str], str] = {}
 
     @property
-    def git(self) -> Git:
-        """For use inside `asking`."""
-        if self.failure or not self._git:
+    def history(self) -> History:
+        """For use inside `asking`, as is `git`."""
+        if self.failure or not self._history:
             raise GitFailed(self.failure)
-        return self._git
+        return self._history
+
+    @property
+    def git(self) -> Git:
+        return self.history.git
 
     @contextmanager
     def asking(self) -> Iterator[None]:
@@ -80,8 +86,8 @@ class Past:
     def close(self) -> None:
         for inner in filter(None, self._submodules.values()):
             inner.close()
-        if self._git:
-            self._git.close()
+        if self._history:
+            self._history.close()
 
     @cached_property
     def head(self) -> str:
@@ -91,40 +97,50 @@ class Past:
         return ""
 
     def prefetch(self, revisions: Iterable[str], paths: Iterable[tuple[str, str]] = ()) -> None:
-        """Look up, in one process, the commits and the (revision, path) pairs to come."""
-        names = [f"{revision}^{{commit}}" for revision in revisions if revision]
-        names += [_name(revision, path) for revision, path in paths if revision]
-        if names := [name for name in names if name not in self._objects]:
-            self._objects |= dict.fromkeys(names)
-            with self.asking():
-                self._objects |= self.git.look_up(names)
+        """Look up together the commits and the (revision, path) pairs to come."""
+        wanted = defaultdict(list)
+        for revision, path in dict.fromkeys(paths):
+            if revision and (revision, path) not in self._entries:
+                self._entries[revision, path] = None
+                wanted[revision].append(path)
+        unknown = {each for each in (*revisions, *wanted) if each and each not in self._commits}
+        with self.asking():
+            if unknown:
+                self._commits |= dict.fromkeys(unknown)
+                self._commits |= self.history.commit_ids(unknown)
+            for revision, names in wanted.items():
+                if commit := self._commits[revision]:
+                    found = self.history.entries(commit, names)
+                    self._entries |= {(revision, path): entry for path, entry in found.items()}
 
     def commit(self, revision: str) -> str | None:
         """The full id, if this repository has the commit."""
-        name = f"{revision}^{{commit}}"
-        if name not in self._objects:
+        if revision not in self._commits:
             self.prefetch([revision])
-        return (self._objects.get(name) or (None,))[0]
+        return self._commits.get(revision)
 
     def entry(self, revision: str, path: str) -> tuple[str, str] | None:
         """The id and type (blob or tree) of a path at a revision."""
-        name = _name(revision, path)
-        if name not in self._objects:
-            self.prefetch((), [(revision, path)])
-        if (found := self._objects.get(name)) and found[1] != "commit":
-            return found
+        if found := self._own_entry(revision, path):
+            return found.id, found.type
         inner = self._in_submodule(revision, path)
         return inner[0].entry(inner[1], inner[2]) if inner else None
+
+    def _own_entry(self, revision: str, path: str) -> Entry | None:
+        if (revision, path) not in self._entries:
+            self.prefetch((), [(revision, path)])
+        return self._entries.get((revision, path))
 
     def at(self, revision: str, path: str) -> Source | None:
         """The file as that commit holds it."""
         if not revision:
             return None
-        known = self._objects.get(_name(revision, path))
-        if source := self.blob(known[0] if known else _name(revision, path), path):
-            return source
-        if known and known[1] == "blob" and not self.failure:
-            return Source(path, None, known[0])
+        if (known := self._own_entry(revision, path)) and known.type == "blob":
+            if source := self.blob(known.id, path):
+                return source
+            with self.asking():
+                if self.history.size(known.id):  # too large, and not left out of a partial clone
+                    return Source(path, None, known.id)
         inner = self._in_submodule(revision, path)
         source = inner[0].at(inner[1], inner[2]) if inner else None
         return source and Source(path, source.data, source.blob)
@@ -133,7 +149,7 @@ class Past:
         if source := self._recent.get((name, path)):
             return source
         with self.asking():
-            if (data := self.git.blob(name, TEXT_LIMIT)) is not None:
+            if (data := self.history.blob(name, TEXT_LIMIT)) is not None:
                 return self._recent.add((name, path), self._tree.source(path, data))
         return None
 
@@ -144,7 +160,7 @@ class Past:
                 continue
             if (revision, owner) not in self._pinned:
                 with self.asking():
-                    pinned = self.git.text("rev-parse", "-q", "--verify", _name(revision, owner))
+                    pinned = self.git.text("rev-parse", "-q", "--verify", f"{revision}:{owner}")
                     self._pinned[revision, owner] = pinned
             commit = self._pinned.get((revision, owner))
             return (inner, commit, path[len(owner) + 1 :] or ".") if commit else None
@@ -163,24 +179,18 @@ class Past:
     def prefetch_changes(self, revisions: Iterable[str]) -> None:
         revisions = list(revisions)
         self.prefetch([*revisions, "HEAD"])
-        commits = {self.commit(revision) for revision in revisions} - {None, *self._committed}
+        known = filter(None, map(self.commit, revisions))
+        commits = list(set(known) - self._committed.keys())
         if not commits or not (head := self.commit("HEAD")):
             return
         with self.asking():
-            # Each line gives a commit with HEAD as its parent, so what was added shows as deleted.
-            output = self.git.outside_notes(
-                *("diff-tree", "--stdin", "--always", "-r", "-z", "--name-status", "--no-renames"),
-                "--ignore-submodules=none",
-                stdin="".join(f"{commit} {head}\n" for commit in commits).encode(),
-            )
-            paths: list[str] = []
-            added: list[str] = []
-            for found in re.finditer(rb"([0-9a-f]{40,})\0|([A-Z])\0([^\0]+)\0", output):
-                if found[1]:
-                    paths, added = self._committed[found[1].decode()] = [], []
-                elif FOLDER not in (path := sys.intern(os.fsdecode(found[3]))).split("/"):
-                    paths.append(path)
-                    added += [path] if found[2] == b"D" else []
+            diffs = self.history.diffs((commit, head) for commit in commits)
+            for commit, diff in zip(commits, diffs, strict=True):
+                paths, added = self._committed[commit] = list[str](), list[str]()
+                for change in diff:
+                    if FOLDER not in (path := sys.intern(change.path)).split("/"):
+                        paths.append(path)
+                        added += [path] if change.status == "A" else []
 
     def changes(self, revision: str) -> Changes | None:
         """None if the commit is not here."""
@@ -189,7 +199,7 @@ class Past:
             return None
         dirty = self.uncommitted
         self.prefetch((), [(revision, path) for path in dirty])
-        added = [path for path in dirty if not self._objects[_name(revision, path)]]
+        added = [path for path in dirty if not self._own_entry(revision, path)]
         paths = {*committed[0], *dirty}
         for owner in [path for path, mark in self._marks.items() if mark == "/"]:
             inner = self._in_submodule(revision, owner)
@@ -242,7 +252,7 @@ class Past:
     def steps(self, path: str, since: str) -> list[Step]:
         """Newest first, back to `since` at least. One log serves every path and later commit."""
         if not (commit := since and self.commit(since)):
-            return self._log(f"-{_MOST_VERSIONS}", "HEAD", "--", path)[0].get(path, [])
+            return self._log(f"-{_MOST_VERSIONS}", "HEAD", paths=[path])[0].get(path, [])
         self.prefetch_steps([commit])
         return self._main_line.get(path, [])
 
@@ -257,53 +267,47 @@ class Past:
                 if len(oldest) == 1
                 else self.git.text("merge-base", "--octopus", *oldest[:500]).split()
             )
-        steps, logged = self._log("HEAD", *(f"^{each}" for each in oldest), "--")
+        steps, logged = self._log("HEAD", *(f"^{each}" for each in oldest))
         if not logged <= self._logged:
             self._main_line = steps
         self._logged |= commits | logged
 
-    def _log(self, *arguments: str) -> tuple[dict[str, list[Step]], set[str]]:
+    def _log(
+        self, *arguments: str, paths: Iterable[str] = ()
+    ) -> tuple[dict[str, list[Step]], set[str]]:
         steps: dict[str, list[Step]] = {}
-        commits, commit, parent = set(), "", ""
-        options = ("--first-parent", "-m", "-z", "--name-status", "--no-renames", "--format=%H %P")
+        commits: set[str] = set()
+        if not self.head:
+            return steps, commits
         with self.asking():
-            output = self.git.run("log", *options, *arguments) if self.head else b""
-            for found in re.finditer(rb"(\w{40,}) (\w*)[^\0]*\0|([A-Z])\0([^\0]+)\0", output):
-                if found[1]:
-                    commits.add(commit := found[1].decode())
-                    parent = found[2].decode()
-                    for each in filter(None, (commit, parent)):
-                        self._objects[f"{each}^{{commit}}"] = each, "commit"
-                elif parent:
-                    step = Step(commit, parent, found[3] == b"D")
-                    steps.setdefault(os.fsdecode(found[4]), []).append(step)
+            log = self.history.log("--first-parent", "-m", *arguments, paths=paths)
+            for commit, changes in log:
+                commits.add(commit.id)
+                self._commits |= {each: each for each in (commit.id, *commit.parents[:1])}
+                for change in changes if commit.parents else ():
+                    step = Step(commit.id, commit.parents[0], change.status == "D")
+                    steps.setdefault(change.path, []).append(step)
         return steps, commits
 
     def prefetch_moves(self, steps: Iterable[tuple[str, str]]) -> None:
         """Between each commit and its parent, by full ids."""
         if not (wanted := [step for step in dict.fromkeys(steps) if step not in self._moves]):
             return
-        lines = "".join(f"{after} {before}\n" for before, after in wanted)
-        output = self._renames("diff-tree", "--stdin", "--always", "-r", stdin=lines.encode())
-        parts = re.split(rb"(?:^|(?<=\0))[0-9a-f]{40,}\0", output)[1:]
-        for step, part in zip(wanted, parts or [b""] * len(wanted), strict=False):
-            self._moves[step] = _moves_in(iter(fields(part)))
+        self._moves |= dict.fromkeys(wanted, _moves_in([]))
+        wanted = [step for step in wanted if all(step)]
+        # A partial clone lacks the files to compare, and can still tell much else.
+        with suppress(GitFailed):
+            diffs = self.history.diffs(wanted, *_RENAMES)
+            self._moves |= zip(wanted, map(_moves_in, diffs), strict=False)
 
     def moves(self, before: str, after: str) -> Moves:
         step = (self.commit(before) or "", after if after == INDEX else self.commit(after) or "")
         if step not in self._moves and after == INDEX:
-            self._moves[step] = _moves_in(
-                iter(fields(self._renames("diff-index", "--cached", before)))
-            )
+            self._moves[step] = _moves_in([])
+            with suppress(GitFailed):
+                self._moves[step] = _moves_in(self.history.staged(before, *_RENAMES))
         self.prefetch_moves([step])
         return self._moves[step]
-
-    def _renames(self, command: str, *arguments: str, stdin: bytes = b"") -> bytes:
-        options = ("-z", "--name-status", "-M", "-l5000")
-        # A partial clone lacks the files to compare, and can still tell much else.
-        with suppress(GitFailed):
-            return self.git.outside_notes(command, *options, *arguments, stdin=stdin)
-        return b""
 
     def versions(self, path: str) -> list[str]:
         """HEAD, then the commit before each recent change to the path, newest first."""
@@ -311,25 +315,17 @@ class Past:
             self._versions[path] = []
             with self.asking():
                 if self.head:
-                    log = ("log", f"-{_MOST_VERSIONS}", "--format=%P", "HEAD", "--", path)
-                    self._versions[path] = [self.head, *self.git.text(*log).split()]
+                    log = self.history.commits(f"-{_MOST_VERSIONS}", "HEAD", "--", path)
+                    self._versions[path] = [self.head, *(p for each in log for p in each.parents)]
         return self._versions[path]
 
 
-def _moves_in(rows: Iterator[str]) -> Moves:
-    renamed, added = {}, []
+def _moves_in(changes: list[Change]) -> Moves:
+    renamed = {each.renamed_from: each.path for each in changes if each.status == "R"}
+    added = [each.path for each in changes if each.status == "A"]
     votes: dict[str, Counter[str]] = {}
-    for status in rows:
-        old = next(rows)
-        if not status.startswith("R"):
-            added += [old] if status == "A" else []
-            continue
-        renamed[old] = next(rows)
-        was, now = old.split("/"), renamed[old].split("/")
+    for old, new in renamed.items():
+        was, now = old.split("/"), new.split("/")
         while was and now and was.pop() == now.pop() and was != now:
             votes.setdefault("/".join(was) or ".", Counter())["/".join(now) or "."] += 1
     return Moves(renamed, added, {old: new.most_common(1)[0][0] for old, new in votes.items()})
-
-
-def _name(revision: str, path: str) -> str:
-    return f"{revision}:{'' if path == '.' else path}"

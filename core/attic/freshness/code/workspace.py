@@ -20,11 +20,11 @@ from attic.store.layout import Store
 class Workspace:
     """`frozen` never reads a file twice, so that what is checked is what is then recorded."""
 
-    def __init__(self, store: Store, *, batch: bool = False, frozen: bool = False) -> None:
+    def __init__(self, store: Store, *, frozen: bool = False) -> None:
         self.store = store
         self.notes = store.root.relative_to(store.code_root).as_posix()
         """The store's path from the code root."""
-        git = Git(store.repository, batch=batch, notes=self.notes) if store.repository else None
+        git = Git(store.repository, notes=self.notes) if store.repository else None
         self.tree = Worktree(store.code_root, git, Recent(math.inf) if frozen else Recent())
         self.past = Past(git, self.tree)
         self.folder_hashes: dict[str, Hashes] = {}

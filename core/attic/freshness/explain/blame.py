@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
@@ -25,7 +24,6 @@ if TYPE_CHECKING:
 MOST_COMMITS = 20
 _MOST_EXAMINED = 200
 _MOST_LOGGED = 2000
-_FORMAT = "--format=%x01%H%x02%aN%x02%at%x02%s"
 
 
 class Commit(NamedTuple):
@@ -109,25 +107,19 @@ def blame_evidence(workspace: Workspace, evidence: Sequence[Evidence]) -> list[B
 
 
 def _log(workspace: Workspace, since: str, paths: Iterable[str]) -> list[_Step]:
-    steps: list[_Step] = []
-    with workspace.past.asking():
-        lines = ["HEAD", *([f"^{since}"] if since else []), "--"]
-        lines += [path for path in paths if "\n" not in path]
-        options = ("-z", "--raw", "--no-abbrev", "--no-renames", "--no-merges", "--topo-order")
-        output = workspace.past.head and workspace.past.git.run(
-            *("log", f"-{_MOST_LOGGED}", _FORMAT, *options, "--root", "--stdin"),
-            stdin=os.fsencode("\n".join(lines) + "\n"),
-        )
-        fields = iter((output or b"").split(b"\0"))
-        for field in fields:
-            if field.lstrip(b"\n").startswith(b":") and steps:
-                before, after = field.decode().split()[2:4]
-                steps[-1].blobs[os.fsdecode(next(fields))] = before, after
-            elif len(words := field.decode(errors="replace").split("\2")) >= 4:
-                time = int(words[-2]) if words[-2].isdigit() else 0
-                full = words[0].lstrip("\n\1")
-                commit = Commit(full, full[: len(workspace.past.head)], words[1], time, words[-1])
-                steps.append(_Step(commit, {}))
+    past, steps = workspace.past, []
+    revisions = ["HEAD", f"^{since}"] if since else ["HEAD"]
+    options = (f"-{_MOST_LOGGED}", "--no-merges", "--topo-order")
+    with past.asking():
+        for each, changes in (
+            past.history.log(*options, *revisions, paths=paths) if past.head else ()
+        ):
+            commit = Commit(
+                each.id, each.id[: len(past.head)], each.author, each.time, each.subject
+            )
+            steps.append(
+                _Step(commit, {change.path: (change.old, change.new) for change in changes})
+            )
     return steps
 
 

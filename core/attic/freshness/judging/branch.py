@@ -28,10 +28,10 @@ def branch_point(store: Store, ref: str) -> str:
     fetch = "In a shallow clone, fetch the whole history first (fetch-depth: 0)."
     with Workspace(store) as workspace:
         try:
-            git = workspace.past.git
-            if not (commit := git.look_up([f"{ref}^{{commit}}"])):
+            history = workspace.past.history
+            if not (commit := history.commit_ids([ref])):
                 raise InvalidInput(f"This repository has no branch or commit {ref!r}. {fetch}")
-            if not (base := git.text("merge-base", "HEAD", commit.popitem()[1][0])):
+            if not (base := history.git.text("merge-base", "HEAD", commit[ref])):
                 raise InvalidInput(f"HEAD and {ref} share no history here. {fetch}")
         except GitFailed as error:
             raise InvalidInput(f"Cannot compare with {ref}: {error}.") from None

@@ -17,8 +17,6 @@ from attic.store.layout import Store
 from attic.store.note import Note
 from attic.text.plain import counted
 
-BATCH = 8
-"""From this many notes, GitPython is worth its start-up."""
 _STATUS = {
     v.MISSING: v.NEEDS_REVIEW,
     v.CHANGED: v.POSSIBLY_STALE,
@@ -32,7 +30,7 @@ _MOST_IN_A_REASON = 3
 
 def judge(store: Store, notes: Sequence[Note]) -> list[Verdict]:
     """From scratch. The catalog keeps verdicts, and is the way to ask about many notes."""
-    with Workspace(store, batch=len(notes) >= BATCH) as workspace:
+    with Workspace(store) as workspace:
         return judge_in(workspace, notes)
 
 
