@@ -27,7 +27,7 @@ from attic.recheck.journal import Entry
 from attic.store import history
 from attic.user import usage
 from attic.user.preferences import load_preferences
-from attic_app.desktop.runtime.saved_state import load_state
+from attic_app.desktop.shell.window_state import load_state
 from tests.support import FIXTURES, Project
 
 FILES = json.loads((FIXTURES / "user-data-2.0.0/files.json").read_text())

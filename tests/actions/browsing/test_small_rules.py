@@ -2,7 +2,7 @@ import pytest
 
 from attic.text.ages import age
 from attic.text.matching import best_named
-from attic_app.desktop.model.trail import Trail
+from attic_app.desktop.model.navigation import Trail
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 import pytest
 
+from attic.actions.review_queue import URGENT
 from attic.freshness.judging import judge
 from attic.user.launching.desktop import this_desktop
 from attic.user.preferences import load_preferences, remember_project
@@ -136,7 +137,8 @@ def test_one_commit_is_judged_once_for_the_window_review_and_the_tray(start, sho
     shop.commit("Grow the pool", {"db.py": POOL.replace("10", "20")})
     user.until(lambda: told and not review.backlog.busy)
     user.press("J")
-    assert (user.resident.tray.count, user.counts["Review"], len(review.queue.lines)) == (2, 2, 2)
+    urgent = [row for row in review.queue.lines if row.section == URGENT]
+    assert (user.resident.tray.count, user.counts["Review"], len(urgent)) == (2, 2, 2)
     assert review.case.page.note.title == "The pool holds ten connections"
     user.click_view("All notes")
     user.click_note("The pool holds ten connections")

@@ -2,19 +2,48 @@
 
 from __future__ import annotations
 
+from collections import deque
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
 from attic.actions.browsing.views import ALL, View
 from attic.catalog.entry import Address, Entry
-from attic_app.desktop.model.trail import Trail
+
+_LONGEST = 200
 
 
 class Place(NamedTuple):
     view: View = ALL
     query: str = ""
     note: Address | None = None
+
+
+class Trail:
+    """Back and forward, as in a web browser."""
+
+    def __init__(self) -> None:
+        self.behind: deque[Place] = deque(maxlen=_LONGEST)
+        self.ahead: list[Place] = []
+
+    def leave(self, here: Place) -> None:
+        """Call before going somewhere new."""
+        if not self.behind or self.behind[-1] != here:
+            self.behind.append(here)
+        self.ahead.clear()
+
+    def back(self, here: Place) -> Place | None:
+        while self.behind:
+            if (place := self.behind.pop()) != here:
+                self.ahead.append(here)
+                return place
+        return None
+
+    def forward(self, here: Place) -> Place | None:
+        if not self.ahead:
+            return None
+        self.behind.append(here)
+        return self.ahead.pop()
 
 
 class Navigator(QObject):
@@ -26,7 +55,7 @@ class Navigator(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.place = Place()
-        self.trail: Trail[Place] = Trail()
+        self.trail = Trail()
 
     def start(self, place: Place) -> None:
         self.trail = Trail()

@@ -12,8 +12,11 @@ from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
 from attic_app.desktop.model.navigation import Navigator, Place
 from attic_app.desktop.model.workspace import Workspace
 from attic_app.desktop.runtime.services import Services
-from attic_app.desktop.widgets.basics import row
+from attic_app.desktop.widgets.basics import column, label, row
 from attic_app.desktop.widgets.picker import Picker
+
+SettingsSection = tuple[str, Callable[[Services], QLayout]]
+"""A title in Settings, and what makes its content."""
 
 
 @dataclass(frozen=True)
@@ -66,3 +69,12 @@ def scrolling(content: QLayout, widest: int) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     return area
+
+
+def setting(name: str, detail: str, control: QWidget) -> QLayout:
+    """One line of a section: what it is on the left, the control on the right."""
+    control.setAccessibleName(name)
+    line = row(margins=(16, 12, 16, 12), spacing=16)
+    line.addLayout(column(label(name), label(detail, "small", wrap=True), spacing=2), 1)
+    line.addWidget(control, 0, Qt.AlignmentFlag.AlignVCenter)
+    return line

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu
 
+from attic_app.desktop.shell import conditions as when
 from attic_app.desktop.shell.commands import MENUS, Command
-
-if TYPE_CHECKING:
-    from attic_app.desktop.shell.window import MainWindow
+from attic_app.desktop.shell.frame import Frame
+from attic_app.desktop.widgets.picker import Choice
 
 # macOS moves these to the application's menu; it must not guess at others from their words.
 _ROLES = {
@@ -22,7 +21,7 @@ _ROLES = {
 
 
 class Actions:
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, window: Frame) -> None:
         self._window = window
         self.commands = {c.id: c for listed in MENUS.values() for c in listed if c}
         self.by_id = {id: self._action(command) for id, command in self.commands.items()}
@@ -46,8 +45,19 @@ class Actions:
             if command.icon and self.by_id[command.id].icon().isNull():
                 self._window.services.theme.set_icon(self.by_id[command.id], command.icon)
 
-    def update(self, letters: bool) -> None:
-        """`letters` is whether keys with no modifier are commands just now."""
+    def choices(self) -> list[Choice]:
+        """For the palette: the commands that apply."""
+        offered = []
+        for id, command in self.commands.items():
+            if (action := self.by_id[id]).isEnabled() and id != "palette":
+                words = action.text().partition("\t")[0]
+                text = f"Go to {words}" if id.startswith("go_") and id != "go_tag" else words
+                keys = "   ".join(spelled_keys(command))
+                offered.append(Choice(text, command.icon or "chevron-right", action.trigger, keys))
+        return offered
+
+    def update(self) -> None:
+        letters = not when.editing(self._window)  # whether keys with no modifier are commands
         for id, command in self.commands.items():
             action = self.by_id[id]
             if (enabled := bool(command.applies(self._window))) != self._enabled.get(id):
@@ -74,7 +84,7 @@ class Actions:
     def _run(self, command: Command, checked: bool = False) -> None:
         if command.applies(self._window):
             command.run(self._window)
-        self._window.update_actions()
+        self.update()
 
 
 def key_sequences(command: Command) -> list[QKeySequence]:

@@ -3,29 +3,27 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
-from attic.actions.browsing.views import ALL, View, newest_first
+from attic.actions.browsing.views import ALL, View, badge_of, newest_first
 from attic.catalog.entry import Entry
 from attic.text.matching import best_named
 from attic.text.naming import HANDLE_PREFIX
 from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.model.workspace import EVERY_PROJECT, name_of
+from attic_app.desktop.shell.frame import Frame
 from attic_app.desktop.widgets.picker import Choice, by_name
 from attic_app.desktop.widgets.theme.icons import KIND_ICONS
-
-if TYPE_CHECKING:
-    from attic_app.desktop.shell.window import MainWindow
 
 _MOST_NOTES, _RECENT_NOTES, _LEADING_COMMANDS = 30, 4, 4
 
 
-def palette(window: MainWindow) -> None:
+def palette(window: Frame, enabled: Sequence[Choice]) -> None:
     """Notes and commands together; after a leading > only commands."""
     entries = newest_first(window.workspace.snapshots)
     titles = [entry.title.casefold() for entry in entries]
-    commands = by_name([*_commands(window), *_projects(window, "Switch to ")])
+    commands = by_name([*enabled, *_projects(window, "Switch to ")])
 
     def notes(typed: str) -> list[Choice]:
         places = best_named(typed, titles, _MOST_NOTES if typed else _RECENT_NOTES)
@@ -49,33 +47,20 @@ def palette(window: MainWindow) -> None:
     window.picker.open("Jump to a note or run a command…", offer)
 
 
-def switch_project(window: MainWindow) -> None:
+def switch_project(window: Frame) -> None:
     opening = Choice("Open a project…", "plus", window.projects.ask)
     window.picker.open("Switch to a project…", by_name([*_projects(window), opening]))
 
 
-def go_to_tag(window: MainWindow) -> None:
+def go_to_tag(window: Frame) -> None:
     tags = [
-        Choice(tag, "tag", partial(window.show_view, View("tag", tag)), f"{number:,}")
+        Choice(tag, "tag", partial(window.navigator.show_view, View("tag", tag)), f"{number:,}")
         for tag, number in window.workspace.figures.tags
     ]
     window.picker.open("Go to a tag…", by_name(tags))
 
 
-def _commands(window: MainWindow) -> list[Choice]:
-    from attic_app.desktop.shell.actions import spelled_keys
-
-    actions, offered = window.commands, []
-    for id, command in actions.commands.items():
-        if (action := actions.by_id[id]).isEnabled() and id != "palette":
-            words = action.text().partition("\t")[0]
-            text = f"Go to {words}" if id.startswith("go_") and id != "go_tag" else words
-            keys = "   ".join(spelled_keys(command))
-            offered.append(Choice(text, command.icon or "chevron-right", action.trigger, keys))
-    return offered
-
-
-def _projects(window: MainWindow, prefix: str = "") -> list[Choice]:
+def _projects(window: Frame, prefix: str = "") -> list[Choice]:
     workspace, offered = window.workspace, []
     for folder in workspace.known:
         icon, detail = ("folder", folder) if os.path.isdir(folder) else ("warning", "missing")
@@ -85,8 +70,8 @@ def _projects(window: MainWindow, prefix: str = "") -> list[Choice]:
     return [*offered, every] if len(offered) > 1 else offered * (not prefix)
 
 
-def _note(window: MainWindow, entry: Entry) -> Choice:
+def _note(window: Frame, entry: Entry) -> Choice:
     several = window.workspace.choice == EVERY_PROJECT
-    where = "archived" if entry.archived else name_of(entry.project) if several else ""
+    where, badge = name_of(entry.project) if several else entry.kind_label, badge_of(entry)
     show = partial(window.navigator.show_note, entry)
-    return Choice(entry.title, KIND_ICONS[entry.kind], show, where or entry.kind_label)
+    return Choice(entry.title, KIND_ICONS[entry.kind], show, where, (badge.label, badge.tone))

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from operator import methodcaller
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 
@@ -16,10 +15,8 @@ from attic_app.desktop.pages.review.keys import Key as ReviewKey
 from attic_app.desktop.shell import choices
 from attic_app.desktop.shell import conditions as when
 from attic_app.desktop.shell.conditions import Test
+from attic_app.desktop.shell.frame import Frame
 from attic_app.desktop.shell.views import DESTINATIONS, Destination
-
-if TYPE_CHECKING:
-    from attic_app.desktop.shell.window import MainWindow
 
 Key = QKeySequence.StandardKey
 
@@ -28,7 +25,7 @@ Key = QKeySequence.StandardKey
 class Command:
     id: str
     text: str
-    run: Callable[[MainWindow], object]
+    run: Callable[[Frame], object]
     keys: tuple[str | Key, ...] = ()
     """Ctrl is Command on macOS. A key with no modifier gives way to typing."""
     icon: str = ""
@@ -46,7 +43,7 @@ def _pane(
     """A command that is a method of the note pane."""
     call = methodcaller(method)
 
-    def run(window: MainWindow) -> None:
+    def run(window: Frame) -> None:
         if method in ("edit", "find"):
             window.keyboard.open_for_typing(call)
         else:
@@ -60,7 +57,7 @@ def _go(number: int, to: Destination) -> Command:
     return Command(
         f"go_{to.name}",
         to.title,
-        lambda w: w.show_view(View(to.name)),
+        lambda w: w.navigator.show_view(View(to.name)),
         keys,
         to.icon,
         when.has_project,
@@ -98,14 +95,14 @@ def _review(key: ReviewKey) -> Command:
     )
 
 
-def _on_notes(act: Callable[..., object]) -> Callable[[MainWindow], object]:
+def _on_notes(act: Callable[..., object]) -> Callable[[Frame], object]:
     return lambda window: window.notes.act_on_shown(lambda shown: act(window.context, shown))
 
 
-def _answer(method: str) -> Callable[[MainWindow], object]:
+def _answer(method: str) -> Callable[[Frame], object]:
     """Through the card, which vouches only for the evidence that it shows."""
 
-    def run(window: MainWindow) -> None:
+    def run(window: Frame) -> None:
         card = window.notes.detail.made_pane().reader.card
         window.notes.act_on_shown(lambda _: getattr(card, method)())
 
@@ -152,7 +149,7 @@ MENUS: dict[str, list[Command | None]] = {
         Command(
             "import",
             "Import notes…",
-            lambda w: w.show_view(View("import")),
+            lambda w: w.navigator.show_view(View("import")),
             (),
             "import",
             when.one_project,
@@ -267,7 +264,9 @@ MENUS: dict[str, list[Command | None]] = {
         ),
     ],
     "Go": [
-        Command("palette", "Command palette…", choices.palette, ("Ctrl+K",), "bolt"),
+        Command(
+            "palette", "Command palette…", lambda w: w.palette_requested.emit(), ("Ctrl+K",), "bolt"
+        ),
         Command(
             "search",
             "Search",
@@ -321,7 +320,9 @@ MENUS: dict[str, list[Command | None]] = {
         ),
     ],
     "Help": [
-        Command("help", "Keyboard shortcuts", lambda w: w.show_help(), ("F1", "?"), "keyboard"),
+        Command(
+            "help", "Keyboard shortcuts", lambda w: w.help_requested.emit(), ("F1", "?"), "keyboard"
+        ),
         Command("log", "Copy the error log's path", lambda w: w.errors.copy_path(), (), "file"),
         Command("about", "About Attic", lambda w: w.show_about(), (), "info"),
     ],

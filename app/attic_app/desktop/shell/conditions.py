@@ -3,60 +3,58 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from attic_app.desktop.shell.window import MainWindow
+from attic_app.desktop.shell.frame import Frame
 
-Test = Callable[["MainWindow"], object]
+Test = Callable[[Frame], object]
 
 
-def has_project(window: MainWindow) -> bool:
+def has_project(window: Frame) -> bool:
     return window.page is not None
 
 
-def one_project(window: MainWindow) -> bool:
+def one_project(window: Frame) -> bool:
     return window.workspace.choice in window.workspace.known
 
 
-def listing(window: MainWindow) -> bool:
+def listing(window: Frame) -> bool:
     return window.page is window.notes
 
 
-def some(window: MainWindow) -> bool:
+def some(window: Frame) -> bool:
     return bool(window.targets)
 
 
-def one(window: MainWindow) -> bool:
+def one(window: Frame) -> bool:
     return len(window.targets) == 1
 
 
-def movable(window: MainWindow) -> bool:
+def movable(window: Frame) -> bool:
     return some(window) and not editing(window)
 
 
-def verifiable(window: MainWindow) -> bool:
+def verifiable(window: Frame) -> bool:
     pane = window.notes.detail.pane
     in_reader = pane is not None and pane.currentWidget() is pane.reader
     return one(window) and not window.targets[0].archived and in_reader
 
 
-def all_pinned(window: MainWindow) -> bool:
+def all_pinned(window: Frame) -> bool:
     return some(window) and all(entry.pinned for entry in window.targets)
 
 
-def all_archived(window: MainWindow) -> bool:
+def all_archived(window: Frame) -> bool:
     return some(window) and all(entry.archived for entry in window.targets)
 
 
-def in_pane(window: MainWindow) -> bool:
+def in_pane(window: Frame) -> bool:
     detail = window.notes.detail
     return listing(window) and detail.pane is not None and detail.currentWidget() is detail.pane
 
 
-def editing(window: MainWindow) -> bool:
+def editing(window: Frame) -> bool:
     return in_pane(window) and window.notes.detail.is_editing
 
 
-def reading(window: MainWindow) -> bool:
+def reading(window: Frame) -> bool:
     return listing(window) and len(window.notes.selection) == 1

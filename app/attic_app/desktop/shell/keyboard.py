@@ -14,15 +14,15 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QLineEdit, QTextEdit
 from shiboken6 import isValid
 
+from attic_app.desktop.pages.library.detail import Detail
+from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.timing import Soon
-from attic_app.desktop.shell import conditions as when
 from attic_app.desktop.widgets.veil import is_veiled
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QWidget
 
     from attic_app.desktop.note.pane import NotePane
-    from attic_app.desktop.shell.window import MainWindow
 
 _WARY_MS = 3000
 """For so long after a text field is left, a letter may be the start of a word."""
@@ -43,9 +43,12 @@ _IGNORED = "No text field is open, so that typing was ignored."
 class Keyboard(QObject):
     """It watches the focused widget alone: a filter on the application would slow every paint."""
 
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(
+        self, window: QWidget, services: Services, detail: Detail, is_editing: Callable[[], bool]
+    ) -> None:
         super().__init__(window)
-        self._window = window
+        self._window, self._services = window, services
+        self._detail, self._is_editing = detail, is_editing
         self._watched: QWidget | None = None
         self._was_typing = self._replaying = False
         self._held: list[QKeyEvent] = []
@@ -73,7 +76,7 @@ class Keyboard(QObject):
             self._hand_over()
 
         self._opening = run
-        self._window.notes.detail.with_pane(run)
+        self._detail.with_pane(run)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()
@@ -99,7 +102,7 @@ class Keyboard(QObject):
     def _taker(self, event: QKeyEvent) -> Callable[[QKeyEvent], object] | None:
         """What is done with this key in place of its usual meaning."""
         key, typed = event.key(), _is_typed(event)
-        if self._opening and not self._window.notes.detail.awaits(self._opening):
+        if self._opening and not self._detail.awaits(self._opening):
             # The note could not be read, or another was chosen.
             self._opening, held, self._held = None, self._held, []
             for each in held:
@@ -109,7 +112,7 @@ class Keyboard(QObject):
             return self._held.append
         if _takes_text(self._watched):
             return None
-        if typed and key != _Key.Key_Space and when.editing(self._window):
+        if typed and key != _Key.Key_Space and self._is_editing():
             in_drop_down = isinstance(self._watched, QComboBox)
             return None if in_drop_down else self._return_to_editor
         if self._is_repeat(event) or (key in (*_ENTER, _Key.Key_Space) and self._is_veiled()):
@@ -135,7 +138,7 @@ class Keyboard(QObject):
         return self._watched is not None and is_veiled(self._watched)
 
     def _return_to_editor(self, key: QKeyEvent) -> None:
-        pane = self._window.notes.detail.pane
+        pane = self._detail.pane
         if pane and pane.editor and not is_veiled(pane):
             pane.editor.resume_typing()
             self._send(key)
@@ -149,7 +152,7 @@ class Keyboard(QObject):
     def _ignore(self, key: QKeyEvent) -> None:
         if not self._stray.isActive():
             self._words = "".join(each.text() for each in self._release())
-            services = self._window.services
+            services = self._services
             services.toast(_IGNORED, action=("Copy it", lambda: services.copy(self._words)))
         erased = key.key() == _Key.Key_Backspace
         self._words = self._words[:-1] if erased else self._words + key.text().replace("\r", "\n")
@@ -185,7 +188,7 @@ class Keyboard(QObject):
             return
         if self.undecided:
             self._release()
-        typing = _takes_text(focus) or (ours and when.editing(self._window))
+        typing = _takes_text(focus) or (ours and self._is_editing())
         clicked = QApplication.mouseButtons() != Qt.MouseButton.NoButton
         if typing or clicked:
             self._wary.stop()

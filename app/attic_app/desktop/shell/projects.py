@@ -5,26 +5,24 @@ from __future__ import annotations
 import os
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, QObject, QPoint, Qt
-from PySide6.QtWidgets import QFileDialog, QMenu
+from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from attic.errors import AtticError
 from attic.store.layout import FOLDER, Store
 from attic.text.naming import free_slug
 from attic.user.settings import Settings, data_home
 from attic_app.desktop.model.workspace import EVERY_PROJECT, name_of
+from attic_app.desktop.pages.page import Context
 from attic_app.desktop.widgets.empty_state import EmptyState
-
-if TYPE_CHECKING:
-    from attic_app.desktop.shell.window import MainWindow
 
 
 class Projects(QObject):
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, window: QWidget, context: Context) -> None:
         super().__init__(window)
-        self._window, self._services, self._workspace = window, window.services, window.workspace
+        self._window, self._services, self._workspace = window, context.services, context.workspace
+        self._actions = context.actions
         self._building_demo = False
 
     def open(self, folder: Path) -> None:
@@ -73,8 +71,8 @@ class Projects(QObject):
             self._building_demo = True
             self._services.background.write(partial(_demo, self._services.settings), done, done)
 
-    def show_menu(self) -> None:
-        workspace, actions = self._workspace, self._window.context.actions
+    def show_menu(self, below: QWidget) -> None:
+        workspace, actions = self._workspace, self._actions
         menu = QMenu(self._window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         names = [name_of(folder) for folder in workspace.known]
@@ -91,10 +89,8 @@ class Projects(QObject):
             if choice == workspace.choice:
                 self._services.theme.set_icon(action, "check", "accent")
         menu.addSeparator()
-        self._window.commands.draw_icons("File")
         menu.addActions([actions["open"], actions["remove"]])
-        anchor = self._window.sidebar.project
-        menu.popup(anchor.mapToGlobal(QPoint(0, anchor.height() + 4)))
+        menu.popup(below.mapToGlobal(QPoint(0, below.height() + 4)))
 
     def explain(self, notice: EmptyState) -> bool:
         """If no project in view can be shown, says why in `notice` and returns True."""

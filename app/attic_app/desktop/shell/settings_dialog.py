@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -22,7 +22,7 @@ from attic.errors import AtticError
 from attic.user.preferences import THEMES
 from attic.user.programs import default_editor, editor_arguments
 from attic_app.desktop.pages.browser.settings_section import BrowserSection
-from attic_app.desktop.pages.page import scrolling
+from attic_app.desktop.pages.page import SettingsSection, scrolling, setting
 from attic_app.desktop.pages.recheck.settings_section import recheck_section
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.widgets.basics import button, column, frame, label, restyle, row, rule
@@ -31,15 +31,6 @@ from attic_app.desktop.widgets.inputs import DropDown
 _FONT_SIZES = (8, 9, 10, 11, 12, 13, 14, 16, 18)
 _EDITOR_HINT = "Opens cited code. {file} and {line} are filled in. Leave it empty to find one."
 _SIZE, _WIDEST_SECTION = QSize(800, 540), 960
-
-
-def setting(name: str, detail: str, control: QWidget) -> QLayout:
-    """One line of a section: what it is on the left, the control on the right."""
-    control.setAccessibleName(name)
-    line = row(margins=(16, 12, 16, 12), spacing=16)
-    line.addLayout(column(label(name), label(detail, "small", wrap=True), spacing=2), 1)
-    line.addWidget(control, 0, Qt.AlignmentFlag.AlignVCenter)
-    return line
 
 
 def _appearance(services: Services) -> QLayout:
@@ -98,8 +89,7 @@ def _editor(services: Services) -> QLayout:
     return column(label("Editor command"), field, hint, margins=(16, 12, 16, 12))
 
 
-Section = tuple[str, Callable[[Services], QLayout]]
-SECTIONS: list[Section] = [
+SECTIONS: list[SettingsSection] = [
     ("Appearance", _appearance),
     ("Code", _editor),
     ("Re-checks", recheck_section),
@@ -110,7 +100,9 @@ SECTIONS: list[Section] = [
 class SettingsDialog(QDialog):
     """A list of sections beside the chosen one, which is made when it is first shown."""
 
-    def __init__(self, parent: QWidget, services: Services, more: Sequence[Section] = ()) -> None:
+    def __init__(
+        self, parent: QWidget, services: Services, more: Sequence[SettingsSection] = ()
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Attic Settings")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

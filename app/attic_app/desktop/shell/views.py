@@ -4,12 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from attic_app.desktop.pages.page import Page
-
-if TYPE_CHECKING:
-    from attic_app.desktop.shell.window import MainWindow
+from attic_app.desktop.shell.frame import Frame
 
 
 @dataclass(frozen=True)
@@ -17,44 +14,44 @@ class Destination:
     name: str
     title: str
     icon: str
-    page: Callable[[MainWindow], Page] | None = None
+    page: Callable[[Frame], Page] | None = None
     """Makes the page when it is first shown. None is the list of notes."""
-    count: Callable[[MainWindow], int] = lambda window: 0
+    count: Callable[[Frame], int] = lambda window: 0
     """Asked on each `MainWindow.show_counts`."""
     tone: str = "neutral"
 
 
-def _overview(window: MainWindow) -> Page:
+def _overview(window: Frame) -> Page:
     from attic_app.desktop.pages.library.overview import OverviewPage
 
     return OverviewPage(window.context)
 
 
-def _review(window: MainWindow) -> Page:
+def _review(window: Frame) -> Page:
     from attic_app.desktop.pages.library.review_page import ReviewPage
 
     return ReviewPage(window.context, window.notes.open_note, window.notes.edit_note)
 
 
-def _inbox(window: MainWindow) -> Page:
+def _inbox(window: Frame) -> Page:
     from attic_app.desktop.pages.inbox.page import InboxPage
 
     return InboxPage(window.context, window.inbox, window.notes.open_note)
 
 
-def _health(window: MainWindow) -> Page:
+def _health(window: Frame) -> Page:
     from attic_app.desktop.pages.library.health import HealthPage
 
     return HealthPage(window.context, window.notes.new_note)
 
 
-def _activity(window: MainWindow) -> Page:
+def _activity(window: Frame) -> Page:
     from attic_app.desktop.pages.agents.activity_view import ActivityPage
 
     return ActivityPage(window.context, window.notes.open_note)
 
 
-def _import(window: MainWindow) -> Page:
+def _import(window: Frame) -> Page:
     from attic_app.desktop.pages.importing.page import ImportPage
 
     return ImportPage(window.context, window.scout)

@@ -3,19 +3,15 @@
 from __future__ import annotations
 
 import time
-from typing import TYPE_CHECKING, ClassVar
+from functools import partial
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QMouseEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
 
-from attic import __version__
-from attic.actions.browsing.views import ALL, View
-from attic.catalog.entry import Entry
-from attic_app.desktop.model.navigation import Navigator
-from attic_app.desktop.model.workspace import EVERY_PROJECT, Workspace
+from attic.actions.browsing.views import View
+from attic_app.desktop.model.workspace import EVERY_PROJECT
 from attic_app.desktop.pages.importing.scout import Scout
-from attic_app.desktop.pages.inbox.inbox import Inbox
 from attic_app.desktop.pages.library.notes_page import NotesPage
 from attic_app.desktop.pages.page import Context, Page
 from attic_app.desktop.runtime.services import Services
@@ -23,50 +19,28 @@ from attic_app.desktop.shell import choices
 from attic_app.desktop.shell import conditions as when
 from attic_app.desktop.shell.actions import Actions
 from attic_app.desktop.shell.errors import Errors
+from attic_app.desktop.shell.frame import Frame
 from attic_app.desktop.shell.keyboard import Keyboard
-from attic_app.desktop.shell.memory import Memory
 from attic_app.desktop.shell.projects import Projects, dropped_paths
 from attic_app.desktop.shell.sidebar import MORE_TAGS, Item, Sidebar
 from attic_app.desktop.shell.views import DESTINATIONS, OCCASIONAL
 from attic_app.desktop.shell.welcome import Welcome
+from attic_app.desktop.shell.window_state import WindowState
 from attic_app.desktop.widgets.empty_state import EmptyState
-from attic_app.desktop.widgets.picker import Picker
 from attic_app.desktop.widgets.splitter import Splitter
 from attic_app.desktop.widgets.toasts import ToastBar
-
-if TYPE_CHECKING:
-    from attic_app.desktop.shell.settings_dialog import Section
 
 _LOOK_AGAIN_SECONDS = 60
 
 
-class MainWindow(QMainWindow):
+class MainWindow(Frame):
     """Closing only hides it and keeps what was typed; `shut_down` ends its work."""
 
-    capture_requested: ClassVar[Signal] = Signal()
-
-    services: Services
-    workspace: Workspace
-    navigator: Navigator
-    context: Context
-    projects: Projects
-    scout: Scout
-    sidebar: Sidebar
-    notes: NotesPage
-    errors: Errors
-    inbox: Inbox
-    keyboard: Keyboard
-
     def __init__(self, services: Services) -> None:
-        super().__init__()
-        self.services, self.workspace, self.navigator = services, Workspace(services), Navigator()
-        self.inbox = Inbox(self, services, self.workspace)
-        self.more_settings: list[Section] = []
-        self.page: Page | None = None
+        super().__init__(services)
         self.welcome: Welcome | None = None
-        self.pages: dict[str, Page] = {}
         self._looked_at = time.monotonic()
-        self.picker, self.toast = Picker(self, services.theme), ToastBar(self, services.theme)
+        self.toast = ToastBar(self, services.theme)
         self.commands = Actions(self)
         self.context = Context(
             services,
@@ -76,7 +50,7 @@ class MainWindow(QMainWindow):
             self.commands.by_id,
             self.show_settings,
         )
-        self.projects = Projects(self)
+        self.projects = Projects(self, self.context)
         self.sidebar = Sidebar(services.theme)
         self.notes = NotesPage(self.context, self.commands.menus["Note"])
         self.notice = EmptyState(services.theme)
@@ -89,20 +63,16 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.errors = Errors(self, services, self.notes.detail.flush)
-        self.memory = Memory(self)
-        self.keyboard = Keyboard(self)
+        self.state = WindowState(self)
+        self.keyboard = Keyboard(self, services, self.notes.detail, partial(when.editing, self))
         self._connect()
-        self.scout = Scout(self)
-
-    @property
-    def targets(self) -> list[Entry]:
-        """The notes that a command applies to."""
-        return self.notes.targets if self.page is self.notes else []
+        self.scout = Scout(self, self.context, lambda: self.notes.detail.is_editing)
+        self.scout.changed.connect(self.show_counts)
 
     def start(self) -> None:
         """Show the project that was open last, unless another already is."""
         if not self.workspace.choice:
-            self.workspace.choose(self.memory.last_project())
+            self.workspace.choose(self.state.last_project())
         if not self.workspace.choice:
             self._switched()
 
@@ -112,30 +82,10 @@ class MainWindow(QMainWindow):
         else:
             self.navigator.show_view(view)
 
-    def focus_search(self) -> None:
-        if self.page is not self.notes:
-            self.navigator.show_view(ALL)
-        self.notes.search.setFocus()
-        self.notes.search.selectAll()
-
-    def show_settings(self, section: str = "") -> None:
-        from attic_app.desktop.pages.agents.settings_section import agent_sections
-        from attic_app.desktop.shell.settings_dialog import SettingsDialog
-
-        more = [*self.more_settings, *agent_sections(self.workspace.stores)]
-        dialog = SettingsDialog(self, self.services, more)
-        dialog.choose(section)
-        dialog.open()
-
     def show_help(self) -> None:
         from attic_app.desktop.shell.help_dialog import HelpDialog
 
         HelpDialog(self).open()
-
-    def show_about(self) -> None:
-        self.services.toast(
-            f"Attic {__version__}: notes that tell you when their code has changed."
-        )
 
     def show_counts(self) -> None:
         due = [
@@ -150,21 +100,17 @@ class MainWindow(QMainWindow):
         self.sidebar.list.viewport().update()
 
     def update_actions(self) -> None:
-        self.commands.update(letters=not when.editing(self))
-
-    def quit(self) -> None:
-        self.close()
-        QApplication.exit()
+        self.commands.update()
 
     def shut_down(self) -> None:
         self.notes.detail.flush()
-        self.memory.save()
+        self.state.save()
         self.workspace.close()
         self.services.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.notes.detail.flush()
-        self.memory.save()
+        self.state.save()
 
     def changeEvent(self, event: QEvent) -> None:
         # Sibling worktrees and network mounts raise no events, so coming back is a time to look.
@@ -200,9 +146,11 @@ class MainWindow(QMainWindow):
         self.workspace.changed.connect(self._changed)
         self.inbox.changed.connect(self.show_counts)
         self.navigator.arrived.connect(self._arrive)
+        self.help_requested.connect(self.show_help)
+        self.palette_requested.connect(lambda: choices.palette(self, self.commands.choices()))
         sidebar.chosen.connect(self.show_view)
         sidebar.entered.connect(self._pages.setFocus)
-        sidebar.project.clicked.connect(self.projects.show_menu)
+        sidebar.project.clicked.connect(self._show_projects)
         sidebar.settings.clicked.connect(actions["settings"].trigger)
         sidebar.help.clicked.connect(actions["help"].trigger)
         application = QApplication.instance()
@@ -212,13 +160,17 @@ class MainWindow(QMainWindow):
             signal.connect(self.update_actions)
         services.preferences_changed.connect(self.update_actions)
 
+    def _show_projects(self) -> None:
+        self.commands.draw_icons("File")
+        self.projects.show_menu(below=self.sidebar.project)
+
     def _switched(self) -> None:
         workspace = self.workspace
         self.setWindowTitle(f"{workspace.title} — Attic" if workspace.choice else "Attic")
         self.sidebar.project.show_project(
             workspace.title, "stack" if workspace.choice == EVERY_PROJECT else "attic"
         )
-        self.navigator.start(self.memory.last_place(workspace.choice))
+        self.navigator.start(self.state.last_place(workspace.choice))
 
     def _arrive(self) -> None:
         place, stays = self.navigator.place, self.sidebar.list.hasFocus()

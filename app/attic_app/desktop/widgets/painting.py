@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -29,6 +29,9 @@ class SetLine(NamedTuple):
     width: float
     top: float
     """From the middle of the line's area."""
+
+
+Index = QModelIndex | QPersistentModelIndex
 
 
 class Face:

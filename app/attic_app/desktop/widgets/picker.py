@@ -23,6 +23,7 @@ from attic.text.matching import best_named
 from attic_app.desktop.widgets.badge import Glyph
 from attic_app.desktop.widgets.basics import column, frame, label, row, rule
 from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
+from attic_app.desktop.widgets.theme.icons import TONE_ICONS
 from attic_app.desktop.widgets.theme.theme import Theme
 
 _WIDTH, _ROWS_IN_SIGHT, _MOST_CHOICES = 600, 9, 200
@@ -35,6 +36,8 @@ class Choice(NamedTuple):
     icon: str
     run: Callable[[], object]
     detail: str = ""
+    badge: tuple[str, str] | None = None
+    """A note's: its word and its tone."""
 
 
 def by_name(choices: Sequence[Choice]) -> Callable[[str], list[Choice]]:
@@ -129,7 +132,9 @@ class Picker(QWidget):
         self.list.clear()
         self.choices = self._offer(typed.strip())
         for choice in self.choices:
-            self.list.addItem(QListWidgetItem(choice.text))
+            item = QListWidgetItem(choice.text, self.list)
+            if choice.badge:
+                item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, choice.badge[0])
         self.list.setCurrentRow(0)
         self.list.setVisible(bool(self.choices))
         self._nothing.setVisible(not self.choices)
@@ -185,4 +190,9 @@ class _ChoicePainter(QStyledItemDelegate):
         area = starting_at(area, brush.icon(painter, area, choice.icon, tokens.muted) + 10)
         room = starting_at(area, area.center().x())
         left = brush.text_at_right(painter, room, choice.detail, brush.small, tokens.muted)
+        if choice.badge:
+            word, colour = choice.badge[0], tokens.tone(choice.badge[1])
+            room = ending_at(area, min(left, area.right() - brush.small.width("decision")) - 12)
+            left = brush.text_at_right(painter, room, word, brush.small, colour) - 17
+            brush.icon(painter, starting_at(area, left), TONE_ICONS[choice.badge[1]], colour, 13)
         brush.text(painter, ending_at(area, left - 12), choice.text, brush.body, tokens.text)

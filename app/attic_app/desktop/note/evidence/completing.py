@@ -17,8 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from attic.text.plain import printable
-from attic_app.desktop.pages.library.rows import Index
-from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
+from attic_app.desktop.widgets.painting import Brush, Index, ending_at, starting_at
 from attic_app.desktop.widgets.theme.theme import Theme
 
 if TYPE_CHECKING:

@@ -16,8 +16,8 @@ from attic.errors import AtticError
 from attic.store.layout import Store
 from attic.text.plain import printable
 from attic.user.settings import Settings
+from attic_app.desktop.pages.page import SettingsSection, setting
 from attic_app.desktop.runtime.services import Services
-from attic_app.desktop.shell.settings_dialog import Section, setting
 from attic_app.desktop.widgets.badge import Badge
 from attic_app.desktop.widgets.basics import button, column, label, restyle, row, rule
 from attic_app.desktop.widgets.inputs import DropDown
@@ -40,7 +40,7 @@ _Said = tuple[tuple[str, ...], bool]
 """What came of the last click, and whether it failed."""
 
 
-def agent_sections(stores: Sequence[Store]) -> list[Section]:
+def agent_sections(stores: Sequence[Store]) -> list[SettingsSection]:
     project = stores[0].project if len(stores) == 1 else None
     return [
         ("Coding agents", lambda services: column(ConnectionsSection(services, project))),

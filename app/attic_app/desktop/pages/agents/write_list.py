@@ -14,8 +14,7 @@ from PySide6.QtWidgets import (
 
 from attic.agents.oversight import Write
 from attic.text.ages import when
-from attic_app.desktop.pages.library.rows import Index
-from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
+from attic_app.desktop.widgets.painting import Brush, Index, ending_at, starting_at
 from attic_app.desktop.widgets.theme.theme import Theme
 
 _PADDING, _LINE_GAP, _INSET = 10, 4, 8

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -10,11 +11,11 @@ from PySide6.QtCore import QObject, Signal
 from attic.actions.browsing.views import ALL, View
 from attic.errors import AtticError
 from attic.store.layout import Store
+from attic_app.desktop.pages.page import Context
 
 if TYPE_CHECKING:
     from attic.importing.offers import Offer
     from attic.store.transaction import Change
-    from attic_app.desktop.shell.window import MainWindow
 
 IMPORT = View("import")
 
@@ -24,30 +25,29 @@ class Scout(QObject):
 
     changed = Signal()
 
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
-        self._window = window
+    def __init__(self, parent: QObject, context: Context, is_editing: Callable[[], bool]) -> None:
+        super().__init__(parent)
+        self._context, self._is_editing = context, is_editing
         self._offers: dict[str, list[Offer]] = {}
         self._due = False
-        window.workspace.switched.connect(self._switched)
-        window.workspace.changed.connect(self._look_if_due)
-        window.services.written.connect(self._wrote)
-        self.changed.connect(window.show_counts)
+        context.workspace.switched.connect(self._switched)
+        context.workspace.changed.connect(self._look_if_due)
+        context.services.written.connect(self._wrote)
 
     @property
     def offers(self) -> list[Offer]:
-        return self._offers.get(self._window.workspace.choice, [])
+        return self._offers.get(self._context.workspace.choice, [])
 
     @property
     def store(self) -> Store | None:
         """None while several projects show."""
-        workspace = self._window.workspace
+        workspace = self._context.workspace
         project = workspace.projects.get(workspace.choice)
         return project.store if project and not project.snapshot.problem else None
 
     def decline(self, offer: Offer) -> None:
         if store := self.store:
-            self._window.services.background.write(partial(_decline, store, offer))
+            self._context.services.background.write(partial(_decline, store, offer))
             self._found([each for each in self.offers if each != offer], lead=False)
 
     def _wrote(self, store: Store, changes: list[Change]) -> None:
@@ -57,31 +57,31 @@ class Scout(QObject):
             self._ask(lead=False)
 
     def _switched(self) -> None:
-        self._window.services.background.cancel(self)
+        self._context.services.background.cancel(self)
         self._due = True
         self._look_if_due()
 
     def _look_if_due(self) -> None:
         """Not before the notes are showing: they come first."""
-        if self._due and self._window.workspace.loaded and self.store:
+        if self._due and self._context.workspace.loaded and self.store:
             self._due = False
             self._ask(lead=True)
 
     def _ask(self, lead: bool) -> None:
         if store := self.store:
             done = partial(self._found, lead=lead)
-            self._window.services.background.read(partial(_offers, store), done, channel=self)
+            self._context.services.background.read(partial(_offers, store), done, channel=self)
 
     def _found(self, offers: list[Offer], lead: bool) -> None:
-        window, differs = self._window, offers != self.offers
-        self._offers = {window.workspace.choice: offers}
+        context, differs = self._context, offers != self.offers
+        self._offers = {context.workspace.choice: offers}
         if differs:
             self.changed.emit()
-        place = window.navigator.place
-        is_empty = not any(snapshot.entries for snapshot in window.workspace.snapshots.values())
-        is_idle = place.view == ALL and not place.query and not window.notes.detail.is_editing
+        place = context.navigator.place
+        is_empty = not any(snapshot.entries for snapshot in context.workspace.snapshots.values())
+        is_idle = place.view == ALL and not place.query and not self._is_editing()
         if lead and offers and is_empty and is_idle:
-            window.navigator.show_view(IMPORT)
+            context.navigator.show_view(IMPORT)
 
 
 def _offers(store: Store) -> list[Offer]:

@@ -17,7 +17,7 @@ from attic_app.desktop.widgets.theme.theme import Theme
 _RING_SIZE, _RING_WIDTH, _GAP_DEGREES = 116, 12, 2.5
 
 
-class Line(NamedTuple):
+class CardRow(NamedTuple):
     text: str
     icon: str
     run: Callable[[], object]
@@ -28,8 +28,8 @@ class Line(NamedTuple):
     """Of the longest bar, for a line that is part of a bar chart."""
 
 
-class LineButton(QAbstractButton):
-    def __init__(self, brush: Brush, line: Line) -> None:
+class CardButton(QAbstractButton):
+    def __init__(self, brush: Brush, line: CardRow) -> None:
         super().__init__()
         self._brush = brush
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
@@ -39,7 +39,7 @@ class LineButton(QAbstractButton):
         self.clicked.connect(self._run)
         self.set(line)
 
-    def set(self, line: Line) -> None:
+    def set(self, line: CardRow) -> None:
         self.line = line
         self.setAccessibleName(", ".join(filter(None, (line.text, line.detail, line.trailing))))
         self.setToolTip(plain_tip(f"{line.text}\n{line.detail}") if line.detail else "")
@@ -79,19 +79,19 @@ class LineButton(QAbstractButton):
         self.line.run()
 
 
-class Lines(QWidget):
+class CardRows(QWidget):
     """Its buttons are reused, so a refresh does not take the focus away."""
 
     def __init__(self, theme: Theme, when_empty: str) -> None:
         super().__init__()
         self._brush = Brush(theme)
-        self.buttons: list[LineButton] = []
+        self.buttons: list[CardButton] = []
         self._empty = label(when_empty, "muted", wrap=True)
         self._empty.setContentsMargins(8, 4, 8, 8)
         self._column = column(self._empty, spacing=0)
         self.setLayout(self._column)
 
-    def set(self, lines: Sequence[Line]) -> None:
+    def set(self, lines: Sequence[CardRow]) -> None:
         while len(self.buttons) > len(lines):
             spare = self.buttons.pop()
             spare.hide()
@@ -100,7 +100,7 @@ class Lines(QWidget):
             if place < len(self.buttons):
                 self.buttons[place].set(line)
             else:
-                self.buttons.append(LineButton(self._brush, line))
+                self.buttons.append(CardButton(self._brush, line))
                 self._column.addWidget(self.buttons[-1])
         self._empty.setVisible(not lines)
 
@@ -111,12 +111,12 @@ class Ring(QWidget):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self._brush = Brush(theme)
-        self._parts: Sequence[Line] = ()
+        self._parts: Sequence[CardRow] = ()
         self._figure = self._caption = ""
         self.setFixedSize(_RING_SIZE, _RING_SIZE)
         self.setMouseTracking(True)
 
-    def set(self, parts: Sequence[Line], figure: str, caption: str) -> None:
+    def set(self, parts: Sequence[CardRow], figure: str, caption: str) -> None:
         self._parts, self._figure, self._caption = parts, figure, caption
         self.setAccessibleName(f"{figure} {caption}")
         self.update()
@@ -151,7 +151,7 @@ class Ring(QWidget):
         ):
             part.run()
 
-    def _part_at(self, point: QPointF) -> Line | None:
+    def _part_at(self, point: QPointF) -> CardRow | None:
         x, y = point.x() - _RING_SIZE / 2, point.y() - _RING_SIZE / 2
         if not _RING_SIZE / 2 - 2 * _RING_WIDTH <= math.hypot(x, y) <= _RING_SIZE / 2:
             return None

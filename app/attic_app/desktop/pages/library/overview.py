@@ -14,7 +14,7 @@ from attic.text.plain import counted
 from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.model.workspace import EVERY_PROJECT, name_of
 from attic_app.desktop.pages.insights.panel import InsightsPanel
-from attic_app.desktop.pages.library.charts import Line, Lines, Ring
+from attic_app.desktop.pages.library.charts import CardRow, CardRows, Ring
 from attic_app.desktop.pages.library.listing import title_of
 from attic_app.desktop.pages.page import Context, Page, scrolling
 from attic_app.desktop.widgets.basics import ElidedLabel, button, column, frame, header, label, row
@@ -30,11 +30,11 @@ class OverviewPage(Page):
         theme = context.services.theme
         self._title, self.summary = ElidedLabel(role="title"), ElidedLabel(role="muted")
         self.ring = Ring(theme)
-        self.badges = Lines(theme, "Nothing has been judged yet.")
-        self.kinds = Lines(theme, "No notes yet.")
-        self.attention = Lines(theme, "Nothing is waiting for review.")
-        self.recent = Lines(theme, "No notes yet.")
-        self.decisions = Lines(theme, "No decisions yet.")
+        self.badges = CardRows(theme, "Nothing has been judged yet.")
+        self.kinds = CardRows(theme, "No notes yet.")
+        self.attention = CardRows(theme, "Nothing is waiting for review.")
+        self.recent = CardRows(theme, "No notes yet.")
+        self.decisions = CardRows(theme, "No decisions yet.")
         freshness = row(8, self.ring, 8, column(None, self.badges, None))
         cards = QGridLayout()
         cards.setSpacing(16)
@@ -71,7 +71,7 @@ class OverviewPage(Page):
         self.insights.refresh()
         live = views.within(ALL, views.newest_first(snapshots), snapshots)
         urgent = views.listed(View("review"), "urgency", snapshots)
-        self.attention.set([self._urgent(entry) for entry in urgent[:_LINES]])
+        self.attention.set([self._line(entry, ALL) for entry in urgent[:_LINES]])
         self.recent.set([self._line(entry, ALL) for entry in live[:_LINES]])
         decided = timeline(snapshots)[:3]
         self.decisions.set([self._decided(entry) for entry in decided])
@@ -80,7 +80,7 @@ class OverviewPage(Page):
         figures, show = self.context.workspace.figures, self.context.navigator.show_view
         judged = sum(number for _, number in figures.badges)
         parts = [
-            Line(
+            CardRow(
                 badge.label,
                 TONE_ICONS[badge.tone],
                 partial(show, View("badge", badge.label)),
@@ -98,7 +98,7 @@ class OverviewPage(Page):
         kinds = [(View("kind", kind), number) for kind, number in figures.kinds]
         self.kinds.set(
             [
-                Line(
+                CardRow(
                     title_of(kind),
                     KIND_ICONS[kind.value],
                     partial(show, kind),
@@ -109,22 +109,20 @@ class OverviewPage(Page):
             ]
         )
 
-    def _line(self, entry: Entry, view: View) -> Line:
+    def _line(self, entry: Entry, view: View) -> CardRow:
         every = self.context.workspace.choice == EVERY_PROJECT
         trailing = " · ".join(
             filter(None, (name_of(entry.project) * every, note_age(entry.date, entry.modified)))
         )
         go = partial(self.context.navigator.go, Place(view, note=entry.address))
-        return Line(entry.title, KIND_ICONS[entry.kind], go, trailing)
+        if not views.has_note(entry):
+            return CardRow(entry.title, KIND_ICONS[entry.kind], go, trailing)
+        word, tone, _ = views.badge_of(entry)
+        return CardRow(entry.title, TONE_ICONS[tone], go, f"{word} · {trailing}".strip(" ·"), tone)
 
-    def _urgent(self, entry: Entry) -> Line:
-        badge = views.badge_of(entry)
-        line = self._line(entry, ALL)
-        return line._replace(icon=TONE_ICONS[badge.tone], tone=badge.tone, trailing=badge.label)
-
-    def _decided(self, entry: Entry) -> Line:
+    def _decided(self, entry: Entry) -> CardRow:
         why = f"because {entry.why}" if entry.why else entry.hook
-        return self._line(entry, _DECISIONS)._replace(detail=why, icon="decision")
+        return self._line(entry, _DECISIONS)._replace(detail=why)
 
     def _card(self, title: str, body: QLayout, link: str = "", view: View = ALL) -> QFrame:
         top = row(8, label(title, "strong"), None, spacing=0)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRectF, Qt
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
@@ -17,12 +17,11 @@ from attic.text.ages import (
 )
 from attic_app.desktop.model.workspace import Workspace, name_of
 from attic_app.desktop.widgets.basics import plain_tip
-from attic_app.desktop.widgets.painting import Brush, Face, ending_at, starting_at
+from attic_app.desktop.widgets.painting import Brush, Face, Index, ending_at, starting_at
 from attic_app.desktop.widgets.theme.icons import TONE_ICONS
 from attic_app.desktop.widgets.theme.theme import Theme
 from attic_app.desktop.widgets.theme.tokens import mix
 
-Index = QModelIndex | QPersistentModelIndex
 _NO_PARENT = QModelIndex()
 _PADDING, _LINE_GAP, _INSET, _RAIL = 10, 4, 8, 20
 

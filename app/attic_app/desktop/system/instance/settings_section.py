@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QCheckBox, QKeySequenceEdit, QLineEdit, QWidget
 
 from attic.errors import InvalidInput
-from attic_app.desktop.shell.settings_dialog import setting
+from attic_app.desktop.pages.page import setting
 from attic_app.desktop.system.instance.presence import Presence
 from attic_app.desktop.system.shortcuts.chord import read_chord
 from attic_app.desktop.widgets.basics import button, column, icon_button, label, restyle, row, rule
