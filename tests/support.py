@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from attic import Attic, Settings
-from attic.project import store_of
+from attic.actions import drafts
 
 FIXTURES = Path(__file__).parent / "fixtures"
 ATTIC = str(Path(sys.executable).with_name("attic"))
@@ -44,7 +44,7 @@ class Project:
 
     @property
     def store(self):
-        return store_of(self.attic)
+        return self.attic._store
 
     def write(self, name, content):
         file = self.path / name
@@ -88,3 +88,8 @@ class Project:
         done = self.run(*arguments, "--json", **how)
         assert (done.returncode, done.stderr) == (status, ""), done.stdout
         return json.loads(done.stdout)
+
+
+def propose(store, write, **how):
+    """The draft of a write that is made through an `Attic`."""
+    return drafts.propose(store, lambda rehearsal: write(Attic._on(rehearsal)), **how)

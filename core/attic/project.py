@@ -7,21 +7,37 @@ types that its methods take and return.
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from attic.store.layout import Store, find_project
+from attic.store.layout import Rehearsal, Store, find_project, named_project
 from attic.user.settings import Settings
 
 if TYPE_CHECKING:
+    from attic.actions.capture.api import Captures
+    from attic.actions.capture.inbox import InboxActions
     from attic.actions.drafts import Drafts
+    from attic.actions.editing.api import Editing
+    from attic.actions.evidence import CitedCode
+    from attic.actions.export import Exports
+    from attic.actions.health.api import Health
+    from attic.actions.history import History
     from attic.actions.index import Index
     from attic.actions.recall import Recalled
     from attic.actions.search import Finder, Results
     from attic.actions.user import User
-    from attic.freshness.review import Review
+    from attic.agents.api import Agents
+    from attic.agents.oversight import Oversight
+    from attic.agents.policy import AgentWrite
+    from attic.clipper.clip import Clips
+    from attic.clipper.tokens import Tokens
+    from attic.freshness.review import Item, Review
     from attic.freshness.verdict import Verdict
+    from attic.importing.api import Imports
+    from attic.insights.stats import Insights
+    from attic.recheck.api import Rechecks
+    from attic.sharing.api import Sharing
     from attic.store.note import Note
     from attic.store.reading import Listing
     from attic.store.transaction import Change
@@ -197,6 +213,7 @@ class Attic:
         note: str | None = None,
         base: Path | None = None,
         force: bool = False,
+        fingerprint: str | None = None,
     ) -> Change:
         """Record that the note holds for the code as it is now, or with `stale` flag it."""
         from attic.actions.verify import verify
@@ -210,6 +227,7 @@ class Attic:
             files=each(files),
             note=note,
             base=base,
+            fingerprint=fingerprint,
             force=force,
         )
 
@@ -236,6 +254,84 @@ class Attic:
 
     # What follows serves the ways in, and is not public.
 
+    @classmethod
+    def named(cls, exactly: str | None, settings: Settings) -> Attic:
+        """A command's project: the folder given, else a coding agent's, else the one we are in."""
+        return cls(named_project(exactly), settings)
+
+    @classmethod
+    def _on(cls, store: Store) -> Attic:
+        attic = cls.__new__(cls)
+        attic._store = store
+        return attic
+
+    def rehearsal(self) -> Attic:
+        """On which a write passes every check, and is then only there for `drafts.keep()`."""
+        return self._on(Rehearsal(self.project, self.settings))
+
+    def write_as_agent(self, write: Callable[[Attic], Change], reason: str = "") -> AgentWrite:
+        """At once or as a draft, as the user has chosen. `write` may be called twice."""
+        from attic.agents.policy import write_as_agent
+
+        return write_as_agent(self._store, lambda store: write(self._on(store)), reason)
+
+    def about(self, place: str, *, base: Path | None = None) -> list[Item]:
+        from attic.actions.about import about
+
+        return about(self._store, place, base=base)
+
+    def with_verdicts(self, keys: Iterable[str]) -> list[Item]:
+        from attic.actions.review import with_verdicts
+
+        return with_verdicts(self._store, keys)
+
+    def verdicts(self, notes: Iterable[Note]) -> list[Verdict]:
+        """As `judge`, from the catalog."""
+        from attic.actions.review import verdicts_of
+
+        return verdicts_of(self._store, list(notes))
+
+    def slugs(self) -> list[str]:
+        """Without reading a note."""
+        from attic.store.note import slug_of
+        from attic.store.reading import note_keys
+
+        return list(dict.fromkeys(map(slug_of, note_keys(self._store))))
+
+    def find_key(self, name: str) -> str | None:
+        from attic.store.reading import find_key
+
+        return find_key(self._store, name)
+
+    def decisions(self) -> list[str]:
+        from attic.store.index_files import read_decisions
+
+        self._store.check()
+        return read_decisions(self._store)
+
+    def image(self, source: str) -> bytes | None:
+        """One that a note shows, if it is safe to read."""
+        from attic.store.images import image_bytes
+
+        return image_bytes(self._store, source)
+
+    def count_use(self, slugs: Iterable[str], how: str) -> None:
+        """`how` is "recalled", or "cited" for a note that came up with its code."""
+        from attic.user import usage
+
+        usage.record(self._store, slugs, how)
+
+    if not TYPE_CHECKING:  # goes with `store_of`
+
+        def __getattr__(self, name):
+            if name.startswith("_"):
+                raise AttributeError(name)
+            return getattr(self._store, name)
+
+    @property
+    def in_repository(self) -> bool:
+        return self._store.repository is not None
+
     @property
     def settings(self) -> Settings:
         return self._store.settings
@@ -254,10 +350,47 @@ class Attic:
         self._store.check()
 
     @staticmethod
+    def split_paths(lists: Iterable[str], base: Path) -> tuple[str, ...]:
+        from attic.store.checks import split_paths
+
+        return split_paths(lists, base)
+
+    @staticmethod
+    def merge_files(base: Path, ours: Path, theirs: Path, path: str) -> bool:
+        """As git's merge driver. Whether the merge is clean."""
+        from attic.sharing.driver import merge_files
+
+        return merge_files(base, ours, theirs, path)
+
+    @staticmethod
     def user(settings: Settings) -> User:
         from attic.actions.user import User
 
         return User(settings)
+
+    @staticmethod
+    def captures(settings: Settings) -> Captures:
+        from attic.actions.capture.api import Captures
+
+        return Captures(settings)
+
+    @staticmethod
+    def agents(settings: Settings) -> Agents:
+        from attic.agents.api import Agents
+
+        return Agents(settings)
+
+    @staticmethod
+    def rechecks(settings: Settings) -> Rechecks:
+        from attic.recheck.api import Rechecks
+
+        return Rechecks(settings)
+
+    @staticmethod
+    def tokens(settings: Settings) -> Tokens:
+        from attic.clipper.tokens import Tokens
+
+        return Tokens(settings)
 
     @property
     def drafts(self) -> Drafts:
@@ -265,13 +398,77 @@ class Attic:
 
         return Drafts(self._store)
 
+    @property
+    def history(self) -> History:
+        from attic.actions.history import History
+
+        return History(self._store)
+
+    @property
+    def evidence(self) -> CitedCode:
+        from attic.actions.evidence import CitedCode
+
+        return CitedCode(self._store)
+
+    @property
+    def editing(self) -> Editing:
+        from attic.actions.editing.api import Editing
+
+        return Editing(self._store)
+
+    @property
+    def inbox(self) -> InboxActions:
+        from attic.actions.capture.inbox import InboxActions
+
+        return InboxActions(self._store)
+
+    @property
+    def health(self) -> Health:
+        from attic.actions.health.api import Health
+
+        return Health(self._store)
+
+    @property
+    def exports(self) -> Exports:
+        from attic.actions.export import Exports
+
+        return Exports(self._store)
+
+    @property
+    def imports(self) -> Imports:
+        from attic.importing.api import Imports
+
+        return Imports(self._store)
+
+    @property
+    def sharing(self) -> Sharing:
+        from attic.sharing.api import Sharing
+
+        return Sharing(self._store)
+
+    @property
+    def insights(self) -> Insights:
+        from attic.insights.stats import Insights
+
+        return Insights(self._store)
+
+    @property
+    def clips(self) -> Clips:
+        from attic.clipper.clip import Clips
+
+        return Clips(self._store)
+
+    @property
+    def oversight(self) -> Oversight:
+        from attic.agents.oversight import Oversight
+
+        return Oversight(self._store)
+
 
 def store_of(attic: Attic) -> Store:
     """For the ways in, which also call modules that are not part of the public API."""
     return attic._store
 
 
-def attic_of(store: Store) -> Attic:
-    attic = Attic(store.project, store.settings)
-    attic._store = store
-    return attic
+def attic_of(store: Store | Attic) -> Attic:
+    return store if isinstance(store, Attic) else Attic._on(store)

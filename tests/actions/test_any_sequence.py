@@ -12,10 +12,9 @@ from hypothesis import strategies as st
 from attic import Attic, NotFound, Settings, StaleEdit
 from attic.actions.health.doctor import repair
 from attic.actions.health.validate import validate
+from attic.actions.history import versions
 from attic.actions.rebuild import rebuild
 from attic.actions.undo import undo
-from attic.actions.versions import versions
-from attic.project import store_of
 
 OPERATIONS = {
     "stash": lambda attic, name, text: attic.stash(text, slug=name, cite=False),
@@ -27,9 +26,9 @@ OPERATIONS = {
     "pin": lambda attic, name, text: attic.pin(name),
     "archive": lambda attic, name, text: attic.archive(name),
     "restore": lambda attic, name, text: attic.restore(name),
-    "undo": lambda attic, name, text: undo(store_of(attic)),
-    "rebuild": lambda attic, name, text: rebuild(store_of(attic)),
-    "repair": lambda attic, name, text: repair(store_of(attic)),
+    "undo": lambda attic, name, text: undo(attic._store),
+    "rebuild": lambda attic, name, text: rebuild(attic._store),
+    "repair": lambda attic, name, text: repair(attic._store),
 }
 WRITES_BODY = {"stash", "stash by title", "edit", "verify"}
 REPLACES_BODY = {"edit", "undo"}
@@ -55,7 +54,7 @@ def test_any_sequence_keeps_every_body_and_a_valid_store(sequence):
                     standing.add(mark)
             bodies = "".join(note.body for note in attic.notes().notes)
             assert all(mark in bodies for mark in standing)
-            assert validate(store_of(attic)) == []
+            assert validate(attic._store) == []
         slugs = [note.slug for note in attic.notes().notes]
-        kept = "".join(each.text for slug in slugs for each in versions(store_of(attic), slug))
+        kept = "".join(each.text for slug in slugs for each in versions(attic._store, slug))
         assert all(mark in kept for mark in written)

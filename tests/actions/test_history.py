@@ -4,11 +4,10 @@ import shutil
 import pytest
 
 from attic import Attic, NotFound, Settings, StaleEdit
-from attic.actions import versions
+from attic.actions import history as versions
 from attic.actions.archive import archive
 from attic.actions.redact import redact
 from attic.actions.undo import undo
-from attic.project import store_of
 from attic.store import history
 from attic.store.index_files import read_decisions
 from tests.fake_tokens import token
@@ -98,7 +97,7 @@ def test_a_sandboxed_write_is_logged_in_the_store_and_collected_later(folder, tm
     (tmp_path / "file").touch()
     sandboxed = Attic(folder.path, Settings(data_dir=tmp_path / "file/data"))
     sandboxed.stash("One", slug="a")
-    assert len(versions.log(store_of(sandboxed))) == 1
+    assert len(versions.log(sandboxed._store)) == 1
     folder.attic.stash("Two", slug="b")
     shutil.rmtree(folder.path / ".attic")
     assert [each.note.body for each in versions.lost(folder.store)] == ["Two", "One"]

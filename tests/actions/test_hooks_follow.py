@@ -5,9 +5,9 @@ import pytest
 from attic.actions.edit import edit_source, read_source
 from attic.actions.editing.form import form_of
 from attic.actions.health.validate import validate
+from attic.actions.history import restore_version
 from attic.actions.index import index
 from attic.actions.rebuild import rebuild
-from attic.actions.versions import restore_version
 from attic.agents.hooks import answer
 from attic.importing.applying import apply_import
 from attic.importing.planning import plan_import

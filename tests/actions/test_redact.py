@@ -2,14 +2,13 @@ import pytest
 
 from attic.actions.capture.inbox import move_note
 from attic.actions.capture.places import open_place, personal_folder
-from attic.actions.drafts import propose
+from attic.actions.history import versions
 from attic.actions.redact import redact
 from attic.actions.snooze import snooze
-from attic.actions.versions import versions
 from attic.errors import StaleEdit
 from attic.user import usage
 from tests.fake_tokens import token
-from tests.support import Project
+from tests.support import Project, propose
 
 
 def holding(secret, *tops):
@@ -64,7 +63,7 @@ def test_the_inbox_and_the_project_that_a_capture_came_from_are_cleaned(repo, ho
     personal = Project(open_place(settings, personal_folder(settings)).project)
     personal.attic.stash(f"Also {token()}", slug="stays", force=True)
     personal.attic.stash(f"Key {token()}", slug="leak", force=True)
-    move_note(personal.store, "leak", repo.store)
+    move_note(personal.store, "leak", repo.path)
     redact(repo.store, "leak")
     assert holding(token()[4:], repo.path, home) == []
     assert personal.attic.note("stays").body == "Also REDACTED"

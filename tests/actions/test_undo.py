@@ -7,7 +7,7 @@ import time
 import pytest
 
 from attic import InvalidInput, NotFound, StaleEdit, StorageError
-from attic.actions import versions
+from attic.actions import history as versions
 from attic.actions.archive import archive
 from attic.actions.redact import redact
 from attic.actions.undo import undo
@@ -17,12 +17,11 @@ from tests.fake_tokens import token
 KILLED = """
 import os, sys
 from attic import Attic
-from attic.project import store_of
 from attic.actions.archive import archive
 from attic.actions.undo import undo
 from attic.store.transaction import Transaction
 attic, left, step = Attic(sys.argv[1]), iter(range(int(sys.argv[3]))), Transaction._apply_step
-store = store_of(attic)
+store = attic._store
 Transaction._apply_step = lambda *a: os._exit(9) if next(left, None) is None else step(*a)
 eval(sys.argv[2])
 """

@@ -6,7 +6,7 @@ import mcp
 import pytest
 
 from attic.actions.drafts import apply, pending
-from attic.actions.versions import log
+from attic.actions.history import log
 from attic.user import usage
 from attic_app.mcp.project import Project
 from attic_app.mcp.server import build_server

@@ -2,7 +2,6 @@ import pytest
 
 from attic.actions.drafts import apply
 from attic.agents.choices import OPERATIONS, choices_path, choose, load_choices
-from attic.agents.policy import write_as_agent
 from attic.errors import StorageError
 from attic.user.settings import Settings
 
@@ -30,7 +29,7 @@ def allow_all_but(*held):
 @pytest.mark.parametrize("operation", WRITES)
 def test_by_default_only_new_notes_and_appends_apply(shop, operation):
     before = texts(shop)
-    outcome = write_as_agent(shop.store, WRITES[operation])
+    outcome = shop.attic.write_as_agent(WRITES[operation])
     applies = operation in ("new", "append")
     assert (outcome.draft is None, texts(shop) != before) == (applies, applies)
 
@@ -38,9 +37,9 @@ def test_by_default_only_new_notes_and_appends_apply(shop, operation):
 @pytest.mark.parametrize("operation", WRITES)
 def test_the_policy_decides_each_operation(shop, operation):
     allow_all_but(operation)
-    assert write_as_agent(shop.store, WRITES[operation]).draft
+    assert shop.attic.write_as_agent(WRITES[operation]).draft
     allow_all_but(*(set(OPERATIONS) - {operation}))
-    assert not write_as_agent(shop.store, WRITES[operation]).draft
+    assert not shop.attic.write_as_agent(WRITES[operation]).draft
 
 
 QUIETENING = {
@@ -54,7 +53,7 @@ QUIETENING = {
 def test_nothing_that_applies_at_once_clears_an_alarm(shop, change_code, way):
     allow_all_but("verify")
     change_code()
-    outcome = write_as_agent(shop.store, QUIETENING[way])
+    outcome = shop.attic.write_as_agent(QUIETENING[way])
     assert "alarm" in outcome.held_because
     assert verdict(shop).cause == "changed"
     apply(shop.store, outcome.draft.id)
@@ -65,13 +64,13 @@ def test_an_alarm_hidden_behind_a_flag_is_kept_too(shop, change_code):
     allow_all_but("verify")
     change_code()
     shop.attic.verify("pool-size", stale=True)
-    assert write_as_agent(shop.store, QUIETENING["swapping it"]).draft
+    assert shop.attic.write_as_agent(QUIETENING["swapping it"]).draft
 
 
 def test_words_alone_cannot_lower_an_alarm(shop, change_code):
     shop.attic.stash("All of it matters.", slug="whole", files=["src/db.py"])
     change_code()
-    outcome = write_as_agent(shop.store, lambda a: a.stash("It is in `retry`.", slug="whole"))
+    outcome = shop.attic.write_as_agent(lambda a: a.stash("It is in `retry`.", slug="whole"))
     assert (outcome.draft, verdict(shop, "whole").cause) == (None, "changed")
 
 
@@ -79,26 +78,26 @@ def test_a_workaround_cannot_be_edited_out_of_review(shop):
     shop.attic.edit("pool-size", type="workaround")
     shop.attic.verify("pool-size", stale=True)
     allow_all_but("verify")
-    assert write_as_agent(shop.store, lambda a: a.edit("pool-size", type="finding")).draft
+    assert shop.attic.write_as_agent(lambda a: a.edit("pool-size", type="finding")).draft
 
 
 def test_appends_that_leave_the_alarm_standing_apply(shop, change_code):
-    assert not write_as_agent(
-        shop.store, lambda a: a.stash("x", slug="pool-size", files=["src/db.py::connect"])
+    assert not shop.attic.write_as_agent(
+        lambda a: a.stash("x", slug="pool-size", files=["src/db.py::connect"])
     ).draft
     change_code()
     for files in ([], ["src/db.py::retry"]):
-        outcome = write_as_agent(
-            shop.store, lambda a, f=files: a.stash("On `connect`.", slug="pool-size", files=f)
+        outcome = shop.attic.write_as_agent(
+            lambda a, f=files: a.stash("On `connect`.", slug="pool-size", files=f)
         )
         assert not outcome.draft
     assert verdict(shop).cause == "changed"
 
 
 def test_an_append_is_no_way_to_edit_or_restore(shop):
-    assert write_as_agent(shop.store, lambda a: a.stash("x", slug="pool-size", hook="New")).draft
+    assert shop.attic.write_as_agent(lambda a: a.stash("x", slug="pool-size", hook="New")).draft
     shop.attic.archive("pool-size")
-    assert write_as_agent(shop.store, WRITES["append"]).draft
+    assert shop.attic.write_as_agent(WRITES["append"]).draft
 
 
 @pytest.mark.parametrize(
@@ -109,7 +108,7 @@ def test_a_mistake_in_the_policy_allows_nothing(shop, text):
     path.parent.mkdir(parents=True)
     path.write_text(text)
     with pytest.raises(StorageError, match=r"agents\.toml"):
-        write_as_agent(shop.store, WRITES["new"])
+        shop.attic.write_as_agent(WRITES["new"])
 
 
 def test_choosing_keeps_comments():

@@ -22,7 +22,6 @@ from attic.freshness.anchors.locating import take_anchor
 from attic.freshness.citation import Citation
 from attic.freshness.code.languages import FUNCTION, grammar_for
 from attic.freshness.code.workspace import Workspace
-from attic.project import store_of
 from attic.store.document import Document
 from tests.bench.freshness_oracle import git
 from tests.bench.measure import report, scratch, seconds
@@ -47,7 +46,7 @@ def choose(clone, count):
     """An anchor for a random function at a random revision: spans and symbols in turn."""
     chance, anchors = random.Random(count), []
     revisions = git(clone, "log", f"-{REVISIONS}", "--first-parent", "--format=%h").decode().split()
-    with Workspace(store_of(Attic(clone))) as workspace:
+    with Workspace(Attic(clone)._store) as workspace:
         for number, revision in enumerate(revisions, 1):
             listed = git(clone, "ls-tree", "-r", "-z", "--name-only", revision).decode().split("\0")
             paths = list(filter(grammar_for, listed))
@@ -86,7 +85,7 @@ def loop_seconds(clone, anchors):
 
 def review(clone, cold):
     if cold:
-        shutil.rmtree(store_of(Attic(clone)).cache_dir, ignore_errors=True)
+        shutil.rmtree(Attic(clone)._store.cache_dir, ignore_errors=True)
     command = [sys.executable, "-c", _MEASURE, ATTIC, "review", "--json"]
     return json.loads(subprocess.run(command, cwd=clone, stdout=subprocess.PIPE, check=True).stdout)
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from attic import Attic
 from attic.errors import InvalidInput
 from attic.freshness.anchors.recording import baseline_for_stash
-from attic.project import store_of
 from attic.store.note import Note
 from tests.bench.freshness_oracle import git
 from tests.bench.measure import report
@@ -25,7 +24,7 @@ def span(path, node):
 
 def notes_citing(clone, citations):
     """A note for each citation that Attic accepts."""
-    store, notes = store_of(Attic(clone)), {}
+    store, notes = Attic(clone)._store, {}
     for citation in dict.fromkeys(citations):
         try:
             header = baseline_for_stash(store, None, [citation], "", base=None, auto=False).header

@@ -11,8 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from attic.actions.review import review
-from attic.insights.analysing import analyse
-from attic.insights.gathering import gather
+from attic.insights.stats import analyse, gather
 from attic.insights.transcripts.reading import read_activity
 from attic.insights.twins import twins
 from attic.insights.weekly import digest, week_of

@@ -37,7 +37,6 @@ class Bench:
         from PySide6.QtWidgets import QApplication, QTextBrowser
 
         from attic import Attic, Settings
-        from attic.project import store_of
         from attic_app.desktop.note.pane import NotePane
         from attic_app.desktop.runtime.services import Services
 
@@ -45,7 +44,7 @@ class Bench:
         (project := folder / "project").mkdir()
         write_store(project, real_notes(repositories, NOTES))
         self.attic = Attic(project)
-        self.store, self.services = store_of(self.attic), Services(Settings())
+        self.services = Services(Settings())
         self.pane, self.stock = NotePane(self.services), QTextBrowser()
         for widget in (self.pane, self.stock):
             widget.resize(720, 800)
@@ -68,7 +67,7 @@ class Bench:
 
     def open(self, note, verdict=None):
         page = self.pane.reader.page
-        self.pane.show_note(self.store, note, verdict)
+        self.pane.show_note(self.attic, note, verdict)
         self.turn(lambda: not page.waiting)
 
     def open_in_stock(self, text):
@@ -98,7 +97,7 @@ class Bench:
         for name, unit in HOSTILE.items():
             data = (unit.encode() * (SIZE // len(unit.encode()))).decode()
             note = parse_note(f"items/{name}.md", f"---\ntitle: {name}\n---\n{data}".encode())
-            call = measure.seconds(lambda note=note: self.pane.show_note(self.store, note))
+            call = measure.seconds(lambda note=note: self.pane.show_note(self.attic, note))
             stall = max(call, self.turn(lambda: self.services.background.idle)) * 1000
             stock = measure.seconds(lambda data=data: self.open_in_stock(data[:20_000])) * 1000
             baseline = f"stock, first 20 kB: {stock:.0f} ms"

@@ -42,7 +42,7 @@ def stale_store(folder, repository, count):
             f"title: Note {number}\nrevision: {revision}\nfiles: [{paths[number % len(paths)]}]"
         )
         project.write(f".attic/items/note-{number}.md", f"---\n{header}\n---\n\nIt holds.\n")
-    return project.store
+    return project.attic
 
 
 def until(done):

@@ -8,13 +8,13 @@ import time
 from contextlib import closing, suppress
 
 import pytest
-from attic.text.links import links_in
 
 from attic.actions.about import about
 from attic.catalog import judging, schema
 from attic.catalog.catalog import Catalog
 from attic.catalog.view import View
 from attic.errors import AtticError
+from attic.text.markdown.links import links_in
 from tests.freshness.helpers import POOL, change, stash, write_old_note
 
 

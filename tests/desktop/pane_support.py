@@ -53,7 +53,7 @@ class Desk:
         self.pane.set_library(FileLibrary())
         self.pane.note_requested.connect(lambda store, key: self.open(key, wait=False))
         self._show(self.pane, 700, 600)
-        self.pane.offer_unsaved(self.project.store)
+        self.pane.offer_unsaved(self.project.attic)
         self.settle()
 
     @property
@@ -68,7 +68,7 @@ class Desk:
         return self.project.attic.stash(body, title=title, cite=False, **more).note
 
     def open(self, name="pool", wait=True, **how):
-        self.pane.show_note(self.project.store, self.project.attic.note(name), None, **how)
+        self.pane.show_note(self.project.attic, self.project.attic.note(name), None, **how)
         if wait:
             self.settle()
 
@@ -80,7 +80,7 @@ class Desk:
         self.press("Edit")
 
     def write_new(self, title=""):
-        self.pane.new_note(self.project.store, title)
+        self.pane.new_note(self.project.attic, title)
         self.settle()
 
     def on_disk(self, name="pool"):

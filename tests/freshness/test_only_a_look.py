@@ -4,8 +4,8 @@ import pytest
 
 from attic.actions.capture.inbox import merge_note
 from attic.actions.cite import cite
+from attic.actions.history import restore_version
 from attic.actions.prune import prune
-from attic.actions.versions import restore_version
 from attic.freshness.explain.blame import blame
 from attic.insights.splitting import split
 from tests.freshness.helpers import (
@@ -112,7 +112,7 @@ def test_an_append_by_1_6_keeps_a_flag_and_its_verification_clears_it(pool):
 def test_merging_a_note_into_a_fresher_one(pool):
     alarmed(pool, "pool.py::connect")
     stash(pool, "pool.py::connect", slug="fresh")
-    merge_note(pool.store, "note", pool.store, "fresh")
+    merge_note(pool.store, "note", pool.path, "fresh")
     assert ruling(pool, "fresh") == CHANGED
 
 

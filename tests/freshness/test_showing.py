@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from attic.actions.editor import open_in_editor
+from attic.actions.evidence import open_in_editor
 from attic.actions.snooze import snooze, snoozed, wake
 from attic.errors import InvalidInput, NotFound
 from attic.freshness.anchors.completion import Completer, check_citation

@@ -1,8 +1,8 @@
 import pytest
 
 from attic.actions.cite import cite
-from attic.actions.verify import EvidenceChanged, verify, verify_many
-from attic.errors import CredentialRefused, InvalidInput
+from attic.actions.verify import verify, verify_many
+from attic.errors import CredentialRefused, EvidenceChanged, InvalidInput
 from attic.freshness.anchors.recording import citations_of
 from attic.freshness.anchors.suggesting import suggest
 from tests.fake_tokens import token

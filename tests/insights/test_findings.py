@@ -10,13 +10,11 @@ from attic.actions.health.validate import validate
 from attic.actions.undo import undo
 from attic.agents.hooks import answer
 from attic.errors import StaleEdit
-from attic.insights.analysing import analyse
 from attic.insights.facts import Facts
 from attic.insights.fixing import apply_fix
-from attic.insights.gathering import gather
 from attic.insights.report import Risk, Saving
 from attic.insights.splitting import pieces
-from attic.insights.stats import stats
+from attic.insights.stats import analyse, gather, stats
 from attic.insights.twins import twins
 from attic.store.note import Note
 from tests.insights.untended import DAY, JOBS, LONG, QUEUE, note, untended, used

@@ -13,11 +13,10 @@ import signal
 import sys
 
 from attic import Attic, AtticError
+from attic.actions.history import restore_version, versions
 from attic.actions.prune import prune
 from attic.actions.rebuild import rebuild
 from attic.actions.undo import undo
-from attic.actions.versions import restore_version, versions
-from attic.project import store_of
 
 OUTCOMES = ["done", "coped", "reported", "crashed"]
 project, write, fault = sys.argv[1:]
@@ -55,7 +54,7 @@ def run(faulty_step):
     attic = Attic(project)
     operations = {f.__name__: f for f in (prune, rebuild, undo, restore_version, versions)}
     try:
-        eval(write, {"attic": attic, "store": store_of(attic), **operations})
+        eval(write, {"attic": attic, "store": attic._store, **operations})
     except AtticError as error:
         return "reported" if "disk is full" in str(error) else "crashed"
     return "coped" if met else "done"

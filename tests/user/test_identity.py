@@ -6,14 +6,13 @@ from dataclasses import replace
 import pytest
 
 from attic import Attic, Settings
-from attic.actions import versions
-from attic.actions.drafts import pending, propose
+from attic.actions import history as versions
+from attic.actions.drafts import pending
 from attic.actions.editing.unsaved import begin, keep, left_unsaved
 from attic.actions.undo import undo
 from attic.agents.location import locate
-from attic.project import store_of
 from attic.user import birth, usage
-from tests.support import Project
+from tests.support import Project, propose
 
 
 def work_in(project):
@@ -247,7 +246,7 @@ def test_two_users_of_one_folder_each_keep_their_own(project, tmp_path):
     theirs = Settings(data_dir=tmp_path / "theirs")
     Attic(project.path, theirs).stash("Theirs", slug="t")
     moved = carry(project, tmp_path / "moved")
-    assert len(versions.log(store_of(Attic(moved.path, theirs)))) == 1
+    assert len(versions.log(Attic(moved.path, theirs)._store)) == 1
     assert_has_it_all(moved)
 
 
@@ -267,7 +266,7 @@ def test_what_a_sandbox_kept_in_the_store_follows_a_rename(folder, tmp_path):
     (tmp_path / "file").touch()
     sandboxed = Attic(folder.path, Settings(data_dir=tmp_path / "file/data"))
     sandboxed.stash("One", slug="a")
-    propose(store_of(sandboxed), lambda attic: attic.stash("Proposed", slug="d"))
+    propose(sandboxed._store, lambda attic: attic.stash("Proposed", slug="d"))
     assert kept(copy(folder, tmp_path / "twin")) == (0, 0, 0)
     assert kept(rename(folder, tmp_path / "moved")) == (1, 1, 0)
 

@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 from attic import Settings
-from attic.actions import versions
+from attic.actions import history as versions
 from attic.actions.alerts.memory import Memory
-from attic.actions.capture.kept import kept_text
+from attic.actions.capture.api import kept_text
 from attic.actions.capture.places import open_place, personal_folder
 from attic.actions.drafts import apply, pending
 from attic.actions.editing.unsaved import left_unsaved

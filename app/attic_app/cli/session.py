@@ -12,16 +12,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from attic import replies
+from attic import Settings, replies
 from attic.errors import AtticError, describe_os_error, storage_errors
-from attic.project import Attic, attic_of, store_of
-from attic.store.layout import Rehearsal, Store, named_project
+from attic.project import Attic, store_of
+from attic.store.layout import Store
 from attic.text.plain import UNSAFE
-from attic.user.settings import Settings
 from attic_app.cli.terminal import Styled, standard_error, standard_output
 
 if TYPE_CHECKING:
-    from attic.store.transaction import Change
+    from attic import Change
 
 EXIT_USAGE = 1
 EXIT_CREDENTIAL = 2
@@ -52,12 +51,15 @@ class Session:
 
     @functools.cached_property
     def attic(self) -> Attic:
-        project = named_project(self._cwd)
-        return attic_of((Rehearsal if self.drafting else Store)(project, self.settings))
+        attic = Attic.named(self._cwd, self.settings)
+        return attic.rehearsal() if self.drafting else attic
 
     @property
     def store(self) -> Store:
         return store_of(self.attic)
+
+    def paths(self, lists: Iterable[str]) -> tuple[str, ...]:
+        return self.attic.split_paths(lists, self.base)
 
     def reply(self, payload: Mapping[str, object], *summary: str | Styled) -> None:
         """`{"ok": true, …payload}` with `--json`; otherwise the summary, if there is one."""
@@ -69,10 +71,8 @@ class Session:
     def reply_change(self, change: Change, verb: str, **extra: object) -> None:
         note = change.note
         payload = {**replies.written(change), **extra}
-        if isinstance(store := self.store, Rehearsal):
-            from attic.actions.drafts import keep_draft
-
-            draft = payload["draft"] = keep_draft(store).id
+        if self.drafting:
+            draft = payload["draft"] = self.attic.drafts.keep().id
             verb = f"Proposed draft {draft} for"
         self.reply(payload, f"{verb} ", Styled(note.handle, "name"))
         self.warn(change.warnings)
@@ -84,10 +84,7 @@ class Session:
 
 
 def print_json(payload: Mapping[str, object]) -> None:
-    print_json_text(json.dumps(payload, ensure_ascii=False, check_circular=False))
-
-
-def print_json_text(text: str) -> None:
+    text = json.dumps(payload, ensure_ascii=False, check_circular=False)
     if not text.isprintable():
         text = re.sub(UNSAFE, lambda found: f"\\u{ord(found[0]):04x}", text)
     try:
@@ -134,12 +131,8 @@ def command(
 
 def complete_slug(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
     """For `shell_complete=` on an argument that names a note."""
-    from attic.store.note import slug_of
-    from attic.store.reading import note_keys
-
     try:
-        keys = note_keys(Session(cwd=context.params.get("cwd")).store)
+        slugs = Session(cwd=context.params.get("cwd")).attic.slugs()
     except AtticError:
         return []
-    slugs = dict.fromkeys(map(slug_of, keys))
     return [slug for slug in slugs if slug.startswith(typed) and slug.isprintable()]

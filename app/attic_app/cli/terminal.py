@@ -84,7 +84,3 @@ def standard_output() -> Terminal:
 
 def standard_error() -> Terminal:
     return Terminal(sys.stderr)
-
-
-def iso_time(moment: float) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(moment))

@@ -12,13 +12,10 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from attic import __version__, errors, replies
-from attic.actions.drafts import keep_draft
+from attic import Settings, __version__, errors, replies
 from attic.clipper.tokens import Client, Tokens
-from attic.project import Attic, attic_of
+from attic.project import Attic
 from attic.replies import Reply
-from attic.store.layout import Rehearsal
-from attic.user.settings import Settings
 from attic_app.companion.routes import READS, WRITES, Fields, Route
 from attic_app.companion.trust import Pairing, Refusal, check_caller, choose_root
 
@@ -110,10 +107,11 @@ class Application:
         root = choose_root(fields.text("root"), self._roots())
         settings = replace(self._settings, author=client.name)
         with errors.storage_errors(f"use {root}"):
+            attic = Attic(root, settings)
             if not draft:
-                return route(Attic(root, settings), fields)
-            rehearsal = Rehearsal(root, settings)
-            return {**route(attic_of(rehearsal), fields), "draft": keep_draft(rehearsal).id}
+                return route(attic, fields)
+            rehearsal = attic.rehearsal()
+            return {**route(rehearsal, fields), "draft": rehearsal.drafts.keep().id}
 
 
 async def _json_body(request: Request) -> dict[str, object]:

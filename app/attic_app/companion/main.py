@@ -11,13 +11,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from attic import replies
-from attic.clipper.tokens import SCOPES, Tokens
+from attic import Attic, Settings, replies
+from attic.clipper.tokens import SCOPES
 from attic.errors import AtticError, InvalidInput
-from attic.store.layout import Store, named_project
 from attic.text.plain import printable
-from attic.user.preferences import load_preferences
-from attic.user.settings import Settings
 from attic_app.companion import reporting
 from attic_app.companion.trust import Pairing, describe
 
@@ -56,7 +53,7 @@ def serve(
 ) -> None:
     """Run the companion that the browser clipper talks to, on 127.0.0.1 only."""
     settings = Settings(via="browser")
-    tokens, announce = Tokens(settings), reporting.as_json if as_json else reporting.as_text
+    tokens, announce = Attic.tokens(settings), reporting.as_json if as_json else reporting.as_text
     if revoke:
         announce({"ok": True, "event": "revoked", **describe(tokens.revoke(revoke), tokens)})
         return
@@ -81,13 +78,14 @@ def serve(
 
 
 def _served(settings: Settings, roots: Sequence[Path], known: bool) -> Callable[[], list[Path]]:
-    given = [Store(root, settings).project for root in roots]
+    given = [Attic(root, settings).project for root in roots]
     if not known:
-        fixed = given or [named_project(None)]
+        fixed = given or [Attic.named(None, settings).project]
         return lambda: fixed
 
     def current() -> list[Path]:
-        listed = (path.resolve() for path in load_preferences(settings).projects if path.is_dir())
+        projects = Attic.user(settings).preferences().projects
+        listed = (path.resolve() for path in projects if path.is_dir())
         return list(dict.fromkeys([*given, *listed]))
 
     return current

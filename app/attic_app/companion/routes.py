@@ -6,13 +6,9 @@ import re
 from collections.abc import Callable, Mapping
 
 from attic import replies
-from attic.actions.health.validate import validate
-from attic.actions.stash import StashRequest
-from attic.clipper.clip import clip, clip_markdown, stash_from_browser
 from attic.errors import InvalidInput
-from attic.project import Attic, store_of
+from attic.project import Attic
 from attic.replies import Reply
-from attic.store.index_files import read_decisions
 
 
 class Fields:
@@ -65,48 +61,37 @@ def _recall(attic: Attic, fields: Fields) -> Reply:
 
 
 def _validate(attic: Attic, fields: Fields) -> Reply:
-    return replies.checked(validate(store_of(attic)))
+    return replies.checked(attic.health.validate())
 
 
 def _items(attic: Attic, fields: Fields) -> Reply:
     listing = attic.notes()
-    items = [
-        {"slug": note.slug, "kind": note.kind, "hook": note.hook, "meta": replies.meta(note)}
-        | {"body": note.body, "archived": note.archived, "version": note.version}
-        for note in listing.notes
-    ]
-    archived = sum(note.archived for note in listing.notes)
-    decisions = len(read_decisions(store_of(attic)))
-    counts = {"items": len(items) - archived, "archived": archived, "decisions": decisions}
-    warnings = [unreadable.message for unreadable in listing.unreadable]
-    return {"counts": counts, "items": items, "warnings": warnings}
+    return replies.items(listing, attic.verdicts(listing.notes), len(attic.decisions()))
 
 
 def _decisions(attic: Attic, fields: Fields) -> Reply:
-    store = store_of(attic)
-    store.check()
-    return {"decisions": read_decisions(store)}
+    return {"decisions": attic.decisions()}
 
 
-def _markdown(fields: Fields) -> str:
+def _markdown(attic: Attic, fields: Fields) -> str:
     html, text, url = (fields.text(name) or "" for name in ("html", "text", "url"))
-    return clip_markdown(html=html, text=text, url=url)
+    return attic.clips.markdown(html=html, text=text, url=url)
 
 
 def _preview(attic: Attic, fields: Fields) -> Reply:
-    return {"markdown": _markdown(fields)}
+    return {"markdown": _markdown(attic, fields)}
 
 
 def _clip(attic: Attic, fields: Fields) -> Reply:
     title, url = fields.text("title") or "", fields.text("url") or ""
-    change = clip(
-        store_of(attic), _markdown(fields), title=title, url=url, tags=fields.tags() or ()
+    change = attic.clips.clip(
+        _markdown(attic, fields), title=title, url=url, tags=fields.tags() or ()
     )
     return replies.stashed(change)
 
 
 def _stash(attic: Attic, fields: Fields) -> Reply:
-    request = StashRequest(
+    change = attic.clips.stash(
         body=fields.required("body"),
         slug=fields.filled("slug"),
         title=fields.filled("title"),
@@ -117,7 +102,7 @@ def _stash(attic: Attic, fields: Fields) -> Reply:
         type=fields.filled("type"),
         source_url=fields.filled("sourceUrl"),
     )
-    return replies.stashed(stash_from_browser(store_of(attic), request))
+    return replies.stashed(change)
 
 
 def _edit(attic: Attic, fields: Fields) -> Reply:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
+from attic import Attic, Settings
 from attic.errors import AtticError
-from attic.store.layout import named_project
 from attic_app.mcp.project import Project
 
 _EXIT_USAGE, _EXIT_INTERRUPTED = 1, 130
@@ -25,9 +25,13 @@ def serve(read_only: bool, agent: str | None, cwd: str | None, workspace: str | 
     """Serve the notes over the Model Context Protocol. `attic connect` sets this up."""
     if workspace and "${" in workspace:
         workspace = None  # an editor with no folder open leaves its variable as it is
-    start = Path(workspace).absolute() if workspace and not cwd else named_project(cwd)
+    start = (
+        Path(workspace).absolute()
+        if workspace and not cwd
+        else Attic.named(cwd, Settings()).project
+    )
     project = Project(start, exact=bool(cwd), author=agent or "")
-    project.store()  # a wrong folder fails now, where the user sees it
+    project.attic()  # a wrong folder fails now, where the user sees it
     from attic_app.mcp.server import build_server
 
     build_server(project, read_only=read_only).run()

@@ -3,8 +3,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from attic.store.layout import Store, find_project
-from attic.user.settings import Settings
+from attic import Attic, Settings
 
 
 @dataclass
@@ -15,6 +14,6 @@ class Project:
     exact: bool
     author: str
 
-    def store(self) -> Store:
+    def attic(self) -> Attic:
         settings = Settings(via="mcp", author=self.author or "agent")
-        return Store(self.start if self.exact else find_project(self.start), settings)
+        return (Attic if self.exact else Attic.find)(self.start, settings)

@@ -1,24 +1,18 @@
 """The tools that only read. Their docstrings are what the agent is shown."""
 
-import re
 from typing import Annotated
 
 from pydantic import Field
 
-from attic.actions.about import about
+from attic import Attic
+from attic.actions.evidence import most_relevant_first
 from attic.actions.recall import trust_line
 from attic.actions.search import Hit
 from attic.agents.quoting import quoted, shown
-from attic.freshness.anchors.mentions import mentions_in, text_of
 from attic.freshness.anchors.recording import citations_of
-from attic.freshness.explain.diffs import FileDiff, Hunk
-from attic.freshness.explain.showing import show
 from attic.freshness.verdict import Verdict
-from attic.project import attic_of
-from attic.store.layout import Store
 from attic.store.note import Note
 from attic.text.plain import counted
-from attic.user import usage
 from attic_app.mcp.project import Project
 from attic_app.mcp.texts import bounded, head, judged_entry, listing
 
@@ -38,7 +32,7 @@ class Reading:
         """Find notes, best first, with a snippet of each. Code names match by their parts. The
         query may hold "a phrase", -word, kind:decision, type:failed-approach, tag:NAME,
         file:PATH, is:stale, is:pinned and after:2026-01. `recall` reads a whole note."""
-        found = attic_of(self._project.store()).search(query, limit=limit)
+        found = self._project.attic().search(query, limit=limit)
         if not found.hits:
             return "No note matches. Other words, or fewer, may."
         corrected = f", searching for {shown(found.correction)!r}" if found.correction else ""
@@ -53,14 +47,14 @@ class Reading:
     ) -> str:
         """Read one note, with a verdict on whether the code it cites has changed since, and the
         diff of that code if so. Given words, it reads the best match and names the next best."""
-        store = self._project.store()
-        found = attic_of(store).recall(slug)
+        attic = self._project.attic()
+        found = attic.recall(slug)
         note, verdict = found.note, found.verdict
         assert verdict
         part = head(note.body[offset:], _BODY_BYTES)
         parts = [*_facts(note, verdict), "", part]
         if diff and not offset and any(each.stale for each in verdict.evidence):
-            parts += ["", "How the cited code changed:", _diff(store, note, verdict)]
+            parts += ["", "How the cited code changed:", _diff(attic, note, verdict)]
         lines = [quoted("\n".join(parts))]
         if (end := offset + len(part)) < len(note.body):
             lines.append(f"The note goes on: recall it with offset={end}.")
@@ -71,7 +65,7 @@ class Reading:
             others = (f"attic:{found.named(other)}" for other in found.alternatives)
             lines.append("Also matching: " + ", ".join(others))
         if not offset:
-            usage.record(store, [note.slug], usage.RECALLED)
+            attic.count_use([note.slug], "recalled")
         return "\n".join(lines)
 
     def about(
@@ -83,12 +77,12 @@ class Reading:
     ) -> str:
         """List the notes that cite a file, folder, line or symbol, failed approaches first, each
         with its verdict. Worth a call before changing unfamiliar code."""
-        store = self._project.store()
-        items = about(store, path, base=store.code_root)
+        attic = self._project.attic()
+        items = attic.about(path, base=attic.code_root)
         if not items:
             return "No note cites that."
         items.sort(key=lambda item: item.note.type != "failed-approach")
-        usage.record(store, [item.note.slug for item in items[:limit]], usage.CITED)
+        attic.count_use([item.note.slug for item in items[:limit]], "cited")
         heading = f"Cited by {counted(len(items), 'note')}:"
         return listing(heading, map(judged_entry, items[:limit]), len(items))
 
@@ -101,7 +95,7 @@ class Reading:
     ) -> str:
         """List the notes that may have gone stale, most urgent first, each with the reason.
         `recall` shows a note's diff; then it can be verified, edited or archived."""
-        found = attic_of(self._project.store()).review(since=since)
+        found = self._project.attic().review(since=since)
         items = [item for item in found.items if item.verdict.needs_attention]
         unread = f" {counted(len(found.unreadable), 'file')} could not be read."
         total = f"Of {counted(found.total, 'note')}, {len(items) or 'none'} in need of a re-check."
@@ -129,24 +123,14 @@ def _facts(note: Note, verdict: Verdict) -> list[str]:
     return [bounded(fact, _FACT_BYTES) for fact in facts if fact]
 
 
-def _telling_first(diff: FileDiff, names: set[str]) -> str:
-    """A whole file's diff may be cut short, and must not lose the hunk that the note is about."""
-
-    def named(hunk: Hunk) -> int:
-        return len(names.intersection(re.findall(r"\w+", " ".join(row.text for row in hunk.lines))))
-
-    return diff._replace(hunks=tuple(sorted(diff.hunks, key=named, reverse=True))).unified()
-
-
-def _diff(store: Store, note: Note, verdict: Verdict) -> str:
-    names = {name.rpartition(".")[2] for name in mentions_in(text_of(note)).names}
+def _diff(attic: Attic, note: Note, verdict: Verdict) -> str:
     parts = []
-    for each in show(store, verdict, history=False):
+    for each in attic.evidence.show(verdict, history=False):
         if each.evidence.stale:
             parts += [
                 each.evidence.summary,
                 each.caveat,
-                *(_telling_first(d, names) for d in each.diffs),
+                *(most_relevant_first(d, note).unified() for d in each.diffs),
             ]
     text = "\n".join(filter(None, parts))
     start = head(text, _DIFF_BYTES)

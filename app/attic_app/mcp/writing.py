@@ -8,16 +8,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from attic.actions.search import duplicates
-from attic.actions.verify import verify
-from attic.agents.policy import Outcome, write_as_agent
+from attic import Change
+from attic.agents.api import AgentWrite
 from attic.agents.quoting import quoted, shown
 from attic.errors import AtticError, InvalidInput
-from attic.project import Attic, store_of
+from attic.project import Attic
 from attic.store.fields import KINDS, TYPES
-from attic.store.layout import Store
 from attic.store.note import Note
-from attic.store.transaction import Change
 from attic_app.mcp.project import Project
 
 Slug = Annotated[str, Field(description="The note's slug or handle.")]
@@ -57,8 +54,8 @@ class Writing:
         """Save what took work to learn, as a new note (give a title) or as an update to one (give
         its slug). Search first: appending beats a duplicate. A failed approach has that type and
         the sections Tried, Result, Why it failed, Instead. Credentials are refused."""
-        store = self._project.store()
-        _refuse_a_stray_store(store)
+        here = self._project.attic()
+        _refuse_a_stray_store(here)
         outcome = self._write(
             lambda attic: attic.stash(
                 body,
@@ -71,14 +68,14 @@ class Writing:
                 tags=tags or (),
                 files=files or (),
                 commands=commands or (),
-                base=store.code_root,
+                base=attic.code_root,
             )
         )
         change = outcome.change
         lines = [_report(outcome, "Added to" if change.previous else "Stashed")]
         if change.cited:
             lines.append(f"It cites what it names: {', '.join(change.cited)}")
-        return "\n".join(lines + ([] if change.previous else _likely_twins(store, change.note)))
+        return "\n".join(lines + ([] if change.previous else _likely_twins(here, change.note)))
 
     def edit(
         self,
@@ -108,7 +105,7 @@ class Writing:
                 hook=hook,
                 tags=tags,
                 version=version,
-                base=store_of(attic).code_root,
+                base=attic.code_root,
             ),
             reason,
         )
@@ -126,9 +123,7 @@ class Writing:
         """After reading a note and its code, record that it still holds, which clears its alarm,
         or flag that it does not. By default this makes a draft for the user to approve."""
         outcome = self._write(
-            lambda attic: verify(
-                store_of(attic), slug, stale=stale, note=reason, fingerprint=fingerprint
-            ),
+            lambda attic: attic.verify(slug, stale=stale, note=reason, fingerprint=fingerprint),
             reason,
         )
         return _report(outcome, "Flagged" if stale else "Verified")
@@ -146,22 +141,21 @@ class Writing:
         )
         return _report(outcome, "Restored" if restore else "Archived")
 
-    def _write(self, write: Callable[[Attic], Change], reason: str = "") -> Outcome:
+    def _write(self, write: Callable[[Attic], Change], reason: str = "") -> AgentWrite:
         with self._one_at_a_time:
-            store = self._project.store()
-            return write_as_agent(store, write, reason)
+            return self._project.attic().write_as_agent(write, reason)
 
 
-def _refuse_a_stray_store(store: Store) -> None:
+def _refuse_a_stray_store(attic: Attic) -> None:
     """Some agents start a server in the home or root folder, which is nobody's project."""
-    if not store.exists() and store.project in (Path.home().resolve(), store.project.parent):
+    if not attic.exists() and attic.project in (Path.home().resolve(), attic.project.parent):
         raise InvalidInput(
-            f"The server runs in {store.project}, which is no project, so nothing was saved. "
+            f"The server runs in {attic.project}, which is no project, so nothing was saved. "
             "Start the agent in the project, or give `attic mcp` its --cwd."
         )
 
 
-def _report(outcome: Outcome, verb: str) -> str:
+def _report(outcome: AgentWrite, verb: str) -> str:
     change, handle = outcome.change, outcome.change.note.handle
     if outcome.draft:
         result = (
@@ -173,9 +167,9 @@ def _report(outcome: Outcome, verb: str) -> str:
     return "\n".join([result, *(f"Warning: {warning}" for warning in change.warnings[:20])])
 
 
-def _likely_twins(store: Store, note: Note) -> list[str]:
+def _likely_twins(attic: Attic, note: Note) -> list[str]:
     hits = []
     with suppress(AtticError):  # the note is saved, and an error would invite a second one
-        hits = duplicates(store, note.title, note.body, exclude_key=note.key)
+        hits = attic.finder.duplicates(note.title, note.body, exclude_key=note.key)
     lines = "\n".join(f"- {hit.handle} ({hit.label}) {shown(hit.title)}" for hit in hits)
     return ["Likely duplicates, which stash can append to by slug:", quoted(lines)] if hits else []

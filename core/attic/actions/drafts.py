@@ -12,8 +12,6 @@ from pathlib import Path
 from attic.actions.group import Bound, Group
 from attic.errors import InvalidInput, NotFound, StaleEdit, StorageError, storage_errors
 from attic.files import digest
-from attic.freshness.judging.judge import judge
-from attic.project import Attic, attic_of
 from attic.store import history
 from attic.store.checks import check_text
 from attic.store.events import Event, Step
@@ -116,20 +114,21 @@ def _change(step: Step) -> DraftChange:
 
 def evidence_of(store: Store, steps: Sequence[Step]) -> str:
     """Changes when any code does that the notes cite, before the write or after it."""
+    from attic.freshness.judging.judge import judge
+
     versions = (version for step in steps for version in (step.before, step.after) if version)
     notes = [parse_note(*version) for version in versions if version.key.startswith(ITEMS)]
-    # One at a time: a batch would be remembered as the store's latest verdicts.
-    prints = [judge(store, [note])[0].fingerprint for note in notes if note.files]
+    prints = [each.fingerprint for each in judge(store, [note for note in notes if note.files])]
     return digest(" ".join(prints).encode())
 
 
 def propose(
-    store: Store, write: Callable[[Attic], object], *, author: str = "", reason: str = ""
+    store: Store, write: Callable[[Store], object], *, author: str = "", reason: str = ""
 ) -> Draft:
-    """`write` makes one write through the Attic it is given. The live store is not touched."""
+    """`write` makes one write to the store that it is given. The live one is not touched."""
     settings = replace(store.settings, author=author or store.settings.author)
     rehearsal = Rehearsal(store.project, settings)
-    write(attic_of(rehearsal))
+    write(rehearsal)
     return keep_draft(rehearsal, reason)
 
 
@@ -225,8 +224,20 @@ def _has_moved_on(store: Store, step: Step) -> bool:
 class Drafts(Group):
     pending = Bound(pending)
     damaged = Bound(damaged)
-    find = Bound(find_draft)
     find_damaged = Bound(find_damaged)
     obstacle = Bound(obstacle)
     apply = Bound(apply)
     reject = Bound(reject)
+    set_aside = staticmethod(set_aside)
+
+    def find(self, draft_id: str) -> Draft:
+        return as_draft(find_draft(self._store, draft_id)[1])
+
+    def files(self) -> list[Path]:
+        """Cheap to list, for one who asks often whether any came or went."""
+        return history.kept_files(self._store, history.DRAFTS)
+
+    def keep(self) -> Draft:
+        """The write that was just made through `Attic.rehearsal()`."""
+        assert isinstance(self._store, Rehearsal)
+        return keep_draft(self._store)

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from attic import replies
+from attic.actions.group import Bound, Group
 from attic.actions.search import select_notes
 from attic.errors import InvalidInput, storage_errors
 from attic.files import write_atomic
 from attic.freshness.anchors.recording import citations_of
-from attic.freshness.reply import verdict_json
 from attic.freshness.verdict import Verdict
 from attic.search.query import Query
 from attic.store import credentials
@@ -24,11 +22,9 @@ from attic.text.dates import today
 from attic.text.markdown.blocks import scan_lines, unclosed_fence
 from attic.text.markdown.links import HANDLE, WIKI_LINK, link_slug
 from attic.text.markdown.prose import CODE_SPAN
-from attic.text.plain import UNSAFE, counted
+from attic.text.plain import counted
 
 JSONL, MARKDOWN = "jsonl", "markdown"
-FORMAT = 1
-_FIELDS = ("slug", "handle", "file", "title", "kind", "type", "date", "tags", "hook")
 _LINK = re.compile(rf"{CODE_SPAN}|\]\(attic:(?P<address>[\w-]++)[^()\s]*\)|{WIKI_LINK}|{HANDLE}")
 
 
@@ -37,13 +33,8 @@ class Export(NamedTuple):
     project: str
     warnings: tuple[str, ...]
 
-    def records(self) -> list[dict[str, object]]:
-        return [_record(note, verdict) for note, verdict in self.notes]
-
-    def text(self, form: str) -> str:
-        if form == MARKDOWN:
-            return "\n".join(_markdown(self))
-        return "".join(_json_line(record) for record in self.records())
+    def markdown(self) -> str:
+        return "\n".join(_markdown(self))
 
 
 def export(
@@ -73,19 +64,6 @@ def write_export(path: Path, text: str, *, replace: bool) -> None:
         raise InvalidInput(f"{path} exists. Choose another name, or pass --force to replace it.")
     with storage_errors(f"write {path}"):
         write_atomic(path, text.encode(errors="replace"))
-
-
-def _record(note: Note, verdict: Verdict | None) -> dict[str, object]:
-    record = {"format": FORMAT, **{name: getattr(note, name) for name in _FIELDS}}
-    record |= {"pinned": note.pinned, "archived": note.archived, "citations": citations_of(note)}
-    record |= {"meta": replies.meta(note), "body": note.body}
-    return record | ({"freshness": verdict_json(verdict)} if verdict else {})
-
-
-def _json_line(record: dict[str, object]) -> str:
-    """Some readers also end a line at U+0085, U+2028 and U+2029."""
-    text = json.dumps(record, ensure_ascii=False)
-    return re.sub(f"{UNSAFE}|[\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", text) + "\n"
 
 
 def _markdown(found: Export) -> Iterator[str]:
@@ -132,3 +110,9 @@ def _nested(body: str, slugs: set[str]) -> Iterator[str]:
             yield _LINK.sub(link, text)
     if closing := unclosed_fence(body):  # or it would swallow the next note
         yield closing
+
+
+class Exports(Group):
+    select = Bound(export)
+    format_for = staticmethod(format_for)
+    write = staticmethod(write_export)

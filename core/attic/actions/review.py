@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
+
 from attic.catalog.catalog import Catalog
 from attic.freshness.review import Item, Review
+from attic.freshness.verdict import Verdict
 from attic.store.layout import Store
+from attic.store.note import Note
 
 PATIENCE = 15.0
 """Seconds to wait for another process that is judging the same notes."""
@@ -31,3 +35,21 @@ def review(
 
 def _order(item: Item) -> tuple[int, bool, str]:
     return item.verdict.urgency, not item.note.pinned, item.note.key
+
+
+def with_verdicts(store: Store, keys: Iterable[str]) -> list[Item]:
+    """These notes as they are now, in that order, less any that are gone."""
+    wanted = list(keys)
+    return Catalog(store).ask(lambda view: view.items(wanted), patience=PATIENCE)
+
+
+def verdicts_of(store: Store, notes: Sequence[Note]) -> list[Verdict]:
+    """From the catalog. A note that is not as the files have it is judged by itself."""
+    keys = [note.key for note in notes]
+    known = Catalog(store).ask(lambda view: view.verdicts(keys), patience=PATIENCE)
+    found = {(key, verdict.note_version): verdict for key, verdict in known.items()}
+    if others := [note for note in notes if (note.key, note.version) not in found]:
+        from attic.freshness.judging.judge import judge
+
+        found |= zip(((n.key, n.version) for n in others), judge(store, others), strict=True)
+    return [found[note.key, note.version] for note in notes]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from attic.errors import AtticError
+from attic.errors import EvidenceChanged
 from attic.freshness.anchor import Anchor, read_anchors
 from attic.freshness.anchors.baselines import anchors_of, header_for, refuse_newer_anchors
 from attic.freshness.anchors.claims import VERIFIED_TEXT, claims_hash
@@ -25,14 +25,6 @@ from attic.store.reading import require_key
 from attic.store.transaction import Change, writing
 from attic.text.dates import today
 from attic.text.plain import one_line
-
-
-class EvidenceChanged(AtticError):
-    """The cited code is no longer what was shown. Nothing was written."""
-
-    def __init__(self, message: str, slugs: Sequence[str] = ()) -> None:
-        super().__init__(message)
-        self.slugs = tuple(slugs)
 
 
 def verify(

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
+from pathlib import Path
 
 from attic.actions import drafts as drafting
 from attic.actions.drafts import (
@@ -16,7 +18,8 @@ from attic.actions.drafts import (
     find_damaged,
     find_draft,
 )
-from attic.actions.versions import log
+from attic.actions.group import Bound, Group
+from attic.actions.history import log
 from attic.agents.policy import quietens
 from attic.catalog.entry import shown
 from attic.errors import NotFound, storage_errors
@@ -41,8 +44,8 @@ _WAYS_IN = {"cli": "command line", "mcp": "MCP"}
 @dataclass(frozen=True, slots=True)
 class Write:
     id: str
-    store: Store
-    """Of the worktree where it was made, if that is still there."""
+    project: Path
+    """The worktree where it was made, if that is still there."""
     time: float
     action: str
     what: str
@@ -85,16 +88,16 @@ def activity(stores: Sequence[Store]) -> list[Write]:
     for store in stores:
         undone = {entry.id for entry in log(store, MOST_LOGGED) if entry.undone}
         for event, write in _writes(store, history.HISTORY, MOST_LOGGED, named=len(stores) > 1):
-            stands = event.id not in undone and event.project == str(write.store.project)
+            stands = event.id not in undone and event.project == str(write.project)
             can_undo = stands and event.action != "redact"
             found[write.id] = replace(write, undone=event.id in undone, can_undo=can_undo)
     return sorted(found.values(), key=lambda write: write.id, reverse=True)[:MOST_LOGGED]
 
 
-def draft_detail(write: Write) -> Detail:
-    if write.action == _DAMAGED and (broken := find_damaged(write.store, write.id)):
+def draft_detail(store: Store, write: Write) -> Detail:
+    if write.action == _DAMAGED and (broken := find_damaged(store, write.id)):
         return Detail((), obstacle=broken.message)
-    store, event = write.store, find_draft(write.store, write.id)[1]
+    event = find_draft(store, write.id)[1]
     detail = _texts(event)
     if obstacle := drafting.obstacle(store, as_draft(event)):
         return replace(detail, obstacle=obstacle)
@@ -104,26 +107,26 @@ def draft_detail(write: Write) -> Detail:
     return replace(detail, clears_alarm=bool(cleared), code=code)
 
 
-def logged_detail(write: Write) -> Detail:
-    for _, event in history.events(write.store):
+def logged_detail(store: Store, write: Write) -> Detail:
+    for _, event in history.events(store):
         if event.id == write.id:
             return _texts(event)
     raise NotFound("That write is no longer in the log.")
 
 
-def reject(write: Write) -> Event | None:
-    """Returns what `put_back` takes, or None for a damaged draft."""
-    if write.action == _DAMAGED and (broken := find_damaged(write.store, write.id)):
+def reject(store: Store, write: Write) -> Callable[[], None] | None:
+    """Returns what puts the draft back, or None for a damaged one."""
+    if write.action == _DAMAGED and (broken := find_damaged(store, write.id)):
         drafting.set_aside(broken)
         return None
-    event = find_draft(write.store, write.id)[1]
-    drafting.reject(write.store, write.id)
-    return event
+    event = find_draft(store, write.id)[1]
+    drafting.reject(store, write.id)
+    return partial(_put_back, store, event)
 
 
-def put_back(write: Write, rejected: Event) -> None:
+def _put_back(store: Store, rejected: Event) -> None:
     with storage_errors("keep the draft"):
-        history.record(write.store, rejected, history.DRAFTS)
+        history.record(store, rejected, history.DRAFTS)
 
 
 def _writes(
@@ -140,7 +143,7 @@ def _writes(
             who = event.author or _WAYS_IN.get(event.via, event.via)
             write = Write(
                 id=event.id,
-                store=sibling.store if sibling else store,
+                project=(sibling.store if sibling else store).project,
                 time=event.time,
                 action=event.action,
                 what=shown(_what(event)),
@@ -156,7 +159,7 @@ def _writes(
 
 def _damaged(store: Store, draft: DamagedDraft) -> Write:
     words = ("Draft", "A damaged draft", "", "unknown author", "", "")
-    return Write(draft.id, store, draft.time, _DAMAGED, *words)
+    return Write(draft.id, store.project, draft.time, _DAMAGED, *words)
 
 
 def _what(event: Event) -> str:
@@ -176,3 +179,11 @@ def _texts(event: Event) -> Detail:
 def _pair(step: Step) -> tuple[Note | None, Note]:
     before = parse_note(*step.before, step.hook) if step.before else None
     return before, parse_note(*step.after)
+
+
+class Oversight(Group):
+    """Of the project that a `Write` names."""
+
+    draft_detail = Bound(draft_detail)
+    logged_detail = Bound(logged_detail)
+    reject = Bound(reject)

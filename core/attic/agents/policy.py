@@ -14,7 +14,6 @@ from attic.agents.choices import APPEND, ARCHIVE, EDIT, NEW, OPERATIONS, VERIFY,
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.judging.judge import judge_in
 from attic.freshness.verdict import URGENCY, Verdict
-from attic.project import Attic, attic_of
 from attic.store.layout import Rehearsal, Store
 from attic.store.note import Note
 from attic.store.transaction import Change
@@ -23,20 +22,20 @@ _ALARM = "it would clear or lower the note's alarm, and only the user verifies"
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class AgentWrite:
     change: Change
     """What was done or, with a draft, what would be."""
     draft: Draft | None = None
     held_because: str = ""
 
 
-def write_as_agent(store: Store, write: Callable[[Attic], Change], reason: str = "") -> Outcome:
-    """`write` makes one write through the Attic it is given, and may be called twice."""
+def write_as_agent(store: Store, write: Callable[[Store], Change], reason: str = "") -> AgentWrite:
+    """`write` makes one write to the store that it is given, and may be called twice."""
     at_once = load_choices(store.settings).at_once
     rehearsal = Rehearsal(store.project, store.settings)
-    change = write(attic_of(rehearsal))
+    change = write(rehearsal)
     if rehearsal.outcome is None:
-        return Outcome(change)
+        return AgentWrite(change)
     if waiting := [each for each in _operations(change) if each not in at_once]:
         held = f"{OPERATIONS[waiting[0]].lower()} wait for the user"
     elif (
@@ -44,8 +43,8 @@ def write_as_agent(store: Store, write: Callable[[Attic], Change], reason: str =
     ):
         held = _ALARM
     else:
-        return Outcome(write(attic_of(store)))
-    return Outcome(change, keep_draft(rehearsal, reason), held)
+        return AgentWrite(write(store))
+    return AgentWrite(change, keep_draft(rehearsal, reason), held)
 
 
 def _operations(change: Change) -> list[str]:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import Any
 
+from attic.actions.group import Bound, Group
 from attic.actions.stash import StashRequest, stash
 from attic.errors import InvalidInput, StorageError
 from attic.store.layout import Store
@@ -50,3 +52,12 @@ def _note_from(store: Store, title: str, address: str) -> str | None:
         except StorageError:
             continue
     return None
+
+
+class Clips(Group):
+    clip = Bound(clip)
+    markdown = staticmethod(clip_markdown)
+
+    def stash(self, **fields: Any) -> Change:
+        """Takes the fields of a `StashRequest`."""
+        return stash_from_browser(self._store, StashRequest(**fields))

@@ -20,7 +20,7 @@ from attic.store.transaction import Change
 
 def _merge(store: Store, fix: Fix, keys: list[str]) -> list[Change]:
     assert fix.kept
-    return merge_note(store, keys[0], store, fix.kept.key)[0][1]
+    return merge_note(store, keys[0], store.project, fix.kept.key)[0][1]
 
 
 def _narrow(store: Store, fix: Fix, keys: list[str]) -> list[Change]:

@@ -2,15 +2,32 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import log10
+from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 from attic.files import digest
+from attic.insights.transcripts.activity import Activity as Activity
+from attic.insights.transcripts.activity import Balance, Cited, Costly, Reported, Reread
+from attic.text.plain import counted
 
 FORMAT = 1
 BYTES_PER_TOKEN = 4
 _SAVING_WEIGHT = 0.05
 _RISK_WEIGHTS = {"low": 0.0, "medium": 0.1, "high": 0.2}
+REPORTED, COUNTED, ESTIMATED = "reported by the provider", "counted", "estimated"
+_DONE = {
+    "archive": "Archived",
+    "flag": "Flagged",
+    "unpin": "Unpinned",
+    "merge": "Merged",
+    "split": "Split",
+    "narrow": "Narrowed",
+    "file": "Filed",
+}
+_T = TypeVar("_T")
 
 
 def tokens_in(size: int) -> int:
@@ -109,3 +126,122 @@ class Report:
     caveats: tuple[str, ...]
     """What could not be judged, and why."""
     format: int = FORMAT
+
+
+class Section(NamedTuple):
+    title: str
+    basis: str
+    rows: tuple[tuple[str, str], ...]
+    """A name, and its figures."""
+    more: int = 0
+
+
+def outcome(fix: Fix) -> str:
+    """Such as "Archived 3 notes"."""
+    what = fix.notes[0].slug if len(fix.notes) == 1 else counted(len(fix.notes), "note")
+    into = f" into {fix.kept.slug}" if fix.kept and fix.action == "merge" else ""
+    return f"{_DONE[fix.action]} {what}{into}"
+
+
+def size_line(totals: Totals) -> str:
+    return (
+        f"{counted(totals.live, 'note')} · {totals.attention:,} to review · "
+        f"{totals.pinned:,} pinned · {totals.inbox:,} in the inbox · {totals.archived:,} archived"
+    )
+
+
+def use_line(totals: Totals) -> str:
+    used = "No use has been counted here yet."
+    if totals.recalls or totals.reminders:
+        counts = f"{counted(totals.recalls, 'recall')} and {counted(totals.reminders, 'reminder')}"
+        used = f"{counts} to agents, counted here since {totals.counted_since} or before."
+    return f"{used} An agent's briefing is about {totals.briefing_tokens:,} tokens (estimated)."
+
+
+def nothing_read(files: int) -> str:
+    """Why there is no conversation to show."""
+    if files:
+        return f"Found {counted(files, 'transcript')}, but no reply in a format that Attic knows."
+    return "No transcript of Claude Code or Codex on this machine is about this project."
+
+
+def period_line(activity: Activity) -> str:
+    days = " to ".join(filter(None, dict.fromkeys((activity.first_day, activity.last_day))))
+    return ", ".join(filter(None, (counted(activity.conversations, "conversation"), days)))
+
+
+def conclusion(balance: Balance) -> str:
+    if not balance.cost:
+        return "These conversations did not use the attic, so it neither cost nor saved tokens."
+    sums = f"about {balance.cost:,} spent, and at most {balance.spared_at_most:,} of reading spared"
+    if balance.costs_more:
+        return f"The attic costs more than it gives, in estimated tokens: {sums}."
+    return f"The attic may be paying its way, in estimated tokens: {sums}."
+
+
+def footnotes(activity: Activity) -> list[str]:
+    notes = [
+        f"Estimates take {BYTES_PER_TOKEN} characters as a token. What was spared is a ceiling: "
+        "the files that recalled notes cite and that the conversation did not read."
+    ]
+    if unmeasured := activity.balance.unmeasured_recalls:
+        recalls = counted(unmeasured, "recall")
+        notes.append(f"Notes that cite no file spare nothing that can be measured ({recalls}).")
+    for number, noun in ((activity.skipped_lines, "line"), (activity.skipped_files, "file")):
+        if number:
+            notes.append(f"{counted(number, noun)} of transcript could not be read.")
+    return notes
+
+
+def sections(activity: Activity, limit: int) -> list[Section]:
+    """Those that have something to show, each with at most `limit` rows."""
+
+    def listed(
+        title: str, basis: str, items: Sequence[_T], row: Callable[[_T], tuple[str, str]]
+    ) -> Section:
+        return Section(title, basis, tuple(map(row, items[:limit])), max(0, len(items) - limit))
+
+    made = [
+        Section("Tokens used", REPORTED, tuple(map(_reported, activity.reported))),
+        Section("What the attic cost and spared", ESTIMATED, _balance(activity.balance)),
+        listed("Handles cited in replies", COUNTED, activity.handles, _cited),
+        listed("Files read again in other conversations", ESTIMATED, activity.rereads, _reread),
+        listed("Identical calls with identical output", ESTIMATED, activity.repeats, _costly),
+        listed("Oversized outputs", ESTIMATED, activity.oversized, _costly),
+    ]
+    return [section for section in made if section.rows]
+
+
+def _reported(usage: Reported) -> tuple[str, str]:
+    written = f"{usage.cache_write:,} written to cache · " if usage.cache_write else ""
+    figures = f"{usage.input:,} input · {written}{usage.cache_read:,} read from cache"
+    return usage.agent, f"{figures} · {usage.output:,} output"
+
+
+def _balance(balance: Balance) -> tuple[tuple[str, str], ...]:
+    assumed = counted(balance.assumed_briefings, "conversation")
+    doubt = f" · assumed in {assumed}" if balance.assumed_briefings else ""
+    spared = f"at most {balance.spared_at_most:,} tokens · {counted(balance.recalls, 'recall')}"
+    rows = (
+        ("Briefings and reminders", f"about {balance.briefings:,} tokens{doubt}"),
+        ("Calls to the attic", f"about {balance.calls:,} tokens"),
+        ("Reading spared", spared),
+    )
+    return rows if balance.cost else ()
+
+
+def _cited(cited: Cited) -> tuple[str, str]:
+    spread = counted(cited.conversations, "conversation")
+    return f"attic:{cited.slug}", f"{counted(cited.times, 'time')} in {spread}"
+
+
+def _reread(file: Reread) -> tuple[str, str]:
+    noted = f"cited by {file.notes[0]}" if file.notes else "no note cites it"
+    return file.path, f"{file.conversations} conversations · about {file.tokens:,} tokens · {noted}"
+
+
+def _costly(call: Costly) -> tuple[str, str]:
+    times = f"{call.times:,} times · " if call.times > 1 else ""
+    place = f"{Path(call.transcript).name}:{call.line}"
+    name = " ".join(filter(None, (call.tool, call.path)))
+    return name, f"{times}about {call.tokens:,} tokens · {place}"

@@ -4,29 +4,33 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 
 from attic.actions.capture.places import INBOX
+from attic.actions.edit import EditRequest, edit
+from attic.actions.review import verdicts_of
+from attic.actions.stash import StashRequest, stash
 from attic.errors import InvalidInput
 from attic.freshness.explain.blame import blame
-from attic.freshness.judging.judge import judge
 from attic.freshness.verdict import CHANGED, MISSING, Verdict
 from attic.git.runner import Git, GitFailed
 from attic.insights.facts import DIGEST_TAG
 from attic.insights.splitting import CONTINUES
-from attic.store import history
+from attic.store import credentials, history
 from attic.store.index_files import read_decision, read_decisions, unlogged_decisions
 from attic.store.layout import Store
 from attic.store.note import Note, slug_of
-from attic.store.reading import read_notes
+from attic.store.reading import find_key, read_note, read_notes
+from attic.store.transaction import Change
 from attic.text.dates import day_of, read_date, today
 from attic.text.markdown.blocks import blocks
-from attic.text.plain import one_line, shortened
+from attic.text.plain import counted, one_line, shortened
 
 _LONGEST_TASK = 200
+_MOST_LISTED = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +66,9 @@ class Digest:
     tasks: tuple[Line, ...]
     unreadable: int
 
+    def page(self) -> str:
+        return f"# {title_of(self)}\n\n{markdown(self)}"
+
 
 def week_of(text: str | None) -> Week:
     """The week that holds a date, or one named like 2026-W10; by default this one."""
@@ -86,7 +93,7 @@ def digest(store: Store, week: Week) -> Digest:
     notes = [note for note in listing.notes if DIGEST_TAG not in note.tags]
     live = [note for note in notes if not note.archived]
     writes = _writes(store, week)
-    judged = zip(live, judge(store, live), strict=True)
+    judged = zip(live, verdicts_of(store, live), strict=True)
     doubted = [(note, verdict) for note, verdict in judged if verdict.needs_attention]
     stale = _by_date(_went_stale(store, doubted, week, writes))
     # What was written after the week was not open in it.
@@ -203,3 +210,74 @@ def _open_tasks(note: Note) -> Iterator[Line]:
             if text := one_line(block.text):
                 short = shortened(text, _LONGEST_TASK)
                 yield Line(note.slug, note.title, note.date, short)
+
+
+def title_of(digest: Digest) -> str:
+    return f"Week of {digest.week.first} to {digest.week.last}"
+
+
+def markdown(digest: Digest) -> str:
+    """Open tasks are plain bullets here, or a saved digest would double them."""
+    stale = _listed(digest.went_stale, _entry) or "Nothing that is still stale."
+    if others := digest.others_to_review:
+        stale += f"\n\nAlso waiting for review, from other times: {counted(others, 'note')}."
+    still_open = [
+        f"{heading}:\n\n{_listed(lines, form)}"
+        for heading, lines, form in (
+            ("In the inbox", digest.inbox, _entry),
+            ("Unticked tasks", digest.tasks, _task),
+        )
+        if lines
+    ]
+    if digest.unreadable:
+        still_open.append(f"{counted(digest.unreadable, 'file')} could not be read.")
+    parts = {
+        "Learned": _listed(digest.learned, _entry) or "Nothing was noted.",
+        "Decided": _listed(digest.decided, _entry) or "Nothing was decided.",
+        "Went stale": stale,
+        "Still open": "\n\n".join(still_open) or "Nothing.",
+    }
+    return "\n\n".join(f"## {heading}\n\n{text}" for heading, text in parts.items())
+
+
+def save(store: Store, digest: Digest) -> Change:
+    """One note for each week. Saving again replaces its text, which the history keeps."""
+    slug, body = f"digest-{digest.week.name.lower()}", credentials.redact(markdown(digest))
+    hook = (
+        f"Weekly digest: {len(digest.learned):,} learned, {len(digest.decided):,} decided, "
+        f"{len(digest.went_stale):,} went stale"
+    )
+    if key := find_key(store, slug):
+        if DIGEST_TAG not in read_note(store, key).tags:
+            raise InvalidInput(
+                f"{slug} is not tagged {DIGEST_TAG}, so it is taken for a note of your own and "
+                "was left as it is. Tag it, or rename it."
+            )
+        return edit(store, key, EditRequest(body=body, hook=hook))
+    request = StashRequest(
+        body=body,
+        slug=slug,
+        title=title_of(digest),
+        kind="note",
+        hook=hook,
+        tags=(DIGEST_TAG,),
+        cite=False,
+        date=min(today(), digest.week.last),
+    )
+    return stash(store, request)
+
+
+def _listed(lines: Sequence[Line], form: Callable[[Line], str]) -> str:
+    bullets = [f"- {form(line)}" for line in lines[:_MOST_LISTED]]
+    if (more := len(lines) - _MOST_LISTED) > 0:
+        bullets.append(f"- and {more:,} more")
+    return "\n".join(bullets)
+
+
+def _entry(line: Line) -> str:
+    link = f" ([[{line.slug}]])" if line.slug else ""
+    return f"{line.date or 'Undated'} · {line.title}{link}" + (line.detail and f": {line.detail}")
+
+
+def _task(line: Line) -> str:
+    return f"[[{line.slug}]]: {line.detail}"

@@ -9,12 +9,14 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from attic.actions.archive import archive
 from attic.actions.drafts import pending, propose
-from attic.actions.review import review
+from attic.actions.edit import EditRequest, edit
+from attic.actions.review import review, with_verdicts
+from attic.actions.verify import verify
 from attic.errors import AtticError, StoreBusy, storage_errors
 from attic.freshness.judging.judge import judge
 from attic.freshness.review import Item
-from attic.project import Attic
 from attic.recheck import answers
 from attic.recheck.agent import Agent
 from attic.recheck.answers import Answer
@@ -23,7 +25,7 @@ from attic.recheck.case import obstacle, prepare
 from attic.recheck.journal import Entry, journal_folder
 from attic.store.layout import Store
 from attic.store.locking import os_lock
-from attic.store.reading import get_note, read_note
+from attic.store.reading import read_note, require_key
 from attic.text.plain import counted
 from attic.user.preferences import Preferences
 from attic.user.private import make_private_folder
@@ -75,8 +77,7 @@ def candidates(store: Store, names: Sequence[str] = ()) -> list[Item]:
     """The named notes, or all that need attention, most urgent first."""
     if not names:
         return [item for item in review(store).items if item.verdict.needs_attention]
-    notes = list({note.key: note for note in (get_note(store, name) for name in names)}.values())
-    return list(map(Item, notes, judge(store, notes)))
+    return with_verdicts(store, dict.fromkeys(require_key(store, name) for name in names))
 
 
 def recheck(
@@ -152,13 +153,13 @@ def _draft(store: Store, item: Item, answer: Answer) -> str | None:
         return None
     key = item.note.key
 
-    def write(attic: Attic) -> None:
+    def write(rehearsal: Store) -> None:
         if answer.answer == answers.HOLDS:
-            attic.verify(key, note=answer.reasons)
+            verify(rehearsal, key, note=answer.reasons)
         elif answer.answer == answers.EDIT:
-            attic.edit(key, title=answer.title, body=answer.body)
+            edit(rehearsal, key, EditRequest(title=answer.title, body=answer.body))
         else:
-            attic.archive(key)
+            archive(rehearsal, [key])
 
     # An agent can take minutes, and its answer is about the code as it was.
     if judge(store, [read_note(store, key)])[0].fingerprint != item.verdict.fingerprint:

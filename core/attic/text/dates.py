@@ -54,3 +54,7 @@ def _year_month_day(text: str) -> tuple[int, int, int] | None:
     if len(months) == 1 and len(numbers) == 2 and len(numbers[1]) == 4:
         return int(numbers[1]), _MONTHS.index(months[0]) + 1, int(numbers[0])
     return None
+
+
+def iso_time(moment: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(moment))

@@ -1,10 +1,9 @@
 import pytest
 
 from attic import Settings
+from attic.actions.capture.api import capture, keep_text, kept_text
 from attic.actions.capture.inbox import bring_back, file_note, merge_note, move_note
-from attic.actions.capture.kept import keep_text, kept_text
 from attic.actions.capture.places import Places, personal_folder
-from attic.actions.capture.saving import capture
 from attic.actions.undo import undo
 from attic.errors import InvalidInput, NotFound
 from attic.freshness.anchors.recording import citations_of
@@ -108,7 +107,7 @@ def test_filing_takes_the_tag_off(shop):
 def test_moving_cites_the_new_project_and_overwrites_nothing(shop, folder):
     shop.attic.stash("Another.", title="Pool")
     key = jot(folder, f"Pool\nFrom https://a.org/x\n{POOL}").key
-    move_note(folder.store, key, shop.store)
+    move_note(folder.store, key, shop.path)
     moved = shop.attic.note("pool-2")
     assert (moved.tags, moved.files, moved.source_url) == ((), ("db.py",), "https://a.org/x")
     assert shop.attic.note("pool").body == "Another."
@@ -120,10 +119,10 @@ def test_a_moved_capture_leaves_nothing_to_commit_and_can_be_brought_back(shop, 
     shop.attic.stash("Another.", title="Limits")
     shop.commit()
     note = shop.attic.stash("Private.", title="Salary", why="of the review", tags=["inbox"]).note
-    written = move_note(shop.store, note.key, folder.store)
+    written = move_note(shop.store, note.key, folder.path)
     assert shop.git("status", "--porcelain") == ""
     assert "of the review" in folder.read(".attic/DECISIONS.md")
-    bring_back(written)
+    bring_back(shop.store, written)
     assert shop.attic.note("salary").version == note.version
     assert "of the review" in shop.read(".attic/DECISIONS.md")
     assert list(folder.path.rglob("*.md")) == []
@@ -133,7 +132,7 @@ def test_merging_is_one_write_and_keeps_the_baseline_of_each_citation(shop):
     shop.attic.stash("Read me.", title="Limits", files=["README.md"], tags=["db"])
     key = jot(shop, f"Ten is too few\n{POOL}").key
     shop.commit("Grow", {"db.py": POOL.replace("10", "20")})
-    merge_note(shop.store, key, shop.store, "limits")
+    merge_note(shop.store, key, shop.path, "limits")
     merged = shop.attic.note("limits")
     assert "Ten is too few\n\n```\ndef connect" in merged.body
     assert (merged.tags, merged.files) == (("db",), ("README.md", "db.py"))
@@ -143,17 +142,17 @@ def test_merging_is_one_write_and_keeps_the_baseline_of_each_citation(shop):
     assert shop.attic.note("limits").body == "Read me."
     assert not shop.attic.note("ten-is-too-few").archived
     with pytest.raises(InvalidInput, match="itself"):
-        merge_note(shop.store, key, shop.store, key)
+        merge_note(shop.store, key, shop.path, key)
 
 
 def test_merging_across_projects_removes_only_once_the_text_has_arrived(shop, folder):
     shop.attic.stash("Read me.", title="Limits")
     key = jot(folder, "Ten is too few").key
     with pytest.raises(NotFound):
-        merge_note(folder.store, key, shop.store, "absent")
-    written = merge_note(folder.store, key, shop.store, "limits")
+        merge_note(folder.store, key, shop.path, "absent")
+    written = merge_note(folder.store, key, shop.path, "limits")
     assert shop.attic.note("limits").body.count("Ten is too few") == 1
     assert list(folder.path.rglob("*.md")) == []
-    bring_back(written)
+    bring_back(folder.store, written)
     assert shop.attic.note("limits").body == "Read me."
     assert folder.attic.note("ten-is-too-few").tags == ("inbox",)

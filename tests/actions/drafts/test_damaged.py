@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from attic.actions.drafts import propose
 from attic.actions.health.doctor import examine
 from attic.store import history
+from tests.support import propose
 
 
 @pytest.mark.parametrize(

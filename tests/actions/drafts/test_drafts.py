@@ -3,12 +3,12 @@ from pathlib import Path
 import pytest
 
 from attic import Attic, CredentialRefused, InvalidInput, NotFound, Settings, StaleEdit
-from attic.actions.drafts import apply, obstacle, pending, propose
+from attic.actions.drafts import apply, obstacle, pending
+from attic.actions.history import log
 from attic.actions.rebuild import rebuild
 from attic.actions.undo import undo
-from attic.actions.versions import log
-from attic.project import store_of
 from tests.fake_tokens import token
+from tests.support import propose
 
 
 @pytest.fixture
@@ -66,7 +66,7 @@ def test_a_draft_passes_the_checks_of_a_write(noted):
     with pytest.raises(InvalidInput, match="change nothing"):
         propose(noted.store, lambda attic: attic.pin("pool", False))
     with pytest.raises(InvalidInput, match="cannot be a draft"):
-        propose(noted.store, lambda attic: rebuild(store_of(attic)))
+        propose(noted.store, lambda attic: rebuild(attic._store))
     assert pending(noted.store) == []
 
 
@@ -122,7 +122,7 @@ def test_a_crash_before_the_draft_is_removed_does_not_apply_it_twice(noted, monk
 
 def test_a_sandboxed_agent_can_propose(noted, tmp_path):
     (tmp_path / "file").touch()
-    sandboxed = store_of(Attic(noted.path, Settings(data_dir=tmp_path / "file/data")))
+    sandboxed = Attic(noted.path, Settings(data_dir=tmp_path / "file/data"))._store
     draft = propose(sandboxed, lambda attic: attic.archive("pool"))
     assert noted.git("status", "--porcelain") == ""
     assert apply(noted.store, draft.id)[0].note.archived

@@ -7,7 +7,6 @@ from attic import Attic, Settings, StorageError
 from attic.actions.editing.form import Form
 from attic.actions.editing.unsaved import Unsaved, begin, forget, keep, left_unsaved
 from attic.actions.redact import redact
-from attic.project import store_of
 from tests.fake_tokens import token
 from tests.support import Project
 
@@ -46,7 +45,7 @@ def test_text_from_a_worktree_is_offered_elsewhere_only_once_that_is_gone(repo, 
 
 def test_without_user_data_the_store_takes_it(folder):
     folder.attic.init()
-    store = store_of(Attic(folder.path, Settings(data_dir=folder.write("a-file", ""))))
+    store = Attic(folder.path, Settings(data_dir=folder.write("a-file", "")))._store
     keep(store, TEXT)
     assert left_unsaved(store) == [TEXT]
 
@@ -61,7 +60,7 @@ def test_redacting_a_note_reaches_its_unsaved_text(folder):
 
 def test_with_nowhere_else_the_error_names_a_temporary_copy(folder, tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-    store = store_of(Attic(folder.path, Settings(data_dir=folder.write("a-file", ""))))
+    store = Attic(folder.path, Settings(data_dir=folder.write("a-file", "")))._store
     with pytest.raises(StorageError) as refusal:
         keep(store, TEXT)
     (copy,) = tmp_path.glob("attic-*/unsaved.txt")

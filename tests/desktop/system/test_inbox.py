@@ -1,8 +1,7 @@
 import pytest
 
 from attic.actions.capture.places import personal_folder
-from attic.actions.drafts import propose
-from tests.support import Project
+from tests.support import Project, propose
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 from PySide6.QtWidgets import QApplication
 
-from attic.actions.capture.kept import kept_text
+from attic.actions.capture.api import kept_text
 from attic.actions.capture.places import personal_folder
 from tests.desktop.system.conftest import POOL
 from tests.fake_tokens import token

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
-from attic.actions.capture.places import INBOX, Places
+from attic import Attic, replies
+from attic.actions.capture.api import Places
 from attic.errors import InvalidInput
-from attic.user.preferences import load_preferences
 from attic_app.cli.bodies import piped_body
 from attic_app.cli.session import Session, command, complete_slug, force_option
 from attic_app.cli.terminal import Styled
@@ -29,46 +29,24 @@ def capture(session: Session, words: tuple[str, ...], append: str | None, force:
     todo: route it; with none of them it waits in the inbox. Outside a project it goes to your
     personal attic. With no TEXT, or with - after it, the text is read from standard input.
     """
-    from attic.actions.capture import saving
-
     typed = " ".join(word for word in words if word != "-")
     piped = piped_body() if "-" in words or not typed.strip() else None
     if not (text := "\n\n".join(filter(None, (typed, piped)))):
         raise InvalidInput('Give the text to capture, or pipe it in: attic capture "…".')
-    places = Places(session.settings, load_preferences(session.settings).projects, _here(session))
-    store, change, route, cited = saving.capture(
-        session.settings, text, places, append_to=append, force=force
-    )
-    note, warnings = change.note, (*route.warnings, *change.warnings)
-    in_inbox = INBOX in note.tags
-    payload = {
-        "slug": note.slug,
-        "handle": note.handle,
-        "file": note.file,
-        "version": note.version,
-        "project": str(store.project),
-        "personal": store.project == places.personal,
-        "title": note.title,
-        "kind": note.kind,
-        "type": note.type,
-        "tags": note.tags,
-        "inbox": in_inbox,
-        "appended": change.previous is not None,
-        "cited": cited,
-        "sourceUrl": note.source_url,
-        "decisionLine": change.decision_line,
-        "warnings": warnings,
-    }
-    where = f" in {'the inbox of ' if in_inbox else ''}{places.names[route.project]}"
-    verb = "Added to " if change.previous else "Captured "
-    session.reply(payload, verb, Styled(note.handle, "name"), where)
-    if cited and not session.json:
-        session.out.line(Styled("Cites: ", "muted"), ", ".join(cited))
-    session.warn(warnings)
+    known = Attic.user(session.settings).preferences().projects
+    places = Places(session.settings, known, _here(session))
+    done = Attic.captures(session.settings).capture(text, places, append_to=append, force=force)
+    where = f" in {'the inbox of ' if done.in_inbox else ''}{places.names[done.route.project]}"
+    verb = "Added to " if done.change.previous else "Captured "
+    payload = replies.captured(done, done.project == places.personal)
+    session.reply(payload, verb, Styled(done.change.note.handle, "name"), where)
+    if done.cited and not session.json:
+        session.out.line(Styled("Cites: ", "muted"), ", ".join(done.cited))
+    session.warn(done.warnings)
 
 
 def _here(session: Session) -> Path | None:
     """A folder with no attic and no repository is no project, unless `--cwd` says so."""
-    store = session.store
+    attic = session.attic
     is_named = click.get_current_context().params["cwd"]
-    return store.project if is_named or store.exists() or store.repository else None
+    return attic.project if is_named or attic.exists() or attic.in_repository else None

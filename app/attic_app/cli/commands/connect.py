@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from attic.agents.connecting import connect as connecting
-from attic.agents.connecting.targets import TARGETS
+from attic import Attic, replies
+from attic.agents.api import CONNECTED, TARGETS, Connection, state_label
 from attic_app.cli.session import Session, command
 from attic_app.cli.terminal import Styled
 
@@ -33,18 +33,15 @@ def connect(session: Session, name: str | None, project: bool, dry_run: bool, re
 
     NAME is claude, codex, cursor, opencode or browser.
     """
-    folder = session.store.project if project else None
+    folder = session.attic.project if project else None
     if not name:
         if remove:
             raise click.UsageError("Name what to remove, as in `attic connect claude --remove`.")
         _show_standings(session, folder)
         return
-    done = connecting.connect(
-        name, session.settings, project=folder, remove=remove, dry_run=dry_run
-    )
-    steps = [{"message": step.message, "path": str(step.path)} for step in done.steps]
+    done = Attic.agents(session.settings).connect(name, folder, remove=remove, dry_run=dry_run)
     asked = {"name": name, "scope": _scope(folder), "remove": remove, "dryRun": dry_run}
-    session.reply({**asked, "steps": steps, "notices": done.notices})
+    session.reply({**asked, **replies.connected(done)})
     if session.json:
         return
     for step in done.steps:
@@ -60,7 +57,7 @@ def connect(session: Session, name: str | None, project: bool, dry_run: bool, re
         )
 
 
-def _outcome(done: connecting.Connection, remove: bool, dry_run: bool) -> str:
+def _outcome(done: Connection, remove: bool, dry_run: bool) -> str:
     title = done.target.title
     if not done.steps:
         return "There was nothing to remove." if remove else f"{title} is connected already."
@@ -74,12 +71,11 @@ def _scope(folder: Path | None) -> str:
 
 
 def _show_standings(session: Session, folder: Path | None) -> None:
-    found = connecting.standings(session.settings, folder)
-    agents = [{"name": s.target.name, "state": s.state, "notices": s.notices} for s in found]
-    session.reply({"scope": _scope(folder), "agents": agents})
+    found = Attic.agents(session.settings).standings(folder)
+    session.reply({"scope": _scope(folder), "agents": list(map(replies.standing, found))})
     for each in () if session.json else found:
-        tone = "good" if each.state == connecting.CONNECTED else "muted"
-        state = Styled(connecting.state_label(each.state), tone)
+        tone = "good" if each.state == CONNECTED else "muted"
+        state = Styled(state_label(each.state), tone)
         session.out.line(Styled(f"{each.target.name:<10}", "name"), state)
         for notice in each.notices:
             session.out.line(f"          {notice}")

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import click
 
+from attic import Attic
 from attic.errors import InvalidInput
-from attic.user.launching.desktop import this_desktop
 from attic_app.cli.session import Session, command
 from attic_app.cli.terminal import Styled
 
@@ -22,7 +22,7 @@ def desktop(session: Session, action: str, remove: bool, start_at_login: bool) -
     """Add the launcher, icon and attic: link handler for this user."""
     if remove and start_at_login:
         raise InvalidInput("Give --remove or --start-at-login, not both.")
-    here = this_desktop(session.settings)
+    here = Attic.user(session.settings).desktop()
     changed = here.remove() if remove else here.install()
     if start_at_login:
         changed = list(dict.fromkeys(changed + here.set_start_at_login(True)))

@@ -4,26 +4,21 @@ from __future__ import annotations
 
 import click
 
-from attic.actions import drafts as drafting
+from attic import replies
 from attic.actions.drafts import (
     Draft,
-    as_draft,
-    damaged,
-    find_damaged,
-    find_draft,
-    pending,
 )
 from attic.errors import AtticError, StaleEdit
 from attic.text.ages import local_time
 from attic_app.cli.session import Session, command
-from attic_app.cli.terminal import Styled, iso_time
+from attic_app.cli.terminal import Styled
 
 _SIGNS = {"+": "good", "-": "danger", "@": "muted"}
 
 
 def _complete_id(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
     try:
-        waiting = pending(Session(cwd=context.params.get("cwd")).store)
+        waiting = Session(cwd=context.params.get("cwd")).attic.drafts.pending()
     except AtticError:
         return []
     return [draft.id for draft in waiting if draft.id.startswith(typed)]
@@ -40,11 +35,11 @@ def drafts() -> None:
 @command("attic drafts list", name="list")
 def list_drafts(session: Session) -> None:
     """The drafts that wait, oldest first."""
-    waiting, broken = pending(session.store), damaged(session.store)
+    waiting, broken = session.attic.drafts.pending(), session.attic.drafts.damaged()
     warnings = [f"{each.message} `attic drafts reject {each.id}` clears it." for each in broken]
     if session.json:
         unread = [{"id": draft.id, "file": str(draft.file)} for draft in broken]
-        drafts = list(map(_draft_json, waiting))
+        drafts = list(map(replies.draft_json, waiting))
         session.reply({"drafts": drafts, "damaged": unread, "warnings": warnings})
         return
     for draft in waiting:
@@ -58,11 +53,11 @@ def list_drafts(session: Session) -> None:
 @_draft_id
 def show(session: Session, draft_id: str) -> None:
     """A draft as a diff, and whether it can still be applied."""
-    draft = as_draft(find_draft(session.store, draft_id)[1])
-    obstacle = drafting.obstacle(session.store, draft)
+    draft = session.attic.drafts.find(draft_id)
+    obstacle = session.attic.drafts.obstacle(draft)
     lines = [line for change in draft.changes for line in change.diff()]
     if session.json:
-        session.reply({**_draft_json(draft), "diff": "\n".join(lines), "obstacle": obstacle})
+        session.reply({**replies.draft_json(draft), "diff": "\n".join(lines), "obstacle": obstacle})
         return
     session.out.line(*_headline(draft))
     if draft.reason:
@@ -78,13 +73,13 @@ def show(session: Session, draft_id: str) -> None:
 @click.option("--dry-run", is_flag=True, help="Only check that it would apply.")
 def apply(session: Session, draft_id: str, dry_run: bool) -> None:
     """Make the write. `attic undo` takes it back."""
-    draft = as_draft(find_draft(session.store, draft_id)[1])
+    draft = session.attic.drafts.find(draft_id)
     warnings: tuple[str, ...] = ()
     if not dry_run:
-        warnings = drafting.apply(session.store, draft_id)[0].warnings
-    elif obstacle := drafting.obstacle(session.store, draft):
+        warnings = session.attic.drafts.apply(draft_id)[0].warnings
+    elif obstacle := session.attic.drafts.obstacle(draft):
         raise StaleEdit(obstacle)
-    payload = {**_draft_json(draft), "applied": not dry_run, "warnings": warnings}
+    payload = {**replies.draft_json(draft), "applied": not dry_run, "warnings": warnings}
     session.reply(payload, "Would apply " if dry_run else "Applied ", *_headline(draft))
     session.warn(warnings)
 
@@ -93,13 +88,13 @@ def apply(session: Session, draft_id: str, dry_run: bool) -> None:
 @_draft_id
 def reject(session: Session, draft_id: str) -> None:
     """Drop a draft."""
-    if broken := find_damaged(session.store, draft_id):
-        kept = str(drafting.set_aside(broken))
+    if broken := session.attic.drafts.find_damaged(draft_id):
+        kept = str(session.attic.drafts.set_aside(broken))
         payload = {"id": draft_id, "rejected": True, "keptAt": kept}
         session.reply(payload, f"Rejected the damaged draft {draft_id}. Its file is now {kept}.")
         return
-    draft = drafting.reject(session.store, draft_id)
-    session.reply({**_draft_json(draft), "rejected": True}, "Rejected ", *_headline(draft))
+    draft = session.attic.drafts.reject(draft_id)
+    session.reply({**replies.draft_json(draft), "rejected": True}, "Rejected ", *_headline(draft))
 
 
 for _command in (list_drafts, show, apply, reject):
@@ -110,16 +105,3 @@ def _headline(draft: Draft) -> tuple[str | Styled, ...]:
     slugs = Styled(", ".join(change.slug for change in draft.changes), "name")
     origin = Styled(f"  {draft.author or draft.via}, {local_time(draft.time)}", "muted")
     return draft.id, f"  {draft.action} ", slugs, origin
-
-
-def _draft_json(draft: Draft) -> dict[str, object]:
-    return {
-        "id": draft.id,
-        "time": iso_time(draft.time),
-        "author": draft.author,
-        "via": draft.via,
-        "action": draft.action,
-        "reason": draft.reason,
-        "worktree": draft.worktree,
-        "slugs": [change.slug for change in draft.changes],
-    }

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 
 import click
 
+from attic import replies
 from attic.text.dates import day_of
 from attic_app.cli.session import Session, command, complete_slug
 from attic_app.cli.terminal import Styled, Terminal
 from attic_app.cli.verdicts import badge
 
 if TYPE_CHECKING:
-    from attic.freshness.explain.showing import Shown
+    from attic.actions.evidence import Shown
 
 _DIFF_STYLES = {"+": "good", "-": "danger", "@": "name"}
 
@@ -21,15 +22,12 @@ _DIFF_STYLES = {"+": "good", "-": "danger", "@": "name"}
 @click.argument("name", metavar="SLUG", shell_complete=complete_slug)
 def diff(session: Session, name: str) -> None:
     """Show what changed in the code that a note cites, and who changed it."""
-    from attic.freshness.explain.showing import show
-    from attic.freshness.reply import shown_json, verdict_json
 
     note = session.attic.note(name)
     (verdict,) = session.attic.judge([note])
-    shown = show(session.store, verdict)
+    shown = session.attic.evidence.show(verdict)
     if session.json:
-        about_note = {"slug": note.slug, "handle": note.handle, "freshness": verdict_json(verdict)}
-        session.reply({**about_note, "citations": [shown_json(each) for each in shown]})
+        session.reply(replies.diffed(note, verdict, shown))
         return
     session.out.line(badge(verdict), "  ", Styled(note.slug, "name"), f"  {note.title}")
     if all(each.evidence.state != verdict.cause for each in shown):
@@ -60,12 +58,10 @@ def _print_shown(out: Terminal, shown: Shown) -> None:
 @click.argument("place", metavar="PATH[:LINE]", type=click.Path(readable=False))
 def about(session: Session, place: str) -> None:
     """List the notes that cite a file, a folder, a line or a symbol."""
-    from attic.actions.about import about as notes_about
-    from attic.freshness.reply import item_json
 
-    items = notes_about(session.store, place, base=session.base)
+    items = session.attic.about(place, base=session.base)
     if session.json:
-        session.reply({"total": len(items), "items": [item_json(*item) for item in items]})
+        session.reply({"total": len(items), "items": [replies.item_json(*item) for item in items]})
         return
     for note, verdict in items:
         session.out.line(badge(verdict), "  ", Styled(note.slug, "name"), f"  {note.title}")

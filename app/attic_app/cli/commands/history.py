@@ -6,13 +6,13 @@ from collections.abc import Sequence
 
 import click
 
-from attic.actions import versions
-from attic.actions.redact import redact
+from attic import replies
+from attic.actions.history import KeptVersion, LogEntry
 from attic.errors import InvalidInput
 from attic.text.ages import local_time
 from attic.text.plain import counted
 from attic_app.cli.session import Session, command, complete_slug
-from attic_app.cli.terminal import Styled, iso_time
+from attic_app.cli.terminal import Styled
 
 
 @command(
@@ -45,25 +45,25 @@ def history(
         if show is not None or restore is not None:
             raise InvalidInput("Name the note first: attic history SLUG --restore VERSION.")
         if lost:
-            _list_versions(session, versions.lost(session.store), limit)
+            _list_versions(session, session.attic.history.lost(), limit)
         else:
-            _list_writes(session, versions.log(session.store, limit))
+            _list_writes(session, session.attic.history.log(limit))
     elif restore is not None:
-        change = versions.restore_version(session.store, slug, restore)
+        change = session.attic.history.restore_version(slug, restore)
         session.reply_change(change, "Recovered", archived=change.note.archived)
     elif show is not None:
-        kept = versions.find_version(session.store, slug, show)
-        session.reply({**_version_json(kept), "text": kept.text}, kept.text.rstrip())
+        kept = session.attic.history.find_version(slug, show)
+        session.reply({**replies.version_json(kept), "text": kept.text}, kept.text.rstrip())
     else:
-        kept_versions = versions.versions(session.store, slug)
+        kept_versions = session.attic.history.versions(slug)
         if not kept_versions:
             session.attic.note(slug)  # a mistyped slug gets its suggestions
         _list_versions(session, kept_versions, limit)
 
 
-def _list_writes(session: Session, entries: Sequence[versions.LogEntry]) -> None:
+def _list_writes(session: Session, entries: Sequence[LogEntry]) -> None:
     if session.json:
-        session.reply({"writes": list(map(_write_json, entries))})
+        session.reply({"writes": list(map(replies.write_json, entries))})
         return
     for entry in entries:
         remark = f" by {entry.author}" if entry.author else ""
@@ -78,9 +78,11 @@ def _named(names: Sequence[str]) -> Styled:
     return Styled(", ".join(names) if len(names) < 4 else counted(len(names), "note"), "name")
 
 
-def _list_versions(session: Session, kept: Sequence[versions.KeptVersion], limit: int) -> None:
+def _list_versions(session: Session, kept: Sequence[KeptVersion], limit: int) -> None:
     if session.json:
-        session.reply({"total": len(kept), "versions": list(map(_version_json, kept[:limit]))})
+        session.reply(
+            {"total": len(kept), "versions": list(map(replies.version_json, kept[:limit]))}
+        )
         return
     for each in kept[:limit]:
         origin = Styled(f"  {local_time(each.time)}  {each.via:<8}{each.action:<8} ", "muted")
@@ -89,21 +91,6 @@ def _list_versions(session: Session, kept: Sequence[versions.KeptVersion], limit
     more = f"{len(kept) - limit} more with --limit. " if len(kept) > limit else ""
     hint = f"\n{more}`attic history SLUG --restore VERSION` brings one back."
     session.out.line(Styled(hint, "muted") if kept else "The history has none.")
-
-
-def _write_json(entry: versions.LogEntry) -> dict[str, object]:
-    what = {"slugs": entry.slugs, "author": entry.author, "fromDraft": entry.from_draft}
-    return {"id": entry.id, **_origin_json(entry), **what, "undone": entry.undone}
-
-
-def _version_json(kept: versions.KeptVersion) -> dict[str, object]:
-    note = kept.note
-    return {"slug": note.slug, "version": note.version, "title": note.title, **_origin_json(kept)}
-
-
-def _origin_json(entry: versions.LogEntry | versions.KeptVersion) -> dict[str, object]:
-    moment = iso_time(entry.time)
-    return {"time": moment, "via": entry.via, "action": entry.action, "worktree": entry.worktree}
 
 
 def _elsewhere(session: Session, worktree: str) -> str:
@@ -119,11 +106,9 @@ def undo_write(session: Session, event: str | None) -> None:
     """
     changes = session.attic.undo(event)
     notes, warnings = [change.note for change in changes], changes[0].warnings
-    items = [{"slug": note.slug, "file": note.file, "archived": note.archived} for note in notes]
     names = _named([note.handle for note in notes])
     where = " It is in the archive." if len(notes) == 1 and notes[0].archived else ""
-    payload = {"id": changes[0].event, "items": items, "warnings": warnings}
-    session.reply(payload, "Undid the write to ", names, f".{where}")
+    session.reply(replies.undone(changes), "Undid the write to ", names, f".{where}")
     session.warn(warnings)
 
 
@@ -131,7 +116,7 @@ def undo_write(session: Session, event: str | None) -> None:
 @click.argument("slug", shell_complete=complete_slug)
 def redact_note(session: Session, slug: str) -> None:
     """Remove credentials from a note, its name, and every copy that Attic keeps."""
-    done = redact(session.store, slug)
+    done = session.attic.health.redact(slug)
     removed = f"Removed {counted(len(done.kinds), 'credential')} from"
     verb = removed if done.kinds else "Found no credential in"
     others = [change.note.handle for change in done.others]

@@ -5,10 +5,9 @@ from __future__ import annotations
 import click
 
 from attic import replies
-from attic.actions.index import Index
 from attic.text.plain import counted
-from attic_app.cli.session import Session, command, print_json_text
-from attic_app.cli.terminal import Styled, Terminal
+from attic_app.cli.session import Session, command
+from attic_app.cli.terminal import Styled
 
 
 @command("attic index", "attic index --limit 20 --json", name="index")
@@ -17,12 +16,9 @@ def show_index(session: Session, limit: int | None) -> None:
     """One line for each note, newest last, and the latest decisions."""
     found = session.attic.index(limit)
     if session.json:
-        print_json_text(replies.index_text(found))
-    else:
-        _show(session.out, found)
-
-
-def _show(out: Terminal, found: Index) -> None:
+        session.reply(replies.index(found))
+        return
+    out = session.out
     if out.colour:
         for slug, _, kind, hook in found.entries:
             out.line(Styled(slug, "name"), Styled(f" · {kind} · ", "muted"), hook)

@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import click
 
 from attic import replies
 from attic.errors import InvalidInput
+from attic.insights import report as wording
+from attic.insights.report import Activity, Finding, Report
 from attic.text.plain import counted
 from attic_app.cli.session import Session, command
 from attic_app.cli.terminal import Styled, Terminal
-
-if TYPE_CHECKING:
-    from attic.insights.report import Finding, Report
-    from attic.insights.transcripts.activity import Activity
 
 _WIDEST_NAME = 36
 
@@ -25,16 +21,15 @@ _WIDEST_NAME = 36
 @click.option("--fix", "ids", metavar="ID", multiple=True, help="Apply that finding's fix.")
 def stats(session: Session, limit: int, no_transcripts: bool, ids: tuple[str, ...]) -> None:
     """Show what is worth tending, and what the attic costs and gives."""
-    from attic.insights import reply, stats
 
     if len(ids) > 1:
         raise InvalidInput("Give one --fix at a time: a fix can change the other findings.")
     with session.err.progress("Reading transcripts (MB)") as progress:
-        found = stats.stats(session.store, not no_transcripts, progress=progress)
+        found = session.attic.insights.stats(not no_transcripts, progress=progress)
     if ids:
-        _fix(session, stats.finding_by_id(found.report, ids[0]))
+        _fix(session, session.attic.insights.finding(found.report, ids[0]))
     elif session.json:
-        session.reply(reply.stats_json(found, limit))
+        session.reply(replies.stats_json(found, limit))
     else:
         _show_report(session.out, found.report, limit)
         if found.activity:
@@ -42,22 +37,22 @@ def stats(session: Session, limit: int, no_transcripts: bool, ids: tuple[str, ..
 
 
 def _fix(session: Session, finding: Finding) -> None:
-    from attic.insights.fixing import apply_fix
-    from attic.insights.reply import finding_json
-    from attic.insights.wording import outcome
 
-    changes = apply_fix(session.store, finding.fix)
+    changes = session.attic.insights.apply_fix(finding.fix)
     warnings = list(dict.fromkeys(warning for change in changes for warning in change.warnings))
-    payload = {"fixed": finding_json(finding), "event": changes[0].event, "warnings": warnings}
-    session.reply(payload, f"{outcome(finding.fix)}. `attic undo` takes it back.")
+    payload = {
+        "fixed": replies.finding_json(finding),
+        "event": changes[0].event,
+        "warnings": warnings,
+    }
+    session.reply(payload, f"{wording.outcome(finding.fix)}. `attic undo` takes it back.")
     session.warn(warnings)
 
 
 def _show_report(out: Terminal, report: Report, limit: int) -> None:
-    from attic.insights.wording import size_line, use_line
 
-    out.line(Styled(size_line(report.totals), "strong"))
-    out.line(use_line(report.totals))
+    out.line(Styled(wording.size_line(report.totals), "strong"))
+    out.line(wording.use_line(report.totals))
     for finding in report.findings[:limit]:
         out.line("\n", Styled(finding.id, "name"), "  ", Styled(finding.title, "strong"))
         rows = [("Evidence" * (not n), each) for n, each in enumerate(finding.evidence)]
@@ -75,7 +70,6 @@ def _show_report(out: Terminal, report: Report, limit: int) -> None:
 
 
 def _show_activity(out: Terminal, activity: Activity, limit: int) -> None:
-    from attic.insights import wording
 
     if not activity.conversations:
         out.line("\n", Styled(wording.nothing_read(activity.files), "muted"))
@@ -100,14 +94,13 @@ def _show_activity(out: Terminal, activity: Activity, limit: int) -> None:
 @click.option("--save", is_flag=True, help="Keep it as a note, replacing that week's earlier one.")
 def digest(session: Session, week: str | None, save: bool) -> None:
     """Review a week: learned, decided, gone stale and still open."""
-    from attic.insights import reply, weekly, weekly_note
 
-    made = weekly.digest(session.store, weekly.week_of(week))
-    change = weekly_note.save(session.store, made) if save else None
+    made = session.attic.insights.digest(week)
+    change = session.attic.insights.save_digest(made) if save else None
     if session.json:
-        session.reply(reply.digest_json(made) | {"saved": change and replies.written(change)})
+        session.reply(replies.digest_json(made) | {"saved": change and replies.written(change)})
         return
-    session.out.markdown(f"# {weekly_note.title_of(made)}\n\n{weekly_note.markdown(made)}")
+    session.out.markdown(made.page())
     if change:
         verb = (
             "Saved as " if not change.previous else "Replaced " if change.event else "Already in "

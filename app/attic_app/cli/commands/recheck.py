@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import signal
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
+from typing import Any
 
 import click
 
-from attic.recheck.agent import Agent
-from attic.recheck.case import obstacle, prepare
-from attic.recheck.running import FAILED, Outcome, candidates, limits_of, recheck
-from attic.user.preferences import change_preferences, load_preferences
+from attic import Attic
+from attic.recheck.api import FAILED, Outcome
 from attic_app.cli.session import EXIT_USAGE, Session, command, complete_slug
 from attic_app.cli.terminal import Styled
 
@@ -40,19 +39,16 @@ def recheck_notes(
     **given: float | None,
 ) -> int:
     """Ask your own agent about stale notes. Its answers become drafts."""
+    rechecks = Attic.rechecks(session.settings)
     if use is not None:
-        if use := use.strip():
-            Agent(use)  # a command that cannot run is refused now, not at the first re-check
-        change_preferences(session.settings, lambda old: replace(old, recheck_agent=use))
+        rechecks.use(use := use.strip())
         said = f"Re-checks will send notes and code to: {use}" if use else "Re-checks are off."
         session.reply({"agent": use}, said)
         return 0
     if dry_run:
         _show_prompts(session, slugs)
         return 0
-    preferences = load_preferences(session.settings)
-    chosen = {name: value for name, value in given.items() if value is not None}
-    limits = replace(limits_of(preferences), **chosen)  # type: ignore[arg-type]
+    limits: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
 
     def report(done: int, total: int, outcome: Outcome | None) -> None:
         if outcome and not session.json:
@@ -62,8 +58,7 @@ def recheck_notes(
     for name in {"SIGTERM", "SIGHUP"}.intersection(dir(signal)):
         if signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:  # as under nohup
             signal.signal(getattr(signal, name), signal.default_int_handler)
-    agent = preferences.recheck_agent
-    run = recheck([session.store], agent, limits, slugs, again=again, progress=report)
+    run = rechecks.run([session.attic.project], slugs, again=again, progress=report, **limits)
     failed = any(outcome.answer == FAILED for outcome in run.outcomes)
     payload = {"ok": not failed, "items": list(map(asdict, run.outcomes)), "cost": run.cost}
     if failed:
@@ -85,11 +80,11 @@ def _show_outcome(session: Session, place: str, outcome: Outcome) -> None:
 
 def _show_prompts(session: Session, slugs: Sequence[str]) -> None:
     items = []
-    for item in candidates(session.store, slugs):
-        reason = obstacle(*item)
-        prompt = None if reason else prepare(session.store, *item).prompt
-        items.append({"slug": item.note.slug, "prompt": prompt, "skipped": reason})
+    for note, prompt, reason in Attic.rechecks(session.settings).prompts(
+        session.attic.project, slugs
+    ):
+        items.append({"slug": note.slug, "prompt": prompt, "skipped": reason})
         if not session.json:
-            session.out.line(Styled(item.note.handle, "name"))
+            session.out.line(Styled(note.handle, "name"))
             session.out.line(prompt or f"Not sent. {reason}", "\n")
     session.reply({"items": items}, "Nothing was sent.")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from attic import replies
 from attic.errors import InvalidInput
 from attic.text.plain import counted
 from attic_app.cli.session import EXIT_CHECK_FAILED, Session, command
@@ -13,7 +14,7 @@ from attic_app.cli.terminal import Styled
 from attic_app.cli.verdicts import badge
 
 if TYPE_CHECKING:
-    from attic.freshness.review import Review
+    from attic.actions.evidence import Review
 
 
 @command(
@@ -44,9 +45,7 @@ def review(
     found = session.attic.review(include_all=include_all, since=since, limit=most)
     failed = check and bool(found.unreadable or found.needing_attention)
     if session.json:
-        from attic.freshness.reply import review_json
-
-        session.reply({**review_json(found, limit), "ok": not failed})
+        session.reply({**replies.review_json(found, limit), "ok": not failed})
     elif style == "github":
         _annotate(session, found)
     else:
@@ -85,9 +84,7 @@ def _summary(found: Review, since: str | None) -> str:
 
 
 def _annotate(session: Session, found: Review) -> None:
-    from attic.freshness.explain.annotations import annotate
-
-    for each in annotate(session.store, found):
+    for each in session.attic.evidence.annotate(found):
         place = f"file={_property(each.path)},line={each.line},title={_property(each.title)}"
         session.out.line(f"::warning {place}::{_data(each.message)}")
     session.out.line(_summary(found, None))

@@ -119,7 +119,7 @@ def _payload(results: Results) -> dict[str, object]:
 
 
 def _hit_json(hit: Hit) -> dict[str, object]:
-    from attic.freshness.reply import verdict_json
+    from attic.replies import verdict_json
 
     return {
         "slug": hit.slug,

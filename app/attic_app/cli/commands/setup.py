@@ -7,9 +7,8 @@ from pathlib import Path
 
 import click
 
+from attic import Attic
 from attic.errors import NotFound
-from attic.project import Attic
-from attic.user.preferences import forget_project, load_preferences, remember_project
 from attic_app.cli.session import COMPLETION_VARIABLE, Session, command
 from attic_app.cli.terminal import Styled
 
@@ -43,15 +42,15 @@ def demo(session: Session, folder: Path) -> None:
 @click.option("--remove", metavar="DIR", type=_FOLDER, help="Take it off. Its notes stay.")
 def projects(session: Session, add: Path | None, remove: Path | None) -> None:
     """List the projects that the window and a search of all projects know."""
-    settings = session.settings
+    user = Attic.user(session.settings)
     if add:
-        remember_project(settings, Attic.find(session.base / add).project)
+        user.remember_project(Attic.find(session.base / add).project)
     if remove:
         folder = (session.base / remove).resolve()
-        if folder not in load_preferences(settings).projects:
+        if folder not in user.preferences().projects:
             raise NotFound(f"{folder} is not on the list. `attic projects` shows it.")
-        forget_project(settings, folder)
-    known = load_preferences(settings).projects
+        user.forget_project(folder)
+    known = user.preferences().projects
     if session.json:
         session.reply({"projects": [{"path": str(p), "exists": p.is_dir()} for p in known]})
         return

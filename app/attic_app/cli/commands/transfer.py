@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from attic import replies
 from attic.store.fields import KINDS, TYPES
 from attic.text.plain import counted
 from attic_app.cli.session import Session, command
 from attic_app.cli.terminal import Styled, Terminal
 
 if TYPE_CHECKING:
-    from attic.importing.plan import Plan, Planned
+    from attic.importing.api import Plan
 
 _MOST_LISTED = 30
 _MOST_ATTACHMENTS = 5
@@ -39,19 +40,19 @@ def import_notes(session: Session, path: str | None, dry_run: bool, everything: 
     records, an Obsidian vault or any markdown. It is left as it is, and importing it again brings
     in what changed. With no PATH, lists the folders that this project could import.
     """
-    from attic.importing.applying import apply_import
-    from attic.importing.planning import plan_import
 
     if not path:
         _offer(session)
         return
     with session.err.progress("Finding the code they cite") as progress:
-        plan = plan_import(session.store, session.base / os.path.expanduser(path), progress)
-    changes = [] if dry_run else apply_import(session.store, plan)
+        plan = session.attic.imports.plan(session.base / os.path.expanduser(path), progress)
+    changes = [] if dry_run else session.attic.imports.apply(plan)
     warnings = (*plan.warnings, *(changes[0].warnings if changes else ()))
     if session.json:
         event = changes[0].event if changes else None
-        session.reply({**_plan_json(plan), "dryRun": dry_run, "event": event, "warnings": warnings})
+        session.reply(
+            {**replies.plan_json(plan), "dryRun": dry_run, "event": event, "warnings": warnings}
+        )
         return
     _show_notes(session.out, plan, everything)
     _show_skipped(session.out, plan, everything)
@@ -61,12 +62,10 @@ def import_notes(session: Session, path: str | None, dry_run: bool, everything: 
 
 
 def _offer(session: Session) -> None:
-    from attic.importing.offers import find_offers
 
-    offers = find_offers(session.store, declined_too=True)
+    offers = session.attic.imports.offers(declined_too=True)
     if session.json:
-        found = [{"path": str(o.path), "format": o.format, "files": o.files} for o in offers]
-        session.reply({"offers": found})
+        session.reply({"offers": list(map(replies.offer, offers))})
         return
     for offer in offers:
         near = offer.path.is_relative_to(session.base)
@@ -75,31 +74,6 @@ def _offer(session: Session) -> None:
         session.out.line(f"attic import {shlex.quote(str(path))}", about)
     if not offers:
         session.out.line("No usual folder is left to import. Name one: attic import PATH")
-
-
-def _plan_json(plan: Plan) -> dict[str, object]:
-    from attic.importing.plan import ADDED, RESTORED, UNCHANGED, UPDATED
-
-    counts = {outcome: plan.number(outcome) for outcome in (ADDED, UPDATED, RESTORED, UNCHANGED)}
-    return {
-        "path": str(plan.path),
-        "counts": {**counts, "skipped": len(plan.skipped), "stale": len(plan.stale)},
-        "notes": list(map(_note_json, plan.notes)),
-        "skipped": [each._asdict() for each in plan.skipped],
-    }
-
-
-def _note_json(planned: Planned) -> dict[str, object]:
-    from attic.freshness.anchors.recording import citations_of
-
-    own = ("source", "format", "outcome", "baseline")
-    return {
-        **{name: getattr(planned, name) for name in own},
-        **{name: getattr(planned.note, name) for name in ("slug", "handle", "file", "title")},
-        **{name: getattr(planned.verdict, name) for name in ("status", "cause", "reason")},
-        "cited": citations_of(planned.note),
-        "conflict": not planned.clean,
-    }
 
 
 def _show_notes(out: Terminal, plan: Plan, everything: bool) -> None:
@@ -189,24 +163,24 @@ def export(
 
     QUERY is as for `attic search`. Without one, every live note is written, newest first.
     """
-    from attic.actions import export as exporting
     from attic.search.query import Query
 
     query = Query.of(" ".join(words), archived=None if everything else False, **filters)
-    found = exporting.export(session.store, query, limit=limit, freshness=not no_freshness)
+    exports = session.attic.exports
+    found = exports.select(query, limit=limit, freshness=not no_freshness)
     path = session.base / os.path.expanduser(output) if output and output != "-" else None
-    form = form or exporting.format_for(path)
+    form = form or exports.format_for(path)
     payload = {"total": len(found.notes), "format": form, "warnings": found.warnings}
+    records = [replies.exported(*each) for each in found.notes] if form == "jsonl" else []
+    text = replies.json_lines(records) if form == "jsonl" else found.markdown()
     if path:
-        exporting.write_export(path, found.text(form), replace=force)
+        exports.write(path, text, replace=force)
         summary = f"Exported {counted(len(found.notes), 'note')} to {output}"
         session.reply({**payload, "file": str(path)}, summary)
-    elif session.json and form == exporting.JSONL:
-        session.reply({**payload, "notes": found.records()})
     elif session.json:
-        session.reply({**payload, "text": found.text(form)})
-    elif form == exporting.MARKDOWN:
-        session.out.line(found.text(form).removesuffix("\n"))
+        session.reply(payload | ({"notes": records} if form == "jsonl" else {"text": text}))
+    elif form == "jsonl":
+        sys.stdout.write(text)
     else:
-        sys.stdout.write(found.text(form))
+        session.out.line(text.removesuffix("\n"))
     session.warn(found.warnings)

@@ -7,23 +7,18 @@ from collections.abc import Sequence
 import click
 
 from attic import replies
-from attic.actions.health import doctor
-from attic.actions.health.problem import Problem
-from attic.actions.health.validate import validate
-from attic.actions.prune import prune
-from attic.actions.rebuild import rebuild
+from attic.actions.health.api import Problem
 from attic.store.fields import KINDS
 from attic.text.plain import counted
-from attic_app.cli.problems import show_problems
 from attic_app.cli.session import EXIT_CHECK_FAILED, Session, command
-from attic_app.cli.terminal import Styled
+from attic_app.cli.terminal import Styled, Terminal
 
 
 @command("attic validate", "attic validate --json", name="validate")
 def validate_store(session: Session) -> int:
     """Check the store. Exits with 3 if it has errors."""
     with session.err.progress("Checking") as progress:
-        problems = validate(session.store, progress)
+        problems = session.attic.health.validate(progress)
     return _report(session, problems, {})
 
 
@@ -31,18 +26,17 @@ def validate_store(session: Session) -> int:
 @click.option("--fix", is_flag=True, help="Make the repairs that lose nothing.")
 def examine(session: Session, fix: bool) -> int:
     """Validate, look for twins, leftovers and a lost commit check, and repair."""
-    from attic.sharing.checkup import check_problems
 
     with session.err.progress("Checking") as progress:
-        problems: Sequence[Problem] = doctor.examine(session.store, progress)
+        problems: Sequence[Problem] = session.attic.health.examine(progress)
     fixed: Sequence[Problem] = ()
     if fix:
-        repairs = doctor.repair(session.store, problems)
+        repairs = session.attic.health.repair(problems)
         problems, fixed = repairs.remaining, repairs.fixed
     for problem in () if session.json else fixed:
         place = Styled(f".attic/{problem.file}", "name")
         session.out.line(Styled("fixed   ", "good"), place, f": {problem.message}")
-    problems = [*problems, *check_problems(session.store)]
+    problems = [*problems, *session.attic.sharing.problems()]
     return _report(session, problems, {"fixed": list(map(replies.problem, fixed))})
 
 
@@ -51,7 +45,7 @@ def _report(session: Session, problems: Sequence[Problem], extra: dict[str, obje
     if session.json:
         session.reply(reply | extra)
     else:
-        show_problems(session.out, problems)
+        _show_problems(session.out, problems)
     return 0 if reply["ok"] else EXIT_CHECK_FAILED
 
 
@@ -59,16 +53,14 @@ def _report(session: Session, problems: Sequence[Problem], extra: dict[str, obje
 @click.option("--dry-run", is_flag=True, help="Say what would change.")
 def rebuild_index(session: Session, dry_run: bool) -> None:
     """Regenerate the index from the notes, keeping hooks and typed lines."""
-    done = rebuild(session.store, dry_run=dry_run)
+    done = session.attic.health.rebuild(dry_run=dry_run)
     summary = f"{'Would list' if dry_run else 'Listed'} {counted(done.items, 'note')}."
     for label, slugs in (("Not listed before", done.recovered), ("No such note", done.dropped)):
         summary += f" {label}: {', '.join(slugs)}." if slugs else ""
     if done.had_conflict:
         summary += " The index had conflict markers; the notes of both sides are listed."
     warnings = [unreadable.message for unreadable in done.unreadable]
-    payload = {"applied": done.applied, "items": done.items, "recovered": done.recovered}
-    payload |= {"dropped": done.dropped, "note": summary, "warnings": warnings}
-    session.reply(payload, summary)
+    session.reply({**replies.rebuilt(done), "note": summary}, summary)
     session.warn(warnings)
 
 
@@ -78,17 +70,24 @@ def rebuild_index(session: Session, dry_run: bool) -> None:
 @click.option("--apply", is_flag=True, help="Archive them. Without it, only list them.")
 def prune_notes(session: Session, older_than: str, kind: str | None, apply: bool) -> None:
     """Archive old notes that are not pinned."""
-    done = prune(session.store, older_than, kind=kind, apply=apply)
+    done = session.attic.health.prune(older_than, kind=kind, apply=apply)
     notes = f"{counted(len(done.candidates), 'note')} from before {done.cutoff}"
     summary = f"Archived {notes}." if apply else f"Would archive {notes}."
     if done.candidates:
         summary += " `attic undo` brings them back." if apply else " Add --apply to do it."
     for note in () if session.json else done.candidates:
         session.out.line(Styled(f"{note.date}  ", "muted"), Styled(note.slug, "name"))
-    candidates = [
-        {"slug": note.slug, "kind": note.kind, "date": note.date, "title": note.title}
-        for note in done.candidates
-    ]
-    payload = {"cutoff": done.cutoff, "days": done.days, "applied": done.applied}
-    payload |= {"skippedPinned": done.skipped_pinned, "candidates": candidates, "note": summary}
-    session.reply(payload, summary)
+    session.reply({**replies.pruned(done), "note": summary}, summary)
+
+
+def _show_problems(out: Terminal, problems: Sequence[Problem]) -> None:
+    if not problems:
+        out.line(Styled("No problems.", "good"))
+        return
+    for problem in problems:
+        level = Styled(f"{problem.level:<8}", "danger" if problem.level == "error" else "warning")
+        out.line(level, Styled(f".attic/{problem.file}", "name"), f": {problem.message}")
+    errors = sum(problem.level == "error" for problem in problems)
+    fixable = sum(problem.fixable for problem in problems)
+    totals = f"\n{counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}."
+    out.line(totals, f" `attic doctor --fix` repairs {fixable}." if fixable else "")

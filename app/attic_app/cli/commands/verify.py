@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
+from attic import replies
 from attic.errors import InvalidInput
-from attic.store.checks import split_paths
 from attic.store.fields import CONFIDENCES
 from attic_app.cli.session import Session, command, complete_slug, force_option
 from attic_app.cli.terminal import Styled
@@ -44,15 +44,13 @@ def verify(
     session: Session, name: str | None, slug: str | None, files: tuple[str, ...], **how: Any
 ) -> None:
     """Record that a note holds for the code as it is now, or that it does not."""
-    from attic.actions import verify as verifying
-    from attic.freshness.reply import verified_json
 
     if not (name := name or slug) or slug not in (None, name):
         raise InvalidInput("Say which one note to verify. `attic review` lists those that need it.")
-    paths = split_paths(files, session.base)
-    change = verifying.verify(session.store, name, files=paths, base=session.base, **how)
+    paths = session.paths(files)
+    change = session.attic.verify(name, files=paths, base=session.base, **how)
     verb = "Flagged" if change.note.flagged else "Verified"
-    session.reply_change(change, verb, **verified_json(change.note))
+    session.reply_change(change, verb, **replies.verified_json(change.note))
 
 
 @command(
@@ -74,21 +72,18 @@ def cite(
     force: bool,
 ) -> None:
     """Narrow or repair what a note cites, without verifying it."""
-    from attic.actions import cite as citing
-    from attic.freshness.anchors.recording import citations_of
-    from attic.freshness.reply import verdict_json
 
     if suggest and (add or remove):
         raise InvalidInput("--suggest changes nothing, so it cannot go with --add or --remove.")
     change = None
     if add or remove:
-        added, removed = (split_paths(each, session.base) for each in (add, remove))
-        change = citing.cite(
-            session.store, name, add=added, remove=removed, base=session.base, force=force
+        added, removed = (session.paths(each) for each in (add, remove))
+        change = session.attic.evidence.cite(
+            name, add=added, remove=removed, base=session.base, force=force
         )
     note = change.note if change else session.attic.note(name)
     (verdict,) = session.attic.judge([note])
-    state: dict[str, object] = {"citations": citations_of(note), "freshness": verdict_json(verdict)}
+    state = replies.citations(note, verdict)
     if change:
         session.reply_change(change, "Changed the citations of", **state)
     if not session.json:
@@ -103,10 +98,9 @@ def cite(
 
 
 def _suggestions(session: Session, name: str) -> list[dict[str, object]]:
-    from attic.freshness.anchors.suggesting import suggest
 
     note = session.attic.note(name)
-    found = suggest(session.store, note)
+    found = session.attic.evidence.suggest(note)
     for each in () if session.json else found:
         flags = [word for text in each.add for word in ("--add", text)]
         flags += [word for text in each.remove for word in ("--remove", text)]

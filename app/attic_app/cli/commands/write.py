@@ -8,14 +8,13 @@ import click
 
 from attic import replies
 from attic.errors import InvalidInput
-from attic.store.checks import split_paths
 from attic.store.fields import CONFIDENCES, KINDS, TYPES
 from attic_app.cli.bodies import given_body, piped_body, through_editor
 from attic_app.cli.session import Session, command, complete_slug, force_option
 from attic_app.cli.terminal import Styled
 
 if TYPE_CHECKING:
-    from attic.store.transaction import Change
+    from attic import Change
 
 _NOTE_OPTIONS = (
     click.option("--title", help="One line that says what you learned."),
@@ -75,7 +74,7 @@ def stash(
     text = given_body(body, body_file)
     if text is None and (text := piped_body()) is None:
         raise InvalidInput("A note needs a body: give --body or --body-file, or pipe it in.")
-    paths = split_paths(files, session.base)
+    paths = session.paths(files)
     change = attic.stash(text, files=paths, base=session.base, cite=not no_cite, **fields)
     appended = change.previous is not None
     session.reply_change(change, "Added to" if appended else "Stashed", **replies.stashed(change))
@@ -126,7 +125,7 @@ def edit(
         raise InvalidInput("Name the one note to edit: attic edit SLUG.")
     fields["body"] = given_body(fields["body"], body_file)
     fields["tags"] = fields["tags"] or None
-    fields["files"] = split_paths(fields["files"], session.base) if fields["files"] else None
+    fields["files"] = session.paths(fields["files"]) if fields["files"] else None
     if all(value is None for value in fields.values()):
         fields["body"] = piped_body()
     if any(value is not None for value in fields.values()):
@@ -137,13 +136,11 @@ def edit(
 
 
 def _edit_by_hand(session: Session, name: str, version: str | None, force: bool) -> None:
-    from attic.actions.edit import edit_source, read_source
-
-    note, source = read_source(session.store, name)
+    note, source = session.attic.editing.read_source(name)
 
     def save(text: str) -> None:
         read_at = version or note.version
-        change = edit_source(session.store, note.key, text, version=read_at, force=force)
+        change = session.attic.editing.edit_source(note.key, text, version=read_at, force=force)
         _reply_edited(session, change)  # which keeps a draft, so it too must succeed
 
     through_editor(note.slug, source, save)

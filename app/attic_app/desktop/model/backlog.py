@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from attic import Attic
 from attic.actions.review_queue import Explanation, QueueRow, ReviewQueue, explain
 from attic.catalog.entry import Address
 from attic.catalog.follower import FEW
 from attic.catalog.snapshot import Snapshot
 from attic.errors import AtticError
-from attic.store.layout import Store
+from attic.project import store_of
 from attic_app.desktop.model.project import OpenProject
 from attic_app.desktop.runtime.services import Services
 
@@ -37,7 +38,7 @@ class Backlog(QObject):
         services.closing.connect(self._close)
 
     @property
-    def stores(self) -> dict[str, Store]:
+    def stores(self) -> dict[str, Attic]:
         return {folder: project.store for folder, project in self.projects.items()}
 
     @property
@@ -65,7 +66,7 @@ class Backlog(QObject):
         entries = (entry for each in self._snapshots().values() for entry in each.entries.values())
         return any(not entry.archived for entry in entries)
 
-    def set_stores(self, stores: Sequence[Store]) -> None:
+    def set_stores(self, stores: Sequence[Attic]) -> None:
         old = self.projects
         self.projects = {
             str(store.project): old.get(str(store.project)) or self._open(store) for store in stores
@@ -105,7 +106,7 @@ class Backlog(QObject):
         self._queue.put_back(addresses)
         self.reload()
 
-    def _open(self, store: Store) -> OpenProject:
+    def _open(self, store: Attic) -> OpenProject:
         project = OpenProject(self._services, store)
         project.snapshot = project.follower.snapshot
         project.caught_up.connect(self._heard)
@@ -139,7 +140,7 @@ class Backlog(QObject):
         failed = partial(self._failed, done)
 
         def ask_git(verdicts: dict[str, Verdict]) -> None:
-            work = partial(explain, project.store, verdicts)
+            work = partial(explain, store_of(project.store), verdicts)
             if len(verdicts) > FEW:
                 background.compute(work, done=done, failed=failed, channel=self)
             else:

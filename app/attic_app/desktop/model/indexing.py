@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from attic import Attic
 from attic.catalog.follower import FEW
 from attic.errors import AtticError
-from attic.store.layout import Store
+from attic.project import store_of
 from attic_app.desktop.runtime.services import Services
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ class Indexing(QObject):
     def __init__(self, services: Services) -> None:
         super().__init__()
         self._services, self._background = services, services.background
-        self.stores: list[Store] = []
+        self.stores: list[Attic] = []
         self._searcher: Searcher | None = None
         self._ready = self._running = self._again = False
 
@@ -35,16 +36,16 @@ class Indexing(QObject):
         """None until the index has been seen to match the files."""
         return self._searcher if self._ready else None
 
-    def use(self, stores: Sequence[Store]) -> None:
+    def use(self, stores: Sequence[Attic]) -> None:
         self._background.cancel(self)
         self.stores, self._searcher = list(stores), None
         self._ready = self._running = self._again = False
         self.progressed.emit(0, 0)
 
-    def update(self, store: Store | None = None, keys: Sequence[str] | None = None) -> None:
+    def update(self, store: Attic | None = None, keys: Sequence[str] | None = None) -> None:
         """Take in these notes, or with no keys whatever has changed."""
         if keys is not None and len(keys) <= FEW and (searcher := self.searcher):
-            work = partial(searcher.refresh_notes, keys, store)
+            work = partial(searcher.refresh_notes, keys, store_of(store) if store else None)
             self._background.read(work, self._take_effect, self._passed_over)
         elif self._running:
             self._again = True
@@ -98,8 +99,8 @@ class Indexing(QObject):
             self._services.report(error)
 
 
-def _refreshed(searcher: Searcher | None, stores: list[Store]) -> tuple[Searcher, bool]:
+def _refreshed(searcher: Searcher | None, stores: list[Attic]) -> tuple[Searcher, bool]:
     from attic.search.searcher import Searcher
 
-    searcher = searcher or Searcher(stores)
+    searcher = searcher or Searcher(list(map(store_of, stores)))
     return searcher, searcher.refresh(most=FEW)

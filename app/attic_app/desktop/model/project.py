@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from attic import Attic
 from attic.catalog.follower import Listener, follow
 from attic.catalog.snapshot import Snapshot
-from attic.store.layout import Store
+from attic.project import store_of
 from attic_app.desktop.runtime.services import Services
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ class OpenProject(QObject):
     rewritten = Signal(object)
     """Keys whose files changed; None if any may have."""
 
-    def __init__(self, services: Services, store: Store) -> None:
+    def __init__(self, services: Services, store: Attic) -> None:
         super().__init__()
         self.store = store
         self.snapshot = Snapshot()
@@ -36,7 +37,7 @@ class OpenProject(QObject):
             failed=lambda error: post(partial(services.report, error)),
             in_worker=services.background.in_worker,
         )
-        self.follower = follow(store, self._listener)
+        self.follower = follow(store_of(store), self._listener)
         post(self._take)  # another listener may have started it
 
     @property

@@ -11,11 +11,13 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from attic import Attic
 from attic.actions.browsing.views import Figures, count
 from attic.catalog.entry import Address, Entry
 from attic.catalog.snapshot import Snapshot
 from attic.errors import AtticError
-from attic.store.layout import Store, find_project
+from attic.project import store_of
+from attic.store.layout import find_project
 from attic.store.note import Note
 from attic_app.desktop.model.indexing import Indexing
 from attic_app.desktop.model.project import OpenProject
@@ -75,7 +77,7 @@ class Workspace(QObject):
         return self._announce.isActive() or any(each.busy for each in self.projects.values())
 
     @property
-    def stores(self) -> list[Store]:
+    def stores(self) -> list[Attic]:
         """Those that can be read."""
         return [
             each.store
@@ -86,7 +88,7 @@ class Workspace(QObject):
     def add(self, folder: Path) -> None:
         """List and show the project that holds this folder. Writes nothing there."""
         project = find_project(folder)
-        Store(project, self._services.settings).check()
+        Attic(project, self._services.settings).check()
         self.remember(project)
         self.choose(str(project))
 
@@ -134,24 +136,24 @@ class Workspace(QObject):
 
     # What the note pane asks of its library.
 
-    def find(self, store: Store, slug: str) -> Entry | None:
+    def find(self, store: Attic, slug: str) -> Entry | None:
         return self._snapshot(store).find(slug)
 
-    def entries(self, store: Store) -> Iterable[Entry]:
+    def entries(self, store: Attic) -> Iterable[Entry]:
         return self._snapshot(store).newest_first
 
-    def backlinks(self, store: Store, note: Note) -> Iterable[Entry]:
+    def backlinks(self, store: Attic, note: Note) -> Iterable[Entry]:
         return self._snapshot(store).backlinks(note.key, note.slug)
 
-    def tags(self, store: Store) -> Iterable[str]:
+    def tags(self, store: Attic) -> Iterable[str]:
         return [tag for tag, _ in self.figures.tags]
 
-    def related(self, store: Store, note: Note, done: Callable[[list[Any]], object]) -> None:
-        self._ask("related", store, done, lambda s: s.related(s.id_of(store, note.key)))
+    def related(self, store: Attic, note: Note, done: Callable[[list[Any]], object]) -> None:
+        self._ask("related", store, done, lambda s: s.related(s.id_of(store_of(store), note.key)))
 
     def duplicates(
         self,
-        store: Store,
+        store: Attic,
         title: str,
         body: str,
         exclude_key: str | None,
@@ -162,7 +164,7 @@ class Workspace(QObject):
     def _ask(
         self,
         question: str,
-        store: Store,
+        store: Attic,
         done: Callable[[list[Any]], object],
         ask: Callable[[Searcher], Sequence[Any]],
     ) -> None:
@@ -174,14 +176,14 @@ class Workspace(QObject):
         else:
             done([])
 
-    def _snapshot(self, store: Store) -> Snapshot:
+    def _snapshot(self, store: Attic) -> Snapshot:
         return self.snapshots.get(str(store.project)) or Snapshot()
 
     def _open(self, folders: list[str]) -> None:
         stores = {}
         for folder in folders:
             try:
-                store = Store(Path(folder), self._services.settings)
+                store = Attic(Path(folder), self._services.settings)
             except AtticError:
                 continue  # shown as vanished
             stores[str(store.project)] = store
@@ -198,7 +200,7 @@ class Workspace(QObject):
             self.indexing.update()
         self._announce.once()
 
-    def _opened(self, store: Store) -> OpenProject:
+    def _opened(self, store: Attic) -> OpenProject:
         project = OpenProject(self._services, store)
         project.changed.connect(self._announce.once)
         project.rewritten.connect(partial(self.indexing.update, store))
@@ -213,7 +215,7 @@ class Workspace(QObject):
             channel=(self, "presence"),
         )
 
-    def _wrote(self, store: Store, changes: list[Change]) -> None:
+    def _wrote(self, store: Attic, changes: list[Change]) -> None:
         if project := self.projects.get(str(store.project)):
             project.wrote(changes)
         else:

@@ -9,10 +9,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QWidget
 
-from attic.actions.editing.form import Form
-from attic.actions.editing.unsaved import Unsaved, begin
+from attic import Attic
+from attic.actions.editing.api import Form, Unsaved, begin
 from attic.catalog.entry import Address
-from attic.store.layout import Store
 from attic.store.note import Note
 from attic_app.desktop.note.editor.unsaved_banner import UnsavedBanner
 from attic_app.desktop.note.editor.unsaved_texts import UnsavedTexts
@@ -44,14 +43,14 @@ class NotePane(QStackedWidget):
 
     def __init__(self, services: Services) -> None:
         super().__init__()
-        self.store: Store | None = None
+        self.store: Attic | None = None
         self.note: Note | None = None
         self.zoom = 0
         self.editor: Editor | None = None
         self.history: HistoryView | None = None
         self._services = services
         self._library: Library | None = None
-        self._in_view: Store | None = None
+        self._in_view: Attic | None = None
         self._texts = UnsavedTexts(services)
         self._left_saving: dict[str, Editing] = {}
         self._banners = [UnsavedBanner(services.theme) for _ in range(2)]
@@ -103,7 +102,7 @@ class NotePane(QStackedWidget):
 
     def show_note(
         self,
-        store: Store,
+        store: Attic,
         note: Note,
         verdict: Verdict | None = None,
         highlights: Highlights | None = None,
@@ -136,7 +135,7 @@ class NotePane(QStackedWidget):
         if self.editor and self.editor.editing:
             self.editor.editing.check_file()
 
-    def offer_unsaved(self, store: Store) -> None:
+    def offer_unsaved(self, store: Attic) -> None:
         self._in_view = store
         if self.note is None:
             self.store = store
@@ -153,7 +152,7 @@ class NotePane(QStackedWidget):
         if page := self.currentWidget():
             page.setFocus()
 
-    def new_note(self, store: Store, title: str = "") -> None:
+    def new_note(self, store: Attic, title: str = "") -> None:
         self.store, self.note = store, None
         self._texts.load(store)
         start = Form(title=title.strip(), type="finding")
@@ -285,7 +284,7 @@ class NotePane(QStackedWidget):
             if page is not self.editor:
                 self.mode_changed.emit()
 
-    def _write(self, store: Store, unsaved: Unsaved, read: float = 0) -> None:
+    def _write(self, store: Attic, unsaved: Unsaved, read: float = 0) -> None:
         from attic_app.desktop.note.editor.editing import Editing
         from attic_app.desktop.note.editor.editor import Editor
 
@@ -307,12 +306,12 @@ class NotePane(QStackedWidget):
         self.editor.focus_start(read)
         self.mode_changed.emit()
 
-    def _continue(self, store: Store, unsaved: Unsaved) -> None:
+    def _continue(self, store: Attic, unsaved: Unsaved) -> None:
         self._write(store, unsaved)
         if unsaved.key and not unsaved.is_of(self.note):
             self.note_requested.emit(store, unsaved.key)
 
-    def _saved(self, store: Store, note: Note, close: bool) -> None:
+    def _saved(self, store: Attic, note: Note, close: bool) -> None:
         shown = self.note and self.store and (self.store.project, self.note.key)
         is_new = shown != (store.project, note.key)
         if is_new or (self.note and self.note.version != note.version):
@@ -332,7 +331,7 @@ class NotePane(QStackedWidget):
             self.close_editor()
             self._discard(editing.store, editing.unsaved)
 
-    def _discard(self, store: Store, unsaved: Unsaved) -> None:
+    def _discard(self, store: Attic, unsaved: Unsaved) -> None:
         self._texts.drop(store, unsaved)
         undo = "Undo", partial(self._continue, store, unsaved)
         self._services.toast("Unsaved text discarded", action=undo)

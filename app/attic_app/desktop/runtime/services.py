@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, QUrl, Signal
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 
+from attic import Attic
 from attic.errors import AtticError
-from attic.store.layout import Store
 from attic.text.markdown.links import web_address
 from attic.user.preferences import Preferences, change_preferences, load_preferences
 from attic.user.settings import Settings
@@ -80,7 +80,7 @@ class Services(QObject):
 
     def write(
         self,
-        store: Store,
+        store: Attic,
         work: Callable[[], Change | Sequence[Change]],
         message: str = "",
         done: Callable[[list[Change]], object] | None = None,
@@ -97,7 +97,7 @@ class Services(QObject):
         self.background.write(work, finish, failed)
 
     def announce(
-        self, store: Store, changes: Sequence[Change], message: str = "", *, joined: bool = False
+        self, store: Attic, changes: Sequence[Change], message: str = "", *, joined: bool = False
     ) -> None:
         """Refresh the views from a write, and let Ctrl+Z undo it. A `message` is toasted.
 
@@ -173,12 +173,11 @@ class Services(QObject):
             for call in reversed(step):
                 call()
 
-    def _undo_event(self, store: Store, event: str) -> None:
-        from attic.actions.undo import undo
+    def _undo_event(self, store: Attic, event: str) -> None:
 
-        self.background.write(partial(undo, store, event), partial(self._undid, store))
+        self.background.write(partial(store.undo, event), partial(self._undid, store))
 
-    def _undid(self, store: Store, changes: Sequence[Change]) -> None:
+    def _undid(self, store: Attic, changes: Sequence[Change]) -> None:
         self.written.emit(store, list(changes))
         self.undone.emit(store, list(changes))
         self.toast("Undone", "good")

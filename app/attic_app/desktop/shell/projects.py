@@ -9,8 +9,10 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData, QObject, QPoint, Qt
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
+from attic import Attic
 from attic.errors import AtticError
-from attic.store.layout import FOLDER, Store
+from attic.project import store_of
+from attic.store.layout import FOLDER
 from attic.text.naming import free_slug
 from attic.user.settings import Settings, data_home
 from attic_app.desktop.model.workspace import EVERY_PROJECT, name_of
@@ -120,7 +122,7 @@ def dropped_paths(data: QMimeData) -> list[Path]:
 
 def _left_behind(project: Path, settings: Settings) -> list[str]:
     """The paths that the project has moved from, where nothing has taken its place."""
-    paths = Store(project, settings).identity.paths_of(project)
+    paths = store_of(Attic(project, settings)).identity.paths_of(project)
     return [path for path in paths if not os.path.lexists(path)]
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject
 
-from attic.user.unseen import keep_failures, unseen_failures
+from attic import Attic
 from attic_app.desktop.runtime.services import Toast
 from attic_app.desktop.widgets.banner import Banner, Message
 
@@ -24,7 +24,8 @@ class UnseenFailures(QObject):
         super().__init__(window)
         self.banner: Banner | None = None
         self._window, self._services = window, window.services
-        self._messages = unseen_failures(self._services.settings)
+        self._user = Attic.user(self._services.settings)
+        self._messages = self._user.unseen_failures()
         self._closed = not window.isVisible()
         self._count = 0
         for message in self._messages:
@@ -53,7 +54,7 @@ class UnseenFailures(QObject):
         if (message := f"Something failed after the window closed. {cause}") in self._messages:
             return
         self._messages.append(message)
-        keep_failures(self._services.settings, self._messages)
+        self._user.keep_failures(self._messages)
         with suppress(OSError):  # the terminal may have gone first
             print(message, file=sys.stderr)
         self._show(message)
@@ -67,4 +68,4 @@ class UnseenFailures(QObject):
 
     def _dismiss(self, message: str) -> None:
         self._messages.remove(message)
-        keep_failures(self._services.settings, self._messages)
+        self._user.keep_failures(self._messages)

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from pathlib import Path
 
 from attic.actions.archive import moved_key, unarchived
-from attic.actions.capture.places import INBOX
+from attic.actions.capture.api import Written, list_personal
+from attic.actions.capture.places import INBOX, open_place
 from attic.actions.capture.removing import put_back, take_out
 from attic.actions.edit import retag
+from attic.actions.group import Bound, Group
 from attic.actions.undo import undo
 from attic.errors import InvalidInput
 from attic.freshness.anchors.baselines import anchors_of, header_for, refuse_newer_anchors
@@ -22,20 +25,18 @@ from attic.store.index_files import read_decisions, unlogged_decisions
 from attic.store.layout import ARCHIVE, ITEMS, Store
 from attic.store.note import Note
 from attic.store.reading import find_key, get_note
-from attic.store.transaction import Change, Transaction, writing
+from attic.store.transaction import Transaction, writing
 from attic.text.dates import today
 from attic.text.naming import free_slug
-
-Written = list[tuple[Store, list[Change]]]
-"""In the order of writing. The copy comes first, so that a crash in between loses nothing."""
 
 
 def file_note(store: Store, name: str, tags: Iterable[str] = ()) -> Written:
     """Keep it where it is, as an ordinary note."""
-    return [(store, retag(store, [name], add=tags, remove=[INBOX]))]
+    return [(store.project, retag(store, [name], add=tags, remove=[INBOX]))]
 
 
-def move_note(store: Store, name: str, target: Store) -> Written:
+def move_note(store: Store, name: str, project: Path) -> Written:
+    target = open_place(store.settings, project)
     if target.project == store.project:
         return file_note(store, name)
     with writing(store, "move") as read:
@@ -51,33 +52,36 @@ def move_note(store: Store, name: str, target: Store) -> Written:
         new = write.stage(None, document.with_values(values), f"{ITEMS}/{slug}.md")
         write.decision = next(iter(unlogged_decisions(read_decisions(target), [new])), None)
         arrived = write.commit(list_last=True)
-    return [(target, arrived), (store, take_out(store, note, "move"))]
+    list_personal(target)
+    return [(target.project, arrived), (store.project, take_out(store, note, "move"))]
 
 
-def merge_note(store: Store, name: str, target: Store, into: str) -> Written:
+def merge_note(store: Store, name: str, project: Path, into: str) -> Written:
     """Add it to the end of the note `into`, with its tags and, in one project, its citations."""
+    target = Store(project, store.settings)
     if target.project != store.project:
         note = get_note(store, name)
         with writing(target, "merge") as write:
             _stage_merge(write, note, into, cites=_same_code(store, target))
             merged = write.commit(list_last=True)
-        return [(target, merged), (store, take_out(store, note, "merge"))]
+        return [(target.project, merged), (store.project, take_out(store, note, "merge"))]
     with writing(store, "merge") as write:
         opened = write.open(name)
         if find_key(store, into) == opened.note.key:
             raise InvalidInput("A note cannot be merged into itself. Choose another.")
         _stage_merge(write, opened.note, into, cites=True)
         write.stage(opened, opened.document, moved_key(store, opened.note.key, ARCHIVE))
-        return [(store, write.commit(list_last=True))]
+        return [(store.project, write.commit(list_last=True))]
 
 
-def bring_back(written: Written) -> Written:
+def bring_back(store: Store, written: Written) -> Written:
     """Take back a move or merge into another project, and leave nothing of it there."""
-    (target, (arrived,)), (store, (taken,)) = written
+    (project, (arrived,)), (_, (taken,)) = written
+    target = Store(project, store.settings)
     returned = put_back(store, taken)
     if arrived.previous:
-        return [(store, returned), (target, undo(target, arrived.event))]
-    return [(store, returned), (target, take_out(target, arrived.note, "undo"))]
+        return [(store.project, returned), (project, undo(target, arrived.event))]
+    return [(store.project, returned), (project, take_out(target, arrived.note, "undo"))]
 
 
 def _stage_merge(write: Transaction, note: Note, into: str, *, cites: bool) -> None:
@@ -123,3 +127,10 @@ def _own_tags(note: Note) -> tuple[str, ...]:
 def _same_code(store: Store, other: Store) -> bool:
     ours, theirs = store.repository, other.repository
     return bool(ours and theirs and ours.common_dir.resolve() == theirs.common_dir.resolve())
+
+
+class InboxActions(Group):
+    file = Bound(file_note)
+    move = Bound(move_note)
+    merge = Bound(merge_note)
+    bring_back = Bound(bring_back)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from attic.store.document import trim_body
 from attic.store.note import Note
+from attic.store.note_hooks import hook_from
 from attic.text.markdown.blocks import blocks
 from attic.text.naming import clean_tags
 from attic.text.plain import one_line
@@ -33,6 +34,10 @@ class Form:
             hook=one_line(self.hook),
             body=trim_body(self.body),
         )
+
+    def default_hook(self) -> str:
+        """What the index shows while `hook` is empty."""
+        return hook_from(self.body)
 
     def label(self) -> str:
         """Its title, or what will stand in for one."""

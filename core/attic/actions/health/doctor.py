@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from attic.actions.health.kept import kept_problems
 from attic.actions.health.leftovers import clear_leftover, leftover_problems
 from attic.actions.health.legacy import legacy_problems, respelled
 from attic.actions.health.problem import INDEX_CODES, Problem
 from attic.actions.health.validate import Progress, check_contents, read_contents
 from attic.freshness.code import snapshots
 from attic.freshness.code.workspace import Workspace
+from attic.store import history
 from attic.store.credentials.traces import names_a_secret
 from attic.store.document import Document
 from attic.store.index_files import index_line, without_markers
@@ -130,3 +130,10 @@ def _repair_listings(write: Transaction, problems: Sequence[Problem]) -> None:
     lines: dict[str, str | None] = {slug: None for slug in slugs if slug not in live}
     lines |= {note.slug: index_line(note) for note in notes}
     write.rewrite(INDEX, lambda old: with_lines(old, lines, last=False))
+
+
+def kept_problems(store: Store) -> Iterator[Problem]:
+    for path, event in history.entries(store, history.DRAFTS):
+        if not event:
+            message = f"{history.damaged_draft_message(path)} Rejecting it sets that aside."
+            yield Problem("warning", "damaged-draft", "", message)

@@ -21,3 +21,7 @@ class Problem:
     """Whether `repair` mends it."""
     target: str | None = None
     """For a dangling link, the slug it points to."""
+
+    @property
+    def is_of_index(self) -> bool:
+        return self.code in INDEX_CODES

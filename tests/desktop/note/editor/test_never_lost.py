@@ -17,11 +17,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from attic import Attic, Settings
 from attic.actions.editing.unsaved import left_unsaved
-from attic.project import store_of
 from attic_app.desktop.note.pane import NotePane
 from attic_app.desktop.runtime.services import Services
 
-application, store = QApplication([]), store_of(Attic(sys.argv[1]))
+application, store = QApplication([]), Attic(sys.argv[1])
 pane = NotePane(Services(Settings()))
 pane.new_note(store, "Pool")
 QTest.keyClicks(pane.editor.body, "Typed, then killed.")

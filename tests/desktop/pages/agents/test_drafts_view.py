@@ -1,10 +1,10 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from attic.actions.drafts import pending, propose, reject
-from attic.actions.versions import log
+from attic.actions.drafts import pending, reject
+from attic.actions.history import log
 from attic_app.desktop.pages.agents.drafts_view import DraftsView
-from tests.support import Project
+from tests.support import Project, propose
 
 
 @pytest.fixture
@@ -12,7 +12,7 @@ def opened(services, show, settle, shop):
     def open_view():
         view = show(DraftsView(services))
         view.setFocus()
-        view.set_stores([shop.store])
+        view.set_stores([shop.attic])
         settle()
         return view
 

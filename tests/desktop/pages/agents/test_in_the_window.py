@@ -1,6 +1,6 @@
 from PySide6.QtWidgets import QApplication
 
-from attic.actions.versions import log
+from attic.actions.history import log
 
 
 def test_a_draft_from_the_command_line_is_approved_and_then_undone(start, shop):

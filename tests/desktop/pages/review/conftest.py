@@ -31,7 +31,7 @@ class Code:
     """A repository with one file of code, and short ways to change it and to note it."""
 
     def __init__(self, repo):
-        self.repo, self.store = repo, repo.store
+        self.repo, self.store, self.attic = repo, repo.store, repo.attic
         repo.commit("Add the pool", {"src/pool.py": POOL})
 
     def stash(self, slug, *files, body="It holds.", **more):

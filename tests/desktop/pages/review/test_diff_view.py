@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 
+from attic.store.reading import parse_note
 from attic_app.desktop.note.evidence.diff_view import DiffView
 from attic_app.desktop.note.evidence.relevance import change_about, changes, with_first
 from attic_app.desktop.note.evidence.rows import Row, text_rows
@@ -50,7 +51,9 @@ def test_a_hunk_that_starts_inside_a_long_comment_is_coloured_rightly(path, open
 
 def test_the_change_that_names_what_the_note_names_comes_first_and_none_is_lost():
     rows = text_rows(edited(), edited(line5="other things", line20="MAX_SIZE = 2", line35="x"))
-    moved, focus = with_first(rows, change_about(rows, "Among other things, `MAX_SIZE` is 1."))
+    moved, focus = with_first(
+        rows, change_about(rows, parse_note("items/a.md", b"Among other things, `MAX_SIZE` is 1."))
+    )
     assert focus == changes(moved)[0]
     assert moved[focus[-1]].text == "MAX_SIZE = 2"
     assert sorted(r.text for r in moved if r.is_code) == sorted(r.text for r in rows if r.is_code)

@@ -18,7 +18,7 @@ def panel(services, show):
 @pytest.fixture
 def look(panel, code, settle):
     def look(slug):
-        panel.show_note(code.store, code.note(slug), code.verdict(slug))
+        panel.show_note(code.attic, code.note(slug), code.verdict(slug))
         settle()
 
     return look
@@ -53,7 +53,7 @@ def test_a_changed_note_opens_with_its_diff_commit_and_author(panel, look, stale
 
 
 def test_the_height_is_settled_before_git_answers(panel, code, stale, settle):
-    panel.show_note(code.store, code.note("limit"), code.verdict("limit"))
+    panel.show_note(code.attic, code.note("limit"), code.verdict("limit"))
     assert panel.evidence.loading
     before = panel.heightForWidth(600)
     settle()
@@ -199,7 +199,7 @@ def test_many_long_citations_neither_widen_nor_fill_the_pane(panel, code, look, 
 
 def test_it_judges_by_itself_and_drops_answers_about_the_note_before(panel, code, stale, settle):
     code.stash("fine", "src/pool.py::drain")
-    panel.show_note(code.store, code.note("limit"), None)
-    panel.show_note(code.store, code.note("fine"), None)
+    panel.show_note(code.attic, code.note("limit"), None)
+    panel.show_note(code.attic, code.note("fine"), None)
     settle()
     assert (panel.badge.text(), panel.summary.text()) == ("Current", "pool.py::drain")

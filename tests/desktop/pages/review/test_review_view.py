@@ -29,7 +29,7 @@ def rest(view, qtbot, settle):
 @pytest.fixture
 def enter(view, code, rest):
     def enter(*others):
-        view.set_stores([code.store, *others])
+        view.set_stores([code.attic, *others])
         view.setFocus()
         rest()
 
@@ -235,7 +235,7 @@ def test_edit_open_and_the_editor(view, code, three, enter, press, qtbot, opened
     for key, signal in (("e", view.edit_requested), (Qt.Key_Return, view.note_requested)):
         with qtbot.waitSignal(signal) as asked:
             press([key])
-        assert asked.args == [code.store, "items/acquire.md"]
+        assert asked.args == [code.attic, "items/acquire.md"]
     press("o")
     assert opened() == (str(code.repo.path / "src/pool.py"), 7)
 
@@ -277,7 +277,7 @@ def test_a_refused_write_is_told_and_the_note_stays(view, code, three, enter, pr
 
 def test_it_follows_work_done_elsewhere(view, code, three, enter, rest):
     enter()
-    view.show_key(code.store, "items/drain.md")
+    view.show_key(code.attic, "items/drain.md")
     rest()
     code.repo.json("verify", "drain")
     view.refresh()
@@ -290,7 +290,7 @@ def test_each_project_gets_its_own_answer(view, code, three, enter, press, tmp_p
     other.write("a.txt", "text\n")
     other.attic.stash(slug="acquire", title="Elsewhere", body="Holds.", files=["a.txt"])
     (other.path / "a.txt").unlink()
-    enter(other.store, Project(tmp_path / "no-attic").store)
+    enter(other.attic, Project(tmp_path / "no-attic").attic)
     assert listed(view)[0] == "Elsewhere"
     press("a")
     assert (other.path / ".attic/archive/acquire.md").exists()

@@ -8,12 +8,16 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from attic.actions.editing.form import Form
-from attic.actions.editing.merging import caught_up, overlaps
-from attic.actions.editing.saving import Saved, current_note, save, typed_since
-from attic.actions.editing.unsaved import Unsaved
+from attic import Attic
+from attic.actions.editing.api import (
+    Form,
+    Saved,
+    Unsaved,
+    caught_up,
+    overlaps,
+    typed_since,
+)
 from attic.errors import AtticError
-from attic.store.layout import Store
 from attic.store.note import Note
 from attic_app.desktop.note.editor.unsaved_texts import UnsavedTexts
 from attic_app.desktop.runtime.services import Services
@@ -29,7 +33,7 @@ class Editing(QObject):
     failed = Signal(object)
 
     def __init__(
-        self, services: Services, texts: UnsavedTexts, store: Store, unsaved: Unsaved
+        self, services: Services, texts: UnsavedTexts, store: Attic, unsaved: Unsaved
     ) -> None:
         super().__init__()
         self.store, self.unsaved = store, unsaved
@@ -55,7 +59,7 @@ class Editing(QObject):
     def check_file(self) -> None:
         """Reads the file itself: a note handed to us may be older than our own last save."""
         if self.unsaved.key and not self.saving:
-            work = partial(current_note, self.store, self.unsaved)
+            work = partial(self.store.editing.current_note, self.unsaved)
             self._services.background.read(work, self._catch_up, lambda _: None, channel=self)
 
     def save(self, *, close: bool, force: bool = False) -> None:
@@ -69,7 +73,7 @@ class Editing(QObject):
         self._services.background.write(work, partial(self._written, sent, close), self._refused)
 
     def _write(self, sent: Unsaved, force: bool) -> Saved:
-        saved = save(self.store, sent, force=force)
+        saved = self.store.editing.save(sent, force=force)
         if saved.change:
             self._texts.saved(self.store, sent)
         return saved

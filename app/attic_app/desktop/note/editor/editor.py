@@ -10,9 +10,7 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QResizeEvent, QTextCharFormat
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QSplitter, QTextEdit, QWidget
 
-from attic.actions.editing.form import Form
-from attic.actions.editing.templates import Template, Templates, templates
-from attic.actions.editing.unsaved import Unsaved
+from attic.actions.editing.api import Form, Template, Templates, Unsaved
 from attic.store.note import Note
 from attic_app.desktop.note.editor.editing import Editing
 from attic_app.desktop.note.editor.fields import Fields
@@ -87,7 +85,7 @@ class Editor(QWidget):
         self._refresh()
         self._pausing.start()
         self.template_menu.clear()
-        work = partial(templates, editing.store)
+        work = editing.store.editing.templates
         self._services.background.read(work, self._list_templates, channel=(self, "templates"))
 
     def leave(self) -> None:
@@ -252,7 +250,7 @@ class Editor(QWidget):
 
     def _open_outside(self) -> None:
         if self.editing and (key := self.editing.unsaved.key):
-            self._services.open_in_editor(self.editing.store.root / key)
+            self._services.open_in_editor(self.editing.store.folder / key)
 
     def _edited(self) -> None:
         if self.editing and self.editing.typed:

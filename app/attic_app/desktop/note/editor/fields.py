@@ -9,9 +9,8 @@ from PySide6.QtCore import QMimeData, QPoint, QSizeF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QTextOption
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QTextEdit, QWidget
 
-from attic.actions.editing.form import Form
+from attic.actions.editing.api import Form
 from attic.store.fields import KINDS, TYPES
-from attic.store.note_hooks import hook_from
 from attic.text.naming import HOOK_LENGTH, clean_tag
 from attic.text.plain import one_line
 from attic_app.desktop.note.editor.suggestions import Suggestions, best
@@ -171,7 +170,7 @@ class Fields(QWidget):
         self.follow_body(form.body)
 
     def follow_body(self, body: str) -> None:
-        self._derived_hook = hook_from(body)
+        self._derived_hook = Form(body=body).default_hook()
         self.hook.setPlaceholderText(
             self._derived_hook or "Taken from the text unless you write one"
         )

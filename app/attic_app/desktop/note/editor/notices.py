@@ -10,8 +10,7 @@ from itertools import cycle
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from attic.actions.editing.merging import Side, overlaps
-from attic.actions.editing.unsaved import Unsaved
+from attic.actions.editing.api import Side, Unsaved, overlaps
 from attic.errors import CredentialRefused, InvalidInput
 from attic.store import credentials
 from attic.text.plain import counted, printable, shortened

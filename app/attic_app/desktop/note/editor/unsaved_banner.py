@@ -6,8 +6,8 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 
-from attic.actions.editing.unsaved import Unsaved
-from attic.store.layout import Store
+from attic import Attic
+from attic.actions.editing.api import Unsaved
 from attic.store.note import Note
 from attic.text.plain import printable
 from attic_app.desktop.note.reader.notice import Notice
@@ -22,7 +22,7 @@ class UnsavedBanner(Notice):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "edit", "accent")
 
-    def offer(self, store: Store, kept: list[Unsaved], shown: Note | None) -> None:
+    def offer(self, store: Attic, kept: list[Unsaved], shown: Note | None) -> None:
         """The text of the note that is shown, if it has one; else the first."""
         if not kept:
             self.hide()

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from attic.actions.editing.unsaved import Unsaved, forget, keep, left_unsaved
+from attic import Attic
+from attic.actions.editing.api import Unsaved
 from attic.errors import AtticError
-from attic.store.layout import Store
 from attic_app.desktop.runtime.services import Services
 
 
@@ -24,23 +24,23 @@ class UnsavedTexts(QObject):
         super().__init__()
         self._services = services
         self._texts: dict[Path, dict[str, Unsaved]] = {}
-        self._pending: dict[str, tuple[Store, Unsaved, bool]] = {}
+        self._pending: dict[str, tuple[Attic, Unsaved, bool]] = {}
         self._loaded: set[Path] = set()
         self._dropped: set[str] = set()
         self._disk = threading.Lock()
         self._warned = False
 
-    def of(self, store: Store) -> list[Unsaved]:
+    def of(self, store: Attic) -> list[Unsaved]:
         """Newest first."""
         return list(self._texts.get(store.project, {}).values())[::-1]
 
-    def load(self, store: Store) -> None:
+    def load(self, store: Attic) -> None:
         """Take up, once, what a crash or an earlier window left."""
         if store.project not in self._loaded:
             self._loaded.add(store.project)
-            self._services.background.read(partial(left_unsaved, store), partial(self._add, store))
+            self._services.background.read(store.editing.left_unsaved, partial(self._add, store))
 
-    def put(self, store: Store, unsaved: Unsaved) -> None:
+    def put(self, store: Attic, unsaved: Unsaved) -> None:
         texts = self._texts.setdefault(store.project, {})
         if not unsaved.changed:
             self.drop(store, unsaved)
@@ -49,17 +49,17 @@ class UnsavedTexts(QObject):
             texts[unsaved.id] = unsaved
             self._write_soon(store, unsaved, True)
 
-    def drop(self, store: Store, unsaved: Unsaved) -> None:
+    def drop(self, store: Attic, unsaved: Unsaved) -> None:
         if self._texts.get(store.project, {}).pop(unsaved.id, None):
             self._dropped.add(unsaved.id)
             self._write_soon(store, unsaved, False)
 
-    def saved(self, store: Store, sent: Unsaved) -> None:
+    def saved(self, store: Attic, sent: Unsaved) -> None:
         """On the write thread, because the window may close before it hears of the save."""
         with self._disk, suppress(AtticError):  # the note is saved, whatever happens here
             if self._texts.get(store.project, {}).get(sent.id, sent).form == sent.form:
                 self._pending.pop(sent.id, None)
-                forget(store, sent)
+                store.editing.forget_unsaved(sent)
 
     def flush(self) -> None:
         """Write what is pending now, on this thread."""
@@ -68,12 +68,12 @@ class UnsavedTexts(QObject):
         except AtticError as error:
             self._failed(error)
 
-    def _add(self, store: Store, found: list[Unsaved]) -> None:
+    def _add(self, store: Attic, found: list[Unsaved]) -> None:
         left = {each.id: each for each in found if each.id not in self._dropped}
         self._texts[store.project] = left | self._texts.get(store.project, {})
         self.changed.emit()
 
-    def _write_soon(self, store: Store, unsaved: Unsaved, wanted: bool) -> None:
+    def _write_soon(self, store: Attic, unsaved: Unsaved, wanted: bool) -> None:
         self._pending[unsaved.id] = store, unsaved, wanted
         self._services.background.read(self._write, failed=self._failed)
         self.changed.emit()
@@ -83,7 +83,9 @@ class UnsavedTexts(QObject):
             for name in list(self._pending):
                 store, unsaved, wanted = entry = self._pending.pop(name)
                 try:
-                    (keep if wanted else forget)(store, unsaved)
+                    (store.editing.keep_unsaved if wanted else store.editing.forget_unsaved)(
+                        unsaved
+                    )
                 except AtticError:
                     self._pending.setdefault(name, entry)
                     raise

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
+from attic import Attic
 from attic.errors import AtticError
 from attic.freshness.citation import Citation, parse_citation
-from attic.store.layout import Store
 from attic.text.plain import printable
 from attic_app.desktop.note.evidence.completing import CitationField
 from attic_app.desktop.runtime.services import Services
@@ -29,7 +29,7 @@ from attic_app.desktop.widgets.basics import (
 from attic_app.desktop.widgets.flow import Flow
 
 if TYPE_CHECKING:
-    from attic.freshness.anchors.completion import Completer
+    from attic.actions.evidence import Completer
 
 
 class CitationPicker(QWidget):
@@ -40,7 +40,7 @@ class CitationPicker(QWidget):
     def __init__(self, services: Services) -> None:
         super().__init__()
         self._services = services
-        self._store: Store | None = None
+        self._store: Attic | None = None
         self._completer: Completer | None = None
         self._chips: dict[str, QFrame] = {}
         self._round = 0
@@ -62,7 +62,7 @@ class CitationPicker(QWidget):
         self.setFocusProxy(self.field)
         self.set_citations(())
 
-    def set_store(self, store: Store) -> None:
+    def set_store(self, store: Attic) -> None:
         self._store, self._completer = store, None
 
     def set_citations(self, citations: Iterable[str]) -> None:
@@ -92,26 +92,22 @@ class CitationPicker(QWidget):
         self._complete(text.strip())
 
     def _complete(self, text: str) -> None:
-        from attic.freshness.anchors.completion import Completer
-
         cited = parse_citation(text)
         if not self._store or not text or (cited and cited.start):
             self._services.background.cancel((self, "complete"))
             self.field.offer(())
             return
-        self._completer = self._completer or Completer(self._store)
+        self._completer = self._completer or self._store.evidence.completer()
         work = partial(self._completer.complete, text)
         background = self._services.background
         background.read(work, self.field.offer, self._failed, channel=(self, "complete"))
 
     def _check(self, text: str) -> None:
-        from attic.freshness.anchors.completion import check_citation
-
         if not self._store:
             return
         background = self._services.background
         background.cancel((self, "complete"))
-        work = partial(check_citation, self._store, text.strip())
+        work = partial(self._store.evidence.check_citation, text.strip())
         answer = partial(self._checked, self._round, text)
         background.read(work, answer, answer)
 

@@ -16,7 +16,7 @@ from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
 from attic_app.desktop.widgets.theme.theme import Theme
 
 if TYPE_CHECKING:
-    from attic.freshness.explain.blame import Blame
+    from attic.actions.evidence import Blame
 
 _MOST = 30
 _ROOM_FOR_A_DATE = 340

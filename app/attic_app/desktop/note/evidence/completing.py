@@ -21,7 +21,7 @@ from attic_app.desktop.widgets.painting import Brush, Index, ending_at, starting
 from attic_app.desktop.widgets.theme.theme import Theme
 
 if TYPE_CHECKING:
-    from attic.freshness.anchors.completion import Completion
+    from attic.actions.evidence import Completion
 
 
 class CitationField(QLineEdit):

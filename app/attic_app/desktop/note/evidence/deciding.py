@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from attic.store.layout import Store
+from attic import Attic
 from attic.text.plain import counted, printable
 
 if TYPE_CHECKING:
@@ -23,38 +23,17 @@ CHANGED_SINCE = "This changed while you were looking at it, and is shown as it i
 _LONGEST_TITLE = 48
 
 
-def judged(store: Store, keys: Sequence[str]) -> list[Judged]:
-    """These notes as they are now, less any that are gone."""
-    from attic.freshness.judging.judge import judge
-    from attic.store.reading import read_notes
-
-    notes = list(read_notes(store, keys).notes)
-    return list(zip(notes, judge(store, notes), strict=True))
+def confirm(store: Attic, shown: Sequence[Judged]) -> list[Change]:
+    return store.evidence.verify_many({note.key: verdict.fingerprint for note, verdict in shown})
 
 
-def confirm(store: Store, shown: Sequence[Judged]) -> list[Change]:
-    from attic.actions.verify import verify_many
-
-    return verify_many(store, {note.key: verdict.fingerprint for note, verdict in shown})
-
-
-def deny(store: Store, shown: Sequence[Judged]) -> list[Change]:
+def deny(store: Attic, shown: Sequence[Judged]) -> list[Change]:
     """A flag vouches for no content, so it does not matter if that has changed."""
-    from attic.actions.verify import verify_many
-
-    return verify_many(store, dict.fromkeys(note.key for note, _ in shown), stale=True)
+    return store.evidence.verify_many(dict.fromkeys(note.key for note, _ in shown), stale=True)
 
 
-def put_away(store: Store, shown: Sequence[Judged]) -> list[Change]:
-    from attic.actions.archive import archive
-
-    return archive(store, [note.key for note, _ in shown])
-
-
-def changed_meanwhile(error: Exception) -> bool:
-    from attic.actions.verify import EvidenceChanged
-
-    return isinstance(error, EvidenceChanged)
+def put_away(store: Attic, shown: Sequence[Judged]) -> list[Change]:
+    return store.editing.archive([note.key for note, _ in shown])
 
 
 def named(shown: Sequence[Judged]) -> str:

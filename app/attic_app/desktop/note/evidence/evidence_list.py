@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from attic import Attic
 from attic.freshness.verdict import URGENCY
-from attic.store.layout import Store
 from attic_app.desktop.note.evidence.exhibit import Subject
 from attic_app.desktop.note.evidence.section import Section
 from attic_app.desktop.runtime.services import Services
@@ -70,13 +70,11 @@ class EvidenceList(QWidget):
         self._more_line.setVisible(bool(rest))
 
 
-def subjects_of(store: Store, judged: Sequence[Judged]) -> list[Subject]:
+def subjects_of(store: Attic, judged: Sequence[Judged]) -> list[Subject]:
     """Evidence that several notes share is listed once."""
     found = {}
     for note, verdict in judged:
         for evidence in verdict.evidence:
             if evidence not in found:
-                found[evidence] = Subject(
-                    store, verdict, evidence, f"{note.title}\n{note.body[:20_000]}"
-                )
+                found[evidence] = Subject(store, verdict, evidence, note)
     return sorted(found.values(), key=lambda subject: URGENCY[subject.evidence.state])

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
+from attic import Attic
+from attic.errors import EvidenceChanged
 from attic.freshness.verdict import ARCHIVED, CHANGED, FLAGGED, MISSING, Verdict
-from attic.store.layout import Store
 from attic.store.note import Note
 from attic.text.plain import printable
 from attic_app.desktop.note.evidence import deciding
@@ -47,7 +48,7 @@ class EvidencePanel(QFrame):
     def __init__(self, services: Services) -> None:
         super().__init__()
         self._services = services
-        self._store: Store | None = None
+        self._store: Attic | None = None
         self._note: Note | None = None
         self.verdict: Verdict | None = None
         self._open = self._writing = False
@@ -78,7 +79,7 @@ class EvidencePanel(QFrame):
         self.setLayout(column(self._head, self.narrowing, self._listing, self._answers, spacing=0))
         self._show(None, same=False)
 
-    def show_note(self, store: Store, note: Note, verdict: Verdict | None) -> None:
+    def show_note(self, store: Attic, note: Note, verdict: Verdict | None) -> None:
         """Without a verdict on this very text, the panel asks for one itself."""
         same = self._is_showing(store, note.key)
         self._store, self._note = store, note
@@ -108,13 +109,13 @@ class EvidencePanel(QFrame):
             self._open = not self._open
             self._show_evidence()
 
-    def _is_showing(self, store: Store, key: str) -> bool:
+    def _is_showing(self, store: Attic, key: str) -> bool:
         own, note = self._store, self._note
         return bool(own and note and (own.project, note.key) == (store.project, key))
 
     def _judge(self) -> None:
         if self._store and self._note:
-            work = partial(deciding.judged, self._store, [self._note.key])
+            work = partial(self._store.with_verdicts, [self._note.key])
             self._services.background.read(work, self._judged, channel=self)
 
     def _judged(self, found: Sequence[Judged]) -> None:
@@ -166,7 +167,7 @@ class EvidencePanel(QFrame):
         self.notice.setText(text)
         self.notice.setVisible(bool(text))
 
-    def _answer(self, write: Callable[[Store, list[Judged]], list[Change]], told: str) -> None:
+    def _answer(self, write: Callable[[Attic, list[Judged]], list[Change]], told: str) -> None:
         store, note, verdict = self._store, self._note, self.verdict
         if not (store and note and verdict) or self._writing or verdict.status == ARCHIVED:
             return
@@ -177,20 +178,20 @@ class EvidencePanel(QFrame):
         written = partial(self._written, store)
         self._services.write(store, partial(write, store, shown), message, written, refused)
 
-    def _written(self, store: Store, changes: list[Change]) -> None:
+    def _written(self, store: Attic, changes: list[Change]) -> None:
         self._writing = False
         if changes and self._is_showing(store, changes[0].note.key):
             self.show_note(store, changes[0].note, None)
 
-    def _refused(self, store: Store, key: str, error: Exception) -> None:
+    def _refused(self, store: Attic, key: str, error: Exception) -> None:
         self._writing = False
-        if not (deciding.changed_meanwhile(error) and self._is_showing(store, key)):
+        if not (isinstance(error, EvidenceChanged) and self._is_showing(store, key)):
             self._services.report(error)
             return
-        work = partial(deciding.judged, store, [key])
+        work = partial(store.with_verdicts, [key])
         self._services.background.read(work, partial(self._ask_again, store))
 
-    def _ask_again(self, store: Store, found: Sequence[Judged]) -> None:
+    def _ask_again(self, store: Attic, found: Sequence[Judged]) -> None:
         if found and self._is_showing(store, found[0][0].key):
             self._judged(found)
             if not self._open:

@@ -4,22 +4,21 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from attic.store.layout import Store
+from attic import Attic, Note
 from attic.text.ages import age_at
 from attic_app.desktop.note.evidence.relevance import change_about, row_about, with_first
 from attic_app.desktop.note.evidence.rows import Row, diff_rows, excerpt_rows
 
 if TYPE_CHECKING:
-    from attic.freshness.explain.blame import Blame, Commit
+    from attic.actions.evidence import Blame, Commit
     from attic.freshness.verdict import Evidence, Verdict
 
 
 class Subject(NamedTuple):
-    store: Store
+    store: Attic
     verdict: Verdict
     evidence: Evidence
-    claim: str
-    """The note's words, which tell the change that matters from the others."""
+    note: Note
 
     @property
     def alone(self) -> Verdict:
@@ -41,24 +40,20 @@ class Exhibit(NamedTuple):
 
 
 def exhibit(subject: Subject) -> Exhibit:
-    from attic.freshness.explain.showing import show
-
-    (shown,) = show(subject.store, subject.alone, history=False)
+    (shown,) = subject.store.evidence.show(subject.alone, history=False)
     cited = subject.evidence.citation
     rows = diff_rows(shown.diffs, cited.path)
-    change = change_about(rows, subject.claim)
+    change = change_about(rows, subject.note)
     diff = Passage(*with_first(rows, change)) if change else Passage(rows)
     live = Passage(excerpt_rows(shown.live) if shown.live else [])
     if cited.whole:
-        live = Passage(live.rows, row_about(live.rows, subject.claim))
+        live = Passage(live.rows, row_about(live.rows, subject.note))
     return Exhibit(live, diff, shown.caveat, shown.seen_as_judged)
 
 
 def history(subject: Subject, diff: Passage) -> Blame:
     """Slower than the diff, so asked for after it. Commits behind the change in focus lead."""
-    from attic.freshness.explain.blame import blame, blame_lines
-
-    (found,) = blame(subject.store, [subject.alone])
+    (found,) = subject.store.evidence.blame([subject.alone])
     if (
         len(found.commits) < 2
         or not diff.focus
@@ -68,7 +63,7 @@ def history(subject: Subject, diff: Passage) -> Blame:
     near = diff.rows[max(diff.focus.start - 2, 0) : diff.focus.stop + 2]
     if not (lines := [row.old for row in near if row.old]) or lines != sorted(lines):
         return found
-    nearest = blame_lines(subject.store, subject.evidence, lines[0], lines[-1]).commits
+    nearest = subject.store.evidence.blame_lines(subject.evidence, lines[0], lines[-1]).commits
     return found._replace(commits=tuple(sorted(found.commits, key=lambda c: c not in nearest)))
 
 

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
+from attic import Attic
 from attic.errors import AtticError
 from attic.freshness.verdict import MISSING, Verdict
-from attic.store.layout import Store
 from attic.store.note import Note
 from attic.text.plain import printable
 from attic_app.desktop.runtime.services import Services
@@ -28,7 +28,7 @@ from attic_app.desktop.widgets.basics import (
 )
 
 if TYPE_CHECKING:
-    from attic.freshness.anchors.suggesting import Suggestion
+    from attic.actions.evidence import Suggestion
     from attic.store.transaction import Change
 
 _AFTER_MS = 200
@@ -46,12 +46,12 @@ class Narrowing(QFrame):
         self.setProperty("role", "card" if framed else "")
         self.offer = button("", lambda: self.setVisible(self.isHidden()), "quiet")
         self._services = services
-        self._asked: tuple[Store, Note] | None = None
+        self._asked: tuple[Attic, Note] | None = None
         self._soon = Soon(self, self._ask, _AFTER_MS)
         self._column = column(spacing=0)
         self.setLayout(self._column)
 
-    def consider(self, store: Store, note: Note, verdict: Verdict) -> None:
+    def consider(self, store: Attic, note: Note, verdict: Verdict) -> None:
         self.forget()
         loose = any(each.citation.whole or each.state == MISSING for each in verdict.evidence)
         if not note.archived and (loose or not verdict.evidence):
@@ -96,16 +96,14 @@ class Narrowing(QFrame):
             self._services.write(store, work, "Citations changed")
 
 
-def _suggest(store: Store, note: Note) -> Sequence[Suggestion]:
-    from attic.freshness.anchors.suggesting import suggest
-
+def _suggest(store: Attic, note: Note) -> Sequence[Suggestion]:
     try:
-        return suggest(store, note)
+        return store.evidence.suggest(note)
     except AtticError:
         return ()  # nobody asked for these, so their failing is no news
 
 
-def _cite(store: Store, key: str, suggestion: Suggestion) -> Change:
-    from attic.actions.cite import cite
-
-    return cite(store, key, add=suggestion.add, remove=suggestion.remove, base=store.code_root)
+def _cite(store: Attic, key: str, suggestion: Suggestion) -> Change:
+    return store.evidence.cite(
+        key, add=suggestion.add, remove=suggestion.remove, base=store.code_root
+    )

@@ -11,8 +11,7 @@ from attic.text.plain import counted, printable
 from attic_app.desktop.note.evidence.marking import Colours, Spans, changed_words, colours
 
 if TYPE_CHECKING:
-    from attic.freshness.explain.diffs import FileDiff
-    from attic.freshness.explain.showing import Excerpt
+    from attic.actions.evidence import Excerpt, FileDiff
 
 SAME, REMOVED, ADDED, GAP, FILE = " ", "-", "+", "gap", "file"
 _LONGEST_LINE = 1000

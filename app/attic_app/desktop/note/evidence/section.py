@@ -21,7 +21,7 @@ from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.widgets.basics import button, column, icon_button, row, rule
 
 if TYPE_CHECKING:
-    from attic.freshness.explain.blame import Blame
+    from attic.actions.evidence import Blame
 
 _FEWEST_LINES = 5
 
@@ -74,10 +74,8 @@ class Section(QWidget):
             self._offer_more()
 
     def _open_line(self, path: str, line: int) -> None:
-        from attic.actions.editor import open_in_editor
-
         store, command = self.subject.store, self._services.preferences.editor
-        self._services.background.read(partial(open_in_editor, store, command, path, line))
+        self._services.background.read(partial(store.evidence.open_in_editor, command, path, line))
 
     def _toggled(self, opened: bool) -> None:
         if self._body is None:

@@ -21,7 +21,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMenu, QTextBrowser, QToolButton
 
-from attic.store.layout import Store
+from attic import Attic
 from attic.text.markdown.outline import Heading, heading_named
 from attic.text.naming import HANDLE_PREFIX
 from attic.text.plain import one_line
@@ -66,7 +66,7 @@ class BodyView(QTextBrowser):
         self.waiting = self.loading = self.cut_short = False
         self.marks: list[Span] = []
         self.current_mark: Span | None = None
-        self._store: Store | None = None
+        self._store: Attic | None = None
         self._parts: Iterator[Part] = iter(())
         self._room = self._spent = self._body_end = 0
         self._wanted: Place | str | None = None
@@ -84,7 +84,7 @@ class BodyView(QTextBrowser):
         services.theme.changed.connect(self.restyle)
 
     def show_markdown(
-        self, markdown: str, store: Store | None = None, *, at: Place | str | None = None
+        self, markdown: str, store: Attic | None = None, *, at: Place | str | None = None
     ) -> None:
         """Starts at the top, at a `place()`, or at the heading with that name."""
         self.markdown, self._store, self._wanted = markdown, store, at

@@ -15,9 +15,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from attic.actions.editing.comparing import readable
-from attic.actions.versions import KeptVersion, restore_version, versions
-from attic.store.layout import Store
+from attic import Attic
+from attic.actions.editing.api import readable
+from attic.actions.history import KeptVersion
 from attic.store.note import Note
 from attic.text.ages import day_and_time
 from attic.text.plain import printable
@@ -63,7 +63,7 @@ class HistoryView(QWidget):
     def __init__(self, services: Services) -> None:
         super().__init__()
         self._services, theme = services, services.theme
-        self._store: Store | None = None
+        self._store: Attic | None = None
         self._note: Note | None = None
         self._kept: list[KeptVersion] = []
         self._title = ElidedLabel(role="muted")
@@ -102,7 +102,7 @@ class HistoryView(QWidget):
         self.setLayout(column(top, self._versions, self.empty, spacing=0))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
-    def show_note(self, store: Store, note: Note) -> None:
+    def show_note(self, store: Attic, note: Note) -> None:
         shown = self._note and self._store and (self._store.project, self._note.slug)
         if shown != (store.project, note.slug):
             self._kept = []
@@ -113,7 +113,7 @@ class HistoryView(QWidget):
         self._store, self._note = store, note
         self._title.setText(note.title[:300])
         self.restore_button.setEnabled(False)
-        work = partial(versions, store, note.key)
+        work = partial(store.history.versions, note.key)
         self._services.background.read(work, self._list, channel=(self, "versions"))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -163,7 +163,9 @@ class HistoryView(QWidget):
     def _restore(self) -> None:
         if (place := self._chosen()) is None or not (self._store and self._note):
             return
-        work = partial(restore_version, self._store, self._note.key, self._kept[place].note.version)
+        work = partial(
+            self._store.history.restore_version, self._note.key, self._kept[place].note.version
+        )
         self._services.write(self._store, work, "Version restored", lambda _: self.closed.emit())
 
 

@@ -10,8 +10,8 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
+from attic import Attic
 from attic.catalog.entry import Address
-from attic.store.layout import Store
 from attic.store.note import Note
 from attic.text.ages import (
     short_date,
@@ -41,7 +41,7 @@ class NotePage(BodyView):
         super().__init__(services)
         self.library: Library | None = None
         self.note: Note | None = None
-        self.store: Store | None = None
+        self.store: Attic | None = None
         self.showing: Address | None = None
         """Whose text is on the page. It becomes `note` once that is typeset."""
         self.begun.connect(self._begun)
@@ -53,7 +53,7 @@ class NotePage(BodyView):
         card.setParent(self.viewport())
         card.setCursor(Qt.CursorShape.ArrowCursor)
 
-    def show_note(self, store: Store, note: Note, at: Place | str | None) -> None:
+    def show_note(self, store: Attic, note: Note, at: Place | str | None) -> None:
         if not (self.note and self.note.key == note.key):
             self._related, self._unfolded = (), set()
         self.store, self.note = store, note

@@ -10,8 +10,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QBuffer, QByteArray, QSize, Qt
 from PySide6.QtGui import QImage, QImageReader
 
-from attic.store.images import image_bytes
-from attic.store.layout import Store
+from attic import Attic
 
 _LARGEST_IMAGE = QSize(1400, 2800)
 _MOST_PIXELS = 30_000_000
@@ -80,7 +79,7 @@ class Part(NamedTuple):
     last: bool
 
 
-def parts(markdown: str, store: Store | None) -> Iterator[Part]:
+def parts(markdown: str, store: Attic | None) -> Iterator[Part]:
     from attic.text.markdown.render import pieces
 
     images = _Images(store)
@@ -97,7 +96,7 @@ def parts(markdown: str, store: Store | None) -> Iterator[Part]:
 
 
 class _Images:
-    def __init__(self, store: Store | None) -> None:
+    def __init__(self, store: Attic | None) -> None:
         self._store = store
         self._loaded: dict[str, QImage | None] = {}
         self._pixels = 0
@@ -108,7 +107,7 @@ class _Images:
         return self._loaded[source]
 
     def _load(self, source: str) -> QImage | None:
-        if not self._store or not (data := image_bytes(self._store, source)):
+        if not self._store or not (data := self._store.image(source)):
             return None
         buffer = QBuffer()
         buffer.setData(QByteArray(data))

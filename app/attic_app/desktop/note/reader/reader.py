@@ -10,8 +10,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QMenu, QToolButton, QWidget
 
+from attic import Attic
 from attic.freshness.verdict import Verdict
-from attic.store.layout import Store
 from attic.store.note import Note
 from attic.text.naming import title_for
 from attic_app.desktop.note.evidence.evidence_panel import EvidencePanel
@@ -91,7 +91,7 @@ class Reader(QWidget):
         made_more.setMenu(more)
 
     def show_note(
-        self, store: Store, note: Note, verdict: Verdict | None, highlights: Highlights | None
+        self, store: Attic, note: Note, verdict: Verdict | None, highlights: Highlights | None
     ) -> None:
         page, old = self.page, self.page.note
         old_name = (page.store.project, old.slug) if old and page.store else None
@@ -217,12 +217,12 @@ class Reader(QWidget):
         self.note_requested.emit(self.page.store, key)
 
     def _tick(self, line: int, done: bool) -> None:
-        from attic.actions.editing.saving import tick
-
         store, note = self.page.store, self.page.note
         if store and note:
             self.page.show_task(line, done)
-            self._services.write(store, partial(tick, store, note, line, done), failed=self._untick)
+            self._services.write(
+                store, partial(store.editing.tick, note, line, done), failed=self._untick
+            )
 
     def _untick(self, error: Exception) -> None:
         self.page.show_again()

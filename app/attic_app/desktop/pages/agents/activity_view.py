@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from attic.actions.undo import undo
-from attic.agents import oversight
-from attic.agents.oversight import Detail, Write
-from attic.store.layout import Store
+from attic import Attic
+from attic.agents.api import Detail, Write
 from attic_app.desktop.pages.agents.writes_view import WritesView
 from attic_app.desktop.pages.page import Context, Page
 from attic_app.desktop.runtime.services import Services
@@ -19,7 +17,12 @@ _WHY_EMPTY = "Each write on this computer, yours or an agent's, is listed here a
 
 class ActivityView(WritesView):
     def __init__(self, services: Services, connect_agent: Callable[[], object]) -> None:
-        super().__init__(services, "Activity", oversight.activity, oversight.logged_detail)
+        super().__init__(
+            services,
+            "Activity",
+            Attic.agents(services.settings).activity,
+            lambda attic, write: attic.oversight.logged_detail(write),
+        )
         self.empty.set("history", "No writes yet", _WHY_EMPTY, ("Connect an agent", connect_agent))
         self.offer("Undo this", "U", self._undo)
         self.offer_open()
@@ -29,10 +32,9 @@ class ActivityView(WritesView):
 
     def _undo(self, write: Write) -> None:
         self.buttons["U"].setEnabled(False)
-        work = partial(undo, write.store, write.id)
-        self.services.write(
-            write.store, work, "Write undone", lambda _: self.refresh(), self._refused
-        )
+        attic = self.attic_for(write)
+        work = partial(attic.undo, write.id)
+        self.services.write(attic, work, "Write undone", lambda _: self.refresh(), self._refused)
 
     def _refused(self, error: Exception) -> None:
         self.services.report(error)
@@ -40,7 +42,7 @@ class ActivityView(WritesView):
 
 
 class ActivityPage(Page):
-    def __init__(self, context: Context, open_note: Callable[[Store, str], object]) -> None:
+    def __init__(self, context: Context, open_note: Callable[[Attic, str], object]) -> None:
         super().__init__(context)
         self.view = ActivityView(context.services, context.actions["settings"].trigger)
         self.view.note_requested.connect(open_note)

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Signal
 
-from attic.actions.drafts import apply
-from attic.agents import oversight
-from attic.agents.oversight import Detail, Write
-from attic.store.events import Event
+from attic import Attic
+from attic.agents.api import Detail, Write
 from attic_app.desktop.pages.agents.writes_view import WritesView
 from attic_app.desktop.runtime.services import Services
 
@@ -20,7 +19,12 @@ class DraftsView(WritesView):
     count_changed = Signal(int)
 
     def __init__(self, services: Services) -> None:
-        super().__init__(services, "Drafts", oversight.waiting, oversight.draft_detail)
+        super().__init__(
+            services,
+            "Drafts",
+            Attic.agents(services.settings).waiting,
+            lambda attic, write: attic.oversight.draft_detail(write),
+        )
         self._deciding: set[str] = set()
         self.empty.set("check-circle", "No drafts are waiting", _WHY_EMPTY, tone="good")
         self.offer("Apply", "A", self._apply, "primary")
@@ -37,24 +41,25 @@ class DraftsView(WritesView):
             self.count_changed.emit(len(self.list.writes))
 
     def _apply(self, write: Write) -> None:
-        work, failed = partial(apply, write.store, write.id), partial(self._refused, write)
+        attic = self.attic_for(write)
+        work, failed = partial(attic.drafts.apply, write.id), partial(self._refused, write)
         self._begin(write)
-        self.services.write(write.store, work, "Draft applied", lambda _: self._end(write), failed)
+        self.services.write(attic, work, "Draft applied", lambda _: self._end(write), failed)
 
     def _reject(self, write: Write) -> None:
+        work = partial(self.attic_for(write).oversight.reject, write)
         self._begin(write)
         done, failed = partial(self._rejected, write), partial(self._refused, write)
-        self.services.background.write(partial(oversight.reject, write), done, failed)
+        self.services.background.write(work, done, failed)
 
-    def _rejected(self, write: Write, event: Event | None) -> None:
-        if not event:
+    def _rejected(self, write: Write, restore: Callable[[], None] | None) -> None:
+        if not restore:
             self.services.toast("Damaged draft set aside", "good")
             self._end(write)
             return
 
         def put_back() -> None:
-            work = partial(oversight.put_back, write, event)
-            self.services.background.write(work, lambda _: self._end(write))
+            self.services.background.write(restore, lambda _: self._end(write))
 
         self.services.offer_undo("Draft rejected", put_back)
         self._end(write)

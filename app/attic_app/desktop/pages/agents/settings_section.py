@@ -8,12 +8,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QLayout, QWidget
 
-from attic.agents import choices, levels
-from attic.agents.connecting import connect as connecting
-from attic.agents.connecting.connect import Standing
-from attic.agents.connecting.targets import TARGETS, Target
+from attic import Attic
+from attic.agents import api as agents
+from attic.agents.api import TARGETS, Standing, Target
 from attic.errors import AtticError
-from attic.store.layout import Store
 from attic.text.plain import printable
 from attic.user.settings import Settings
 from attic_app.desktop.pages.page import SettingsSection, setting
@@ -23,24 +21,24 @@ from attic_app.desktop.widgets.basics import button, column, label, restyle, row
 from attic_app.desktop.widgets.inputs import DropDown
 
 _TONES = {
-    connecting.CONNECTED: "good",
-    connecting.OUTDATED: "warning",
-    connecting.UNREADABLE: "danger",
+    agents.CONNECTED: "good",
+    agents.OUTDATED: "warning",
+    agents.UNREADABLE: "danger",
 }
-_RULES = {choices.APPLY: "Apply at once", choices.DRAFT: "Wait for me"}
+_RULES = {agents.APPLY: "Apply at once", agents.DRAFT: "Wait for me"}
 _DETAILS = {
-    choices.NEW: "Over MCP. What waits for you is a draft in the Inbox.",
-    choices.APPEND: "A dated update below the text.",
-    choices.EDIT: "Replacing its text, title or citations.",
-    choices.VERIFY: "And any other write that would clear an alarm.",
-    choices.ARCHIVE: "Nothing is ever deleted.",
+    agents.NEW: "Over MCP. What waits for you is a draft in the Inbox.",
+    agents.APPEND: "A dated update below the text.",
+    agents.EDIT: "Replacing its text, title or citations.",
+    agents.VERIFY: "And any other write that would clear an alarm.",
+    agents.ARCHIVE: "Nothing is ever deleted.",
 }
 _MARGINS = (16, 12, 16, 12)
 _Said = tuple[tuple[str, ...], bool]
 """What came of the last click, and whether it failed."""
 
 
-def agent_sections(stores: Sequence[Store]) -> list[SettingsSection]:
+def agent_sections(stores: Sequence[Attic]) -> list[SettingsSection]:
     project = stores[0].project if len(stores) == 1 else None
     return [
         ("Coding agents", lambda services: column(ConnectionsSection(services, project))),
@@ -64,15 +62,15 @@ class AgentRow(QWidget):
 
     def show_standing(self, standing: Standing, said: tuple[str, ...], failed: bool) -> None:
         state, title = standing.state, self.target.title
-        self.badge.set(connecting.state_label(state), _TONES.get(state, "neutral"))
-        self.badge.setVisible(state != connecting.ABSENT)
-        self.add.setText("Update" if state == connecting.OUTDATED else "Connect")
-        self.add.setVisible(state != connecting.CONNECTED)
-        self.remove.setVisible(state in (connecting.CONNECTED, connecting.OUTDATED))
+        self.badge.set(agents.state_label(state), _TONES.get(state, "neutral"))
+        self.badge.setVisible(state != agents.ABSENT)
+        self.add.setText("Update" if state == agents.OUTDATED else "Connect")
+        self.add.setVisible(state != agents.CONNECTED)
+        self.remove.setVisible(state in (agents.CONNECTED, agents.OUTDATED))
         for each in (self.add, self.remove):
             each.setAccessibleName(f"{each.text()} {title}")
         self.detail.setText(printable(" ".join(said or standing.notices)) or self.target.gets)
-        restyle(self.detail, tone="danger" if failed or state == connecting.UNREADABLE else "")
+        restyle(self.detail, tone="danger" if failed or state == agents.UNREADABLE else "")
 
 
 class ConnectionsSection(QWidget):
@@ -104,7 +102,7 @@ class ConnectionsSection(QWidget):
         self._look()
 
     def _look(self) -> None:
-        work = partial(connecting.standings, self._services.settings, self._folder)
+        work = partial(Attic.agents(self._services.settings).standings, self._folder)
         self._services.background.read(work, self._show, channel=self)
 
     def _show(self, standings: list[Standing]) -> None:
@@ -123,7 +121,7 @@ class ConnectionsSection(QWidget):
 
 def _connect(name: str, settings: Settings, folder: Path | None, remove: bool) -> tuple[str, _Said]:
     try:
-        done = connecting.connect(name, settings, project=folder, remove=remove)
+        done = Attic.agents(settings).connect(name, folder, remove=remove)
     except AtticError as error:
         return name, ((str(error),), True)
     next_start = () if remove else ("It takes effect when the agent next starts.",)
@@ -134,8 +132,8 @@ class PolicySection(QWidget):
     def __init__(self, services: Services) -> None:
         super().__init__()
         self._services = services
-        self.level, self.rules = DropDown(), {name: DropDown() for name in choices.OPERATIONS}
-        for level in levels.LEVELS:
+        self.level, self.rules = DropDown(), {name: DropDown() for name in agents.OPERATIONS}
+        for level in agents.LEVELS:
             self.level.addItem(level.capitalize(), level)
         self.problem = label(role="small", wrap=True)
         self.problem.setContentsMargins(*_MARGINS)
@@ -148,30 +146,28 @@ class PolicySection(QWidget):
             for value, words in _RULES.items():
                 box.addItem(words, value)
             box.activated.connect(partial(self._choose_rule, name))
-            lines += [rule(), setting(choices.OPERATIONS[name], _DETAILS[name], box)]
-        self.level.setMinimumWidth(self.rules[choices.NEW].sizeHint().width())
+            lines += [rule(), setting(agents.OPERATIONS[name], _DETAILS[name], box)]
+        self.level.setMinimumWidth(self.rules[agents.NEW].sizeHint().width())
         self.level.activated.connect(self._choose_level)
         self.setLayout(column(*lines, spacing=0))
-        services.background.read(
-            partial(choices.load_choices, services.settings), self._show, self._failed
-        )
+        services.background.read(Attic.agents(services.settings).choices, self._show, self._failed)
 
     def _choose_level(self) -> None:
         level = self.level.currentData()
-        work = partial(choices.choose, self._services.settings, default_level=level)
+        work = partial(Attic.agents(self._services.settings).choose, default_level=level)
         self._services.background.write(work, self._show, self._failed)
 
     def _choose_rule(self, name: str, *_: object) -> None:
         policy = {name: self.rules[name].currentData()}
-        work = partial(choices.choose, self._services.settings, policy=policy)
+        work = partial(Attic.agents(self._services.settings).choose, policy=policy)
         self._services.background.write(work, self._show, self._failed)
 
-    def _show(self, found: choices.Choices) -> None:
+    def _show(self, found: agents.Choices) -> None:
         self.problem.hide()
         self.level.setCurrentIndex(self.level.findData(found.default_level))
         for name, box in self.rules.items():
             box.setCurrentIndex(
-                box.findData(choices.APPLY if name in found.at_once else choices.DRAFT)
+                box.findData(agents.APPLY if name in found.at_once else agents.DRAFT)
             )
 
     def _failed(self, error: Exception) -> None:

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
-from attic.agents.oversight import Write
+from attic.agents.api import Write
 from attic.text.ages import when
 from attic_app.desktop.widgets.painting import Brush, Index, ending_at, starting_at
 from attic_app.desktop.widgets.theme.theme import Theme

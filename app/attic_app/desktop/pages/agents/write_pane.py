@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QWidget
 
-from attic.actions.editing.comparing import readable
-from attic.agents.oversight import Detail, Write
+from attic.actions.editing.api import readable
+from attic.agents.api import Detail, Write
 from attic.store.note import Note
 from attic.text.ages import local_time
 from attic.text.plain import counted, printable

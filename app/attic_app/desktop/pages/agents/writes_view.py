@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from attic.agents.oversight import Detail, Write
+from attic import Attic
+from attic.agents.api import Detail, Write
 from attic.errors import NotFound
-from attic.store.layout import Store
-from attic.store.reading import find_key
 from attic_app.desktop.note.evidence.rows import Row
 from attic_app.desktop.pages.agents.write_list import WriteList
 from attic_app.desktop.pages.agents.write_pane import WritePane, rows_of
@@ -37,12 +37,12 @@ class WritesView(QStackedWidget):
         self,
         services: Services,
         name: str,
-        find: Callable[[Sequence[Store]], list[Write]],
-        describe: Callable[[Write], Detail],
+        find: Callable[[Sequence[Path]], list[Write]],
+        describe: Callable[[Attic, Write], Detail],
     ) -> None:
         super().__init__()
         self.services, self._find, self._describe = services, find, describe
-        self._stores: list[Store] = []
+        self._stores: list[Attic] = []
         self._shown: tuple[Write, Detail] | None = None
         self._live_key: str | None = None
         self.list, self.pane = WriteList(services.theme, name), WritePane(services.theme)
@@ -66,15 +66,20 @@ class WritesView(QStackedWidget):
         self.list.currentRowChanged.connect(self._look)
         self.list.activated.connect(self._open)
 
-    def set_stores(self, stores: Sequence[Store]) -> None:
+    def set_stores(self, stores: Sequence[Attic]) -> None:
         if any(store not in stores for store in self._stores):
             self.list.show_writes([])
             self._veil.cover(at_once=True)
         self._stores = list(stores)
         self.refresh()
 
+    def attic_for(self, write: Write) -> Attic:
+        """It may be another worktree, which is not open."""
+        here = (store for store in self._stores if store.project == write.project)
+        return next(here, None) or Attic(write.project, self.services.settings)
+
     def refresh(self) -> None:
-        work = partial(self._find, self._stores)
+        work = partial(self._find, [store.project for store in self._stores])
         self.services.background.read(work, self._found, channel=(self, "list"))
 
     @property
@@ -134,8 +139,9 @@ class WritesView(QStackedWidget):
             self._veil.cover()
 
         def work() -> _Looked:
-            detail = describe(write)
-            key = find_key(write.store, write.key.partition("/")[2]) if write.key else None
+            store = self.attic_for(write)
+            detail = describe(store, write)
+            key = store.find_key(write.key.partition("/")[2]) if write.key else None
             return write, detail, rows_of(detail), key
 
         background.read(work, self._show, self._failed, channel=(self, "detail"))
@@ -143,7 +149,7 @@ class WritesView(QStackedWidget):
     def _show(self, found: _Looked) -> None:
         write, detail, rows, key = found
         anew = not self._shown or (self._shown[0].id, self._shown[1]) != (write.id, detail)
-        is_open = any(store.project == write.store.project for store in self._stores)
+        is_open = any(store.project == write.project for store in self._stores)
         self._shown, self._live_key = (write, detail), key if is_open else None
         self.pane.show_write(write, detail, rows, anew=anew)
         self._veil.lift()
@@ -158,4 +164,4 @@ class WritesView(QStackedWidget):
 
     def _open(self, _: object) -> None:
         if self.in_hand and self._live_key:
-            self.note_requested.emit(self.in_hand[0].store, self._live_key)
+            self.note_requested.emit(self.attic_for(self.in_hand[0]), self._live_key)

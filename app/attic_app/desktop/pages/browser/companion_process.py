@@ -8,8 +8,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QProcess, QTimer, Signal
 
+from attic import Attic
 from attic.errors import AtticError
-from attic.user.programs import own_program
 from attic_app.desktop.runtime.services import Services
 
 ARGUMENTS = ["serve", "--known", "--supervised", "--json"]
@@ -47,13 +47,11 @@ class CompanionProcess(QObject):
         self._process.write(f"pair {scope}\n".encode())
 
     def revoke(self, client_id: str) -> None:
-        from attic.clipper.tokens import Tokens
-
         def revoked(client: Any) -> None:
             self._services.toast(f"Revoked: {client.name}", "good")
             self.changed.emit()
 
-        work = partial(Tokens(self._services.settings).revoke, client_id)
+        work = partial(Attic.tokens(self._services.settings).revoke, client_id)
         self._services.background.read(work, revoked)
 
     def _follow_setting(self) -> None:
@@ -66,7 +64,7 @@ class CompanionProcess(QObject):
         self._stop()
         self._wanted = True
         try:
-            self._process.start(own_program("attic"), ARGUMENTS)
+            self._process.start(Attic.user(self._services.settings).own_program("attic"), ARGUMENTS)
         except AtticError as error:
             self._fail(str(error))
 

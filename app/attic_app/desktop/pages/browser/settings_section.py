@@ -6,7 +6,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from attic.clipper.tokens import Client, Tokens
+from attic import Attic
+from attic.clipper.tokens import Client
 from attic_app.desktop.pages.browser.companion_process import CompanionProcess
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.widgets.basics import button, clear, column, label, restyle, row
@@ -50,7 +51,7 @@ class BrowserSection(QWidget):
         self.status.setText(companion.problem or status)
         restyle(self.status, tone="danger" if companion.problem else "")
         self._controls.setVisible(bool(companion.port))
-        tokens = Tokens(self._services.settings)
+        tokens = Attic.tokens(self._services.settings)
         self._services.background.read(tokens.clients, self._show_clients, channel=self)
 
     def _show_clients(self, clients: list[Client]) -> None:

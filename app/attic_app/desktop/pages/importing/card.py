@@ -9,13 +9,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 from shiboken6 import isValid
 
+from attic import Attic
 from attic.errors import AtticError
-from attic.importing import formats
-from attic.importing.applying import apply_import
-from attic.importing.offers import Offer
-from attic.importing.plan import UNCHANGED, Plan, Planned
-from attic.importing.planning import plan_import
-from attic.store.layout import Store
+from attic.importing.api import CLAUDE, DECISIONS, SERENA, UNCHANGED, Offer, Plan, Planned
 from attic.text.plain import counted, printable
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.widgets.badge import Badge, Glyph
@@ -30,7 +26,7 @@ from attic_app.desktop.widgets.basics import (
     rule,
 )
 
-_ICONS = {formats.DECISIONS: "decision", formats.CLAUDE: "terminal", formats.SERENA: "terminal"}
+_ICONS = {DECISIONS: "decision", CLAUDE: "terminal", SERENA: "terminal"}
 _MOST_STALE, _MOST_WARNINGS, _MOST_SKIPPED = 4, 4, 100
 _SIDES = 16
 
@@ -40,7 +36,7 @@ class SourceCard(QFrame):
     """The plan that was applied."""
 
     def __init__(
-        self, services: Services, store: Store, offer: Offer, dismiss: Callable[[], object]
+        self, services: Services, store: Attic, offer: Offer, dismiss: Callable[[], object]
     ) -> None:
         super().__init__()
         self.setProperty("role", "card")
@@ -78,8 +74,7 @@ class SourceCard(QFrame):
         self._bar.show()
         self.action.setText("Import")
         self._services.background.compute(
-            plan_import,
-            self._store,
+            self._store.imports.plan,
             self.offer.path,
             done=self._show,
             failed=self._failed,
@@ -115,7 +110,7 @@ class SourceCard(QFrame):
     def _import(self, plan: Plan) -> None:
         self._set_busy()
         self.dismiss.setEnabled(False)
-        work = partial(apply_import, self._store, plan)
+        work = partial(self._store.imports.apply, plan)
         said = f"Imported {counted(len(plan.writes), 'note')}"
         # A plain method would be skipped once this card is gone; a partial is always called.
         self._services.write(self._store, work, said, self._written, partial(self._refused))

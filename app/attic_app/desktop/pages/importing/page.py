@@ -10,8 +10,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFileDialog
 
 from attic.actions.browsing.views import ALL, View
-from attic.importing.offers import Offer, offer_for
-from attic.importing.plan import Plan
+from attic.importing.api import Offer, Plan
 from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.pages.importing.card import SourceCard
 from attic_app.desktop.pages.importing.scout import Scout
@@ -53,7 +52,7 @@ class ImportPage(Page):
 
     def add_folder(self, folder: Path) -> None:
         if store := self._scout.store:
-            offer = offer_for(store, folder)
+            offer = store.imports.offer_for(folder)
             (self.cards.get(offer.path) or self._add(offer, 0)).preview()
 
     def _forget(self) -> None:

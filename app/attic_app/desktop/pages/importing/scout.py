@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from attic import Attic
 from attic.actions.browsing.views import ALL, View
 from attic.errors import AtticError
-from attic.store.layout import Store
 from attic_app.desktop.pages.page import Context
 
 if TYPE_CHECKING:
-    from attic.importing.offers import Offer
+    from attic.importing.api import Offer
     from attic.store.transaction import Change
 
 IMPORT = View("import")
@@ -39,7 +39,7 @@ class Scout(QObject):
         return self._offers.get(self._context.workspace.choice, [])
 
     @property
-    def store(self) -> Store | None:
+    def store(self) -> Attic | None:
         """None while several projects show."""
         workspace = self._context.workspace
         project = workspace.projects.get(workspace.choice)
@@ -47,10 +47,10 @@ class Scout(QObject):
 
     def decline(self, offer: Offer) -> None:
         if store := self.store:
-            self._context.services.background.write(partial(_decline, store, offer))
+            self._context.services.background.write(partial(store.imports.decline, [offer]))
             self._found([each for each in self.offers if each != offer], lead=False)
 
-    def _wrote(self, store: Store, changes: list[Change]) -> None:
+    def _wrote(self, store: Attic, changes: list[Change]) -> None:
         if any(
             each.action in ("import", "undo") and "imported" in each.note.meta for each in changes
         ):
@@ -84,16 +84,8 @@ class Scout(QObject):
             context.navigator.show_view(IMPORT)
 
 
-def _offers(store: Store) -> list[Offer]:
-    from attic.importing.offers import find_offers
-
+def _offers(store: Attic) -> list[Offer]:
     try:
-        return find_offers(store)
+        return store.imports.offers()
     except AtticError:
         return []  # the window already says why the store cannot be read
-
-
-def _decline(store: Store, offer: Offer) -> None:
-    from attic.importing.offers import decline
-
-    decline(store, [offer])

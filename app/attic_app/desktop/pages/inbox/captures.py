@@ -10,11 +10,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from attic import Attic
 from attic.actions.browsing.finding import Found
 from attic.catalog.entry import Address, Entry
-from attic.store.layout import Store
 from attic.store.note import Note
-from attic.store.reading import read_note
 from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.pages.inbox.clearing import Clearing
 from attic_app.desktop.pages.inbox.inbox import Inbox
@@ -132,12 +131,12 @@ class Captures(QStackedWidget):
             self._veil.cover()
         self._shown, self._similar = entry, []
         work, done = (
-            partial(read_note, project.store, entry.key),
+            partial(project.store.note, entry.key),
             partial(self._read, project.store),
         )
         self._context.services.background.read(work, done, channel=self)
 
-    def _read(self, store: Store, note: Note) -> None:
+    def _read(self, store: Attic, note: Note) -> None:
         self.preview.show_note(store, note)
         self._context.workspace.related(store, note, self._take_similar)
 

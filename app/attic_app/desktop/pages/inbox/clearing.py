@@ -8,12 +8,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from attic.actions.archive import archive
-from attic.actions.capture.inbox import Written, bring_back, file_note, merge_note, move_note
-from attic.actions.capture.places import INBOX, Places, open_place
-from attic.actions.capture.saving import list_personal
+from attic import Attic
+from attic.actions.capture.api import INBOX, Places, Written
 from attic.catalog.entry import Entry
-from attic.store.layout import Store
 from attic.text.matching import best_named
 from attic.text.naming import clean_tags
 from attic.text.plain import counted
@@ -41,10 +38,14 @@ class Clearing:
         self._started, self._ended = started, ended
 
     def file(self, entries: Sequence[Entry], tags: Sequence[str] = ()) -> None:
-        self._write(entries, partial(file_note, tags=tags), "Filed {}")
+        self._write(entries, lambda store, key: store.inbox.file(key, tags), "Filed {}")
 
     def archive(self, entries: Sequence[Entry]) -> None:
-        self._write(entries, lambda store, key: [(store, archive(store, [key]))], "Archived {}")
+        self._write(
+            entries,
+            lambda store, key: [(store.project, store.editing.archive([key]))],
+            "Archived {}",
+        )
 
     def tag(self, entries: Sequence[Entry]) -> None:
         known = [tag for tag, _ in self._context.workspace.figures.tags if tag != INBOX]
@@ -65,10 +66,8 @@ class Clearing:
         settings = self._services.settings
         places = Places(settings, self._services.preferences.projects)
 
-        def move_to(folder: Path, store: Store, key: str) -> Written:
-            written = move_note(store, key, target := open_place(settings, folder))
-            list_personal(target)
-            return written
+        def move_to(folder: Path, store: Attic, key: str) -> Written:
+            return store.inbox.move(key, folder)
 
         choices = [
             Choice(
@@ -93,7 +92,9 @@ class Clearing:
         names = [entry.title.casefold() for entry in notes]
 
         def into(note: Entry) -> Choice:
-            work = partial(merge_note, target=projects[note.project].store, into=note.key)
+            def work(store: Attic, key: str) -> Written:
+                return store.inbox.merge(key, Path(note.project), note.key)
+
             run = partial(self._write, entries, work, "Merged {} into ", _named([note]))
             detail = (
                 name_of(note.project) if note.project != home else "similar" * (note.key in likely)
@@ -108,7 +109,7 @@ class Clearing:
     def _write(
         self,
         entries: Sequence[Entry],
-        work: Callable[[Store, str], Written],
+        work: Callable[[Attic, str], Written],
         message: str,
         ending: str = "",
     ) -> None:
@@ -123,7 +124,9 @@ class Clearing:
                 left.append(written)
                 self._show(written)
             else:
-                services.announce(*written[0], said, joined=len(done) > len(left))
+                services.announce(
+                    projects[entry.project].store, written[0][1], said, joined=len(done) > len(left)
+                )
             done.append(entry)
             end(entry)
 
@@ -150,13 +153,15 @@ class Clearing:
             self._services.toast("Undone", "good")
 
         for written in reversed(left):
-            self._services.background.write(partial(bring_back, written), undone)
+            home = Attic(written[-1][0], self._services.settings)
+            self._services.background.write(partial(home.inbox.bring_back, written), undone)
 
     def _show(self, written: Written) -> None:
         """A note that left a project has no file there for the usual undo to work on."""
-        for store, changes in written:
+        for folder, changes in written:
+            store = Attic(folder, self._services.settings)
             self._services.announce(store, [replace(change, event=None) for change in changes])
-        if project := self._inbox.projects.get(str(written[-1][0].project)):
+        if project := self._inbox.projects.get(str(written[-1][0])):
             project.refresh()
 
 

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from attic.actions.capture.places import INBOX, personal_folder
+from attic import Attic
+from attic.actions.capture.api import INBOX
 from attic.catalog.entry import Entry, by_date
 from attic.errors import AtticError
-from attic.store.layout import Store
 from attic_app.desktop.model.project import OpenProject
 from attic_app.desktop.model.workspace import Workspace
 from attic_app.desktop.runtime.services import Services
@@ -34,7 +34,7 @@ class Inbox(QObject):
         """Newest first."""
         self.drafts = 0
         self._personal: OpenProject | None = None
-        self._folder = personal_folder(services.settings)
+        self._folder = Attic.user(services.settings).personal_folder()
         self._draft_files: object = None
         self._gather_soon = Soon(self, self.gather)
         # An agent's draft changes no file of the project, so no watcher tells of it.
@@ -81,11 +81,11 @@ class Inbox(QObject):
             self._personal.close()
             self._personal = None
         elif is_wanted and not self._personal and os.path.isdir(self._folder):
-            store = Store(self._folder, self._services.settings)
+            store = Attic(self._folder, self._services.settings)
             self._personal = OpenProject(self._services, store)
             self._personal.changed.connect(self._gather_soon.once)
 
-    def _wrote(self, store: Store, changes: list[Change]) -> None:
+    def _wrote(self, store: Attic, changes: list[Change]) -> None:
         if self._personal and store.project == self._folder:
             self._personal.wrote(changes)
 
@@ -95,17 +95,13 @@ class Inbox(QObject):
             self.changed.emit()
 
 
-def _count_drafts(stores: list[Store], known: object) -> tuple[object, int] | None:
+def _count_drafts(stores: list[Attic], known: object) -> tuple[object, int] | None:
     """None while the drafts' files are the `known` ones."""
-    from attic.store import history
-
     try:
-        files = {path for store in stores for path in history.kept_files(store, history.DRAFTS)}
+        files = {path for store in stores for path in store.drafts.files()}
         if files == known:
             return None
-        from attic.actions.drafts import damaged, pending
-
-        ids = {draft.id for store in stores for draft in pending(store)}
-        return files, len(ids | {draft.id for store in stores for draft in damaged(store)})
+        ids = {draft.id for store in stores for draft in store.drafts.pending()}
+        return files, len(ids | {draft.id for store in stores for draft in store.drafts.damaged()})
     except AtticError:
         return None

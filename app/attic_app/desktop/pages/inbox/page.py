@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QButtonGroup, QStackedWidget
 
-from attic.store.layout import Store
+from attic import Attic
 from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.pages.inbox.captures import Captures
 from attic_app.desktop.pages.inbox.inbox import Inbox
@@ -21,13 +21,13 @@ if TYPE_CHECKING:
 
 class InboxPage(Page):
     def __init__(
-        self, context: Context, inbox: Inbox, open_note: Callable[[Store, str], object]
+        self, context: Context, inbox: Inbox, open_note: Callable[[Attic, str], object]
     ) -> None:
         super().__init__(context)
         self._inbox, self._open_note = inbox, open_note
         self.captures = Captures(context, inbox)
         self.drafts: DraftsView | None = None
-        self._stores: list[Store] = []
+        self._stores: list[Attic] = []
         self._stack = QStackedWidget()
         self._stack.addWidget(self.captures)
         self.tabs = (button("", role="segment"), button("", role="segment"))

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from attic import Attic
 from attic.catalog.entry import shown
-from attic.store.layout import Store
 from attic.store.note import Note
 from attic.text.ages import spelled
 from attic_app.desktop.note.reader.body_view import BodyView
@@ -15,7 +15,7 @@ class Preview(BodyView):
     address: tuple[str, str] | None = None
     _project = ""
 
-    def show_note(self, store: Store, note: Note) -> None:
+    def show_note(self, store: Attic, note: Note) -> None:
         self.note, self._project = note, store.project.name
         self.address = str(store.project), note.key
         self.show_markdown("" if note.body == note.title else note.body, store)

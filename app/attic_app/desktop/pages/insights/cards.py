@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QLayout, QPushButton, QWidget
 
-from attic.insights import wording
-from attic.insights.report import Finding
-from attic.insights.transcripts.activity import Activity
+from attic.insights import report as wording
+from attic.insights.report import Activity, Finding
 from attic.text.plain import printable
 from attic_app.desktop.widgets.badge import Glyph
 from attic_app.desktop.widgets.basics import (

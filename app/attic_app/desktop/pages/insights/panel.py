@@ -10,12 +10,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from attic import Attic
 from attic.errors import AtticError
-from attic.insights import wording
-from attic.insights.asking import stats_of_each
-from attic.insights.report import Finding, Fix, Report, Subject
-from attic.insights.transcripts.activity import Activity
-from attic.store.layout import Store
+from attic.insights import report as wording
+from attic.insights.report import Activity, Finding, Fix, Report, Subject
 from attic.text.plain import counted
 from attic_app.desktop.pages.insights.cards import activity_card, card, finding_row, sentence
 from attic_app.desktop.pages.page import Context
@@ -36,7 +34,7 @@ class InsightsPanel(QWidget):
         super().__init__()
         self._context, self._services = context, context.services
         self.answers: dict[Path, Answer] | None = None
-        self._stores: list[Store] = []
+        self._stores: list[Attic] = []
         self._readings: dict[Path, tuple[float, Activity]] = {}
         self._limit, self._outdated = _AT_FIRST, False
         self._soon = Soon(self, self._ask, _WAIT_MS)
@@ -74,7 +72,7 @@ class InsightsPanel(QWidget):
         known = {project: activity for project, (_, activity) in self._readings.items()}
         if asked := [(store, known.get(store.project)) for store in self._stores]:
             self._services.background.compute(
-                stats_of_each, asked, done=self._answered, failed=self._failed, channel=self
+                _stats_of_each, asked, done=self._answered, failed=self._failed, channel=self
             )
         else:
             self._say("No notes yet.")
@@ -139,7 +137,7 @@ class InsightsPanel(QWidget):
     def _name(self, project: Path) -> str:
         return project.name if len(self._stores) > 1 else ""
 
-    def _row(self, store: Store, finding: Finding) -> QWidget:
+    def _row(self, store: Attic, finding: Finding) -> QWidget:
         fix, buttons = finding.fix, []
         if len(fix.notes) == 1:
             for text, note in zip(("Open", "Open other"), fix.subjects, strict=False):
@@ -152,15 +150,13 @@ class InsightsPanel(QWidget):
         theme = self._services.theme
         return finding_row(theme, finding, self._name(store.project), (*buttons, apply))
 
-    def _open(self, store: Store, note: Subject) -> None:
+    def _open(self, store: Attic, note: Subject) -> None:
         if entry := self._context.workspace.entry((str(store.project), note.key)):
             self._context.navigator.show_note(entry)
 
-    def _apply(self, store: Store, fix: Fix, pressed: QPushButton) -> None:
+    def _apply(self, store: Attic, fix: Fix, pressed: QPushButton) -> None:
         def write() -> list[Change]:
-            from attic.insights.fixing import apply_fix
-
-            return apply_fix(store, fix)
+            return store.insights.apply_fix(fix)
 
         # The row stays until the next answer, so that a double click cannot reach the one below.
         pressed.setEnabled(False)
@@ -174,3 +170,9 @@ class InsightsPanel(QWidget):
     def _refused(self, error: Exception) -> None:
         self._services.report(error)
         self._soon.start()
+
+
+def _stats_of_each(asked: list[tuple[Attic, Activity | None]]) -> list[Answer]:
+    """In the worker. Transcripts are read where no earlier reading is given."""
+    found = (store.insights.stats(activity or True) for store, activity in asked)
+    return [(each.report, each.activity) for each in found]

@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QWidget
 
+from attic import Attic
 from attic.actions.browsing.finding import Spans
 from attic.actions.browsing.views import has_note
 from attic.catalog.entry import Address, Entry
 from attic.errors import AtticError, NotFound
 from attic.freshness.verdict import Verdict
-from attic.store.layout import Store
+from attic.project import store_of
 from attic.store.note import Note
 from attic.store.reading import read_note
 from attic.text.ages import spelled
@@ -106,12 +107,12 @@ class Detail(QStackedWidget):
         """The next `show_note` reads the note again."""
         self._shown = None
 
-    def new_note(self, store: Store, title: str) -> None:
+    def new_note(self, store: Attic, title: str) -> None:
         self._abandon()
         self._front().new_note(store, title)
         self.veil.lift()
 
-    def show_note(self, store: Store, entry: Entry, query: str, ranking: Ranking | None) -> None:
+    def show_note(self, store: Attic, entry: Entry, query: str, ranking: Ranking | None) -> None:
         """Does nothing if the pane already shows this very version and verdict."""
         if not has_note(entry):
             why = f"Because {entry.why}. " if entry.why else ""
@@ -190,7 +191,7 @@ class Detail(QStackedWidget):
                 pane.offer_unsaved(project.store)
         return pane
 
-    def _present(self, store: Store, lit: Callable[[str], Spans] | None, found: _Read) -> None:
+    def _present(self, store: Attic, lit: Callable[[str], Spans] | None, found: _Read) -> None:
         if not self.pane:  # making it is enough for one turn of the event loop
             self.made_pane()
             self._background.read(lambda: found, partial(self._present, store, lit), channel=self)
@@ -239,8 +240,8 @@ def _import_pane() -> None:
     import_module("attic_app.desktop.note.pane")
 
 
-def _read(store: Store, entry: Entry, project: OpenProject | None) -> _Read:
+def _read(store: Attic, entry: Entry, project: OpenProject | None) -> _Read:
     _import_pane()
     # The entry has the hook, which saves reading the whole index for it.
-    note = read_note(store, entry.key, {entry.slug: entry.hook})
+    note = read_note(store_of(store), entry.key, {entry.slug: entry.hook})
     return note, project.follower.verdicts([note.key]).get(note.key) if project else None

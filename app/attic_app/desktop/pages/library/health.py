@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from attic import Attic
 from attic.actions.browsing.checkup import Finding, check_up
 from attic.actions.health.problem import Problem
 from attic.catalog.follower import FEW
-from attic.store.layout import Store
+from attic.project import attic_of, store_of
 from attic.store.reading import is_note_key
 from attic.text.naming import title_for
 from attic.text.plain import counted, printable, shortened
@@ -44,7 +45,7 @@ _AGAIN_AFTER_MS = 500
 
 
 class HealthPage(Page):
-    def __init__(self, context: Context, start_note: Callable[[str, Store], object]) -> None:
+    def __init__(self, context: Context, start_note: Callable[[str, Attic], object]) -> None:
         super().__init__(context)
         theme, self._start_note = context.services.theme, start_note
         self.findings: list[Finding] | None = None
@@ -76,9 +77,13 @@ class HealthPage(Page):
         self._check_soon.stop()
         workspace, background = self.context.workspace, self.context.services.background
         if workspace.figures.live + workspace.figures.archived > FEW:
-            background.compute(check_up, workspace.stores, done=self._show, channel=self)
+            background.compute(
+                check_up, list(map(store_of, workspace.stores)), done=self._show, channel=self
+            )
         else:
-            background.read(partial(check_up, workspace.stores), self._show, channel=self)
+            background.read(
+                partial(check_up, list(map(store_of, workspace.stores))), self._show, channel=self
+            )
 
     def _show(self, findings: list[Finding]) -> None:
         if [each[1:] for each in findings] == [each[1:] for each in self.findings or ()] != []:
@@ -139,12 +144,13 @@ class HealthPage(Page):
         from attic.actions.browsing.checkup import relink
         from attic.actions.redact import redact
 
-        (store, problem, likely), services = finding, self.context.services
+        (found_in, problem, likely), services = finding, self.context.services
+        store = attic_of(found_in)
         fixes: list[Fix] = []
         if problem.fixable:
             fixes.append(("Fix", partial(self._repair, store, [problem])))
         elif problem.target and likely:
-            mend = partial(relink, store, problem.file, problem.target, likely)
+            mend = partial(relink, found_in, problem.file, problem.target, likely)
             short = shortened(likely, 23)
             fixes.append((f"Link to {short}", partial(services.write, store, mend, "Link mended")))
         elif problem.target:
@@ -152,14 +158,14 @@ class HealthPage(Page):
             fixes.append(("Write that note", partial(self._start_note, title, store)))
         elif problem.code == "credential" and problem.slug:
             scrub = partial(
-                redact, store, problem.file if is_note_key(problem.file) else problem.slug
+                redact, found_in, problem.file if is_note_key(problem.file) else problem.slug
             )
             done = partial(self._redacted, store)
             fixes.append(("Redact", partial(services.background.write, scrub, done)))
         if entry := self.context.workspace.entry((str(store.project), problem.file)):
             fixes.append(("Open", partial(self.context.navigator.show_note, entry)))
         elif not fixes:
-            path = str(store.root / problem.file)
+            path = str(store.folder / problem.file)
             fixes.append(("Copy path", partial(services.copy, path, "Path copied")))
         return fixes
 
@@ -169,17 +175,16 @@ class HealthPage(Page):
             if problems := [each.problem for each in own if each.problem.fixable]:
                 self._repair(store, problems)
 
-    def _repair(self, store: Store, problems: list[Problem]) -> None:
-        from attic.actions.health.doctor import repair
+    def _repair(self, store: Attic, problems: list[Problem]) -> None:
 
         def done(repairs: Repairs) -> None:
             fixed = f"Fixed {counted(len(repairs.fixed), 'problem')}"
             self.context.services.announce(store, repairs.changes, fixed)
             self.check()
 
-        self.context.services.background.write(partial(repair, store, problems), done)
+        self.context.services.background.write(partial(store.health.repair, problems), done)
 
-    def _redacted(self, store: Store, redaction: Redaction) -> None:
+    def _redacted(self, store: Attic, redaction: Redaction) -> None:
         self.context.services.announce(store, [redaction.change, *redaction.others])
         said = "Redacted. If it was ever committed or shared, replace that credential too."
         self.context.services.toast(said, "warning")

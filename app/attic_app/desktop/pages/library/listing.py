@@ -10,6 +10,7 @@ from attic.actions.browsing import views
 from attic.actions.browsing.finding import Found, Match, find, find_by_title
 from attic.actions.browsing.views import ALL, View, timeline
 from attic.catalog.entry import Address
+from attic.project import store_of
 from attic.text.plain import counted
 from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.pages.library.list_pane import ListPane
@@ -58,7 +59,7 @@ class Listing(QObject):
             stores = workspace.indexing.stores
 
             def search() -> tuple[Found, dict[Address, Match]]:
-                found = find(searcher, stores, *asked)
+                found = find(searcher, list(map(store_of, stores)), *asked)
                 return found, found.matches(found.entries[:in_sight])
 
             background.read(search, self._take, channel=self)

@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from attic import Attic
 from attic.catalog.entry import Entry
-from attic.store.layout import Store
 from attic.text.matching import best_named
 from attic.text.naming import clean_tags
 from attic_app.desktop.pages.page import Context
@@ -30,17 +30,16 @@ def toggle_pin(context: Context, entries: Sequence[Entry]) -> None:
 
 
 def toggle_archive(context: Context, entries: Sequence[Entry]) -> None:
-    from attic.actions.archive import archive, restore
 
     if live := [entry for entry in entries if not entry.archived]:
-        _write(context, live, archive, "Archived")
+        _write(context, live, lambda attic, keys: attic.editing.archive(keys), "Archived")
     else:
-        _write(context, entries, restore, "Restored")
+        _write(context, entries, lambda attic, keys: attic.editing.restore(keys), "Restored")
 
 
 def open_file(context: Context, entry: Entry) -> None:
     context.services.open_in_editor(
-        context.workspace.projects[entry.project].store.root / entry.key
+        context.workspace.projects[entry.project].store.folder / entry.key
     )
 
 
@@ -76,7 +75,7 @@ def choose_tags(context: Context, entries: Sequence[Entry]) -> None:
 def _write(
     context: Context,
     entries: Sequence[Entry],
-    operation: Callable[[Store, list[str]], Sequence[Change]],
+    operation: Callable[[Attic, list[str]], Sequence[Change]],
     verb: str,
 ) -> None:
     services, groups = context.services, dict[str, list[Entry]]()
@@ -84,7 +83,7 @@ def _write(
         groups.setdefault(entry.project, []).append(entry)
     done: list[Entry] = []
 
-    def announce(store: Store, group: list[Entry], changes: Sequence[Change]) -> None:
+    def announce(store: Attic, group: list[Entry], changes: Sequence[Change]) -> None:
         joined = bool(done)
         done.extend(group if any(change.event for change in changes) else ())
         services.announce(store, changes, f"{verb} {_named(done or group)}", joined=joined)

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu
 
+from attic import Attic
 from attic.actions.browsing.views import ALL, SORTS
 from attic.catalog.entry import Address, Entry
-from attic.store.layout import Store
+from attic.project import attic_of
 from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.model.workspace import name_of
 from attic_app.desktop.pages.library.detail import Detail
@@ -87,7 +88,7 @@ class NotesPage(Page):
         self._wanted = self.context.navigator.place.note
         self.listing.fill()
 
-    def new_note(self, title: str = "", store: Store | None = None) -> None:
+    def new_note(self, title: str = "", store: Attic | None = None) -> None:
         projects = self.context.workspace.projects
         if not store and len(projects) > 1:
             choices = [
@@ -102,12 +103,12 @@ class NotesPage(Page):
         self._select([])
         self.detail.new_note(store or next(iter(projects.values())).store, title)
 
-    def edit_note(self, store: Store, key: str) -> None:
+    def edit_note(self, store: Attic, key: str) -> None:
         self.open_note(store, key)
         if [entry.address for entry in self.selection] == [(str(store.project), key)]:
             self.context.actions["edit"].trigger()
 
-    def open_note(self, store: Store, key: str) -> None:
+    def open_note(self, store: Attic, key: str) -> None:
         """Stays in this view if the note is in it."""
         address, navigator = (str(store.project), key), self.context.navigator
         if self.isVisible() and self.list.rows.rows_of({address}):
@@ -239,7 +240,9 @@ class NotesPage(Page):
         elif self.selection:
             entry = self.selection[0]
             if home := projects.get(entry.project) or found.borrowed.get(entry.project):
-                self.detail.show_note(home.store, entry, self.listing.query, found.ranking)
+                self.detail.show_note(
+                    attic_of(home.store), entry, self.listing.query, found.ranking
+                )
         elif not self.detail.is_editing and self.context.workspace.loaded:
             self.detail.show_nothing("No note selected")
 
@@ -251,10 +254,10 @@ class NotesPage(Page):
         if self.selection:
             self._note_menu.popup(self.list.viewport().mapToGlobal(point))
 
-    def _wrote(self, store: Store, changes: list[Change]) -> None:
+    def _wrote(self, store: Attic, changes: list[Change]) -> None:
         if str(store.project) in self.list.rows.found.borrowed:
             self.detail.forget()  # no catalog follows a sibling worktree
 
-    def _undid(self, store: Store, changes: list[Change]) -> None:
+    def _undid(self, store: Attic, changes: list[Change]) -> None:
         if changes and self.isVisible():
             self._wanted = (str(store.project), changes[0].note.key)

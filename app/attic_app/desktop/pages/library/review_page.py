@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from attic import Attic
 from attic.actions.browsing.views import View
-from attic.store.layout import Store
 from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.pages.page import Context, Page
 from attic_app.desktop.pages.review.review_view import ReviewView
 from attic_app.desktop.widgets.basics import row
 
-Open = Callable[[Store, str], object]
+Open = Callable[[Attic, str], object]
 
 
 class ReviewPage(Page):
@@ -26,7 +26,7 @@ class ReviewPage(Page):
             lambda: context.navigator.show_view(View("inbox"))
         )
         self.setLayout(row(self.view))
-        self._stores: list[Store] = []
+        self._stores: list[Attic] = []
 
     def enter(self, place: Place) -> None:
         self.refresh()

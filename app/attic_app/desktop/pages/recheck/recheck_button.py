@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from attic.store.layout import Store
+from attic import Attic
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.widgets.basics import button, label, row
 
 if TYPE_CHECKING:
-    from attic.recheck.running import Run
+    from attic.recheck.api import Run
 
 
 class RecheckButton(QWidget):
@@ -24,7 +24,7 @@ class RecheckButton(QWidget):
     drafts_requested = Signal()
     settings_requested = Signal()
 
-    def __init__(self, services: Services, stores: Callable[[], Sequence[Store]]) -> None:
+    def __init__(self, services: Services, stores: Callable[[], Sequence[Attic]]) -> None:
         super().__init__()
         self._services = services
         self._stores = stores
@@ -50,15 +50,11 @@ class RecheckButton(QWidget):
             self._thread = threading.Thread(target=self._run, args=(list(self._stores()),))
             self._thread.start()
 
-    def _run(self, stores: Sequence[Store]) -> None:
-        from attic.recheck.running import limits_of, recheck
-
-        preferences, post = self._services.preferences, self._services.background.post
+    def _run(self, stores: Sequence[Attic]) -> None:
+        post = self._services.background.post
         try:
-            run = recheck(
-                stores,
-                preferences.recheck_agent,
-                limits_of(preferences),
+            run = Attic.rechecks(self._services.settings).run(
+                [store.project for store in stores],
                 cancel=self._cancel,
                 progress=lambda done, total, _: post(partial(self._show_progress, done, total)),
             )

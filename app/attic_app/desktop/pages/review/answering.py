@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from attic import Attic
 from attic.catalog.entry import Address
-from attic.store.layout import Store
+from attic.errors import EvidenceChanged
+from attic.project import store_of
 from attic_app.desktop.model.backlog import Backlog
 from attic_app.desktop.note.evidence import deciding
 from attic_app.desktop.runtime.services import Services
@@ -35,7 +37,7 @@ class Answering(QObject):
         self._services, self._backlog = services, backlog
         services.undone.connect(self._undone)
 
-    def write(self, name: str, store: Store, shown: Sequence[Judged]) -> None:
+    def write(self, name: str, store: Attic, shown: Sequence[Judged]) -> None:
         work, told = _WRITES[name]
         addresses = _addresses(store, shown)
         self._backlog.begin_write(addresses)
@@ -47,23 +49,23 @@ class Answering(QObject):
             partial(self._refused, addresses),
         )
 
-    def snooze(self, store: Store, shown: Sequence[Judged]) -> None:
+    def snooze(self, store: Attic, shown: Sequence[Judged]) -> None:
         from attic.actions.snooze import snooze
 
         def done() -> None:
             told = f"Snoozed {deciding.named(shown)} for a week"
             self._services.offer_undo(told, partial(self.wake, store, shown))
 
-        self._sleep(partial(snooze, store, shown, days=7), _addresses(store, shown), done)
+        self._sleep(partial(snooze, store_of(store), shown, days=7), _addresses(store, shown), done)
 
-    def wake(self, store: Store, shown: Sequence[Judged]) -> None:
+    def wake(self, store: Attic, shown: Sequence[Judged]) -> None:
         from attic.actions.snooze import wake
 
         def done() -> None:
             self._backlog.put_back(addresses := _addresses(store, shown))
             self.returned.emit(addresses, False)
 
-        self._sleep(partial(wake, store, [note for note, _ in shown]), [], done)
+        self._sleep(partial(wake, store_of(store), [note for note, _ in shown]), [], done)
 
     def _sleep(
         self,
@@ -78,24 +80,24 @@ class Answering(QObject):
         self._backlog.begin_write(gone)
         self._services.background.write(work, finish, partial(self._refused, gone))
 
-    def _written(self, store: Store, changes: list[Change]) -> None:
+    def _written(self, store: Attic, changes: list[Change]) -> None:
         project = str(store.project)
         self._backlog.end_write({(project, c.note.key): c.note.version for c in changes})
 
     def _refused(self, addresses: list[Address], error: Exception) -> None:
         self._backlog.end_write({}, back=addresses)
-        changed = deciding.changed_meanwhile(error)
+        changed = isinstance(error, EvidenceChanged)
         self.returned.emit(addresses, changed)
         self.refused.emit()
         if not changed:
             self._services.report(error)
 
-    def _undone(self, store: Store, changes: list[Change]) -> None:
+    def _undone(self, store: Attic, changes: list[Change]) -> None:
         if str(store.project) in self._backlog.stores:
             addresses = [(str(store.project), change.note.key) for change in changes]
             self._backlog.put_back(addresses)
             self.returned.emit(addresses, False)
 
 
-def _addresses(store: Store, shown: Sequence[Judged]) -> list[Address]:
+def _addresses(store: Attic, shown: Sequence[Judged]) -> list[Address]:
     return [(str(store.project), note.key) for note, _ in shown]

@@ -10,9 +10,9 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QSplitter, QStackedWidget, QWidget
 
+from attic import Attic
 from attic.actions.review_queue import GROUP, NOTE, QueueRow
 from attic.freshness.verdict import CHANGED, CHANGED_ELSEWHERE, MISSING, Verdict
-from attic.store.layout import Store
 from attic.store.note import Note
 from attic.text.plain import one_line, printable
 from attic_app.desktop.model.project import OpenProject
@@ -173,7 +173,7 @@ class CaseView(QWidget):
         self.panes.setOrientation(Qt.Orientation.Horizontal if wide else Qt.Orientation.Vertical)
         super().resizeEvent(event)
 
-    def _show(self, store: Store, line: QueueRow, found: Sequence[Judged]) -> None:
+    def _show(self, store: Attic, line: QueueRow, found: Sequence[Judged]) -> None:
         old, self._shown = self._shown, found
         if old is not None and _gist(old) == _gist(found):
             return

@@ -9,10 +9,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
+from attic import Attic
 from attic.actions.review_queue import GROUP, NOTE, SNOOZED, QueueRow
 from attic.catalog.entry import Address
-from attic.store.layout import Store
-from attic.store.reading import find_key
 from attic.text.plain import counted, printable
 from attic_app.desktop.model.backlog import Backlog
 from attic_app.desktop.pages.recheck.recheck_button import RecheckButton
@@ -85,7 +84,7 @@ class ReviewView(QWidget):
     def line(self) -> QueueRow | None:
         return self._cursor.line
 
-    def set_stores(self, stores: Sequence[Store]) -> None:
+    def set_stores(self, stores: Sequence[Attic]) -> None:
         self.queue.names_projects = len(stores) > 1
         self.case.close_case()
         self.backlog.set_stores(stores)
@@ -93,7 +92,7 @@ class ReviewView(QWidget):
     def refresh(self) -> None:
         self.backlog.reload()
 
-    def show_key(self, store: Store, key: str) -> None:
+    def show_key(self, store: Attic, key: str) -> None:
         """Now, or as soon as the queue has it."""
         self._returned([(str(store.project), key)], False)
 
@@ -183,7 +182,7 @@ class ReviewView(QWidget):
             self.case.ask_again()
 
     def _follow_link(self, slug: str) -> None:
-        if (store := self.case.page.store) and (key := find_key(store, slug)):
+        if (store := self.case.page.store) and (key := store.find_key(slug)):
             self.note_requested.emit(store, key)
 
     def _lines_changed(self) -> None:

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from attic.actions.capture.routing import Route
-from attic.actions.capture.saving import citations
+from attic import Attic
+from attic.actions.capture.api import Route
 from attic.catalog.follower import FEW
 from attic.errors import AtticError
-from attic.store.layout import Store
+from attic.project import store_of
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.timing import Soon
 
@@ -58,11 +58,16 @@ class Advice(QObject):
         if not (route := self._route):
             return
         try:
-            store = Store(route.project, self._services.settings)
+            store = Attic(route.project, self._services.settings)
         except AtticError:
             return  # saving will say so, or will make the personal attic
         read, failed = self._background.read, self._failed
-        read(partial(citations, store, route), self._take_cited, failed, channel=(self, "cited"))
+        read(
+            partial(Attic.captures(store.settings).citations, route),
+            self._take_cited,
+            failed,
+            channel=(self, "cited"),
+        )
         if searcher := self._searchers.get(route.project):
             body = "" if route.body == route.title else route.body
             work = partial(searcher.duplicates, route.title, body)
@@ -71,11 +76,11 @@ class Advice(QObject):
             self._searchers[route.project] = None
             self._open_index(store, FEW)
 
-    def _open_index(self, store: Store, most: int | None) -> None:
+    def _open_index(self, store: Attic, most: int | None) -> None:
         done = partial(self._opened, store)
         self._background.read(partial(_searcher, store, most), done, self._failed)
 
-    def _opened(self, store: Store, searcher: Searcher | None) -> None:
+    def _opened(self, store: Attic, searcher: Searcher | None) -> None:
         from attic.search.searcher import update_index
 
         if store.project not in self._searchers:
@@ -86,7 +91,7 @@ class Advice(QObject):
         else:
             self._background.compute(
                 update_index,
-                [store],
+                [store_of(store)],
                 done=lambda _: self._open_index(store, None),
                 failed=self._failed,
             )
@@ -105,9 +110,9 @@ class Advice(QObject):
             self._services.report(error)
 
 
-def _searcher(store: Store, most: int | None) -> Searcher | None:
+def _searcher(store: Attic, most: int | None) -> Searcher | None:
     """None if more than `most` notes would have to be read."""
     from attic.search.searcher import Searcher
 
-    searcher = Searcher([store], worktrees=False)
+    searcher = Searcher([store_of(store)], worktrees=False)
     return searcher if searcher.refresh(most=most) else None

@@ -10,9 +10,7 @@ from PySide6.QtCore import QMimeData, QRectF
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter, QPaintEvent, QTextCharFormat
 from PySide6.QtWidgets import QTextEdit
 
-from attic.actions.capture.code import is_code
-from attic.actions.capture.marks import Mark
-from attic.actions.capture.places import Places
+from attic.actions.capture.api import Mark, Places, is_code
 from attic.text.markdown.blocks import fence
 from attic.text.plain import unix_lines
 from attic_app.desktop.note.editor.highlighter import MarkdownHighlighter, in_fence

@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QMenu, QWidget
 
-from attic.actions.capture.places import Places
+from attic.actions.capture.api import Places
 from attic_app.desktop.system.capture.keycaps import HintButton
 from attic_app.desktop.widgets.basics import ElidedLabel, row
 from attic_app.desktop.widgets.painting import Brush, starting_at

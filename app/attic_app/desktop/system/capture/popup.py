@@ -13,10 +13,14 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QShortcut, QTextCursor
 from PySide6.QtWidgets import QApplication
 
-from attic.actions.capture.kept import keep_text, kept_text
-from attic.actions.capture.places import Places
-from attic.actions.capture.routing import mark_id, route
-from attic.actions.capture.saving import Captured, capture, citation_id
+from attic import Attic
+from attic.actions.capture.api import (
+    Captured,
+    Places,
+    citation_id,
+    mark_id,
+    route,
+)
 from attic.catalog.entry import shown
 from attic.errors import AtticError, CredentialRefused
 from attic.text.plain import printable
@@ -52,7 +56,8 @@ class Popup(Panel):
         self._places = Places(services.settings, ())
         self._dismissed: set[str] = set()
         self._target: Hit | None = None
-        self._kept = kept_text(services.settings)
+        self._captures = Attic.captures(services.settings)
+        self._kept = self._captures.kept_text()
         self.edit = CaptureEdit(services, lambda: self._places)
         self.glyph = Glyph(theme, "bolt", "neutral", 18)
         self.chips, self.similar = ChipRow(theme), SimilarNotes(theme)
@@ -90,8 +95,7 @@ class Popup(Panel):
         self.edit.setReadOnly(True)
         text = self.edit.text()
         work = partial(
-            capture,
-            self._services.settings,
+            self._captures.capture,
             text,
             self._places,
             dismissed=frozenset(self._dismissed),
@@ -105,7 +109,7 @@ class Popup(Panel):
         self._keep_soon.stop()
         if (text := self.edit.text()) != self._kept and not self.edit.isReadOnly():
             self._kept = text
-            self._services.background.write(partial(keep_text, self._services.settings, text))
+            self._services.background.write(partial(self._captures.keep_text, text))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -213,10 +217,10 @@ class Popup(Panel):
             captured = work()
         except Exception:
             with suppress(AtticError):
-                keep_text(self._services.settings, text)
+                self._captures.keep_text(text)
             raise
         with suppress(AtticError):
-            keep_text(self._services.settings, "")
+            self._captures.keep_text("")
         return captured
 
     def _saved(self, captured: Captured) -> None:

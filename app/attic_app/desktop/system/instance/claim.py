@@ -14,10 +14,8 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
+from attic import Attic, Settings
 from attic.errors import StorageError, StoreBusy, storage_errors
-from attic.files import digest
-from attic.store.locking import os_lock
-from attic.user.settings import Settings, cache_home, config_home
 from attic_app.desktop.system.instance.request import Request
 
 TAKEN = b"ok\n"
@@ -27,9 +25,8 @@ _LONGEST_ADDRESS = 100
 
 class Seat:
     def __init__(self, settings: Settings) -> None:
-        # Another HOME has other settings and projects, and so an instance of its own.
-        name = digest(os.fsencode(config_home(settings)))[:12]
-        folder = _private_folder(settings)
+        self._user = Attic.user(settings)
+        name, folder = self._user.id, _private_folder(self._user.cache_dir)
         self._lock = folder / f"{name}.lock"
         self.address = rf"\\.\pipe\attic-{name}" if os.name == "nt" else f"{folder / name}.sock"
         self._held = ExitStack()
@@ -57,7 +54,7 @@ class Seat:
     def _take(self) -> bool:
         try:
             with storage_errors(f"lock {self._lock}"):
-                self._held.enter_context(os_lock(self._lock, 0))
+                self._held.enter_context(self._user.lock(self._lock, 0))
         except StoreBusy:
             return False
         return True
@@ -81,10 +78,10 @@ class Seat:
             return False
 
 
-def _private_folder(settings: Settings) -> Path:
+def _private_folder(cache: Path) -> Path:
     runtime = os.environ.get("XDG_RUNTIME_DIR", "")
     is_usable = os.path.isabs(runtime) and _is_own(Path(runtime))
-    folder = Path(runtime, "attic-desktop") if is_usable else cache_home(settings) / "run"
+    folder = Path(runtime, "attic-desktop") if is_usable else cache / "run"
     if sys.platform != "win32" and len(os.fsencode(folder)) + 18 > _LONGEST_ADDRESS:
         folder = Path(f"/tmp/attic-desktop-{os.getuid()}")
     with storage_errors(f"make {folder}"):

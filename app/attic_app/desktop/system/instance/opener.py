@@ -11,9 +11,8 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QFileOpenEvent, QGuiApplication
 from PySide6.QtWidgets import QApplication
 
+from attic import Attic
 from attic.actions.browsing.views import ALL, View
-from attic.actions.capture.places import find_note
-from attic.store.layout import ARCHIVE
 from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.system.instance.focus import Focus
 from attic_app.desktop.system.instance.request import LINK_PREFIX, slug_in
@@ -40,7 +39,7 @@ class Opener(QObject):
         """A link names no project, so the one in view is tried first."""
         services, workspace = self._window.services, self._window.workspace
         projects = [Path(folder) for folder in (*workspace.wanted, *workspace.known)]
-        work = partial(find_note, services.settings, projects, slug)
+        work = partial(Attic.user(services.settings).find_note, projects, slug)
         services.background.read(work, self._found, channel=self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -57,7 +56,7 @@ class Opener(QObject):
 
     def _found(self, found: tuple[Path, str]) -> None:
         project, key = found
-        view = View("archive") if key.startswith(ARCHIVE) else ALL
+        view = View("archive") if key.startswith("archive/") else ALL
         self._go(project, Place(view, note=(str(project), key)))
 
     def _go(self, project: Path, place: Place) -> None:

@@ -7,7 +7,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from attic.user.launching.desktop import this_desktop
+from attic import Attic
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.system.shortcuts.global_shortcut import GlobalShortcut, choose_backend
 
@@ -20,7 +20,7 @@ class Presence(QObject):
         super().__init__()
         self.services = services
         self.is_installed = self.starts_at_login = False
-        self._desktop = this_desktop(services.settings)
+        self._desktop = Attic.user(services.settings).desktop()
         self.shortcut = GlobalShortcut(choose_backend(self._desktop))
         self._wanted: str | None = None
 

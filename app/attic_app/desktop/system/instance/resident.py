@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QLayout, QSystemTrayIcon
 
+from attic import Attic
 from attic.catalog.entry import shown
 from attic.errors import AtticError
 from attic_app.desktop.pages.browser.companion_process import CompanionProcess
@@ -26,7 +27,7 @@ from attic_app.desktop.widgets.banner import Banner, Message
 from attic_app.desktop.widgets.basics import column
 
 if TYPE_CHECKING:
-    from attic.actions.capture.saving import Captured
+    from attic.actions.capture.api import Captured
     from attic_app.desktop.shell.window import MainWindow
     from attic_app.desktop.system.capture.popup import Popup
     from attic_app.desktop.system.instance.listener import Listener
@@ -173,7 +174,7 @@ class Resident(QObject):
         )
 
     def _captured(self, captured: Captured) -> None:
-        store, change = captured.store, captured.change
+        store, change = Attic(captured.project, self.services.settings), captured.change
         self._last_place = store.project
         workspace = self.window.workspace
         workspace.remember(store.project)

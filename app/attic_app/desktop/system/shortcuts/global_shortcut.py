@@ -9,8 +9,8 @@ import sys
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
+from attic.actions.user import Desktop
 from attic.errors import InvalidInput
-from attic.user.launching.desktop import Desktop
 from attic_app.desktop.system.shortcuts.backend import NOT_INSTALLED, Backend
 from attic_app.desktop.system.shortcuts.chord import read_chord
 

@@ -9,7 +9,7 @@ from typing import Any
 from jeepney import DBusAddress
 from jeepney.bus_messages import message_bus
 
-from attic.user.launching.launcher import APP_ID
+from attic.actions.user import APP_ID
 from attic_app.desktop.system.instance.bus import Body, Bus
 from attic_app.desktop.system.shortcuts.backend import NOT_INSTALLED, Backend
 from attic_app.desktop.system.shortcuts.chord import Chord

@@ -1,14 +1,18 @@
-"""Saving a form, and ticking a task, through the operations that every way in uses."""
+"""Editing in a form: saving it, keeping what is unsaved, and changing many notes at once."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from attic.actions.edit import EditRequest, edit
+from attic.actions.archive import archive, restore
+from attic.actions.edit import EditRequest, edit, edit_source, read_source, retag, set_pinned
+from attic.actions.editing.comparing import readable
 from attic.actions.editing.form import Form, form_of
-from attic.actions.editing.merging import caught_up, overlaps
-from attic.actions.editing.unsaved import SINGLE_FIELDS, Unsaved
+from attic.actions.editing.merging import Side, caught_up, overlaps
+from attic.actions.editing.templates import Template, Templates, templates
+from attic.actions.editing.unsaved import SINGLE_FIELDS, Unsaved, begin, forget, keep, left_unsaved
+from attic.actions.group import Bound, Group
 from attic.actions.stash import StashRequest, stash
 from attic.errors import InvalidInput, NotFound
 from attic.store.layout import Store
@@ -16,6 +20,21 @@ from attic.store.note import Note, slug_of
 from attic.store.reading import find_key, read_note
 from attic.store.transaction import Change
 from attic.text.markdown.tasks import with_task
+
+__all__ = [
+    "Editing",
+    "Form",
+    "Saved",
+    "Side",
+    "Template",
+    "Templates",
+    "Unsaved",
+    "begin",
+    "caught_up",
+    "overlaps",
+    "readable",
+    "typed_since",
+]
 
 
 class Saved(NamedTuple):
@@ -95,3 +114,19 @@ def _stash_request(store: Store, unsaved: Unsaved, force: bool) -> StashRequest:
         append=False,
         force=force,
     )
+
+
+class Editing(Group):
+    save = Bound(save)
+    current_note = Bound(current_note)
+    tick = Bound(tick)
+    templates = Bound(templates)
+    keep_unsaved = Bound(keep)
+    forget_unsaved = Bound(forget)
+    left_unsaved = Bound(left_unsaved)
+    read_source = Bound(read_source)
+    edit_source = Bound(edit_source)
+    set_pinned = Bound(set_pinned)
+    retag = Bound(retag)
+    archive = Bound(archive)
+    restore = Bound(restore)

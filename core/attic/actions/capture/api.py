@@ -1,4 +1,4 @@
-"""Writes a capture, for the popup and the command line alike."""
+"""Writes a capture, for the popup and the command line alike, and keeps one that is put aside."""
 
 from __future__ import annotations
 
@@ -6,32 +6,63 @@ import re
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
-from attic.actions.capture.code import unfenced_tails
+from attic.actions.capture.code import is_code, unfenced_tails
+from attic.actions.capture.marks import Mark
 from attic.actions.capture.places import INBOX, Places, open_place, personal_folder
-from attic.actions.capture.routing import Route, route
+from attic.actions.capture.routing import Route, mark_id, route
+from attic.actions.group import OfUser, UserGroup
 from attic.actions.stash import StashRequest, stash
-from attic.errors import AtticError, InvalidInput
+from attic.errors import AtticError, InvalidInput, StorageError, storage_errors
+from attic.files import read_text, write_atomic
 from attic.freshness.anchors.recording import citations_of
 from attic.freshness.citation import Citation
 from attic.freshness.code.workspace import Workspace
+from attic.store import credentials
 from attic.store.checks import check_text
 from attic.store.layout import Store
 from attic.store.reading import get_note
 from attic.store.transaction import Change
 from attic.text.markdown.blocks import fence
 from attic.user.preferences import load_preferences, remember_project
-from attic.user.settings import Settings
+from attic.user.settings import Settings, data_home
+
+__all__ = [
+    "INBOX",
+    "Captured",
+    "Captures",
+    "Mark",
+    "Places",
+    "Route",
+    "Written",
+    "citation_id",
+    "is_code",
+    "mark_id",
+    "route",
+]
 
 _COLOURS = re.compile(r"\x1b\[[\d;]*+[mK]")  # in output that was piped in
 
 
+Written = list[tuple[Path, list[Change]]]
+"""By project, in the order of writing. A copy comes first, so that a crash loses nothing."""
+
+
 class Captured(NamedTuple):
-    store: Store
+    project: Path
     change: Change
     route: Route
     cited: tuple[str, ...]
+
+    @property
+    def in_inbox(self) -> bool:
+        return INBOX in self.change.note.tags
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return (*self.route.warnings, *self.change.warnings)
 
 
 def citation_id(citation: str) -> str:
@@ -80,7 +111,7 @@ def capture(
     request = replace(request, files=cited, base=store.code_root, cite=False, force=force)
     change = stash(store, request)
     list_personal(store)
-    return Captured(store, change, routed, cited)
+    return Captured(store.project, change, routed, cited)
 
 
 def list_personal(store: Store) -> None:
@@ -117,3 +148,36 @@ def _addition(routed: Route, key: str) -> StashRequest:
 
 def _is_part(part: Citation, whole: Citation) -> bool:
     return part.path == whole.path and 0 < whole.start <= part.start <= part.end <= whole.end
+
+
+def keep_text(settings: Settings, text: str) -> None:
+    """A credential in it never reaches the disk."""
+    path = _path(settings)
+    with storage_errors("keep the text of the capture"):
+        if not text.strip():
+            path.unlink(missing_ok=True)
+            return
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(mode=0o600)
+        safe = credentials.redact(text.replace("\0", "\ufffd"))
+        write_atomic(path, safe.encode(errors="replace"))
+
+
+def kept_text(settings: Settings) -> str:
+    try:
+        return read_text(_path(settings))
+    except StorageError:
+        return ""
+
+
+def _path(settings: Settings) -> Path:
+    return data_home(settings) / "capture.txt"
+
+
+class Captures(UserGroup):
+    capture = OfUser(capture)
+    keep_text = OfUser(keep_text)
+    kept_text = OfUser(kept_text)
+
+    def citations(self, routed: Route) -> tuple[str, ...]:
+        return citations(Store(routed.project, self.settings), routed)

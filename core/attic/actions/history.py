@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from attic.actions.group import Bound, Group
 from attic.errors import NotFound
 from attic.store import history
 from attic.store.document import Document
@@ -140,3 +141,11 @@ def _versions_in(event: Event, step: Step) -> list[KeptVersion]:
                 origin = (event.time, via, action, event.project)
                 found.append(KeptVersion(note, version.data, *origin))
     return found
+
+
+class History(Group):
+    log = Bound(log)
+    versions = Bound(versions)
+    lost = Bound(lost)
+    find_version = Bound(find_version)
+    restore_version = Bound(restore_version)

@@ -1,0 +1,68 @@
+"""A note's evidence: its verdict, the code that it cites, and what became of that code."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from attic.actions.cite import cite
+from attic.actions.group import Bound, Group
+from attic.actions.verify import verify_many
+from attic.errors import InvalidInput, NotFound
+from attic.freshness.anchors.completion import Completer, Completion, check_citation
+from attic.freshness.anchors.suggesting import Suggestion, suggest
+from attic.freshness.code.workspace import Workspace
+from attic.freshness.code.worktree import CannotRead
+from attic.freshness.explain.annotations import annotate
+from attic.freshness.explain.blame import Blame, Commit, blame, blame_lines, group_by_commit
+from attic.freshness.explain.diffs import FileDiff
+from attic.freshness.explain.relevance import by_relevance, first_named, most_relevant_first
+from attic.freshness.explain.showing import Excerpt, Shown, show
+from attic.freshness.review import Item, Review
+from attic.store.layout import Store
+from attic.user import programs
+
+__all__ = [
+    "Blame",
+    "CitedCode",
+    "Commit",
+    "Completer",
+    "Completion",
+    "Excerpt",
+    "FileDiff",
+    "Item",
+    "Review",
+    "Shown",
+    "Suggestion",
+    "by_relevance",
+    "first_named",
+    "most_relevant_first",
+]
+
+
+def open_in_editor(store: Store, command: str, path: str, line: int = 1) -> None:
+    """`command` is the user's own, `Preferences.editor`, and never a project's."""
+    programs.open_in_editor(command, _file(store, path), max(line, 1))
+
+
+def _file(store: Store, path: str) -> Path:
+    with Workspace(store) as workspace:
+        try:
+            if not workspace.tree.kind(path):
+                raise NotFound(f"{path} no longer exists. Repair the citation with `attic cite`.")
+        except CannotRead as error:
+            raise InvalidInput(f"{path} cannot be opened: {error}.") from None
+        return store.code_root / workspace.tree.resolved(path)
+
+
+class CitedCode(Group):
+    show = Bound(show)
+    blame = Bound(blame)
+    blame_lines = Bound(blame_lines)
+    group_by_commit = Bound(group_by_commit)
+    annotate = Bound(annotate)
+    suggest = Bound(suggest)
+    completer = Bound(Completer)
+    check_citation = Bound(check_citation)
+    cite = Bound(cite)
+    verify_many = Bound(verify_many)
+    open_in_editor = Bound(open_in_editor)

@@ -1,0 +1,22 @@
+"""Looking a store over, and putting it in order."""
+
+from __future__ import annotations
+
+from attic.actions.group import Bound, Group
+from attic.actions.health.doctor import Repairs, examine, repair
+from attic.actions.health.problem import INDEX_CODES, Problem
+from attic.actions.health.validate import validate
+from attic.actions.prune import prune
+from attic.actions.rebuild import rebuild
+from attic.actions.redact import Redaction, redact
+
+__all__ = ["INDEX_CODES", "Health", "Problem", "Redaction", "Repairs"]
+
+
+class Health(Group):
+    validate = Bound(validate)
+    examine = Bound(examine)
+    repair = Bound(repair)
+    rebuild = Bound(rebuild)
+    redact = Bound(redact)
+    prune = Bound(prune)

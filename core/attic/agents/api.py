@@ -1,0 +1,82 @@
+"""Coding agents, from the user's side: connecting them, what they may do, and what they did."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from attic.actions.group import OfUser, UserGroup
+from attic.agents import oversight
+from attic.agents.choices import (
+    APPEND,
+    APPLY,
+    ARCHIVE,
+    DRAFT,
+    EDIT,
+    NEW,
+    OPERATIONS,
+    VERIFY,
+    Choices,
+    choose,
+    load_choices,
+)
+from attic.agents.connecting.connect import (
+    ABSENT,
+    CONNECTED,
+    OUTDATED,
+    UNREADABLE,
+    Connection,
+    Standing,
+    connect,
+    standings,
+    state_label,
+)
+from attic.agents.connecting.targets import TARGETS, Target
+from attic.agents.levels import LEVELS, SUMMARIES
+from attic.agents.oversight import Detail, Write
+from attic.agents.policy import AgentWrite
+from attic.store.layout import Store
+
+__all__ = [
+    "ABSENT",
+    "APPEND",
+    "APPLY",
+    "ARCHIVE",
+    "CONNECTED",
+    "DRAFT",
+    "EDIT",
+    "LEVELS",
+    "NEW",
+    "OPERATIONS",
+    "OUTDATED",
+    "SUMMARIES",
+    "TARGETS",
+    "UNREADABLE",
+    "VERIFY",
+    "AgentWrite",
+    "Agents",
+    "Choices",
+    "Connection",
+    "Detail",
+    "Standing",
+    "Target",
+    "Write",
+    "state_label",
+]
+
+
+class Agents(UserGroup):
+    standings = OfUser(standings)
+    choices = OfUser(load_choices)
+    choose = OfUser(choose)
+
+    def connect(
+        self, name: str, project: Path | None, *, remove: bool, dry_run: bool = False
+    ) -> Connection:
+        return connect(name, self.settings, project=project, remove=remove, dry_run=dry_run)
+
+    def waiting(self, projects: Sequence[Path]) -> list[Write]:
+        return oversight.waiting([Store(project, self.settings) for project in projects])
+
+    def activity(self, projects: Sequence[Path]) -> list[Write]:
+        return oversight.activity([Store(project, self.settings) for project in projects])
