@@ -18,6 +18,7 @@ CREATE INDEX standing ON notes (status, cause, archived, needs_attention, has_tr
 CREATE INDEX newest ON notes (date, modified) WHERE NOT archived;
 CREATE INDEX pins ON notes (date, modified) WHERE pinned AND NOT archived;
 CREATE INDEX alarms ON notes (urgency, key) WHERE needs_attention;
+CREATE INDEX changes ON notes (serial);
 CREATE INDEX kinds ON notes (archived, kind);
 CREATE TABLE links (name TEXT, key TEXT, PRIMARY KEY (key, name)) WITHOUT ROWID;
 CREATE INDEX backlinks ON links (name);

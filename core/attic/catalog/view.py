@@ -55,10 +55,11 @@ class View:
     def judge(self, keys: Iterable[str] | None = None, *, most: int = -1) -> int:
         """Those of the keys, or of all, that have no verdict. Returns how many that were."""
         among = () if keys is None else (json.dumps(list(keys)),)
+        # The plus makes SQLite go by the keys, and not through every unchecked note.
+        unchecked = f"+status = '' AND key {AMONG}" if among else "status = ''"
         # In order of what they cite, each file is parsed once.
         wanted = self.tables.run(
-            f"SELECT key, version FROM notes WHERE status = '' {f'AND key {AMONG}' * len(among)}"
-            " ORDER BY files LIMIT ?",
+            f"SELECT key, version FROM notes WHERE {unchecked} ORDER BY files LIMIT ?",
             (*among, most),
         ).fetchall()
         if wanted:
