@@ -17,7 +17,7 @@ from attic.search.index import TextIndex
 from attic.search.lexicon import READY_PREFIX, Spelling, prefix_term
 from attic.search.postings import BODY, FIELDS, HEAD, prefix_fields
 from attic.search.segment import END_OF_NOTE, Segment, is_followed
-from attic.search.sources import Location
+from attic.search.sources import NoteSource
 from attic.store.layout import Store
 
 Scores = dict[str, float]
@@ -38,7 +38,7 @@ _SPELLINGS_KEPT = 500
 
 
 class Shard(NamedTuple):
-    source: Location
+    source: NoteSource
     text_index: TextIndex
     segment: Segment
     ids: Sequence[str]
@@ -67,7 +67,7 @@ def idf(holders: int, notes: int) -> float:
 class Corpus:
     """Never changes. Dead notes count for nothing, so no score depends on the index's history."""
 
-    def __init__(self, indexes: Sequence[tuple[Location, TextIndex]] = ()) -> None:
+    def __init__(self, indexes: Sequence[tuple[NoteSource, TextIndex]] = ()) -> None:
         self.shards: list[Shard] = []
         for place, (source, index) in enumerate(indexes):
             snapshot = index.snapshot

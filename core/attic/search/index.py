@@ -45,10 +45,14 @@ class TextIndex:
         self._entries: dict[str, Entry] = {}
 
     def ask(
-        self, question: Callable[[View], _T], only: Collection[str] | None, *, verdicts: bool = True
+        self,
+        question: Callable[[View], _T],
+        only: Collection[str] | None,
+        *,
+        verdicts: bool = True,
+        patience: float = _SHORT_WAIT,
     ) -> _T:
-        # Named notes are done sooner in a copy than by waiting for someone who judges them all.
-        patience = 1.0 if only is None else _SHORT_WAIT
+        """Hits are judged sooner in a copy than by waiting for someone who judges every note."""
         with self._asking:
             return self._catalog.ask(question, patience=patience, only=only, verdicts=verdicts)
 
@@ -146,7 +150,7 @@ class TextIndex:
                 self.warnings = tuple(each.message for each in view.unreadable)
             return _Update(view, old, changes, after_a_save=saved is not None)
 
-        update = self.ask(plan, limit if saved is None else saved, verdicts=False)
+        update = self.ask(plan, limit if saved is None else saved, verdicts=False, patience=1.0)
         # A new catalog has yet to see the other notes.
         return self._plan(None) if saved is not None and update.is_new_catalog else update
 

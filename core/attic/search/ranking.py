@@ -20,7 +20,7 @@ from attic.search.highlighting import Highlighter, Ranges
 from attic.search.planning import Clause, QueryPlan, find_exactly, plan, with_flags
 from attic.search.query import Query
 from attic.search.results import Hit
-from attic.search.sources import Location
+from attic.search.sources import NoteSource
 from attic.store.document import Document
 from attic.store.note import Note
 
@@ -56,7 +56,7 @@ class Ranking:
         """Without its verdict."""
         return self._corpus.entries_of([id])[id]
 
-    def source(self, id: str) -> Location:
+    def source(self, id: str) -> NoteSource:
         return self._corpus.locate(id)[0].source
 
     def score(self, id: str) -> float:

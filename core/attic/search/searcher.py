@@ -24,7 +24,7 @@ from attic.search.ranking import Ranking, answer
 from attic.search.results import Hit
 from attic.search.segment import DamagedIndex
 from attic.search.snapshot import FORMAT
-from attic.search.sources import Location, sibling_worktrees
+from attic.search.sources import NoteSource, sibling_worktrees
 from attic.store.layout import Store
 from attic.store.note import slug_of
 from attic.store.reading import note_keys
@@ -38,7 +38,7 @@ class Searcher:
     def __init__(self, stores: Sequence[Store], *, worktrees: bool = True) -> None:
         self._stores = list({store.project: store for store in stores}.values())
         self._worktrees = worktrees
-        self._indexes: dict[Path, tuple[Location, TextIndex]] = {}
+        self._indexes: dict[Path, tuple[NoteSource, TextIndex]] = {}
         self._problems: list[str] = []
         self._published: list[object] = []
         self._corpus = Corpus()
@@ -120,7 +120,7 @@ class Searcher:
             return work(self._corpus)
 
     def _find_sources(self) -> None:
-        sources = {store.project: (Location(store), store) for store in self._stores}
+        sources = {store.project: (NoteSource(store), store) for store in self._stores}
         for store in self._stores if self._worktrees else ():
             for sibling in sibling_worktrees(store):
                 sources.setdefault(sibling.store.project, (sibling, store))

@@ -10,7 +10,7 @@ from attic.git.repository import branch_label, worktree_tops
 from attic.store.layout import Store
 
 
-class Location(NamedTuple):
+class NoteSource(NamedTuple):
     store: Store
     branch: str | None = None
     """Set for a sibling worktree, which lends only the notes that the project lacks."""
@@ -29,7 +29,7 @@ def known_stores(store: Store) -> list[Store]:
     return list(stores.values())
 
 
-def sibling_worktrees(store: Store) -> list[Location]:
+def sibling_worktrees(store: Store) -> list[NoteSource]:
     """The same project in the repository's other worktrees, read from git's files."""
     if not (repository := store.repository):
         return []
@@ -42,5 +42,5 @@ def sibling_worktrees(store: Store) -> list[Location]:
             related = theirs and theirs.common_dir.resolve() == repository.common_dir.resolve()
             if theirs and related and theirs.top != repository.top:
                 sibling.require()
-                siblings.append(Location(sibling, branch_label(theirs)))
+                siblings.append(NoteSource(sibling, branch_label(theirs)))
     return siblings

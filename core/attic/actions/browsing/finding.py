@@ -20,7 +20,7 @@ from attic.text.matching import best_named
 if TYPE_CHECKING:
     from attic.search.ranking import Ranking
     from attic.search.searcher import Searcher
-    from attic.search.sources import Location
+    from attic.search.sources import NoteSource
 
 Spans = tuple[tuple[int, int], ...]
 _MOST_BY_TITLE = 200
@@ -43,7 +43,7 @@ class Found:
     """None when only titles were searched."""
     ids: Mapping[Address, str] = field(default_factory=dict)
     """The ranking's id for each note whose id is not its key."""
-    borrowed: Mapping[str, Location] = field(default_factory=dict)
+    borrowed: Mapping[str, NoteSource] = field(default_factory=dict)
     """The sibling worktrees that lent notes, by folder."""
 
     @property
@@ -128,7 +128,7 @@ class _Ranked(Sequence[Entry]):
     def __init__(self, ranking: Ranking, own: Mapping[str, Entry], catalogs: Snapshots) -> None:
         self._ranking, self._own, self._catalogs = ranking, own, catalogs
         self.ids: dict[Address, str] = {}
-        self.borrowed: dict[str, Location] = {}
+        self.borrowed: dict[str, NoteSource] = {}
 
     def __len__(self) -> int:
         return len(self._ranking.ids)
