@@ -2,12 +2,14 @@
 
 import os
 import time
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
 
 Stamp = tuple[int, int, int, int]
 """A file's size, modification time, change time (both in nanoseconds) and inode."""
 
 # The coarsest clock a file system keeps (FAT).
-_CLOCK_TICK_NS = 2_000_000_000
+COARSEST_TICK_NS = 2_000_000_000
 _FINE_TICK_NS = 20_000_000
 UNSETTLED, _ABSENT = 0, 1
 
@@ -23,12 +25,26 @@ def file_stamp(path: str | os.PathLike[str]) -> Stamp | None:
         return None
 
 
+def statuses_in(folder: str) -> Iterator[tuple[str, os.stat_result]]:
+    """The name and status of each entry; none if the folder cannot be read."""
+    with suppress(OSError), ExitStack() as stack:
+        where: str | int = folder
+        if os.scandir in os.supports_fd:  # then the system does not walk the path for each file
+            where = os.open(folder, os.O_RDONLY)
+            stack.callback(os.close, where)
+        for entry in stack.enter_context(os.scandir(where)):
+            try:
+                yield entry.name, entry.stat(follow_symlinks=False)
+            except FileNotFoundError:
+                continue
+
+
 def is_settled(stamp: Stamp, read_at_ns: int | None = None) -> bool:
     """Whether an equal stamp proves that the file is as it was when read at that time.
 
     A file read within a tick of its last write can be written again and keep its stamp.
     """
-    tick = _FINE_TICK_NS if stamp[2] % _FINE_TICK_NS else _CLOCK_TICK_NS
+    tick = _FINE_TICK_NS if stamp[2] % _FINE_TICK_NS else COARSEST_TICK_NS
     return max(stamp[2], stamp[1] if os.name == "nt" else 0) + tick < (read_at_ns or time.time_ns())
 
 

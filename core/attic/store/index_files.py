@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import normalize
 
 from attic.errors import StorageError
 from attic.files import read_text
 from attic.store.layout import DECISIONS, INDEX, Store
-from attic.store.note import Note
 from attic.text.plain import one_line
+
+if TYPE_CHECKING:
+    from attic.store.note import Note
 
 # In each pair of alternatives the first is the quick one, and the second takes any file name.
 _INDEX_LINE = re.compile(
@@ -62,9 +64,8 @@ def unlogged_decisions(logged: Iterable[str], notes: Iterable[Note]) -> list[str
 
 
 def parse_index(text: str) -> list[IndexEntry]:
-    new = tuple.__new__  # IndexEntry's own constructor doubles the time for 10,000 lines
     return [
-        new(IndexEntry, (normalize("NFC", slug), label, kind.lower(), hook.strip()))
+        IndexEntry(normalize("NFC", slug), label, kind.lower(), hook.strip())
         for label, slug, kind, hook in _INDEX_LINE.findall(text)
     ]
 
@@ -87,7 +88,8 @@ def read_decisions(store: Store) -> list[str]:
 
 def listed_hooks(store: Store) -> dict[str, str]:
     """Hooks by slug. An unreadable index gives none: it must not hide the notes."""
-    return {entry.slug: entry.hook for entry in parse_index(_index_text(store))}
+    lines = _INDEX_LINE.findall(_index_text(store))
+    return {normalize("NFC", slug): hook.strip() for _, slug, _, hook in lines}
 
 
 def listed_hook(store: Store, slug: str) -> str:

@@ -22,7 +22,7 @@ _ADDITION = re.compile(r"\n## (?:Update|Verified|Flagged) \d{4}-\d\d-\d\d\n")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _FIRST_LETTERS = re.compile(r"(?m)^(?>(?:[^\w\n]|[\d_]|(?<=\[)[xX](?=\]))*)([^\W\d_]{1,8})")
 _HEADINGS = re.compile(r"(?>(?:#{1,6} .*+\n++)*)")
-_HTML = re.compile(r"(?s)</?(?:div|p|a|img|h[1-6]|picture|center|details)\b.*>\s*")
+_HTML = r"(?s)</?(?:div|p|a|img|h[1-6]|picture|center|details)\b.*>\s*"
 Header = Mapping[str, Value]
 
 
@@ -116,7 +116,7 @@ def _prose(text: str) -> str:
 
     prose, other, size = [], [], 0
     for block in blocks(re.sub(r"(?s)\A\s*<!--.*?-->", "", text)):
-        if block.kind == "text" and _HTML.fullmatch(block.text):
+        if block.kind == "text" and block.text.startswith("<") and re.fullmatch(_HTML, block.text):
             continue
         if block.kind == "text" and (plain := without_markup(block.text).strip()):
             prose.append(block.text)

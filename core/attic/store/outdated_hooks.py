@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import time
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from attic.stamps import COARSEST_TICK_NS, is_settled, stamp_of, statuses_in
 from attic.store.layout import ITEMS, Store
 from attic.user.tables import read_table, write_table
 
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from attic.store.note import Note
 
 _FILE, _FORMAT = "outdated-hooks.json", 1
-_FINE_TICK_NS, _COARSE_TICK_NS = 20 * 10**6, 2 * 10**9
 
 
 def outdated_hooks(store: Store) -> dict[str, tuple[str, str]]:
@@ -85,15 +84,11 @@ def earlier_in_history(store: Store, notes: Iterable[Note]) -> Iterator[Note]:
 
 
 def _changed_since(store: Store, moment: int) -> list[str]:
-    names = []
-    with suppress(OSError), os.scandir(store.root / ITEMS) as entries:
-        for entry in entries:
-            try:
-                status = entry.stat(follow_symlinks=False)
-            except OSError:
-                continue
-            changed = max(status.st_ctime_ns, status.st_mtime_ns)
-            # A file's time lags the clock by up to a tick.
-            if changed + (_FINE_TICK_NS if changed % _FINE_TICK_NS else _COARSE_TICK_NS) >= moment:
-                names.append(entry.name)
-    return names
+    # A file's time lags the clock by up to a tick, so the first test only narrows the field.
+    earliest = moment - COARSEST_TICK_NS
+    return [
+        name
+        for name, status in statuses_in(f"{store.root}/{ITEMS}")
+        if (status.st_ctime_ns >= earliest or status.st_mtime_ns >= earliest)
+        and not is_settled(stamp_of(status), moment or 1)
+    ]

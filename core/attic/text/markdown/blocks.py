@@ -46,8 +46,7 @@ class Box:
     text_column: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Block:
+class Block(NamedTuple):
     kind: Kind
     text: str
     line: int

@@ -5,12 +5,11 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from attic.text.markdown.blocks import scan_lines
-
 CODE_SPAN = r"(?<!`)(?P<ticks>`{1,3}+)(?!`)(?P<code>.{1,1000}?)(?<!`)(?P=ticks)(?!`)"
 _TARGET = r"\((?>(?:[^\s()]|\([^\s()]{0,200}\)){0,1000})(?: \"[^\"]{0,200}\")?\)"
 _LABEL = r"(?>(?:[^\[\]]|\[[^\[\]]{0,200}\]){0,300})"
-_MARKUP = re.compile(
+# Compiled on first use: most commands never need it.
+_MARKUP = (
     rf"{CODE_SPAN}|\\(?P<escaped>[*_`\[\]<>#|~])|<(?P<address>https?://[^\s<>]{{1,1000}})>"
     # What is struck out is no longer said.
     rf"|<!--.{{0,1000}}?-->|<br ?/?>|~~(?=\S)[^~]{{1,1000}}~~|"
@@ -26,18 +25,21 @@ _MARKUP = re.compile(
 
 def without_markup(text: str) -> str:
     """A paragraph as it reads. Code keeps all but its backticks, and so does `a[i](x) * 2`."""
-    return _MARKUP.sub(_as_read, " ".join(text.split()))
+    text = " ".join(text.split())
+    return re.sub(_MARKUP, _as_read, text) if re.search(r"[`\\<~\[*_]", text) else text
 
 
 def _as_read(found: re.Match[str]) -> str:
     if inner := found["label"] or found["bold"] or found["slanted"]:
-        return _MARKUP.sub(_as_read, inner)
+        return re.sub(_MARKUP, _as_read, inner)
     literal = ("code", "escaped", "address", "named", "note")
     return next(filter(None, map(found.group, literal)), "").strip() or " "
 
 
 def first_paragraph(body: str) -> str:
     """The first run of prose, on one line."""
+    from attic.text.markdown.blocks import scan_lines
+
     lines: list[str] = []
     for line in scan_lines(body[:20_000]):
         text = line.text.strip()
@@ -50,6 +52,8 @@ def first_paragraph(body: str) -> str:
 
 def section(body: str, names: str) -> str:
     """What follows the first heading that the pattern `names` matches, up to the next heading."""
+    from attic.text.markdown.blocks import scan_lines
+
     # Code is blotted out, since a comment in it looks like a heading.
     prose = "\n".join("`" * len(x.text) if x.in_fence else x.text for x in scan_lines(body))
     heading = re.search(rf"(?im)^(?:#{{1,6}} +(?:{names}):? *|(?:{names})\n[-=]{{3,}})$", prose)
