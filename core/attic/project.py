@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from attic.store.layout import Rehearsal, Store, find_project, named_project
+from attic.store.layout import DryRunStore, Store, find_project, named_project
 from attic.user.settings import Settings
 
 if TYPE_CHECKING:
@@ -267,7 +267,7 @@ class Attic:
 
     def rehearsal(self) -> Attic:
         """On which a write passes every check, and is then only there for `drafts.keep()`."""
-        return self._on(Rehearsal(self.project, self.settings))
+        return self._on(DryRunStore(self.project, self.settings))
 
     def write_as_agent(self, write: Callable[[Attic], Change], reason: str = "") -> AgentWrite:
         """At once or as a draft, as the user has chosen. `write` may be called twice."""

@@ -8,7 +8,7 @@ import time
 
 from attic.actions.rebuild import rebuild
 from attic.store import history
-from attic.store.events import Event, Step, Version, serialise
+from attic.store.events import Event, FileChange, Version, serialise
 from tests.bench.measure import beside_bare_python, report, scratch
 from tests.support import ATTIC, Project
 
@@ -36,7 +36,7 @@ def fill_history(store):
     """A full log, so that each write pays for trimming it."""
     folder = store.data_dir / history.HISTORY
     folder.mkdir(parents=True, exist_ok=True)
-    steps = (Step(None, Version("items/old.md", BODY.encode())),)
+    steps = (FileChange(None, Version("items/old.md", BODY.encode())),)
     for n in range(history.MOST_WRITES):
         data = serialise(Event("", steps, "cli", "stash", str(store.project)))
         (folder / f"{time.time_ns() + n}-{len(data)}.log").write_bytes(data)

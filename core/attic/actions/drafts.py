@@ -14,8 +14,8 @@ from attic.errors import InvalidInput, NotFound, StaleEdit, StorageError, storag
 from attic.files import digest
 from attic.store import history
 from attic.store.checks import check_text
-from attic.store.events import Event, Step
-from attic.store.layout import ITEMS, Rehearsal, Store
+from attic.store.events import Event, FileChange
+from attic.store.layout import ITEMS, DryRunStore, Store
 from attic.store.note import slug_of
 from attic.store.reading import find_key, parse_note
 from attic.store.transaction import Change, holds, took_effect, writing
@@ -106,13 +106,13 @@ def as_draft(event: Event) -> Draft:
     return Draft(event.id, event.time, *origin, changes)
 
 
-def _change(step: Step) -> DraftChange:
+def _change(step: FileChange) -> DraftChange:
     note, old = parse_note(*step.after), step.before
     texts = (plain_text(old.data) if old else "", plain_text(step.after.data))
     return DraftChange(note.slug, note.key, note.title, *texts, old.key if old else None)
 
 
-def evidence_of(store: Store, steps: Sequence[Step]) -> str:
+def evidence_of(store: Store, steps: Sequence[FileChange]) -> str:
     """Changes when any code does that the notes cite, before the write or after it."""
     from attic.freshness.judging.judge import judge
 
@@ -127,12 +127,12 @@ def propose(
 ) -> Draft:
     """`write` makes one write to the store that it is given. The live one is not touched."""
     settings = replace(store.settings, author=author or store.settings.author)
-    rehearsal = Rehearsal(store.project, settings)
+    rehearsal = DryRunStore(store.project, settings)
     write(rehearsal)
     return keep_draft(rehearsal, reason)
 
 
-def keep_draft(rehearsal: Rehearsal, reason: str = "") -> Draft:
+def keep_draft(rehearsal: DryRunStore, reason: str = "") -> Draft:
     """Proposing the same thing twice gives the same draft."""
     if rehearsal.outcome is None:
         raise InvalidInput("That would change nothing, so there is nothing to propose.")
@@ -213,7 +213,7 @@ def _obstacle(store: Store, event: Event) -> str | None:
     return None
 
 
-def _has_moved_on(store: Store, step: Step) -> bool:
+def _has_moved_on(store: Store, step: FileChange) -> bool:
     before, after, _ = step
     if not before:
         return find_key(store, slug_of(after.key)) is not None
@@ -239,5 +239,5 @@ class Drafts(Group):
 
     def keep(self) -> Draft:
         """The write that was just made through `Attic.rehearsal()`."""
-        assert isinstance(self._store, Rehearsal)
+        assert isinstance(self._store, DryRunStore)
         return keep_draft(self._store)

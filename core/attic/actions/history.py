@@ -12,7 +12,7 @@ from attic.actions.group import Bound, Group
 from attic.errors import NotFound
 from attic.store import history
 from attic.store.document import Document
-from attic.store.events import Event, Step
+from attic.store.events import Event, FileChange
 from attic.store.index_files import read_decisions, unlogged_decisions
 from attic.store.layout import Store
 from attic.store.note import Note, slug_of
@@ -126,11 +126,11 @@ def restore_version(store: Store, name: str, version: str | None = None) -> Chan
         return write.commit(list_last=True)[0]
 
 
-def _steps(store: Store) -> Iterator[tuple[Event, Step]]:
+def _steps(store: Store) -> Iterator[tuple[Event, FileChange]]:
     return ((event, step) for _, event in history.events(store) for step in event.steps)
 
 
-def _versions_in(event: Event, step: Step) -> list[KeptVersion]:
+def _versions_in(event: Event, step: FileChange) -> list[KeptVersion]:
     found = []
     for version, via, action in ((step.after, event.via, event.action), (step.before, "", "found")):
         with suppress(ValueError):

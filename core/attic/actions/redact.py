@@ -16,7 +16,7 @@ from attic.freshness.code import snapshots
 from attic.search.sources import sibling_worktrees
 from attic.store import credentials, history
 from attic.store.credentials.traces import Traces
-from attic.store.events import Event, Step, Version
+from attic.store.events import Event, FileChange, Version
 from attic.store.layout import DECISIONS, FOLDER, INDEX, Store, cache_of
 from attic.store.note import Note, slug_of
 from attic.store.reading import find_key, note_keys, parse_note, read_data
@@ -72,7 +72,7 @@ def _files_under(folder: Path) -> Iterator[Path]:
 
 
 def _scrub_event(event: Event, slug: str | None, traces: Traces) -> Event:
-    def is_own(step: Step) -> bool:
+    def is_own(step: FileChange) -> bool:
         return any(slug_of(each.key) == slug for each in (step.before, step.after) if each)
 
     def version(old: Version, own: bool) -> Version:
@@ -83,7 +83,7 @@ def _scrub_event(event: Event, slug: str | None, traces: Traces) -> Event:
         before, after, hook = step
         own = is_own(step)
         hook = traces.without(hook, own=own)
-        steps.append(Step(before and version(before, own), version(after, own), hook))
+        steps.append(FileChange(before and version(before, own), version(after, own), hook))
     own = is_own(event.steps[0])
     decision, reason = (traces.without(each, own=own) for each in (event.decision, event.reason))
     return event._replace(steps=tuple(steps), decision=decision, reason=reason)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from attic.actions.archive import moved_key
 from attic.errors import InvalidInput, NotFound, StaleEdit, StorageError
 from attic.store import history
-from attic.store.events import Event, Step
+from attic.store.events import Event, FileChange
 from attic.store.layout import ARCHIVE, DECISIONS, Store
 from attic.store.note import slug_of
 from attic.store.reading import FolderNames
@@ -71,7 +71,7 @@ def _named(event: Event) -> str:
     return f"{event.action} {slug_of(event.steps[0].after.key)}{more} ({event.id})"
 
 
-def _stage_reversal(write: Transaction, step: Step, listed: FolderNames) -> None:
+def _stage_reversal(write: Transaction, step: FileChange, listed: FolderNames) -> None:
     store, (before, after, hook) = write.store, step
     moved = before and before.key != after.key
     if not holds(store, after) or (before and moved and (store.root / before.key).exists()):

@@ -28,7 +28,7 @@ from attic.freshness.explain.showing import show
 from attic.freshness.judging.judge import judge
 from attic.search.sources import sibling_worktrees
 from attic.store import history
-from attic.store.events import Event, Step
+from attic.store.events import Event, FileChange
 from attic.store.layout import Store
 from attic.store.note import Note
 from attic.store.reading import parse_note
@@ -176,7 +176,7 @@ def _texts(event: Event) -> Detail:
     return Detail(tuple(notes), len(event.steps) - len(notes))
 
 
-def _pair(step: Step) -> tuple[Note | None, Note]:
+def _pair(step: FileChange) -> tuple[Note | None, Note]:
     before = parse_note(*step.before, step.hook) if step.before else None
     return before, parse_note(*step.after)
 

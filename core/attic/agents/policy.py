@@ -14,7 +14,7 @@ from attic.agents.choices import APPEND, ARCHIVE, EDIT, NEW, OPERATIONS, VERIFY,
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.judging.judge import judge_in
 from attic.freshness.verdict import URGENCY, Verdict
-from attic.store.layout import Rehearsal, Store
+from attic.store.layout import DryRunStore, Store
 from attic.store.note import Note
 from attic.store.transaction import Change
 
@@ -32,7 +32,7 @@ class AgentWrite:
 def write_as_agent(store: Store, write: Callable[[Store], Change], reason: str = "") -> AgentWrite:
     """`write` makes one write to the store that it is given, and may be called twice."""
     at_once = load_choices(store.settings).at_once
-    rehearsal = Rehearsal(store.project, store.settings)
+    rehearsal = DryRunStore(store.project, store.settings)
     change = write(rehearsal)
     if rehearsal.outcome is None:
         return AgentWrite(change)

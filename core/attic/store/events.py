@@ -16,7 +16,7 @@ class Version(NamedTuple):
     data: bytes
 
 
-class Step(NamedTuple):
+class FileChange(NamedTuple):
     """What one write does to one note. Nothing before means that it makes the note."""
 
     before: Version | None
@@ -28,7 +28,7 @@ class Step(NamedTuple):
 class Event(NamedTuple):
     id: str
     """The time in nanoseconds, so ids sort by age."""
-    steps: tuple[Step, ...]
+    steps: tuple[FileChange, ...]
     via: str
     action: str
     project: str
@@ -94,7 +94,7 @@ def outline(line: bytes) -> Outline | None:
         return None
 
 
-def _steps(head: Any, texts: bytes) -> tuple[Step, ...]:
+def _steps(head: Any, texts: bytes) -> tuple[FileChange, ...]:
     versions: list[Any] = []
     start = 0
     for entry in head["versions"]:
@@ -109,4 +109,4 @@ def _steps(head: Any, texts: bytes) -> tuple[Step, ...]:
     if not versions or start != len(texts) or None in versions[1::2]:
         raise ValueError("not a whole event")
     hooks = (make_hook(hook) for hook in head["hooks"])
-    return tuple(map(Step._make, zip(versions[::2], versions[1::2], hooks, strict=True)))
+    return tuple(map(FileChange._make, zip(versions[::2], versions[1::2], hooks, strict=True)))

@@ -10,13 +10,15 @@ from __future__ import annotations
 import os
 import re
 import time
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from attic.errors import StorageError
 from attic.files import MEGABYTE, read_bytes, write_atomic
-from attic.store.events import Event, Outline, Step, Version, deserialise, outline, serialise
+from attic.store.events import Event, FileChange, Outline, Version, deserialise, outline, serialise
 from attic.store.layout import FOLDER, LOCAL, Store
 from attic.store.locking import local_folder
 from attic.store.note import slug_of
@@ -35,6 +37,7 @@ _DROPPED = "dropped.json"
 _LARGEST_WRITE = 2000 * MEGABYTE
 # The size is in the name so that checking the bound needs no more than a listing.
 _NAME = re.compile(r"[0-9]{19}-[0-9]{1,12}\.log")
+_SUPERSEDED, _LAST_COPY, _ONLY_COPY, _NEXT_TO_UNDO = range(4)
 
 
 def record(store: Store, event: Event, kind: str = HISTORY) -> Path:
@@ -118,9 +121,9 @@ def keep(store: Store, kind: str, name: str, data: bytes) -> Path:
             raise
         store.check()
         path = _write_in(local_folder(store) / kind, name, data)
-        from attic.user.sandbox import note_path
+        from attic.user.identity import remember_path
 
-        note_path(store)
+        remember_path(store)
         return path
 
 
@@ -160,7 +163,7 @@ def present_path(store: Store, file: Path, project: str, written: int) -> str:
     """Where the project is now that a kept file names. `written` is in nanoseconds."""
     present = store.identity.present_path(project, written)
     if present != str(store.project) and _is_local(file):
-        from attic.user.sandbox import earlier_paths
+        from attic.user.identity import earlier_paths
 
         return str(store.project) if project in earlier_paths(store) else present
     return present
@@ -229,7 +232,7 @@ def _done_part(event: Event) -> Event:
             and before.data != after.data
             and holds(unmoved := after._replace(key=before.key))
         ):
-            steps.append(Step(before, unmoved, hook))
+            steps.append(FileChange(before, unmoved, hook))
     # Half an undo has not undone that write.
     return event if tuple(steps) == event.steps else event._replace(steps=tuple(steps), undoes="")
 
@@ -261,13 +264,13 @@ def _trim(store: Store, folder: Path) -> list[str]:
     sizes = [int(name[20:-4]) for name in names]
     if len(names) < MOST_WRITES and sum(sizes) <= MOST_BYTES:
         return names
-    from attic.store.retention import Logged, surplus
-
     paths = [folder / name for name in names]
-    logged = [Logged(p, size, _outline(store, p)) for p, size in zip(paths, sizes, strict=True)]
+    logged = [
+        _LoggedWrite(p, size, _outline(store, p)) for p, size in zip(paths, sizes, strict=True)
+    ]
     present = set(map(slug_of, note_keys(store)))
     # Choosing opens every file, so make room for many writes at once.
-    going = set(surplus(logged, present, MOST_WRITES * 9 // 10, MOST_BYTES * 9 // 10))
+    going = set(_surplus(logged, present, MOST_WRITES * 9 // 10, MOST_BYTES * 9 // 10))
     dropped = read_table(store.data_dir / _DROPPED, 1)
     for path, _, found in logged:
         if path in going:
@@ -284,3 +287,58 @@ def _outline(store: Store, path: Path) -> Outline | None:
             project = store.identity.present_path(found.project, int(path.name[:19]))
             return found._replace(project=project)
     return None
+
+
+class _LoggedWrite(NamedTuple):
+    path: Path
+    size: int
+    outline: Outline | None
+    """None for a damaged file."""
+
+
+def _surplus(
+    logged: list[_LoggedWrite], present: set[str], most: int, most_bytes: int
+) -> list[Path]:
+    """What leaves a full history. The only copy of a lost note is the last to go.
+
+    `logged` is newest first, and `present` holds the slugs in the store.
+    """
+    worth = dict(zip(logged, _worths(logged, present), strict=True))
+    # A write weighs as much as it and the later writes of its note, so the note that takes the
+    # most room gives way first, from its oldest version on.
+    weight, later = {}, Counter[object]()
+    for each in logged:
+        note = each.outline and slug_of(each.outline.steps[0][1])
+        later[note] += each.size
+        weight[each] = later[note].bit_length()  # among those much alike, age decides
+    dropped, size = set(), sum(each.size for each in logged)
+    by_weight = sorted(logged, key=lambda e: (worth[e] >= _ONLY_COPY, -weight[e], e.path))
+    for each in by_weight:
+        if size <= most_bytes:
+            break
+        dropped.add(each)
+        size -= each.size
+    left = sorted((each for each in logged[::-1] if each not in dropped), key=worth.__getitem__)
+    return [each.path for each in (*dropped, *left[: max(0, len(left) - most)])]
+
+
+def _worths(logged: list[_LoggedWrite], present: set[str]) -> Iterable[int]:
+    # By worktree and slug: whether the next write began from this note, or made another.
+    continued: dict[str, dict[str, bool]] = defaultdict(dict)
+    for _, _, write in logged:
+        if not write:
+            yield _SUPERSEDED
+            continue
+        is_newest = write.project not in continued and Path(write.project).is_dir()
+        following = continued[write.project]
+        worth = _NEXT_TO_UNDO if is_newest else _SUPERSEDED
+        for before, after in write.steps:
+            slug = slug_of(after)
+            if slug not in following:
+                worth = max(worth, _LAST_COPY if slug in present else _ONLY_COPY)
+            elif not following[slug]:
+                worth = max(worth, _ONLY_COPY)
+            following[slug] = False
+            if before:
+                following[slug_of(before)] = True
+        yield worth

@@ -63,11 +63,13 @@ class Store:
 
     @property
     def identity(self) -> Identity:
-        from attic.user.identity import signs
+        from attic.user.identity import identity_stamp
 
         known = self._identified
         # The window holds a Store for days, in which another project can take this path.
-        if known and (known[0] == signs(self, known[1]) or not os.path.isdir(self.project)):
+        if known and (
+            known[0] == identity_stamp(self, known[1]) or not os.path.isdir(self.project)
+        ):
             return known[1]
         return self._identify(claim=False)
 
@@ -76,11 +78,11 @@ class Store:
         return (self._identify(claim=True) if os.path.isdir(self.project) else self.identity).folder
 
     def _identify(self, *, claim: bool) -> Identity:
-        from attic.user.identity import identify, signs
+        from attic.user.identity import identify, identity_stamp
 
         # As it is now: `repository` may be from before `git init`.
         found = identify(Store(self.project, self.settings), claim=claim)
-        self._identified = signs(self, found), found
+        self._identified = identity_stamp(self, found), found
         return found
 
     def exists(self) -> bool:
@@ -127,7 +129,7 @@ class Store:
         return bool(names - _OURS)
 
 
-class Rehearsal(Store):
+class DryRunStore(Store):
     """A store on which a write passes every check, and is then only noted down."""
 
     outcome: Event | None = None

@@ -19,7 +19,7 @@ from attic.files import MEGABYTE, NOTE_LIMIT, not_text, read_bytes, sync_folder,
 from attic.store import history
 from attic.store.derived import is_behind
 from attic.store.document import Document
-from attic.store.events import Event, Step, Version
+from attic.store.events import Event, FileChange, Version
 from attic.store.header_values import Value
 from attic.store.hook_writes import (
     reasons_reworded,
@@ -28,7 +28,7 @@ from attic.store.hook_writes import (
     with_reasons,
 )
 from attic.store.index_files import index_line, listed_hook, listed_hooks
-from attic.store.layout import ARCHIVE, DECISIONS, INDEX, ITEMS, Rehearsal, Store
+from attic.store.layout import ARCHIVE, DECISIONS, INDEX, ITEMS, DryRunStore, Store
 from attic.store.listing_writes import HEADINGS, rewrite, with_appended, with_lines
 from attic.store.locking import StoreLock, store_lock
 from attic.store.note import Note, slug_of
@@ -71,7 +71,7 @@ class Transaction:
         """A line to add to DECISIONS.md."""
         self.follows_failure = False
         """The write before this one was killed before it changed anything."""
-        self._steps: list[Step] = []
+        self._steps: list[FileChange] = []
         self._staged: list[tuple[Note | None, Note]] = []
         self._hooks: dict[str, str] | None = None
 
@@ -134,7 +134,7 @@ class Transaction:
             note = replace(note, listed_hook=kept if hook is None else hook)
         before = Version(opened.note.key, opened.data) if opened else None
         if before != (after := Version(key, data)):
-            self._steps.append(Step(before, after, old_hook))
+            self._steps.append(FileChange(before, after, old_hook))
         self._staged.append((opened.note if opened else None, note))
         return note
 
@@ -148,7 +148,7 @@ class Transaction:
         origin = (settings.via, self.action, str(self.store.project))
         event = Event(str(time.time_ns()), tuple(self._steps), *origin, **remarks)
         event_id = None
-        if isinstance(self.store, Rehearsal):
+        if isinstance(self.store, DryRunStore):
             self.store.outcome = event if event.steps else None
         else:
             if event.steps:
@@ -202,7 +202,7 @@ class Transaction:
                 sync_folder(self.store.root / folder)
         return event.id
 
-    def _apply_step(self, step: Step) -> None:
+    def _apply_step(self, step: FileChange) -> None:
         before, after, _ = step
         root = self.store.root
         target = root / after.key
@@ -249,7 +249,7 @@ def holds(store: Store, version: Version) -> bool:
     return read_bytes(store.root / version.key) == version.data
 
 
-def took_effect(store: Store, step: Step) -> bool:
+def took_effect(store: Store, step: FileChange) -> bool:
     """False where the note is as it was before the step, as on another branch."""
     if step.before:
         return not holds(store, step.before)
@@ -276,7 +276,7 @@ def writing(store: Store, action: str, *, create: bool = False) -> Iterator[Tran
     else:
         store.require()
     with storage_errors(f"write to {store.root}"):
-        if isinstance(store, Rehearsal):
+        if isinstance(store, DryRunStore):
             yield Transaction(store, None, action)
             return
         if create:

@@ -15,7 +15,7 @@ _DEEPEST = 20
 CONTEXT = 3
 
 
-class Run(NamedTuple):
+class DiffRun(NamedTuple):
     """Lines that are the same on both sides, or that replace each other."""
 
     same: bool
@@ -31,7 +31,7 @@ class Replacement(NamedTuple):
     lines: list[str]
 
 
-def align(old: Sequence[AnyStr], new: Sequence[AnyStr]) -> list[Run]:
+def align(old: Sequence[AnyStr], new: Sequence[AnyStr]) -> list[DiffRun]:
     """A patience diff: lines that occur once on each side are matched first."""
     pairs: list[tuple[int, int]] = []
     gaps = [(0, len(old), 0, len(new), 0)]
@@ -75,13 +75,13 @@ def _unique_pairs(old: Sequence[AnyStr], new: Sequence[AnyStr]) -> list[tuple[in
     return run[::-1]
 
 
-def _runs(pairs: list[tuple[int, int]], old_length: int, new_length: int) -> list[Run]:
+def _runs(pairs: list[tuple[int, int]], old_length: int, new_length: int) -> list[DiffRun]:
     runs = []
     a = b = size = 0
     for i, j in [*pairs, (old_length, new_length)]:
         if (i, j) != (a, b) or i == old_length:
-            runs += [Run(True, range(a - size, a), range(b - size, b))] if size else []
-            runs += [Run(False, range(a, i), range(b, j))] if (i, j) != (a, b) else []
+            runs += [DiffRun(True, range(a - size, a), range(b - size, b))] if size else []
+            runs += [DiffRun(False, range(a, i), range(b, j))] if (i, j) != (a, b) else []
             size = 0
         a, b, size = i + 1, j + 1, size + 1
     return runs
@@ -108,15 +108,15 @@ def _slid_down(change: Replacement, old: list[str], limit: int) -> Replacement:
     return Replacement(at, at, change.lines[turn:] + change.lines[:turn])
 
 
-def hunks(runs: list[Run]) -> list[list[Run]]:
+def hunks(runs: list[DiffRun]) -> list[list[DiffRun]]:
     """The changes with a few lines around each, together where those lines meet."""
-    groups: list[list[Run]] = [[]]
+    groups: list[list[DiffRun]] = [[]]
     for place, run in enumerate(runs):
         if not run.same or (0 < place < len(runs) - 1 and len(run.old) <= 2 * CONTEXT):
             groups[-1].append(run)
         else:
-            groups[-1].append(Run(True, run.old[:CONTEXT], run.new[:CONTEXT]))
-            groups.append([Run(True, run.old[-CONTEXT:], run.new[-CONTEXT:])])
+            groups[-1].append(DiffRun(True, run.old[:CONTEXT], run.new[:CONTEXT]))
+            groups.append([DiffRun(True, run.old[-CONTEXT:], run.new[-CONTEXT:])])
     return [group for group in groups if not all(run.same for run in group)]
 
 

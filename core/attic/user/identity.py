@@ -5,13 +5,16 @@ This is the quick answer, for a project that is where it was. `recognising` give
 
 from __future__ import annotations
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from attic.files import digest
 from attic.git.repository import is_confirmed
 from attic.stamps import file_stamp
-from attic.user.birth import inode_of
-from attic.user.owners import Claimant, Owner, projects_home, read_owners
+from attic.user.birth import birth_of, inode_of
+from attic.user.owners import Owner, PossibleOwner, projects_home, read_owners
+from attic.user.tables import read_json, write_json
 
 if TYPE_CHECKING:
     from attic.store.layout import Store
@@ -40,20 +43,20 @@ class Identity(NamedTuple):
         return [stay.path for stay in owner.stays] if owner else [str(project)]
 
 
-def claimants(store: Store) -> list[Claimant]:
+def possible_owners(store: Store) -> list[PossibleOwner]:
     """The project folder, then git's directory if the project is certainly one of its worktrees.
 
     Each outlasts what the other does not: `git init` or a subfolder's move, and `git clean`.
     """
-    found = [Claimant(store.project, store.local / "identity")]
+    found = [PossibleOwner(store.project, store.local / "identity")]
     if (repository := store.repository) and is_confirmed(repository):
         within = store.project.relative_to(repository.top).as_posix()
         common = repository.common_dir
-        found.append(Claimant(common, common / "attic-identity", within))
+        found.append(PossibleOwner(common, common / "attic-identity", within))
     return found
 
 
-def signs(store: Store, known: Identity) -> object:
+def identity_stamp(store: Store, known: Identity) -> object:
     """Changes when another project takes this path, or something is first kept. Quick."""
     marks = file_stamp(f"{store.local}/identity")
     return inode_of(store.project), marks, marks or inode_of(known.folder)
@@ -61,7 +64,7 @@ def signs(store: Store, known: Identity) -> object:
 
 def identify(store: Store, *, claim: bool) -> Identity:
     """Never fails. Without `claim`, nothing is written for a project that has no data yet."""
-    home, found = projects_home(store.settings), claimants(store)
+    home, found = projects_home(store.settings), possible_owners(store)
     for name, _ in found[0].marks():
         owners = read_owners(home / name)
         if all(any(_is_in_place(owner, each, name) for owner in owners) for each in found):
@@ -71,9 +74,26 @@ def identify(store: Store, *, claim: bool) -> Identity:
     return recognise(store, found, claim=claim)
 
 
-def _is_in_place(owner: Owner, claimant: Claimant, name: str) -> bool:
+def _is_in_place(owner: Owner, candidate: PossibleOwner, name: str) -> bool:
     return (
-        (owner.within, owner.now.path) == (claimant.within, str(claimant.path))
-        and owner.now.birth.inode == inode_of(claimant.path)
-        and (name, owner.token) in claimant.marks()
+        (owner.within, owner.now.path) == (candidate.within, str(candidate.path))
+        and owner.now.birth.inode == inode_of(candidate.path)
+        and (name, owner.token) in candidate.marks()
     )
+
+
+def remember_path(store: Store) -> None:
+    """Lets what a sandboxed writer kept in `.attic/.local` follow a rename, with no user data."""
+    if str(store.project) not in (paths := earlier_paths(store)):
+        with suppress(OSError):
+            write_json(store.local / _paths_file(store), [*paths, str(store.project)])
+
+
+def earlier_paths(store: Store) -> list[str]:
+    paths = read_json(store.local / _paths_file(store))
+    return list(map(str, paths)) if isinstance(paths, list) else []
+
+
+def _paths_file(store: Store) -> str:
+    """Of this very directory, which neither a copy nor a stranger's archive can be."""
+    return f"paths-{digest(str(birth_of(store.project)).encode())}.json"

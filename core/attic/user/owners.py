@@ -24,7 +24,7 @@ FORMAT = 1
 _MARK = re.compile(r"([a-z0-9][a-z0-9-]{0,60})\.([0-9a-f]{32})")
 
 
-class Stay(NamedTuple):
+class KnownPath(NamedTuple):
     path: str
     since: int
     """In nanoseconds."""
@@ -36,17 +36,17 @@ class Owner:
     token: str
     within: str | None
     """For git's directory, where the project lies in a worktree. None for a project folder."""
-    stays: list[Stay]
+    stays: list[KnownPath]
     """Oldest first."""
     marked: int = 0
     """The inode of the folder that holds its mark, once it has one."""
 
     @property
-    def now(self) -> Stay:
+    def now(self) -> KnownPath:
         return self.stays[-1]
 
 
-class Claimant:
+class PossibleOwner:
     """A directory as it is found, which may be an owner."""
 
     def __init__(self, path: Path, marks_folder: Path, within: str | None = None) -> None:
@@ -81,7 +81,10 @@ def read_owners(folder: Path) -> list[Owner]:
             Owner(
                 str(token),
                 entry["within"],
-                [Stay(str(path), int(since), Birth(*born)) for path, since, born in entry["stays"]],
+                [
+                    KnownPath(str(path), int(since), Birth(*born))
+                    for path, since, born in entry["stays"]
+                ],
                 entry["marked"],
             )
             for token, entry in read_table(folder / FILE, FORMAT).items()

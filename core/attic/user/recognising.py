@@ -20,38 +20,45 @@ from attic.store.locking import local_folder, os_lock
 from attic.user import upgrade
 from attic.user.birth import Birth, birth_of, find_near, inode_of
 from attic.user.identity import Identity
-from attic.user.owners import Claimant, Owner, Stay, projects_home, read_owners, write_owners
+from attic.user.owners import (
+    KnownPath,
+    Owner,
+    PossibleOwner,
+    projects_home,
+    read_owners,
+    write_owners,
+)
 from attic.user.private import make_private_folder
 
 _MOST_GONE = 200
 _MOST_STAYS = 50
 
 
-def recognise(store: Store, claimants: list[Claimant], *, claim: bool) -> Identity:
+def recognise(store: Store, possible_owners: list[PossibleOwner], *, claim: bool) -> Identity:
     """Where nothing can be written, the answer is the same, and is worked out each time."""
-    found = _Search(store, claimants)
+    found = _Search(store, possible_owners)
     if (claim or found.folder.is_dir()) and found.is_news():
         with suppress(OSError, AtticError):
             make_private_folder(found.home)
             with os_lock(found.home / "owners.lock", store.settings.lock_timeout):
-                found = _Search(store, claimants)  # another process may have come first
+                found = _Search(store, possible_owners)  # another process may have come first
                 found.save()
     return Identity(found.folder, found.owners)
 
 
 class _Search:
-    def __init__(self, store: Store, claimants: list[Claimant]) -> None:
-        self._store, self._claimants = store, claimants
-        self._marks = {each.within: each.marks() for each in claimants}
+    def __init__(self, store: Store, possible_owners: list[PossibleOwner]) -> None:
+        self._store, self._claimants = store, possible_owners
+        self._marks = {each.within: each.marks() for each in possible_owners}
         self._now = time.time_ns()
         self._strays: list[Path] = []
-        self._usurper: Stay | None = None
+        self._usurper: KnownPath | None = None
         self._left: list[str] = []
         self.home = projects_home(store.settings)
         self.owners: list[Owner] = []
         self._stored: list[Owner] = []
         self.folder = self._on_record() or self._unrecorded()
-        self._own = [(each, self._enter(each)) for each in claimants]
+        self._own = [(each, self._enter(each)) for each in possible_owners]
 
     def is_news(self) -> bool:
         return self.owners != self._stored or any(self._to_mark())
@@ -61,14 +68,14 @@ class _Search:
         gone = [o for o in self.owners if not os.path.isdir(o.now.path)][:-_MOST_GONE]
         self.owners = [owner for owner in self.owners if owner not in gone]
         write_owners(self.folder, self.owners)
-        for claimant, owner in self._to_mark():
+        for candidate, owner in self._to_mark():
             with suppress(OSError):
-                if claimant.within is None:
+                if candidate.within is None:
                     local_folder(self._store)
-                claimant.marks_folder.mkdir(exist_ok=True)
-                self._drop_copied_marks(claimant)
-                (claimant.marks_folder / f"{self.folder.name}.{owner.token}").open("x").close()
-                owner.marked = inode_of(claimant.marks_folder)
+                candidate.marks_folder.mkdir(exist_ok=True)
+                self._drop_copied_marks(candidate)
+                (candidate.marks_folder / f"{self.folder.name}.{owner.token}").open("x").close()
+                owner.marked = inode_of(candidate.marks_folder)
         write_owners(self.folder, self.owners)
         for stray in self._strays:
             upgrade.merge(stray, self.folder)
@@ -82,9 +89,9 @@ class _Search:
         """The project folder's own data comes before its repository's."""
         for names in (self._marked_names(), self._all_names()):
             records = [(self.home / name, read_owners(self.home / name)) for name in names]
-            for claimant in self._claimants:
+            for candidate in self._claimants:
                 for folder, owners in records:
-                    if self._belongs(claimant, owners):
+                    if self._belongs(candidate, owners):
                         self.owners, self._stored = owners, deepcopy(owners)
                         return folder
         return None
@@ -96,15 +103,15 @@ class _Search:
         with suppress(OSError):
             yield from sorted(os.listdir(self.home))
 
-    def _belongs(self, claimant: Claimant, owners: list[Owner]) -> bool:
-        if not (owner := self._owner_for(claimant, owners)):
+    def _belongs(self, candidate: PossibleOwner, owners: list[Owner]) -> bool:
+        if not (owner := self._owner_for(candidate, owners)):
             return False
-        if claimant.within is not None:
+        if candidate.within is not None:
             return not any(map(self._has_made_way, owners))
         # A folder that has lost both its store and its repository holds another project.
         was_in_git = any(each.within is not None for each in owners)
         in_same_git = any(self._owner_for(each, owners) for each in self._claimants[1:])
-        return self._holds(claimant, owner) or in_same_git or not (was_in_git and owner.marked)
+        return self._holds(candidate, owner) or in_same_git or not (was_in_git and owner.marked)
 
     def _has_made_way(self, owner: Owner) -> bool:
         """Whether its store was at the project's path, and is now in another subfolder."""
@@ -115,32 +122,32 @@ class _Search:
         is_worktree = now and self._claimants[-1].within == "." and (now / ".git").exists()
         return now not in (None, project) and not is_worktree
 
-    def _owner_for(self, claimant: Claimant, owners: list[Owner]) -> Owner | None:
+    def _owner_for(self, candidate: PossibleOwner, owners: list[Owner]) -> Owner | None:
         for owner in reversed(owners):
-            if owner.within != claimant.within:
+            if owner.within != candidate.within:
                 continue
-            if claimant.birth.time:
-                stays = owner.stays if self._holds(claimant, owner) else [owner.now]
-                is_same = any(stay.birth == claimant.birth for stay in stays)
+            if candidate.birth.time:
+                stays = owner.stays if self._holds(candidate, owner) else [owner.now]
+                is_same = any(stay.birth == candidate.birth for stay in stays)
             else:
-                here = owner.now.path == str(claimant.path) and owner.now.birth == claimant.birth
+                here = owner.now.path == str(candidate.path) and owner.now.birth == candidate.birth
                 is_same = here and not owner.marked
-            if is_same or (self._holds(claimant, owner) and not self._is_copy(claimant, owner)):
+            if is_same or (self._holds(candidate, owner) and not self._is_copy(candidate, owner)):
                 return owner
         return None
 
-    def _holds(self, claimant: Claimant, owner: Owner) -> bool:
-        return any(token == owner.token for _, token in self._marks[claimant.within])
+    def _holds(self, candidate: PossibleOwner, owner: Owner) -> bool:
+        return any(token == owner.token for _, token in self._marks[candidate.within])
 
-    def _is_copy(self, claimant: Claimant, owner: Owner) -> bool:
+    def _is_copy(self, candidate: PossibleOwner, owner: Owner) -> bool:
         """A move to another file system is a copy whose original is gone."""
         old = Path(owner.now.path)
-        there = Claimant(old, old / claimant.marks_folder.relative_to(claimant.path))
-        if old.resolve() != claimant.path and any(t == owner.token for _, t in there.marks()):
+        there = PossibleOwner(old, old / candidate.marks_folder.relative_to(candidate.path))
+        if old.resolve() != candidate.path and any(t == owner.token for _, t in there.marks()):
             return True
-        if claimant.within is not None:
+        if candidate.within is not None:
             return find_near(old.parent if old.name == ".git" else old, owner.now.birth) is not None
-        is_same_store = inode_of(claimant.marks_folder) == owner.marked  # moved out of its folder
+        is_same_store = inode_of(candidate.marks_folder) == owner.marked  # moved out of its folder
         return not is_same_store and find_near(old, owner.now.birth) is not None
 
     def _unrecorded(self) -> Path:
@@ -160,16 +167,16 @@ class _Search:
         folders = (self.home / digest(os.fsencode(f"{seed} {number}")) for number in count())
         return next(folder for folder in folders if not read_owners(folder))
 
-    def _enter(self, claimant: Claimant) -> Owner:
-        stay = Stay(str(claimant.path), self._now, claimant.birth)
-        if not (owner := self._owner_for(claimant, self.owners)):
-            self.owners.append(owner := _new_owner(claimant.within, [stay]))
+    def _enter(self, candidate: PossibleOwner) -> Owner:
+        stay = KnownPath(str(candidate.path), self._now, candidate.birth)
+        if not (owner := self._owner_for(candidate, self.owners)):
+            self.owners.append(owner := _new_owner(candidate.within, [stay]))
         elif (owner.now.path, owner.now.birth) != (stay.path, stay.birth):
             self._move(owner, stay)
-            owner.marked = inode_of(claimant.marks_folder) or owner.marked
+            owner.marked = inode_of(candidate.marks_folder) or owner.marked
         return owner
 
-    def _move(self, owner: Owner, stay: Stay) -> None:
+    def _move(self, owner: Owner, stay: KnownPath) -> None:
         old = owner.now
         if owner.within is None and old.path != stay.path:
             self._left.append(old.path)
@@ -192,31 +199,31 @@ class _Search:
             moved = new / inside.relative_to(old)
             if moved.is_dir():
                 self._left.append(str(inside))
-                owner.stays.append(Stay(str(moved), self._now, birth_of(moved)))
+                owner.stays.append(KnownPath(str(moved), self._now, birth_of(moved)))
 
-    def _to_mark(self) -> list[tuple[Claimant, Owner]]:
+    def _to_mark(self) -> list[tuple[PossibleOwner, Owner]]:
         return [
-            (claimant, owner)
-            for claimant, owner in self._own
-            if not self._holds(claimant, owner) and self._can_mark(claimant)
+            (candidate, owner)
+            for candidate, owner in self._own
+            if not self._holds(candidate, owner) and self._can_mark(candidate)
         ]
 
-    def _can_mark(self, claimant: Claimant) -> bool:
-        if claimant.within is None:
+    def _can_mark(self, candidate: PossibleOwner) -> bool:
+        if candidate.within is None:
             try:
                 self._store.require()
             except AtticError:
                 return False
-        folder = claimant.marks_folder
+        folder = candidate.marks_folder
         nearest = next(filter(os.path.isdir, (folder, *folder.parents)))
-        return claimant.can_hold_marks and os.access(nearest, os.W_OK)
+        return candidate.can_hold_marks and os.access(nearest, os.W_OK)
 
-    def _drop_copied_marks(self, claimant: Claimant) -> None:
+    def _drop_copied_marks(self, candidate: PossibleOwner) -> None:
         """Those of other users, and of other projects in the repository, stay."""
-        for name, token in self._marks[claimant.within]:
+        for name, token in self._marks[candidate.within]:
             for owner in read_owners(self.home / name):
-                if (owner.token, owner.within) == (token, claimant.within):
-                    (claimant.marks_folder / f"{name}.{token}").unlink()
+                if (owner.token, owner.within) == (token, candidate.within):
+                    (candidate.marks_folder / f"{name}.{token}").unlink()
 
 
 def _move_kept(source: Path, target: Path, since: int) -> None:
@@ -228,5 +235,5 @@ def _move_kept(source: Path, target: Path, since: int) -> None:
                 os.replace(path, target / kind / path.name)
 
 
-def _new_owner(within: str | None, stays: list[Stay]) -> Owner:
+def _new_owner(within: str | None, stays: list[KnownPath]) -> Owner:
     return Owner(os.urandom(16).hex(), within, stays)

@@ -15,7 +15,7 @@ from attic.store import history
 from attic.store.events import Event
 from attic.store.layout import FOLDER, LOCAL, Store, name_by_path
 from attic.user.birth import birth_of
-from attic.user.owners import FILE, Claimant, Stay, projects_home, read_owners
+from attic.user.owners import FILE, KnownPath, PossibleOwner, projects_home, read_owners
 from attic.user.private import make_private_folder
 
 _MOST_READ = 50
@@ -23,20 +23,22 @@ _CLOCK_TICK_NS = 2 * 10**9
 
 
 def inherited(
-    store: Store, claimants: list[Claimant]
-) -> tuple[list[Path], list[list[Stay]]] | None:
+    store: Store, possible_owners: list[PossibleOwner]
+) -> tuple[list[Path], list[list[KnownPath]]] | None:
     """The project's folders, the one to go on with first; and where each worktree has been."""
     own = _folder_by_path(store)
-    strays = {} if claimants[0].marks() else dict(_strays(store, own))
+    strays = {} if possible_owners[0].marks() else dict(_strays(store, own))
     folders = sorted(strays, key=_last_change, reverse=True)
-    if _is_free(own) and _is_own(store, own, claimants, has_moved=bool(strays)):
+    if _is_free(own) and _is_own(store, own, possible_owners, has_moved=bool(strays)):
         folders.insert(0, own)
     if not folders:
         return None
-    birth = claimants[0].birth
+    birth = possible_owners[0].birth
     paths = dict.fromkeys([*strays.values(), str(store.project)])
-    stays = [[Stay(path, 0, birth) for path in paths]]
-    stays += [[Stay(str(each), 0, birth_of(each))] for each in _siblings(store, claimants)]
+    stays = [[KnownPath(path, 0, birth) for path in paths]]
+    stays += [
+        [KnownPath(str(each), 0, birth_of(each))] for each in _siblings(store, possible_owners)
+    ]
     return folders, stays
 
 
@@ -61,9 +63,9 @@ def _folder_by_path(store: Store) -> Path:
     return projects_home(store.settings) / name_by_path(label, home / within)
 
 
-def _siblings(store: Store, claimants: list[Claimant]) -> list[Path]:
-    tops = worktree_tops(store.repository) if store.repository and claimants[1:] else []
-    projects = (top / str(claimants[1].within) for top in tops)
+def _siblings(store: Store, possible_owners: list[PossibleOwner]) -> list[Path]:
+    tops = worktree_tops(store.repository) if store.repository and possible_owners[1:] else []
+    projects = (top / str(possible_owners[1].within) for top in tops)
     return [each for each in projects if each != store.project and each.is_dir()]
 
 
@@ -71,16 +73,18 @@ def _is_free(folder: Path) -> bool:
     return os.path.isdir(folder) and not os.path.lexists(folder / FILE)
 
 
-def _is_own(store: Store, folder: Path, claimants: list[Claimant], *, has_moved: bool) -> bool:
+def _is_own(
+    store: Store, folder: Path, possible_owners: list[PossibleOwner], *, has_moved: bool
+) -> bool:
     """The folder has this path's name, but the project may have come here after another."""
-    if store.repository and not claimants[1:]:
+    if store.repository and not possible_owners[1:]:
         return _was_written_from(folder, store)
     holds_its_notes = any(_holds(store, event) for event in _newest(folder))
     if has_moved and not holds_its_notes:
         return False
-    worktrees = (store.project, *_siblings(store, claimants))
+    worktrees = (store.project, *_siblings(store, possible_owners))
     was_used = any(_first_write(each / FOLDER / LOCAL) for each in worktrees)
-    if was_used or claimants[-1].birth.time <= _last_change(folder):
+    if was_used or possible_owners[-1].birth.time <= _last_change(folder):
         return True
     return holds_its_notes and not (store.repository and was_cloned(store.repository))
 

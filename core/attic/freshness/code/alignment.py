@@ -6,7 +6,7 @@ from bisect import bisect_left
 from typing import NamedTuple
 
 from attic.freshness.code.source import Source, Span, Spans
-from attic.text.diff import Run, align
+from attic.text.diff import DiffRun, align
 
 _MOST_CANDIDATES = 60
 
@@ -59,7 +59,7 @@ def _filled(source: Source, scope: Spans) -> tuple[list[int], list[bytes]]:
     return rows, compact
 
 
-def _counterpart(block: Run, line: int, old: list[bytes], new: list[bytes], edge: int) -> int:
+def _counterpart(block: DiffRun, line: int, old: list[bytes], new: list[bytes], edge: int) -> int:
     """The new line that an old one became; `edge` if none is much like it."""
     if len(block.old) == len(block.new):
         return block.new[line - block.old.start]

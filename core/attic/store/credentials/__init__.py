@@ -1,5 +1,5 @@
 """Tell credentials from prose and code, so that none is written into a note."""
 
-from attic.store.credentials.scanning import REDACTED, Finding, find, redact, refuse
+from attic.store.credentials.scanning import REDACTED, Secret, find, redact, refuse
 
-__all__ = ["REDACTED", "Finding", "find", "redact", "refuse"]
+__all__ = ["REDACTED", "Secret", "find", "redact", "refuse"]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from attic.store.credentials.scanning import REDACTED, Finding, find
+from attic.store.credentials.scanning import REDACTED, Secret, find
 
 _OF_SECRETS = (
     r"(?i)\.env(?:rc|[._-].*)?|.*\.(?:env|pem|key|tfvars|tfstate|secrets?)|id_[a-z]{1,5}(?:sa|25519)"
@@ -29,7 +29,7 @@ def redact_file(path: str, text: str) -> str:
     """Every line keeps its number. A file for secrets also loses the values that no rule knows."""
     findings = find(text)
     if is_for_secrets(path):
-        findings += [Finding("value", 0, *match.span(1)) for match in re.finditer(_OPAQUE, text)]
+        findings += [Secret("value", 0, *match.span(1)) for match in re.finditer(_OPAQUE, text)]
     kept: list[str] = []
     position = 0
     for _, _, start, end in sorted(findings, key=lambda finding: finding.start):

@@ -14,7 +14,7 @@ REDACTED = "REDACTED"
 _MOST_NAMED = 3
 
 
-class Finding(NamedTuple):
+class Secret(NamedTuple):
     """`text[start:end]` is the secret, and `line` counts from 1. It never holds the value."""
 
     kind: str
@@ -23,9 +23,9 @@ class Finding(NamedTuple):
     end: int
 
 
-def find(text: str) -> list[Finding]:
+def find(text: str) -> list[Secret]:
     """The credentials in `text`, in order and never overlapping."""
-    findings: list[Finding] = []
+    findings: list[Secret] = []
     line, counted = 1, 0
     # The sort is stable: of two rules that see one secret, the more specific names it.
     for start, end, kind in sorted(_spans(text), key=lambda span: span[0]):
@@ -34,11 +34,11 @@ def find(text: str) -> list[Finding]:
             continue
         line += text.count("\n", counted, start)
         counted = start
-        findings.append(Finding(kind, line, start, end))
+        findings.append(Secret(kind, line, start, end))
     return findings
 
 
-def redact(text: str, findings: Iterable[Finding] | None = None) -> str:
+def redact(text: str, findings: Iterable[Secret] | None = None) -> str:
     """`text` with each of `findings` (by default, every credential) replaced by one word."""
     kept: list[str] = []
     position = 0

@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 
-from attic.store.credentials.scanning import REDACTED, Finding, find, redact
+from attic.store.credentials.scanning import REDACTED, Secret, find, redact
 from attic.text.naming import SLUG_LENGTH, slugify
 
 # A hook is cut at 100 characters, which can leave too little of a token to be recognised. And a
@@ -71,7 +71,7 @@ def names_a_secret(slug: str, title: str) -> bool:
     return len(rest) >= 8 and bool(re.search(r"[a-z]\d|\d[a-z]|[a-z]{20}", rest))
 
 
-def _fragments(text: str, secret: str) -> Iterator[Finding]:
+def _fragments(text: str, secret: str) -> Iterator[Secret]:
     end = 0
     while (start := text.find(secret[:_DISTINCT], end)) >= 0:
         fragment = text[start : start + len(secret)].partition("…")[0]
@@ -79,4 +79,4 @@ def _fragments(text: str, secret: str) -> Iterator[Finding]:
         # Other tokens of the family start alike, and go on differently.
         if secret.startswith(fragment):
             end = max(end, start + len(fragment))
-            yield Finding("credential", 0, start, end)
+            yield Secret("credential", 0, start, end)

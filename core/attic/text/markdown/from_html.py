@@ -10,11 +10,10 @@ import nh3
 from markdownify import MarkdownConverter
 
 from attic.errors import InvalidInput
-from attic.files import MEGABYTE
 from attic.text.markdown.blocks import fence
 from attic.text.markdown.links import web_address
 
-HTML_LIMIT = 2 * MEGABYTE
+HTML_LIMIT = 2 * 1024 * 1024
 # The parsers take time in proportion to depth times length.
 _MOST_TAGS = 40_000
 _UNSEEN = {"script", "style", "title", "template", "noscript", "svg", "button", "select"}

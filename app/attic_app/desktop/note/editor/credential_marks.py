@@ -26,7 +26,7 @@ class CredentialMarks(QObject):
 
     def __init__(self, edit: MarkdownEdit) -> None:
         super().__init__(edit)
-        self.findings: list[credentials.Finding] = []
+        self.findings: list[credentials.Secret] = []
         self.buttons: list[QPushButton] = []
         self._edit = edit
         self._places: list[QTextCursor] = []
@@ -59,12 +59,12 @@ class CredentialMarks(QObject):
             made.move(left, view.top() + middle - made.height() // 2)
             made.setVisible(0 <= middle <= view.height())
 
-    def _mark(self, text: str, findings: list[credentials.Finding]) -> None:
+    def _mark(self, text: str, findings: list[credentials.Secret]) -> None:
         if not findings and not self.findings:
             return
         self.findings, shown = findings, findings[:_MOST_MARKED]
         tokens, marks = self._edit.look.tokens, []
-        lines: dict[int, tuple[credentials.Finding, QTextCursor]] = {}
+        lines: dict[int, tuple[credentials.Secret, QTextCursor]] = {}
         spans = qt_spans(text, ((each.start, each.end) for each in shown))
         for finding, span in zip(shown, spans, strict=True):
             mark = QTextEdit.ExtraSelection()
@@ -87,7 +87,7 @@ class CredentialMarks(QObject):
         self.place_buttons()
         self.changed.emit()
 
-    def _button(self, finding: credentials.Finding, place: QTextCursor) -> QPushButton:
+    def _button(self, finding: credentials.Secret, place: QTextCursor) -> QPushButton:
         made = button("Redact", lambda: self.redact(place.blockNumber() + 1), "redact")
         made.setParent(self._edit)
         made.setToolTip(f"Remove this {finding.kind}")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
-from attic.text.diff import Run, align, hunks
+from attic.text.diff import DiffRun, align, hunks
 from attic.text.plain import counted, printable
 from attic_app.desktop.note.evidence.marking import Colours, Spans, changed_words, colours
 
@@ -81,7 +81,7 @@ def _lines(text: str) -> list[str]:
     return text.replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []
 
 
-def _rows_of(run: Run, old: list[str], new: list[str]) -> list[Row]:
+def _rows_of(run: DiffRun, old: list[str], new: list[str]) -> list[Row]:
     if run.same:
         return [Row(SAME, new[j], i + 1, j + 1) for i, j in zip(run.old, run.new, strict=True)]
     removed = [Row(REMOVED, old[i], i + 1) for i in run.old]
