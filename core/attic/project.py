@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from attic.agents.oversight import Oversight
     from attic.agents.policy import AgentWrite
     from attic.clipper.clip import Clips
-    from attic.clipper.tokens import Tokens
+    from attic.clipper.tokens import ClientTokens
     from attic.freshness.review import Item, Review
     from attic.freshness.verdict import Verdict
     from attic.importing.api import Imports
@@ -387,10 +387,10 @@ class Attic:
         return Rechecks(settings)
 
     @staticmethod
-    def tokens(settings: Settings) -> Tokens:
-        from attic.clipper.tokens import Tokens
+    def tokens(settings: Settings) -> ClientTokens:
+        from attic.clipper.tokens import ClientTokens
 
-        return Tokens(settings)
+        return ClientTokens(settings)
 
     @property
     def drafts(self) -> Drafts:

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from attic.freshness.review import Review
     from attic.freshness.verdict import Evidence, Verdict
     from attic.importing.api import Offer, Plan, Planned
-    from attic.insights.report import Finding, Fix
+    from attic.insights.report import Insight, Fix
     from attic.insights.stats import Stats
     from attic.insights.transcripts.activity import Activity
     from attic.insights.weekly import Digest
@@ -219,7 +219,7 @@ def stats_json(stats: Stats, limit: int) -> Reply:
     }
 
 
-def finding_json(finding: Finding) -> Reply:
+def finding_json(finding: Insight) -> Reply:
     return {
         "id": finding.id,
         "kind": finding.kind,

@@ -6,7 +6,7 @@ import pytest
 from attic.agents.hooks import answer
 from attic.insights.stats import stats
 from attic.insights.transcripts import lines
-from attic.insights.transcripts.activity import Cited, Reported, Reread
+from attic.insights.transcripts.activity import HandleUse, Reported, Reread
 from tests.insights.transcripts import Claude, Codex
 from tests.support import Project
 
@@ -43,7 +43,7 @@ def test_a_response_counts_once_over_its_lines_and_its_copies(shop, claude):
     Claude(shop.path).say("Done.", usage=(5, 0, 0, 5)).save(claude, parent=first)
     found = activity(shop)
     assert found.reported == (Reported("Claude Code", 2, 3, 7, 20, 300, 4007),)
-    assert found.handles == (Cited("pool-size", 2, 2),)
+    assert found.handles == (HandleUse("pool-size", 2, 2),)
 
 
 def test_codex_totals_are_not_summed_nor_cached_input_counted_twice(shop, codex):
@@ -54,7 +54,7 @@ def test_codex_totals_are_not_summed_nor_cached_input_counted_twice(shop, codex)
     Codex(shop.path.parent).spend(9999, 0, 9).save(codex)
     found = activity(shop)
     assert found.reported == (Reported("Codex", 3, 4, 2650, 0, 950, 41),)
-    assert found.handles == (Cited("pool-size", 1, 1),)
+    assert found.handles == (HandleUse("pool-size", 1, 1),)
 
 
 def test_worktrees_and_subfolders_count_and_other_projects_do_not(shop, claude, tmp_path):

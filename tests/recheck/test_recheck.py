@@ -9,7 +9,7 @@ import pytest
 from attic.actions.drafts import apply, pending, reject
 from attic.recheck.agent import PRESETS
 from attic.recheck.asking import Limits
-from attic.recheck.journal import Entry
+from attic.recheck.journal import JournalEntry
 from attic.recheck.running import recheck
 from tests.fake_tokens import private_key, token
 from tests.recheck.stand_in import StandIn
@@ -165,7 +165,7 @@ def test_a_killed_run_resumes_without_asking_or_drafting_twice(repo, agent):
     assert not psutil.pid_exists(agent.calls[1]["pid"])
     # As if the kill had come between making the first draft and noting that down.
     note = repo.attic.note("a")
-    entry = Entry(repo.store, note, repo.attic.judge([note])[0])
+    entry = JournalEntry(repo.store, note, repo.attic.judge([note])[0])
     entry.save(entry.answer, finished=False)
     assert [item["answer"] for item in repo.json("recheck")["items"]] == ["holds", "edit"]
     assert (len(agent.calls), len(pending(repo.store))) == (3, 2)

@@ -20,10 +20,10 @@ from attic.actions.editing.unsaved import left_unsaved
 from attic.actions.snooze import snoozed
 from attic.actions.undo import undo
 from attic.agents.choices import load_choices
-from attic.clipper.tokens import Tokens
+from attic.clipper.tokens import ClientTokens
 from attic.freshness.judging.judge import judge
 from attic.importing.offers import find_offers
-from attic.recheck.journal import Entry
+from attic.recheck.journal import JournalEntry
 from attic.store import history
 from attic.user import usage
 from attic.user.preferences import load_preferences
@@ -71,7 +71,7 @@ def assert_has_it_all(project):
     assert usage.counts(store)["pool"].recalled == 2
     (verdict,) = judge(store, [pool])
     assert list(snoozed(store, [(pool, verdict)])) == ["items/pool.md"]
-    assert Entry(store, pool, verdict).answer.reasons == "It is twenty."
+    assert JournalEntry(store, pool, verdict).answer.reasons == "It is twenty."
     assert (find_offers(store), len(find_offers(store, declined_too=True))) == ([], 1)
     assert undo(store)[0].note.body == "First words."
     (draft,) = pending(store)
@@ -89,7 +89,7 @@ def test_the_users_own_data_opens_whole(shop):
     assert (choices.default_level, "edit" in choices.at_once) == ("lite", True)
     stored = json.loads(FILES["home/.config/attic-desktop/companion-tokens.json"]["text"])
     (secret,) = stored["secrets"].values()
-    assert Tokens(settings).identify(secret).scope == "propose"
+    assert ClientTokens(settings).identify(secret).scope == "propose"
     assert kept_text(settings) == "Half a capture."
     assert (load_state(settings).project, load_state(settings).sidebar) == (str(shop.path), 251)
     assert not Memory(settings, "tray").is_news(["told"])

@@ -13,10 +13,10 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from attic import Settings, __version__, errors, replies
-from attic.clipper.tokens import Client, Tokens
+from attic.clipper.tokens import Client, ClientTokens
 from attic.project import Attic
 from attic.replies import Reply
-from attic_app.companion.routes import READS, WRITES, Fields, Route
+from attic_app.companion.routes import READS, WRITES, Parameters, Route
 from attic_app.companion.trust import Pairing, Refusal, check_caller, choose_root
 
 PROTOCOL = 1
@@ -45,7 +45,7 @@ class Application:
         self,
         settings: Settings,
         roots: Callable[[], Sequence[Path]],
-        tokens: Tokens,
+        tokens: ClientTokens,
         pairing: Pairing,
     ) -> None:
         self._settings = settings
@@ -87,7 +87,7 @@ class Application:
         if call in WRITES and client.scope not in ("propose", "write"):
             raise Refusal(403, "This client may only read. Pair it again with a wider scope.")
         body = {} if request.method == "GET" else await _json_body(request)
-        fields = Fields({**request.query_params, **body})
+        fields = Parameters({**request.query_params, **body})
         if call in READS:
             return await asyncio.to_thread(self._run, READS[call], fields, client, draft=False)
         async with self._writing:
@@ -103,7 +103,7 @@ class Application:
             reply["token"] = self._pairing.token_for(origin)
         return reply
 
-    def _run(self, route: Route, fields: Fields, client: Client, *, draft: bool) -> Reply:
+    def _run(self, route: Route, fields: Parameters, client: Client, *, draft: bool) -> Reply:
         root = choose_root(fields.text("root"), self._roots())
         settings = replace(self._settings, author=client.name)
         with errors.storage_errors(f"use {root}"):

@@ -11,7 +11,7 @@ from attic.project import Attic
 from attic.replies import Reply
 
 
-class Fields:
+class Parameters:
     """A call's query or JSON body. Keys that no route asks for, `force` among them, do nothing."""
 
     def __init__(self, values: Mapping[str, object]) -> None:
@@ -52,37 +52,37 @@ class Fields:
         return None if value is None else (self.text("tags") or "",)
 
 
-def _index(attic: Attic, fields: Fields) -> Reply:
+def _index(attic: Attic, fields: Parameters) -> Reply:
     return replies.index(attic.index(fields.count("limit")))
 
 
-def _recall(attic: Attic, fields: Fields) -> Reply:
+def _recall(attic: Attic, fields: Parameters) -> Reply:
     return replies.recalled(attic.recall(fields.required("q")))
 
 
-def _validate(attic: Attic, fields: Fields) -> Reply:
+def _validate(attic: Attic, fields: Parameters) -> Reply:
     return replies.checked(attic.health.validate())
 
 
-def _items(attic: Attic, fields: Fields) -> Reply:
+def _items(attic: Attic, fields: Parameters) -> Reply:
     listing = attic.notes()
     return replies.items(listing, attic.verdicts(listing.notes), len(attic.decisions()))
 
 
-def _decisions(attic: Attic, fields: Fields) -> Reply:
+def _decisions(attic: Attic, fields: Parameters) -> Reply:
     return {"decisions": attic.decisions()}
 
 
-def _markdown(attic: Attic, fields: Fields) -> str:
+def _markdown(attic: Attic, fields: Parameters) -> str:
     html, text, url = (fields.text(name) or "" for name in ("html", "text", "url"))
     return attic.clips.markdown(html=html, text=text, url=url)
 
 
-def _preview(attic: Attic, fields: Fields) -> Reply:
+def _preview(attic: Attic, fields: Parameters) -> Reply:
     return {"markdown": _markdown(attic, fields)}
 
 
-def _clip(attic: Attic, fields: Fields) -> Reply:
+def _clip(attic: Attic, fields: Parameters) -> Reply:
     title, url = fields.text("title") or "", fields.text("url") or ""
     change = attic.clips.clip(
         _markdown(attic, fields), title=title, url=url, tags=fields.tags() or ()
@@ -90,7 +90,7 @@ def _clip(attic: Attic, fields: Fields) -> Reply:
     return replies.stashed(change)
 
 
-def _stash(attic: Attic, fields: Fields) -> Reply:
+def _stash(attic: Attic, fields: Parameters) -> Reply:
     change = attic.clips.stash(
         body=fields.required("body"),
         slug=fields.filled("slug"),
@@ -105,7 +105,7 @@ def _stash(attic: Attic, fields: Fields) -> Reply:
     return replies.stashed(change)
 
 
-def _edit(attic: Attic, fields: Fields) -> Reply:
+def _edit(attic: Attic, fields: Parameters) -> Reply:
     change = attic.edit(
         fields.required("slug"),
         title=fields.filled("title"),
@@ -118,16 +118,16 @@ def _edit(attic: Attic, fields: Fields) -> Reply:
     return replies.edited(change)
 
 
-def _archive(attic: Attic, fields: Fields) -> Reply:
+def _archive(attic: Attic, fields: Parameters) -> Reply:
     move = attic.restore if fields.flag("restore") else attic.archive
     return replies.moved(move(fields.required("slug")))
 
 
-def _pin(attic: Attic, fields: Fields) -> Reply:
+def _pin(attic: Attic, fields: Parameters) -> Reply:
     return replies.pinned(attic.pin(fields.required("slug"), not fields.flag("unpin")))
 
 
-Route = Callable[[Attic, Fields], Reply]
+Route = Callable[[Attic, Parameters], Reply]
 READS: dict[tuple[str, str], Route] = {
     ("GET", "/index"): _index,
     ("GET", "/recall"): _recall,

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from attic.clipper.tokens import Client, Tokens
+from attic.clipper.tokens import Client, ClientTokens
 
 PAIRING_SECONDS = 300
 Announce = Callable[[dict[str, object]], None]
@@ -54,7 +54,7 @@ def choose_root(asked: str | None, roots: Sequence[Path]) -> Path:
 class Pairing:
     """The few minutes in which a caller is given a token for the asking."""
 
-    def __init__(self, tokens: Tokens, announce: Announce, *, scope: str, allowed: bool) -> None:
+    def __init__(self, tokens: ClientTokens, announce: Announce, *, scope: str, allowed: bool) -> None:
         self._tokens = tokens
         self._announce = announce
         self._scope = scope
@@ -84,7 +84,7 @@ class Pairing:
             return self._issued[origin]
 
 
-def describe(client: Client, tokens: Tokens) -> dict[str, object]:
+def describe(client: Client, tokens: ClientTokens) -> dict[str, object]:
     facts = {"id": client.id, "name": client.name, "scope": client.scope, "paired": client.paired}
     return {**facts, "inKeyring": client.in_keyring, "kept": tokens.where_kept(client)}
 

@@ -61,7 +61,7 @@ class Write:
 
 
 @dataclass(frozen=True, slots=True)
-class Detail:
+class WriteDetail:
     notes: tuple[tuple[Note | None, Note], ...]
     """Each note before and after."""
     more: int = 0
@@ -94,9 +94,9 @@ def activity(stores: Sequence[Store]) -> list[Write]:
     return sorted(found.values(), key=lambda write: write.id, reverse=True)[:MOST_LOGGED]
 
 
-def draft_detail(store: Store, write: Write) -> Detail:
+def draft_detail(store: Store, write: Write) -> WriteDetail:
     if write.action == _DAMAGED and (broken := find_damaged(store, write.id)):
-        return Detail((), obstacle=broken.message)
+        return WriteDetail((), obstacle=broken.message)
     event = find_draft(store, write.id)[1]
     detail = _texts(event)
     if obstacle := drafting.obstacle(store, as_draft(event)):
@@ -107,7 +107,7 @@ def draft_detail(store: Store, write: Write) -> Detail:
     return replace(detail, clears_alarm=bool(cleared), code=code)
 
 
-def logged_detail(store: Store, write: Write) -> Detail:
+def logged_detail(store: Store, write: Write) -> WriteDetail:
     for _, event in history.events(store):
         if event.id == write.id:
             return _texts(event)
@@ -168,12 +168,12 @@ def _what(event: Event) -> str:
     return _NAMES.get(event.action, event.action.capitalize())
 
 
-def _texts(event: Event) -> Detail:
+def _texts(event: Event) -> WriteDetail:
     notes = []
     for step in event.steps[:MOST_NOTES_SHOWN]:
         with suppress(ValueError):
             notes.append(_pair(step))
-    return Detail(tuple(notes), len(event.steps) - len(notes))
+    return WriteDetail(tuple(notes), len(event.steps) - len(notes))
 
 
 def _pair(step: FileChange) -> tuple[Note | None, Note]:

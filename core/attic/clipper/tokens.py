@@ -49,7 +49,7 @@ class _Registry:
     """A hash of 1.6's token, once revoked. Its file is not ours to remove."""
 
 
-class Tokens:
+class ClientTokens:
     """Reads the list anew for each question, so a revocation holds at once in every process."""
 
     def __init__(self, settings: Settings) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from attic.actions.capture.places import INBOX
 from attic.freshness.anchors.recording import citations_of
 from attic.insights.facts import DAY, DIGEST_TAG, Facts, subject
-from attic.insights.report import Finding, Fix, Risk, Saving, tokens_in
+from attic.insights.report import Insight, Fix, Risk, Saving, tokens_in
 from attic.insights.splitting import CONTINUES, details_slug, pieces, shortened
 from attic.insights.twins import twins
 from attic.insights.usage_rules import MOST_IN_A_FIX, named, some_of
@@ -19,7 +19,7 @@ OVERSIZED_BYTES = 8000
 INBOX_DAYS = 14
 
 
-def near_duplicates(facts: Facts) -> Iterator[Finding]:
+def near_duplicates(facts: Facts) -> Iterator[Insight]:
     def worth(note: Note) -> tuple[object, ...]:
         verdict = facts.verdicts.get(note.key)
         sound = not (verdict and verdict.needs_attention)
@@ -34,7 +34,7 @@ def near_duplicates(facts: Facts) -> Iterator[Finding]:
         else:
             action, summary = "merge", f"Append {note.slug} to {kept.slug}, and archive it."
             risk = Risk("medium", "Like words can make different claims: read both first.")
-        yield Finding(
+        yield Insight(
             "near-duplicate",
             f"“{note.title}” nearly repeats “{kept.title}”",
             tuple(evidence),
@@ -55,14 +55,14 @@ def _adds_nothing(note: Note, kept: Note) -> bool:
     )
 
 
-def oversized(facts: Facts) -> Iterator[Finding]:
+def oversized(facts: Facts) -> Iterator[Insight]:
     for note in _tendable(facts):
         if (size := len(note.body.encode())) <= OVERSIZED_BYTES:
             continue
         recalled = facts.use(note).recalled
         left = len(shortened(pieces(note), details_slug(note)).encode())
         tokens = tokens_in(size - left)
-        yield Finding(
+        yield Insight(
             "oversized",
             f"“{note.title}” is long to recall",
             (
@@ -81,14 +81,14 @@ def oversized(facts: Facts) -> Iterator[Finding]:
         )
 
 
-def whole_file_citations(facts: Facts) -> Iterator[Finding]:
+def whole_file_citations(facts: Facts) -> Iterator[Insight]:
     for each in facts.narrowings:
         note = facts.by_key[each.key]
         parts = ", ".join(part.removeprefix(f"{each.path}::") for part in each.parts)
         evidence = [f"It cites all {counted(each.file_lines, 'line')}, and names only {parts}."]
         if each.false_alarm:
             evidence.append("The file has changed since, but not in those parts.")
-        yield Finding(
+        yield Insight(
             "whole-file-citation",
             f"“{note.title}” cites all of {each.path}",
             tuple(evidence),
@@ -102,13 +102,13 @@ def whole_file_citations(facts: Facts) -> Iterator[Finding]:
         )
 
 
-def ageing_inbox(facts: Facts) -> Iterator[Finding]:
+def ageing_inbox(facts: Facts) -> Iterator[Insight]:
     cutoff = day_of(facts.now - INBOX_DAYS * DAY)
     waiting = [n for n in _tendable(facts) if INBOX in n.tags and "" < n.date < cutoff]
     waiting.sort(key=lambda note: note.date)
     if oldest := waiting[:MOST_IN_A_FIX]:
         summary = f"File {some_of(oldest, waiting)}: out of the inbox, and kept."
-        yield Finding(
+        yield Insight(
             "ageing-inbox",
             f"{counted(len(waiting), 'note')} in the inbox for over {INBOX_DAYS} days",
             (f"Waiting since {oldest[0].date} at the longest: {named(waiting)}.",),

@@ -10,7 +10,7 @@ from itertools import accumulate
 from attic.agents.briefing import MOST_BYTES, MOST_LINES, index_line
 from attic.agents.levels import FULL, rules
 from attic.freshness.verdict import Verdict
-from attic.insights.report import Saving, Subject, tokens_in
+from attic.insights.report import Saving, NoteReference, tokens_in
 from attic.store.note import Note
 from attic.user.usage import Usage
 
@@ -80,5 +80,5 @@ def _line_size(note: Note) -> int:
     return len(briefing_line(note).encode()) + 1
 
 
-def subject(note: Note) -> Subject:
-    return Subject(note.key, note.slug, note.title, note.version)
+def subject(note: Note) -> NoteReference:
+    return NoteReference(note.key, note.slug, note.title, note.version)

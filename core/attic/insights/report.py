@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from attic.files import digest
 from attic.insights.transcripts.activity import Activity as Activity
-from attic.insights.transcripts.activity import Balance, Cited, Costly, Reported, Reread
+from attic.insights.transcripts.activity import Balance, HandleUse, Costly, Reported, Reread
 from attic.text.plain import counted
 
 FORMAT = 1
@@ -36,7 +36,7 @@ def tokens_in(size: int) -> int:
 
 
 @dataclass(frozen=True, slots=True)
-class Subject:
+class NoteReference:
     """A note as it was when the finding was made."""
 
     key: str
@@ -65,20 +65,20 @@ class Fix:
     action: str
     """archive, flag, unpin, merge, split, narrow or file."""
     summary: str
-    notes: tuple[Subject, ...]
-    kept: Subject | None = None
+    notes: tuple[NoteReference, ...]
+    kept: NoteReference | None = None
     """Of two duplicates, the one that stays."""
     add: tuple[str, ...] = ()
     remove: tuple[str, ...] = ()
     """Citations, as `attic cite` takes them from the code root."""
 
     @property
-    def subjects(self) -> tuple[Subject, ...]:
+    def subjects(self) -> tuple[NoteReference, ...]:
         return (*self.notes, self.kept) if self.kept else self.notes
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class Insight:
     kind: str
     title: str
     evidence: tuple[str, ...]
@@ -121,14 +121,14 @@ class Totals:
 class Report:
     date: str
     totals: Totals
-    findings: tuple[Finding, ...]
+    findings: tuple[Insight, ...]
     """The best first."""
     caveats: tuple[str, ...]
     """What could not be judged, and why."""
     format: int = FORMAT
 
 
-class Section(NamedTuple):
+class ActivitySection(NamedTuple):
     title: str
     basis: str
     rows: tuple[tuple[str, str], ...]
@@ -193,17 +193,17 @@ def footnotes(activity: Activity) -> list[str]:
     return notes
 
 
-def sections(activity: Activity, limit: int) -> list[Section]:
+def sections(activity: Activity, limit: int) -> list[ActivitySection]:
     """Those that have something to show, each with at most `limit` rows."""
 
     def listed(
         title: str, basis: str, items: Sequence[_T], row: Callable[[_T], tuple[str, str]]
-    ) -> Section:
-        return Section(title, basis, tuple(map(row, items[:limit])), max(0, len(items) - limit))
+    ) -> ActivitySection:
+        return ActivitySection(title, basis, tuple(map(row, items[:limit])), max(0, len(items) - limit))
 
     made = [
-        Section("Tokens used", REPORTED, tuple(map(_reported, activity.reported))),
-        Section("What the attic cost and spared", ESTIMATED, _balance(activity.balance)),
+        ActivitySection("Tokens used", REPORTED, tuple(map(_reported, activity.reported))),
+        ActivitySection("What the attic cost and spared", ESTIMATED, _balance(activity.balance)),
         listed("Handles cited in replies", COUNTED, activity.handles, _cited),
         listed("Files read again in other conversations", ESTIMATED, activity.rereads, _reread),
         listed("Identical calls with identical output", ESTIMATED, activity.repeats, _costly),
@@ -230,7 +230,7 @@ def _balance(balance: Balance) -> tuple[tuple[str, str], ...]:
     return rows if balance.cost else ()
 
 
-def _cited(cited: Cited) -> tuple[str, str]:
+def _cited(cited: HandleUse) -> tuple[str, str]:
     spread = counted(cited.conversations, "conversation")
     return f"attic:{cited.slug}", f"{counted(cited.times, 'time')} in {spread}"
 

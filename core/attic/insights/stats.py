@@ -19,7 +19,7 @@ from attic.freshness.verdict import CHANGED_ELSEWHERE, Evidence, Verdict
 from attic.insights import content_rules, usage_rules, weekly
 from attic.insights.facts import Facts, Narrowing
 from attic.insights.fixing import apply_fix
-from attic.insights.report import Finding, Report, Totals, tokens_in
+from attic.insights.report import Insight, Report, Totals, tokens_in
 from attic.insights.transcripts.activity import Activity
 from attic.insights.transcripts.reading import read_activity
 from attic.store import history
@@ -163,7 +163,7 @@ def stats(
     return Stats(analyse(facts), activity)
 
 
-def finding_by_id(report: Report, id: str) -> Finding:
+def finding_by_id(report: Report, id: str) -> Insight:
     for finding in report.findings:
         if finding.id == id.strip().lower():
             return finding

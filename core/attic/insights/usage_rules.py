@@ -8,7 +8,7 @@ from attic.actions.capture.places import INBOX
 from attic.agents.briefing import quarter
 from attic.freshness.verdict import CHANGED, FLAGGED, MISSING
 from attic.insights.facts import DAY, DIGEST_TAG, Facts, briefing_line, subject
-from attic.insights.report import Finding, Fix, Risk, Saving
+from attic.insights.report import Insight, Fix, Risk, Saving
 from attic.store.note import Note
 from attic.text.dates import day_of
 from attic.text.markdown.links import link_slug, links_in
@@ -22,7 +22,7 @@ MOST_IN_A_FIX = 100
 _MOST_NAMED = 5
 
 
-def stale_but_recalled(facts: Facts) -> Iterator[Finding]:
+def stale_but_recalled(facts: Facts) -> Iterator[Insight]:
     for note in facts.notes:
         use, verdict = facts.use(note), facts.verdicts.get(note.key)
         if not use.recalled or use.last < facts.now - RECENT_DAYS * DAY or note.conflicted:
@@ -40,7 +40,7 @@ def stale_but_recalled(facts: Facts) -> Iterator[Finding]:
             saving = facts.saving_from_archiving([note], "It is no longer offered as advice.")
             risk = Risk("medium", "Correcting the note may be worth more than retiring it.")
         used = f"Recalled {counted(use.recalled, 'time')}; last used on {day_of(use.last)}."
-        yield Finding(
+        yield Insight(
             "stale-recalled",
             f"“{note.title}” is stale and still recalled",
             (verdict.reason, used),
@@ -52,14 +52,14 @@ def stale_but_recalled(facts: Facts) -> Iterator[Finding]:
         )
 
 
-def pins_over_budget(facts: Facts) -> Iterator[Finding]:
+def pins_over_budget(facts: Facts) -> Iterator[Insight]:
     pins = [note for note in facts.notes if note.pinned and not note.conflicted]
     pins.sort(key=lambda note: (facts.use(note).total, note.date), reverse=True)
     fitting = len(quarter().take(map(briefing_line, pins)))
     if not (extra := pins[fitting:]):
         return
     room = quarter()
-    yield Finding(
+    yield Insight(
         "pins-over-budget",
         f"{counted(len(pins), 'pin')}, and room for {fitting} in an agent's briefing",
         (
@@ -86,7 +86,7 @@ def why_use_is_unknown(facts: Facts) -> str | None:
     )
 
 
-def never_used(facts: Facts) -> Iterator[Finding]:
+def never_used(facts: Facts) -> Iterator[Insight]:
     if why_use_is_unknown(facts):
         return
     # Time in which nothing at all was used says nothing about one note.
@@ -105,7 +105,7 @@ def never_used(facts: Facts) -> Iterator[Finding]:
     idle = sorted((n for n in idle if link_slug(n.slug) not in linked), key=lambda n: n.date)
     if not (oldest := idle[:MOST_IN_A_FIX]):
         return
-    yield Finding(
+    yield Insight(
         "never-used",
         f"{counted(len(idle), 'old note')} never used here",
         (

@@ -46,7 +46,7 @@ class Week:
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class DigestLine:
     slug: str | None
     """None for a logged decision whose note is gone."""
     title: str
@@ -57,13 +57,13 @@ class Line:
 @dataclass(frozen=True, slots=True)
 class Digest:
     week: Week
-    learned: tuple[Line, ...]
-    decided: tuple[Line, ...]
-    went_stale: tuple[Line, ...]
+    learned: tuple[DigestLine, ...]
+    decided: tuple[DigestLine, ...]
+    went_stale: tuple[DigestLine, ...]
     """Of the notes that are stale now."""
     others_to_review: int
-    inbox: tuple[Line, ...]
-    tasks: tuple[Line, ...]
+    inbox: tuple[DigestLine, ...]
+    tasks: tuple[DigestLine, ...]
     unreadable: int
 
     def page(self) -> str:
@@ -105,13 +105,13 @@ def digest(store: Store, week: Week) -> Digest:
         decided=_by_date(_decided(store, notes, week)),
         went_stale=stale,
         others_to_review=len(doubted) - len(stale),
-        inbox=_by_date(Line(n.slug, n.title, n.date, "") for n in then if INBOX in n.tags),
+        inbox=_by_date(DigestLine(n.slug, n.title, n.date, "") for n in then if INBOX in n.tags),
         tasks=tuple(line for note in newest_first for line in _open_tasks(note)),
         unreadable=len(listing.unreadable),
     )
 
 
-def _by_date(lines: Iterator[Line]) -> tuple[Line, ...]:
+def _by_date(lines: Iterator[DigestLine]) -> tuple[DigestLine, ...]:
     return tuple(sorted(lines, key=lambda line: (line.date, line.title)))
 
 
@@ -136,17 +136,17 @@ def _dated(note: Note, heading: str, week: Week) -> str:
 
 def _learned(
     notes: Sequence[Note], week: Week, writes: Mapping[tuple[str, str], str]
-) -> Iterator[Line]:
+) -> Iterator[DigestLine]:
     for note in notes:
         if note.kind == "decision" or INBOX in note.tags or CONTINUES in note.meta:
             continue
         # An append moves the date on, and then only the history knows the first one.
         stashed = writes.get(("stash", note.slug), "") if note.date > week.last else ""
         if day := note.date if note.date in week else _dated(note, "Update", week) or stashed:
-            yield Line(note.slug, note.title, day, "" if note.hook == note.title else note.hook)
+            yield DigestLine(note.slug, note.title, day, "" if note.hook == note.title else note.hook)
 
 
-def _decided(store: Store, notes: Sequence[Note], week: Week) -> Iterator[Line]:
+def _decided(store: Store, notes: Sequence[Note], week: Week) -> Iterator[DigestLine]:
     logged = read_decisions(store)
     ranked = sorted(notes, key=lambda note: (not note.archived, note.kind == "decision"))
     slugs = {note.title: note.slug for note in ranked}
@@ -155,11 +155,11 @@ def _decided(store: Store, notes: Sequence[Note], week: Week) -> Iterator[Line]:
         when, title, why = read_decision(line)
         titles.add(title)
         if (day := read_date(when) or "") in week:
-            yield Line(slugs.get(title), title, day, f"because {why}" if why else "")
+            yield DigestLine(slugs.get(title), title, day, f"because {why}" if why else "")
     for note in notes:
         is_decision = note.kind == "decision" and not note.archived
         if is_decision and note.date in week and note.title not in titles:
-            yield Line(note.slug, note.title, note.date, note.hook)
+            yield DigestLine(note.slug, note.title, note.date, note.hook)
 
 
 def _went_stale(
@@ -167,13 +167,13 @@ def _went_stale(
     doubted: Sequence[tuple[Note, Verdict]],
     week: Week,
     writes: Mapping[tuple[str, str], str],
-) -> Iterator[Line]:
+) -> Iterator[DigestLine]:
     """On the day of the flag, or of the first commit that changed what the note cites."""
     touched, changed = _touched_since(store, week), []
     for note, verdict in doubted:
         if note.flagged:
             if day := _dated(note, "Flagged", week) or writes.get(("flag", note.slug)):
-                yield Line(note.slug, note.title, day, verdict.reason)
+                yield DigestLine(note.slug, note.title, day, verdict.reason)
         elif verdict.cause in (CHANGED, MISSING):
             paths = (path for each in verdict.evidence if each.stale for path in each.paths)
             if touched is None or not touched.isdisjoint(paths):
@@ -186,7 +186,7 @@ def _went_stale(
         else:
             day, cause = today() if found.uncommitted else "", "not committed yet"
         if day in week:
-            yield Line(note.slug, note.title, day, f"{verdict.reason} ({cause})")
+            yield DigestLine(note.slug, note.title, day, f"{verdict.reason} ({cause})")
 
 
 def _touched_since(store: Store, week: Week) -> set[str] | None:
@@ -202,14 +202,14 @@ def _touched_since(store: Store, week: Week) -> set[str] | None:
     return None
 
 
-def _open_tasks(note: Note) -> Iterator[Line]:
+def _open_tasks(note: Note) -> Iterator[DigestLine]:
     seen = set()
     for block in blocks(note.body) if "[ ]" in note.body else ():
         if block.boxes and (box := block.boxes[-1]).done is False and box not in seen:
             seen.add(box)
             if text := one_line(block.text):
                 short = shortened(text, _LONGEST_TASK)
-                yield Line(note.slug, note.title, note.date, short)
+                yield DigestLine(note.slug, note.title, note.date, short)
 
 
 def title_of(digest: Digest) -> str:
@@ -267,17 +267,17 @@ def save(store: Store, digest: Digest) -> Change:
     return stash(store, request)
 
 
-def _listed(lines: Sequence[Line], form: Callable[[Line], str]) -> str:
+def _listed(lines: Sequence[DigestLine], form: Callable[[DigestLine], str]) -> str:
     bullets = [f"- {form(line)}" for line in lines[:_MOST_LISTED]]
     if (more := len(lines) - _MOST_LISTED) > 0:
         bullets.append(f"- and {more:,} more")
     return "\n".join(bullets)
 
 
-def _entry(line: Line) -> str:
+def _entry(line: DigestLine) -> str:
     link = f" ([[{line.slug}]])" if line.slug else ""
     return f"{line.date or 'Undated'} · {line.title}{link}" + (line.detail and f": {line.detail}")
 
 
-def _task(line: Line) -> str:
+def _task(line: DigestLine) -> str:
     return f"[[{line.slug}]]: {line.detail}"

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from attic.freshness.anchors.mentions import mentions_in
 from attic.freshness.verdict import MISSING
 from attic.recheck.asking import BadAnswer, typed_object
-from attic.recheck.case import MOST_CHARACTERS, Case
+from attic.recheck.case import MOST_CHARACTERS, RecheckCase
 from attic.store import credentials
 from attic.store.document import trim_body
 from attic.text.plain import one_line, printable
@@ -36,7 +36,7 @@ class Answer:
     """What the agent said, where the mechanical check turned that into unsure."""
 
 
-def read_answer(case: Case, given: object) -> Answer:
+def read_answer(case: RecheckCase, given: object) -> Answer:
     """Raises BadAnswer with what to mend."""
     if not isinstance(given, dict) or given.get("answer") not in ANSWERS:
         raise BadAnswer(f"It must be a JSON object whose `answer` is one of {', '.join(ANSWERS)}.")
@@ -63,14 +63,14 @@ def _is_quoted_from(code: str, quote: str) -> bool:
     return len(line) >= 3 and line in one_line(code)
 
 
-def checked(case: Case, answer: Answer) -> Answer:
+def checked(case: RecheckCase, answer: Answer) -> Answer:
     if objection := _objection(case, answer):
         reasons = f"{objection} The agent said {answer.answer}: {answer.reasons}"
         return replace(answer, answer=UNSURE, reasons=reasons, overruled=answer.answer)
     return answer
 
 
-def _objection(case: Case, answer: Answer) -> str | None:
+def _objection(case: RecheckCase, answer: Answer) -> str | None:
     if answer.answer == UNSURE:
         return None
     if case.withheld:

@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 from attic.actions.group import UserGroup
 from attic.recheck.agent import Agent
 from attic.recheck.case import obstacle, prepare
-from attic.recheck.running import FAILED, Outcome, Run, candidates, limits_of, recheck
+from attic.recheck.running import FAILED, Outcome, RecheckRun, candidates, limits_of, recheck
 from attic.store.layout import Store
 from attic.store.note import Note
 from attic.user.preferences import change_preferences, load_preferences
 
-__all__ = ["FAILED", "Outcome", "Prompt", "Rechecks", "Run"]
+__all__ = ["FAILED", "Outcome", "Prompt", "Rechecks", "RecheckRun"]
 
 
 class Prompt(NamedTuple):
@@ -49,7 +49,7 @@ class Rechecks(UserGroup):
         cancel: threading.Event | None = None,
         progress: Callable[[int, int, Outcome | None], None],
         **limits: Any,
-    ) -> Run:
+    ) -> RecheckRun:
         """With the user's agent, and within their limits unless others are given."""
         preferences = load_preferences(self.settings)
         stores = [Store(project, self.settings) for project in projects]

@@ -21,7 +21,7 @@ def journal_folder(store: Store) -> Path:
     return store.data_dir / "recheck"
 
 
-class Entry:
+class JournalEntry:
     """One file for each note. It counts only while the note and its evidence are unchanged."""
 
     def __init__(self, store: Store, note: Note, verdict: Verdict) -> None:

@@ -22,7 +22,7 @@ from attic.recheck.agent import Agent
 from attic.recheck.answers import Answer
 from attic.recheck.asking import Asker, Limits, Stopped
 from attic.recheck.case import obstacle, prepare
-from attic.recheck.journal import Entry, journal_folder
+from attic.recheck.journal import JournalEntry, journal_folder
 from attic.store.layout import Store
 from attic.store.locking import os_lock
 from attic.store.reading import read_note, require_key
@@ -47,7 +47,7 @@ class Outcome:
 
 
 @dataclass(slots=True)
-class Run:
+class RecheckRun:
     outcomes: list[Outcome] = field(default_factory=list)
     cost: float = 0
     stopped: str = ""
@@ -89,9 +89,9 @@ def recheck(
     again: bool = False,
     cancel: threading.Event | None = None,
     progress: Callable[[int, int, Outcome | None], None] = lambda done, total, outcome: None,
-) -> Run:
+) -> RecheckRun:
     """`again` asks even about a note that has not changed since it was last asked about."""
-    asker, run, asked = Asker(Agent(command), limits, cancel), Run(), 0
+    asker, run, asked = Asker(Agent(command), limits, cancel), RecheckRun(), 0
     items = [(store, item) for store in stores for item in candidates(store, names)]
     with storage_errors("keep the answers"), ExitStack() as held:
         for folder in {journal_folder(store) for store in stores}:
@@ -99,7 +99,7 @@ def recheck(
         progress(0, len(items), None)
         try:
             for store, item in items:
-                entry = Entry(store, *item)
+                entry = JournalEntry(store, *item)
                 if again:
                     entry.answer, entry.finished = None, False
                 asked += not entry.answer and not obstacle(*item)
@@ -123,7 +123,7 @@ def _alone_in(folder: Path) -> Iterator[None]:
         raise StoreBusy("A re-check of this project is running already. Wait for it.") from None
 
 
-def _outcome(store: Store, item: Item, entry: Entry, asker: Asker) -> Outcome:
+def _outcome(store: Store, item: Item, entry: JournalEntry, asker: Asker) -> Outcome:
     slug, earlier = item.note.slug, entry.finished
     if reason := obstacle(*item):
         return Outcome(slug, SKIPPED, reason)

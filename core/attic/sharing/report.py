@@ -11,7 +11,7 @@ from attic.store.layout import Store
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class SetupStep:
     message: str
     path: str
     """From the top of the working tree, where it lies inside that."""
@@ -21,7 +21,7 @@ class Step:
 
 @dataclass(frozen=True, slots=True)
 class Setup:
-    steps: tuple[Step, ...]
+    steps: tuple[SetupStep, ...]
     """Empty if everything was already as asked."""
     warnings: tuple[str, ...]
     derived_index: bool
@@ -30,7 +30,7 @@ class Setup:
 @dataclass(slots=True)
 class Log:
     repository: Repository
-    steps: list[Step] = field(default_factory=list)
+    steps: list[SetupStep] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
     def did(self, message: str, path: Path, *, shared: bool = True) -> None:
@@ -38,7 +38,7 @@ class Log:
         inside = path.is_relative_to(top)
         shared = shared and inside and not path.is_relative_to(self.repository.common_dir)
         self.steps.append(
-            Step(message, (path.relative_to(top) if inside else path).as_posix(), shared)
+            SetupStep(message, (path.relative_to(top) if inside else path).as_posix(), shared)
         )
 
     def result(self, store: Store) -> Setup:

@@ -8,14 +8,14 @@ import pytest
 
 from attic import Settings
 from attic.errors import StorageError, StoreBusy
-from attic_app.desktop.system.instance.claim import Seat
+from attic_app.desktop.system.instance.claim import InstanceLock
 from attic_app.desktop.system.instance.listener import Listener
 from attic_app.desktop.system.instance.request import Request, parse_arguments
 
 
 @pytest.fixture
 def seat():
-    seat = Seat(Settings())
+    seat = InstanceLock(Settings())
     assert seat.take_or_hand_over(Request())
     yield seat
     seat.leave()
@@ -38,7 +38,7 @@ def test_arguments(arguments, request_):
 def test_a_launch_waits_for_an_instance_that_is_starting_and_ignores_garbage(qtbot, seat):
     sent, heard = Request("capture", "/code/é", token="t"), []
     with ThreadPoolExecutor() as pool:
-        stays = pool.submit(Seat(Settings()).take_or_hand_over, sent)
+        stays = pool.submit(InstanceLock(Settings()).take_or_hand_over, sent)
         listener = Listener(seat.address)
         listener.requested.connect(heard.append)
         qtbot.waitUntil(stays.done, timeout=60_000)
@@ -56,11 +56,11 @@ def test_a_launch_waits_for_an_instance_that_is_starting_and_ignores_garbage(qtb
 
 def test_an_instance_that_never_answers_is_reported(seat):
     with pytest.raises(StoreBusy, match="has not answered"):
-        Seat(Settings()).take_or_hand_over(Request(), patience=0.1)
+        InstanceLock(Settings()).take_or_hand_over(Request(), patience=0.1)
 
 
 def test_quitting_with_nothing_running_starts_nothing():
-    assert not Seat(Settings()).take_or_hand_over(Request("quit"))
+    assert not InstanceLock(Settings()).take_or_hand_over(Request("quit"))
 
 
 def test_a_folder_that_is_a_link_is_refused(monkeypatch, tmp_path_factory):
@@ -68,4 +68,4 @@ def test_a_folder_that_is_a_link_is_refused(monkeypatch, tmp_path_factory):
     monkeypatch.setenv("XDG_RUNTIME_DIR", str(runtime))
     os.symlink(runtime, runtime / "attic-desktop")
     with pytest.raises(StorageError, match="is a link"):
-        Seat(Settings())
+        InstanceLock(Settings())

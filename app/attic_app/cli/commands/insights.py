@@ -7,7 +7,7 @@ import click
 from attic import replies
 from attic.errors import InvalidInput
 from attic.insights import report as wording
-from attic.insights.report import Activity, Finding, Report
+from attic.insights.report import Activity, Insight, Report
 from attic.text.plain import counted
 from attic_app.cli.session import Session, command
 from attic_app.cli.terminal import Styled, Terminal
@@ -36,7 +36,7 @@ def stats(session: Session, limit: int, no_transcripts: bool, ids: tuple[str, ..
             _show_activity(session.out, found.activity, limit)
 
 
-def _fix(session: Session, finding: Finding) -> None:
+def _fix(session: Session, finding: Insight) -> None:
 
     changes = session.attic.insights.apply_fix(finding.fix)
     warnings = list(dict.fromkeys(warning for change in changes for warning in change.warnings))

@@ -24,7 +24,7 @@ from attic_app.desktop.widgets.empty_state import EmptyState
 
 if TYPE_CHECKING:
     from attic.freshness.verdict import Verdict
-    from attic_app.desktop.note.editor.editing import Editing
+    from attic_app.desktop.note.editor.editing import EditSession
     from attic_app.desktop.note.editor.editor import Editor
     from attic_app.desktop.note.reader.find_bar import FindBar
     from attic_app.desktop.note.reader.history_view import HistoryView
@@ -52,7 +52,7 @@ class NotePane(QStackedWidget):
         self._library: Library | None = None
         self._in_view: Attic | None = None
         self._texts = UnsavedTexts(services)
-        self._left_saving: dict[str, Editing] = {}
+        self._left_saving: dict[str, EditSession] = {}
         self._banners = [UnsavedBanner(services.theme) for _ in range(2)]
         self.reader = Reader(services, self._banners[0])
         self.empty = EmptyState(services.theme)
@@ -285,7 +285,7 @@ class NotePane(QStackedWidget):
                 self.mode_changed.emit()
 
     def _write(self, store: Attic, unsaved: Unsaved, read: float = 0) -> None:
-        from attic_app.desktop.note.editor.editing import Editing
+        from attic_app.desktop.note.editor.editing import EditSession
         from attic_app.desktop.note.editor.editor import Editor
 
         if not self.editor:
@@ -300,7 +300,7 @@ class NotePane(QStackedWidget):
         # Its save is still under way: a second start from the old text would save it twice.
         editing = self._left_saving.pop(unsaved.id, None)
         if not (editing and editing.saving):
-            editing = Editing(self._services, self._texts, store, unsaved)
+            editing = EditSession(self._services, self._texts, store, unsaved)
         self.editor.library = self._library
         self.editor.open(editing)
         self.editor.focus_start(read)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
 
 from attic.actions.browsing.views import View
 from attic_app.desktop.model.workspace import EVERY_PROJECT
-from attic_app.desktop.pages.importing.scout import Scout
+from attic_app.desktop.pages.importing.scout import ImportOffers
 from attic_app.desktop.pages.library.notes_page import NotesPage
 from attic_app.desktop.pages.page import Context, Page
 from attic_app.desktop.runtime.services import Services
@@ -66,7 +66,7 @@ class MainWindow(Frame):
         self.state = WindowState(self)
         self.keyboard = Keyboard(self, services, self.notes.detail, partial(when.editing, self))
         self._connect()
-        self.scout = Scout(self, self.context, lambda: self.notes.detail.is_editing)
+        self.scout = ImportOffers(self, self.context, lambda: self.notes.detail.is_editing)
         self.scout.changed.connect(self.show_counts)
 
     def start(self) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from attic.actions.capture.code import is_code, unfenced_tails
-from attic.actions.capture.marks import Mark
+from attic.actions.capture.marks import Marker
 from attic.actions.capture.places import INBOX, Places, open_place, personal_folder
 from attic.actions.capture.routing import Route, mark_id, route
 from attic.actions.group import OfUser, UserGroup
@@ -33,7 +33,7 @@ __all__ = [
     "INBOX",
     "Captured",
     "Captures",
-    "Mark",
+    "Marker",
     "Places",
     "Route",
     "Written",

@@ -31,15 +31,15 @@ _LONGEST_LOOK = 400
 _MOST_TAILS = 4
 
 
-class Line(NamedTuple):
+class TextLine(NamedTuple):
     start: int
     text: str
     kind: str
     """prose, fence (a marker), fenced, or bare: code that was pasted with no fence."""
 
 
-def lines_of(text: str) -> list[Line]:
-    lines: list[Line] = []
+def lines_of(text: str) -> list[TextLine]:
+    lines: list[TextLine] = []
     for is_open, group in groupby(_fenced(text), lambda line: line.kind == "prose"):
         run = list(group)
         lines += _with_bare_code(run) if is_open else run
@@ -66,15 +66,15 @@ def unfenced_tails(text: str) -> Iterator[str]:
             yield tail
 
 
-def _fenced(text: str) -> Iterator[Line]:
+def _fenced(text: str) -> Iterator[TextLine]:
     start = 0
     for line in scan_lines(text):
         kind = {"opening": "fence", "closing": "fence", "fenced": "fenced"}.get(line.kind, "prose")
-        yield Line(start, line.text, kind)
+        yield TextLine(start, line.text, kind)
         start += len(line.text) + 1
 
 
-def _with_bare_code(lines: list[Line]) -> list[Line]:
+def _with_bare_code(lines: list[TextLine]) -> list[TextLine]:
     """A stretch of code runs through blank and indented lines, from one sure line to the last."""
     marked, index = list(lines), 0
     while index < len(lines):
@@ -112,7 +112,7 @@ def _may_be_code(line: str) -> bool:
     return bool(re.match(r"@[\w.]+$|# |(?:else|elif|try|except|finally|return|end)\b", line))
 
 
-def _leads_code(lines: list[Line], index: int) -> bool:
+def _leads_code(lines: list[TextLine], index: int) -> bool:
     """A decorator, or an indented or `if x:` line, just above code that is sure."""
     line, below = lines[index].text, lines[index + 1].text
     if re.fullmatch(r"\s*@[\w.]+", line):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from attic.actions.capture.code import Line
+from attic.actions.capture.code import TextLine
 from attic.text.markdown.links import web_address
 from attic.text.naming import clean_tag
 
@@ -24,7 +24,7 @@ _NO_TAG = re.compile(r"(?i)[\d.-]+$|(?=[a-f]*\d)(?:[\da-f]{6}|[\da-f]{8})$|([a-f
 _LONGEST_NAME = 80
 
 
-class Mark(NamedTuple):
+class Marker(NamedTuple):
     kind: str
     """lead, tag, project or source."""
     value: str
@@ -32,19 +32,19 @@ class Mark(NamedTuple):
     end: int
 
 
-def marks_in(line: Line, *, first: bool) -> Iterator[Mark]:
+def marks_in(line: TextLine, *, first: bool) -> Iterator[Marker]:
     """In order of their place, but for the lead, which only the `first` line can have."""
     if first and (lead := _LEAD.match(line.text)):
-        yield Mark("lead", lead[2].lower(), line.start + lead.start(1), line.start + lead.end(1))
+        yield Marker("lead", lead[2].lower(), line.start + lead.start(1), line.start + lead.end(1))
     for found in _MARK.finditer(line.text):
         kind, start = found.lastgroup or "", line.start + found.start()
         if kind == "source":
             if address := web_address(_without_punctuation(found[0])):
-                yield Mark(kind, address, start, start + len(address))
+                yield Marker(kind, address, start, start + len(address))
         elif kind != "code" and len(name := found[kind].rstrip("./-")) <= _LONGEST_NAME:
             value = name if kind == "project" else "" if _NO_TAG.match(name) else clean_tag(name)
             if value and line.text[found.end() : found.end() + 1] not in ("(", "@"):
-                yield Mark(kind, value, start, start + len(name) + 1)
+                yield Marker(kind, value, start, start + len(name) + 1)
 
 
 def _without_punctuation(address: str) -> str:

@@ -11,8 +11,8 @@ from pathlib import Path
 from textwrap import dedent
 from typing import NamedTuple
 
-from attic.actions.capture.code import Line, lines_of
-from attic.actions.capture.marks import Mark, marks_in
+from attic.actions.capture.code import TextLine, lines_of
+from attic.actions.capture.marks import Marker, marks_in
 from attic.actions.capture.places import Places
 from attic.store.document import trim_body
 from attic.text.markdown.blocks import fence
@@ -51,7 +51,7 @@ class Route:
     why: str | None
     tags: tuple[str, ...]
     source_url: str | None
-    marks: tuple[Mark, ...]
+    marks: tuple[Marker, ...]
     """Those that took effect."""
     warnings: tuple[str, ...]
 
@@ -60,7 +60,7 @@ class Route:
         return all(mark.kind == "source" for mark in self.marks)
 
 
-def mark_id(mark: Mark) -> str:
+def mark_id(mark: Marker) -> str:
     """What to put in `dismissed` so that this mark is read as plain text."""
     return f"{mark.kind}:{mark.value}"
 
@@ -95,8 +95,8 @@ def route(text: str, places: Places, dismissed: Collection[str] = ()) -> Route:
 
 
 def _effective(
-    lines: list[Line], places: Places, dismissed: Collection[str]
-) -> tuple[list[Mark], list[str]]:
+    lines: list[TextLine], places: Places, dismissed: Collection[str]
+) -> tuple[list[Marker], list[str]]:
     """Every tag counts, and the first of each other kind."""
     marks, seen, strangers = [], set(), []
     first = next((line for line in lines if line.text.strip()), None)
@@ -118,14 +118,14 @@ def _effective(
     return sorted(marks, key=lambda mark: mark.start), warnings
 
 
-def _by_line(lines: list[Line], marks: list[Mark]) -> dict[int, list[Mark]]:
+def _by_line(lines: list[TextLine], marks: list[Marker]) -> dict[int, list[Marker]]:
     starts = [line.start for line in lines]
     routing = (mark for mark in marks if mark.kind != "source")
     runs = groupby(routing, lambda mark: starts[bisect_right(starts, mark.start) - 1])
     return {start: list(run) for start, run in runs}
 
 
-def _cleaned(line: Line, marks: list[Mark]) -> str:
+def _cleaned(line: TextLine, marks: list[Marker]) -> str:
     """Marks at either end of a line go. Inside a sentence they are words, and lose the sign."""
     if not marks:
         return line.text
@@ -145,7 +145,7 @@ def _cleaned(line: Line, marks: list[Mark]) -> str:
     return " ".join(filter(None, (*before, text, *after)))
 
 
-def _title_and_body(lines: list[Line], source: str | None) -> tuple[str, str, str]:
+def _title_and_body(lines: list[TextLine], source: str | None) -> tuple[str, str, str]:
     """Whatever the title cannot hold stays in the body, which is never empty."""
     whole = _markdown(lines)
     worded = [index for index, line in enumerate(lines) if line.text.strip()]
@@ -158,7 +158,7 @@ def _title_and_body(lines: list[Line], source: str | None) -> tuple[str, str, st
     return title, (is_whole_line and _markdown(lines[index + 1 :])) or whole, whole
 
 
-def _markdown(lines: list[Line]) -> str:
+def _markdown(lines: list[TextLine]) -> str:
     parts = []
     for is_bare, run in groupby(lines, lambda line: line.kind == "bare"):
         text = "\n".join(line.text for line in run)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from attic.agents.connecting.plan import Plan, Step
+from attic.agents.connecting.plan import ConfigPlan, ConfigStep
 from attic.agents.connecting.targets import TARGETS, Target
 from attic.errors import AtticError, InvalidInput, storage_errors
 from attic.user.settings import Settings
@@ -16,7 +16,7 @@ CONNECTED, OUTDATED, ABSENT, UNREADABLE = "connected", "outdated", "absent", "un
 @dataclass(frozen=True, slots=True)
 class Connection:
     target: Target
-    steps: tuple[Step, ...]
+    steps: tuple[ConfigStep, ...]
     """Empty if everything was already as asked."""
     notices: tuple[str, ...]
 
@@ -43,7 +43,7 @@ def connect(
         raise InvalidInput(f"There is nothing called {name!r} to connect. Choose from {known}.")
     if project and project.resolve() == Path.home().resolve():
         raise InvalidInput("The home folder is no project. Leave out --project, or go to one.")
-    plan = Plan(settings, project and project.resolve(), removing=remove)
+    plan = ConfigPlan(settings, project and project.resolve(), removing=remove)
     with storage_errors(f"read the configuration of {target.title}"):
         target.fill(plan)
     if not dry_run:

@@ -9,7 +9,7 @@ from typing import Any
 
 from attic.agents import hooks
 from attic.agents.connecting.json_config import JsonConfig
-from attic.agents.connecting.plan import Plan
+from attic.agents.connecting.plan import ConfigPlan
 from attic.user import agent_files
 
 _TOOLS = {
@@ -19,7 +19,7 @@ _TOOLS = {
 _TIMEOUT_SECONDS = 30
 
 
-def set_hooks(plan: Plan, agent: str, *, beside_plugin: bool) -> bool:
+def set_hooks(plan: ConfigPlan, agent: str, *, beside_plugin: bool) -> bool:
     """Returns whether that changes anything. The 1.6 plugin leaves us only the hook it lacks."""
     project = str(plan.project) if plan.project else None
     config = JsonConfig(plan, Path(agent_files.hooks_file(agent, project)))
@@ -48,7 +48,7 @@ def set_hooks(plan: Plan, agent: str, *, beside_plugin: bool) -> bool:
     return changed
 
 
-def _handler(plan: Plan, agent: str, event: str) -> dict[str, Any]:
+def _handler(plan: ConfigPlan, agent: str, event: str) -> dict[str, Any]:
     attic, arguments = plan.program, f"hook {event} --agent {agent}"
     if plan.project:
         # A teammate may have no `attic`, or that of 1.6, whose complaint must not reach the model.

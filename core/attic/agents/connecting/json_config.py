@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from attic.agents.connecting.jsonc import Jsonc, Pointer
-from attic.agents.connecting.plan import Plan
+from attic.agents.connecting.plan import ConfigPlan
 from attic.errors import StorageError
 
 _EMPTY = "{}\n"
 
 
 class JsonConfig:
-    def __init__(self, plan: Plan, path: Path) -> None:
+    def __init__(self, plan: ConfigPlan, path: Path) -> None:
         self.path = path
         self._plan = plan
         self._before = plan.read_text(path)

@@ -19,18 +19,18 @@ _RECEIPT_FORMAT = 1
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class ConfigStep:
     message: str
     path: Path
 
 
-class Plan:
+class ConfigPlan:
     def __init__(self, settings: Settings, project: Path | None, *, removing: bool) -> None:
         self.settings = settings
         self.project = project
         """None for the user's own configuration."""
         self.removing = removing
-        self.steps: list[Step] = []
+        self.steps: list[ConfigStep] = []
         self.notices: list[str] = []
         self.actions: list[Callable[[], object]] = []
         """Work that is no plain writing of files. A dry run skips it."""
@@ -74,7 +74,7 @@ class Plan:
 
     def did(self, what: str, path: Path, *, was_there: bool, is_there: bool) -> None:
         verb = "Remove" if not is_there else "Update" if was_there else "Add"
-        self.steps.append(Step(f"{verb} {what}", path))
+        self.steps.append(ConfigStep(f"{verb} {what}", path))
 
     def carry_out(self) -> None:
         changed = {path: data for path, data in self._new.items() if data != self._old[path]}

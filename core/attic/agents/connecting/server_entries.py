@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from attic.agents.connecting.json_config import JsonConfig
-from attic.agents.connecting.plan import Plan
+from attic.agents.connecting.plan import ConfigPlan
 from attic.errors import StorageError
 from attic.text.plain import BOM, line_end
 
@@ -20,7 +20,7 @@ _TABLES = "mcp_servers"
 _OUR_TABLE = rf"""[ \t]*\[\s*{_TABLES}\s*\.\s*["']?{NAME}["']?\s*[.\]]"""
 
 
-def set_json_server(plan: Plan, path: Path, entry: dict[str, Any], *homes: tuple[str, ...]) -> None:
+def set_json_server(plan: ConfigPlan, path: Path, entry: dict[str, Any], *homes: tuple[str, ...]) -> None:
     """An entry is looked for in each of `homes`, and a new one goes in the first."""
     config = JsonConfig(plan, path)
     found = [(*home, NAME) for home in homes if config.get(*home, NAME) is not None]
@@ -39,7 +39,7 @@ def set_json_server(plan: Plan, path: Path, entry: dict[str, Any], *homes: tuple
         plan.did(_WHAT, path, was_there=bool(found), is_there=not plan.removing)
 
 
-def set_toml_server(plan: Plan, path: Path, entry: dict[str, Any]) -> None:
+def set_toml_server(plan: ConfigPlan, path: Path, entry: dict[str, Any]) -> None:
     before = plan.read_text(path)
     try:
         data = _parsed(before or "")
@@ -62,7 +62,7 @@ def set_toml_server(plan: Plan, path: Path, entry: dict[str, Any]) -> None:
     plan.did(_WHAT, path, was_there=old is not None, is_there=not plan.removing)
 
 
-def _is_ours(plan: Plan, path: Path, entry: Any) -> bool:
+def _is_ours(plan: ConfigPlan, path: Path, entry: Any) -> bool:
     """`attic connect` always names the agent. An entry without that is the user's own work."""
     if isinstance(entry, dict) and "command" in entry:
         words = entry["command"] if isinstance(entry["command"], list) else entry.get("args")

@@ -11,7 +11,7 @@ from importlib.resources.abc import Traversable
 from pathlib import Path
 
 from attic import __version__
-from attic.agents.connecting.plan import Plan
+from attic.agents.connecting.plan import ConfigPlan
 from attic.files import digest
 from attic.text.plain import counted
 
@@ -26,7 +26,7 @@ def packaged_skills() -> dict[str, dict[str, bytes]]:
     return {folder.name: dict(_files_in(folder, "")) for folder in folders if folder.is_dir()}
 
 
-def set_skills(plan: Plan, folder: Path, *, wanted: bool) -> None:
+def set_skills(plan: ConfigPlan, folder: Path, *, wanted: bool) -> None:
     packaged = packaged_skills()
     installed = {path.parent.name for path in folder.glob(f"attic*/{MANIFEST}")}
     changed = [
@@ -50,7 +50,7 @@ def _files_in(folder: Traversable, prefix: str) -> Iterator[tuple[str, bytes]]:
             )
 
 
-def _set_skill(plan: Plan, folder: Path, wanted: dict[str, bytes]) -> bool:
+def _set_skill(plan: ConfigPlan, folder: Path, wanted: dict[str, bytes]) -> bool:
     known = _manifest(plan.read(folder / MANIFEST))
     found = {name: plan.read(folder / name) for name in sorted(known.keys() | wanted.keys())}
     for name, data in found.items():

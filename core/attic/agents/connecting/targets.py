@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from attic.agents.connecting.hook_entries import set_hooks
-from attic.agents.connecting.plan import Plan
+from attic.agents.connecting.plan import ConfigPlan
 from attic.agents.connecting.server_entries import NAME, set_json_server, set_toml_server
 from attic.agents.connecting.skills import set_skills
 from attic.errors import InvalidInput
@@ -19,11 +19,11 @@ class Target(NamedTuple):
     name: str
     title: str
     gets: str
-    fill: Callable[[Plan], None]
+    fill: Callable[[ConfigPlan], None]
     is_agent: bool = True
 
 
-def _claude(plan: Plan) -> None:
+def _claude(plan: ConfigPlan) -> None:
     folder, _ = _hooks_and_skills(plan, agent_files.CLAUDE, None)
     own = (folder if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()) / ".claude.json"
     path = plan.project / ".mcp.json" if plan.project else own
@@ -32,7 +32,7 @@ def _claude(plan: Plan) -> None:
     )
 
 
-def _codex(plan: Plan) -> None:
+def _codex(plan: ConfigPlan) -> None:
     skills = (plan.project or Path.home()) / ".agents" / "skills"
     folder, new_hooks = _hooks_and_skills(plan, agent_files.CODEX, skills)
     set_toml_server(plan, folder / "config.toml", _server(plan, agent_files.CODEX))
@@ -40,13 +40,13 @@ def _codex(plan: Plan) -> None:
         plan.notices.append("Codex skips these hooks until you trust them: type /hooks there.")
 
 
-def _cursor(plan: Plan) -> None:
+def _cursor(plan: ConfigPlan) -> None:
     path = (plan.project or Path.home()) / ".cursor" / "mcp.json"
     entry = _server(plan, "cursor", "--workspace", "${workspaceFolder}")
     set_json_server(plan, path, entry, ("mcpServers",))
 
 
-def _opencode(plan: Plan) -> None:
+def _opencode(plan: ConfigPlan) -> None:
     configs = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
     folder = plan.project or configs / "opencode"
     paths = [folder / "opencode.jsonc", folder / "opencode.json"]
@@ -58,7 +58,7 @@ def _opencode(plan: Plan) -> None:
         set_json_server(plan, path, entry, ("mcp",), ("mcp", "servers"))
 
 
-def _browser(plan: Plan) -> None:
+def _browser(plan: ConfigPlan) -> None:
     from attic.clipper import extension
 
     if plan.project:
@@ -71,7 +71,7 @@ def _browser(plan: Plan) -> None:
     plan.notices += () if plan.removing else extension.INSTRUCTIONS
 
 
-def _hooks_and_skills(plan: Plan, agent: str, skills: Path | None) -> tuple[Path, bool]:
+def _hooks_and_skills(plan: ConfigPlan, agent: str, skills: Path | None) -> tuple[Path, bool]:
     """Returns the agent's folder, and whether its hooks change."""
     project = str(plan.project) if plan.project else None
     folder = Path(agent_files.config_folder(agent, project))
@@ -86,7 +86,7 @@ def _hooks_and_skills(plan: Plan, agent: str, skills: Path | None) -> tuple[Path
     return folder, changed
 
 
-def _server(plan: Plan, agent: str, *more: str) -> dict[str, Any]:
+def _server(plan: ConfigPlan, agent: str, *more: str) -> dict[str, Any]:
     return {"command": plan.program, "args": ["mcp", "--agent", agent, *more]}
 
 

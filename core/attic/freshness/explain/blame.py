@@ -42,7 +42,7 @@ class Blame(NamedTuple):
     """Whether the cited part in the working tree differs from HEAD's."""
 
 
-class Group(NamedTuple):
+class CommitGroup(NamedTuple):
     commit: Commit | None
     uncommitted: bool
     items: tuple[Item, ...]
@@ -84,13 +84,13 @@ def blame_lines(store: Store, evidence: Evidence, start: int, end: int) -> Blame
     return Blame()
 
 
-def group_by_commit(store: Store, items: Sequence[Item]) -> list[Group]:
+def group_by_commit(store: Store, items: Sequence[Item]) -> list[CommitGroup]:
     """Each item once, under the last thing that changed its evidence. Order is kept."""
     groups: dict[tuple[Commit | None, bool], list[Item]] = {}
     for item, found in zip(items, blame(store, [each[1] for each in items]), strict=True):
         commit = found.commits[0] if found.commits and not found.uncommitted else None
         groups.setdefault((commit, found.uncommitted), []).append(item)
-    return [Group(*key, tuple(members)) for key, members in groups.items()]
+    return [CommitGroup(*key, tuple(members)) for key, members in groups.items()]
 
 
 def blame_evidence(workspace: Workspace, evidence: Sequence[Evidence]) -> list[Blame]:

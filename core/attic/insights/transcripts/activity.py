@@ -21,7 +21,7 @@ class Reported:
 
 
 @dataclass(frozen=True, slots=True)
-class Cited:
+class HandleUse:
     slug: str
     times: int
     conversations: int
@@ -80,7 +80,7 @@ class Activity:
     first_day: str | None
     last_day: str | None
     reported: tuple[Reported, ...]
-    handles: tuple[Cited, ...]
+    handles: tuple[HandleUse, ...]
     rereads: tuple[Reread, ...]
     repeats: tuple[Costly, ...]
     oversized: tuple[Costly, ...]

@@ -31,7 +31,7 @@ class Transcript(NamedTuple):
     cwd: str
 
 
-class Places:
+class TranscriptFolders:
     """A project's folder in every worktree."""
 
     def __init__(self, store: Store) -> None:
@@ -70,12 +70,12 @@ class Places:
         return name if os.path.isfile(self._root / name) else None
 
 
-def transcripts(places: Places) -> list[Transcript]:
+def transcripts(places: TranscriptFolders) -> list[Transcript]:
     """Oldest first, so that history copied into a later file counts where it happened."""
     return sorted([*_of_claude(places), *_of_codex(places)])
 
 
-def _of_claude(places: Places) -> Iterator[Transcript]:
+def _of_claude(places: TranscriptFolders) -> Iterator[Transcript]:
     names = {
         agent_files.claude_folder_name(project)[: agent_files.LONGEST_NAME]: str(project)
         for project in places.projects
@@ -92,7 +92,7 @@ def _of_claude(places: Places) -> Iterator[Transcript]:
                 yield from _transcript(path, CLAUDE, session, cwd)
 
 
-def _of_codex(places: Places) -> Iterator[Transcript]:
+def _of_codex(places: TranscriptFolders) -> Iterator[Transcript]:
     home = Path(agent_files.config_folder(agent_files.CODEX))
     for folder in ("sessions", "archived_sessions"):
         for path in _matching(home / folder, "**/rollout*.jsonl"):

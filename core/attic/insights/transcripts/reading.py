@@ -15,14 +15,14 @@ from attic.insights.transcripts.activity import (
     CODEX,
     Activity,
     Balance,
-    Cited,
+    HandleUse,
     Costly,
     Reported,
     Reread,
 )
 from attic.insights.transcripts.claude import read_claude
 from attic.insights.transcripts.codex import read_codex
-from attic.insights.transcripts.locating import Places, transcripts
+from attic.insights.transcripts.locating import TranscriptFolders, transcripts
 from attic.insights.transcripts.tally import Call, Conversation, Tally
 from attic.store.layout import Store
 
@@ -35,7 +35,7 @@ def read_activity(
     store: Store, facts: Facts, progress: Callable[[int, int], object] | None = None
 ) -> Activity:
     """`progress` counts megabytes."""
-    places = Places(store)
+    places = TranscriptFolders(store)
     found, done = transcripts(places), 0
     total = sum(each.size for each in found)
     tally = Tally(places, {note.slug for note in facts.notes})
@@ -75,12 +75,12 @@ def _reported(tally: Tally, held: Sequence[Conversation]) -> Iterator[Reported]:
             yield Reported(agent, conversations, len(responses), *sums)
 
 
-def _handles(held: Sequence[Conversation]) -> tuple[Cited, ...]:
+def _handles(held: Sequence[Conversation]) -> tuple[HandleUse, ...]:
     times: Counter[str] = Counter()
     for each in held:
         times.update(each.cited)
     spread = Counter(slug for each in held for slug in +each.cited)
-    return tuple(Cited(slug, number, spread[slug]) for slug, number in (+times).most_common())
+    return tuple(HandleUse(slug, number, spread[slug]) for slug, number in (+times).most_common())
 
 
 def _rereads(held: Sequence[Conversation], facts: Facts) -> tuple[Reread, ...]:
@@ -110,7 +110,7 @@ def _costly(call: Call, times: int, size: int) -> Costly:
     return Costly(call.tool, path, times, tokens_in(size), str(call.transcript.path), call.line)
 
 
-def _balance(store: Store, places: Places, held: Sequence[Conversation], facts: Facts) -> Balance:
+def _balance(store: Store, places: TranscriptFolders, held: Sequence[Conversation], facts: Facts) -> Balance:
     """Doubt goes the attic's way on what it gave, so that "it costs more" can be believed."""
     recalls = [slug for each in held for slug in each.recalled]
     recalled = set(recalls)

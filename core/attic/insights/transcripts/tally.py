@@ -13,7 +13,7 @@ from typing import NamedTuple
 from attic.agents.quoting import OPENING
 from attic.agents.tool_calls import command_text, files_of
 from attic.insights.transcripts.lines import Record, word
-from attic.insights.transcripts.locating import Places, Transcript
+from attic.insights.transcripts.locating import TranscriptFolders, Transcript
 from attic.text.markdown.links import HANDLE
 from attic.text.naming import HANDLE_PREFIX
 
@@ -63,7 +63,7 @@ class Call(NamedTuple):
 
 
 class Tally:
-    def __init__(self, places: Places, slugs: Collection[str]) -> None:
+    def __init__(self, places: TranscriptFolders, slugs: Collection[str]) -> None:
         self.conversations: dict[tuple[str, str], Conversation] = {}
         self.tokens: dict[tuple[str, object], Tokens] = {}
         """By agent and response."""

@@ -11,13 +11,13 @@ from PySide6.QtWidgets import QTextEdit
 
 from attic_app.desktop.note.editor.highlighter import in_fence
 from attic_app.desktop.note.reader.decoration import block_rect
-from attic_app.desktop.note.reader.look import Look
+from attic_app.desktop.note.reader.look import Typography
 
 Band = tuple[QTextCursor, str]
 """The lines that a selection covers, and the tone to tint them in."""
 
 
-def paint_backdrop(view: QTextEdit, look: Look, bands: Sequence[Band], placeholder: str) -> None:
+def paint_backdrop(view: QTextEdit, look: Typography, bands: Sequence[Band], placeholder: str) -> None:
     def colour(block: QTextBlock) -> str:
         for lines, tone in bands:
             if lines.selectionStart() <= block.position() < lines.selectionEnd():

@@ -23,7 +23,7 @@ from attic_app.desktop.note.editor.unsaved_texts import UnsavedTexts
 from attic_app.desktop.runtime.services import Services
 
 
-class Editing(QObject):
+class EditSession(QObject):
     """It knows no widget, so a save that ends after the editor moved on still ends well."""
 
     replaced = Signal()

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QSplitter, QTextEd
 
 from attic.actions.editing.api import Form, Template, Templates, Unsaved
 from attic.store.note import Note
-from attic_app.desktop.note.editor.editing import Editing
-from attic_app.desktop.note.editor.fields import Fields
+from attic_app.desktop.note.editor.editing import EditSession
+from attic_app.desktop.note.editor.fields import HeaderFields
 from attic_app.desktop.note.editor.markdown_edit import MarkdownEdit, fits
 from attic_app.desktop.note.editor.notices import Notices
 from attic_app.desktop.note.editor.suggestions import Suggestion
@@ -21,7 +21,7 @@ from attic_app.desktop.note.reader.body_view import BodyView
 from attic_app.desktop.note.reader.column import side_margin
 from attic_app.desktop.note.reader.decoration import qt_length
 from attic_app.desktop.note.reader.find_bar import FindBar
-from attic_app.desktop.note.reader.library import Entry, Library
+from attic_app.desktop.note.reader.library import LinkedNote, Library
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.timing import Soon
 from attic_app.desktop.widgets.basics import ElidedLabel, button, column, header, icon_button, rule
@@ -42,10 +42,10 @@ class Editor(QWidget):
         super().__init__()
         self._services, theme = services, services.theme
         self.library: Library | None = None
-        self.editing: Editing | None = None
+        self.editing: EditSession | None = None
         self._template: Template | None = None
         self._oversized: str | None = None
-        self.fields = Fields(services)
+        self.fields = HeaderFields(services)
         self.body = MarkdownEdit(services, centred=True)
         self.preview = BodyView(services)
         self.find_bar = FindBar(theme, self.body)
@@ -69,7 +69,7 @@ class Editor(QWidget):
         self._lay_out()
         self._connect()
 
-    def open(self, editing: Editing) -> None:
+    def open(self, editing: EditSession) -> None:
         self.leave()
         self.editing, self._template = editing, None
         self.notices.reset()
@@ -317,7 +317,7 @@ class Editor(QWidget):
         form, done = unsaved.form, partial(self._show_duplicates, editing)
         self.library.duplicates(editing.store, form.title, form.body[:20_000], unsaved.key, done)
 
-    def _show_duplicates(self, editing: Editing, found: Sequence[Entry]) -> None:
+    def _show_duplicates(self, editing: EditSession, found: Sequence[LinkedNote]) -> None:
         if self.editing is editing:
             self.notices.show_duplicates([e for e in found if e.key != editing.unsaved.key])
 

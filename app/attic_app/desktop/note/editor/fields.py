@@ -87,7 +87,7 @@ class TagsField(QLineEdit):
         self.insert(", ".join([*filter(None, earlier), tag, ""]))
 
 
-class Fields(QWidget):
+class HeaderFields(QWidget):
     changed = Signal()
 
     def __init__(self, services: Services) -> None:

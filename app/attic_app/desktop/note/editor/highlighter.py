@@ -11,7 +11,7 @@ from attic.text.markdown.blocks import FENCE_KINDS, HEADING, RULE, ScanState, sc
 from attic.text.markdown.links import HANDLE, WIKI_LINK
 from attic_app.desktop.model.lists import start_of
 from attic_app.desktop.note.reader.decoration import qt_length
-from attic_app.desktop.note.reader.look import Look
+from attic_app.desktop.note.reader.look import Typography
 
 _LONGEST_LINE = 4000
 _INLINE = re.compile(
@@ -42,7 +42,7 @@ def in_fence(block: QTextBlock) -> bool:
 class MarkdownHighlighter(QSyntaxHighlighter):
     """A block's state numbers the scanner's state after it, and is positive inside a fence."""
 
-    look: Look
+    look: Typography
 
     def highlightBlock(self, text: str) -> None:
         self._text = text = text[:_LONGEST_LINE]

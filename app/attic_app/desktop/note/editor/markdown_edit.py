@@ -30,7 +30,7 @@ from attic_app.desktop.note.editor.highlighter import MarkdownHighlighter, in_fe
 from attic_app.desktop.note.editor.suggestions import Suggestion, Suggestions, best
 from attic_app.desktop.note.reader.column import Column
 from attic_app.desktop.note.reader.decoration import qt_length, qt_spans
-from attic_app.desktop.note.reader.look import Look
+from attic_app.desktop.note.reader.look import Typography
 from attic_app.desktop.runtime.services import Services
 
 # Qt lays a paragraph out whole at each key press, and colours a text whole when it is set.
@@ -61,7 +61,7 @@ class MarkdownEdit(QTextEdit):
         """The slugs and titles that `[[` offers."""
         self.bands: list[Band] = []
         self.zoom = 0
-        self.look = Look(services.theme)
+        self.look = Typography(services.theme)
         self.credentials = CredentialMarks(self)
         self.suggestions = Suggestions(self, self._complete_link)
         self._highlighter = MarkdownHighlighter(self)
@@ -131,7 +131,7 @@ class MarkdownEdit(QTextEdit):
             self.setViewportMargins(0, 0, width, 0)
 
     def restyle(self) -> None:
-        self.look = self._highlighter.look = Look(self.services.theme, self.zoom)
+        self.look = self._highlighter.look = Typography(self.services.theme, self.zoom)
         self.setFont(self.look.font("text"))
         self.setTabStopDistance(QFontMetricsF(self.look.font("code")).horizontalAdvance(" ") * 4)
         self.set_gutter(self._gutter)

@@ -17,7 +17,7 @@ from attic.text.plain import counted, printable, shortened
 from attic_app.desktop.note.editor.markdown_edit import MarkdownEdit
 from attic_app.desktop.note.reader.decoration import Span, qt_spans
 from attic_app.desktop.note.reader.find_bar import reveal
-from attic_app.desktop.note.reader.library import Entry
+from attic_app.desktop.note.reader.library import LinkedNote
 from attic_app.desktop.note.reader.notice import Choice, Notice
 from attic_app.desktop.widgets.basics import column
 
@@ -65,7 +65,7 @@ class Notices(QWidget):
             choices = [] if isinstance(error, InvalidInput) else [again]
             self.problem.say(f"Not saved. {printable(str(error))[:400]}", choices)
 
-    def show_duplicates(self, found: Sequence[Entry]) -> None:
+    def show_duplicates(self, found: Sequence[LinkedNote]) -> None:
         entry = next((entry for entry in found if entry.key not in self._dismissed), None)
         if entry is None:
             self.duplicate.hide()

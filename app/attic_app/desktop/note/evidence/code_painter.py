@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFont, QPainter
 
 from attic_app.desktop.note.evidence.rows import ADDED, FILE, REMOVED, Row
-from attic_app.desktop.note.evidence.wrapping import TAB, Line
+from attic_app.desktop.note.evidence.wrapping import TAB, WrappedLine
 from attic_app.desktop.widgets.painting import Brush, Face, starting_at
 from attic_app.desktop.widgets.theme.theme import Theme
 from attic_app.desktop.widgets.theme.tokens import mix
@@ -49,15 +49,15 @@ class CodePainter:
     def columns(self, width: int) -> int:
         return max(int((width - self.left - _EDGE) / self._column), 12)
 
-    def x(self, row: Row, line: Line, offset: int) -> float:
+    def x(self, row: Row, line: WrappedLine, offset: int) -> float:
         before = row.text[line.start : max(min(offset, line.end), line.start)]
         return self.left + line.indent * self._column + self.face.width(before.replace("\t", TAB))
 
-    def offset_at(self, row: Row, line: Line, x: float) -> int:
+    def offset_at(self, row: Row, line: WrappedLine, x: float) -> int:
         return min(range(line.start, line.end + 1), key=lambda at: abs(self.x(row, line, at) - x))
 
     def paint(
-        self, painter: QPainter, area: QRectF, row: Row, line: Line, selected: tuple[int, int]
+        self, painter: QPainter, area: QRectF, row: Row, line: WrappedLine, selected: tuple[int, int]
     ) -> None:
         if not row.is_code:
             self._paint_heading(painter, area, row)
@@ -92,7 +92,7 @@ class CodePainter:
         painter: QPainter,
         area: QRectF,
         row: Row,
-        line: Line,
+        line: WrappedLine,
         span: tuple[int, int],
         colour: str,
     ) -> None:

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from attic_app.desktop.note.evidence.code_painter import CodePainter
 from attic_app.desktop.note.evidence.rows import Row
-from attic_app.desktop.note.evidence.wrapping import Line, margins, wrap
+from attic_app.desktop.note.evidence.wrapping import WrappedLine, margins, wrap
 from attic_app.desktop.widgets.theme.theme import Theme
 
 Position = tuple[int, int]
@@ -43,7 +43,7 @@ class CodeView(QWidget):
         self._peephole = 0
         self._margins: list[int] = []
         self._selection: tuple[Position, Position] | None = None
-        self._wrapped: dict[int, list[Line]] = {}
+        self._wrapped: dict[int, list[WrappedLine]] = {}
         self._painter = CodePainter(theme, ())
         policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
@@ -184,7 +184,7 @@ class CodeView(QWidget):
         self.updateGeometry()
         self.update()
 
-    def _lines(self, width: int) -> list[Line]:
+    def _lines(self, width: int) -> list[WrappedLine]:
         columns = self._painter.columns(width)
         if columns not in self._wrapped:
             if len(self._wrapped) > 3:
@@ -192,7 +192,7 @@ class CodeView(QWidget):
             self._wrapped[columns] = wrap(self.rows, columns, self._margins)
         return self._wrapped[columns]
 
-    def _shown_lines(self) -> list[Line]:
+    def _shown_lines(self) -> list[WrappedLine]:
         lines, room = self._lines(self.width()), self._peephole
         if not 0 < room < len(lines):
             return lines

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QWidget
 
 from attic import Attic
 from attic.freshness.verdict import URGENCY
-from attic_app.desktop.note.evidence.exhibit import Subject
-from attic_app.desktop.note.evidence.section import Section
+from attic_app.desktop.note.evidence.exhibit import NoteCitation
+from attic_app.desktop.note.evidence.section import CitationSection
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.widgets.basics import button, clear, column, row, rule
 
@@ -26,9 +26,9 @@ class EvidenceList(QWidget):
 
     def __init__(self, services: Services) -> None:
         super().__init__()
-        self.sections: list[Section] = []
+        self.sections: list[CitationSection] = []
         self._services = services
-        self._subjects: list[Subject] = []
+        self._subjects: list[NoteCitation] = []
         self._peephole = 0
         self._column = column(spacing=0)
         self.more = button("", lambda: self._add(_A_PAGE), "quiet")
@@ -43,7 +43,7 @@ class EvidenceList(QWidget):
         return any(section.loading for section in self.sections)
 
     def set(
-        self, subjects: Sequence[Subject], *, listed: int = 0, opened: int = 0, peephole: int = 0
+        self, subjects: Sequence[NoteCitation], *, listed: int = 0, opened: int = 0, peephole: int = 0
     ) -> None:
         """Lists so many at first, and opens so many of those that changed, or else the first."""
         for section in self.sections:
@@ -57,7 +57,7 @@ class EvidenceList(QWidget):
 
     def _add(self, count: int) -> None:
         for subject in self._subjects[len(self.sections) :][:count]:
-            section = Section(self._services, subject, self._peephole)
+            section = CitationSection(self._services, subject, self._peephole)
             section.outdated.connect(self.outdated)
             if self.sections:
                 self._column.addWidget(rule())
@@ -70,11 +70,11 @@ class EvidenceList(QWidget):
         self._more_line.setVisible(bool(rest))
 
 
-def subjects_of(store: Attic, judged: Sequence[Judged]) -> list[Subject]:
+def citations_in(store: Attic, judged: Sequence[Judged]) -> list[NoteCitation]:
     """Evidence that several notes share is listed once."""
     found = {}
     for note, verdict in judged:
         for evidence in verdict.evidence:
             if evidence not in found:
-                found[evidence] = Subject(store, verdict, evidence, note)
+                found[evidence] = NoteCitation(store, verdict, evidence, note)
     return sorted(found.values(), key=lambda subject: URGENCY[subject.evidence.state])

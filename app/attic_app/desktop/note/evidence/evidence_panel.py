@@ -15,8 +15,8 @@ from attic.freshness.verdict import ARCHIVED, CHANGED, FLAGGED, MISSING, Verdict
 from attic.store.note import Note
 from attic.text.plain import printable
 from attic_app.desktop.note.evidence import deciding
-from attic_app.desktop.note.evidence.evidence_list import EvidenceList, subjects_of
-from attic_app.desktop.note.evidence.narrowing import Narrowing
+from attic_app.desktop.note.evidence.evidence_list import EvidenceList, citations_in
+from attic_app.desktop.note.evidence.narrowing import NarrowingOffer
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.widgets.badge import Badge
 from attic_app.desktop.widgets.basics import (
@@ -56,7 +56,7 @@ class EvidencePanel(QFrame):
         self.setAccessibleName("Evidence")
         self.badge = Badge(services.theme)
         self.summary = ElidedLabel(role="small")
-        self.narrowing = Narrowing(services)
+        self.narrowing = NarrowingOffer(services)
         self.toggle = button("", self.toggle_code, "quiet")
         line = row(self.badge, 4, self.summary, self.narrowing.offer, self.toggle, spacing=4)
         line.setStretch(2, 1)
@@ -150,7 +150,7 @@ class EvidencePanel(QFrame):
         store, note, verdict = self._store, self._note, self.verdict
         subjects = []
         if store and note and verdict and self._open:
-            subjects = subjects_of(store, [(note, verdict)])
+            subjects = citations_in(store, [(note, verdict)])
         lines = self.window().height() // _WINDOW_PIXELS_A_LINE
         peephole = min(max(lines, _FEWEST_LINES), _MOST_LINES)
         self.evidence.set(subjects, listed=_LISTED, opened=1, peephole=peephole)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from attic.freshness.verdict import Evidence, Verdict
 
 
-class Subject(NamedTuple):
+class NoteCitation(NamedTuple):
     store: Attic
     verdict: Verdict
     evidence: Evidence
@@ -25,33 +25,33 @@ class Subject(NamedTuple):
         return self.verdict._replace(evidence=(self.evidence,))
 
 
-class Passage(NamedTuple):
+class CodeRows(NamedTuple):
     rows: list[Row]
     focus: range | None = None
     """The rows that the note is most likely about."""
 
 
-class Exhibit(NamedTuple):
-    live: Passage
-    diff: Passage
+class LoadedCode(NamedTuple):
+    live: CodeRows
+    diff: CodeRows
     caveat: str = ""
     as_judged: bool = True
     """False if the code has moved on since the verdict."""
 
 
-def exhibit(subject: Subject) -> Exhibit:
+def load_code(subject: NoteCitation) -> LoadedCode:
     (shown,) = subject.store.evidence.show(subject.alone, history=False)
     cited = subject.evidence.citation
     rows = diff_rows(shown.diffs, cited.path)
     change = change_about(rows, subject.note)
-    diff = Passage(*with_first(rows, change)) if change else Passage(rows)
-    live = Passage(excerpt_rows(shown.live) if shown.live else [])
+    diff = CodeRows(*with_first(rows, change)) if change else CodeRows(rows)
+    live = CodeRows(excerpt_rows(shown.live) if shown.live else [])
     if cited.whole:
-        live = Passage(live.rows, row_about(live.rows, subject.note))
-    return Exhibit(live, diff, shown.caveat, shown.seen_as_judged)
+        live = CodeRows(live.rows, row_about(live.rows, subject.note))
+    return LoadedCode(live, diff, shown.caveat, shown.seen_as_judged)
 
 
-def history(subject: Subject, diff: Passage) -> Blame:
+def history(subject: NoteCitation, diff: CodeRows) -> Blame:
     """Slower than the diff, so asked for after it. Commits behind the change in focus lead."""
     (found,) = subject.store.evidence.blame([subject.alone])
     if (

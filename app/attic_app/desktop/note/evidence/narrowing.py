@@ -37,7 +37,7 @@ _MOST = 6
 _OFFERS = {MISSING: "Repair…"}
 
 
-class Narrowing(QFrame):
+class NarrowingOffer(QFrame):
     """Hidden until `offer`, which its owner places and which appears without moving anything."""
 
     def __init__(self, services: Services, *, framed: bool = False) -> None:

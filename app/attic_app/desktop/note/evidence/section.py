@@ -14,7 +14,7 @@ from attic.text.plain import one_line, printable
 from attic_app.desktop.note.evidence.citation_head import CitationHead
 from attic_app.desktop.note.evidence.code_view import CodeView
 from attic_app.desktop.note.evidence.commit_list import CommitList
-from attic_app.desktop.note.evidence.exhibit import Exhibit, Passage, Subject, exhibit, history
+from attic_app.desktop.note.evidence.exhibit import LoadedCode, CodeRows, NoteCitation, load_code, history
 from attic_app.desktop.note.evidence.relevance import changes
 from attic_app.desktop.note.evidence.rows import GAP, Row
 from attic_app.desktop.runtime.services import Services
@@ -26,16 +26,16 @@ if TYPE_CHECKING:
 _FEWEST_LINES = 5
 
 
-class Section(QWidget):
+class CitationSection(QWidget):
     """With a `peephole`, its height is settled before git answers and then stays as it is."""
 
     outdated = Signal()
     """The code is no longer what was judged."""
 
-    def __init__(self, services: Services, subject: Subject, peephole: int = 0) -> None:
+    def __init__(self, services: Services, subject: NoteCitation, peephole: int = 0) -> None:
         super().__init__()
         self.subject = subject
-        self.exhibit: Exhibit | None = None
+        self.exhibit: LoadedCode | None = None
         self._services, self._peephole = services, peephole
         self._whole = False
         self._body: QWidget | None = None
@@ -82,7 +82,7 @@ class Section(QWidget):
             self._body = self._make_body()
             self._layout.addWidget(self._body)
             self._present()
-            work = partial(exhibit, self.subject)
+            work = partial(load_code, self.subject)
             self._services.background.read(work, self._arrived, self._failed, channel=self)
         self._body.setVisible(opened)
 
@@ -101,7 +101,7 @@ class Section(QWidget):
         body.setLayout(column(*parts, spacing=0))
         return body
 
-    def _arrived(self, found: Exhibit) -> None:
+    def _arrived(self, found: LoadedCode) -> None:
         self.exhibit = found
         self.switch.setEnabled(bool(found.diff.rows and found.live.rows))
         self.commits.set(found.caveat)
@@ -119,7 +119,7 @@ class Section(QWidget):
     def _failed(self, error: Exception) -> None:
         if not isinstance(error, AtticError):
             self._services.report(error)
-        self.exhibit = Exhibit(Passage([_remark(str(error))]), Passage([]))
+        self.exhibit = LoadedCode(CodeRows([_remark(str(error))]), CodeRows([]))
         self._present()
 
     def _switched(self) -> None:
@@ -132,11 +132,11 @@ class Section(QWidget):
         self.commits.show_all(self._whole)
         self._offer_more()
 
-    def _passage(self) -> Passage:
+    def _passage(self) -> CodeRows:
         if not (found := self.exhibit):
-            return Passage([])
+            return CodeRows([])
         order = (found.live, found.diff) if self.switch.isChecked() else (found.diff, found.live)
-        nothing = Passage([_remark(self.subject.evidence.summary)])
+        nothing = CodeRows([_remark(self.subject.evidence.summary)])
         return next((passage for passage in order if passage.rows), nothing)
 
     def _present(self) -> None:

@@ -13,7 +13,7 @@ TAB = "    "
 _HANG = 2
 
 
-class Line(NamedTuple):
+class WrappedLine(NamedTuple):
     """The part of a row from `start` to `end`, drawn `indent` columns in."""
 
     row: int
@@ -34,18 +34,18 @@ def margins(rows: Sequence[Row]) -> list[int]:
     return found
 
 
-def wrap(rows: Sequence[Row], columns: int, starts: Sequence[int]) -> list[Line]:
+def wrap(rows: Sequence[Row], columns: int, starts: Sequence[int]) -> list[WrappedLine]:
     lines = []
     for place, (row, start) in enumerate(zip(rows, starts, strict=True)):
         text = row.text
         end = _break(text, start, columns) if row.is_code else len(text)
-        lines.append(Line(place, start, end))
+        lines.append(WrappedLine(place, start, end))
         if end < len(text):
             lead = text[start : len(text) - len(text.lstrip())]
             indent = min(len(lead.replace("\t", TAB)) + _HANG, columns // 3)
             while end < len(text):
                 start, end = end, _break(text, end, columns - indent)
-                lines.append(Line(place, start, end, indent, first=False))
+                lines.append(WrappedLine(place, start, end, indent, first=False))
     return lines
 
 

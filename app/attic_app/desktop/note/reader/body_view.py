@@ -27,8 +27,8 @@ from attic.text.naming import HANDLE_PREFIX
 from attic.text.plain import one_line
 from attic_app.desktop.note.reader.column import Column
 from attic_app.desktop.note.reader.decoration import Decorator, Span, block_rect
-from attic_app.desktop.note.reader.look import Look
-from attic_app.desktop.note.reader.paragraphs import Paragraph, Part, Run, parts
+from attic_app.desktop.note.reader.look import Typography
+from attic_app.desktop.note.reader.paragraphs import Paragraph, Part, TextRun, parts
 from attic_app.desktop.note.reader.typesetter import TASK, Placed, Typesetter
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.timing import Soon
@@ -60,7 +60,7 @@ class BodyView(QTextBrowser):
         self.services = services
         self.title_of: Callable[[str], str | None] = lambda slug: slug
         self.zoom = 0
-        self.look = Look(services.theme)
+        self.look = Typography(services.theme)
         self.setter = Typesetter(self.document(), self.look, self.title_of)
         self.markdown = self._shown = ""
         self.waiting = self.loading = self.cut_short = False
@@ -94,7 +94,7 @@ class BodyView(QTextBrowser):
         self._ask(first=True)
 
     def restyle(self) -> None:
-        self.look = Look(self.services.theme, self.zoom)
+        self.look = Typography(self.services.theme, self.zoom)
         self.show_again()
 
     def show_again(self) -> None:
@@ -138,7 +138,7 @@ class BodyView(QTextBrowser):
     def refresh_foot(self) -> None:
         if self.loading:
             return
-        more = [Run("This note is long.  ", ("muted",)), Run("Show more of it", link=_MORE)]
+        more = [TextRun("This note is long.  ", ("muted",)), TextRun("Show more of it", link=_MORE)]
         foot = [*([Paragraph("text", more)] if self.cut_short else []), *self.foot()]
         if foot != self._foot:  # or a link that has the focus would lose it
             self._foot = foot

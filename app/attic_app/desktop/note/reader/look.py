@@ -42,7 +42,7 @@ ROLES = {
 }
 
 
-class Look:
+class Typography:
     def __init__(self, theme: Theme, zoom: int = 0) -> None:
         self.tokens = theme.tokens
         self._theme, self._scale = theme, 1.1**zoom

@@ -19,8 +19,8 @@ from attic.text.ages import (
 from attic.text.plain import one_line, printable, shortened
 from attic_app.desktop.note.reader.body_view import OVERHANG, BodyView, Place
 from attic_app.desktop.note.reader.decoration import block_rect
-from attic_app.desktop.note.reader.library import Entry, Library
-from attic_app.desktop.note.reader.paragraphs import Paragraph, Run
+from attic_app.desktop.note.reader.library import LinkedNote, Library
+from attic_app.desktop.note.reader.paragraphs import Paragraph, TextRun
 from attic_app.desktop.runtime.services import Services
 
 _TAG, _KEY, _ALL = "tag:", "key:", "all:"
@@ -47,7 +47,7 @@ class NotePage(BodyView):
         self.begun.connect(self._begun)
         self.title_of = self._title_of
         self._card = card
-        self._related: Sequence[Entry] = ()
+        self._related: Sequence[LinkedNote] = ()
         self._unfolded: set[str] = set()
         self._wheel = 0
         card.setParent(self.viewport())
@@ -69,7 +69,7 @@ class NotePage(BodyView):
         else:
             self.refresh_foot()
 
-    def set_related(self, related: Sequence[Entry]) -> None:
+    def set_related(self, related: Sequence[LinkedNote]) -> None:
         if [(e.key, e.title) for e in related] != [(e.key, e.title) for e in self._related]:
             self._related = related
             self.refresh_foot()
@@ -77,18 +77,18 @@ class NotePage(BodyView):
     def head(self) -> list[Paragraph]:
         if not (note := self.note):
             return []
-        title = Paragraph("title", [Run(_line(note.title))])
+        title = Paragraph("title", [TextRun(_line(note.title))])
         head = [title, Paragraph("meta", _facts(note)), Paragraph("gap")]
         if (why := _line(note.text("why"), 1000)) and why != note.hook:
-            head.append(Paragraph("text", [Run(f"Because {why}")], ("quote",)))
+            head.append(Paragraph("text", [TextRun(f"Because {why}")], ("quote",)))
         return head
 
     def foot(self) -> list[Paragraph]:
         note, store, library = self.note, self.store, self.library
         if not (note and store):
             return []
-        foot = [Paragraph("section", [Run("Commands")])] if note.commands else []
-        foot += [Paragraph("code", [Run(_line(line, 2000))]) for line in note.commands[:_MOST_TAGS]]
+        foot = [Paragraph("section", [TextRun("Commands")])] if note.commands else []
+        foot += [Paragraph("code", [TextRun(_line(line, 2000))]) for line in note.commands[:_MOST_TAGS]]
         if not library:
             return foot
         linked = [entry for slug in self.setter.links if (entry := library.find(store, slug))]
@@ -155,19 +155,19 @@ class NotePage(BodyView):
         entry = self.library.find(self.store, slug)
         return entry.title[:300] if entry else None
 
-    def _section(self, name: str, found: Sequence[Entry]) -> list[Paragraph]:
+    def _section(self, name: str, found: Sequence[LinkedNote]) -> list[Paragraph]:
         own = self.note.key if self.note else ""
         entries = list({entry.key: entry for entry in found if entry.key != own}.values())
         shown = entries[: _MANY if name in self._unfolded else _FEW]
-        runs = [Run(_line(entry.title), link=_KEY + quote(entry.key)) for entry in shown]
+        runs = [TextRun(_line(entry.title), link=_KEY + quote(entry.key)) for entry in shown]
         if rest := len(entries) - len(shown):
             link = "" if name in self._unfolded else _ALL + quote(name)
-            runs.append(Run(f"{rest:,} more…", ("muted",), link))
+            runs.append(TextRun(f"{rest:,} more…", ("muted",), link))
         lines = [Paragraph("entry", [run]) for run in runs]
-        return [Paragraph("section", [Run(name)]), *lines] if lines else []
+        return [Paragraph("section", [TextRun(name)]), *lines] if lines else []
 
 
-def _facts(note: Note) -> list[Run]:
+def _facts(note: Note) -> list[TextRun]:
     facts = [note.kind.capitalize()]
     if note.type and note.type != note.kind:
         facts.append(note.type.replace("-", " "))
@@ -177,12 +177,12 @@ def _facts(note: Note) -> list[Run]:
         facts.append(f"verified {_day(note.verified_at)}" if note.verified_at else "verified")
     if note.archived:
         facts.append("archived")
-    runs = [Run("  ·  ".join(facts))]
+    runs = [TextRun("  ·  ".join(facts))]
     if url := note.source_url:
-        runs += [Run("  ·  "), Run(_line(_host(url)), link=url)]
+        runs += [TextRun("  ·  "), TextRun(_line(_host(url)), link=url)]
     for tag in note.tags[:_MOST_TAGS]:
         name = _BREAKS.sub("\u2060", _line(tag, 60)).replace(" ", "\xa0")
-        runs += [Run("    "), Run(f"#{name}", ("tag",), _TAG + quote(tag))]
+        runs += [TextRun("    "), TextRun(f"#{name}", ("tag",), _TAG + quote(tag))]
     return runs
 
 

@@ -20,7 +20,7 @@ _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _BULLETS = "•◦"
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
     text: str
     styles: tuple[str, ...] = ()
     link: str = ""
@@ -31,7 +31,7 @@ class Run(NamedTuple):
 class Paragraph:
     role: str
     """text, code, rule, h1 to h6, cell, or one of the page's own."""
-    runs: list[Run] = field(default_factory=list)
+    runs: list[TextRun] = field(default_factory=list)
     boxes: tuple[str, ...] = ()
     """`quote` or `item`, outermost first."""
     marker: str = ""
@@ -63,12 +63,12 @@ class Table:
         head, *rows = self.rows
         names = ["".join(run.text for run in cell.runs) for cell in head]
         for cells in rows or [head]:
-            runs: list[Run] = []
+            runs: list[TextRun] = []
             for name, cell in zip(names, cells, strict=False):
                 runs += (
-                    Run(f"{name}: " if name and rows else "", ("muted",)),
+                    TextRun(f"{name}: " if name and rows else "", ("muted",)),
                     *cell.runs,
-                    Run("\u2028"),
+                    TextRun("\u2028"),
                 )
             yield Paragraph("text", runs[:-1], (*self.boxes, "item"), _BULLETS[0])
 
@@ -209,4 +209,4 @@ class _Reader(HTMLParser):
         unused = ("", "a", "code") if self._paragraph.role == "code" else ("", "a")
         link = next((link for _, link in self._inline if link), "")
         kept = tuple(name for name in styles if name not in unused)
-        self._paragraph.runs.append(Run(text, kept, link, image))
+        self._paragraph.runs.append(TextRun(text, kept, link, image))

@@ -18,7 +18,7 @@ from attic_app.desktop.note.evidence.evidence_panel import EvidencePanel
 from attic_app.desktop.note.reader.body_view import Place
 from attic_app.desktop.note.reader.decoration import Span, qt_spans
 from attic_app.desktop.note.reader.find_bar import MOST_MATCHES, FindBar, reveal
-from attic_app.desktop.note.reader.library import Entry
+from attic_app.desktop.note.reader.library import LinkedNote
 from attic_app.desktop.note.reader.note_page import NotePage
 from attic_app.desktop.note.reader.outline_list import OutlineList
 from attic_app.desktop.runtime.services import Services
@@ -195,7 +195,7 @@ class Reader(QWidget):
         if store and note and library:
             library.related(store, note, partial(self._show_related, note))
 
-    def _show_related(self, note: Note, related: Sequence[Entry]) -> None:
+    def _show_related(self, note: Note, related: Sequence[LinkedNote]) -> None:
         if self.page.note is note:
             self.page.set_related(related)
 

@@ -27,8 +27,8 @@ from PySide6.QtGui import (
 )
 
 from attic.text.naming import HANDLE_PREFIX
-from attic_app.desktop.note.reader.look import ROLES, Look
-from attic_app.desktop.note.reader.paragraphs import Paragraph, Run, Table
+from attic_app.desktop.note.reader.look import ROLES, Typography
+from attic_app.desktop.note.reader.paragraphs import Paragraph, TextRun, Table
 from attic_app.desktop.widgets.basics import plain_tip
 
 TASK = "task:"
@@ -66,7 +66,7 @@ class Placed:
 
 class Typesetter:
     def __init__(
-        self, document: QTextDocument, look: Look, title_of: Callable[[str], str | None]
+        self, document: QTextDocument, look: Typography, title_of: Callable[[str], str | None]
     ) -> None:
         """`title_of` a slug is None where there is no such note."""
         self.placed: list[Placed] = []
@@ -183,7 +183,7 @@ class Typesetter:
         self.placed.append(placed)
         self._marker(cursor, paragraph)
         runs = paragraph.runs
-        for run, following in zip(runs, [*runs[1:], Run("")], strict=False):
+        for run, following in zip(runs, [*runs[1:], TextRun("")], strict=False):
             start, is_chip = cursor.position(), not _CHIPS.isdisjoint(run.styles)
             if run.image:
                 self._image(cursor, run.link, run.image, placed)
@@ -209,7 +209,7 @@ class Typesetter:
             text = paragraph.marker if paragraph.marker[0].isdigit() else f" {paragraph.marker}"
             cursor.insertText(text + ("\t" if len(text) < 4 else " "), letters("text", ("link",)))
 
-    def _letters(self, paragraph: Paragraph, run: Run, styles: tuple[str, ...]) -> QTextCharFormat:
+    def _letters(self, paragraph: Paragraph, run: TextRun, styles: tuple[str, ...]) -> QTextCharFormat:
         if not run.link:
             return self._look.letters(paragraph.role, styles + run.styles)
         kind: tuple[str, ...] = ("link",)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from attic import Attic
-from attic.agents.api import Detail, Write
+from attic.agents.api import WriteDetail, Write
 from attic_app.desktop.pages.agents.writes_view import WritesView
 from attic_app.desktop.pages.page import Context, Page
 from attic_app.desktop.runtime.services import Services
@@ -27,7 +27,7 @@ class ActivityView(WritesView):
         self.offer("Undo this", "U", self._undo)
         self.offer_open()
 
-    def allows(self, key: str, write: Write, detail: Detail) -> bool:
+    def allows(self, key: str, write: Write, detail: WriteDetail) -> bool:
         return (key != "U" or write.can_undo) and super().allows(key, write, detail)
 
     def _undo(self, write: Write) -> None:

@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 
 from attic import Attic
-from attic.agents.api import Detail, Write
+from attic.agents.api import WriteDetail, Write
 from attic_app.desktop.pages.agents.writes_view import WritesView
 from attic_app.desktop.runtime.services import Services
 
@@ -31,7 +31,7 @@ class DraftsView(WritesView):
         self.offer("Reject", "R", self._reject)
         self.offer_open()
 
-    def allows(self, key: str, write: Write, detail: Detail) -> bool:
+    def allows(self, key: str, write: Write, detail: WriteDetail) -> bool:
         return not (key == "A" and detail.obstacle) and super().allows(key, write, detail)
 
     def show_writes(self, writes: list[Write]) -> None:

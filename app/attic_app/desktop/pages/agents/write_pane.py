@@ -5,7 +5,7 @@ from __future__ import annotations
 from PySide6.QtWidgets import QWidget
 
 from attic.actions.editing.api import readable
-from attic.agents.api import Detail, Write
+from attic.agents.api import WriteDetail, Write
 from attic.store.note import Note
 from attic.text.ages import local_time
 from attic.text.plain import counted, printable
@@ -21,7 +21,7 @@ _LONGEST_REASON = 600
 _MOST_LINES_KEPT = 200
 
 
-def rows_of(detail: Detail) -> list[Row]:
+def rows_of(detail: WriteDetail) -> list[Row]:
     """For a thread: texts may be long."""
     rows: list[Row] = []
     if detail.code:  # first, since it is what the person is asked to vouch for
@@ -64,7 +64,7 @@ class WritePane(QWidget):
         layout.setStretch(2, 1)
         self.setLayout(layout)
 
-    def show_write(self, write: Write, detail: Detail, rows: list[Row], *, anew: bool) -> None:
+    def show_write(self, write: Write, detail: WriteDetail, rows: list[Row], *, anew: bool) -> None:
         moment = local_time(write.time)
         self.title.setText(write.title)
         self.facts.setText(f"{facts(write)} · {moment}")

@@ -11,7 +11,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from attic import Attic
-from attic.agents.api import Detail, Write
+from attic.agents.api import WriteDetail, Write
 from attic.errors import NotFound
 from attic_app.desktop.note.evidence.rows import Row
 from attic_app.desktop.pages.agents.write_list import WriteList
@@ -24,7 +24,7 @@ from attic_app.desktop.widgets.splitter import Splitter
 from attic_app.desktop.widgets.veil import Veil
 
 _LIST_WIDTH = 340
-_Looked = tuple[Write, Detail, list[Row], str | None]
+_Looked = tuple[Write, WriteDetail, list[Row], str | None]
 """The last is the key that its note has now."""
 
 
@@ -38,12 +38,12 @@ class WritesView(QStackedWidget):
         services: Services,
         name: str,
         find: Callable[[Sequence[Path]], list[Write]],
-        describe: Callable[[Attic, Write], Detail],
+        describe: Callable[[Attic, Write], WriteDetail],
     ) -> None:
         super().__init__()
         self.services, self._find, self._describe = services, find, describe
         self._stores: list[Attic] = []
-        self._shown: tuple[Write, Detail] | None = None
+        self._shown: tuple[Write, WriteDetail] | None = None
         self._live_key: str | None = None
         self.list, self.pane = WriteList(services.theme, name), WritePane(services.theme)
         self._veil = Veil(self.pane, services.theme)
@@ -83,7 +83,7 @@ class WritesView(QStackedWidget):
         self.services.background.read(work, self._found, channel=(self, "list"))
 
     @property
-    def in_hand(self) -> tuple[Write, Detail] | None:
+    def in_hand(self) -> tuple[Write, WriteDetail] | None:
         """The selected write, once it is on the screen: nothing is decided unseen."""
         current = self.list.current
         return self._shown if current and self._shown and self._shown[0].id == current.id else None
@@ -100,7 +100,7 @@ class WritesView(QStackedWidget):
     def offer_open(self) -> None:
         self.offer("Open note", "O", self._open)
 
-    def allows(self, key: str, write: Write, detail: Detail) -> bool:
+    def allows(self, key: str, write: Write, detail: WriteDetail) -> bool:
         return key != "O" or self._live_key is not None
 
     def show_writes(self, writes: list[Write]) -> None:

@@ -13,7 +13,7 @@ from attic.actions.browsing.views import ALL, View
 from attic.importing.api import Offer, Plan
 from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.pages.importing.card import SourceCard
-from attic_app.desktop.pages.importing.scout import Scout
+from attic_app.desktop.pages.importing.scout import ImportOffers
 from attic_app.desktop.pages.page import Context, Page, scrolling
 from attic_app.desktop.widgets.basics import button, clear, column, header, label, row
 
@@ -22,7 +22,7 @@ _PREVIEWED_UNASKED = 500
 
 
 class ImportPage(Page):
-    def __init__(self, context: Context, scout: Scout) -> None:
+    def __init__(self, context: Context, scout: ImportOffers) -> None:
         super().__init__(context)
         self._scout = scout
         self.cards: dict[Path, SourceCard] = {}

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 IMPORT = View("import")
 
 
-class Scout(QObject):
+class ImportOffers(QObject):
     """A project with no notes is taken to the offer. Any other only gets a line in the sidebar."""
 
     changed = Signal()

@@ -30,7 +30,7 @@ _LIST_WIDTH = 340
 _EMPTY = "A capture with no #tag, @project or leading word such as decision: waits here."
 
 
-class Captures(QStackedWidget):
+class CaptureList(QStackedWidget):
     def __init__(self, context: Context, inbox: Inbox) -> None:
         super().__init__()
         self._context, self._inbox, services = context, inbox, context.services

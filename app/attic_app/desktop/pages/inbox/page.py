@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QButtonGroup, QStackedWidget
 
 from attic import Attic
 from attic_app.desktop.model.navigation import Place
-from attic_app.desktop.pages.inbox.captures import Captures
+from attic_app.desktop.pages.inbox.captures import CaptureList
 from attic_app.desktop.pages.inbox.inbox import Inbox
 from attic_app.desktop.pages.page import Context, Page
 from attic_app.desktop.widgets.basics import button, column, frame, header, label, row
@@ -25,7 +25,7 @@ class InboxPage(Page):
     ) -> None:
         super().__init__(context)
         self._inbox, self._open_note = inbox, open_note
-        self.captures = Captures(context, inbox)
+        self.captures = CaptureList(context, inbox)
         self.drafts: DraftsView | None = None
         self._stores: list[Attic] = []
         self._stack = QStackedWidget()

@@ -7,7 +7,7 @@ from attic.catalog.entry import shown
 from attic.store.note import Note
 from attic.text.ages import spelled
 from attic_app.desktop.note.reader.body_view import BodyView
-from attic_app.desktop.note.reader.paragraphs import Paragraph, Run
+from attic_app.desktop.note.reader.paragraphs import Paragraph, TextRun
 
 
 class Preview(BodyView):
@@ -25,6 +25,6 @@ class Preview(BodyView):
             return []
         facts = (self._project, spelled(note.date), *note.files[:3], note.source_url or "")
         return [
-            Paragraph("title", [Run(shown(note.title))]),
-            Paragraph("meta", [Run(shown("  ·  ".join(filter(None, facts))))]),
+            Paragraph("title", [TextRun(shown(note.title))]),
+            Paragraph("meta", [TextRun(shown("  ·  ".join(filter(None, facts))))]),
         ]

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QLayout, QPushButton, QWidget
 
 from attic.insights import report as wording
-from attic.insights.report import Activity, Finding
+from attic.insights.report import Activity, Insight
 from attic.text.plain import printable
 from attic_app.desktop.widgets.badge import Glyph
 from attic_app.desktop.widgets.basics import (
@@ -49,7 +49,7 @@ def sentence(text: str, role: str = "muted") -> QLabel:
 
 
 def finding_row(
-    theme: Theme, finding: Finding, project: str, buttons: Sequence[QPushButton]
+    theme: Theme, finding: Insight, project: str, buttons: Sequence[QPushButton]
 ) -> QWidget:
     facts = QGridLayout()
     facts.setHorizontalSpacing(8)

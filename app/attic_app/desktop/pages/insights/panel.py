@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from attic import Attic
 from attic.errors import AtticError
 from attic.insights import report as wording
-from attic.insights.report import Activity, Finding, Fix, Report, Subject
+from attic.insights.report import Activity, Insight, Fix, Report, NoteReference
 from attic.text.plain import counted
 from attic_app.desktop.pages.insights.cards import activity_card, card, finding_row, sentence
 from attic_app.desktop.pages.page import Context
@@ -137,7 +137,7 @@ class InsightsPanel(QWidget):
     def _name(self, project: Path) -> str:
         return project.name if len(self._stores) > 1 else ""
 
-    def _row(self, store: Attic, finding: Finding) -> QWidget:
+    def _row(self, store: Attic, finding: Insight) -> QWidget:
         fix, buttons = finding.fix, []
         if len(fix.notes) == 1:
             for text, note in zip(("Open", "Open other"), fix.subjects, strict=False):
@@ -150,7 +150,7 @@ class InsightsPanel(QWidget):
         theme = self._services.theme
         return finding_row(theme, finding, self._name(store.project), (*buttons, apply))
 
-    def _open(self, store: Attic, note: Subject) -> None:
+    def _open(self, store: Attic, note: NoteReference) -> None:
         if entry := self._context.workspace.entry((str(store.project), note.key)):
             self._context.navigator.show_note(entry)
 

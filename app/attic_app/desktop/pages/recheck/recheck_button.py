@@ -15,7 +15,7 @@ from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.widgets.basics import button, label, row
 
 if TYPE_CHECKING:
-    from attic.recheck.api import Run
+    from attic.recheck.api import RecheckRun
 
 
 class RecheckButton(QWidget):
@@ -67,7 +67,7 @@ class RecheckButton(QWidget):
     def _show_progress(self, done: int, total: int) -> None:
         self.progress.setText(f"Asking about {min(done + 1, total):,} of {total:,}…")
 
-    def _announce(self, run: Run) -> None:
+    def _announce(self, run: RecheckRun) -> None:
         has_drafts = any(outcome.draft for outcome in run.outcomes)
         action = ("Show drafts", self.drafts_requested.emit) if has_drafts else None
         self._services.toast(run.summary, "warning" if run.stopped else "good", action)

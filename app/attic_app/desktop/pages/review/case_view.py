@@ -17,8 +17,8 @@ from attic.store.note import Note
 from attic.text.plain import one_line, printable
 from attic_app.desktop.model.project import OpenProject
 from attic_app.desktop.note.evidence import deciding
-from attic_app.desktop.note.evidence.evidence_list import EvidenceList, subjects_of
-from attic_app.desktop.note.evidence.narrowing import Narrowing
+from attic_app.desktop.note.evidence.evidence_list import EvidenceList, citations_in
+from attic_app.desktop.note.evidence.narrowing import NarrowingOffer
 from attic_app.desktop.note.evidence.relevance import changes
 from attic_app.desktop.note.reader.note_page import NotePage
 from attic_app.desktop.pages.review.queue_view import QueueView, told_of
@@ -68,7 +68,7 @@ class CaseView(QWidget):
         self._card = frame("evidence", column(self.evidence, margins=(0, 0, 0, 4)))
         self.nothing = EmptyState(services.theme)
         holder = QWidget()
-        self.narrowing = Narrowing(services, framed=True)
+        self.narrowing = NarrowingOffer(services, framed=True)
         policy = self.narrowing.offer.sizePolicy()
         policy.setRetainSizeWhenHidden(True)  # or the advice would wrap anew when it appears
         self.narrowing.offer.setSizePolicy(policy)
@@ -188,7 +188,7 @@ class CaseView(QWidget):
             self.narrowing.consider(store, *found[0])
             self.page.show_note(store, found[0][0], None)
             self._left.setCurrentWidget(self.page)
-        subjects = subjects_of(store, found)
+        subjects = citations_in(store, found)
         self.evidence.set(subjects, listed=_LISTED, opened=_OPENED)
         self._card.setVisible(bool(subjects))
         self.reason.setVisible(bool(subjects))

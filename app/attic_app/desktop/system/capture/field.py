@@ -10,7 +10,7 @@ from PySide6.QtCore import QMimeData, QRectF
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter, QPaintEvent, QTextCharFormat
 from PySide6.QtWidgets import QTextEdit
 
-from attic.actions.capture.api import Mark, Places, is_code
+from attic.actions.capture.api import Marker, Places, is_code
 from attic.text.markdown.blocks import fence
 from attic.text.plain import unix_lines
 from attic_app.desktop.note.editor.highlighter import MarkdownHighlighter, in_fence
@@ -48,7 +48,7 @@ class CaptureEdit(MarkdownEdit):
         self.restyle()
         self.set_text("")
 
-    def show_marks(self, marks: Sequence[Mark]) -> None:
+    def show_marks(self, marks: Sequence[Marker]) -> None:
         letters, selections = QTextCharFormat(), []
         letters.setForeground(QColor(self.look.tokens.accent))
         for span in qt_spans(self.text(), (mark[2:] for mark in marks[:_MOST_MARKED])):

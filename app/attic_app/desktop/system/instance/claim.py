@@ -23,7 +23,7 @@ _PATIENCE_SECONDS = 30.0
 _LONGEST_ADDRESS = 100
 
 
-class Seat:
+class InstanceLock:
     def __init__(self, settings: Settings) -> None:
         self._user = Attic.user(settings)
         name, folder = self._user.id, _private_folder(self._user.cache_dir)

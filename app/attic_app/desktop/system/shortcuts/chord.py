@@ -18,7 +18,7 @@ _SPELLINGS = {
 }
 
 
-class Key(NamedTuple):
+class ChordKey(NamedTuple):
     keysym: str
     windows: int
     mac: int | None
@@ -34,26 +34,26 @@ _MAC_FUNCTIONS = (122, 120, 99, 118, 96, 97, 98, 100, 101, 109, 103, 111,
 # fmt: on
 KEYS = {
     **{
-        name: Key(name.lower(), ord(name), mac)
+        name: ChordKey(name.lower(), ord(name), mac)
         for name, mac in zip(ascii_uppercase + digits, _MAC_LETTERS + _MAC_DIGITS, strict=True)
     },
-    **{f"F{n}": Key(f"F{n}", 0x6F + n, mac) for n, mac in enumerate(_MAC_FUNCTIONS, 1)},
-    "Space": Key("space", 0x20, 49),
-    "Return": Key("Return", 0x0D, 36),
-    "Ins": Key("Insert", 0x2D, None),
-    "Home": Key("Home", 0x24, 115),
-    "End": Key("End", 0x23, 119),
-    ";": Key("semicolon", 0xBA, 41),
-    "=": Key("equal", 0xBB, 24),
-    ",": Key("comma", 0xBC, 43),
-    "-": Key("minus", 0xBD, 27),
-    ".": Key("period", 0xBE, 47),
-    "/": Key("slash", 0xBF, 44),
-    "`": Key("grave", 0xC0, 50),
-    "[": Key("bracketleft", 0xDB, 33),
-    "\\": Key("backslash", 0xDC, 42),
-    "]": Key("bracketright", 0xDD, 30),
-    "'": Key("apostrophe", 0xDE, 39),
+    **{f"F{n}": ChordKey(f"F{n}", 0x6F + n, mac) for n, mac in enumerate(_MAC_FUNCTIONS, 1)},
+    "Space": ChordKey("space", 0x20, 49),
+    "Return": ChordKey("Return", 0x0D, 36),
+    "Ins": ChordKey("Insert", 0x2D, None),
+    "Home": ChordKey("Home", 0x24, 115),
+    "End": ChordKey("End", 0x23, 119),
+    ";": ChordKey("semicolon", 0xBA, 41),
+    "=": ChordKey("equal", 0xBB, 24),
+    ",": ChordKey("comma", 0xBC, 43),
+    "-": ChordKey("minus", 0xBD, 27),
+    ".": ChordKey("period", 0xBE, 47),
+    "/": ChordKey("slash", 0xBF, 44),
+    "`": ChordKey("grave", 0xC0, 50),
+    "[": ChordKey("bracketleft", 0xDB, 33),
+    "\\": ChordKey("backslash", 0xDC, 42),
+    "]": ChordKey("bracketright", 0xDD, 30),
+    "'": ChordKey("apostrophe", 0xDE, 39),
 }
 _NAMES = {name.lower(): name for name in KEYS} | {"enter": "Return", "insert": "Ins"}
 
@@ -63,7 +63,7 @@ class Chord(NamedTuple):
     name: str
 
     @property
-    def key(self) -> Key:
+    def key(self) -> ChordKey:
         return KEYS[self.name]
 
     def mask(self, ctrl: int, alt: int, shift: int, logo: int) -> int:
