@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from attic.freshness.review import Review
     from attic.freshness.verdict import Evidence, Verdict
     from attic.importing.api import Offer, Plan, Planned
-    from attic.insights.report import Insight, Fix
+    from attic.insights.report import Fix, Insight
     from attic.insights.stats import Stats
     from attic.insights.transcripts.activity import Activity
     from attic.insights.weekly import Digest

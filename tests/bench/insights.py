@@ -11,9 +11,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from attic.actions.review import review
+from attic.insights.content_rules import twins
 from attic.insights.stats import analyse, gather
 from attic.insights.transcripts.reading import read_activity
-from attic.insights.twins import twins
 from attic.insights.weekly import digest, week_of
 from tests.bench import corpus
 from tests.bench.measure import report, scratch

@@ -10,12 +10,12 @@ from attic.actions.health.validate import validate
 from attic.actions.undo import undo
 from attic.agents.hooks import answer
 from attic.errors import StaleEdit
+from attic.insights.content_rules import twins
 from attic.insights.facts import Facts
 from attic.insights.fixing import apply_fix
 from attic.insights.report import Risk, Saving
 from attic.insights.splitting import pieces
 from attic.insights.stats import analyse, gather, stats
-from attic.insights.twins import twins
 from attic.store.note import Note
 from tests.insights.untended import DAY, JOBS, LONG, QUEUE, note, untended, used
 from tests.support import Project

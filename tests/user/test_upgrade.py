@@ -23,7 +23,7 @@ from attic.agents.choices import load_choices
 from attic.clipper.tokens import ClientTokens
 from attic.freshness.judging.judge import judge
 from attic.importing.offers import find_offers
-from attic.recheck.journal import JournalEntry
+from attic.recheck.running import JournalEntry
 from attic.store import history
 from attic.user import usage
 from attic.user.preferences import load_preferences

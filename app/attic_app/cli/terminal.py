@@ -7,9 +7,12 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple, TextIO
+from typing import TYPE_CHECKING, NamedTuple, TextIO
 
 from attic.text.plain import printable
+
+if TYPE_CHECKING:
+    from attic.freshness.verdict import Evidence, Verdict
 
 _CODES = {
     "strong": "1",
@@ -23,6 +26,7 @@ _CODES = {
 }
 _MOST_RENDERED = 100_000  # characters; rich takes seconds for that many
 _PATIENCE = 0.5  # seconds of work before progress is worth showing
+_MARKS = {"good": "✓", "warning": "▲", "danger": "✕", "neutral": "○"}
 
 
 class Styled(NamedTuple):
@@ -84,3 +88,7 @@ def standard_output() -> Terminal:
 
 def standard_error() -> Terminal:
     return Terminal(sys.stderr)
+
+
+def badge(verdict: Verdict | Evidence) -> Styled:
+    return Styled(f"{_MARKS[verdict.tone]} {verdict.label}", verdict.tone)

@@ -54,7 +54,9 @@ def choose_root(asked: str | None, roots: Sequence[Path]) -> Path:
 class Pairing:
     """The few minutes in which a caller is given a token for the asking."""
 
-    def __init__(self, tokens: ClientTokens, announce: Announce, *, scope: str, allowed: bool) -> None:
+    def __init__(
+        self, tokens: ClientTokens, announce: Announce, *, scope: str, allowed: bool
+    ) -> None:
         self._tokens = tokens
         self._announce = announce
         self._scope = scope

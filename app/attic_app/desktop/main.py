@@ -12,7 +12,7 @@ from attic.errors import AtticError
 from attic.executables import full_path
 from attic.store.layout import find_project
 from attic.user.settings import Settings
-from attic_app.desktop.system.instance.claim import InstanceLock
+from attic_app.desktop.system.instance.lock import InstanceLock
 from attic_app.desktop.system.instance.request import parse_arguments
 
 _NO_DISPLAY = "There is no display to open a window on. The `attic` command works without one."

@@ -33,7 +33,7 @@ from attic.agents.connecting.connect import (
 )
 from attic.agents.connecting.targets import TARGETS, Target
 from attic.agents.levels import LEVELS, SUMMARIES
-from attic.agents.oversight import WriteDetail, Write
+from attic.agents.oversight import Write, WriteDetail
 from attic.agents.policy import AgentWrite
 from attic.store.layout import Store
 
@@ -57,10 +57,10 @@ __all__ = [
     "Agents",
     "Choices",
     "Connection",
-    "WriteDetail",
     "Standing",
     "Target",
     "Write",
+    "WriteDetail",
     "state_label",
 ]
 

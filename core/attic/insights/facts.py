@@ -10,7 +10,7 @@ from itertools import accumulate
 from attic.agents.briefing import MOST_BYTES, MOST_LINES, index_line
 from attic.agents.levels import FULL, rules
 from attic.freshness.verdict import Verdict
-from attic.insights.report import Saving, NoteReference, tokens_in
+from attic.insights.report import NoteReference, Saving, tokens_in
 from attic.store.note import Note
 from attic.user.usage import Usage
 

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from attic.files import digest
 from attic.insights.transcripts.activity import Activity as Activity
-from attic.insights.transcripts.activity import Balance, HandleUse, Costly, Reported, Reread
+from attic.insights.transcripts.activity import Balance, Costly, HandleUse, Reported, Reread
 from attic.text.plain import counted
 
 FORMAT = 1
@@ -199,7 +199,9 @@ def sections(activity: Activity, limit: int) -> list[ActivitySection]:
     def listed(
         title: str, basis: str, items: Sequence[_T], row: Callable[[_T], tuple[str, str]]
     ) -> ActivitySection:
-        return ActivitySection(title, basis, tuple(map(row, items[:limit])), max(0, len(items) - limit))
+        return ActivitySection(
+            title, basis, tuple(map(row, items[:limit])), max(0, len(items) - limit)
+        )
 
     made = [
         ActivitySection("Tokens used", REPORTED, tuple(map(_reported, activity.reported))),

@@ -8,7 +8,7 @@ from attic.actions.capture.places import INBOX
 from attic.agents.briefing import quarter
 from attic.freshness.verdict import CHANGED, FLAGGED, MISSING
 from attic.insights.facts import DAY, DIGEST_TAG, Facts, briefing_line, subject
-from attic.insights.report import Insight, Fix, Risk, Saving
+from attic.insights.report import Fix, Insight, Risk, Saving
 from attic.store.note import Note
 from attic.text.dates import day_of
 from attic.text.markdown.links import link_slug, links_in

@@ -143,7 +143,9 @@ def _learned(
         # An append moves the date on, and then only the history knows the first one.
         stashed = writes.get(("stash", note.slug), "") if note.date > week.last else ""
         if day := note.date if note.date in week else _dated(note, "Update", week) or stashed:
-            yield DigestLine(note.slug, note.title, day, "" if note.hook == note.title else note.hook)
+            yield DigestLine(
+                note.slug, note.title, day, "" if note.hook == note.title else note.hook
+            )
 
 
 def _decided(store: Store, notes: Sequence[Note], week: Week) -> Iterator[DigestLine]:

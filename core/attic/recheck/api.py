@@ -16,7 +16,7 @@ from attic.store.layout import Store
 from attic.store.note import Note
 from attic.user.preferences import change_preferences, load_preferences
 
-__all__ = ["FAILED", "Outcome", "Prompt", "Rechecks", "RecheckRun"]
+__all__ = ["FAILED", "Outcome", "Prompt", "RecheckRun", "Rechecks"]
 
 
 class Prompt(NamedTuple):

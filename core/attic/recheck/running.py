@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -15,23 +16,53 @@ from attic.actions.edit import EditRequest, edit
 from attic.actions.review import review, with_verdicts
 from attic.actions.verify import verify
 from attic.errors import AtticError, StoreBusy, storage_errors
+from attic.files import digest
 from attic.freshness.judging.judge import judge
 from attic.freshness.review import Item
+from attic.freshness.verdict import Verdict
 from attic.recheck import answers
 from attic.recheck.agent import Agent
 from attic.recheck.answers import Answer
 from attic.recheck.asking import Asker, Limits, Stopped
 from attic.recheck.case import obstacle, prepare
-from attic.recheck.journal import JournalEntry, journal_folder
-from attic.store.layout import Store
+from attic.store.layout import FOLDER, Store
 from attic.store.locking import os_lock
+from attic.store.note import Note
 from attic.store.reading import read_note, require_key
 from attic.text.plain import counted
 from attic.user.preferences import Preferences
 from attic.user.private import make_private_folder
+from attic.user.tables import read_state, write_json
 
+_FORMAT = 1
 AUTHOR = "re-check"
 SKIPPED, FAILED = "skipped", "failed"
+
+
+def journal_folder(store: Store) -> Path:
+    return store.data_dir / "recheck"
+
+
+class JournalEntry:
+    """One file for each note. It counts only while the note and its evidence are unchanged."""
+
+    def __init__(self, store: Store, note: Note, verdict: Verdict) -> None:
+        first_path = store.identity.paths_of(store.project)[0]  # which a move leaves as it was
+        name = digest(os.fsencode(Path(first_path, FOLDER, note.key)))
+        self._path = journal_folder(store) / f"{name}.json"
+        self._fingerprint = verdict.fingerprint
+        self.answer: Answer | None = None
+        self.finished = False
+        """Whether its draft, if it calls for one, was made."""
+        with suppress(LookupError, TypeError):
+            stored = read_state(self._path, _FORMAT)
+            if stored["fingerprint"] == self._fingerprint:
+                self.answer, self.finished = Answer(**stored["answer"]), stored["finished"]
+
+    def save(self, answer: Answer, *, finished: bool) -> None:
+        self.answer, self.finished = answer, finished
+        stored = {"format": _FORMAT, "fingerprint": self._fingerprint, "finished": finished}
+        write_json(self._path, {**stored, "answer": asdict(answer)})
 
 
 @dataclass(frozen=True, slots=True)

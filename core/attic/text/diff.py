@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import accumulate
 from typing import AnyStr, NamedTuple
 
 # difflib is quadratic or worse, so it gets only small gaps. Past this many pairs of lines with no
@@ -133,3 +134,12 @@ def unified(old: list[str], new: list[str]) -> Iterator[str]:
 def _span(first: range, last: range) -> str:
     size = last.stop - first.start
     return str(last.stop) if size == 1 else f"{first.start + bool(size)},{size}"
+
+
+def edits(old: str, new: str) -> list[tuple[int, int, str]]:
+    """Replacements that turn one text into the other, in order, leaving equal lines alone."""
+    before, after = old.splitlines(keepends=True), new.splitlines(keepends=True)
+    starts = [0, *accumulate(map(len, before))]
+    return [
+        (starts[start], starts[end], "".join(lines)) for start, end, lines in changes(before, after)
+    ]

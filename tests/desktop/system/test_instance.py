@@ -8,8 +8,8 @@ import pytest
 
 from attic import Settings
 from attic.errors import StorageError, StoreBusy
-from attic_app.desktop.system.instance.claim import InstanceLock
 from attic_app.desktop.system.instance.listener import Listener
+from attic_app.desktop.system.instance.lock import InstanceLock
 from attic_app.desktop.system.instance.request import Request, parse_arguments
 
 

@@ -9,8 +9,7 @@ import click
 from attic import replies
 from attic.text.dates import day_of
 from attic_app.cli.session import Session, command, complete_slug
-from attic_app.cli.terminal import Styled, Terminal
-from attic_app.cli.verdicts import badge
+from attic_app.cli.terminal import Styled, Terminal, badge
 
 if TYPE_CHECKING:
     from attic.actions.evidence import Shown

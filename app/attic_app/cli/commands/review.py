@@ -10,8 +10,7 @@ from attic import replies
 from attic.errors import InvalidInput
 from attic.text.plain import counted
 from attic_app.cli.session import EXIT_CHECK_FAILED, Session, command
-from attic_app.cli.terminal import Styled
-from attic_app.cli.verdicts import badge
+from attic_app.cli.terminal import Styled, badge
 
 if TYPE_CHECKING:
     from attic.actions.evidence import Review

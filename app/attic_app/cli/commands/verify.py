@@ -12,8 +12,7 @@ from attic import replies
 from attic.errors import InvalidInput
 from attic.store.fields import CONFIDENCES
 from attic_app.cli.session import Session, command, complete_slug, force_option
-from attic_app.cli.terminal import Styled
-from attic_app.cli.verdicts import badge
+from attic_app.cli.terminal import Styled, badge
 
 
 def _citations(flag: str, purpose: str) -> Callable[[Any], Any]:

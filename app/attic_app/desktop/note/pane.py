@@ -13,11 +13,10 @@ from attic import Attic
 from attic.actions.editing.api import Form, Unsaved, begin
 from attic.catalog.entry import Address
 from attic.store.note import Note
-from attic_app.desktop.note.editor.unsaved_banner import UnsavedBanner
-from attic_app.desktop.note.editor.unsaved_texts import UnsavedTexts
+from attic_app.desktop.note.editor.unsaved_texts import UnsavedBanner, UnsavedTexts
 from attic_app.desktop.note.reader.library import Library
-from attic_app.desktop.note.reader.look import ZOOM_STEPS
 from attic_app.desktop.note.reader.reader import Highlights, Reader
+from attic_app.desktop.note.reader.typography import ZOOM_STEPS
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.widgets.basics import column, header
 from attic_app.desktop.widgets.empty_state import EmptyState

@@ -12,7 +12,7 @@ from attic.actions.browsing.views import ALL
 from attic.catalog.entry import Entry
 from attic_app.desktop.model.navigation import Navigator
 from attic_app.desktop.model.workspace import Workspace
-from attic_app.desktop.pages.importing.scout import ImportOffers
+from attic_app.desktop.pages.importing.offers import ImportOffers
 from attic_app.desktop.pages.inbox.inbox import Inbox
 from attic_app.desktop.pages.library.notes_page import NotesPage
 from attic_app.desktop.pages.page import Context, Page

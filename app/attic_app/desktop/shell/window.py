@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
 
 from attic.actions.browsing.views import View
 from attic_app.desktop.model.workspace import EVERY_PROJECT
-from attic_app.desktop.pages.importing.scout import ImportOffers
+from attic_app.desktop.pages.importing.offers import ImportOffers
 from attic_app.desktop.pages.library.notes_page import NotesPage
 from attic_app.desktop.pages.page import Context, Page
 from attic_app.desktop.runtime.services import Services

@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 
 from attic.actions.archive import archive, restore
 from attic.actions.edit import EditRequest, edit, edit_source, read_source, retag, set_pinned
-from attic.actions.editing.comparing import readable
-from attic.actions.editing.form import Form, form_of
+from attic.actions.editing.form import Form, form_of, readable
 from attic.actions.editing.merging import Side, caught_up, overlaps
 from attic.actions.editing.templates import Template, Templates, templates
 from attic.actions.editing.unsaved import SINGLE_FIELDS, Unsaved, begin, forget, keep, left_unsaved

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 
 from attic.store.document import trim_body
@@ -12,6 +13,8 @@ from attic.text.naming import clean_tags
 from attic.text.plain import one_line
 
 _OPENING = 4000
+_SAID_OTHERWISE = ("title", "kind", "type", "tags", "hook", "files", "anchors")
+_LONG_LINE = re.compile(r"(?m)^.{600,}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,3 +60,16 @@ def form_of(note: Note) -> Form:
         citations=citations_of(note),
         body=note.body,
     )
+
+
+def readable(note: Note | None) -> str:
+    """For a diff that people read: no hashes, no derived hook, a long paragraph by sentences."""
+    if note is None:
+        return ""
+    form = form_of(note)
+    fields = {"title": form.title, "kind": form.kind, "type": form.type, "hook": form.hook}
+    fields |= {"tags": ", ".join(form.tags), "cites": ", ".join(form.citations)}
+    fields |= {key: note.text(key) for key in note.meta if key not in _SAID_OTHERWISE}
+    head = "".join(f"{name}: {value}\n" for name, value in fields.items() if value)
+    body = _LONG_LINE.sub(lambda line: line[0].replace(". ", ".\n"), note.body)
+    return f"{head}\n{body}\n"

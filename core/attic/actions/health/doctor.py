@@ -3,29 +3,43 @@
 from __future__ import annotations
 
 import os
+import re
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
-from attic.actions.health.leftovers import clear_leftover, leftover_problems
-from attic.actions.health.legacy import legacy_problems, respelled
 from attic.actions.health.problem import INDEX_CODES, Problem
 from attic.actions.health.validate import Progress, check_contents, read_contents
+from attic.files import INDEX_LIMIT, TEMPORARY_MARK, read_bytes
 from attic.freshness.code import snapshots
 from attic.freshness.code.workspace import Workspace
 from attic.store import history
 from attic.store.credentials.traces import names_a_secret
 from attic.store.document import Document
+from attic.store.fields import FIELDS, field_of
+from attic.store.header_values import write_value
 from attic.store.index_files import index_line, without_markers
 from attic.store.layout import ARCHIVE, DECISIONS, INDEX, ITEMS, Store
 from attic.store.listing_writes import with_lines
+from attic.store.locking import LEGACY_LOCK_SECONDS
 from attic.store.note import Note
-from attic.store.reading import find_key, is_note_key, live_keys, parse_note, read_notes
+from attic.store.reading import (
+    find_key,
+    is_note_key,
+    is_note_name,
+    live_keys,
+    parse_note,
+    read_notes,
+)
 from attic.store.transaction import Change, Transaction, with_required_keys, writing
 from attic.text.markdown.links import link_slug, links_in
 from attic.text.naming import free_slug
+from attic.text.plain import BOM, line_end, split_lines
 
 _IN_NOTES = {"missing-key", "legacy-encoding", "legacy-spelling", "twin"}
+_TEMPORARY = re.compile(rf"{re.escape(TEMPORARY_MARK)}\d+(?:-[0-9a-f]+)?$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,3 +151,105 @@ def kept_problems(store: Store) -> Iterator[Problem]:
         if not event:
             message = f"{history.damaged_draft_message(path)} Rejecting it sets that aside."
             yield Problem("warning", "damaged-draft", "", message)
+
+
+def leftover_problems(store: Store) -> Iterator[Problem]:
+    for folder in ("", f"{ITEMS}/", f"{ARCHIVE}/"):
+        with (
+            suppress(FileNotFoundError, NotADirectoryError),
+            os.scandir(store.root / folder) as entries,
+        ):
+            for entry in sorted(entries, key=lambda entry: entry.name):
+                if found := _classify(entry, holds_notes=bool(folder)):
+                    code, message = found
+                    fixable = code != "stray-file"
+                    yield Problem("warning", code, folder + entry.name, message, fixable=fixable)
+
+
+def _classify(entry: os.DirEntry[str], *, holds_notes: bool) -> tuple[str, str] | None:
+    if _TEMPORARY.search(entry.name) and entry.is_file(follow_symlinks=False):
+        return ("leftover", "An interrupted write left it.") if _is_old(entry) else None
+    if entry.name in (f"{INDEX}.lock", f"{DECISIONS}.lock"):
+        return ("dead-lock", "A writer that died left this lock.") if _is_old(entry) else None
+    if not holds_notes and entry.name in (ITEMS, ARCHIVE) and not entry.is_dir():
+        return "stray-file", "It stands where a folder of notes belongs. Move it out of the way."
+    if holds_notes and not is_note_name(entry.name) and not entry.name.startswith("."):
+        if entry.is_dir(follow_symlinks=False):
+            return "stray-file", "Notes in subfolders are not read. Move them up."
+        if re.search(r"(?i)\.(?:orig|rej|bak|txt|markdown)$|~$", entry.name):
+            return "stray-file", "It is not read as a note. Rename it to `.md`, or remove it."
+    return None
+
+
+def _is_old(entry: os.DirEntry[str]) -> bool:
+    """Anything newer may belong to a writer that is at work now."""
+    return time.time() - entry.stat(follow_symlinks=False).st_mtime > LEGACY_LOCK_SECONDS
+
+
+def clear_leftover(store: Store, problem: Problem) -> None:
+    path = store.root / problem.file
+    if problem.code == "dead-lock":
+        with suppress(OSError):
+            path.rmdir()
+        return
+    # It may be the only copy of what the interrupted write was saving.
+    if data := read_bytes(path, INDEX_LIMIT):
+        history.keep_aside(store, path.name.partition(".")[0], data)
+    path.unlink(missing_ok=True)
+
+
+def legacy_problems(note: Note, document: Document) -> Iterator[Problem]:
+    if not document.has_header or note.conflicted:
+        return
+    warning = partial(Problem, "warning", file=note.key, slug=note.slug)
+    if document.encoding != "utf-8" or document.opening.startswith(BOM):
+        message = "Attic 1.6 reads only UTF-8 with no byte-order mark."
+        yield warning("legacy-encoding", message=message, fixable=True)
+    if "\r" in document.opening:
+        message = "Attic 1.6 misses a header with these line ends, and a write by it breaks the "
+        message += "note. Put `.attic/** text eol=lf` in .gitattributes."
+        yield warning("legacy-line-ends", message=message)
+    if respelled(document).to_text() != document.to_text().removeprefix(BOM):
+        message = "Its header is spelled or placed in a way that Attic 1.6 misreads."
+        yield warning("legacy-spelling", message=message, fixable=True)
+    if fragile := _fragile_parts(document):
+        message = f"A write by Attic 1.6 would damage its header: {', '.join(fragile)}."
+        yield warning("legacy-damage", message=message)
+
+
+def respelled(document: Document) -> Document:
+    """The same note in UTF-8, with its one-line values as 1.6 writes them."""
+    if not document.has_header:
+        return document
+    end, values = line_end(document.to_text()), document.values()
+    entries = tuple(
+        (key, f"{key}: {write_value(key, values[key])}{end}")
+        if key and _is_misspelled(key, lines, write_value(key, values[key]))
+        else (key, lines)
+        for key, lines in document.entries
+    )
+    closing = f"---{end}" if document.closing.endswith(("\n", "\r")) else "---"
+    return Document(f"---{end}", entries, closing, document.rest).with_pin_in_view()
+
+
+def _is_misspelled(key: str, lines: str, plain: str) -> bool:
+    name, _, value = lines.partition(":")
+    value = value.strip()
+    if key not in FIELDS or len(split_lines(lines)) > 1 or " #" in value or not value:
+        return False
+    if field_of(key).is_list:
+        return name != key or not value.startswith("[")
+    # 1.6 compares words and dates as they stand.
+    return name != key or (field_of(key).shape in ("word", "date") and value != plain)
+
+
+def _fragile_parts(document: Document) -> list[str]:
+    parts = []
+    for key, lines in document.entries:
+        if key is None:
+            parts += ["comments"] if lines.strip() else []
+        elif len(split_lines(lines)) > 1:
+            parts.append(f"`{key[:40]}` spans lines")
+        elif key not in FIELDS and lines.partition(":")[2].lstrip().startswith("["):
+            parts.append(f"`{key[:40]}` is a list")
+    return list(dict.fromkeys(parts))

@@ -20,7 +20,9 @@ _TABLES = "mcp_servers"
 _OUR_TABLE = rf"""[ \t]*\[\s*{_TABLES}\s*\.\s*["']?{NAME}["']?\s*[.\]]"""
 
 
-def set_json_server(plan: ConfigPlan, path: Path, entry: dict[str, Any], *homes: tuple[str, ...]) -> None:
+def set_json_server(
+    plan: ConfigPlan, path: Path, entry: dict[str, Any], *homes: tuple[str, ...]
+) -> None:
     """An entry is looked for in each of `homes`, and a new one goes in the first."""
     config = JsonConfig(plan, path)
     found = [(*home, NAME) for home in homes if config.get(*home, NAME) is not None]

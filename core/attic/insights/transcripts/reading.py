@@ -15,8 +15,8 @@ from attic.insights.transcripts.activity import (
     CODEX,
     Activity,
     Balance,
-    HandleUse,
     Costly,
+    HandleUse,
     Reported,
     Reread,
 )
@@ -110,7 +110,9 @@ def _costly(call: Call, times: int, size: int) -> Costly:
     return Costly(call.tool, path, times, tokens_in(size), str(call.transcript.path), call.line)
 
 
-def _balance(store: Store, places: TranscriptFolders, held: Sequence[Conversation], facts: Facts) -> Balance:
+def _balance(
+    store: Store, places: TranscriptFolders, held: Sequence[Conversation], facts: Facts
+) -> Balance:
     """Doubt goes the attic's way on what it gave, so that "it costs more" can be believed."""
     recalls = [slug for each in held for slug in each.recalled]
     recalled = set(recalls)

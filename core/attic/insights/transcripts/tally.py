@@ -13,7 +13,7 @@ from typing import NamedTuple
 from attic.agents.quoting import OPENING
 from attic.agents.tool_calls import command_text, files_of
 from attic.insights.transcripts.lines import Record, word
-from attic.insights.transcripts.locating import TranscriptFolders, Transcript
+from attic.insights.transcripts.locating import Transcript, TranscriptFolders
 from attic.text.markdown.links import HANDLE
 from attic.text.naming import HANDLE_PREFIX
 

@@ -6,7 +6,7 @@ from PySide6.QtGui import QGuiApplication
 
 from attic.store.reading import parse_note
 from attic_app.desktop.note.evidence.diff_view import DiffView
-from attic_app.desktop.note.evidence.relevance import change_about, changes, with_first
+from attic_app.desktop.note.evidence.loading import change_about, changes, with_first
 from attic_app.desktop.note.evidence.rows import Row, text_rows
 from attic_app.desktop.note.evidence.wrapping import margins, wrap
 

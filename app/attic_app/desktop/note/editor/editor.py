@@ -21,7 +21,7 @@ from attic_app.desktop.note.reader.body_view import BodyView
 from attic_app.desktop.note.reader.column import side_margin
 from attic_app.desktop.note.reader.decoration import qt_length
 from attic_app.desktop.note.reader.find_bar import FindBar
-from attic_app.desktop.note.reader.library import LinkedNote, Library
+from attic_app.desktop.note.reader.library import Library, LinkedNote
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.timing import Soon
 from attic_app.desktop.widgets.basics import ElidedLabel, button, column, header, icon_button, rule

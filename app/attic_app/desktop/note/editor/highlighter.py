@@ -11,7 +11,7 @@ from attic.text.markdown.blocks import FENCE_KINDS, HEADING, RULE, ScanState, sc
 from attic.text.markdown.links import HANDLE, WIKI_LINK
 from attic_app.desktop.model.lists import start_of
 from attic_app.desktop.note.reader.decoration import qt_length
-from attic_app.desktop.note.reader.look import Typography
+from attic_app.desktop.note.reader.typography import Typography
 
 _LONGEST_LINE = 4000
 _INLINE = re.compile(

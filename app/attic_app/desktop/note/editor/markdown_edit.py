@@ -3,36 +3,41 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import groupby
 
-from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import (
+    QColor,
     QFontMetricsF,
     QGuiApplication,
     QKeyEvent,
+    QPainter,
     QPaintEvent,
     QResizeEvent,
+    QTextBlock,
     QTextBlockFormat,
     QTextCursor,
     QTextOption,
 )
 from PySide6.QtWidgets import QTextEdit
 
-from attic.actions.editing.comparing import edits
+from attic.text.diff import edits
 from attic.text.markdown.links import web_address
 from attic.text.plain import unix_lines
 from attic_app.desktop.model.emphasis import toggled
-from attic_app.desktop.note.editor import list_keys, table_keys
-from attic_app.desktop.note.editor.backdrop import Band, paint_backdrop
 from attic_app.desktop.note.editor.credential_marks import CredentialMarks
 from attic_app.desktop.note.editor.highlighter import MarkdownHighlighter, in_fence
+from attic_app.desktop.note.editor.keys import enter_in_list, tab_in_list, tab_in_table
 from attic_app.desktop.note.editor.suggestions import Suggestion, Suggestions, best
 from attic_app.desktop.note.reader.column import Column
-from attic_app.desktop.note.reader.decoration import qt_length, qt_spans
-from attic_app.desktop.note.reader.look import Typography
+from attic_app.desktop.note.reader.decoration import block_rect, qt_length, qt_spans
+from attic_app.desktop.note.reader.typography import Typography
 from attic_app.desktop.runtime.services import Services
 
+Band = tuple[QTextCursor, str]
+"""The lines that a selection covers, and the tone to tint them in."""
 # Qt lays a paragraph out whole at each key press, and colours a text whole when it is set.
 MOST_CHARACTERS, MOST_LINES, LONGEST_LINE = 500_000, 10_000, 20_000
 _MOST_COLOURED = 60_000
@@ -40,6 +45,48 @@ _MARGIN = 8
 _OPEN_LINK = re.compile(r"\[\[([^\[\]|#]{0,80})$")
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _CONTROL, _SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
+
+
+def paint_backdrop(
+    view: QTextEdit, look: Typography, bands: Sequence[Band], placeholder: str
+) -> None:
+    def colour(block: QTextBlock) -> str:
+        for lines, tone in bands:
+            if lines.selectionStart() <= block.position() < lines.selectionEnd():
+                return look.tokens.tint(tone)
+        return look.tokens.inset if block.userState() > 0 or in_fence(block) else ""
+
+    width, scrolled = view.viewport().width(), view.verticalScrollBar().value()
+    with QPainter(view.viewport()) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(0, -scrolled)
+        painter.setPen(Qt.PenStyle.NoPen)
+        for fill, run in groupby(_in_sight(view), colour):
+            if fill:
+                areas = [block_rect(block) for block in run]
+                top, bottom = areas[0].top() - 2, areas[-1].bottom() + 2
+                painter.setBrush(QColor(fill))
+                painter.drawRoundedRect(QRectF(0, top, width, bottom - top), 6, 6)
+        if view.document().isEmpty():
+            # Qt's own placeholder is cut to one line, and ignores the page's margins.
+            area = block_rect(view.document().firstBlock())
+            area.setRight(width)
+            area.setBottom(view.viewport().height())
+            painter.setPen(QColor(look.tokens.muted))
+            painter.setFont(view.font())
+            painter.drawText(area, Qt.TextFlag.TextWordWrap, placeholder)
+
+
+def _in_sight(view: QTextEdit) -> Iterator[QTextBlock]:
+    """With one more at each end, so that a band's round corners are only at its true ends."""
+    bottom = view.verticalScrollBar().value() + view.viewport().height()
+    block = view.cursorForPosition(QPoint(0, 0)).block()
+    block = block.previous() if block.previous().isValid() else block
+    while block.isValid():
+        yield block
+        if block_rect(block).top() > bottom:
+            return
+        block = block.next()
 
 
 def fits(text: str) -> bool:
@@ -159,7 +206,7 @@ class MarkdownEdit(QTextEdit):
             is_tab = event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
             if is_tab and not event.modifiers() & _CONTROL and not self.isReadOnly():
                 back = bool(event.modifiers() & _SHIFT) or event.key() == Qt.Key.Key_Backtab
-                tabs = (partial(keys.tab, back=back) for keys in (table_keys, list_keys))
+                tabs = (partial(tab, back=back) for tab in (tab_in_table, tab_in_list))
                 if any(map(self._as_one_step, tabs)):
                     return True
         return super().event(event)
@@ -171,7 +218,7 @@ class MarkdownEdit(QTextEdit):
         elif self.isReadOnly():
             super().keyPressEvent(event)
         elif key in _ENTER:
-            self._as_one_step(partial(list_keys.enter, same_item=bool(modifiers & _SHIFT)))
+            self._as_one_step(partial(enter_in_list, same_item=bool(modifiers & _SHIFT)))
         elif key == Qt.Key.Key_V and modifiers == _CONTROL | _SHIFT:
             self._insert(QGuiApplication.clipboard().text())
         else:

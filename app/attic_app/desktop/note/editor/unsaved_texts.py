@@ -12,7 +12,11 @@ from PySide6.QtCore import QObject, Signal
 from attic import Attic
 from attic.actions.editing.api import Unsaved
 from attic.errors import AtticError
+from attic.store.note import Note
+from attic.text.plain import printable
+from attic_app.desktop.note.reader.notice import Notice
 from attic_app.desktop.runtime.services import Services
+from attic_app.desktop.widgets.theme.theme import Theme
 
 
 class UnsavedTexts(QObject):
@@ -95,3 +99,26 @@ class UnsavedTexts(QObject):
         if not self._warned:  # not again at each key press
             self._warned = True
             self._services.report(error)
+
+
+class UnsavedBanner(Notice):
+    continued = Signal(object, object)
+    """(store, Unsaved)"""
+    discarded = Signal(object, object)
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, "edit", "accent")
+
+    def offer(self, store: Attic, kept: list[Unsaved], shown: Note | None) -> None:
+        """The text of the note that is shown, if it has one; else the first."""
+        if not kept:
+            self.hide()
+            return
+        own = next((each for each in kept if each.is_of(shown)), None)
+        unsaved = own or kept[0]
+        name = "this note" if own else f"“{printable(unsaved.form.label()[:60])}”"
+        what = f"changes to {name}" if unsaved.key else f"note {name}"
+        more = f", and {len(kept) - 1} more" if kept[1:] else ""
+        choices = {"Continue": self.continued, "Discard": self.discarded}
+        actions = [(words, partial(asked.emit, store, unsaved)) for words, asked in choices.items()]
+        self.say(f"Unsaved {what}{more}", actions)

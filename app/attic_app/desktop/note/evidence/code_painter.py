@@ -57,7 +57,12 @@ class CodePainter:
         return min(range(line.start, line.end + 1), key=lambda at: abs(self.x(row, line, at) - x))
 
     def paint(
-        self, painter: QPainter, area: QRectF, row: Row, line: WrappedLine, selected: tuple[int, int]
+        self,
+        painter: QPainter,
+        area: QRectF,
+        row: Row,
+        line: WrappedLine,
+        selected: tuple[int, int],
     ) -> None:
         if not row.is_code:
             self._paint_heading(painter, area, row)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from attic import Attic
 from attic.freshness.verdict import URGENCY
-from attic_app.desktop.note.evidence.exhibit import NoteCitation
+from attic_app.desktop.note.evidence.loading import NoteCitation
 from attic_app.desktop.note.evidence.section import CitationSection
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.widgets.basics import button, clear, column, row, rule
@@ -43,7 +43,12 @@ class EvidenceList(QWidget):
         return any(section.loading for section in self.sections)
 
     def set(
-        self, subjects: Sequence[NoteCitation], *, listed: int = 0, opened: int = 0, peephole: int = 0
+        self,
+        subjects: Sequence[NoteCitation],
+        *,
+        listed: int = 0,
+        opened: int = 0,
+        peephole: int = 0,
     ) -> None:
         """Lists so many at first, and opens so many of those that changed, or else the first."""
         for section in self.sections:

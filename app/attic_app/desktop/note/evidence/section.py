@@ -5,25 +5,142 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from attic.errors import AtticError
+from attic.freshness.verdict import Evidence
 from attic.text.plain import one_line, printable
-from attic_app.desktop.note.evidence.citation_head import CitationHead
+from attic_app.desktop.note.evidence.code_painter import code_face
 from attic_app.desktop.note.evidence.code_view import CodeView
-from attic_app.desktop.note.evidence.commit_list import CommitList
-from attic_app.desktop.note.evidence.exhibit import LoadedCode, CodeRows, NoteCitation, load_code, history
-from attic_app.desktop.note.evidence.relevance import changes
+from attic_app.desktop.note.evidence.loading import (
+    CodeRows,
+    LoadedCode,
+    NoteCitation,
+    byline,
+    changes,
+    history,
+    load_code,
+)
 from attic_app.desktop.note.evidence.rows import GAP, Row
 from attic_app.desktop.runtime.services import Services
-from attic_app.desktop.widgets.basics import button, column, icon_button, row, rule
+from attic_app.desktop.widgets.basics import button, column, icon_button, plain_tip, row, rule
+from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
+from attic_app.desktop.widgets.theme.icons import TONE_ICONS
+from attic_app.desktop.widgets.theme.theme import Theme
 
 if TYPE_CHECKING:
     from attic.actions.evidence import Blame
 
+_MOST = 30
+_ROOM_FOR_A_DATE = 340
 _FEWEST_LINES = 5
+
+
+class CitationHead(QAbstractButton):
+    def __init__(self, theme: Theme, evidence: Evidence) -> None:
+        super().__init__()
+        self._brush, self._evidence = Brush(theme), evidence
+        self.setCheckable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setAccessibleName(printable(evidence.summary))
+        self.setToolTip(plain_tip(printable(evidence.summary)))
+        theme.changed.connect(self.updateGeometry)
+
+    def sizeHint(self) -> QSize:
+        return QSize(120, self._brush.body.height + 18)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        brush, tokens, evidence = self._brush, self._brush.theme.tokens, self._evidence
+        area = QRectF(self.rect())
+        with QPainter(self) as painter:
+            if self.hasFocus():
+                brush.fill(painter, area.adjusted(0, 3, 0, -3), "", tokens.accent)
+            area = area.adjusted(8, 0, -4, 0)
+            chevron = "chevron-down" if self.isChecked() else "chevron-right"
+            area = starting_at(area, brush.icon(painter, area, chevron, tokens.muted, 14) + 8)
+            colour = tokens.tone(evidence.tone)
+            left = brush.text_at_right(painter, area, evidence.label, brush.small, colour) - 17
+            brush.icon(painter, starting_at(area, left), TONE_ICONS[evidence.tone], colour, 13)
+            self._paint_name(painter, ending_at(area, left - 12))
+
+    def _paint_name(self, painter: QPainter, area: QRectF) -> None:
+        """Short of room, the folders give way first."""
+        brush, tokens = self._brush, self._brush.theme.tokens
+        place = self._evidence.place or self._evidence.citation
+        face = code_face(brush.theme)
+        folder, slash, name = printable(place.path).rpartition("/")
+        name += printable(f"::{place.symbol}") if place.symbol else ""
+        lines = f"{' ' if place.symbol else ':'}{place.lines}" if place.start else ""
+        spare = area.width() - face.width(name + lines)
+        folder = face.metrics.elidedText(folder + slash, Qt.TextElideMode.ElideLeft, spare)
+        name = face.metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, area.width())
+        parts = ((folder.strip("…") and folder, tokens.muted), (name, tokens.text))
+        for text, colour in parts:
+            area = starting_at(area, brush.text(painter, area, text, face, colour))
+        if spare >= 0:
+            brush.text(painter, area, lines, face, tokens.muted)
+
+
+class CommitList(QWidget):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self._brush = Brush(theme)
+        self._all: list[tuple[str, str, str, str]] = []
+        """An icon, a short id, a subject, and who and when."""
+        self._room = 1
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setAccessibleName("Commits")
+        theme.changed.connect(self.updateGeometry)
+
+    @property
+    def hidden(self) -> int:
+        return len(self._all[self._room :])
+
+    def show_all(self, wanted: bool) -> None:
+        """Otherwise it is one line high, whatever it holds."""
+        self._room = _MOST if wanted else 1
+        self.updateGeometry()
+        self.update()
+
+    def set(self, caveat: str, blame: Blame | None = None) -> None:
+        self._all = [("info", "", caveat, "")] if caveat else []
+        if blame:
+            self._all += [("edit", "", "Not committed yet", "")] if blame.uncommitted else []
+            self._all += [("commit", c.short, c.subject, byline(c)) for c in blame.commits]
+        told = [printable("  ".join(filter(None, line[1:]))) for line in self._all[:_MOST]]
+        self.setToolTip(plain_tip("\n".join(told)))
+        self.setAccessibleDescription("\n".join(told))
+        self.updateGeometry()
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, max(min(len(self._all), self._room), 1) * self._line_height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        brush, tokens, height = self._brush, self._brush.theme.tokens, self._line_height()
+        mono = code_face(brush.theme)
+        with QPainter(self) as painter:
+            for place, (icon, short, subject, by) in enumerate(self._all[: self._room]):
+                area = QRectF(0, place * height, self.width(), height)
+                area = starting_at(area, brush.icon(painter, area, icon, tokens.muted, 14) + 8)
+                if short:
+                    end = brush.text(painter, area, short, mono, tokens.muted)
+                    area = starting_at(area, end + 8)
+                if brush.small.width(f"{subject}  {by}") > area.width() < _ROOM_FOR_A_DATE:
+                    by = by.partition(" · ")[0]
+                by = one_line(printable(by))
+                kept = min(brush.small.width(by) + 1, area.width() / 2)
+                room = ending_at(area, area.right() - kept - 8)
+                words = one_line(printable(subject))
+                end = brush.text(painter, room, words, brush.small, tokens.text)
+                brush.text(painter, starting_at(area, end + 8), by, brush.small, tokens.muted)
+
+    def _line_height(self) -> int:
+        return self._brush.small.height + 7
 
 
 class CitationSection(QWidget):

@@ -27,9 +27,9 @@ from attic.text.naming import HANDLE_PREFIX
 from attic.text.plain import one_line
 from attic_app.desktop.note.reader.column import Column
 from attic_app.desktop.note.reader.decoration import Decorator, Span, block_rect
-from attic_app.desktop.note.reader.look import Typography
 from attic_app.desktop.note.reader.paragraphs import Paragraph, Part, TextRun, parts
 from attic_app.desktop.note.reader.typesetter import TASK, Placed, Typesetter
+from attic_app.desktop.note.reader.typography import Typography
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.timing import Soon
 from attic_app.desktop.widgets.basics import icon_button

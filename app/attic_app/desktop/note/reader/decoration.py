@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTextBlock, QTextLine
 
-from attic_app.desktop.note.reader.look import Typography
 from attic_app.desktop.note.reader.typesetter import Placed, Typesetter
+from attic_app.desktop.note.reader.typography import Typography
 
 Span = tuple[int, int]
 
@@ -38,7 +38,9 @@ def block_rect(block: QTextBlock) -> QRectF:
 class Decorator:
     """Paints in the document's coordinates."""
 
-    def __init__(self, painter: QPainter, look: Typography, setter: Typesetter, edges: Span) -> None:
+    def __init__(
+        self, painter: QPainter, look: Typography, setter: Typesetter, edges: Span
+    ) -> None:
         self._painter, self._look, self._setter = painter, look, setter
         self._left, self._right = edges
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

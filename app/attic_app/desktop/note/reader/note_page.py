@@ -19,7 +19,7 @@ from attic.text.ages import (
 from attic.text.plain import one_line, printable, shortened
 from attic_app.desktop.note.reader.body_view import OVERHANG, BodyView, Place
 from attic_app.desktop.note.reader.decoration import block_rect
-from attic_app.desktop.note.reader.library import LinkedNote, Library
+from attic_app.desktop.note.reader.library import Library, LinkedNote
 from attic_app.desktop.note.reader.paragraphs import Paragraph, TextRun
 from attic_app.desktop.runtime.services import Services
 
@@ -88,7 +88,9 @@ class NotePage(BodyView):
         if not (note and store):
             return []
         foot = [Paragraph("section", [TextRun("Commands")])] if note.commands else []
-        foot += [Paragraph("code", [TextRun(_line(line, 2000))]) for line in note.commands[:_MOST_TAGS]]
+        foot += [
+            Paragraph("code", [TextRun(_line(line, 2000))]) for line in note.commands[:_MOST_TAGS]
+        ]
         if not library:
             return foot
         linked = [entry for slug in self.setter.links if (entry := library.find(store, slug))]

@@ -27,8 +27,8 @@ from PySide6.QtGui import (
 )
 
 from attic.text.naming import HANDLE_PREFIX
-from attic_app.desktop.note.reader.look import ROLES, Typography
-from attic_app.desktop.note.reader.paragraphs import Paragraph, TextRun, Table
+from attic_app.desktop.note.reader.paragraphs import Paragraph, Table, TextRun
+from attic_app.desktop.note.reader.typography import ROLES, Typography
 from attic_app.desktop.widgets.basics import plain_tip
 
 TASK = "task:"
@@ -209,7 +209,9 @@ class Typesetter:
             text = paragraph.marker if paragraph.marker[0].isdigit() else f" {paragraph.marker}"
             cursor.insertText(text + ("\t" if len(text) < 4 else " "), letters("text", ("link",)))
 
-    def _letters(self, paragraph: Paragraph, run: TextRun, styles: tuple[str, ...]) -> QTextCharFormat:
+    def _letters(
+        self, paragraph: Paragraph, run: TextRun, styles: tuple[str, ...]
+    ) -> QTextCharFormat:
         if not run.link:
             return self._look.letters(paragraph.role, styles + run.styles)
         kind: tuple[str, ...] = ("link",)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from attic import Attic
-from attic.agents.api import WriteDetail, Write
+from attic.agents.api import Write, WriteDetail
 from attic_app.desktop.pages.agents.writes_view import WritesView
 from attic_app.desktop.pages.page import Context, Page
 from attic_app.desktop.runtime.services import Services

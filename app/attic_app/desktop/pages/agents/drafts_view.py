@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 
 from attic import Attic
-from attic.agents.api import WriteDetail, Write
+from attic.agents.api import Write, WriteDetail
 from attic_app.desktop.pages.agents.writes_view import WritesView
 from attic_app.desktop.runtime.services import Services
 

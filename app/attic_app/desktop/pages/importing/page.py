@@ -13,7 +13,7 @@ from attic.actions.browsing.views import ALL, View
 from attic.importing.api import Offer, Plan
 from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.pages.importing.card import SourceCard
-from attic_app.desktop.pages.importing.scout import ImportOffers
+from attic_app.desktop.pages.importing.offers import ImportOffers
 from attic_app.desktop.pages.page import Context, Page, scrolling
 from attic_app.desktop.widgets.basics import button, clear, column, header, label, row
 

@@ -12,12 +12,14 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from attic import Attic
 from attic.actions.browsing.finding import Found
-from attic.catalog.entry import Address, Entry
+from attic.catalog.entry import Address, Entry, shown
 from attic.store.note import Note
+from attic.text.ages import spelled
 from attic_app.desktop.model.navigation import Place
+from attic_app.desktop.note.reader.body_view import BodyView
+from attic_app.desktop.note.reader.paragraphs import Paragraph, TextRun
 from attic_app.desktop.pages.inbox.clearing import Clearing
 from attic_app.desktop.pages.inbox.inbox import Inbox
-from attic_app.desktop.pages.inbox.preview import Preview
 from attic_app.desktop.pages.library.note_list import NoteList
 from attic_app.desktop.pages.page import Context
 from attic_app.desktop.widgets.basics import column, frame, row
@@ -28,6 +30,26 @@ from attic_app.desktop.widgets.veil import Veil
 
 _LIST_WIDTH = 340
 _EMPTY = "A capture with no #tag, @project or leading word such as decision: waits here."
+
+
+class Preview(BodyView):
+    note: Note | None = None
+    address: tuple[str, str] | None = None
+    _project = ""
+
+    def show_note(self, store: Attic, note: Note) -> None:
+        self.note, self._project = note, store.project.name
+        self.address = str(store.project), note.key
+        self.show_markdown("" if note.body == note.title else note.body, store)
+
+    def head(self) -> list[Paragraph]:
+        if not (note := self.note):
+            return []
+        facts = (self._project, spelled(note.date), *note.files[:3], note.source_url or "")
+        return [
+            Paragraph("title", [TextRun(shown(note.title))]),
+            Paragraph("meta", [TextRun(shown("  ·  ".join(filter(None, facts))))]),
+        ]
 
 
 class CaptureList(QStackedWidget):

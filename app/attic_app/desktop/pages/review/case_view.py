@@ -18,8 +18,8 @@ from attic.text.plain import one_line, printable
 from attic_app.desktop.model.project import OpenProject
 from attic_app.desktop.note.evidence import deciding
 from attic_app.desktop.note.evidence.evidence_list import EvidenceList, citations_in
+from attic_app.desktop.note.evidence.loading import changes
 from attic_app.desktop.note.evidence.narrowing import NarrowingOffer
-from attic_app.desktop.note.evidence.relevance import changes
 from attic_app.desktop.note.reader.note_page import NotePage
 from attic_app.desktop.pages.review.queue_view import QueueView, told_of
 from attic_app.desktop.runtime.services import Services

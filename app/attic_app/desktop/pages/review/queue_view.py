@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 from attic.actions.review_queue import GROUP, HEADING, NOTE, Culprit, QueueRow
 from attic.catalog.entry import Address, shown
 from attic.text.plain import counted
-from attic_app.desktop.note.evidence.exhibit import byline
+from attic_app.desktop.note.evidence.loading import byline
 from attic_app.desktop.widgets.basics import plain_tip
 from attic_app.desktop.widgets.painting import Brush, Index, starting_at
 from attic_app.desktop.widgets.theme.icons import TONE_ICONS

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from attic.catalog.entry import shown
 from attic.text.ages import age
-from attic_app.desktop.system.capture.keycaps import paint_caps
+from attic_app.desktop.system.capture.panel import paint_caps
 from attic_app.desktop.widgets.basics import column, label, row, rule
 from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
 from attic_app.desktop.widgets.theme.icons import KIND_ICONS

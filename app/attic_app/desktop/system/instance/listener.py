@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
 from attic.errors import StorageError
-from attic_app.desktop.system.instance.claim import TAKEN
+from attic_app.desktop.system.instance.lock import TAKEN
 from attic_app.desktop.system.instance.request import decode_request
 
 _LONGEST_REQUEST = 65_536

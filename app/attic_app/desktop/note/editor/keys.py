@@ -1,4 +1,4 @@
-"""Enter and Tab in the markdown field."""
+"""Enter and Tab in the lists and tables of the markdown field."""
 
 from __future__ import annotations
 
@@ -8,12 +8,14 @@ from PySide6.QtGui import QTextBlock, QTextCursor
 
 from attic.text.markdown.blocks import ScanState, scan_line
 from attic_app.desktop.model.lists import Start, lifted, nested, renumbered, start_of
+from attic_app.desktop.model.tables import next_cell
 from attic_app.desktop.note.editor.highlighter import in_fence
+from attic_app.desktop.note.reader.decoration import qt_length
 
 _FARTHEST = 500
 
 
-def enter(cursor: QTextCursor, *, same_item: bool = False) -> None:
+def enter_in_list(cursor: QTextCursor, *, same_item: bool = False) -> None:
     """Go on with the list or quote. On an empty item, leave it."""
     cursor.removeSelectedText()
     block = cursor.block()
@@ -36,7 +38,7 @@ def enter(cursor: QTextCursor, *, same_item: bool = False) -> None:
         _renumber(cursor.block(), following)
 
 
-def tab(cursor: QTextCursor, *, back: bool) -> bool:
+def tab_in_list(cursor: QTextCursor, *, back: bool) -> bool:
     """Nest or lift the selected items, or indent code. False where Tab should move the focus."""
     document = cursor.document()
     first = document.findBlock(cursor.selectionStart())
@@ -81,3 +83,29 @@ def _lines(block: QTextBlock, step: Callable[[QTextBlock], QTextBlock]) -> Itera
         if not (block := step(block)).isValid():
             return
         yield block.text()
+
+
+def tab_in_table(cursor: QTextCursor, *, back: bool) -> bool:
+    """Go to the next cell, or the one before. False outside a table."""
+    block = cursor.block()
+    if "|" not in block.text() or in_fence(block):
+        return False
+    above = _rows(block, QTextBlock.previous)[::-1]
+    rows = [*above, block, *_rows(block, QTextBlock.next)]
+    before = QTextCursor(block)
+    before.setPosition(cursor.position(), QTextCursor.MoveMode.KeepAnchor)
+    lines = [row.text() for row in rows]
+    if not (step := next_cell(lines, len(above), len(before.selectedText()), back=back)):
+        return False
+    start, line = rows[step.row].position(), lines[step.row]
+    cursor.setPosition(start + qt_length(line))
+    cursor.insertText(step.added)
+    cursor.setPosition(start + qt_length((line + step.added)[: step.column]))
+    return True
+
+
+def _rows(block: QTextBlock, step: Callable[[QTextBlock], QTextBlock]) -> list[QTextBlock]:
+    rows = []
+    while (block := step(block)).isValid() and "|" in block.text():
+        rows.append(block)
+    return rows
