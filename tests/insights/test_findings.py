@@ -10,7 +10,7 @@ from attic.actions.health.validate import validate
 from attic.actions.undo import undo
 from attic.agents.hooks import answer
 from attic.errors import StaleEdit
-from attic.insights.content_rules import twins
+from attic.insights.content_rules import duplicate_pairs
 from attic.insights.facts import Facts
 from attic.insights.fixing import apply_fix
 from attic.insights.report import Risk, Saving
@@ -167,7 +167,7 @@ def test_a_copy_is_archived_unless_it_cites_something_more(repo):
     ],
 )
 def test_twins(one, other, alike):
-    assert bool(list(twins([plain(one), plain(other)]))) == alike
+    assert bool(list(duplicate_pairs([plain(one), plain(other)]))) == alike
 
 
 def test_a_copy_is_found_though_its_rarest_words_are_another_notes():
@@ -176,12 +176,14 @@ def test_a_copy_is_found_though_its_rarest_words_are_another_notes():
     )
     filler = " ".join(map(str, range(2000, 2200)))
     notes = [plain(body) for body in (common, f"{rare} {filler}", f"{common} {rare}", common)]
-    assert [(note, kept) for note, kept, _ in twins(notes)] == [(n, notes[0]) for n in notes[2:]]
+    assert [(note, kept) for note, kept, _ in duplicate_pairs(notes)] == [
+        (n, notes[0]) for n in notes[2:]
+    ]
 
 
 def test_many_copies_all_point_to_the_one_that_stays():
     notes = [plain(QUEUE, key=f"items/n{n}.md") for n in range(60)]
-    assert [kept for _, kept, _ in twins(notes)] == [notes[0]] * 59
+    assert [kept for _, kept, _ in duplicate_pairs(notes)] == [notes[0]] * 59
 
 
 def test_a_split_loses_no_text_and_keeps_the_last_correction_in_view(repo):

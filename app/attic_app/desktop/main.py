@@ -22,8 +22,8 @@ def main(arguments: Sequence[str]) -> int:
     request = parse_arguments(arguments)
     try:
         project = find_project(Path(request.project)) if request.project else None
-        seat = InstanceLock(Settings())
-        if not seat.take_or_hand_over(request):
+        lock = InstanceLock(Settings())
+        if not lock.take_or_hand_over(request):
             return 0
     except AtticError as error:
         print(error, file=sys.stderr)
@@ -40,6 +40,6 @@ def main(arguments: Sequence[str]) -> int:
         from attic_app.desktop.application import open_window, run
 
         window = open_window(project, show=request.action == "show")
-        return run(window, seat.address, request._replace(project=""))
+        return run(window, lock.address, request._replace(project=""))
     finally:
-        seat.leave()
+        lock.leave()

@@ -75,7 +75,7 @@ class Writing:
         lines = [_report(outcome, "Added to" if change.previous else "Stashed")]
         if change.cited:
             lines.append(f"It cites what it names: {', '.join(change.cited)}")
-        return "\n".join(lines + ([] if change.previous else _likely_twins(here, change.note)))
+        return "\n".join(lines + ([] if change.previous else _likely_duplicates(here, change.note)))
 
     def edit(
         self,
@@ -167,7 +167,7 @@ def _report(outcome: AgentWrite, verb: str) -> str:
     return "\n".join([result, *(f"Warning: {warning}" for warning in change.warnings[:20])])
 
 
-def _likely_twins(attic: Attic, note: Note) -> list[str]:
+def _likely_duplicates(attic: Attic, note: Note) -> list[str]:
     hits = []
     with suppress(AtticError):  # the note is saved, and an error would invite a second one
         hits = attic.finder.duplicates(note.title, note.body, exclude_key=note.key)

@@ -39,7 +39,7 @@ def near_duplicates(facts: Facts) -> Iterator[Insight]:
         sound = not (verdict and verdict.needs_attention)
         return note.pinned, sound, INBOX not in note.tags, facts.use(note).total, len(note.body)
 
-    for note, kept, likeness in twins(sorted(_tendable(facts), key=worth, reverse=True)):
+    for note, kept, likeness in duplicate_pairs(sorted(_tendable(facts), key=worth, reverse=True)):
         evidence = [f"{note.slug} and {kept.slug} are {likeness:.0%} alike in their telling words."]
         if _adds_nothing(note, kept):
             evidence.append(f"All the text and citations of {note.slug} are in the other.")
@@ -143,10 +143,10 @@ def _tendable(facts: Facts) -> list[Note]:
     ]
 
 
-def twins(notes: Sequence[Note]) -> Iterator[tuple[Note, Note, float]]:
+def duplicate_pairs(notes: Sequence[Note]) -> Iterator[tuple[Note, Note, float]]:
     """A note, the one before it that it is most like, and their likeness from 0 to 1.
 
-    Put the notes most worth keeping first: one that has a twin is not offered as a twin itself.
+    Put the notes most worth keeping first: one that repeats another is not offered as an original.
     """
     terms = cache(_telling_terms)
     # As sets they would take several times the memory of the notes.

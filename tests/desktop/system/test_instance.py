@@ -14,11 +14,11 @@ from attic_app.desktop.system.instance.request import Request, parse_arguments
 
 
 @pytest.fixture
-def seat():
-    seat = InstanceLock(Settings())
-    assert seat.take_or_hand_over(Request())
-    yield seat
-    seat.leave()
+def lock():
+    lock = InstanceLock(Settings())
+    assert lock.take_or_hand_over(Request())
+    yield lock
+    lock.leave()
 
 
 @pytest.mark.parametrize(
@@ -35,26 +35,26 @@ def test_arguments(arguments, request_):
     assert parse_arguments(arguments) == request_
 
 
-def test_a_launch_waits_for_an_instance_that_is_starting_and_ignores_garbage(qtbot, seat):
+def test_a_launch_waits_for_an_instance_that_is_starting_and_ignores_garbage(qtbot, lock):
     sent, heard = Request("capture", "/code/é", token="t"), []
     with ThreadPoolExecutor() as pool:
         stays = pool.submit(InstanceLock(Settings()).take_or_hand_over, sent)
-        listener = Listener(seat.address)
+        listener = Listener(lock.address)
         listener.requested.connect(heard.append)
         qtbot.waitUntil(stays.done, timeout=60_000)
         for garbage in (b"\xff\n", b"[]\n", b"x" * 70_000, Request("format c:").encode()):
             with socket.socket(socket.AF_UNIX) as client:
-                client.connect(seat.address)
+                client.connect(lock.address)
                 client.sendall(garbage)
                 closed = pool.submit(client.recv, 10)
                 qtbot.waitUntil(closed.done, timeout=60_000)
     assert (stays.result(), heard) == (False, [sent])
-    for path in (Path(seat.address), Path(seat.address).parent):
+    for path in (Path(lock.address), Path(lock.address).parent):
         assert not stat.S_IMODE(path.stat().st_mode) & 0o077
     listener.close()
 
 
-def test_an_instance_that_never_answers_is_reported(seat):
+def test_an_instance_that_never_answers_is_reported(lock):
     with pytest.raises(StoreBusy, match="has not answered"):
         InstanceLock(Settings()).take_or_hand_over(Request(), patience=0.1)
 

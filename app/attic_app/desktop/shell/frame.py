@@ -35,7 +35,7 @@ class Frame(QMainWindow):
 
     context: Context
     projects: Projects
-    scout: ImportOffers
+    import_offers: ImportOffers
     sidebar: Sidebar
     splitter: Splitter
     notes: NotesPage

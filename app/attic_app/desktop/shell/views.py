@@ -54,12 +54,14 @@ def _activity(window: Frame) -> Page:
 def _import(window: Frame) -> Page:
     from attic_app.desktop.pages.importing.page import ImportPage
 
-    return ImportPage(window.context, window.scout)
+    return ImportPage(window.context, window.import_offers)
 
 
 # In the sidebar only while it has a count, or is showing.
 OCCASIONAL = (
-    Destination("import", "Import", "import", _import, lambda w: len(w.scout.offers), "accent"),
+    Destination(
+        "import", "Import", "import", _import, lambda w: len(w.import_offers.offers), "accent"
+    ),
 )
 DESTINATIONS = (
     Destination("overview", "Overview", "overview", _overview),

@@ -66,8 +66,8 @@ class MainWindow(Frame):
         self.state = WindowState(self)
         self.keyboard = Keyboard(self, services, self.notes.detail, partial(when.editing, self))
         self._connect()
-        self.scout = ImportOffers(self, self.context, lambda: self.notes.detail.is_editing)
-        self.scout.changed.connect(self.show_counts)
+        self.import_offers = ImportOffers(self, self.context, lambda: self.notes.detail.is_editing)
+        self.import_offers.changed.connect(self.show_counts)
 
     def start(self) -> None:
         """Show the project that was open last, unless another already is."""

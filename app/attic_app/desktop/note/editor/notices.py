@@ -17,7 +17,7 @@ from attic.text.plain import counted, printable, shortened
 from attic_app.desktop.note.editor.markdown_edit import MarkdownEdit
 from attic_app.desktop.note.reader.decoration import Span, qt_spans
 from attic_app.desktop.note.reader.find_bar import reveal
-from attic_app.desktop.note.reader.library import LinkedNote
+from attic_app.desktop.note.reader.library import LinkedNote, badge_of
 from attic_app.desktop.note.reader.notice import Choice, Notice
 from attic_app.desktop.widgets.basics import column
 
@@ -77,7 +77,9 @@ class Notices(QWidget):
 
         choices: list[Choice] = [("Open it", partial(self.open_requested.emit, entry.key))]
         choices.append(("Dismiss", dismiss))
-        self.duplicate.say(f"This may repeat “{_short(entry.title)}”", choices)
+        self.duplicate.say(
+            f"This may repeat “{_short(entry.title)}” ({badge_of(entry)[0]})", choices
+        )
 
     def _show_overlap(self) -> None:
         unsaved = self._current()

@@ -152,7 +152,7 @@ class CitationSection(QWidget):
     def __init__(self, services: Services, subject: NoteCitation, peephole: int = 0) -> None:
         super().__init__()
         self.subject = subject
-        self.exhibit: LoadedCode | None = None
+        self.loaded: LoadedCode | None = None
         self._services, self._peephole = services, peephole
         self._whole = False
         self._body: QWidget | None = None
@@ -174,7 +174,7 @@ class CitationSection(QWidget):
 
     @property
     def loading(self) -> bool:
-        return self.is_open and self.exhibit is None
+        return self.is_open and self.loaded is None
 
     def abandon(self) -> None:
         self._services.background.cancel(self)
@@ -187,7 +187,7 @@ class CitationSection(QWidget):
             self._open_line(*known or (place.path, place.start or 1))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self.exhibit:
+        if self.loaded:
             self._offer_more()
 
     def _open_line(self, path: str, line: int) -> None:
@@ -219,7 +219,7 @@ class CitationSection(QWidget):
         return body
 
     def _arrived(self, found: LoadedCode) -> None:
-        self.exhibit = found
+        self.loaded = found
         self.switch.setEnabled(bool(found.diff.rows and found.live.rows))
         self.commits.set(found.caveat)
         self._present()
@@ -230,13 +230,13 @@ class CitationSection(QWidget):
             self.outdated.emit()
 
     def _blamed(self, blame: Blame) -> None:
-        self.commits.set(self.exhibit.caveat if self.exhibit else "", blame)
+        self.commits.set(self.loaded.caveat if self.loaded else "", blame)
         self._offer_more()
 
     def _failed(self, error: Exception) -> None:
         if not isinstance(error, AtticError):
             self._services.report(error)
-        self.exhibit = LoadedCode(CodeRows([_remark(str(error))]), CodeRows([]))
+        self.loaded = LoadedCode(CodeRows([_remark(str(error))]), CodeRows([]))
         self._present()
 
     def _switched(self) -> None:
@@ -250,7 +250,7 @@ class CitationSection(QWidget):
         self._offer_more()
 
     def _passage(self) -> CodeRows:
-        if not (found := self.exhibit):
+        if not (found := self.loaded):
             return CodeRows([])
         order = (found.live, found.diff) if self.switch.isChecked() else (found.diff, found.live)
         nothing = CodeRows([_remark(self.subject.evidence.summary)])
@@ -281,7 +281,7 @@ class CitationSection(QWidget):
         if evidence.stale:
             return min(max(lines + 1, _FEWEST_LINES), peephole)
         # Intact code that nearly fits is not worth a second click for a line that wrapped.
-        return peephole if lines > peephole else 0 if self.exhibit else lines
+        return peephole if lines > peephole else 0 if self.loaded else lines
 
 
 def _remark(text: str) -> Row:

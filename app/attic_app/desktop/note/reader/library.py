@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol
 
 from attic import Attic
+from attic.freshness.verdict import Verdict
 from attic.store.note import Note
 
 
@@ -16,6 +17,8 @@ class LinkedNote(Protocol):
     def slug(self) -> str: ...
     @property
     def title(self) -> str: ...
+    @property
+    def verdict(self) -> Verdict | None: ...
 
 
 Found = Callable[[Sequence[LinkedNote]], object]
@@ -32,3 +35,9 @@ class Library(Protocol):
     def duplicates(
         self, store: Attic, title: str, body: str, exclude_key: str | None, done: Found
     ) -> None: ...
+
+
+def badge_of(note: LinkedNote) -> tuple[str, str]:
+    """Its label and tone."""
+    verdict = note.verdict
+    return (verdict.label, verdict.tone) if verdict else ("Unchecked", "neutral")

@@ -19,7 +19,7 @@ from attic.text.ages import (
 from attic.text.plain import one_line, printable, shortened
 from attic_app.desktop.note.reader.body_view import OVERHANG, BodyView, Place
 from attic_app.desktop.note.reader.decoration import block_rect
-from attic_app.desktop.note.reader.library import Library, LinkedNote
+from attic_app.desktop.note.reader.library import Library, LinkedNote, badge_of
 from attic_app.desktop.note.reader.paragraphs import Paragraph, TextRun
 from attic_app.desktop.runtime.services import Services
 
@@ -96,7 +96,9 @@ class NotePage(BodyView):
         linked = [entry for slug in self.setter.links if (entry := library.find(store, slug))]
         backlinks = list(library.backlinks(store, note))
         known = {entry.key for entry in (*linked, *backlinks)}
-        related = [entry for entry in self._related if entry.key not in known]
+        # Looked up again, since a verdict may have changed after they were found.
+        found = (library.find(store, each.slug) for each in self._related)
+        related = [entry for entry in found if entry and entry.key not in known]
         sections = {"Links to": linked, "Linked from": backlinks, "Related": related}
         lists = [line for name, found in sections.items() for line in self._section(name, found)]
         return [*foot, Paragraph("rule"), *lists] if lists else foot
@@ -161,12 +163,17 @@ class NotePage(BodyView):
         own = self.note.key if self.note else ""
         entries = list({entry.key: entry for entry in found if entry.key != own}.values())
         shown = entries[: _MANY if name in self._unfolded else _FEW]
-        runs = [TextRun(_line(entry.title), link=_KEY + quote(entry.key)) for entry in shown]
+        lines = [Paragraph("entry", _linked(entry)) for entry in shown]
         if rest := len(entries) - len(shown):
             link = "" if name in self._unfolded else _ALL + quote(name)
-            runs.append(TextRun(f"{rest:,} more…", ("muted",), link))
-        lines = [Paragraph("entry", [run]) for run in runs]
+            lines.append(Paragraph("entry", [TextRun(f"{rest:,} more…", ("muted",), link)]))
         return [Paragraph("section", [TextRun(name)]), *lines] if lines else []
+
+
+def _linked(note: LinkedNote) -> list[TextRun]:
+    label, tone = badge_of(note)
+    title = TextRun(_line(note.title), link=_KEY + quote(note.key))
+    return [title, TextRun(f" · {label}", ("muted", tone))]
 
 
 def _facts(note: Note) -> list[TextRun]:

@@ -93,6 +93,7 @@ class Typography:
         letters.setFont(font)
         colours = {"link": tokens.accent, "unseen": "transparent", **tokens.syntax}
         colours |= dict.fromkeys(("muted", "del", "missing", "tag"), tokens.muted)
+        colours |= {tone: tokens.tone(tone) for tone in ("good", "warning", "danger")}
         own = getattr(tokens, ROLES[role].colour)
         letters.setForeground(QColor(next((colours[s] for s in styles[::-1] if s in colours), own)))
         if "missing" in styles:

@@ -22,9 +22,9 @@ _PREVIEWED_UNASKED = 500
 
 
 class ImportPage(Page):
-    def __init__(self, context: Context, scout: ImportOffers) -> None:
+    def __init__(self, context: Context, import_offers: ImportOffers) -> None:
         super().__init__(context)
-        self._scout = scout
+        self._import_offers = import_offers
         self.cards: dict[Path, SourceCard] = {}
         self.title = label(role="title", wrap=True)
         self.detail = label(role="muted", wrap=True)
@@ -40,7 +40,7 @@ class ImportPage(Page):
         parts = (self.title, self.detail, 12, self._cards, 12, other, None)
         body = scrolling(column(*parts, margins=(28, 36, 28, 28)), 780)
         self.setLayout(column(header(8, label("Import", "strong"), None), body, spacing=0))
-        scout.changed.connect(self._show_offers)
+        import_offers.changed.connect(self._show_offers)
 
     def enter(self, place: Place) -> None:
         self._forget()
@@ -51,7 +51,7 @@ class ImportPage(Page):
             self._forget()
 
     def add_folder(self, folder: Path) -> None:
-        if store := self._scout.store:
+        if store := self._import_offers.store:
             offer = store.imports.offer_for(folder)
             (self.cards.get(offer.path) or self._add(offer, 0)).preview()
 
@@ -64,23 +64,23 @@ class ImportPage(Page):
     def _show_offers(self, entering: bool = False) -> None:
         if not entering and not self.isVisible():
             return
-        for offer in self._scout.offers:
+        for offer in self._import_offers.offers:
             if offer.path not in self.cards:
                 card = self._add(offer, len(self.cards))
                 if offer.files <= _PREVIEWED_UNASKED:
                     card.preview()
-        name, found = self.context.workspace.title, bool(self._scout.offers)
+        name, found = self.context.workspace.title, bool(self._import_offers.offers)
         self.title.setText(f"{name} already has notes" if found else "Bring in your notes")
         self.detail.setText(
             "Attic ties each one to the code it mentions, as that stood when the note was written, "
             "and shows which have gone stale since. The originals are left as they are."
-            if self._scout.store
+            if self._import_offers.store
             else "Choose one project first: the notes go into its attic."
         )
-        self.choose.setEnabled(self._scout.store is not None)
+        self.choose.setEnabled(self._import_offers.store is not None)
 
     def _add(self, offer: Offer, place: int) -> SourceCard:
-        store = self._scout.store
+        store = self._import_offers.store
         assert store
         card = SourceCard(self.context.services, store, offer, partial(self._dismiss, offer))
         card.imported.connect(self._imported)
@@ -93,8 +93,8 @@ class ImportPage(Page):
         card.abandon()
         card.hide()
         card.deleteLater()
-        if offered := [each for each in self._scout.offers if each.path == offer.path]:
-            self._scout.decline(offered[0])
+        if offered := [each for each in self._import_offers.offers if each.path == offer.path]:
+            self._import_offers.decline(offered[0])
             if not self.cards:
                 self.context.navigator.show_view(ALL)
 

@@ -3,22 +3,18 @@
 from __future__ import annotations
 
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
 from attic import Attic
 from attic.actions.capture.api import Route
-from attic.catalog.follower import FEW
 from attic.errors import AtticError
-from attic.project import store_of
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.timing import Soon
 
 if TYPE_CHECKING:
-    from attic.search.results import Hit
-    from attic.search.searcher import Searcher
+    from attic.actions.search import Hit
 
 _PAUSE_MS = 180
 
@@ -32,8 +28,6 @@ class Advice(QObject):
         self.similar: list[Hit] = []
         self._services, self._background = services, services.background
         self._route: Route | None = None
-        self._searchers: dict[Path, Searcher | None] = {}
-        """None while it is being made ready."""
         self._soon = Soon(self, self._ask, _PAUSE_MS)
 
     def follow(self, route: Route) -> None:
@@ -44,9 +38,8 @@ class Advice(QObject):
             self._soon.start()
 
     def rest(self) -> None:
-        """Gives the indexes' memory back. Next time they are checked against the files again."""
         self._drop_answers()
-        self._route, self._searchers = None, {}
+        self._route = None
 
     def _drop_answers(self) -> None:
         self._soon.stop()
@@ -68,32 +61,16 @@ class Advice(QObject):
             failed,
             channel=(self, "cited"),
         )
-        if searcher := self._searchers.get(route.project):
+        if store.exists():
+            # In the worker, since the index may have to be built first.
             body = "" if route.body == route.title else route.body
-            work = partial(searcher.duplicates, route.title, body)
-            read(work, self._take_similar, failed, channel=(self, "similar"))
-        elif route.project not in self._searchers and store.exists():
-            self._searchers[route.project] = None
-            self._open_index(store, FEW)
-
-    def _open_index(self, store: Attic, most: int | None) -> None:
-        done = partial(self._opened, store)
-        self._background.read(partial(_searcher, store, most), done, self._failed)
-
-    def _opened(self, store: Attic, searcher: Searcher | None) -> None:
-        from attic.search.searcher import update_index
-
-        if store.project not in self._searchers:
-            return
-        if searcher:
-            self._searchers[store.project] = searcher
-            self._ask()
-        else:
             self._background.compute(
-                update_index,
-                [store_of(store)],
-                done=lambda _: self._open_index(store, None),
-                failed=self._failed,
+                store.finder.duplicates,
+                route.title,
+                body,
+                done=self._take_similar,
+                failed=failed,
+                channel=(self, "similar"),
             )
 
     def _take_cited(self, cited: tuple[str, ...]) -> None:
@@ -108,11 +85,3 @@ class Advice(QObject):
         # Advice can be done without, and saving meets the same cause and names it.
         if not isinstance(error, AtticError):
             self._services.report(error)
-
-
-def _searcher(store: Attic, most: int | None) -> Searcher | None:
-    """None if more than `most` notes would have to be read."""
-    from attic.search.searcher import Searcher
-
-    searcher = Searcher([store_of(store)], worktrees=False)
-    return searcher if searcher.refresh(most=most) else None

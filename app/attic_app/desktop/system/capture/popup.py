@@ -37,7 +37,7 @@ from attic_app.desktop.widgets.badge import Glyph
 from attic_app.desktop.widgets.basics import column, row
 
 if TYPE_CHECKING:
-    from attic.search.results import Hit
+    from attic.actions.search import Hit
 
 TITLE = "Attic Quick Capture"
 _HINT = "#tag    @project    decision:    failed:    todo:"

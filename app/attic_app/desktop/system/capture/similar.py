@@ -20,7 +20,7 @@ from attic_app.desktop.widgets.theme.theme import Theme
 from attic_app.desktop.widgets.theme.tokens import mix
 
 if TYPE_CHECKING:
-    from attic.search.results import Hit
+    from attic.actions.search import Hit
 
 _ROWS = 3
 
@@ -54,6 +54,10 @@ class SimilarRow(QAbstractButton):
             area = ending_at(area, paint_caps(painter, brush, area, self._keys) - 12)
             facts = " · ".join(filter(None, (hit.kind, age(hit.date))))
             left = brush.text_at_right(painter, area, facts, brush.small, tokens.muted)
+            tone = tokens.tone(hit.verdict.tone if hit.verdict else "neutral")
+            left = brush.text_at_right(
+                painter, ending_at(area, left - 10), hit.label, brush.small, tone
+            )
             brush.text(
                 painter, ending_at(area, left - 16), shown(hit.title), brush.body, tokens.text
             )
@@ -78,7 +82,7 @@ class SimilarNotes(QWidget):
         for place, each in enumerate(self.rows):
             hit = each.hit = hits[place] if place < len(hits) else None
             each.is_chosen = bool(hit and chosen and hit.key == chosen.key)
-            each.setAccessibleName(f"Add to {hit.title}" if hit else "")
+            each.setAccessibleName(f"Add to {hit.title}, {hit.label}" if hit else "")
             each.setVisible(hit is not None)
             each.update()
         self.setVisible(bool(hits))

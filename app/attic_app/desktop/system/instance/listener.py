@@ -15,7 +15,7 @@ _LONGEST_REQUEST = 65_536
 
 
 class Listener(QObject):
-    """Only the holder of the seat makes one, so a socket at its address is a stale one."""
+    """Only the holder of the lock makes one, so a socket at its address is a stale one."""
 
     requested = Signal(object)
 
