@@ -78,29 +78,37 @@ class _Commands(git.Git):
             if (since := self._asked_at) and time.monotonic() - since > runner.TIME_LIMIT:
                 process.kill()
 
-    def header(self, name: str) -> tuple[str, str, int] | None:
-        """The id, type and size of an object, if there is one."""
+    @contextmanager
+    def _asking(self) -> Iterator[None]:
         self._asked_at = time.monotonic()
         try:
-            return self.get_object_header(name)
+            yield
         except ValueError:
-            return None
+            pass  # there is no such object
         except OSError:
-            raise _stopped() from None
+            limit = runner.TIME_LIMIT
+            raise GitFailed(f"git stopped, or gave no answer within {limit:g} s") from None
         finally:
             self._asked_at = None
 
-    def content(self, name: str) -> bytes:
-        self._asked_at = time.monotonic()
-        try:
-            *_, size, data = self.get_object_data(name)
-        except (OSError, ValueError):
-            raise _stopped() from None
-        finally:
-            self._asked_at = None
-        if len(data) != size:
-            raise _stopped()
-        return data
+    def header(self, name: str) -> tuple[str, str, int] | None:
+        """The id, type and size of an object, if there is one."""
+        with self._asking():
+            return self.get_object_header(name)
+        return None
+
+    def content(self, name: str, limit: int) -> bytes | None:
+        """Of a blob, if there is one and it is within the limit."""
+        with self._asking():
+            _, kind, size, stream = self.stream_object_data(name)
+            if kind != "blob" or size > limit:
+                while stream.read(1 << 20):
+                    pass
+                return None
+            if len(data := stream.read()) < size:
+                raise BrokenPipeError
+            return data
+        return None
 
     def blame(self, *arguments: str, **options: Any) -> bytes:
         """Ids are cut to the length of SHA-1. Git knows them by that too."""
@@ -116,7 +124,3 @@ class _Commands(git.Git):
             raise BrokenPipeError
         identity, _, rest = header_line.decode("latin-1").partition(" ")
         return identity, *super()._parse_object_header(f"{identity[:40]} {rest}")[1:]
-
-
-def _stopped() -> GitFailed:
-    return GitFailed(f"git stopped, or gave no answer within {runner.TIME_LIMIT:g} s")

@@ -140,11 +140,10 @@ class History:
 
     def blob(self, name: str, limit: int) -> bytes | None:
         """None if there is no such blob, or it is over `limit` bytes."""
-        if (size := self.size(name)) is None or size > limit:
-            return None
-        if self._can_start(1):
-            return self.git.run("cat-file", "blob", name)
-        return self._repo.git.content(name)
+        if not self._can_start(1):
+            return self._repo.git.content(name, limit) if _is_name(name) else None
+        size = self.size(name)
+        return None if size is None or size > limit else self.git.run("cat-file", "blob", name)
 
     def commits(self, *arguments: str) -> list[Commit]:
         """Newest first. Takes the arguments of `git log`."""

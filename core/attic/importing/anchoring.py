@@ -23,7 +23,7 @@ from attic.freshness.code.worktree import CannotRead
 from attic.git.history import Commit
 from attic.git.runner import GitFailed
 from attic.importing.dating import COMMIT, Dated, revision_of
-from attic.importing.passages import as_they_were, passages
+from attic.importing.passages import Passage, as_they_were, passages
 from attic.importing.trees import CommitTree, IndexedTree, words_in
 from attic.importing.updating import is_named
 
@@ -94,18 +94,33 @@ def _versions(now: Workspace, place: int, text: Text) -> Iterator[_Version]:
     if len(text.dated.versions) < 2:
         return
     texts = (_text_of(now, blob) for _, blob in text.dated.versions)
-    words = next(texts)
-    held = passages(words)
+    held = passages(next(texts))
     wanted = set(held)
     for commit, _ in text.dated.versions:
-        earlier = next(texts, "")
-        earlier_held = passages(earlier)
+        earlier_held = passages(next(texts, ""))
         were = as_they_were(wanted, earlier_held)
         if commit != text.dated.commit and (began := wanted - were.keys()):
-            yield _Version(commit, place, words, "\n".join(held[each] for each in began))
-        wanted, words, held = set(were.values()), earlier, earlier_held
+            lasting = "\n".join(held[each] for each in began)
+            yield _Version(commit, place, _only(began, held), lasting)
+        wanted, held = set(were.values()), earlier_held
         if not wanted:
             return
+
+
+def _only(wanted: set[Passage], held: dict[Passage, str]) -> str:
+    """A version cut down to what these passages name, since seeking a name in the code is dear.
+
+    It keeps every file that the version names, as those say where a name is meant.
+    """
+    words = set(re.findall(r"[\w$]+", " ".join(held[each] for each in wanted)))
+    kept = []
+    for passage, text in held.items():
+        if passage in wanted:
+            kept.append(text if passage.words else f"~~~~~~\n{text}\n~~~~~~")
+        elif passage.words:
+            spans = re.findall(r"`[^`]+`|[^\s`]*/[^\s`]*", text)
+            kept += [s for s in spans if re.search(r"[./]", s) or re.split(r"[(`]", s)[1] in words]
+    return "\n".join(dict.fromkeys(kept))
 
 
 def _text_of(now: Workspace, blob: str) -> str:

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from attic.importing import formats
-from attic.importing.front_matter import as_text, flat_values
+from attic.importing.formats import as_text
+from attic.importing.front_matter import read_front_matter
 from attic.importing.origin import KEYS
-from attic.store.document import Document, trim_body
+from attic.store.document import trim_body
 from attic.store.fields import FIELDS, KINDS, TYPES
 from attic.store.header_values import Value
 from attic.text.dates import read_date
@@ -53,12 +54,12 @@ class Converted(NamedTuple):
 
 
 def convert(path: Path, text: str, known: formats.Formats, listed_hook: str = "") -> Converted:
-    document = Document.from_text(text)
-    values, body = flat_values(document), document.body
+    values, body = read_front_matter(text)
     tool = known.of(path, values, body)
     title, body = _title_and_body(path, tool, values, body)
     description = as_text(values.get("description") or values.get("summary") or "")
-    tags = [as_text(values.get("tags", "")).replace(";", ","), *_own_tags(tool, values, body)]
+    given = as_text(values.get("tags") or values.get("taxonomies_tags", ""))
+    tags = [given.replace(";", ","), *_own_tags(tool, values, body)]
     header: dict[str, Value] = {
         "title": title,
         **_kind_and_type(path, tool, values),

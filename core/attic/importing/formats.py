@@ -8,7 +8,6 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from attic.importing.front_matter import as_text
 from attic.store.header_values import Value
 from attic.text.markdown.prose import first_paragraph, section
 
@@ -72,6 +71,12 @@ def _has_index(folder: Path) -> bool:
         return CLAUDE_INDEX in os.listdir(folder)
     except OSError:
         return False
+
+
+def as_text(value: Value) -> str:
+    if isinstance(value, str):
+        return value
+    return ("; " if any("," in entry for entry in value) else ", ").join(value)
 
 
 def claude_type(values: Mapping[str, Value]) -> str:

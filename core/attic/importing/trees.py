@@ -11,6 +11,7 @@ from posixpath import basename, dirname
 
 from attic.files import MEGABYTE
 from attic.freshness.anchors.mentions import ends_with
+from attic.freshness.code.languages import grammar_for
 from attic.freshness.code.source import BLOB_LENGTH, PARSE_LIMIT, TEXT_LIMIT, Source
 from attic.freshness.code.worktree import DIRECTORY, FILE, Recent, Worktree
 from attic.git.history import History
@@ -37,6 +38,7 @@ class IndexedTree(Worktree):
         self._vocabulary, self._unsearched = vocabulary, unsearched
         self._holders: dict[bytes, set[str]] = defaultdict(set)
         self._words: dict[str, set[bytes]] = {}
+        self._lines: dict[str, dict[tuple[bytes, bool], list[bytes]]] = defaultdict(dict)
 
     @cached_property
     def _unread(self) -> set[str]:
@@ -54,19 +56,26 @@ class IndexedTree(Worktree):
         return sorted(path for path in named if ends_with(path, written))
 
     def lines_holding(self, words: Iterable[str], *, whole_words: bool) -> dict[str, list[bytes]]:
+        """`whole_words` seeks a definition, which only a file with a grammar can hold."""
         hits: dict[str, list[bytes]] = defaultdict(list)
         for word in (each.encode(errors="replace") for each in dict.fromkeys(words)):
             self._catch_up()
             holders = [self._holders[part] for part in words_in(word) if part in self._vocabulary]
             for path in sorted(min(holders, key=len, default=())):
-                source = self.peek(path)
-                if source and word in source.text:
-                    hits[path] += _lines_with(source.text, word, whole_words)
+                if whole_words and not grammar_for(path):
+                    continue
+                known, asked = self._lines[path], (word, whole_words)
+                if asked not in known:
+                    source = self.peek(path)
+                    known[asked] = _lines_with(source.text, *asked) if source else []
+                if known[asked]:
+                    hits[path] += known[asked]
         return hits
 
     def _catch_up(self) -> None:
         while self._unread:
             path = self._unread.pop()
+            self._lines.pop(path, None)
             for word in self._words.pop(path, ()):
                 self._holders[word].discard(path)
             source = None if path in self._unsearched else self.peek(path)
