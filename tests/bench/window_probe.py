@@ -9,7 +9,6 @@ import sys
 import time
 
 from attic_app.desktop import application, main
-from attic_app.desktop.runtime import worker
 
 PHRASES = ("request context", "config file", "error handling", "test client", "search pattern")
 
@@ -57,7 +56,7 @@ class Probe:
         def is_quiet():
             nonlocal since
             asked = any(job.channel not in polls for job in window.services.background._open)
-            if asked or window.workspace.busy or worker._turn.locked():  # the tray's worker too
+            if asked or window.workspace.busy or window.services.background._worker._turn.locked():
                 since = time.perf_counter()
             return time.perf_counter() - since >= quiet
 
