@@ -15,6 +15,8 @@ from attic.store.layout import DryRunStore, Store, find_project, named_project
 from attic.user.settings import Settings
 
 if TYPE_CHECKING:
+    from attic.actions.alerts.api import Alerts
+    from attic.actions.browsing.api import Browsing
     from attic.actions.capture.api import Captures
     from attic.actions.capture.inbox import InboxActions
     from attic.actions.drafts import Drafts
@@ -391,6 +393,18 @@ class Attic:
         from attic.clipper.tokens import ClientTokens
 
         return ClientTokens(settings)
+
+    @staticmethod
+    def alerts(settings: Settings) -> Alerts:
+        from attic.actions.alerts.api import Alerts
+
+        return Alerts(settings)
+
+    @property
+    def browsing(self) -> Browsing:
+        from attic.actions.browsing.api import Browsing
+
+        return Browsing(self._store)
 
     @property
     def drafts(self) -> Drafts:

@@ -15,8 +15,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSocketNotifier
 from PySide6.QtWidgets import QApplication
 
-from attic.user.launching.launcher import APP_ID
-from attic.user.settings import Settings
+from attic import Settings
+from attic.actions.user import APP_ID
 from attic_app.desktop.runtime.heap import Collector
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.timing import Soon

@@ -6,12 +6,9 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 
+from attic import Attic, Settings
 from attic.errors import AtticError
-from attic.executables import full_path
-from attic.store.layout import find_project
-from attic.user.settings import Settings
 from attic_app.desktop.system.instance.lock import InstanceLock
 from attic_app.desktop.system.instance.request import parse_arguments
 
@@ -21,7 +18,7 @@ _NO_DISPLAY = "There is no display to open a window on. The `attic` command work
 def main(arguments: Sequence[str]) -> int:
     request = parse_arguments(arguments)
     try:
-        project = find_project(Path(request.project)) if request.project else None
+        project = Attic.find(request.project).project if request.project else None
         lock = InstanceLock(Settings())
         if not lock.take_or_hand_over(request):
             return 0
@@ -34,7 +31,7 @@ def main(arguments: Sequence[str]) -> int:
             print(_NO_DISPLAY, file=sys.stderr)
             return 1
         # A launcher's PATH may lack git, and the editor.
-        os.environ["PATH"] = full_path(os.environ.get("PATH", ""))
+        os.environ["PATH"] = Attic.user(Settings()).full_path(os.environ.get("PATH", ""))
         gc.disable()  # from here on the window collects by a timer
 
         from attic_app.desktop.application import open_window, run

@@ -7,8 +7,11 @@ from pathlib import Path
 
 from attic.actions.capture.places import find_note, personal_folder
 from attic.actions.group import OfUser, UserGroup
+from attic.executables import full_path
 from attic.files import digest
+from attic.store.layout import FOLDER
 from attic.store.locking import os_lock
+from attic.text.naming import free_slug
 from attic.user.launching.desktop import Desktop, this_desktop
 from attic.user.launching.launcher import APP_ID, RESOURCES
 from attic.user.preferences import (
@@ -19,8 +22,9 @@ from attic.user.preferences import (
     load_preferences,
     remember_project,
 )
-from attic.user.programs import own_program
+from attic.user.programs import default_editor, editor_arguments, open_in_editor, own_program
 from attic.user.settings import cache_home, config_home, data_home
+from attic.user.tables import read_state, write_json
 from attic.user.unseen import keep_failures, unseen_failures
 
 __all__ = ["APP_ID", "RESOURCES", "THEMES", "Desktop", "Preferences", "User"]
@@ -44,6 +48,28 @@ class User(UserGroup):
         """Another HOME has other settings and projects, and so another id."""
         return digest(os.fsencode(self.config_dir))[:12]
 
+    def demo(self) -> Path:
+        """The window's, which is built once. After that it is the user's to play with."""
+        from attic.actions.demo import build_demo
+
+        home = self.data_dir
+        if os.path.isdir(home / "demo" / FOLDER):
+            return home / "demo"
+        name = free_slug("demo", lambda name: (home / name).exists())
+        return build_demo(home / name, self.settings).project
+
+    @staticmethod
+    def without_credentials(text: str) -> str:
+        from attic.store.credentials import redact
+
+        return redact(text)
+
+    read_state = staticmethod(read_state)
+    write_state = staticmethod(write_json)
+    full_path = staticmethod(full_path)
+    default_editor = staticmethod(default_editor)
+    editor_arguments = staticmethod(editor_arguments)
+    open_in_editor = staticmethod(open_in_editor)
     lock = staticmethod(os_lock)
     own_program = staticmethod(own_program)
     personal_folder = OfUser(personal_folder)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sqlite3
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from contextlib import closing, suppress
 from functools import partial
 from typing import TypeVar
@@ -12,7 +12,6 @@ from typing import TypeVar
 from attic.catalog import schema
 from attic.catalog.tables import Damaged, Tables
 from attic.catalog.view import View
-from attic.freshness.verdict import Verdict
 from attic.store.layout import Store
 from attic.user.private import make_private_folder
 
@@ -68,14 +67,15 @@ class Catalog:
             self.close()
             return answer_from(self._in_memory(copy=False))
 
-    def stored(self, keys: Iterable[str]) -> dict[str, Verdict]:
+    def peek(self, question: Callable[[Tables], _T]) -> _T | None:
         """With no sync and no wait, so only for a caller that follows the files."""
         with suppress(sqlite3.DatabaseError, OSError, Damaged):
             if self._memory:
-                return dict(Tables(self._memory).verdicts(keys))
+                return question(Tables(self._memory))
             with closing(self._open(patience=0.1)) as connection:
-                return dict(Tables(connection).verdicts(keys))
-        return {}
+                if connection.execute("PRAGMA user_version").fetchone() == (schema.VERSION,):
+                    return question(Tables(connection))
+        return None
 
     def close(self) -> None:
         if self._memory:

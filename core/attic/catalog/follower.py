@@ -5,17 +5,17 @@ from __future__ import annotations
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from attic.catalog import schema
 from attic.catalog.catalog import Catalog
 from attic.catalog.entry import Entry, summarise
 from attic.catalog.snapshot import Snapshot
 from attic.catalog.snoozes import holding
+from attic.catalog.tables import UNCHECKED_COLUMNS, Tables
 from attic.catalog.view import START, Changes, View
 from attic.errors import AtticError, StorageError
 from attic.freshness.review import Item
@@ -35,6 +35,7 @@ FEW = 50
 """Work on this many notes is done on a thread, sooner than a worker process could start."""
 SNOOZE_SECONDS = 5.0
 """Between looks at the snoozes: no file of the project changes when one begins or ends."""
+_SLOW_TO_SYNC = 1000
 _BATCH = 2000
 _PATIENCE_SECONDS = 2.0
 
@@ -88,6 +89,10 @@ class Follower:
         return self._answered < self._asked
 
     @property
+    def has_synced(self) -> bool:
+        return self._answered > 0
+
+    @property
     def busy(self) -> bool:
         return self._due or self._working
 
@@ -123,10 +128,12 @@ class Follower:
 
     def verdicts(self, keys: Iterable[str]) -> dict[str, Verdict]:
         """The whole verdicts behind the badges. An unchecked note has none."""
-        if self._catalog.is_shared:
-            return Catalog(self.store).stored(keys)
-        with self._catalog_lock:
-            return self._catalog.stored(keys)
+        entries = self.snapshot.entries
+        judged = [key for key in keys if key in entries and entries[key].status]
+        in_file = self._catalog.is_shared
+        with nullcontext() if in_file else self._catalog_lock:
+            catalog = Catalog(self.store) if in_file else self._catalog
+            return catalog.peek(lambda tables: dict(tables.verdicts(judged))) or {}
 
     def items(self, keys: Sequence[str]) -> list[Item]:
         """These notes as they are now, less any that are gone. An unchecked one jumps the queue."""
@@ -188,7 +195,8 @@ class Follower:
             stirred, self._stirred = self._stirred, 0
         asked = self._asked
         try:
-            if stirred > FEW or self._is_cold():
+            is_cold = not self._stored.loaded and not self._list_unchecked()
+            if stirred > FEW or (is_cold and len(note_keys(self.store)) > FEW):
                 self._in_worker(_sync)
             self._update(judge_many=False)
             if self._stored.unchecked > FEW and self._in_worker(_judge_all):
@@ -200,15 +208,28 @@ class Follower:
                     break
         except Exception as error:
             self._cursor = START
-            self._take(Snapshot(loaded=True, problem=str(error) or repr(error)), asked)
+            entries = {
+                key: each._replace(status="", cause="", seen="")
+                for key, each in self._stored.entries.items()
+            }
+            self._take(Snapshot(entries, loaded=True, problem=str(error) or repr(error)), asked)
             if not isinstance(error, AtticError):
                 raise
         finally:
             self._watch()
 
-    def _is_cold(self) -> bool:
-        is_new = not self._stored.loaded and not (self.store.cache_dir / schema.FILE).exists()
-        return is_new and len(note_keys(self.store)) > FEW
+    def _list_unchecked(self) -> bool:
+        """Shows a large store's notes while it is first synced. False if the catalog has none."""
+        self.store.check()
+
+        def read(tables: Tables) -> dict[str, Entry]:
+            found = tables.entries(str(self.store.project), "", columns=UNCHECKED_COLUMNS)
+            return {entry.key: entry for entry in found}
+
+        entries = self._catalog.peek(read) or {}
+        if len(entries) > _SLOW_TO_SYNC:
+            self._take(Snapshot(entries, loaded=True), self._answered)
+        return bool(entries)
 
     def _in_worker(self, work: Callable[[Store], None]) -> bool:
         """False if it has to be done here. A worker cannot reach a catalog that is in memory."""

@@ -8,7 +8,7 @@ import pytest
 
 from attic import Settings
 from attic.actions.alerts import commits
-from attic.actions.alerts.monitor import Monitor
+from attic.actions.alerts.api import Monitor
 from attic.actions.alerts.news import Alert, Attention
 from attic.actions.snooze import snooze, wake
 from attic.user.preferences import forget_project, remember_project

@@ -1,8 +1,8 @@
 import pytest
 
 from attic.actions.browsing import views
-from attic.actions.browsing.checkup import check_up, relink
 from attic.actions.browsing.views import ALL, View, has_note, timeline
+from attic.actions.health.checkup import check_up, relink
 from attic.errors import NotFound
 from tests.catalog.following import Heard
 
@@ -96,7 +96,7 @@ def test_a_title_cannot_reorder_or_flood_the_list(folder):
 
 def test_relinking_keeps_labels_and_code(notes):
     notes.attic.stash("[[alpah|A]], attic:alpah and `[[alpah]]`.", title="Typo")
-    assert [each.likely for each in check_up([notes.store]) if each.problem.target] == ["alpha"]
+    assert [each.likely for each in check_up(notes.store) if each.problem.target] == ["alpha"]
     change = relink(notes.store, "items/typo.md", "alpah", "alpha")
     assert change.note.body == "[[alpha|A]], attic:alpha and `[[alpah]]`."
     with pytest.raises(NotFound):

@@ -55,8 +55,8 @@ def test_personal_captures_show_beside_any_project_and_move_into_it(start, shop,
     user.press("Ctrl+Z")
     user.until(lambda: waiting(user) == ["From nowhere"])
     assert list(shop.path.rglob("from-nowhere.md")) == []
-    catalog = user.window.inbox.projects[str(shop.store.project)].snapshot
-    user.until(lambda: not any("from-nowhere" in key for key in catalog.entries))
+    project = user.window.inbox.projects[str(shop.store.project)]
+    user.until(lambda: not any("from-nowhere" in key for key in project.snapshot.entries))
 
 
 def test_a_write_that_fails_leaves_the_capture_in_the_list(user, shop):

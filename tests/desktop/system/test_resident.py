@@ -1,6 +1,6 @@
 import pytest
 
-from attic.actions.review_queue import URGENT
+from attic.actions.browsing.api import URGENT
 from attic.freshness.judging import judge
 from attic.user.launching.desktop import this_desktop
 from attic.user.preferences import load_preferences, remember_project
@@ -34,7 +34,7 @@ def test_the_tray_counts_every_project_and_opens_its_review(start, shop, folder)
     user = start(shop)
     tray = user.resident.tray
     remember_project(user.services.settings, folder.path)
-    user.resident.lookout.start()
+    user.resident.monitoring.start()
     shop.write("db.py", POOL.replace("10", "20"))
     user.until(lambda: tray.count == 2)
     assert tray.toolTip() == "Attic: 2 notes to review"
@@ -50,8 +50,8 @@ def test_paused_notifications_are_dropped_and_the_window_stands_in_for_a_desktop
     shop.attic.stash("A title.", title="Read me", files=["README.md"])
     resident, told = user.resident, []
     resident.notifier.undelivered.connect(lambda title, _: told.append(title))
-    resident.lookout.start()
-    user.until(lambda: resident.lookout.counts)
+    resident.monitoring.start()
+    user.until(lambda: resident.monitoring.counts)
     resident.tray.pause.trigger()
     memory = data_home(user.services.settings)
     commit = shop.commit("Grow", {"db.py": POOL.replace("10", "20")})
@@ -127,7 +127,7 @@ def test_one_commit_is_judged_once_for_the_window_review_and_the_tray(start, sho
     shop.attic.stash("For now.", title="Pin it", type="workaround", files=["README.md"])
     user, told, judged = start(shop), [], []
     user.resident.notifier.undelivered.connect(lambda title, _: told.append(title))
-    user.resident.lookout.start()
+    user.resident.monitoring.start()
     user.click_view("Review")
     review = user.window.pages["review"].view
     user.until(lambda: user.resident.tray.count == 1 and review.case.ready)

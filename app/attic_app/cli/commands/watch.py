@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 
 import click
 
+from attic import Attic
 from attic.text.plain import counted
-from attic.user.preferences import load_preferences
 from attic_app.cli.session import Session, command, print_json
 from attic_app.cli.terminal import Styled
 
 if TYPE_CHECKING:
-    from attic.actions.alerts.news import Alert, Attention, Event
+    from attic.actions.alerts.api import Alert, Attention, Event
 
 # Windows delivers Ctrl+C only between waits.
 _WAIT_SECONDS = 1.0 if sys.platform == "win32" else None
@@ -29,17 +29,12 @@ def watch(session: Session) -> None:
     It follows this project and every one that `attic projects` lists; with --cwd, that project
     alone. With --json, each event is one line.
     """
-    from attic.actions.alerts.monitor import Monitor
-    from attic.actions.alerts.news import Alert, Attention
+    from attic.actions.alerts.api import Alert, Attention
 
     alone = bool(click.get_current_context().params["cwd"])
-    store = session.store
-    if alone or not load_preferences(session.settings).projects:
-        store.require()
     events: queue.SimpleQueue[Event | Exception] = queue.SimpleQueue()
-    also = [store.project] if store.exists() else []
-    listener = f"watch-{store.cache_dir.name}" if alone else "watch"
-    monitor = Monitor(session.settings, listener, events.put, also=also, known=not alone)
+    alerts = Attic.alerts(session.settings)
+    monitor = alerts.for_command(events.put, session.attic.project, alone=alone)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     try:
         while True:

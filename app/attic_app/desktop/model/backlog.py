@@ -9,12 +9,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from attic import Attic
-from attic.actions.review_queue import Explanation, QueueRow, ReviewQueue, explain
-from attic.catalog.entry import Address
-from attic.catalog.follower import FEW
-from attic.catalog.snapshot import Snapshot
+from attic.actions.browsing.api import FEW, Address, Explanation, QueueRow, ReviewQueue, Snapshot
 from attic.errors import AtticError
-from attic.project import store_of
 from attic_app.desktop.model.project import OpenProject
 from attic_app.desktop.runtime.services import Services
 
@@ -44,7 +40,7 @@ class Backlog(QObject):
     @property
     def checking(self) -> bool:
         """Whether notes may be about to join the queue."""
-        snapshots = self._snapshots().values()
+        snapshots = (each for each in self._snapshots().values() if not each.problem)
         return self._explaining or any(each.unchecked or not each.loaded for each in snapshots)
 
     @property
@@ -140,7 +136,7 @@ class Backlog(QObject):
         failed = partial(self._failed, done)
 
         def ask_git(verdicts: dict[str, Verdict]) -> None:
-            work = partial(explain, store_of(project.store), verdicts)
+            work = partial(project.store.browsing.explain, verdicts)
             if len(verdicts) > FEW:
                 background.compute(work, done=done, failed=failed, channel=self)
             else:

@@ -4,18 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
 from attic import Attic
-from attic.catalog.follower import FEW
+from attic.actions.browsing.api import FEW, SearchIndex
 from attic.errors import AtticError
-from attic.project import store_of
 from attic_app.desktop.runtime.services import Services
-
-if TYPE_CHECKING:
-    from attic.search.searcher import Searcher
 
 
 class Indexing(QObject):
@@ -28,11 +23,11 @@ class Indexing(QObject):
         super().__init__()
         self._services, self._background = services, services.background
         self.stores: list[Attic] = []
-        self._searcher: Searcher | None = None
+        self._searcher: SearchIndex | None = None
         self._ready = self._running = self._again = False
 
     @property
-    def searcher(self) -> Searcher | None:
+    def searcher(self) -> SearchIndex | None:
         """None until the index has been seen to match the files."""
         return self._searcher if self._ready else None
 
@@ -44,8 +39,8 @@ class Indexing(QObject):
 
     def update(self, store: Attic | None = None, keys: Sequence[str] | None = None) -> None:
         """Take in these notes, or with no keys whatever has changed."""
-        if keys is not None and len(keys) <= FEW and (searcher := self.searcher):
-            work = partial(searcher.refresh_notes, keys, store_of(store) if store else None)
+        if store and keys is not None and len(keys) <= FEW and (searcher := self.searcher):
+            work = partial(searcher.refresh_notes, store.project, keys)
             self._background.read(work, self._take_effect, self._passed_over)
         elif self._running:
             self._again = True
@@ -54,16 +49,13 @@ class Indexing(QObject):
             look = partial(_refreshed, self._searcher, self.stores)
             self._background.read(look, self._checked, self._failed, channel=self)
 
-    def _checked(self, outcome: tuple[Searcher, bool]) -> None:
-        from attic.search.searcher import update_index
-
+    def _checked(self, outcome: tuple[SearchIndex, bool]) -> None:
         self._searcher, complete = outcome
         if complete:
             self._finished()
             return
         self._background.compute(
-            update_index,
-            self.stores,
+            self._searcher.build,
             done=self._built,
             failed=self._failed,
             progress=self.progressed.emit,
@@ -99,8 +91,6 @@ class Indexing(QObject):
             self._services.report(error)
 
 
-def _refreshed(searcher: Searcher | None, stores: list[Attic]) -> tuple[Searcher, bool]:
-    from attic.search.searcher import Searcher
-
-    searcher = searcher or Searcher(list(map(store_of, stores)))
+def _refreshed(searcher: SearchIndex | None, stores: list[Attic]) -> tuple[SearchIndex, bool]:
+    searcher = searcher or stores[0].browsing.search_index(*(each.browsing for each in stores[1:]))
     return searcher, searcher.refresh(most=FEW)

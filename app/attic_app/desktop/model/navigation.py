@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from attic.actions.browsing.views import ALL, View
-from attic.catalog.entry import Address, Entry
+from attic.actions.browsing.api import ALL, Address, Entry, View
 
 _LONGEST = 200
 

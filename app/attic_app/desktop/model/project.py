@@ -9,13 +9,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from attic import Attic
-from attic.catalog.follower import Listener, follow
-from attic.catalog.snapshot import Snapshot
-from attic.project import store_of
+from attic.actions.browsing.api import Listener, Snapshot
 from attic_app.desktop.runtime.services import Services
 
 if TYPE_CHECKING:
-    from attic.store.transaction import Change
+    from attic import Change
 
 
 class OpenProject(QObject):
@@ -30,14 +28,14 @@ class OpenProject(QObject):
         super().__init__()
         self.store = store
         self.snapshot = Snapshot()
-        self._closed = False
+        self._closed = self._has_synced = False
         post = services.background.post
         self._listener = Listener(
             changed=partial(post, self._take),
             failed=lambda error: post(partial(services.report, error)),
             in_worker=services.background.in_worker,
         )
-        self.follower = follow(store_of(store), self._listener)
+        self.follower = store.browsing.follow(self._listener)
         post(self._take)  # another listener may have started it
 
     @property
@@ -68,8 +66,12 @@ class OpenProject(QObject):
         old, self.snapshot = self.snapshot, self.follower.snapshot
         if self.snapshot is not old:
             self.changed.emit()
-            if not old.loaded or old.exists != self.snapshot.exists:
+        if not self._has_synced:
+            if self.follower.has_synced:
+                self._has_synced = True
                 self.rewritten.emit(None)
-            elif keys := self.snapshot.rewritten_since(old):
-                self.rewritten.emit(keys)
+        elif (old.exists, old.problem) != (self.snapshot.exists, self.snapshot.problem):
+            self.rewritten.emit(None)
+        elif old is not self.snapshot and (keys := self.snapshot.rewritten_since(old)):
+            self.rewritten.emit(keys)
         self.caught_up.emit()

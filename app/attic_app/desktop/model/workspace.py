@@ -12,12 +12,15 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from attic import Attic
-from attic.actions.browsing.views import Figures, count
-from attic.catalog.entry import Address, Entry
-from attic.catalog.snapshot import Snapshot
+from attic.actions.browsing.api import (
+    Address,
+    Entry,
+    Figures,
+    SearchIndex,
+    Snapshot,
+    count,
+)
 from attic.errors import AtticError
-from attic.project import store_of
-from attic.store.layout import find_project
 from attic.store.note import Note
 from attic_app.desktop.model.indexing import Indexing
 from attic_app.desktop.model.project import OpenProject
@@ -25,8 +28,7 @@ from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.timing import Soon
 
 if TYPE_CHECKING:
-    from attic.search.searcher import Searcher
-    from attic.store.transaction import Change
+    from attic import Change
 
 EVERY_PROJECT = "*"
 _PRESENCE_MS = 2000
@@ -87,10 +89,10 @@ class Workspace(QObject):
 
     def add(self, folder: Path) -> None:
         """List and show the project that holds this folder. Writes nothing there."""
-        project = find_project(folder)
-        Attic(project, self._services.settings).check()
-        self.remember(project)
-        self.choose(str(project))
+        attic = Attic.find(folder, self._services.settings)
+        attic.check()
+        self.remember(attic.project)
+        self.choose(str(attic.project))
 
     def remember(self, project: Path) -> None:
         """List it, and stay where we are."""
@@ -149,7 +151,7 @@ class Workspace(QObject):
         return [tag for tag, _ in self.figures.tags]
 
     def related(self, store: Attic, note: Note, done: Callable[[list[Any]], object]) -> None:
-        self._ask("related", store, done, lambda s: s.related(s.id_of(store_of(store), note.key)))
+        self._ask("related", store, done, lambda s: s.related(store.project, note.key))
 
     def duplicates(
         self,
@@ -166,9 +168,9 @@ class Workspace(QObject):
         question: str,
         store: Attic,
         done: Callable[[list[Any]], object],
-        ask: Callable[[Searcher], Sequence[Any]],
+        ask: Callable[[SearchIndex], Sequence[Any]],
     ) -> None:
-        def own(searcher: Searcher) -> list[Any]:
+        def own(searcher: SearchIndex) -> list[Any]:
             return [hit for hit in ask(searcher) if hit.store.project == store.project]
 
         if (searcher := self.indexing.searcher) and str(store.project) in self.projects:

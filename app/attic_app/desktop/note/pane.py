@@ -10,8 +10,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QWidget
 
 from attic import Attic
+from attic.actions.browsing.api import Address
 from attic.actions.editing.api import Form, Unsaved, begin
-from attic.catalog.entry import Address
 from attic.store.note import Note
 from attic_app.desktop.note.editor.unsaved_texts import UnsavedBanner, UnsavedTexts
 from attic_app.desktop.note.reader.library import Library

@@ -11,17 +11,16 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, QUrl, Signal
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 
-from attic import Attic
+from attic import Attic, Settings
+from attic.actions.user import Preferences
 from attic.errors import AtticError
 from attic.text.markdown.links import web_address
-from attic.user.preferences import Preferences, change_preferences, load_preferences
-from attic.user.settings import Settings
 from attic_app.desktop.runtime.background import Background, Failed
 from attic_app.desktop.runtime.overrides import guard_overrides
 from attic_app.desktop.widgets.theme.theme import Theme
 
 if TYPE_CHECKING:
-    from attic.store.transaction import Change
+    from attic import Change
 
 _UNDO_DEPTH = 100
 _Step = list[Callable[[], object]]
@@ -52,10 +51,10 @@ class Services(QObject):
     def __init__(self, settings: Settings) -> None:
         guard_overrides()
         super().__init__()
-        self.settings = settings
+        self.settings, self.user = settings, Attic.user(settings)
         self.background = Background(self.report)
         try:
-            self.preferences = load_preferences(settings)
+            self.preferences = self.user.preferences()
         except AtticError as error:
             self.preferences = Preferences()
             message = str(error)
@@ -132,7 +131,7 @@ class Services(QObject):
         self.preferences = change(self.preferences)
         self.theme.choose(self.preferences.theme, self.preferences.font_size)
         self.preferences_changed.emit()
-        self.background.write(lambda: change_preferences(self.settings, change))
+        self.background.write(partial(self.user.change_preferences, change))
 
     def copy(self, text: str, message: str = "Copied") -> None:
         QGuiApplication.clipboard().setText(text)
@@ -147,10 +146,8 @@ class Services(QObject):
 
     def open_in_editor(self, file: Path, line: int = 1) -> None:
         """The caller has made sure that `file` lies inside the project."""
-        from attic.user.programs import open_in_editor
-
         command = self.preferences.editor
-        self.background.read(lambda: open_in_editor(command, file, line))
+        self.background.read(lambda: self.user.open_in_editor(command, file, line))
 
     def close(self) -> None:
         self.closing.emit()

@@ -12,12 +12,13 @@ import subprocess
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, TypeVar
 
 from attic.errors import AtticError
 
+_T = TypeVar("_T")
 _LOWER_PRIORITY = 10
 _TURN_SECONDS = 0.05
 
@@ -98,6 +99,11 @@ class Worker:
     def _refuse_if_closed(self) -> None:
         if self._closed:
             raise WorkerStopped("The window is closing.")
+
+
+def gather(calls: Iterable[Callable[[], Iterable[_T]]]) -> list[_T]:
+    """Several calls as one job, with their answers in one list."""
+    return [each for call in calls for each in call()]
 
 
 def _serve() -> None:

@@ -6,8 +6,7 @@ import os
 from collections.abc import Sequence
 from functools import partial
 
-from attic.actions.browsing.views import ALL, View, badge_of, newest_first
-from attic.catalog.entry import Entry
+from attic.actions.browsing.api import ALL, Entry, View, badge_of, newest_first
 from attic.text.matching import best_named
 from attic.text.naming import HANDLE_PREFIX
 from attic_app.desktop.model.navigation import Place

@@ -8,7 +8,7 @@ from operator import methodcaller
 
 from PySide6.QtGui import QKeySequence
 
-from attic.actions.browsing.views import SORTS, View
+from attic.actions.browsing.api import SORTS, View
 from attic_app.desktop.pages.library import note_actions
 from attic_app.desktop.pages.review.keys import KEYS as REVIEW_KEYS
 from attic_app.desktop.pages.review.keys import Key as ReviewKey

@@ -13,8 +13,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, qVersion
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
-from attic import __version__
-from attic.user.settings import Settings, data_home
+from attic import Attic, Settings, __version__
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.widgets.badge import Glyph
 from attic_app.desktop.widgets.basics import button, column, label, row
@@ -23,17 +22,15 @@ _LARGEST_LOG = 1_000_000
 
 
 def log_path(settings: Settings) -> Path:
-    return data_home(settings) / "errors.log"
+    return Attic.user(settings).data_dir / "errors.log"
 
 
 def log_error(settings: Settings, error: BaseException) -> str:
     """Returns the entry. A log that has grown large makes way for a new one."""
-    from attic.store.credentials import redact
-
     versions = (
         f"Attic {__version__}, Python {sys.version.split()[0]}, Qt {qVersion()}, {sys.platform}"
     )
-    trace = redact("".join(traceback.format_exception(error)))
+    trace = Attic.user(settings).without_credentials("".join(traceback.format_exception(error)))
     entry, path = f"{time.strftime('%Y-%m-%d %H:%M:%S')} {versions}\n{trace}\n", log_path(settings)
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -8,8 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from attic import __version__
-from attic.actions.browsing.views import ALL
-from attic.catalog.entry import Entry
+from attic.actions.browsing.api import ALL, Entry
 from attic_app.desktop.model.navigation import Navigator
 from attic_app.desktop.model.workspace import Workspace
 from attic_app.desktop.pages.importing.offers import ImportOffers

@@ -10,11 +10,8 @@ from PySide6.QtCore import QMimeData, QObject, QPoint, Qt
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from attic import Attic
+from attic.actions.browsing.api import FOLDER
 from attic.errors import AtticError
-from attic.project import store_of
-from attic.store.layout import FOLDER
-from attic.text.naming import free_slug
-from attic.user.settings import Settings, data_home
 from attic_app.desktop.model.workspace import EVERY_PROJECT, name_of
 from attic_app.desktop.pages.page import Context
 from attic_app.desktop.widgets.empty_state import EmptyState
@@ -35,7 +32,7 @@ class Projects(QObject):
         except AtticError as error:
             self._services.report(error)
         else:
-            find = partial(_left_behind, Path(self._workspace.choice), self._services.settings)
+            find = Attic(self._workspace.choice, self._services.settings).browsing.left_behind
             self._services.background.read(find, self._unlist, lambda _: None)
 
     def _unlist(self, folders: list[str]) -> None:
@@ -71,7 +68,7 @@ class Projects(QObject):
 
         if not self._building_demo:
             self._building_demo = True
-            self._services.background.write(partial(_demo, self._services.settings), done, done)
+            self._services.background.write(self._services.user.demo, done, done)
 
     def show_menu(self, below: QWidget) -> None:
         workspace, actions = self._workspace, self._actions
@@ -118,21 +115,3 @@ def dropped_paths(data: QMimeData) -> list[Path]:
     """Folders, and files inside a store. Any other file was probably not meant as a project."""
     paths = (Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile())
     return [path for path in paths if os.path.isdir(path) or FOLDER in path.parts]
-
-
-def _left_behind(project: Path, settings: Settings) -> list[str]:
-    """The paths that the project has moved from, where nothing has taken its place."""
-    paths = store_of(Attic(project, settings)).identity.paths_of(project)
-    return [path for path in paths if not os.path.lexists(path)]
-
-
-def _demo(settings: Settings) -> Path:
-    """Built once. After that it is the user's to play with."""
-    from attic.actions.demo import build_demo
-
-    home = data_home(settings)
-    if os.path.isdir(home / "demo" / FOLDER):
-        return home / "demo"
-    return build_demo(
-        home / free_slug("demo", lambda name: (home / name).exists()), settings
-    ).project

@@ -18,9 +18,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from attic.actions.user import THEMES
 from attic.errors import AtticError
-from attic.user.preferences import THEMES
-from attic.user.programs import default_editor, editor_arguments
 from attic_app.desktop.pages.browser.settings_section import BrowserSection
 from attic_app.desktop.pages.page import SettingsSection, scrolling, setting
 from attic_app.desktop.pages.recheck.settings_section import recheck_section
@@ -68,11 +67,11 @@ def _choose_theme(services: Services, name: str, chosen: bool) -> None:
 def _editor(services: Services) -> QLayout:
     field, hint = QLineEdit(services.preferences.editor), label(_EDITOR_HINT, "small", wrap=True)
     field.setAccessibleName("Editor command")
-    field.setPlaceholderText(default_editor() or "code --goto {file}:{line}")
+    field.setPlaceholderText(services.user.default_editor() or "code --goto {file}:{line}")
 
     def check() -> None:
         try:
-            editor_arguments(field.text(), Path("file"), 1)
+            services.user.editor_arguments(field.text(), Path("file"), 1)
             problem = ""
         except AtticError as error:
             problem = str(error).replace(" in Settings", "") if field.text().strip() else ""

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
-from attic.actions.browsing.views import Figures, View
+from attic.actions.browsing.api import Figures, View
 from attic_app.desktop.pages.library.listing import title_of
 from attic_app.desktop.widgets.basics import column, header, icon_button, row
 from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at

@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
 
-from attic.actions.browsing.views import View
+from attic.actions.browsing.api import View
 from attic_app.desktop.model.workspace import EVERY_PROJECT
 from attic_app.desktop.pages.importing.offers import ImportOffers
 from attic_app.desktop.pages.library.notes_page import NotesPage

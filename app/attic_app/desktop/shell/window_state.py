@@ -11,9 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QByteArray, QObject
 
-from attic.actions.browsing.views import SORTS, View
-from attic.user.settings import Settings, data_home
-from attic.user.tables import read_state, write_json
+from attic import Attic, Settings
+from attic.actions.browsing.api import SORTS, View
 from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.model.workspace import EVERY_PROJECT
 from attic_app.desktop.runtime.timing import Soon
@@ -53,7 +52,7 @@ class SavedState:
 
 def load_state(settings: Settings) -> SavedState:
     state = SavedState()
-    stored = read_state(_path(settings), FORMAT)
+    stored = Attic.user(settings).read_state(_path(settings), FORMAT)
     for each in fields(state):
         value = stored.get(_key(each.name))
         sane = not isinstance(value, int) or abs(value) < 100_000
@@ -65,11 +64,13 @@ def load_state(settings: Settings) -> SavedState:
 def save_state(settings: Settings, state: SavedState) -> None:
     values = {_key(name): value for name, value in asdict(state).items()}
     with suppress(OSError):  # nothing here is worth an error message
-        write_json(_path(settings), {"format": FORMAT, **values}, durable=False)
+        Attic.user(settings).write_state(
+            _path(settings), {"format": FORMAT, **values}, durable=False
+        )
 
 
 def _path(settings: Settings) -> Path:
-    return data_home(settings) / "window.json"
+    return Attic.user(settings).data_dir / "window.json"
 
 
 def _key(name: str) -> str:

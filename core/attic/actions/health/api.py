@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from attic.actions.group import Bound, Group
+from attic.actions.health.checkup import Diagnosis, check_up, relink
 from attic.actions.health.doctor import Repairs, examine, repair
 from attic.actions.health.problem import INDEX_CODES, Problem
 from attic.actions.health.validate import validate
@@ -10,12 +11,14 @@ from attic.actions.prune import prune
 from attic.actions.rebuild import rebuild
 from attic.actions.redact import Redaction, redact
 
-__all__ = ["INDEX_CODES", "Health", "Problem", "Redaction", "Repairs"]
+__all__ = ["INDEX_CODES", "Diagnosis", "Health", "Problem", "Redaction", "Repairs"]
 
 
 class Health(Group):
     validate = Bound(validate)
     examine = Bound(examine)
+    check_up = Bound(check_up)
+    relink = Bound(relink)
     repair = Bound(repair)
     rebuild = Bound(rebuild)
     redact = Bound(redact)

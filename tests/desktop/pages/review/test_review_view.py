@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from attic.actions.review_queue import HANDLED, SNOOZED
+from attic.actions.browsing.api import HANDLED, SNOOZED
 from attic.actions.snooze import snoozed
 from attic_app.desktop.pages.review.review_view import ReviewView
 from tests.support import Project

@@ -11,7 +11,7 @@ from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from attic import Attic
-from attic.catalog.entry import Address
+from attic.actions.browsing.api import Address
 from attic.store.note import Note
 from attic.text.ages import (
     short_date,

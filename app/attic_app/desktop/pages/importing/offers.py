@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from attic import Attic
-from attic.actions.browsing.views import ALL, View
+from attic.actions.browsing.api import ALL, View
 from attic.errors import AtticError
 from attic_app.desktop.pages.page import Context
 

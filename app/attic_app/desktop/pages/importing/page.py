@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFileDialog
 
-from attic.actions.browsing.views import ALL, View
+from attic.actions.browsing.api import ALL, View
 from attic.importing.api import Offer, Plan
 from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.pages.importing.card import SourceCard

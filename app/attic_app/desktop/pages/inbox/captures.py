@@ -11,8 +11,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from attic import Attic
-from attic.actions.browsing.finding import Found
-from attic.catalog.entry import Address, Entry, shown
+from attic.actions.browsing.api import Address, Entry, Found, shown
 from attic.store.note import Note
 from attic.text.ages import spelled
 from attic_app.desktop.model.navigation import Place

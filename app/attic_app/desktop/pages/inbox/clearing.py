@@ -9,8 +9,8 @@ from functools import partial
 from pathlib import Path
 
 from attic import Attic
+from attic.actions.browsing.api import Entry
 from attic.actions.capture.api import INBOX, Places, Written
-from attic.catalog.entry import Entry
 from attic.text.matching import best_named
 from attic.text.naming import clean_tags
 from attic.text.plain import counted

@@ -10,8 +10,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from attic import Attic
+from attic.actions.browsing.api import Entry, by_date
 from attic.actions.capture.api import INBOX
-from attic.catalog.entry import Entry, by_date
 from attic.errors import AtticError
 from attic_app.desktop.model.project import OpenProject
 from attic_app.desktop.model.workspace import Workspace

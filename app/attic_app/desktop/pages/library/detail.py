@@ -11,14 +11,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QWidget
 
 from attic import Attic
-from attic.actions.browsing.finding import Spans
-from attic.actions.browsing.views import has_note
-from attic.catalog.entry import Address, Entry
+from attic.actions.browsing.api import Address, Entry, Found, Spans, has_note
 from attic.errors import AtticError, NotFound
 from attic.freshness.verdict import Verdict
-from attic.project import store_of
 from attic.store.note import Note
-from attic.store.reading import read_note
 from attic.text.ages import spelled
 from attic_app.desktop.model.project import OpenProject
 from attic_app.desktop.pages.page import Context
@@ -27,7 +23,6 @@ from attic_app.desktop.widgets.basics import button, column, header, label, row
 from attic_app.desktop.widgets.veil import Veil
 
 if TYPE_CHECKING:
-    from attic.search.ranking import Ranking
     from attic_app.desktop.note.pane import NotePane
 
 _Read = tuple[Note, Verdict | None]
@@ -112,14 +107,17 @@ class Detail(QStackedWidget):
         self._front().new_note(store, title)
         self.veil.lift()
 
-    def show_note(self, store: Attic, entry: Entry, query: str, ranking: Ranking | None) -> None:
+    def show_note(self, store: Attic, entry: Entry, query: str, found: Found) -> None:
         """Does nothing if the pane already shows this very version and verdict."""
         if not has_note(entry):
             why = f"Because {entry.why}. " if entry.why else ""
             when = f" on {spelled(entry.date)}" if entry.date else ""
             self.show_nothing(entry.title, f"{why}Logged{when}; no note has this title now.")
             return
-        workspace, lit = self._context.workspace, ranking.highlights if ranking else None
+        workspace, lit = (
+            self._context.workspace,
+            found.ranking.highlights if found.ranking else None,
+        )
         now, project = (
             workspace.entry(entry.address) or entry,
             workspace.projects.get(entry.project),
@@ -242,6 +240,5 @@ def _import_pane() -> None:
 
 def _read(store: Attic, entry: Entry, project: OpenProject | None) -> _Read:
     _import_pane()
-    # The entry has the hook, which saves reading the whole index for it.
-    note = read_note(store_of(store), entry.key, {entry.slug: entry.hook})
+    note = store.browsing.read(entry)
     return note, project.follower.verdicts([note.key]).get(note.key) if project else None

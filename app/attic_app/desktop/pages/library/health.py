@@ -9,17 +9,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from attic import Attic
-from attic.actions.browsing.checkup import Finding, check_up
-from attic.actions.health.problem import Problem
-from attic.catalog.follower import FEW
-from attic.project import attic_of, store_of
-from attic.store.reading import is_note_key
+from attic.actions.browsing.api import FEW
 from attic.text.naming import title_for
 from attic.text.plain import counted, printable, shortened
 from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.model.workspace import name_of
 from attic_app.desktop.pages.page import Context, Page, scrolling
 from attic_app.desktop.runtime.timing import Soon
+from attic_app.desktop.runtime.worker import gather
 from attic_app.desktop.widgets.badge import Glyph
 from attic_app.desktop.widgets.basics import (
     ElidedLabel,
@@ -36,8 +33,7 @@ from attic_app.desktop.widgets.basics import (
 from attic_app.desktop.widgets.empty_state import EmptyState
 
 if TYPE_CHECKING:
-    from attic.actions.health.doctor import Repairs
-    from attic.actions.redact import Redaction
+    from attic.actions.health.api import Diagnosis, Problem, Redaction, Repairs
 
 Fix = tuple[str, Callable[[], object]]
 _MOST_IN_GROUP = 20
@@ -48,7 +44,7 @@ class HealthPage(Page):
     def __init__(self, context: Context, start_note: Callable[[str, Attic], object]) -> None:
         super().__init__(context)
         theme, self._start_note = context.services.theme, start_note
-        self.findings: list[Finding] | None = None
+        self.findings: list[Diagnosis] | None = None
         self.summary = label(role="muted")
         self.fix_all = button("", self._fix_all, "primary")
         self.empty = EmptyState(theme)
@@ -76,16 +72,15 @@ class HealthPage(Page):
     def check(self) -> None:
         self._check_soon.stop()
         workspace, background = self.context.workspace, self.context.services.background
+        checks = [
+            partial(store.health.check_up, store.sharing.problems) for store in workspace.stores
+        ]
         if workspace.figures.live + workspace.figures.archived > FEW:
-            background.compute(
-                check_up, list(map(store_of, workspace.stores)), done=self._show, channel=self
-            )
+            background.compute(gather, checks, done=self._show, channel=self)
         else:
-            background.read(
-                partial(check_up, list(map(store_of, workspace.stores))), self._show, channel=self
-            )
+            background.read(partial(gather, checks), self._show, channel=self)
 
-    def _show(self, findings: list[Finding]) -> None:
+    def _show(self, findings: list[Diagnosis]) -> None:
         if [each[1:] for each in findings] == [each[1:] for each in self.findings or ()] != []:
             return
         self.findings = findings
@@ -102,7 +97,7 @@ class HealthPage(Page):
                 self._add_group(title, group)
         self._groups.addStretch(1)
 
-    def _add_group(self, title: str, findings: Sequence[Finding]) -> None:
+    def _add_group(self, title: str, findings: Sequence[Diagnosis]) -> None:
         lines = column(spacing=0)
         for place, finding in enumerate(findings[:_MOST_IN_GROUP]):
             if place:
@@ -117,14 +112,14 @@ class HealthPage(Page):
             self._groups.addWidget(label(rest, "small", wrap=True))
         self._groups.addSpacing(16)
 
-    def _line(self, finding: Finding) -> QWidget:
-        store, problem = finding.store, finding.problem
+    def _line(self, finding: Diagnosis) -> QWidget:
+        project, problem = str(finding.project), finding.problem
         icon = "link" if problem.target else "alert" if problem.level == "error" else "warning"
         tone = "danger" if problem.level == "error" else "warning"
-        entry = self.context.workspace.entry((str(store.project), problem.file))
+        entry = self.context.workspace.entry((project, problem.file))
         where = [entry.title] if entry else []
         several = len(self.context.workspace.projects) > 1
-        where = [name_of(str(store.project))] * several + (where or [printable(problem.file)])
+        where = [name_of(project)] * several + (where or [printable(problem.file)])
         said = printable(problem.message[:400])
         words = column(
             ElidedLabel(" · ".join(where), "strong"), label(said, "muted", wrap=True), spacing=2
@@ -140,29 +135,25 @@ class HealthPage(Page):
         line.setLayout(inside)
         return line
 
-    def _fixes(self, finding: Finding) -> list[Fix]:
-        from attic.actions.browsing.checkup import relink
-        from attic.actions.redact import redact
-
-        (found_in, problem, likely), services = finding, self.context.services
-        store = attic_of(found_in)
+    def _fixes(self, finding: Diagnosis) -> list[Fix]:
+        (project, problem, likely), services = finding, self.context.services
+        store = Attic(project, services.settings)
+        entry = self.context.workspace.entry((str(project), problem.file))
         fixes: list[Fix] = []
         if problem.fixable:
             fixes.append(("Fix", partial(self._repair, store, [problem])))
         elif problem.target and likely:
-            mend = partial(relink, found_in, problem.file, problem.target, likely)
+            mend = partial(store.health.relink, problem.file, problem.target, likely)
             short = shortened(likely, 23)
             fixes.append((f"Link to {short}", partial(services.write, store, mend, "Link mended")))
         elif problem.target:
             title = title_for(problem.target)
             fixes.append(("Write that note", partial(self._start_note, title, store)))
         elif problem.code == "credential" and problem.slug:
-            scrub = partial(
-                redact, found_in, problem.file if is_note_key(problem.file) else problem.slug
-            )
+            scrub = partial(store.health.redact, problem.file if entry else problem.slug)
             done = partial(self._redacted, store)
             fixes.append(("Redact", partial(services.background.write, scrub, done)))
-        if entry := self.context.workspace.entry((str(store.project), problem.file)):
+        if entry:
             fixes.append(("Open", partial(self.context.navigator.show_note, entry)))
         elif not fixes:
             path = str(store.folder / problem.file)
@@ -171,7 +162,7 @@ class HealthPage(Page):
 
     def _fix_all(self) -> None:
         for store in self.context.workspace.stores:
-            own = (each for each in self.findings or () if each.store.project == store.project)
+            own = (each for each in self.findings or () if each.project == store.project)
             if problems := [each.problem for each in own if each.problem.fixable]:
                 self._repair(store, problems)
 

@@ -6,11 +6,17 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from attic.actions.browsing import views
-from attic.actions.browsing.finding import Found, Match, find, find_by_title
-from attic.actions.browsing.views import ALL, View, timeline
-from attic.catalog.entry import Address
-from attic.project import store_of
+from attic.actions.browsing.api import (
+    ALL,
+    SORTS,
+    Address,
+    Found,
+    Match,
+    View,
+    find_by_title,
+    listed,
+    timeline,
+)
 from attic.text.plain import counted
 from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.pages.library.list_pane import ListPane
@@ -32,7 +38,7 @@ class Listing(QObject):
     def __init__(self, context: Context, pane: ListPane) -> None:
         super().__init__(pane)
         self._context, self._pane = context, pane
-        self.view, self.query, self.sort = ALL, "", views.SORTS[0]
+        self.view, self.query, self.sort = ALL, "", SORTS[0]
         self.pending = False
         self._answered: object = None
         self._facets_soon = Soon(self, self._show_facets, _FACETS_AFTER_MS)
@@ -48,18 +54,13 @@ class Listing(QObject):
         background.cancel(self)
         if not self.query.strip():
             is_timeline = self.view.name == "decisions"
-            rows = (
-                timeline(snapshots)
-                if is_timeline
-                else views.listed(self.view, self.sort, snapshots)
-            )
+            rows = timeline(snapshots) if is_timeline else listed(self.view, self.sort, snapshots)
             self._take((Found(rows), {}))
         elif searcher:
             self.pending, in_sight = True, self._pane.list.rows_in_sight()
-            stores = workspace.indexing.stores
 
             def search() -> tuple[Found, dict[Address, Match]]:
-                found = find(searcher, list(map(store_of, stores)), *asked)
+                found = searcher.find(*asked)
                 return found, found.matches(found.entries[:in_sight])
 
             background.read(search, self._take, channel=self)

@@ -8,14 +8,14 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from attic import Attic
-from attic.catalog.entry import Entry
+from attic.actions.browsing.api import Entry
 from attic.text.matching import best_named
 from attic.text.naming import clean_tags
 from attic_app.desktop.pages.page import Context
 from attic_app.desktop.widgets.picker import Choice
 
 if TYPE_CHECKING:
-    from attic.store.transaction import Change
+    from attic import Change
 
 _MOST_TAGS = 50
 _TITLE_IN_TOAST = 48
@@ -23,10 +23,9 @@ _TITLE_IN_TOAST = 48
 
 def toggle_pin(context: Context, entries: Sequence[Entry]) -> None:
     """Pins them all, unless they all are."""
-    from attic.actions.edit import set_pinned
-
     pin = not all(entry.pinned for entry in entries)
-    _write(context, entries, partial(set_pinned, pinned=pin), "Pinned" if pin else "Unpinned")
+    verb = "Pinned" if pin else "Unpinned"
+    _write(context, entries, lambda attic, keys: attic.editing.set_pinned(keys, pin), verb)
 
 
 def toggle_archive(context: Context, entries: Sequence[Entry]) -> None:
@@ -44,17 +43,15 @@ def open_file(context: Context, entry: Entry) -> None:
 
 
 def choose_tags(context: Context, entries: Sequence[Entry]) -> None:
-    from attic.actions.edit import retag
-
     held = Counter(tag for entry in entries for tag in entry.tags)
     tags = list(dict.fromkeys([*held, *(tag for tag, _ in context.workspace.figures.tags)]))
 
     def adding(names: Sequence[str], detail: str = "") -> Choice:
-        run = partial(_write, context, entries, partial(retag, add=names), "Tagged")
+        run = partial(_write, context, entries, partial(_retag, add=names), "Tagged")
         return Choice("Add " + " ".join(f"#{name}" for name in names), "plus", run, detail)
 
     def removing(name: str) -> Choice:
-        run = partial(_write, context, entries, partial(retag, remove=[name]), "Untagged")
+        run = partial(_write, context, entries, partial(_retag, remove=[name]), "Untagged")
         share = f"on {held[name]:,} of {len(entries):,}" if len(entries) > 1 else ""
         return Choice(f"Remove #{name}", "minus", run, share)
 
@@ -70,6 +67,10 @@ def choose_tags(context: Context, entries: Sequence[Entry]) -> None:
         return choices
 
     context.picker.open(f"Tag {_named(entries)}…", offer)
+
+
+def _retag(attic: Attic, keys: list[str], **tags: Sequence[str]) -> Sequence[Change]:
+    return attic.editing.retag(keys, **tags)
 
 
 def _write(

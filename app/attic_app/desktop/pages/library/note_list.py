@@ -10,8 +10,7 @@ from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, Qt, Sign
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
-from attic.actions.browsing.finding import Found, Match
-from attic.catalog.entry import Address, Entry
+from attic.actions.browsing.api import Address, Entry, Found, Match
 from attic_app.desktop.model.workspace import Workspace
 from attic_app.desktop.pages.library.rows import NoteRows, RowPainter
 from attic_app.desktop.runtime.services import Services

@@ -10,9 +10,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu
 
 from attic import Attic
-from attic.actions.browsing.views import ALL, SORTS
-from attic.catalog.entry import Address, Entry
-from attic.project import attic_of
+from attic.actions.browsing.api import ALL, SORTS, Address, Entry
 from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.model.workspace import name_of
 from attic_app.desktop.pages.library.detail import Detail
@@ -25,7 +23,7 @@ from attic_app.desktop.widgets.picker import Choice, by_name
 from attic_app.desktop.widgets.splitter import Splitter
 
 if TYPE_CHECKING:
-    from attic.store.transaction import Change
+    from attic import Change
     from attic_app.desktop.note.pane import NotePane
 
 # While typing, the note waits for a pause: drawing it takes longer than a keystroke may.
@@ -239,10 +237,11 @@ class NotesPage(Page):
             self.detail.show_several(self.selection)
         elif self.selection:
             entry = self.selection[0]
-            if home := projects.get(entry.project) or found.borrowed.get(entry.project):
-                self.detail.show_note(
-                    attic_of(home.store), entry, self.listing.query, found.ranking
-                )
+            if project := projects.get(entry.project):
+                self.detail.show_note(project.store, entry, self.listing.query, found)
+            elif entry.project in found.borrowed:
+                sibling = Attic(entry.project, self.context.services.settings)
+                self.detail.show_note(sibling, entry, self.listing.query, found)
         elif not self.detail.is_editing and self.context.workspace.loaded:
             self.detail.show_nothing("No note selected")
 

@@ -6,9 +6,17 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QGridLayout, QLayout
 
-from attic.actions.browsing import views
-from attic.actions.browsing.views import ALL, View, timeline
-from attic.catalog.entry import Entry
+from attic.actions.browsing.api import (
+    ALL,
+    Entry,
+    View,
+    badge_of,
+    has_note,
+    listed,
+    newest_first,
+    timeline,
+    within,
+)
 from attic.text.ages import note_age
 from attic.text.plain import counted
 from attic_app.desktop.model.navigation import Place
@@ -69,8 +77,8 @@ class OverviewPage(Page):
         self.summary.setText(" · ".join(facts))
         self._show_charts()
         self.insights.refresh()
-        live = views.within(ALL, views.newest_first(snapshots), snapshots)
-        urgent = views.listed(View("review"), "urgency", snapshots)
+        live = within(ALL, newest_first(snapshots), snapshots)
+        urgent = listed(View("review"), "urgency", snapshots)
         self.attention.set([self._line(entry, ALL) for entry in urgent[:_LINES]])
         self.recent.set([self._line(entry, ALL) for entry in live[:_LINES]])
         decided = timeline(snapshots)[:3]
@@ -115,9 +123,9 @@ class OverviewPage(Page):
             filter(None, (name_of(entry.project) * every, note_age(entry.date, entry.modified)))
         )
         go = partial(self.context.navigator.go, Place(view, note=entry.address))
-        if not views.has_note(entry):
+        if not has_note(entry):
             return CardRow(entry.title, KIND_ICONS[entry.kind], go, trailing)
-        word, tone, _ = views.badge_of(entry)
+        word, tone, _ = badge_of(entry)
         return CardRow(entry.title, TONE_ICONS[tone], go, f"{word} · {trailing}".strip(" ·"), tone)
 
     def _decided(self, entry: Entry) -> CardRow:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from attic import Attic
-from attic.actions.browsing.views import View
+from attic.actions.browsing.api import View
 from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.pages.page import Context, Page
 from attic_app.desktop.pages.review.review_view import ReviewView

@@ -8,9 +8,16 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from attic.actions.browsing.finding import Found, Match, Spans
-from attic.actions.browsing.views import Badge, badge_of, has_note
-from attic.catalog.entry import Address, Entry
+from attic.actions.browsing.api import (
+    Address,
+    Badge,
+    Entry,
+    Found,
+    Match,
+    Spans,
+    badge_of,
+    has_note,
+)
 from attic.text.ages import (
     note_age,
     spelled,

@@ -9,15 +9,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from attic import Attic
-from attic.catalog.entry import Address
+from attic.actions.browsing.api import Address
 from attic.errors import EvidenceChanged
-from attic.project import store_of
 from attic_app.desktop.model.backlog import Backlog
 from attic_app.desktop.note.evidence import deciding
 from attic_app.desktop.runtime.services import Services
 
 if TYPE_CHECKING:
-    from attic.store.transaction import Change
+    from attic import Change
     from attic_app.desktop.note.evidence.deciding import Judged
 
 _WRITES = {
@@ -50,22 +49,18 @@ class Answering(QObject):
         )
 
     def snooze(self, store: Attic, shown: Sequence[Judged]) -> None:
-        from attic.actions.snooze import snooze
-
         def done() -> None:
             told = f"Snoozed {deciding.named(shown)} for a week"
             self._services.offer_undo(told, partial(self.wake, store, shown))
 
-        self._sleep(partial(snooze, store_of(store), shown, days=7), _addresses(store, shown), done)
+        self._sleep(partial(store.browsing.snooze, shown, days=7), _addresses(store, shown), done)
 
     def wake(self, store: Attic, shown: Sequence[Judged]) -> None:
-        from attic.actions.snooze import wake
-
         def done() -> None:
             self._backlog.put_back(addresses := _addresses(store, shown))
             self.returned.emit(addresses, False)
 
-        self._sleep(partial(wake, store_of(store), [note for note, _ in shown]), [], done)
+        self._sleep(partial(store.browsing.wake, [note for note, _ in shown]), [], done)
 
     def _sleep(
         self,

@@ -11,7 +11,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QSplitter, QStackedWidget, QWidget
 
 from attic import Attic
-from attic.actions.review_queue import GROUP, NOTE, QueueRow
+from attic.actions.browsing.api import GROUP, NOTE, QueueRow
 from attic.freshness.verdict import CHANGED, CHANGED_ELSEWHERE, MISSING, Verdict
 from attic.store.note import Note
 from attic.text.plain import one_line, printable

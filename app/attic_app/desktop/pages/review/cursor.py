@@ -6,8 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
-from attic.actions.review_queue import GROUP, HEADING, NOTE, QueueRow
-from attic.catalog.entry import Address
+from attic.actions.browsing.api import GROUP, HEADING, NOTE, Address, QueueRow
 
 
 class Cursor:

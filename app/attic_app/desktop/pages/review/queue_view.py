@@ -16,8 +16,7 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from attic.actions.review_queue import GROUP, HEADING, NOTE, Culprit, QueueRow
-from attic.catalog.entry import Address, shown
+from attic.actions.browsing.api import GROUP, HEADING, NOTE, Address, Culprit, QueueRow, shown
 from attic.text.plain import counted
 from attic_app.desktop.note.evidence.loading import byline
 from attic_app.desktop.widgets.basics import plain_tip

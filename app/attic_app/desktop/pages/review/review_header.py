@@ -7,7 +7,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from attic.actions.review_queue import NOTE, SNOOZED
+from attic.actions.browsing.api import NOTE, SNOOZED
 from attic.text.plain import counted
 from attic_app.desktop.pages.review.cursor import Cursor
 from attic_app.desktop.pages.review.keys import KEYS

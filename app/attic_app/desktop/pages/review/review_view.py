@@ -10,8 +10,7 @@ from PySide6.QtGui import QHideEvent, QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from attic import Attic
-from attic.actions.review_queue import GROUP, NOTE, SNOOZED, QueueRow
-from attic.catalog.entry import Address
+from attic.actions.browsing.api import GROUP, NOTE, SNOOZED, Address, QueueRow
 from attic.text.plain import counted, printable
 from attic_app.desktop.model.backlog import Backlog
 from attic_app.desktop.pages.recheck.recheck_button import RecheckButton

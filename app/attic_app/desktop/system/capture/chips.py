@@ -11,8 +11,8 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
+from attic.actions.browsing.api import shown
 from attic.actions.capture.api import Places, Route, citation_id, mark_id
-from attic.catalog.entry import shown
 from attic_app.desktop.widgets.basics import clear, plain_tip
 from attic_app.desktop.widgets.flow import Flow
 from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at

@@ -14,6 +14,7 @@ from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QShortcut, QTextC
 from PySide6.QtWidgets import QApplication
 
 from attic import Attic
+from attic.actions.browsing.api import shown
 from attic.actions.capture.api import (
     Captured,
     Places,
@@ -21,7 +22,6 @@ from attic.actions.capture.api import (
     mark_id,
     route,
 )
-from attic.catalog.entry import shown
 from attic.errors import AtticError, CredentialRefused
 from attic.text.plain import printable
 from attic_app.desktop.note.reader.notice import Notice

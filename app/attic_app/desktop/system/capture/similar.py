@@ -10,7 +10,7 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
-from attic.catalog.entry import shown
+from attic.actions.browsing.api import shown
 from attic.text.ages import age
 from attic_app.desktop.system.capture.panel import paint_caps
 from attic_app.desktop.widgets.basics import column, label, row, rule

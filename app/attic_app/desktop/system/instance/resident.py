@@ -11,7 +11,7 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QLayout, QSystemTrayIcon
 
 from attic import Attic
-from attic.catalog.entry import shown
+from attic.actions.browsing.api import shown
 from attic.errors import AtticError
 from attic_app.desktop.pages.browser.companion_process import CompanionProcess
 from attic_app.desktop.runtime.timing import Soon
@@ -20,7 +20,7 @@ from attic_app.desktop.system.instance.opener import Opener
 from attic_app.desktop.system.instance.presence import Presence
 from attic_app.desktop.system.instance.request import Request
 from attic_app.desktop.system.tray.closing import ClosingQuestion
-from attic_app.desktop.system.tray.lookout import Lookout
+from attic_app.desktop.system.tray.monitoring import Monitoring
 from attic_app.desktop.system.tray.notifier import Clicked, Notifier
 from attic_app.desktop.system.tray.tray import Tray
 from attic_app.desktop.widgets.banner import Banner, Message
@@ -49,7 +49,7 @@ class Resident(QObject):
         self.banner = Banner(window, self.services.theme)
         self.tray = Tray(self.services.theme)
         self.notifier = Notifier(self.tray)
-        self.lookout = Lookout(self.services, self.tray, self.notifier)
+        self.monitoring = Monitoring(self.services, self.tray, self.notifier)
         self.question: ClosingQuestion | None = None
         self._popup: Popup | None = None
         self._listener: Listener | None = None
@@ -122,7 +122,7 @@ class Resident(QObject):
         for parentless in (self._popup, self.question, self.tray.menu, self.tray):
             if parentless:
                 parentless.deleteLater()
-        for part in (self.presence.shortcut, self.lookout, self.notifier, self.focus):
+        for part in (self.presence.shortcut, self.monitoring, self.notifier, self.focus):
             part.close()
 
     def _connect(self) -> None:
@@ -141,7 +141,7 @@ class Resident(QObject):
         tray.quit.triggered.connect(window.quit)
         tray.review_requested.connect(self.opener.show_review)
         tray.menu.aboutToShow.connect(presence.look)
-        self.lookout.review_requested.connect(self.opener.show_review)
+        self.monitoring.review_requested.connect(self.opener.show_review)
         self.notifier.undelivered.connect(self._undelivered)
         services.preferences_changed.connect(self._preferences_changed)
         self._preferences_changed()
@@ -155,7 +155,7 @@ class Resident(QObject):
         self.services.background.read(_import_the_rest, self._make_popup)
 
     def _make_popup(self, _: None) -> None:
-        self.lookout.start()
+        self.monitoring.start()
         if not self.popup.isVisible():
             self.popup.prepare(self._here())
             self._draw_soon.start()
@@ -245,5 +245,4 @@ class Resident(QObject):
 
 
 def _import_the_rest() -> None:
-    import_module("attic.actions.alerts.monitor")
     import_module("attic_app.desktop.system.capture.popup")

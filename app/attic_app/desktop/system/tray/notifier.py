@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QSystemTrayIcon
 
-from attic.user.launching.launcher import APP_ID, RESOURCES
+from attic.actions.user import APP_ID, RESOURCES
 
 if TYPE_CHECKING:
     from jeepney import DBusAddress

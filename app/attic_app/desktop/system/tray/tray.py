@@ -11,7 +11,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
-from attic.actions.alerts.news import Attention
+from attic.actions.alerts.api import Attention
 from attic.text.plain import counted
 from attic_app.desktop.widgets.theme import icons
 from attic_app.desktop.widgets.theme.theme import Theme

@@ -14,6 +14,7 @@ from pathlib import Path
 from attic.actions.alerts.commits import HeadWatch
 from attic.actions.alerts.memory import Memory
 from attic.actions.alerts.news import Alert, Attention, Event, Following, Stale
+from attic.actions.group import UserGroup
 from attic.catalog.follower import InWorker, Listener
 from attic.errors import AtticError
 from attic.stamps import file_stamp
@@ -21,10 +22,29 @@ from attic.store.layout import Store
 from attic.user.preferences import load_preferences, preferences_path
 from attic.user.settings import Settings
 
+__all__ = ["Alert", "Alerts", "Attention", "Event", "Following", "Monitor"]
+
 _LIST_SECONDS = 5.0
 """Between looks at the list of projects, and at whether their folders are there."""
+_Report = Callable[[Event | Exception], object]
 _LONGEST_HOLD_SECONDS = 5.0
 """News waits for other projects that are still settling, but no longer than this."""
+
+
+class Alerts(UserGroup):
+    """The tray and each `attic watch` remember apart what they have told."""
+
+    def for_tray(self, report: _Report, in_worker: InWorker) -> Monitor:
+        return Monitor(self.settings, "tray", report, in_worker=in_worker)
+
+    def for_command(self, report: _Report, project: Path, *, alone: bool) -> Monitor:
+        """Follows that project and, unless `alone`, the known ones. Raises if there is none."""
+        store = Store(project, self.settings)
+        if alone or not load_preferences(self.settings).projects:
+            store.require()
+        name = f"watch-{store.cache_dir.name}" if alone else "watch"
+        also = [store.project] if store.exists() else []
+        return Monitor(self.settings, name, report, also=also, known=not alone)
 
 
 class Monitor:
@@ -37,7 +57,7 @@ class Monitor:
         self,
         settings: Settings,
         listener: str,
-        report: Callable[[Event | Exception], object],
+        report: _Report,
         *,
         also: Iterable[Path] = (),
         known: bool = True,

@@ -1,12 +1,15 @@
-"""The doctor's findings for several stores, what each dangling link meant, and mending it."""
+"""The doctor's findings, what each dangling link meant, and mending it."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
+from pathlib import Path
 from typing import NamedTuple
 
+from attic.actions.edit import EditRequest, edit
+from attic.actions.health.doctor import examine
 from attic.actions.health.problem import Problem
 from attic.errors import NotFound
 from attic.store.layout import Store
@@ -21,25 +24,20 @@ _LINK = re.compile(f"{WIKI_LINK}|{HANDLE}")
 _PROBE = "attic-link-probe"
 
 
-class Finding(NamedTuple):
-    store: Store
+class Diagnosis(NamedTuple):
+    project: Path
     problem: Problem
     likely: str | None = None
     """The slug that a dangling link probably means."""
 
 
-def check_up(stores: Iterable[Store]) -> list[Finding]:
-    from attic.actions.health.doctor import examine
-    from attic.sharing.checkup import check_problems
-
-    findings = []
-    for store in stores:
-        problems = [*examine(store), *check_problems(store)]
-        slugs = [slug_of(key) for key in note_keys(store)]
-        dangling = [problem for problem in problems if problem.target][:_MOST_GUESSES]
-        guesses = {problem: _likely(problem, slugs) for problem in dangling}
-        findings += [Finding(store, problem, guesses.get(problem)) for problem in problems]
-    return findings
+def check_up(store: Store, also: Callable[[], Iterable[Problem]] = tuple) -> list[Diagnosis]:
+    """`also` finds more problems, such as those of sharing."""
+    problems = [*examine(store), *also()]
+    slugs = [slug_of(key) for key in note_keys(store)]
+    dangling = [problem for problem in problems if problem.target][:_MOST_GUESSES]
+    guesses = {problem: _likely(problem, slugs) for problem in dangling}
+    return [Diagnosis(store.project, problem, guesses.get(problem)) for problem in problems]
 
 
 def _likely(problem: Problem, slugs: list[str]) -> str | None:
@@ -52,8 +50,6 @@ def _likely(problem: Problem, slugs: list[str]) -> str | None:
 
 def relink(store: Store, key: str, target: str, slug: str) -> Change:
     """Point the note's links to `target` at `slug`. Labels stay, and so do examples in code."""
-    from attic.actions.edit import EditRequest, edit
-
     note = read_note(store, key)
     body = note.body
     for found in reversed(list(_LINK.finditer(body))):

@@ -5,22 +5,19 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from attic.actions.alerts.news import Alert, Attention, Event, Following
-from attic.actions.capture.places import Places
-from attic.user.preferences import Preferences, load_preferences
+from attic import Attic
+from attic.actions.alerts.api import Alert, Attention, Event, Following, Monitor
+from attic.actions.capture.api import Places
+from attic.actions.user import Preferences
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.system.tray.notifier import Notifier
 from attic_app.desktop.system.tray.tray import Tray
 
-if TYPE_CHECKING:
-    from attic.actions.alerts.monitor import Monitor
 
-
-class Lookout(QObject):
+class Monitoring(QObject):
     review_requested = Signal(object, str, str)
     """A project, a note's key, and a token that lets the window take the focus."""
 
@@ -33,14 +30,9 @@ class Lookout(QObject):
         services.preferences_changed.connect(self._preferences_changed)
 
     def start(self) -> None:
-        from attic.actions.alerts.monitor import Monitor
-
-        background = self._services.background
-        self._monitor = Monitor(
-            self._services.settings,
-            "tray",
-            lambda event: background.post(partial(self._hear, event)),
-            in_worker=background.in_worker,
+        background, alerts = self._services.background, Attic.alerts(self._services.settings)
+        self._monitor = alerts.for_tray(
+            lambda event: background.post(partial(self._hear, event)), background.in_worker
         )
 
     def close(self) -> None:
@@ -67,8 +59,7 @@ class Lookout(QObject):
             self.counts = {p: each for p, each in self.counts.items() if p in event.projects}
             self._show_counts()
             asked = services.preferences.projects
-            load = partial(load_preferences, services.settings)
-            services.background.write(load, partial(self._take_list, asked))
+            services.background.write(services.user.preferences, partial(self._take_list, asked))
         else:
             self.counts[event.project] = event
             self._show_counts()

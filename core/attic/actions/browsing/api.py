@@ -1,0 +1,134 @@
+"""For a way in that stays open: following projects, listing and searching them, and reviewing."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from attic.actions.browsing.finding import Found, Match, Spans, find, find_by_title
+from attic.actions.browsing.review_queue import (
+    GROUP,
+    HANDLED,
+    HEADING,
+    NOTE,
+    SNOOZED,
+    URGENT,
+    Culprit,
+    Explanation,
+    QueueRow,
+    ReviewQueue,
+    explain,
+)
+from attic.actions.browsing.views import (
+    ALL,
+    SORTS,
+    Badge,
+    Figures,
+    Snapshots,
+    View,
+    badge_of,
+    count,
+    has_note,
+    listed,
+    newest_first,
+    timeline,
+    within,
+)
+from attic.actions.group import Bound, Group
+from attic.actions.snooze import snooze, wake
+from attic.catalog.entry import Address, Entry, by_date, shown
+from attic.catalog.follower import FEW, Follower, Listener, follow
+from attic.catalog.snapshot import Snapshot
+from attic.store.layout import FOLDER, Store
+from attic.store.note import Note
+from attic.store.reading import read_note
+
+if TYPE_CHECKING:
+    from attic.search.results import Hit
+
+__all__ = [
+    "ALL",
+    "FEW",
+    "FOLDER",
+    "GROUP",
+    "HANDLED",
+    "HEADING",
+    "NOTE",
+    "SNOOZED",
+    "SORTS",
+    "URGENT",
+    "Address",
+    "Badge",
+    "Browsing",
+    "Culprit",
+    "Entry",
+    "Explanation",
+    "Figures",
+    "Follower",
+    "Found",
+    "Listener",
+    "Match",
+    "QueueRow",
+    "ReviewQueue",
+    "SearchIndex",
+    "Snapshot",
+    "Spans",
+    "View",
+    "badge_of",
+    "by_date",
+    "count",
+    "find_by_title",
+    "has_note",
+    "listed",
+    "newest_first",
+    "shown",
+    "timeline",
+    "within",
+]
+
+
+class Browsing(Group):
+    follow = Bound(follow)
+    explain = Bound(explain)
+    snooze = Bound(snooze)
+    wake = Bound(wake)
+
+    def read(self, entry: Entry) -> Note:
+        """The entry has the hook, which saves reading the whole index for it."""
+        return read_note(self._store, entry.key, {entry.slug: entry.hook})
+
+    def search_index(self, *others: Browsing) -> SearchIndex:
+        """Of this project and the others. Slow to import, so call it on a thread."""
+        return SearchIndex([each._store for each in (self, *others)])
+
+    def left_behind(self) -> list[str]:
+        """The paths that the project has moved from, where nothing has taken its place."""
+        paths = self._store.identity.paths_of(self._store.project)
+        return [path for path in paths if not os.path.lexists(path)]
+
+
+class SearchIndex:
+    """Empty until it is refreshed. Any thread may do that while others search."""
+
+    def __init__(self, stores: Sequence[Store]) -> None:
+        from attic.search.searcher import Searcher, update_index
+
+        self._stores = {store.project: store for store in stores}
+        self._searcher = searcher = Searcher(stores)
+        self.refresh, self.warm_up = searcher.refresh, searcher.warm_up
+        self.duplicates = searcher.duplicates
+        self.build: Callable[..., None] = partial(update_index, stores)
+        """For a worker process, when `refresh` finds too much to do."""
+
+    def refresh_notes(self, project: Path, keys: Iterable[str]) -> None:
+        if store := self._stores.get(project):
+            self._searcher.refresh_notes(keys, store)
+
+    def find(self, text: str, view: View, sort: str, snapshots: Snapshots) -> Found:
+        return find(self._searcher, [*self._stores.values()], text, view, sort, snapshots)
+
+    def related(self, project: Path, key: str) -> list[Hit]:
+        return self._searcher.related(self._searcher.id_of(self._stores[project], key))
