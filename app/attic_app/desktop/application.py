@@ -19,11 +19,11 @@ from attic import Settings
 from attic.actions.user import APP_ID
 from attic_app.desktop.runtime.heap import Collector
 from attic_app.desktop.runtime.services import Services
+from attic_app.desktop.runtime.theme.icons import application_icon
 from attic_app.desktop.runtime.timing import Soon
 from attic_app.desktop.shell.window import MainWindow
 from attic_app.desktop.system.instance.request import Request
 from attic_app.desktop.system.unseen_failures import UnseenFailures
-from attic_app.desktop.widgets.theme.icons import application_icon
 
 if TYPE_CHECKING:
     from attic_app.desktop.system.instance.resident import Resident

@@ -170,11 +170,13 @@ class Workspace(QObject):
         done: Callable[[list[Any]], object],
         ask: Callable[[SearchIndex], Sequence[Any]],
     ) -> None:
-        def own(searcher: SearchIndex) -> list[Any]:
-            return [hit for hit in ask(searcher) if hit.store.project == store.project]
+        def show(hits: Sequence[Any]) -> None:
+            """As entries, so that their badges are those of the list."""
+            own = (hit.key for hit in hits if hit.store.project == store.project)
+            done(list(filter(None, map(self._snapshot(store).entries.get, own))))
 
         if (searcher := self.indexing.searcher) and str(store.project) in self.projects:
-            self._services.background.read(partial(own, searcher), done, channel=(self, question))
+            self._services.background.read(partial(ask, searcher), show, channel=(self, question))
         else:
             done([])
 

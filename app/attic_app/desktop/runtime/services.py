@@ -17,7 +17,7 @@ from attic.errors import AtticError
 from attic.text.markdown.links import web_address
 from attic_app.desktop.runtime.background import Background, Failed
 from attic_app.desktop.runtime.overrides import guard_overrides
-from attic_app.desktop.widgets.theme.theme import Theme
+from attic_app.desktop.runtime.theme.theme import Theme
 
 if TYPE_CHECKING:
     from attic import Change

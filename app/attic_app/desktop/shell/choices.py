@@ -11,9 +11,9 @@ from attic.text.matching import best_named
 from attic.text.naming import HANDLE_PREFIX
 from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.model.workspace import EVERY_PROJECT, name_of
+from attic_app.desktop.runtime.theme.icons import KIND_ICONS
 from attic_app.desktop.shell.frame import Frame
 from attic_app.desktop.widgets.picker import Choice, by_name
-from attic_app.desktop.widgets.theme.icons import KIND_ICONS
 
 _MOST_NOTES, _RECENT_NOTES, _LEADING_COMMANDS = 30, 4, 4
 

@@ -21,11 +21,11 @@ from PySide6.QtWidgets import (
 
 from attic.actions.browsing.api import Figures, View
 from attic_app.desktop.pages.library.listing import title_of
+from attic_app.desktop.runtime.theme.icons import KIND_ICONS
+from attic_app.desktop.runtime.theme.theme import Theme
+from attic_app.desktop.runtime.theme.tokens import mix
 from attic_app.desktop.widgets.basics import column, header, icon_button, row
 from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
-from attic_app.desktop.widgets.theme.icons import KIND_ICONS
-from attic_app.desktop.widgets.theme.theme import Theme
-from attic_app.desktop.widgets.theme.tokens import mix
 
 _MOST_TAGS = 30
 MORE_TAGS = View("more-tags")

@@ -8,10 +8,10 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLabel, QWidget
 
+from attic_app.desktop.runtime.theme.icons import application_icon
+from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.widgets.badge import Glyph
 from attic_app.desktop.widgets.basics import button, column, frame, label, row
-from attic_app.desktop.widgets.theme.icons import application_icon
-from attic_app.desktop.widgets.theme.theme import Theme
 
 _POINTS = (
     (

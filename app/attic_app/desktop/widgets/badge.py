@@ -5,9 +5,9 @@ from __future__ import annotations
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from attic_app.desktop.runtime.theme import icons
+from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.widgets.basics import label, restyle, row
-from attic_app.desktop.widgets.theme import icons
-from attic_app.desktop.widgets.theme.theme import Theme
 
 
 class Glyph(QWidget):

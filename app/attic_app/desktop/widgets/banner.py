@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QMainWindow, QPushButton, QSizePolicy, QToolBar, QWidget
 
+from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.widgets.badge import Glyph
 from attic_app.desktop.widgets.basics import button, clear, label, row
-from attic_app.desktop.widgets.theme.theme import Theme
 
 
 class Message(NamedTuple):

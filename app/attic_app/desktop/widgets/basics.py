@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from attic_app.desktop.widgets.theme.theme import HEADER_HEIGHT, Theme
+from attic_app.desktop.runtime.theme.theme import HEADER_HEIGHT, Theme
 
 Part = QWidget | QLayout | int | None
 """In a row or column, a number is a gap and None takes up the slack."""

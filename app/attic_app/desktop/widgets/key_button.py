@@ -8,9 +8,9 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QPushButton
 
+from attic_app.desktop.runtime.theme.theme import Theme
+from attic_app.desktop.runtime.theme.tokens import mix
 from attic_app.desktop.widgets.painting import Brush, starting_at
-from attic_app.desktop.widgets.theme.theme import Theme
-from attic_app.desktop.widgets.theme.tokens import mix
 
 
 class KeyButton(QPushButton):

@@ -16,8 +16,8 @@ from PySide6.QtGui import (
     QTextOption,
 )
 
-from attic_app.desktop.widgets.theme import icons
-from attic_app.desktop.widgets.theme.theme import Theme
+from attic_app.desktop.runtime.theme import icons
+from attic_app.desktop.runtime.theme.theme import Theme
 
 RADIUS = 6
 _REMEMBERED = 128

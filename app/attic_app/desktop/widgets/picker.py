@@ -20,11 +20,11 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from attic.text.matching import best_named
+from attic_app.desktop.runtime.theme.icons import TONE_ICONS
+from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.widgets.badge import Glyph
 from attic_app.desktop.widgets.basics import column, frame, label, row, rule
 from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
-from attic_app.desktop.widgets.theme.icons import TONE_ICONS
-from attic_app.desktop.widgets.theme.theme import Theme
 
 _WIDTH, _ROWS_IN_SIGHT, _MOST_CHOICES = 600, 9, 200
 _STEPS = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1, Qt.Key.Key_Tab: 1, Qt.Key.Key_Backtab: -1}

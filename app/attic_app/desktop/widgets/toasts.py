@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QFrame, QGraphicsDropShadowEffect, QWidget
 
 from attic.text.plain import printable
 from attic_app.desktop.runtime.services import Toast
+from attic_app.desktop.runtime.theme.icons import TONE_ICONS
+from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.runtime.timing import Soon
 from attic_app.desktop.widgets.badge import Glyph
 from attic_app.desktop.widgets.basics import button, icon_button, label, row
-from attic_app.desktop.widgets.theme.icons import TONE_ICONS
-from attic_app.desktop.widgets.theme.theme import Theme
 
 _WIDEST, _LONGEST, _ABOVE_KEY_BARS = 520, 600, 64
 _SHORTEST_MS, _MS_PER_LETTER, _MS_TO_ACT = 2500, 50, 4000

@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.runtime.timing import Soon
-from attic_app.desktop.widgets.theme.theme import Theme
 
 _CLEAR_MS = 120
 _GLANCE_MS = 600

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 
-from PySide6.QtCore import QEvent, QMimeData, QPoint, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QMimeData, QObject, QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFontMetricsF,
@@ -18,23 +18,26 @@ from PySide6.QtGui import (
     QResizeEvent,
     QTextBlock,
     QTextBlockFormat,
+    QTextCharFormat,
     QTextCursor,
     QTextOption,
 )
-from PySide6.QtWidgets import QTextEdit
+from PySide6.QtWidgets import QPushButton, QTextEdit
 
+from attic.store import credentials
 from attic.text.diff import edits
 from attic.text.markdown.links import web_address
 from attic.text.plain import unix_lines
 from attic_app.desktop.model.emphasis import toggled
-from attic_app.desktop.note.editor.credential_marks import CredentialMarks
 from attic_app.desktop.note.editor.highlighter import MarkdownHighlighter, in_fence
 from attic_app.desktop.note.editor.keys import enter_in_list, tab_in_list, tab_in_table
 from attic_app.desktop.note.editor.suggestions import Suggestion, Suggestions, best
-from attic_app.desktop.note.reader.column import Column
+from attic_app.desktop.note.reader.column import SCROLL_BAR, Column
 from attic_app.desktop.note.reader.decoration import block_rect, qt_length, qt_spans
 from attic_app.desktop.note.reader.typography import Typography
 from attic_app.desktop.runtime.services import Services
+from attic_app.desktop.runtime.timing import Soon
+from attic_app.desktop.widgets.basics import button
 
 Band = tuple[QTextCursor, str]
 """The lines that a selection covers, and the tone to tint them in."""
@@ -94,6 +97,9 @@ def fits(text: str) -> bool:
     if len(text) > MOST_CHARACTERS or text.count("\n") > MOST_LINES:
         return False
     return max(map(len, text.split("\n"))) <= LONGEST_LINE
+
+
+_MOST_MARKED = 50
 
 
 class MarkdownEdit(QTextEdit):
@@ -345,3 +351,77 @@ def _as_markdown(html: str, text: str) -> str:
     from attic.text.markdown.from_html import is_formatted, to_markdown
 
     return to_markdown(html) if is_formatted(html) or not text else ""
+
+
+class CredentialMarks(QObject):
+    changed = Signal()
+
+    def __init__(self, edit: MarkdownEdit) -> None:
+        super().__init__(edit)
+        self.findings: list[credentials.Secret] = []
+        self.buttons: list[QPushButton] = []
+        self._edit = edit
+        self._places: list[QTextCursor] = []
+        self._scanning = Soon(self, self.scan, 200)
+
+    def text_changed(self) -> None:
+        self._edit.services.background.cancel(self)
+        self._scanning.start()
+
+    def scan(self) -> None:
+        self._scanning.stop()
+        text = self._edit.text()
+        work = partial(credentials.find, text)
+        self._edit.services.background.read(work, partial(self._mark, text), channel=self)
+
+    def redact(self, line: int | None = None) -> None:
+        """Those on one line, counted from 1, or all. It is one step of undo."""
+        text = self._edit.text()
+        found = [each for each in credentials.find(text) if line in (None, each.line)]
+        self._edit.replace_text(credentials.redact(text, found))
+        self._edit.setFocus()
+        self.scan()
+
+    def place_buttons(self) -> None:
+        edit, view = self._edit, self._edit.viewport().geometry()
+        for made, place in zip(self.buttons, self._places, strict=False):
+            made.adjustSize()
+            middle = edit.cursorRect(place).center().y()
+            left = min(view.right() + 8, edit.width() - made.width() - SCROLL_BAR)
+            made.move(left, view.top() + middle - made.height() // 2)
+            made.setVisible(0 <= middle <= view.height())
+
+    def _mark(self, text: str, findings: list[credentials.Secret]) -> None:
+        if not findings and not self.findings:
+            return
+        self.findings, shown = findings, findings[:_MOST_MARKED]
+        tokens, marks = self._edit.look.tokens, []
+        lines: dict[int, tuple[credentials.Secret, QTextCursor]] = {}
+        spans = qt_spans(text, ((each.start, each.end) for each in shown))
+        for finding, span in zip(shown, spans, strict=True):
+            mark = QTextEdit.ExtraSelection()
+            mark.cursor = self._edit.cursor_over(*span)
+            letters = QTextCharFormat()
+            letters.setBackground(QColor(tokens.tint("danger")))
+            letters.setForeground(QColor(tokens.danger))
+            letters.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
+            letters.setUnderlineColor(QColor(tokens.danger))
+            mark.format = letters
+            marks.append(mark)
+            lines.setdefault(finding.line, (finding, self._edit.cursor_over(span[0], span[0])))
+        self._edit.set_marks("credentials", marks)
+        for made in self.buttons:
+            made.hide()
+            made.deleteLater()
+        self._places = [place for _, place in lines.values()]
+        self.buttons = [self._button(finding, place) for finding, place in lines.values()]
+        self._edit.set_gutter(self.buttons[0].sizeHint().width() + 8 if self.buttons else 0)
+        self.place_buttons()
+        self.changed.emit()
+
+    def _button(self, finding: credentials.Secret, place: QTextCursor) -> QPushButton:
+        made = button("Redact", lambda: self.redact(place.blockNumber() + 1), "redact")
+        made.setParent(self._edit)
+        made.setToolTip(f"Remove this {finding.kind}")
+        made.setAccessibleName(f"Redact the {finding.kind} on line {finding.line}")
+        return made

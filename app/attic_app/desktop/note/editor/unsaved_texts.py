@@ -16,7 +16,7 @@ from attic.store.note import Note
 from attic.text.plain import printable
 from attic_app.desktop.note.reader.notice import Notice
 from attic_app.desktop.runtime.services import Services
-from attic_app.desktop.widgets.theme.theme import Theme
+from attic_app.desktop.runtime.theme.theme import Theme
 
 
 class UnsavedTexts(QObject):

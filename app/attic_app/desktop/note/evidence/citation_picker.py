@@ -24,6 +24,7 @@ from attic.errors import AtticError
 from attic.freshness.citation import Citation, parse_citation
 from attic.text.plain import printable
 from attic_app.desktop.runtime.services import Services
+from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.widgets.badge import Glyph
 from attic_app.desktop.widgets.basics import (
     ElidedLabel,
@@ -37,7 +38,6 @@ from attic_app.desktop.widgets.basics import (
 )
 from attic_app.desktop.widgets.flow import Flow
 from attic_app.desktop.widgets.painting import Brush, Index, ending_at, starting_at
-from attic_app.desktop.widgets.theme.theme import Theme
 
 if TYPE_CHECKING:
     from attic.actions.evidence import Completer, Completion

@@ -10,9 +10,9 @@ from PySide6.QtGui import QColor, QFont, QPainter
 
 from attic_app.desktop.note.evidence.rows import ADDED, FILE, REMOVED, Row
 from attic_app.desktop.note.evidence.wrapping import TAB, WrappedLine
+from attic_app.desktop.runtime.theme.theme import Theme
+from attic_app.desktop.runtime.theme.tokens import mix
 from attic_app.desktop.widgets.painting import Brush, Face, starting_at
-from attic_app.desktop.widgets.theme.theme import Theme
-from attic_app.desktop.widgets.theme.tokens import mix
 
 _TONES = {ADDED: "good", REMOVED: "danger"}
 _EDGE = 8

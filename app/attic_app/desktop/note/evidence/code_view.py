@@ -21,7 +21,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 from attic_app.desktop.note.evidence.code_painter import CodePainter
 from attic_app.desktop.note.evidence.rows import Row
 from attic_app.desktop.note.evidence.wrapping import WrappedLine, margins, wrap
-from attic_app.desktop.widgets.theme.theme import Theme
+from attic_app.desktop.runtime.theme.theme import Theme
 
 Position = tuple[int, int]
 """A row, and an offset in its text."""

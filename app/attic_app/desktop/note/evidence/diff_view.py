@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QScrollArea
 
 from attic_app.desktop.note.evidence.code_view import CodeView
 from attic_app.desktop.note.evidence.rows import Row
-from attic_app.desktop.widgets.theme.theme import Theme
+from attic_app.desktop.runtime.theme.theme import Theme
 
 
 class DiffView(QScrollArea):

@@ -25,10 +25,10 @@ from attic_app.desktop.note.evidence.loading import (
 )
 from attic_app.desktop.note.evidence.rows import GAP, Row
 from attic_app.desktop.runtime.services import Services
+from attic_app.desktop.runtime.theme.icons import TONE_ICONS
+from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.widgets.basics import button, column, icon_button, plain_tip, row, rule
 from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
-from attic_app.desktop.widgets.theme.icons import TONE_ICONS
-from attic_app.desktop.widgets.theme.theme import Theme
 
 if TYPE_CHECKING:
     from attic.actions.evidence import Blame

@@ -70,9 +70,8 @@ class NotePage(BodyView):
             self.refresh_foot()
 
     def set_related(self, related: Sequence[LinkedNote]) -> None:
-        if [(e.key, e.title) for e in related] != [(e.key, e.title) for e in self._related]:
-            self._related = related
-            self.refresh_foot()
+        self._related = related
+        self.refresh_foot()
 
     def head(self) -> list[Paragraph]:
         if not (note := self.note):

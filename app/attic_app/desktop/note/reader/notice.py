@@ -8,9 +8,9 @@ from functools import partial
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
+from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.widgets.badge import Glyph
 from attic_app.desktop.widgets.basics import button, clear, column, frame, label, row
-from attic_app.desktop.widgets.theme.theme import Theme
 
 Choice = tuple[str, Callable[[], object]]
 _ONE_ROW = 600

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QTextCharFormat
 
-from attic_app.desktop.widgets.theme.theme import Size, Theme
-from attic_app.desktop.widgets.theme.tokens import mix
+from attic_app.desktop.runtime.theme.theme import Size, Theme
+from attic_app.desktop.runtime.theme.tokens import mix
 
 ZOOM_STEPS = range(-3, 9)
 _COLUMN = 72

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
 
 from attic.agents.api import Write
 from attic.text.ages import when
+from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.widgets.painting import Brush, Index, ending_at, starting_at
-from attic_app.desktop.widgets.theme.theme import Theme
 
 _PADDING, _LINE_GAP, _INSET = 10, 4, 8
 _ICONS = {

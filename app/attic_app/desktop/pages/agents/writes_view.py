@@ -21,12 +21,12 @@ from attic_app.desktop.note.evidence.diff_view import DiffView
 from attic_app.desktop.note.evidence.rows import GAP, SAME, Row, diff_rows, text_rows
 from attic_app.desktop.pages.agents.write_list import WriteList, facts
 from attic_app.desktop.runtime.services import Services
+from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.widgets.badge import Glyph
 from attic_app.desktop.widgets.basics import ElidedLabel, column, frame, label, restyle, row, rule
 from attic_app.desktop.widgets.empty_state import EmptyState
 from attic_app.desktop.widgets.key_button import KeyButton
 from attic_app.desktop.widgets.splitter import Splitter
-from attic_app.desktop.widgets.theme.theme import Theme
 from attic_app.desktop.widgets.veil import Veil
 
 _CLEARS = "Applying this clears or lowers the note's alarm."

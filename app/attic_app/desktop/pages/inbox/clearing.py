@@ -17,8 +17,8 @@ from attic.text.plain import counted
 from attic_app.desktop.model.workspace import name_of
 from attic_app.desktop.pages.inbox.inbox import Inbox
 from attic_app.desktop.pages.page import Context
+from attic_app.desktop.runtime.theme.icons import KIND_ICONS
 from attic_app.desktop.widgets.picker import Choice, by_name
-from attic_app.desktop.widgets.theme.icons import KIND_ICONS
 
 _MOST_OFFERED = 50
 _TITLE_IN_TOAST = 40

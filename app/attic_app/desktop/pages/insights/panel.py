@@ -18,6 +18,7 @@ from attic.insights import report as wording
 from attic.insights.report import Activity, Fix, Insight, NoteReference, Report
 from attic.text.plain import counted, printable
 from attic_app.desktop.pages.page import Context
+from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.runtime.timing import Soon
 from attic_app.desktop.widgets.badge import Glyph
 from attic_app.desktop.widgets.basics import (
@@ -33,7 +34,6 @@ from attic_app.desktop.widgets.basics import (
     row,
     rule,
 )
-from attic_app.desktop.widgets.theme.theme import Theme
 
 if TYPE_CHECKING:
     from attic.store.transaction import Change

@@ -10,9 +10,9 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
+from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.widgets.basics import column, label, plain_tip
 from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
-from attic_app.desktop.widgets.theme.theme import Theme
 
 _RING_SIZE, _RING_WIDTH, _GAP_DEGREES = 116, 12, 2.5
 

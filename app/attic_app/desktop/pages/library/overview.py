@@ -25,8 +25,8 @@ from attic_app.desktop.pages.insights.panel import InsightsPanel
 from attic_app.desktop.pages.library.charts import CardRow, CardRows, Ring
 from attic_app.desktop.pages.library.listing import title_of
 from attic_app.desktop.pages.page import Context, Page, scrolling
+from attic_app.desktop.runtime.theme.icons import KIND_ICONS, TONE_ICONS
 from attic_app.desktop.widgets.basics import ElidedLabel, button, column, frame, header, label, row
-from attic_app.desktop.widgets.theme.icons import KIND_ICONS, TONE_ICONS
 
 _LINES = 5
 _DECISIONS = View("decisions")

@@ -23,11 +23,11 @@ from attic.text.ages import (
     spelled,
 )
 from attic_app.desktop.model.workspace import Workspace, name_of
+from attic_app.desktop.runtime.theme.icons import TONE_ICONS
+from attic_app.desktop.runtime.theme.theme import Theme
+from attic_app.desktop.runtime.theme.tokens import mix
 from attic_app.desktop.widgets.basics import plain_tip
 from attic_app.desktop.widgets.painting import Brush, Face, Index, ending_at, starting_at
-from attic_app.desktop.widgets.theme.icons import TONE_ICONS
-from attic_app.desktop.widgets.theme.theme import Theme
-from attic_app.desktop.widgets.theme.tokens import mix
 
 _NO_PARENT = QModelIndex()
 _PADDING, _LINE_GAP, _INSET, _RAIL = 10, 4, 8, 20

@@ -23,9 +23,9 @@ from attic_app.desktop.note.evidence.narrowing import NarrowingOffer
 from attic_app.desktop.note.reader.note_page import NotePage
 from attic_app.desktop.pages.review.queue_view import QueueView, told_of
 from attic_app.desktop.runtime.services import Services
+from attic_app.desktop.runtime.theme.icons import TONE_ICONS
 from attic_app.desktop.widgets.basics import column, frame, label, row
 from attic_app.desktop.widgets.empty_state import EmptyState
-from attic_app.desktop.widgets.theme.icons import TONE_ICONS
 from attic_app.desktop.widgets.veil import Veil
 
 if TYPE_CHECKING:

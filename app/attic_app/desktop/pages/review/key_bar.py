@@ -10,9 +10,9 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from attic_app.desktop.pages.review.keys import ANSWERS
+from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.widgets.basics import label, row
 from attic_app.desktop.widgets.key_button import KeyButton
-from attic_app.desktop.widgets.theme.theme import Theme
 
 _HINTS = (("JK", "notes"), ("[]", "changes"), ("O", "open in editor"))
 

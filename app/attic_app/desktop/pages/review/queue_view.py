@@ -19,11 +19,11 @@ from PySide6.QtWidgets import (
 from attic.actions.browsing.api import GROUP, HEADING, NOTE, Address, Culprit, QueueRow, shown
 from attic.text.plain import counted
 from attic_app.desktop.note.evidence.loading import byline
+from attic_app.desktop.runtime.theme.icons import TONE_ICONS
+from attic_app.desktop.runtime.theme.theme import Theme
+from attic_app.desktop.runtime.theme.tokens import mix
 from attic_app.desktop.widgets.basics import plain_tip
 from attic_app.desktop.widgets.painting import Brush, Index, starting_at
-from attic_app.desktop.widgets.theme.icons import TONE_ICONS
-from attic_app.desktop.widgets.theme.theme import Theme
-from attic_app.desktop.widgets.theme.tokens import mix
 
 _NO_PARENT = QModelIndex()
 _NESTED = 22

@@ -11,10 +11,10 @@ from attic.actions.browsing.api import NOTE, SNOOZED
 from attic.text.plain import counted
 from attic_app.desktop.pages.review.cursor import Cursor
 from attic_app.desktop.pages.review.keys import KEYS
+from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.widgets.badge import Badge
 from attic_app.desktop.widgets.basics import ElidedLabel, column, header, icon_button, label
 from attic_app.desktop.widgets.key_button import KeyButton
-from attic_app.desktop.widgets.theme.theme import Theme
 
 _ROOMY = 940
 

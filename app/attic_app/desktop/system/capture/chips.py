@@ -13,11 +13,11 @@ from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from attic.actions.browsing.api import shown
 from attic.actions.capture.api import Places, Route, citation_id, mark_id
+from attic_app.desktop.runtime.theme.theme import Theme
+from attic_app.desktop.runtime.theme.tokens import mix
 from attic_app.desktop.widgets.basics import clear, plain_tip
 from attic_app.desktop.widgets.flow import Flow
 from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
-from attic_app.desktop.widgets.theme.theme import Theme
-from attic_app.desktop.widgets.theme.tokens import mix
 
 LEAD_LOOKS = {
     "decision": ("decision", "accent"),

@@ -22,10 +22,10 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractButton, QMenu, QWidget
 
 from attic.actions.capture.api import Places
+from attic_app.desktop.runtime.theme.theme import Theme
+from attic_app.desktop.runtime.theme.tokens import mix
 from attic_app.desktop.widgets.basics import ElidedLabel, row
 from attic_app.desktop.widgets.painting import Brush, starting_at
-from attic_app.desktop.widgets.theme.theme import Theme
-from attic_app.desktop.widgets.theme.tokens import mix
 
 _WIDTH, _RADIUS, _SHADOW, _DROP = 680, 12, 32, 10
 _GAP = 3

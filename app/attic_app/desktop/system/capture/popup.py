@@ -32,7 +32,7 @@ from attic_app.desktop.system.capture.chips import LEAD_LOOKS, ChipRow, chips_of
 from attic_app.desktop.system.capture.field import CaptureEdit
 from attic_app.desktop.system.capture.panel import Footer, Panel
 from attic_app.desktop.system.capture.similar import SimilarNotes
-from attic_app.desktop.system.instance.focus import Focus
+from attic_app.desktop.system.focus import Focus
 from attic_app.desktop.widgets.badge import Glyph
 from attic_app.desktop.widgets.basics import column, row
 

@@ -12,12 +12,12 @@ from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from attic.actions.browsing.api import shown
 from attic.text.ages import age
+from attic_app.desktop.runtime.theme.icons import KIND_ICONS
+from attic_app.desktop.runtime.theme.theme import Theme
+from attic_app.desktop.runtime.theme.tokens import mix
 from attic_app.desktop.system.capture.panel import paint_caps
 from attic_app.desktop.widgets.basics import column, label, row, rule
 from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
-from attic_app.desktop.widgets.theme.icons import KIND_ICONS
-from attic_app.desktop.widgets.theme.theme import Theme
-from attic_app.desktop.widgets.theme.tokens import mix
 
 if TYPE_CHECKING:
     from attic.actions.search import Hit

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 from attic import Attic
 from attic.actions.browsing.api import ALL, View
 from attic_app.desktop.model.navigation import Place
-from attic_app.desktop.system.instance.focus import Focus
+from attic_app.desktop.system.focus import Focus
 from attic_app.desktop.system.instance.request import LINK_PREFIX, slug_in
 
 if TYPE_CHECKING:

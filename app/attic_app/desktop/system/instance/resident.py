@@ -15,7 +15,7 @@ from attic.actions.browsing.api import shown
 from attic.errors import AtticError
 from attic_app.desktop.pages.browser.companion_process import CompanionProcess
 from attic_app.desktop.runtime.timing import Soon
-from attic_app.desktop.system.instance.focus import Focus
+from attic_app.desktop.system.focus import Focus
 from attic_app.desktop.system.instance.opener import Opener
 from attic_app.desktop.system.instance.presence import Presence
 from attic_app.desktop.system.instance.request import Request

@@ -10,7 +10,7 @@ from jeepney import DBusAddress
 from jeepney.bus_messages import message_bus
 
 from attic.actions.user import APP_ID
-from attic_app.desktop.system.instance.bus import Body, Bus
+from attic_app.desktop.system.bus import Body, Bus
 from attic_app.desktop.system.shortcuts.backend import NOT_INSTALLED, Backend
 from attic_app.desktop.system.shortcuts.chord import Chord
 

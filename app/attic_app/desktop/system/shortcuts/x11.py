@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QSocketNotifier
 from Xlib import XK, X, error
 
-from attic_app.desktop.system.instance import x_server
+from attic_app.desktop.system import x_server
 from attic_app.desktop.system.shortcuts.backend import Backend, taken
 from attic_app.desktop.system.shortcuts.chord import Chord
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog
 
+from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.widgets.badge import Glyph
 from attic_app.desktop.widgets.basics import button, column, label, row
-from attic_app.desktop.widgets.theme.theme import Theme
 
 TITLE = "Keep Attic running?"
 _WHY = (

@@ -16,7 +16,7 @@ from attic.actions.user import APP_ID, RESOURCES
 if TYPE_CHECKING:
     from jeepney import DBusAddress
 
-    from attic_app.desktop.system.instance.bus import Body, Bus
+    from attic_app.desktop.system.bus import Body, Bus
 
 Clicked = Callable[[str], object]
 """Is given a token that lets a window take the focus, or an empty one."""
@@ -63,7 +63,7 @@ class Notifier(QObject):
         if sys.platform != "linux":
             raise OSError("there is no session bus")
         if not self._bus:
-            from attic_app.desktop.system.instance.bus import Bus
+            from attic_app.desktop.system.bus import Bus
 
             self._bus = Bus(self)
             self._bus.listen(_service(), "ActivationToken", self._take_token)

@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
 from attic.actions.alerts.api import Attention
 from attic.text.plain import counted
-from attic_app.desktop.widgets.theme import icons
-from attic_app.desktop.widgets.theme.theme import Theme
+from attic_app.desktop.runtime.theme import icons
+from attic_app.desktop.runtime.theme.theme import Theme
 
 _SIZES = (16, 22, 24, 32, 44, 48, 64)
 

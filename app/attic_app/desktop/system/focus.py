@@ -18,7 +18,7 @@ class Focus(QObject):
     def is_composited(self) -> bool:
         if self._x11 is None:
             return QGuiApplication.platformName() != "xcb"
-        from attic_app.desktop.system.instance import x_server
+        from attic_app.desktop.system import x_server
 
         return x_server.is_composited(self._x11)
 
@@ -49,7 +49,7 @@ class Focus(QObject):
     @cached_property
     def _x11(self) -> Any:
         if sys.platform == "linux" and QGuiApplication.platformName() == "xcb":
-            from attic_app.desktop.system.instance import x_server
+            from attic_app.desktop.system import x_server
 
             with suppress(OSError):
                 return x_server.connect()
@@ -57,6 +57,6 @@ class Focus(QObject):
 
     def _insist(self, handle: QWindow) -> None:
         if self._x11 is not None:
-            from attic_app.desktop.system.instance import x_server
+            from attic_app.desktop.system import x_server
 
             x_server.activate(self._x11, handle.winId())

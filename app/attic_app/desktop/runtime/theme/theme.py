@@ -11,8 +11,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QFont, QFontDatabase, QIcon, QPalette
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
-from attic_app.desktop.widgets.theme import icons
-from attic_app.desktop.widgets.theme.tokens import DARK, LIGHT, Tokens, mix
+from attic_app.desktop.runtime.theme import icons
+from attic_app.desktop.runtime.theme.tokens import DARK, LIGHT, Tokens, mix
 
 Size = Literal["small", "body", "large", "title"]
 HEADER_HEIGHT = 48

@@ -3,9 +3,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication
 
+from attic_app.desktop.runtime.theme import icons
+from attic_app.desktop.runtime.theme.tokens import DARK, LIGHT
 from attic_app.desktop.widgets.basics import icon_button
-from attic_app.desktop.widgets.theme import icons
-from attic_app.desktop.widgets.theme.tokens import DARK, LIGHT
 
 TONES = ("good", "warning", "danger", "accent", "neutral")
 
