@@ -10,10 +10,13 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from attic.actions import archive as archiving
+from attic.actions.edit import set_pinned
 from attic.actions.stash import StashRequest, stash
+from attic.actions.verify import verify
 from attic.errors import InvalidInput, StorageError, storage_errors
 from attic.git.runner import PATTERNS, GitFailed, git_program, run_git
-from attic.project import Attic, store_of
+from attic.store.layout import Store
 from attic.text.dates import days_ago
 from attic.user.settings import Settings
 
@@ -27,7 +30,7 @@ DEMO_TOUR = (
 )
 
 
-def build_demo(folder: Path, settings: Settings) -> Attic:
+def build_demo(folder: Path, settings: Settings) -> Store:
     """`folder` must be absent or empty. A failure leaves it so."""
     try:
         git_program()
@@ -41,17 +44,17 @@ def build_demo(folder: Path, settings: Settings) -> Attic:
         try:
             _git(folder, 0, "init", "--quiet")
             _git(folder, 0, "symbolic-ref", "HEAD", "refs/heads/main")
-            attic = Attic(folder, settings)
+            store = Store(folder.resolve(), settings)
             for step in story["step"]:
-                _play(attic, step)
+                _play(store, step)
         except BaseException:
             shutil.rmtree(folder, ignore_errors=True)
             raise
-    return attic
+    return store
 
 
-def _play(attic: Attic, step: dict[str, Any]) -> None:
-    folder, age = attic.project, step["days_ago"]
+def _play(store: Store, step: dict[str, Any]) -> None:
+    folder, age = store.project, step["days_ago"]
     if "branch" in step:
         _git(folder, age, "checkout", "--quiet", "-b", step["branch"])
     for name, text in step.get("write", {}).items():
@@ -65,22 +68,22 @@ def _play(attic: Attic, step: dict[str, Any]) -> None:
     if step.keys() & {"write", "replace", "remove"}:
         _commit(folder, age, step["message"])
     for note in step.get("note", ()):
-        _take_note(attic, days_ago(age), **note)
+        _take_note(store, days_ago(age), **note)
     if "note" in step:
         _commit(folder, age, "Keep what we learned")
 
 
 def _take_note(
-    attic: Attic, date: str, pin: bool = False, archive: bool = False, flag: str = "", **fields: Any
+    store: Store, date: str, pin: bool = False, archive: bool = False, flag: str = "", **fields: Any
 ) -> None:
     fields = {key: tuple(value) if type(value) is list else value for key, value in fields.items()}
-    slug = stash(store_of(attic), StashRequest(date=date, cite=False, **fields)).note.slug
+    slug = stash(store, StashRequest(date=date, cite=False, **fields)).note.slug
     if pin:
-        attic.pin(slug)
+        set_pinned(store, [slug], True)
     if flag:
-        attic.verify(slug, stale=True, note=flag)
+        verify(store, slug, stale=True, note=flag)
     if archive:
-        attic.archive(slug)
+        archiving.archive(store, [slug])
 
 
 def _commit(folder: Path, age: int, message: str) -> None:

@@ -15,8 +15,7 @@ from attic.errors import NotFound, StorageError
 from attic.freshness.citation import folders_of
 from attic.freshness.code import grounds
 from attic.freshness.verdict import WORDING
-from attic.git.head import head_state
-from attic.git.repository import branch_label
+from attic.git.repository import branch_label, head_state
 from attic.stamps import UNSETTLED, file_stamp, is_settled, proof_of
 from attic.store.derived import catch_up
 from attic.store.index_files import listed_hooks

@@ -5,8 +5,10 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable
+from contextlib import closing
 from posixpath import dirname
 
+from attic.git.history import History
 from attic.git.repository import Repository
 from attic.git.runner import Git, GitFailed
 
@@ -46,9 +48,8 @@ def touched_between(repository: Repository, old: str, new: str) -> Touched:
     if not re.fullmatch(r"[0-9a-f]{40,64}", old):
         return Touched(None)
     try:
-        options = ("-r", "-z", "--name-only", "--no-renames")
-        listed = Git(repository).run("diff-tree", *options, old, new, "--")
-        return Touched(os.fsdecode(listed).split("\0")[:-1])
+        with closing(History(Git(repository))) as history:
+            return Touched(change.path for change in history.diff(old, new))
     except GitFailed:
         return Touched(None)  # the old commit has been collected
 

@@ -10,7 +10,7 @@ from itertools import islice
 from posixpath import dirname, normpath
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from attic.git.runner import PATTERNS, Git, fields, run_git
+from attic.git.runner import PATTERNS, Git, GitFailed, fields, run_git
 
 if TYPE_CHECKING:
     from attic.git.gitpython import Repo
@@ -159,7 +159,9 @@ class History:
 
     def diff(self, old: str, new: str) -> list[Change]:
         """Outside the store. Either side is a full id."""
-        return next(self.diffs([(old, new)]))
+        if (changes := next(self.diffs([(old, new)]), None)) is None:
+            raise GitFailed(f"git cannot compare {old[:10]} with {new[:10]}")
+        return changes
 
     def diffs(self, pairs: Iterable[tuple[str, str]], *options: str) -> Iterator[list[Change]]:
         """As `diff`, for many pairs in one process. `-M` finds renames."""

@@ -8,6 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from attic.stamps import file_stamp
+
 
 @dataclass(frozen=True, slots=True)
 class Repository:
@@ -73,6 +75,21 @@ def branch_label(repository: Repository) -> str:
         return f"detached at {head[:7]}"
     # With git's reftable format HEAD holds this placeholder, and the folder is the best label.
     return repository.top.name if branch == ".invalid" else branch
+
+
+def head_state(project: Path) -> tuple[object, list[Path]]:
+    """A value that differs after a commit, checkout or reset, and the folders it is read from."""
+    if not (repository := find_repository(project)):
+        return None, []
+    files = [repository.git_dir / "HEAD", repository.common_dir / "packed-refs"]
+    files += [home / "reftable/tables.list" for home in (repository.git_dir, repository.common_dir)]
+    head = _content(files[0])
+    folders = [file.parent for file in files]
+    if head.startswith("ref: refs/") and ".." not in head and "\0" not in head:
+        files.append(repository.common_dir / head.removeprefix("ref: "))
+        # A packed `topic/a` has no folder until its next commit makes one.
+        folders.append(next(filter(os.path.isdir, files[-1].parents), repository.common_dir))
+    return (head, [file_stamp(file) for file in files]), folders
 
 
 def _pointed_to(pointer: Path, prefix: str = "") -> Path | None:

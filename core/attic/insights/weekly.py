@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -16,7 +15,8 @@ from attic.actions.stash import StashRequest, stash
 from attic.errors import InvalidInput
 from attic.freshness.explain.blame import blame
 from attic.freshness.verdict import CHANGED, MISSING, Verdict
-from attic.git.runner import Git, GitFailed
+from attic.git.history import History
+from attic.git.runner import Git, GitFailed, fields
 from attic.insights.facts import DIGEST_TAG
 from attic.insights.splitting import CONTINUES
 from attic.store import credentials, history
@@ -194,12 +194,13 @@ def _went_stale(
 def _touched_since(store: Store, week: Week) -> set[str] | None:
     """Files and folders changed from that week on, since blaming every stale note is slow."""
     if store.repository:
-        git, names = Git(store.repository), ("-z", "--name-only", "--no-renames")
-        with suppress(GitFailed):
-            log = git.run("log", f"--since={week.first}T00:00:00Z", "--format=", *names)
-            status = git.run("status", "--porcelain", "-z", "--no-renames", "--ignored")
-            files = {*log.split(b"\0"), *(line[3:] for line in status.split(b"\0"))}
-            parts = [os.fsdecode(file).strip("\n/").split("/") for file in files]
+        git = Git(store.repository)
+        with suppress(GitFailed), closing(History(git)) as history:
+            log = history.log(f"--since={week.first}T00:00:00Z", "HEAD")
+            files = {each.path for _, changes in log for each in changes}
+            files.update(git.differing_from_head())
+            files.update(fields(git.run("ls-files", "-z", "--others", "--directory")))
+            parts = [file.strip("/").split("/") for file in files]
             return {".", *("/".join(p[:n]) for p in parts for n in range(1, len(p) + 1))}
     return None
 

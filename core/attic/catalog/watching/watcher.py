@@ -14,8 +14,8 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
-from attic.catalog.watching.plan import Cited, Watch, store_watches
-from attic.git.head import head_state
+from attic.catalog.watching.plan import Cited, Watch, store_watches, watch
+from attic.git.repository import head_state
 from attic.stamps import file_stamp
 from attic.store.layout import ARCHIVE, DECISIONS, INDEX, ITEMS, Store
 from attic.store.reading import is_note_name
@@ -118,7 +118,8 @@ class ProjectWatcher:
         places = {place for place in places if not place.startswith(root + os.sep)}
         places |= {place for place, seen in self._polled.items() if file_stamp(place) != seen}
         code = {path for place in places for path in self._cited.touched_by(place)}
-        head, git_watches = head_state(self._store.project)
+        head, folders = head_state(self._store.project)
+        git_watches = set(filter(None, map(watch, folders)))
         moved, self._head = head != self._head, head
         newly_cited = self._plan_code(again=bool(code) or moved)
         own = store_watches(self._store)
