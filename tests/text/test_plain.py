@@ -41,3 +41,8 @@ def test_stray_bytes_leave_the_rest_of_the_text_alone():
 def test_utf8_needs_no_detector():
     code = "import sys, attic.text.plain as p; p.decode('é'.encode()); print(*sys.modules)"
     assert "chardet" not in subprocess.check_output([sys.executable, "-c", code], text=True)
+
+
+def test_zeros_among_wide_letters_are_binary():
+    with pytest.raises(ValueError, match="binary"):
+        decode("\ufeffname\0\0\0value\0".encode("utf-16-le"))

@@ -53,9 +53,12 @@ def decode(data: bytes) -> tuple[str, str]:
     if name in ("utf-16", "utf-32"):  # these codecs drop the mark, and write in their own order
         name += "-le" if data[0] == 0xFF else "-be"
     try:
-        return data.decode(name), name
+        text = data.decode(name)
     except UnicodeDecodeError:
         raise ValueError(f"it is damaged {name.upper()}") from None
+    if text.count("\0") * 20 > len(text):  # a small binary file can pass for UTF-16
+        raise ValueError("it holds binary data")
+    return text, name
 
 
 def _with_stray_bytes(data: bytes) -> str:

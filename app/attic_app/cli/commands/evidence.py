@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from attic import replies
-from attic.text.dates import day_of
+from attic.text.ages import local_day
 from attic_app.cli.session import Session, command, complete_slug
 from attic_app.cli.terminal import Styled, Terminal, badge
 
@@ -41,7 +41,7 @@ def _print_shown(out: Terminal, shown: Shown) -> None:
     if shown.uncommitted:
         out.line("  ", Styled("Not committed yet", "warning"))
     for commit in shown.commits:
-        day = day_of(commit.time)
+        day = local_day(commit.time)
         out.line(
             "  ", Styled(commit.short, "warning"), f"  {day}  {commit.author}  {commit.subject}"
         )
