@@ -41,14 +41,15 @@ _AROUND_WORDS = "':!?*~<>="
 
 def head_texts(note: Note) -> list[str]:
     """What says what a note is about. A slug or hook that only repeats other text is left out."""
-    title, hook, slug = note.title, note.hook, note.slug
+    title, slug = note.title, note.slug
     texts = [title, *note.tags, *note.files]
     if note.text("anchors"):
         texts += dict.fromkeys(anchor.citation.symbol for anchor in stored_anchors(note))
-    start = hook.removesuffix("…")
-    if note.given_hook and not any(
-        make_hook(t).startswith(start) for t in (note.body[:400], title)
-    ):
+    openings = make_hook(note.body[:400]), make_hook(title)
+    new = [
+        h for h in note.stated_hooks if not any(o.startswith(h.removesuffix("…")) for o in openings)
+    ]
+    if new and (hook := note.given_hook) in new:  # slow to tell, so asked last
         texts.append(hook)
     if slug.rstrip("-0123456789") not in legacy_slug(title):
         texts.append(slug)
