@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 from attic.store.layout import DryRunStore, Store, find_project, named_project
 from attic.user.settings import Settings
@@ -356,6 +356,12 @@ class Attic:
         from attic.store.checks import split_paths
 
         return split_paths(lists, base)
+
+    @staticmethod
+    def read_body(stream: BinaryIO, source: str) -> str:
+        from attic.actions.stash import read_body
+
+        return read_body(stream, source)
 
     @staticmethod
     def merge_files(base: Path, ours: Path, theirs: Path, path: str) -> bool:

@@ -251,6 +251,7 @@ def _fix(fix: Fix) -> Reply:
         "summary": fix.summary,
         "slugs": [each.slug for each in fix.notes],
         "kept": fix.kept and fix.kept.slug,
+        "freshness": {each.slug: each.verdict.status for each in fix.subjects},
         "add": fix.add,
         "remove": fix.remove,
     }

@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from attic.actions.review import review
-from attic.insights.content_rules import twins
+from attic.insights.content_rules import duplicate_pairs
 from attic.insights.stats import analyse, gather
 from attic.insights.transcripts.reading import read_activity
 from attic.insights.weekly import digest, week_of
@@ -87,7 +87,7 @@ def main():
         bodies = {each.body.strip() for each in distinct}
         notes = [note for note in facts.notes if note.body in bodies]
         copies = [reworded(note, 0.1) for note in random.Random(0).sample(notes, PLANTED)]
-        found = {note.key for note, _, _ in twins([*notes, *copies])}
+        found = {note.key for note, _, _ in duplicate_pairs([*notes, *copies])}
         caught = sum(copy.key in found for copy in copies)
         report("copies with a tenth of the words changed, found", f"{caught} of {PLANTED}")
 

@@ -8,9 +8,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
+from attic import Attic
 from attic.errors import AtticError, InvalidInput, StaleEdit, storage_errors
-from attic.files import MEGABYTE, NOTE_LIMIT
-from attic.text.plain import BOM, decode, unix_lines
+from attic.text.plain import decode
 
 Saved = TypeVar("Saved")
 
@@ -21,27 +21,15 @@ def given_body(body: str | None, body_file: str | None) -> str | None:
     if body_file is None:
         return body
     if body_file == "-":
-        return _text(sys.stdin.buffer.read(NOTE_LIMIT + 1) if sys.stdin else b"", "The input")
+        return Attic.read_body(sys.stdin.buffer, "The input") if sys.stdin else ""
     with storage_errors(f"read {body_file}"), open(body_file, "rb") as file:
-        return _text(file.read(NOTE_LIMIT + 1), body_file)
+        return Attic.read_body(file, body_file)
 
 
 def piped_body() -> str | None:
     if sys.stdin is None or sys.stdin.isatty():
         return None
     return given_body(None, "-") or None
-
-
-def _text(data: bytes, source: str) -> str:
-    if len(data) > NOTE_LIMIT:
-        raise InvalidInput(
-            f"{source} is over the limit of {NOTE_LIMIT // MEGABYTE} MB for a note. "
-            "Keep what you learned from it, not all of it."
-        )
-    try:
-        return unix_lines(decode(data)[0].removeprefix(BOM))
-    except ValueError as error:
-        raise InvalidInput(f"{source} cannot be read: {error}. Pass UTF-8 text.") from None
 
 
 def through_editor(name: str, text: str, save: Callable[[str], Saved]) -> Saved:

@@ -12,9 +12,8 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from attic import Settings, __version__, errors, replies
+from attic import Attic, Settings, __version__, errors, replies
 from attic.clipper.tokens import Client, ClientTokens
-from attic.project import Attic
 from attic.replies import Reply
 from attic_app.companion.routes import READS, WRITES, Parameters, Route
 from attic_app.companion.trust import Pairing, Refusal, check_caller, choose_root

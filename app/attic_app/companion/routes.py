@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 
-from attic import replies
+from attic import Attic, replies
 from attic.errors import InvalidInput
-from attic.project import Attic
 from attic.replies import Reply
 
 

@@ -4,14 +4,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from attic import Attic
+from attic import Attic, Note
 from attic.actions.evidence import most_relevant_first
-from attic.actions.recall import trust_line
-from attic.actions.search import Hit
-from attic.agents.quoting import quoted, shown
-from attic.freshness.anchors.recording import citations_of
+from attic.actions.search import Hit, Recalled
+from attic.agents.api import quoted, shown
 from attic.freshness.verdict import Verdict
-from attic.store.note import Note
 from attic.text.plain import counted
 from attic_app.mcp.project import Project
 from attic_app.mcp.texts import bounded, head, judged_entry, listing
@@ -52,7 +49,7 @@ class Reading:
         note, verdict = found.note, found.verdict
         assert verdict
         part = head(note.body[offset:], _BODY_BYTES)
-        parts = [*_facts(note, verdict), "", part]
+        parts = [*_facts(found, verdict), "", part]
         if diff and not offset and any(each.stale for each in verdict.evidence):
             parts += ["", "How the cited code changed:", _diff(attic, note, verdict)]
         lines = [quoted("\n".join(parts))]
@@ -111,12 +108,13 @@ def _hit_entry(hit: Hit) -> str:
     return f"- {hit.handle} ({facts}) {shown(hit.title)}\n  {bounded(hit.snippet, 400)}{reason}"
 
 
-def _facts(note: Note, verdict: Verdict) -> list[str]:
+def _facts(found: Recalled, verdict: Verdict) -> list[str]:
+    note = found.note
     facts = [
         note.title,
-        " · ".join(filter(None, (note.handle, note.kind, note.date, trust_line(note)))),
+        " · ".join(filter(None, (note.handle, note.kind, note.date, found.trust))),
         f"{verdict.label} ({verdict.status}): {verdict.reason}",
-        note.files and f"Cites {', '.join(citations_of(note))}",
+        note.files and f"Cites {', '.join(found.citations)}",
     ]
     extras = {"Tags": note.tags, "Commands, not run": note.commands}
     facts += [f"{name}: {'; '.join(values)}" for name, values in extras.items() if values]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from attic.actions.evidence import Item
-from attic.agents.quoting import quoted, shown
+from attic.agents.api import quoted, shown
 
 REPLY_BYTES = 24_000
 """Under Claude Code's 25,000 tokens, whatever the script."""

@@ -8,13 +8,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from attic import Change
-from attic.agents.api import AgentWrite
-from attic.agents.quoting import quoted, shown
+from attic import Attic, Change, Note
+from attic.agents.api import AgentWrite, quoted, shown
 from attic.errors import AtticError, InvalidInput
-from attic.project import Attic
 from attic.store.fields import KINDS, TYPES
-from attic.store.note import Note
 from attic_app.mcp.project import Project
 
 Slug = Annotated[str, Field(description="The note's slug or handle.")]

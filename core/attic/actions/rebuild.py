@@ -9,7 +9,6 @@ from attic.actions.old_hooks import with_old_hooks
 from attic.files import read_text
 from attic.store.hook_writes import with_made_hook
 from attic.store.index_files import (
-    is_conflict_marker,
     parse_decisions,
     parse_index,
     unlogged_decisions,
@@ -22,6 +21,7 @@ from attic.store.note_hooks import HOOK_FROM
 from attic.store.reading import Unreadable, live_keys, read_notes
 from attic.store.regenerating import index_from
 from attic.store.transaction import Transaction, writing
+from attic.text.plain import is_conflict_marker
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import BinaryIO
 
 from attic.actions.archive import unarchived
 from attic.errors import InvalidInput, StorageError
+from attic.files import MEGABYTE, NOTE_LIMIT
 from attic.freshness.anchors.recording import baseline_for_stash, in_step
 from attic.freshness.anchors.rewording import with_alarm_kept
 from attic.store import credentials
@@ -23,7 +25,7 @@ from attic.store.transaction import Change, Opened, Transaction, writing
 from attic.text.dates import today
 from attic.text.markdown.links import web_address
 from attic.text.naming import HANDLE_PREFIX, clean_tags, numbered_slugs, slugify
-from attic.text.plain import one_line
+from attic.text.plain import BOM, decode, one_line, unix_lines
 
 MOST_COMMANDS = 10
 COMMAND_LENGTH = 200
@@ -179,3 +181,17 @@ def _source(url: str | None, warnings: list[str]) -> str | None:
     if url and not address:
         warnings.append("The source is not an http(s) address, so it was left out.")
     return address
+
+
+def read_body(stream: BinaryIO, source: str) -> str:
+    """The text for a note, from a file or a pipe that errors call `source`."""
+    data = stream.read(NOTE_LIMIT + 1)
+    if len(data) > NOTE_LIMIT:
+        raise InvalidInput(
+            f"{source} is over the limit of {NOTE_LIMIT // MEGABYTE} MB for a note. "
+            "Keep what you learned from it, not all of it."
+        )
+    try:
+        return unix_lines(decode(data)[0].removeprefix(BOM))
+    except ValueError as error:
+        raise InvalidInput(f"{source} cannot be read: {error}. Pass UTF-8 text.") from None

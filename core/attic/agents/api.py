@@ -35,6 +35,7 @@ from attic.agents.connecting.targets import TARGETS, Target
 from attic.agents.levels import LEVELS, SUMMARIES
 from attic.agents.oversight import Write, WriteDetail
 from attic.agents.policy import AgentWrite
+from attic.agents.quoting import quoted, shown
 from attic.store.layout import Store
 
 __all__ = [
@@ -61,6 +62,8 @@ __all__ = [
     "Target",
     "Write",
     "WriteDetail",
+    "quoted",
+    "shown",
     "state_label",
 ]
 

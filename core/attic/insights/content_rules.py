@@ -11,7 +11,7 @@ from math import fsum, log, sqrt
 
 from attic.actions.capture.places import INBOX
 from attic.freshness.anchors.recording import citations_of
-from attic.insights.facts import DAY, DIGEST_TAG, Facts, subject
+from attic.insights.facts import DAY, DIGEST_TAG, Facts
 from attic.insights.report import Fix, Insight, Risk, Saving, tokens_in
 from attic.insights.splitting import CONTINUES, details_slug, pieces, shortened
 from attic.insights.usage_rules import MOST_IN_A_FIX, named, some_of
@@ -54,7 +54,7 @@ def near_duplicates(facts: Facts) -> Iterator[Insight]:
             tuple(evidence),
             facts.saving_from_archiving([note], "There is one note to keep true, not two."),
             risk,
-            Fix(action, summary, (subject(note),), subject(kept)),
+            Fix(action, summary, (facts.reference(note),), facts.reference(kept)),
             severity=0.5,
             confidence=round(likeness, 2),
         )
@@ -89,7 +89,11 @@ def oversized(facts: Facts) -> Iterator[Insight]:
                 "recall",
             ),
             Risk("medium", "The opening may not hold the point: read what is left."),
-            Fix("split", "Keep the opening, and move the rest to a linked note.", (subject(note),)),
+            Fix(
+                "split",
+                "Keep the opening, and move the rest to a linked note.",
+                (facts.reference(note),),
+            ),
             severity=0.5 if recalled else 0.2,
             confidence=0.7,
         )
@@ -109,7 +113,12 @@ def whole_file_citations(facts: Facts) -> Iterator[Insight]:
             Saving("No tokens. Edits elsewhere in the file stop putting it in review."),
             Risk("low", "A change to a part that the note relies on but does not name is missed."),
             Fix(
-                "narrow", "Cite just those parts.", (subject(note),), None, each.parts, (each.path,)
+                "narrow",
+                "Cite just those parts.",
+                (facts.reference(note),),
+                None,
+                each.parts,
+                (each.path,),
             ),
             severity=0.5 if each.false_alarm else 0.25,
             confidence=0.8,
@@ -128,7 +137,7 @@ def ageing_inbox(facts: Facts) -> Iterator[Insight]:
             (f"Waiting since {oldest[0].date} at the longest: {named(waiting)}.",),
             Saving("No tokens. The inbox shows only what is new."),
             Risk("low", "What was meant to be acted on is no longer in view."),
-            Fix("file", summary, tuple(map(subject, oldest))),
+            Fix("file", summary, tuple(map(facts.reference, oldest))),
             severity=min(0.6, 0.3 + 0.01 * len(waiting)),
             confidence=0.9,
         )

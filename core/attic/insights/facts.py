@@ -71,6 +71,10 @@ class Facts:
         summary = f"About {tokens:,} tokens of briefing a conversation (estimated). {gain}"
         return Saving(summary, tokens, "conversation")
 
+    def reference(self, note: Note) -> NoteReference:
+        verdict = self.verdicts[note.key]._replace(evidence=())
+        return NoteReference(note.key, note.slug, note.title, note.version, verdict)
+
 
 def briefing_line(note: Note) -> str:
     return index_line(note.slug, note.kind, note.hook, pinned=note.pinned)
@@ -78,7 +82,3 @@ def briefing_line(note: Note) -> str:
 
 def _line_size(note: Note) -> int:
     return len(briefing_line(note).encode()) + 1
-
-
-def subject(note: Note) -> NoteReference:
-    return NoteReference(note.key, note.slug, note.title, note.version)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import log10
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from attic.files import digest
+from attic.freshness.verdict import Verdict
 from attic.insights.transcripts.activity import Activity as Activity
 from attic.insights.transcripts.activity import Balance, Costly, HandleUse, Reported, Reread
 from attic.text.plain import counted
@@ -43,6 +45,7 @@ class NoteReference:
     slug: str
     title: str
     version: str
+    verdict: Verdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +97,16 @@ class Insight:
         fix = self.fix
         notes = [(each.key, each.version) for each in fix.subjects]
         return digest(ascii((self.kind, fix.action, notes, fix.add, fix.remove)).encode())[:8]
+
+    @property
+    def freshness(self) -> str:
+        """The verdicts of its notes, in a few words."""
+        subjects = self.fix.subjects
+        if len(subjects) <= 2:
+            named = len(subjects) > 1
+            return "; ".join(f"{each.slug}: " * named + each.verdict.label for each in subjects)
+        labels = Counter(each.verdict.label for each in subjects)
+        return "; ".join(f"{label}: {number:,}" for label, number in labels.most_common())
 
     @property
     def score(self) -> float:

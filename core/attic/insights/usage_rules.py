@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from attic.actions.capture.places import INBOX
 from attic.agents.briefing import quarter
 from attic.freshness.verdict import CHANGED, FLAGGED, MISSING
-from attic.insights.facts import DAY, DIGEST_TAG, Facts, briefing_line, subject
+from attic.insights.facts import DAY, DIGEST_TAG, Facts, briefing_line
 from attic.insights.report import Fix, Insight, Risk, Saving
 from attic.store.note import Note
 from attic.text.dates import day_of
@@ -32,11 +32,11 @@ def stale_but_recalled(facts: Facts) -> Iterator[Insight]:
         if verdict.cause == FLAGGED and use.last <= facts.written.get(note.key, 0):
             continue  # nobody has used it since the flag
         if verdict.cause == CHANGED:
-            fix = Fix("flag", "Flag it as not to be relied on.", (subject(note),))
+            fix = Fix("flag", "Flag it as not to be relied on.", (facts.reference(note),))
             saving = Saving("No tokens. Every reader is warned until someone verifies it.")
             risk = Risk("low", "It may still be true: read the diff, and verify it if so.")
         else:
-            fix = Fix("archive", "Archive it.", (subject(note),))
+            fix = Fix("archive", "Archive it.", (facts.reference(note),))
             saving = facts.saving_from_archiving([note], "It is no longer offered as advice.")
             risk = Risk("medium", "Correcting the note may be worth more than retiring it.")
         used = f"Recalled {counted(use.recalled, 'time')}; last used on {day_of(use.last)}."
@@ -68,7 +68,7 @@ def pins_over_budget(facts: Facts) -> Iterator[Insight]:
         ),
         Saving("No tokens. Every pin that is left is sure to be in the briefing."),
         Risk("medium", "Pins are shared: a teammate may rely on one that you do not use."),
-        Fix("unpin", f"Unpin {counted(len(extra), 'note')}.", tuple(map(subject, extra))),
+        Fix("unpin", f"Unpin {counted(len(extra), 'note')}.", tuple(map(facts.reference, extra))),
         severity=0.6,
         confidence=1.0,
     )
@@ -115,7 +115,7 @@ def never_used(facts: Facts) -> Iterator[Insight]:
         ),
         facts.saving_from_archiving(oldest, "Search puts the notes in use first."),
         Risk("medium", "Reading in the window and use by teammates are not counted."),
-        Fix("archive", f"Archive {some_of(oldest, idle)}.", tuple(map(subject, oldest))),
+        Fix("archive", f"Archive {some_of(oldest, idle)}.", tuple(map(facts.reference, oldest))),
         severity=0.4,
         confidence=0.6,
     )

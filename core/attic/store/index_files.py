@@ -10,7 +10,7 @@ from unicodedata import normalize
 from attic.errors import StorageError
 from attic.files import read_text
 from attic.store.layout import DECISIONS, INDEX, Store
-from attic.text.plain import one_line
+from attic.text.plain import is_conflict_marker, one_line
 
 if TYPE_CHECKING:
     from attic.store.note import Note
@@ -116,10 +116,6 @@ def _index_text(store: Store) -> str:
         return read_text(store.root / INDEX)
     except StorageError:
         return ""
-
-
-def is_conflict_marker(line: str) -> bool:
-    return re.match(r"(?:<{7}|\|{7}|>{7})(?: |$)|={7}\s*$", line) is not None
 
 
 def without_markers(listing: str) -> str:

@@ -127,3 +127,7 @@ def counted(number: int, noun: str) -> str:
 def printable(text: str) -> str:
     """Control characters and direction overrides become U+FFFD; newlines and tabs stay."""
     return text if text.isprintable() else re.sub(UNSAFE, "\ufffd", unix_lines(text))
+
+
+def is_conflict_marker(line: str) -> bool:
+    return re.match(r"(?:<{7}|\|{7}|>{7})(?: |$)|={7}\s*$", line) is not None

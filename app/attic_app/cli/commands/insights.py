@@ -56,6 +56,7 @@ def _show_report(out: Terminal, report: Report, limit: int) -> None:
     for finding in report.findings[:limit]:
         out.line("\n", Styled(finding.id, "name"), "  ", Styled(finding.title, "strong"))
         rows = [("Evidence" * (not n), each) for n, each in enumerate(finding.evidence)]
+        rows.append(("Verdict", finding.freshness))
         rows.append(("Saving", finding.saving.summary))
         rows.append(("Risk", f"{finding.risk.level.capitalize()}. {finding.risk.summary}"))
         rows.append(("Fix", finding.fix.summary))

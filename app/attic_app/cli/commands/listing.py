@@ -8,10 +8,10 @@ from typing import Any
 
 import click
 
+from attic import Note
 from attic.actions.search import Query
 from attic.freshness.verdict import Verdict
 from attic.store.fields import KINDS, TYPES
-from attic.store.note import Note
 from attic.text.plain import counted, shortened
 from attic_app.cli.session import Session, command
 from attic_app.cli.terminal import Styled, Terminal

@@ -163,7 +163,7 @@ def export(
 
     QUERY is as for `attic search`. Without one, every live note is written, newest first.
     """
-    from attic.search.query import Query
+    from attic.actions.search import Query
 
     query = Query.of(" ".join(words), archived=None if everything else False, **filters)
     exports = session.attic.exports

@@ -85,10 +85,8 @@ def stash(
 
 
 def _mention_duplicates(session: Session, change: Change) -> None:
-    from attic.actions.search import duplicates
-
     note = change.note
-    for similar in duplicates(session.store, note.title, note.body, exclude_key=note.key):
+    for similar in session.attic.finder.duplicates(note.title, note.body, exclude_key=note.key):
         name = Styled(similar.slug, "name")
         session.out.line(
             Styled("Much like ", "warning"), name, f" ({similar.label}): {similar.title}"

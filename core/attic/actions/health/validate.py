@@ -14,13 +14,13 @@ from attic.store import credentials
 from attic.store.derived import catch_up
 from attic.store.document import Document
 from attic.store.fields import KINDS
-from attic.store.index_files import is_conflict_marker, parse_index
+from attic.store.index_files import parse_index
 from attic.store.layout import DECISIONS, INDEX, ITEMS, Store
 from attic.store.note import Note, slug_of
 from attic.store.note_hooks import reads_as_opening
 from attic.store.reading import is_note_key, note_keys, parse_note, read_data
 from attic.text.naming import HOOK_LENGTH, legacy_slug
-from attic.text.plain import plain_text
+from attic.text.plain import is_conflict_marker, plain_text
 
 Contents = Mapping[str, bytes | StorageError]
 """Files by their path inside `.attic/`; an error stands for one that could not be read."""

@@ -1,1 +1,53 @@
-"""Markdown in, safe HTML out, and back."""
+"""Markdown in, safe HTML out, and back.
+
+The names here are what a view needs. Each is loaded when asked for, since some need slow packages.
+"""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from attic.text.markdown.blocks import (
+        FENCE_KINDS,
+        HEADING,
+        RULE,
+        ScanState,
+        fence,
+        is_table_head,
+        scan_line,
+    )
+    from attic.text.markdown.code import code_at, code_runs, is_coloured
+    from attic.text.markdown.from_html import is_formatted, to_markdown
+    from attic.text.markdown.links import HANDLE, WIKI_LINK, web_address
+    from attic.text.markdown.outline import Heading, depths, heading_named
+    from attic.text.markdown.render import pieces
+
+__all__ = [
+    "FENCE_KINDS",
+    "HANDLE",
+    "HEADING",
+    "RULE",
+    "WIKI_LINK",
+    "Heading",
+    "ScanState",
+    "code_at",
+    "code_runs",
+    "depths",
+    "fence",
+    "heading_named",
+    "is_coloured",
+    "is_formatted",
+    "is_table_head",
+    "pieces",
+    "scan_line",
+    "to_markdown",
+    "web_address",
+]
+_LIGHTEST_FIRST = ("links", "outline", "blocks", "code", "render", "from_html")
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from importlib import import_module
+
+    modules = (import_module(f"{__name__}.{module}") for module in _LIGHTEST_FIRST)
+    return next(getattr(module, name) for module in modules if hasattr(module, name))

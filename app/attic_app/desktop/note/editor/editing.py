@@ -8,7 +8,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from attic import Attic
+from attic import Attic, Note
 from attic.actions.editing.api import (
     Form,
     Saved,
@@ -18,7 +18,6 @@ from attic.actions.editing.api import (
     typed_since,
 )
 from attic.errors import AtticError
-from attic.store.note import Note
 from attic_app.desktop.note.editor.unsaved_texts import UnsavedTexts
 from attic_app.desktop.runtime.services import Services
 

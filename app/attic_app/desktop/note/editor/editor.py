@@ -10,8 +10,8 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QResizeEvent, QTextCharFormat
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QSplitter, QTextEdit, QWidget
 
+from attic import Note
 from attic.actions.editing.api import Form, Template, Templates, Unsaved
-from attic.store.note import Note
 from attic_app.desktop.note.editor.editing import EditSession
 from attic_app.desktop.note.editor.fields import HeaderFields
 from attic_app.desktop.note.editor.markdown_edit import MarkdownEdit, fits

@@ -9,10 +9,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from attic import Attic
+from attic import Attic, Note
 from attic.actions.editing.api import Unsaved
 from attic.errors import AtticError
-from attic.store.note import Note
 from attic.text.plain import printable
 from attic_app.desktop.note.reader.notice import Notice
 from attic_app.desktop.runtime.services import Services

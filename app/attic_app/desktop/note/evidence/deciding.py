@@ -9,9 +9,8 @@ from attic import Attic
 from attic.text.plain import counted, printable
 
 if TYPE_CHECKING:
+    from attic import Change, Note
     from attic.freshness.verdict import Verdict
-    from attic.store.note import Note
-    from attic.store.transaction import Change
 
     Judged = tuple[Note, Verdict]
 

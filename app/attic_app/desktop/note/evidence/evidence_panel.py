@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
-from attic import Attic
+from attic import Attic, Note
 from attic.errors import EvidenceChanged
 from attic.freshness.verdict import ARCHIVED, CHANGED, FLAGGED, MISSING, Verdict
-from attic.store.note import Note
 from attic.text.plain import printable
 from attic_app.desktop.note.evidence import deciding
 from attic_app.desktop.note.evidence.evidence_list import EvidenceList, citations_in
@@ -32,7 +31,7 @@ from attic_app.desktop.widgets.basics import (
 )
 
 if TYPE_CHECKING:
-    from attic.store.transaction import Change
+    from attic import Change
     from attic_app.desktop.note.evidence.deciding import Judged
 
 _LISTED = 3

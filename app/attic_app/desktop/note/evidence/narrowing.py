@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from attic import Attic
+from attic import Attic, Note
 from attic.errors import AtticError
 from attic.freshness.verdict import MISSING, Verdict
-from attic.store.note import Note
 from attic.text.plain import printable
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.timing import Soon
@@ -28,8 +27,8 @@ from attic_app.desktop.widgets.basics import (
 )
 
 if TYPE_CHECKING:
+    from attic import Change
     from attic.actions.evidence import Suggestion
-    from attic.store.transaction import Change
 
 _AFTER_MS = 200
 """Suggesting parses the cited files, which someone passing through should not pay for."""

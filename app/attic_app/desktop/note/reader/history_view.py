@@ -15,10 +15,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from attic import Attic
+from attic import Attic, Note
 from attic.actions.editing.api import readable
 from attic.actions.history import KeptVersion
-from attic.store.note import Note
 from attic.text.ages import day_and_time
 from attic.text.plain import printable
 from attic_app.desktop.note.evidence.diff_view import DiffView

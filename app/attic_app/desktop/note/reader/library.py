@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol
 
-from attic import Attic
+from attic import Attic, Note
 from attic.freshness.verdict import Verdict
-from attic.store.note import Note
 
 
 class LinkedNote(Protocol):

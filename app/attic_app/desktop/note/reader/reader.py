@@ -11,9 +11,8 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QListWidget, QListWidgetItem, QMenu, QToolButton, QWidget
 
-from attic import Attic
+from attic import Attic, Note
 from attic.freshness.verdict import Verdict
-from attic.store.note import Note
 from attic.text.markdown.outline import depths
 from attic.text.naming import title_for
 from attic_app.desktop.note.evidence.evidence_panel import EvidencePanel

@@ -8,12 +8,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QLayout, QWidget
 
-from attic import Attic
+from attic import Attic, Settings
 from attic.agents import api as agents
 from attic.agents.api import TARGETS, Standing, Target
 from attic.errors import AtticError
 from attic.text.plain import printable
-from attic.user.settings import Settings
 from attic_app.desktop.pages.page import SettingsSection, setting
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.widgets.badge import Badge

@@ -10,11 +10,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from attic import Attic
+from attic import Attic, Note
 from attic.actions.editing.api import readable
 from attic.agents.api import Write, WriteDetail
 from attic.errors import NotFound
-from attic.store.note import Note
 from attic.text.ages import local_time
 from attic.text.plain import counted, printable
 from attic_app.desktop.note.evidence.diff_view import DiffView

@@ -14,8 +14,8 @@ from attic.errors import AtticError
 from attic_app.desktop.pages.page import Context
 
 if TYPE_CHECKING:
+    from attic import Change
     from attic.importing.api import Offer
-    from attic.store.transaction import Change
 
 IMPORT = View("import")
 

@@ -19,7 +19,7 @@ from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.timing import Soon
 
 if TYPE_CHECKING:
-    from attic.store.transaction import Change
+    from attic import Change
 
 _DRAFTS_MS = 2000
 

@@ -36,7 +36,7 @@ from attic_app.desktop.widgets.basics import (
 )
 
 if TYPE_CHECKING:
-    from attic.store.transaction import Change
+    from attic import Change
 
 _ICONS = {
     "stale-recalled": "warning",
@@ -76,7 +76,12 @@ def finding_row(
     facts.setVerticalSpacing(2)
     facts.setColumnStretch(1, 1)
     risk = f"{finding.risk.level.capitalize()}. {finding.risk.summary}"
-    told = {"Fix": finding.fix.summary, "Saving": finding.saving.summary, "Risk": risk}
+    told = {
+        "Verdict": finding.freshness,
+        "Fix": finding.fix.summary,
+        "Saving": finding.saving.summary,
+        "Risk": risk,
+    }
     for place, (name, text) in enumerate(told.items()):
         facts.addWidget(label(name, "small"), place, 0, Qt.AlignmentFlag.AlignTop)
         facts.addWidget(sentence(text, "small"), place, 1)
