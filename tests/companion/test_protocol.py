@@ -49,6 +49,17 @@ def test_every_route_answers_as_its_command_does(repo, companion):
     assert companion.call("GET", "/validate") == repo.json("validate", status=3)
 
 
+def test_items_come_with_the_verdict_of_the_moment(repo, companion):
+    repo.commit(files={"pool.py": "SIZE = 10\n"})
+    repo.attic.stash("Ten.", slug="pool", files=["pool.py"])
+    (item,) = companion.call("GET", "/items")["items"]
+    assert item["freshness"]["status"] == "current"
+    (repo.path / "pool.py").unlink()
+    (item,) = companion.call("GET", "/items")["items"]
+    assert item["freshness"] == repo.json("recall", "pool")["freshness"]
+    assert item["freshness"]["missingFiles"] == ["pool.py"]
+
+
 def test_a_clip_becomes_markdown_and_joins_only_its_own_page(repo, companion):
     clip = {"title": "Docs", "html": '<p>See <a href="/b">this</a>.</p>'}
     pages = ["https://example.com/a", "https://example.org/a", "https://example.org/a"]

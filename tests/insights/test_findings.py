@@ -68,6 +68,7 @@ def test_the_report_is_ranked_and_depends_on_the_facts_alone(repo, tmp_path):
     assert scores == sorted(scores, reverse=True)
     first = report.findings[0]
     assert (report.format, first.kind) == (1, "stale-recalled")
+    assert first.freshness == facts.verdicts[first.fix.notes[0].key].label != "Current"
     other = replace(
         first, severity=0.5, confidence=0.8, saving=Saving("", 999), risk=Risk("medium", "")
     )

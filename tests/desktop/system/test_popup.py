@@ -59,6 +59,8 @@ def test_pasted_code_is_fenced_and_cited(user, shop):
 def test_a_similar_note_is_offered_to_add_to(user, shop):
     user.summon("The pool holds ten connections at most")
     user.until(user.popup.similar.isVisible)
+    hit = user.popup.similar.rows[0].hit
+    assert hit.label == shop.attic.recall(hit.slug).verdict.label
     user.press("Ctrl+1")
     assert user.popup.footer.save.text() == "Add to note"
     user.press("Ctrl+Return")

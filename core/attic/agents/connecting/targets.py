@@ -59,7 +59,7 @@ def _opencode(plan: ConfigPlan) -> None:
 
 
 def _browser(plan: ConfigPlan) -> None:
-    from attic.clipper import extension
+    from attic.agents.connecting import extension
 
     if plan.project:
         raise InvalidInput("The clipper serves every project, so leave out --project.")
