@@ -323,13 +323,6 @@ class Attic:
 
         usage.record(self._store, slugs, how)
 
-    if not TYPE_CHECKING:  # goes with `store_of`
-
-        def __getattr__(self, name):
-            if name.startswith("_"):
-                raise AttributeError(name)
-            return getattr(self._store, name)
-
     @property
     def in_repository(self) -> bool:
         return self._store.repository is not None
@@ -488,7 +481,3 @@ class Attic:
 def store_of(attic: Attic) -> Store:
     """For the ways in, which also call modules that are not part of the public API."""
     return attic._store
-
-
-def attic_of(store: Store | Attic) -> Attic:
-    return store if isinstance(store, Attic) else Attic._on(store)

@@ -89,7 +89,7 @@ def queue(services, store, count):
     view.resize(1100, 750)
     view.show()
     QApplication.processEvents()
-    view.set_stores([store])
+    view.set_attics([store])
     first, stall = until(lambda: view.case.ready)
     rest, later = until(lambda: not view.backlog.busy)
     report(

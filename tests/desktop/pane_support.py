@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton
 
-from attic.actions import search
-from attic.store.reading import read_notes
-from attic.text.markdown.links import link_slug, links_in
+from attic.catalog.catalog import Catalog
+from attic.store.layout import Store
+from attic.text.markdown.links import link_slug
 from attic_app.desktop.note.pane import NotePane
 from attic_app.desktop.note.reader.find_bar import reveal
 
@@ -15,26 +15,30 @@ SHIFT = Qt.KeyboardModifier.ShiftModifier
 
 
 class FileLibrary:
-    """Answers from the files and the real index each time it is asked."""
+    """Answers from the catalog and the real index each time it is asked."""
 
-    def entries(self, store):
-        return read_notes(store).notes
+    def entries(self, attic):
+        def judged(view):
+            view.judge()
+            return view.entries()
 
-    def find(self, store, slug):
-        return next((note for note in self.entries(store) if link_slug(note.slug) == slug), None)
+        return Catalog(Store(attic.project, attic.settings)).ask(judged)
 
-    def backlinks(self, store, note):
-        return [each for each in self.entries(store) if note.slug in links_in(each.body)]
+    def find(self, attic, slug):
+        return next((entry for entry in self.entries(attic) if entry.name == link_slug(slug)), None)
 
-    def tags(self, store):
-        return sorted({tag for note in self.entries(store) for tag in note.tags})
+    def backlinks(self, attic, note):
+        return [entry for entry in self.entries(attic) if note.slug in entry.links]
 
-    def related(self, store, note, done):
+    def tags(self, attic):
+        return sorted({tag for entry in self.entries(attic) for tag in entry.tags})
+
+    def related(self, attic, note, done):
         # Asked by a timer, which may fire after a test has deleted the note.
-        done(search.related(store, note.key).hits if self.find(store, link_slug(note.slug)) else [])
+        done(attic.finder.related(note.key).hits if self.find(attic, note.slug) else [])
 
-    def duplicates(self, store, title, body, exclude_key, done):
-        done(search.duplicates(store, title, body, exclude_key=exclude_key))
+    def duplicates(self, attic, title, body, exclude_key, done):
+        done(attic.finder.duplicates(title, body, exclude_key=exclude_key))
 
 
 class Desk:

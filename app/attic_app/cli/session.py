@@ -12,10 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from attic import Settings, replies
+from attic import Attic, Settings, replies
 from attic.errors import AtticError, describe_os_error, storage_errors
-from attic.project import Attic, store_of
-from attic.store.layout import Store
 from attic.text.plain import UNSAFE
 from attic_app.cli.terminal import Styled, standard_error, standard_output
 
@@ -53,10 +51,6 @@ class Session:
     def attic(self) -> Attic:
         attic = Attic.named(self._cwd, self.settings)
         return attic.rehearsal() if self.drafting else attic
-
-    @property
-    def store(self) -> Store:
-        return store_of(self.attic)
 
     def paths(self, lists: Iterable[str]) -> tuple[str, ...]:
         return self.attic.split_paths(lists, self.base)

@@ -101,7 +101,7 @@ class Reading:
 
 
 def _hit_entry(hit: Hit) -> str:
-    elsewhere = hit.branch and f"only in the worktree of {shown(hit.branch)}, {hit.store.project}"
+    elsewhere = hit.branch and f"only in the worktree of {shown(hit.branch)}, {hit.project}"
     verdict = hit.verdict
     facts = "; ".join(filter(None, (hit.kind, hit.date, hit.label, elsewhere)))
     reason = f"\n  {bounded(verdict.reason, 400)}" if verdict and verdict.needs_attention else ""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from attic.actions.capture.places import find_note, personal_folder
@@ -48,15 +49,19 @@ class User(UserGroup):
         """Another HOME has other settings and projects, and so another id."""
         return digest(os.fsencode(self.config_dir))[:12]
 
+    def build_demo(self, folder: Path) -> tuple[Path, Sequence[tuple[str, str]]]:
+        """Its project, and the commands to try there, each with its purpose."""
+        from attic.actions.demo import DEMO_TOUR, build_demo
+
+        return build_demo(folder, self.settings).project, DEMO_TOUR
+
     def demo(self) -> Path:
         """The window's, which is built once. After that it is the user's to play with."""
-        from attic.actions.demo import build_demo
-
         home = self.data_dir
         if os.path.isdir(home / "demo" / FOLDER):
             return home / "demo"
         name = free_slug("demo", lambda name: (home / name).exists())
-        return build_demo(home / name, self.settings).project
+        return self.build_demo(home / name)[0]
 
     @staticmethod
     def without_credentials(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from attic.store.layout import Store
@@ -34,6 +35,10 @@ class Hit(NamedTuple):
     """Set for a note that exists only in a sibling worktree."""
     verdict: Verdict | None = None
     """As of the search. None only in the window's rows, which follow the catalog themselves."""
+
+    @property
+    def project(self) -> Path:
+        return self.store.project
 
     @property
     def slug(self) -> str:

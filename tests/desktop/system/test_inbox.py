@@ -60,9 +60,9 @@ def test_personal_captures_show_beside_any_project_and_move_into_it(start, shop,
 
 
 def test_a_write_that_fails_leaves_the_capture_in_the_list(user, shop):
-    (shop.path / ".attic/archive").symlink_to(shop.path)
+    shop.write(".attic/archive", "In the way")
     user.press("A")
-    assert "symbolic link" in user.toast
+    assert "Cannot" in user.toast
     assert len(user.window.inbox.captures) == 3
 
 

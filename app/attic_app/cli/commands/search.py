@@ -134,7 +134,7 @@ def _hit_json(hit: Hit) -> dict[str, object]:
         "tags": hit.tags,
         "pinned": hit.pinned,
         "archived": hit.archived,
-        "project": str(hit.store.project),
+        "project": str(hit.project),
         "branch": hit.branch,
         "freshness": hit.verdict and verdict_json(hit.verdict),
     }
@@ -149,8 +149,8 @@ def _print(session: Session, results: Results, *, labelled: bool) -> None:
     for hit in results.hits:
         verdict = hit.verdict
         details = [hit.kind, hit.date, "pinned" * hit.pinned]
-        details.append(hit.store.project.name if labelled and not hit.branch else "")
-        where = f" · on {hit.branch}, in {hit.store.project}" if hit.branch else ""
+        details.append(hit.project.name if labelled and not hit.branch else "")
+        where = f" · on {hit.branch}, in {hit.project}" if hit.branch else ""
         out.line(*_marked(hit.title, hit.title_ranges, "strong"))
         out.line(
             *("  ", Styled(hit.handle, "name")),

@@ -27,13 +27,11 @@ def init(session: Session) -> None:
 @click.argument("folder", metavar="DIR", type=_FOLDER)
 def demo(session: Session, folder: Path) -> None:
     """Build a small git repository with notes in every state."""
-    from attic.actions.demo import DEMO_TOUR, build_demo
-
-    project = build_demo(session.base / folder, session.settings).project
+    project, tour = Attic.user(session.settings).build_demo(session.base / folder)
     session.reply({"project": str(project)}, "Built the demo in ", Styled(str(project), "name"))
     if not session.json:
         session.out.line(f"\n  cd {shlex.quote(str(folder))}")
-        for line, purpose in DEMO_TOUR:
+        for line, purpose in tour:
             session.out.line(f"  {line:<44}", Styled(f"# {purpose}", "muted"))
 
 

@@ -34,8 +34,8 @@ class Backlog(QObject):
         services.closing.connect(self._close)
 
     @property
-    def stores(self) -> dict[str, Attic]:
-        return {folder: project.store for folder, project in self.projects.items()}
+    def attics(self) -> dict[str, Attic]:
+        return {folder: project.attic for folder, project in self.projects.items()}
 
     @property
     def checking(self) -> bool:
@@ -62,10 +62,10 @@ class Backlog(QObject):
         entries = (entry for each in self._snapshots().values() for entry in each.entries.values())
         return any(not entry.archived for entry in entries)
 
-    def set_stores(self, stores: Sequence[Attic]) -> None:
+    def set_attics(self, attics: Sequence[Attic]) -> None:
         old = self.projects
         self.projects = {
-            str(store.project): old.get(str(store.project)) or self._open(store) for store in stores
+            str(attic.project): old.get(str(attic.project)) or self._open(attic) for attic in attics
         }
         for folder in old.keys() - self.projects.keys():
             old[folder].close()
@@ -102,8 +102,8 @@ class Backlog(QObject):
         self._queue.put_back(addresses)
         self.reload()
 
-    def _open(self, store: Attic) -> OpenProject:
-        project = OpenProject(self._services, store)
+    def _open(self, attic: Attic) -> OpenProject:
+        project = OpenProject(self._services, attic)
         project.snapshot = project.follower.snapshot
         project.caught_up.connect(self._heard)
         return project
@@ -136,7 +136,7 @@ class Backlog(QObject):
         failed = partial(self._failed, done)
 
         def ask_git(verdicts: dict[str, Verdict]) -> None:
-            work = partial(project.store.browsing.explain, verdicts)
+            work = partial(project.attic.browsing.explain, verdicts)
             if len(verdicts) > FEW:
                 background.compute(work, done=done, failed=failed, channel=self)
             else:

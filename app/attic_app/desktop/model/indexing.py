@@ -22,7 +22,7 @@ class Indexing(QObject):
     def __init__(self, services: Services) -> None:
         super().__init__()
         self._services, self._background = services, services.background
-        self.stores: list[Attic] = []
+        self.attics: list[Attic] = []
         self._searcher: SearchIndex | None = None
         self._ready = self._running = self._again = False
 
@@ -31,22 +31,22 @@ class Indexing(QObject):
         """None until the index has been seen to match the files."""
         return self._searcher if self._ready else None
 
-    def use(self, stores: Sequence[Attic]) -> None:
+    def use(self, attics: Sequence[Attic]) -> None:
         self._background.cancel(self)
-        self.stores, self._searcher = list(stores), None
+        self.attics, self._searcher = list(attics), None
         self._ready = self._running = self._again = False
         self.progressed.emit(0, 0)
 
-    def update(self, store: Attic | None = None, keys: Sequence[str] | None = None) -> None:
+    def update(self, attic: Attic | None = None, keys: Sequence[str] | None = None) -> None:
         """Take in these notes, or with no keys whatever has changed."""
-        if store and keys is not None and len(keys) <= FEW and (searcher := self.searcher):
-            work = partial(searcher.refresh_notes, store.project, keys)
+        if attic and keys is not None and len(keys) <= FEW and (searcher := self.searcher):
+            work = partial(searcher.refresh_notes, attic.project, keys)
             self._background.read(work, self._take_effect, self._passed_over)
         elif self._running:
             self._again = True
-        elif self.stores:
+        elif self.attics:
             self._running, self._again = True, False
-            look = partial(_refreshed, self._searcher, self.stores)
+            look = partial(_refreshed, self._searcher, self.attics)
             self._background.read(look, self._checked, self._failed, channel=self)
 
     def _checked(self, outcome: tuple[SearchIndex, bool]) -> None:
@@ -91,6 +91,6 @@ class Indexing(QObject):
             self._services.report(error)
 
 
-def _refreshed(searcher: SearchIndex | None, stores: list[Attic]) -> tuple[SearchIndex, bool]:
-    searcher = searcher or stores[0].browsing.search_index(*(each.browsing for each in stores[1:]))
+def _refreshed(searcher: SearchIndex | None, attics: list[Attic]) -> tuple[SearchIndex, bool]:
+    searcher = searcher or attics[0].browsing.search_index(*(each.browsing for each in attics[1:]))
     return searcher, searcher.refresh(most=FEW)

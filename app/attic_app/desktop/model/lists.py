@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from attic.text.markdown.blocks import RULE
+from attic.text.markdown import RULE
 
 _START = re.compile(
     r"(?P<quote>(?>(?: {0,3}> ?)*))(?P<indent>[ \t]*+)"

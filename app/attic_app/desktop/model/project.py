@@ -24,9 +24,9 @@ class OpenProject(QObject):
     rewritten = Signal(object)
     """Keys whose files changed; None if any may have."""
 
-    def __init__(self, services: Services, store: Attic) -> None:
+    def __init__(self, services: Services, attic: Attic) -> None:
         super().__init__()
-        self.store = store
+        self.attic = attic
         self.snapshot = Snapshot()
         self._closed = self._has_synced = False
         post = services.background.post
@@ -35,7 +35,7 @@ class OpenProject(QObject):
             failed=lambda error: post(partial(services.report, error)),
             in_worker=services.background.in_worker,
         )
-        self.follower = store.browsing.follow(self._listener)
+        self.follower = attic.browsing.follow(self._listener)
         post(self._take)  # another listener may have started it
 
     @property

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from attic.text.markdown.blocks import is_table_head
+from attic.text.markdown import is_table_head
 from attic_app.desktop.model.lists import start_of
 
 _PIPE = re.compile(r"\\.|`[^`]*`|(\|)")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from attic import Attic
+from attic import Attic, Note
 from attic.actions.browsing.api import (
     Address,
     Entry,
@@ -21,7 +21,6 @@ from attic.actions.browsing.api import (
     count,
 )
 from attic.errors import AtticError
-from attic.store.note import Note
 from attic_app.desktop.model.indexing import Indexing
 from attic_app.desktop.model.project import OpenProject
 from attic_app.desktop.runtime.services import Services
@@ -79,10 +78,10 @@ class Workspace(QObject):
         return self._announce.isActive() or any(each.busy for each in self.projects.values())
 
     @property
-    def stores(self) -> list[Attic]:
+    def attics(self) -> list[Attic]:
         """Those that can be read."""
         return [
-            each.store
+            each.attic
             for each in self.projects.values()
             if each.snapshot.exists and not each.snapshot.problem
         ]
@@ -138,76 +137,76 @@ class Workspace(QObject):
 
     # What the note pane asks of its library.
 
-    def find(self, store: Attic, slug: str) -> Entry | None:
-        return self._snapshot(store).find(slug)
+    def find(self, attic: Attic, slug: str) -> Entry | None:
+        return self._snapshot(attic).find(slug)
 
-    def entries(self, store: Attic) -> Iterable[Entry]:
-        return self._snapshot(store).newest_first
+    def entries(self, attic: Attic) -> Iterable[Entry]:
+        return self._snapshot(attic).newest_first
 
-    def backlinks(self, store: Attic, note: Note) -> Iterable[Entry]:
-        return self._snapshot(store).backlinks(note.key, note.slug)
+    def backlinks(self, attic: Attic, note: Note) -> Iterable[Entry]:
+        return self._snapshot(attic).backlinks(note.key, note.slug)
 
-    def tags(self, store: Attic) -> Iterable[str]:
+    def tags(self, attic: Attic) -> Iterable[str]:
         return [tag for tag, _ in self.figures.tags]
 
-    def related(self, store: Attic, note: Note, done: Callable[[list[Any]], object]) -> None:
-        self._ask("related", store, done, lambda s: s.related(store.project, note.key))
+    def related(self, attic: Attic, note: Note, done: Callable[[list[Any]], object]) -> None:
+        self._ask("related", attic, done, lambda s: s.related(attic.project, note.key))
 
     def duplicates(
         self,
-        store: Attic,
+        attic: Attic,
         title: str,
         body: str,
         exclude_key: str | None,
         done: Callable[[list[Any]], object],
     ) -> None:
-        self._ask("duplicates", store, done, lambda s: s.duplicates(title, body, exclude_key))
+        self._ask("duplicates", attic, done, lambda s: s.duplicates(title, body, exclude_key))
 
     def _ask(
         self,
         question: str,
-        store: Attic,
+        attic: Attic,
         done: Callable[[list[Any]], object],
         ask: Callable[[SearchIndex], Sequence[Any]],
     ) -> None:
         def show(hits: Sequence[Any]) -> None:
             """As entries, so that their badges are those of the list."""
-            own = (hit.key for hit in hits if hit.store.project == store.project)
-            done(list(filter(None, map(self._snapshot(store).entries.get, own))))
+            own = (hit.key for hit in hits if hit.project == attic.project)
+            done(list(filter(None, map(self._snapshot(attic).entries.get, own))))
 
-        if (searcher := self.indexing.searcher) and str(store.project) in self.projects:
+        if (searcher := self.indexing.searcher) and str(attic.project) in self.projects:
             self._services.background.read(partial(ask, searcher), show, channel=(self, question))
         else:
             done([])
 
-    def _snapshot(self, store: Attic) -> Snapshot:
-        return self.snapshots.get(str(store.project)) or Snapshot()
+    def _snapshot(self, attic: Attic) -> Snapshot:
+        return self.snapshots.get(str(attic.project)) or Snapshot()
 
     def _open(self, folders: list[str]) -> None:
-        stores = {}
+        attics = {}
         for folder in folders:
             try:
-                store = Attic(Path(folder), self._services.settings)
+                attic = Attic(Path(folder), self._services.settings)
             except AtticError:
                 continue  # shown as vanished
-            stores[str(store.project)] = store
-        if list(stores) == list(self.projects):
+            attics[str(attic.project)] = attic
+        if list(attics) == list(self.projects):
             return
-        for folder in self.projects.keys() - stores.keys():
+        for folder in self.projects.keys() - attics.keys():
             self.projects[folder].close()
         self.projects = {
-            folder: self.projects.get(folder) or self._opened(store)
-            for folder, store in stores.items()
+            folder: self.projects.get(folder) or self._opened(attic)
+            for folder, attic in attics.items()
         }
-        self.indexing.use([project.store for project in self.projects.values()])
+        self.indexing.use([project.attic for project in self.projects.values()])
         if self.loaded:  # else the first snapshot will
             self.indexing.update()
         self._announce.once()
 
-    def _opened(self, store: Attic) -> OpenProject:
-        project = OpenProject(self._services, store)
+    def _opened(self, attic: Attic) -> OpenProject:
+        project = OpenProject(self._services, attic)
         project.changed.connect(self._announce.once)
-        project.rewritten.connect(partial(self.indexing.update, store))
+        project.rewritten.connect(partial(self.indexing.update, attic))
         return project
 
     def _check_presence(self) -> None:
@@ -219,8 +218,8 @@ class Workspace(QObject):
             channel=(self, "presence"),
         )
 
-    def _wrote(self, store: Attic, changes: list[Change]) -> None:
-        if project := self.projects.get(str(store.project)):
+    def _wrote(self, attic: Attic, changes: list[Change]) -> None:
+        if project := self.projects.get(str(attic.project)):
             project.wrote(changes)
         else:
             self.indexing.update()  # a note of a sibling worktree

@@ -9,10 +9,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QWidget
 
-from attic import Attic
+from attic import Attic, Note
 from attic.actions.browsing.api import Address
 from attic.actions.editing.api import Form, Unsaved, begin
-from attic.store.note import Note
 from attic_app.desktop.note.editor.unsaved_texts import UnsavedBanner, UnsavedTexts
 from attic_app.desktop.note.reader.library import Library
 from attic_app.desktop.note.reader.reader import Highlights, Reader
@@ -33,7 +32,7 @@ class NotePane(QStackedWidget):
     """Each command does nothing where it does not apply. Editor and history are made when used."""
 
     note_requested = Signal(object, str)
-    """(store, key)"""
+    """(attic, key)"""
     search_requested = Signal(str)
     new_requested = Signal()
     """The window knows which project is in view; the last note shown may be another's."""
@@ -42,7 +41,7 @@ class NotePane(QStackedWidget):
 
     def __init__(self, services: Services) -> None:
         super().__init__()
-        self.store: Attic | None = None
+        self.attic: Attic | None = None
         self.note: Note | None = None
         self.zoom = 0
         self.editor: Editor | None = None
@@ -84,10 +83,10 @@ class NotePane(QStackedWidget):
         """The note that is on the screen, which lags behind `note` while that is being typeset."""
         if self.editor and (editing := self.editor.editing):
             key = self.note.key if self.note and editing.unsaved.is_of(self.note) else None
-            return str(editing.store.project), key or editing.unsaved.key or ""
+            return str(editing.attic.project), key or editing.unsaved.key or ""
         if self.currentWidget() is self.reader:
             return self.reader.page.showing
-        return (str(self.store.project), self.note.key) if self.store and self.note else None
+        return (str(self.attic.project), self.note.key) if self.attic and self.note else None
 
     @property
     def banner(self) -> UnsavedBanner:
@@ -101,29 +100,29 @@ class NotePane(QStackedWidget):
 
     def show_note(
         self,
-        store: Attic,
+        attic: Attic,
         note: Note,
         verdict: Verdict | None = None,
         highlights: Highlights | None = None,
     ) -> None:
         """Call it again whenever the note or its verdict changes."""
-        old = self.note if self.store and self.store.project == store.project else None
+        old = self.note if self.attic and self.attic.project == attic.project else None
         same = old is not None and old.slug == note.slug
         editing = self.editor.editing if self.editor else None
-        edited = editing and editing.store.project == store.project and editing.unsaved.is_of(note)
-        self.store, self.note = store, note
-        self.reader.show_note(store, note, verdict, highlights)
-        self._texts.load(store)
+        edited = editing and editing.attic.project == attic.project and editing.unsaved.is_of(note)
+        self.attic, self.note = attic, note
+        self.reader.show_note(attic, note, verdict, highlights)
+        self._texts.load(attic)
         if editing and edited:
             editing.check_file()
         elif same and self.history and self.currentWidget() is self.history:
             if old and old.version != note.version:
-                self.history.show_note(store, note)
+                self.history.show_note(attic, note)
         elif not (same and editing):
             self._read()
 
     def show_nothing(self, title: str, detail: str = "") -> None:
-        self.store, self.note = self._in_view or self.store, None
+        self.attic, self.note = self._in_view or self.attic, None
         self.empty.set("note", title, detail, ("New note", self.new_requested.emit))
         if not self.is_editing:
             self._read()
@@ -134,11 +133,11 @@ class NotePane(QStackedWidget):
         if self.editor and self.editor.editing:
             self.editor.editing.check_file()
 
-    def offer_unsaved(self, store: Attic) -> None:
-        self._in_view = store
+    def offer_unsaved(self, attic: Attic) -> None:
+        self._in_view = attic
         if self.note is None:
-            self.store = store
-        self._texts.load(store)
+            self.attic = attic
+        self._texts.load(attic)
         self._offer()
 
     def flush(self) -> None:
@@ -151,23 +150,23 @@ class NotePane(QStackedWidget):
         if page := self.currentWidget():
             page.setFocus()
 
-    def new_note(self, store: Attic, title: str = "") -> None:
-        self.store, self.note = store, None
-        self._texts.load(store)
+    def new_note(self, attic: Attic, title: str = "") -> None:
+        self.attic, self.note = attic, None
+        self._texts.load(attic)
         start = Form(title=title.strip(), type="finding")
-        self._write(store, Unsaved(form=start, base=start))
+        self._write(attic, Unsaved(form=start, base=start))
 
     def edit(self) -> None:
         if self.is_editing:
             self.focus_content()
-        elif self.store and (note := self.note):
-            kept = (each for each in self._texts.of(self.store) if each.is_of(note))
+        elif self.attic and (note := self.note):
+            kept = (each for each in self._texts.of(self.attic) if each.is_of(note))
             bar = self.reader.page.verticalScrollBar()
             read = bar.value() and (bar.value() + bar.pageStep() / 2) / (
                 bar.maximum() + bar.pageStep()
             )
             read *= not self.reader.page.cut_short
-            self._write(self.store, next(kept, None) or begin(note), read)
+            self._write(self.attic, next(kept, None) or begin(note), read)
 
     def save(self) -> None:
         if editor := self._open_editor():
@@ -180,7 +179,7 @@ class NotePane(QStackedWidget):
 
     def leave_project(self) -> None:
         """Text that is being edited stays among the unsaved ones."""
-        self.store = self.note = self._in_view = None
+        self.attic = self.note = self._in_view = None
         self._read()
 
     def toggle_preview(self) -> None:
@@ -190,13 +189,13 @@ class NotePane(QStackedWidget):
     def show_history(self) -> None:
         from attic_app.desktop.note.reader.history_view import HistoryView
 
-        if not (self.store and self.note):
+        if not (self.attic and self.note):
             return
         if not self.history:
             self.history = HistoryView(self._services)
             self.history.closed.connect(self.close_editor)
             self.addWidget(self.history)
-        self.history.show_note(self.store, self.note)
+        self.history.show_note(self.attic, self.note)
         self._turn_to(self.history)
         self.history.setFocus()
 
@@ -283,7 +282,7 @@ class NotePane(QStackedWidget):
             if page is not self.editor:
                 self.mode_changed.emit()
 
-    def _write(self, store: Attic, unsaved: Unsaved, read: float = 0) -> None:
+    def _write(self, attic: Attic, unsaved: Unsaved, read: float = 0) -> None:
         from attic_app.desktop.note.editor.editing import EditSession
         from attic_app.desktop.note.editor.editor import Editor
 
@@ -299,44 +298,44 @@ class NotePane(QStackedWidget):
         # Its save is still under way: a second start from the old text would save it twice.
         editing = self._left_saving.pop(unsaved.id, None)
         if not (editing and editing.saving):
-            editing = EditSession(self._services, self._texts, store, unsaved)
+            editing = EditSession(self._services, self._texts, attic, unsaved)
         self.editor.library = self._library
         self.editor.open(editing)
         self.editor.focus_start(read)
         self.mode_changed.emit()
 
-    def _continue(self, store: Attic, unsaved: Unsaved) -> None:
-        self._write(store, unsaved)
+    def _continue(self, attic: Attic, unsaved: Unsaved) -> None:
+        self._write(attic, unsaved)
         if unsaved.key and not unsaved.is_of(self.note):
-            self.note_requested.emit(store, unsaved.key)
+            self.note_requested.emit(attic, unsaved.key)
 
-    def _saved(self, store: Attic, note: Note, close: bool) -> None:
-        shown = self.note and self.store and (self.store.project, self.note.key)
-        is_new = shown != (store.project, note.key)
+    def _saved(self, attic: Attic, note: Note, close: bool) -> None:
+        shown = self.note and self.attic and (self.attic.project, self.note.key)
+        is_new = shown != (attic.project, note.key)
         if is_new or (self.note and self.note.version != note.version):
-            self.show_note(store, note)
+            self.show_note(attic, note)
         if is_new:
-            self.note_requested.emit(store, note.key)
+            self.note_requested.emit(attic, note.key)
         if close:
             self.close_editor()
 
     def _open_duplicate(self, key: str) -> None:
         if self.editor and (editing := self.editor.editing):
             self.close_editor()
-            self.note_requested.emit(editing.store, key)
+            self.note_requested.emit(editing.attic, key)
 
     def _discard_edited(self) -> None:
         if self.editor and (editing := self.editor.editing):
             self.close_editor()
-            self._discard(editing.store, editing.unsaved)
+            self._discard(editing.attic, editing.unsaved)
 
-    def _discard(self, store: Attic, unsaved: Unsaved) -> None:
-        self._texts.drop(store, unsaved)
-        undo = "Undo", partial(self._continue, store, unsaved)
+    def _discard(self, attic: Attic, unsaved: Unsaved) -> None:
+        self._texts.drop(attic, unsaved)
+        undo = "Undo", partial(self._continue, attic, unsaved)
         self._services.toast("Unsaved text discarded", action=undo)
 
     def _offer(self) -> None:
-        if self.store:
-            self.banner.offer(self.store, self._texts.of(self.store), self.note)
+        if self.attic:
+            self.banner.offer(self.attic, self._texts.of(self.attic), self.note)
         else:
             self.banner.hide()

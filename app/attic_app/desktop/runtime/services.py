@@ -14,7 +14,7 @@ from PySide6.QtGui import QDesktopServices, QGuiApplication
 from attic import Attic, Settings
 from attic.actions.user import Preferences
 from attic.errors import AtticError
-from attic.text.markdown.links import web_address
+from attic.text.markdown import web_address
 from attic_app.desktop.runtime.background import Background, Failed
 from attic_app.desktop.runtime.overrides import guard_overrides
 from attic_app.desktop.runtime.theme.theme import Theme
@@ -37,9 +37,9 @@ class Toast:
 
 class Services(QObject):
     written = Signal(object, object)
-    """(store, list of Change), after each write that was announced."""
+    """(attic, list of Change), after each write that was announced."""
     undone = Signal(object, object)
-    """(store, list of Change), after `written`, when that write was an undo."""
+    """(attic, list of Change), after `written`, when that write was an undo."""
     toasted = Signal(object)
     crashed = Signal(object)
     """An exception that nobody expected."""
@@ -79,7 +79,7 @@ class Services(QObject):
 
     def write(
         self,
-        store: Attic,
+        attic: Attic,
         work: Callable[[], Change | Sequence[Change]],
         message: str = "",
         done: Callable[[list[Change]], object] | None = None,
@@ -89,22 +89,22 @@ class Services(QObject):
 
         def finish(result: Change | Sequence[Change]) -> None:
             changes = list(result) if isinstance(result, Sequence) else [result]
-            self.announce(store, changes, message)
+            self.announce(attic, changes, message)
             if done:
                 done(changes)
 
         self.background.write(work, finish, failed)
 
     def announce(
-        self, store: Attic, changes: Sequence[Change], message: str = "", *, joined: bool = False
+        self, attic: Attic, changes: Sequence[Change], message: str = "", *, joined: bool = False
     ) -> None:
         """Refresh the views from a write, and let Ctrl+Z undo it. A `message` is toasted.
 
         `joined` makes it one step of undo with the write announced before it.
         """
         events = dict.fromkeys(change.event for change in changes if change.event)
-        step = self._push([partial(self._undo_event, store, event) for event in events], joined)
-        self.written.emit(store, list(changes))
+        step = self._push([partial(self._undo_event, attic, event) for event in events], joined)
+        self.written.emit(attic, list(changes))
         warnings = dict.fromkeys(warning for change in changes for warning in change.warnings)
         if message:
             said = " ".join([f"{message}.", *warnings]) if warnings else message
@@ -170,11 +170,11 @@ class Services(QObject):
             for call in reversed(step):
                 call()
 
-    def _undo_event(self, store: Attic, event: str) -> None:
+    def _undo_event(self, attic: Attic, event: str) -> None:
 
-        self.background.write(partial(store.undo, event), partial(self._undid, store))
+        self.background.write(partial(attic.undo, event), partial(self._undid, attic))
 
-    def _undid(self, store: Attic, changes: Sequence[Change]) -> None:
-        self.written.emit(store, list(changes))
-        self.undone.emit(store, list(changes))
+    def _undid(self, attic: Attic, changes: Sequence[Change]) -> None:
+        self.written.emit(attic, list(changes))
+        self.undone.emit(attic, list(changes))
         self.toast("Undone", "good")

@@ -65,7 +65,7 @@ class Frame(QMainWindow):
         from attic_app.desktop.pages.agents.settings_section import agent_sections
         from attic_app.desktop.shell.settings_dialog import SettingsDialog
 
-        more = [*self.more_settings, *agent_sections(self.workspace.stores)]
+        more = [*self.more_settings, *agent_sections(self.workspace.attics)]
         dialog = SettingsDialog(self, self.services, more)
         dialog.choose(section)
         dialog.open()

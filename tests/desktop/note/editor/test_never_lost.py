@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import Qt
 
+from attic import Attic
 from attic.actions.editing.unsaved import left_unsaved
 from attic.store.locking import store_lock
 from tests.desktop.pane_support import CONTROL
@@ -98,8 +99,8 @@ def test_discarding_can_be_undone(desk):
 
 def test_a_failed_save_keeps_the_editor_and_can_be_tried_again(desk):
     store = desk.project.store
-    store.settings = replace(store.settings, lock_timeout=0.05)
-    desk.pane.show_note(store, desk.add(BODY))
+    impatient = Attic(store.project, replace(store.settings, lock_timeout=0.05))
+    desk.pane.show_note(impatient, desk.add(BODY))
     desk.press("Edit")
     desk.type(" Mine.")
     with store_lock(desk.project.store):

@@ -78,6 +78,16 @@ def test_a_link_opens_its_note_and_the_backlink_leads_back(desk, link):
     assert desk.pane.note.slug == "pool"
 
 
+def test_a_backlink_shows_its_verdict_and_follows_it(desk):
+    desk.add("See [[pool]].", title="Other")
+    desk.read("Ten.")
+    assert "Linked from\nOther · No evidence" in desk.page.toPlainText()
+    flagged = desk.project.attic.verify("other", stale=True).note
+    desk.pane.refresh_links()
+    assert f"Other · {desk.project.attic.judge([flagged])[0].label}" in desk.page.toPlainText()
+    assert "No evidence" not in desk.page.toPlainText()
+
+
 def test_a_link_to_a_heading_scrolls_there_and_coming_back_finds_the_place(desk):
     desk.add(LONG, title="Other")
     desk.read("[[other#Part 12|there]]")

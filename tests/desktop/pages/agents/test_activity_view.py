@@ -11,7 +11,7 @@ def test_the_log_says_who_did_what_and_undoes_by_key(services, show, settle, qtb
     apply(shop.store, draft.id)
     shop.attic.stash("Daily.", title="Logs rotate")
     view = show(ActivityView(services, lambda: None))
-    view.set_stores([shop.attic])
+    view.set_attics([shop.attic])
     view.setFocus()
     settle()
 
@@ -36,7 +36,7 @@ def test_the_log_says_who_did_what_and_undoes_by_key(services, show, settle, qtb
 def test_an_undo_that_was_refused_can_be_tried_again(services, show, settle, qtbot, shop):
     path = shop.store.root / shop.attic.edit("pool-size", body="Twenty.").note.key
     view = show(ActivityView(services, lambda: None))
-    view.set_stores([shop.attic])
+    view.set_attics([shop.attic])
     view.setFocus()
     settle()
     written = path.read_bytes()
@@ -53,7 +53,7 @@ def test_an_undo_that_was_refused_can_be_tried_again(services, show, settle, qtb
 def test_with_no_writes_it_offers_to_connect_an_agent(services, show, settle, repo):
     asked = []
     view = show(ActivityView(services, lambda: asked.append(True)))
-    view.set_stores([repo.attic])
+    view.set_attics([repo.attic])
     settle()
     assert view.currentWidget() is view.empty
     view.empty.button.click()

@@ -12,7 +12,7 @@ def opened(services, show, settle, shop):
     def open_view():
         view = show(DraftsView(services))
         view.setFocus()
-        view.set_stores([shop.attic])
+        view.set_attics([shop.attic])
         settle()
         return view
 

@@ -15,7 +15,7 @@ def test_a_re_check_is_set_up_started_and_stopped(qtbot, services, show, settle,
     agent = StandIn(tmp_path / "agent")
     agent.plays({"answer": "obsolete", "reasons": "Renamed."}, "hang")
     view = show(ReviewView(services))
-    view.set_stores([repo.attic])
+    view.set_attics([repo.attic])
     settle()
     qtbot.mouseClick(view.recheck.button, Qt.MouseButton.LeftButton)
     assert "Nothing was sent" in services.toasts[-1].text

@@ -8,7 +8,7 @@ from attic_app.desktop.note.evidence.citation_picker import CitationPicker
 @pytest.fixture
 def picker(services, show, code):
     picker = show(CitationPicker(services), 340, 160)
-    picker.set_store(code.attic)
+    picker.set_attic(code.attic)
     picker.setFocus()
     return picker
 

@@ -29,7 +29,7 @@ def rest(view, qtbot, settle):
 @pytest.fixture
 def enter(view, code, rest):
     def enter(*others):
-        view.set_stores([code.attic, *others])
+        view.set_attics([code.attic, *others])
         view.setFocus()
         rest()
 

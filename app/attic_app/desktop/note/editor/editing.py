@@ -32,10 +32,10 @@ class EditSession(QObject):
     failed = Signal(object)
 
     def __init__(
-        self, services: Services, texts: UnsavedTexts, store: Attic, unsaved: Unsaved
+        self, services: Services, texts: UnsavedTexts, attic: Attic, unsaved: Unsaved
     ) -> None:
         super().__init__()
-        self.store, self.unsaved = store, unsaved
+        self.attic, self.unsaved = attic, unsaved
         self.saving = False
         self.typed: Callable[[], Form] | None = None
         """Reads the editor's fields, while they show this note."""
@@ -48,17 +48,17 @@ class EditSession(QObject):
         return self.unsaved
 
     def keep(self) -> None:
-        self._texts.put(self.store, self.current())
+        self._texts.put(self.attic, self.current())
 
     def change(self, unsaved: Unsaved) -> None:
         self.unsaved = unsaved
-        self._texts.put(self.store, unsaved)
+        self._texts.put(self.attic, unsaved)
         self.replaced.emit()
 
     def check_file(self) -> None:
         """Reads the file itself: a note handed to us may be older than our own last save."""
         if self.unsaved.key and not self.saving:
-            work = partial(self.store.editing.current_note, self.unsaved)
+            work = partial(self.attic.editing.current_note, self.unsaved)
             self._services.background.read(work, self._catch_up, lambda _: None, channel=self)
 
     def save(self, *, close: bool, force: bool = False) -> None:
@@ -72,9 +72,9 @@ class EditSession(QObject):
         self._services.background.write(work, partial(self._written, sent, close), self._refused)
 
     def _write(self, sent: Unsaved, force: bool) -> Saved:
-        saved = self.store.editing.save(sent, force=force)
+        saved = self.attic.editing.save(sent, force=force)
         if saved.change:
-            self._texts.saved(self.store, sent)
+            self._texts.saved(self.attic, sent)
         return saved
 
     def _written(self, sent: Unsaved, close: bool, saved: Saved) -> None:
@@ -86,7 +86,7 @@ class EditSession(QObject):
                 words = f"“{sent.form.label()[:60]}” was not saved: its file changed meanwhile."
                 self._services.toast(words, "warning")
             return
-        self._services.announce(self.store, [saved.change])
+        self._services.announce(self.attic, [saved.change])
         for warning in saved.change.warnings:
             self._services.toast(warning, "warning")
         if queued and self.unsaved.changed:

@@ -36,7 +36,7 @@ class Editor(QWidget):
     close_requested = Signal()
     discard_requested = Signal()
     saved = Signal(object, object, bool)
-    """(store, note, whether to close)."""
+    """(attic, note, whether to close)."""
 
     def __init__(self, services: Services) -> None:
         super().__init__()
@@ -75,7 +75,7 @@ class Editor(QWidget):
         self.notices.reset()
         self.find_bar.hide()
         self.fields.set_form(Form())
-        self.fields.citations.set_store(editing.store)
+        self.fields.citations.set_attic(editing.attic)
         self._show_form(afresh=True)
         editing.typed = self._typed
         editing.replaced.connect(self._show_form)
@@ -85,7 +85,7 @@ class Editor(QWidget):
         self._refresh()
         self._pausing.start()
         self.template_menu.clear()
-        work = editing.store.editing.templates
+        work = editing.attic.editing.templates
         self._services.background.read(work, self._list_templates, channel=(self, "templates"))
 
     def leave(self) -> None:
@@ -250,7 +250,7 @@ class Editor(QWidget):
 
     def _open_outside(self) -> None:
         if self.editing and (key := self.editing.unsaved.key):
-            self._services.open_in_editor(self.editing.store.folder / key)
+            self._services.open_in_editor(self.editing.attic.folder / key)
 
     def _edited(self) -> None:
         if self.editing and self.editing.typed:
@@ -270,7 +270,7 @@ class Editor(QWidget):
         if not self.find_bar.isHidden():
             self.find_bar.refresh()
         if not self.preview.isHidden() and self.preview.markdown != body:
-            self.preview.show_markdown(body, editing.store, at=self.preview.place())
+            self.preview.show_markdown(body, editing.attic, at=self.preview.place())
 
     def _show_status(self, *, typing: bool = False) -> None:
         assert self.editing
@@ -283,7 +283,7 @@ class Editor(QWidget):
     def _saved(self, note: Note, close: bool) -> None:
         if editing := self.editing:
             self._show_status()
-            self.saved.emit(editing.store, note, close and not editing.unsaved.changed)
+            self.saved.emit(editing.attic, note, close and not editing.unsaved.changed)
 
     def _failed(self, error: Exception) -> None:
         self._show_status()
@@ -315,7 +315,7 @@ class Editor(QWidget):
             self.notices.duplicate.hide()
             return
         form, done = unsaved.form, partial(self._show_duplicates, editing)
-        self.library.duplicates(editing.store, form.title, form.body[:20_000], unsaved.key, done)
+        self.library.duplicates(editing.attic, form.title, form.body[:20_000], unsaved.key, done)
 
     def _show_duplicates(self, editing: EditSession, found: Sequence[LinkedNote]) -> None:
         if self.editing is editing:
@@ -324,14 +324,14 @@ class Editor(QWidget):
     def _other_notes(self) -> Iterable[Suggestion]:
         if not (self.library and self.editing):
             return ()
-        own, entries = self.editing.unsaved.key, self.library.entries(self.editing.store)
+        own, entries = self.editing.unsaved.key, self.library.entries(self.editing.attic)
         return ((entry.slug, entry.title) for entry in entries if entry.key != own)
 
     def _known_tags(self) -> Iterable[str]:
-        return self.library.tags(self.editing.store) if self.library and self.editing else ()
+        return self.library.tags(self.editing.attic) if self.library and self.editing else ()
 
     def _title_of(self, slug: str) -> str | None:
-        entry = self.library and self.editing and self.library.find(self.editing.store, slug)
+        entry = self.library and self.editing and self.library.find(self.editing.attic, slug)
         return entry.title if entry else None
 
     def _scroll_preview(self) -> None:

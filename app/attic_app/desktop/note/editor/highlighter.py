@@ -6,8 +6,7 @@ import re
 
 from PySide6.QtGui import QColor, QFont, QSyntaxHighlighter, QTextBlock, QTextCharFormat
 
-from attic.text.markdown.blocks import FENCE_KINDS, HEADING, RULE, ScanState, scan_line
-from attic.text.markdown.links import HANDLE, WIKI_LINK
+from attic.text.markdown import FENCE_KINDS, HANDLE, HEADING, RULE, WIKI_LINK, ScanState, scan_line
 from attic.text.plain import is_conflict_marker
 from attic_app.desktop.model.lists import start_of
 from attic_app.desktop.note.reader.decoration import qt_length

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from PySide6.QtGui import QTextBlock, QTextCursor
 
-from attic.text.markdown.blocks import ScanState, scan_line
+from attic.text.markdown import ScanState, scan_line
 from attic_app.desktop.model.lists import Start, lifted, nested, renumbered, start_of
 from attic_app.desktop.model.tables import next_cell
 from attic_app.desktop.note.editor.highlighter import in_fence

@@ -26,7 +26,7 @@ from PySide6.QtWidgets import QPushButton, QTextEdit
 
 from attic.store import credentials
 from attic.text.diff import edits
-from attic.text.markdown.links import web_address
+from attic.text.markdown import web_address
 from attic.text.plain import unix_lines
 from attic_app.desktop.model.emphasis import toggled
 from attic_app.desktop.note.editor.highlighter import MarkdownHighlighter, in_fence
@@ -348,7 +348,7 @@ class MarkdownEdit(QTextEdit):
 
 
 def _as_markdown(html: str, text: str) -> str:
-    from attic.text.markdown.from_html import is_formatted, to_markdown
+    from attic.text.markdown import is_formatted, to_markdown
 
     return to_markdown(html) if is_formatted(html) or not text else ""
 

@@ -33,36 +33,36 @@ class UnsavedTexts(QObject):
         self._disk = threading.Lock()
         self._warned = False
 
-    def of(self, store: Attic) -> list[Unsaved]:
+    def of(self, attic: Attic) -> list[Unsaved]:
         """Newest first."""
-        return list(self._texts.get(store.project, {}).values())[::-1]
+        return list(self._texts.get(attic.project, {}).values())[::-1]
 
-    def load(self, store: Attic) -> None:
+    def load(self, attic: Attic) -> None:
         """Take up, once, what a crash or an earlier window left."""
-        if store.project not in self._loaded:
-            self._loaded.add(store.project)
-            self._services.background.read(store.editing.left_unsaved, partial(self._add, store))
+        if attic.project not in self._loaded:
+            self._loaded.add(attic.project)
+            self._services.background.read(attic.editing.left_unsaved, partial(self._add, attic))
 
-    def put(self, store: Attic, unsaved: Unsaved) -> None:
-        texts = self._texts.setdefault(store.project, {})
+    def put(self, attic: Attic, unsaved: Unsaved) -> None:
+        texts = self._texts.setdefault(attic.project, {})
         if not unsaved.changed:
-            self.drop(store, unsaved)
+            self.drop(attic, unsaved)
         elif texts.get(unsaved.id) != unsaved:
             texts.pop(unsaved.id, None)
             texts[unsaved.id] = unsaved
-            self._write_soon(store, unsaved, True)
+            self._write_soon(attic, unsaved, True)
 
-    def drop(self, store: Attic, unsaved: Unsaved) -> None:
-        if self._texts.get(store.project, {}).pop(unsaved.id, None):
+    def drop(self, attic: Attic, unsaved: Unsaved) -> None:
+        if self._texts.get(attic.project, {}).pop(unsaved.id, None):
             self._dropped.add(unsaved.id)
-            self._write_soon(store, unsaved, False)
+            self._write_soon(attic, unsaved, False)
 
-    def saved(self, store: Attic, sent: Unsaved) -> None:
+    def saved(self, attic: Attic, sent: Unsaved) -> None:
         """On the write thread, because the window may close before it hears of the save."""
         with self._disk, suppress(AtticError):  # the note is saved, whatever happens here
-            if self._texts.get(store.project, {}).get(sent.id, sent).form == sent.form:
+            if self._texts.get(attic.project, {}).get(sent.id, sent).form == sent.form:
                 self._pending.pop(sent.id, None)
-                store.editing.forget_unsaved(sent)
+                attic.editing.forget_unsaved(sent)
 
     def flush(self) -> None:
         """Write what is pending now, on this thread."""
@@ -71,22 +71,22 @@ class UnsavedTexts(QObject):
         except AtticError as error:
             self._failed(error)
 
-    def _add(self, store: Attic, found: list[Unsaved]) -> None:
+    def _add(self, attic: Attic, found: list[Unsaved]) -> None:
         left = {each.id: each for each in found if each.id not in self._dropped}
-        self._texts[store.project] = left | self._texts.get(store.project, {})
+        self._texts[attic.project] = left | self._texts.get(attic.project, {})
         self.changed.emit()
 
-    def _write_soon(self, store: Attic, unsaved: Unsaved, wanted: bool) -> None:
-        self._pending[unsaved.id] = store, unsaved, wanted
+    def _write_soon(self, attic: Attic, unsaved: Unsaved, wanted: bool) -> None:
+        self._pending[unsaved.id] = attic, unsaved, wanted
         self._services.background.read(self._write, failed=self._failed)
         self.changed.emit()
 
     def _write(self) -> None:
         with self._disk:
             for name in list(self._pending):
-                store, unsaved, wanted = entry = self._pending.pop(name)
+                attic, unsaved, wanted = entry = self._pending.pop(name)
                 try:
-                    (store.editing.keep_unsaved if wanted else store.editing.forget_unsaved)(
+                    (attic.editing.keep_unsaved if wanted else attic.editing.forget_unsaved)(
                         unsaved
                     )
                 except AtticError:
@@ -102,13 +102,13 @@ class UnsavedTexts(QObject):
 
 class UnsavedBanner(Notice):
     continued = Signal(object, object)
-    """(store, Unsaved)"""
+    """(attic, Unsaved)"""
     discarded = Signal(object, object)
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "edit", "accent")
 
-    def offer(self, store: Attic, kept: list[Unsaved], shown: Note | None) -> None:
+    def offer(self, attic: Attic, kept: list[Unsaved], shown: Note | None) -> None:
         """The text of the note that is shown, if it has one; else the first."""
         if not kept:
             self.hide()
@@ -119,5 +119,5 @@ class UnsavedBanner(Notice):
         what = f"changes to {name}" if unsaved.key else f"note {name}"
         more = f", and {len(kept) - 1} more" if kept[1:] else ""
         choices = {"Continue": self.continued, "Discard": self.discarded}
-        actions = [(words, partial(asked.emit, store, unsaved)) for words, asked in choices.items()]
+        actions = [(words, partial(asked.emit, attic, unsaved)) for words, asked in choices.items()]
         self.say(f"Unsaved {what}{more}", actions)

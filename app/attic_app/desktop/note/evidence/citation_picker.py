@@ -162,7 +162,7 @@ class CitationPicker(QWidget):
     def __init__(self, services: Services) -> None:
         super().__init__()
         self._services = services
-        self._store: Attic | None = None
+        self._attic: Attic | None = None
         self._completer: Completer | None = None
         self._chips: dict[str, QFrame] = {}
         self._round = 0
@@ -184,8 +184,8 @@ class CitationPicker(QWidget):
         self.setFocusProxy(self.field)
         self.set_citations(())
 
-    def set_store(self, store: Attic) -> None:
-        self._store, self._completer = store, None
+    def set_attic(self, attic: Attic) -> None:
+        self._attic, self._completer = attic, None
 
     def set_citations(self, citations: Iterable[str]) -> None:
         self._round += 1
@@ -215,21 +215,21 @@ class CitationPicker(QWidget):
 
     def _complete(self, text: str) -> None:
         cited = parse_citation(text)
-        if not self._store or not text or (cited and cited.start):
+        if not self._attic or not text or (cited and cited.start):
             self._services.background.cancel((self, "complete"))
             self.field.offer(())
             return
-        self._completer = self._completer or self._store.evidence.completer()
+        self._completer = self._completer or self._attic.evidence.completer()
         work = partial(self._completer.complete, text)
         background = self._services.background
         background.read(work, self.field.offer, self._failed, channel=(self, "complete"))
 
     def _check(self, text: str) -> None:
-        if not self._store:
+        if not self._attic:
             return
         background = self._services.background
         background.cancel((self, "complete"))
-        work = partial(self._store.evidence.check_citation, text.strip())
+        work = partial(self._attic.evidence.check_citation, text.strip())
         answer = partial(self._checked, self._round, text)
         background.read(work, answer, answer)
 

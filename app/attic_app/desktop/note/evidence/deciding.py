@@ -22,17 +22,17 @@ CHANGED_SINCE = "This changed while you were looking at it, and is shown as it i
 _LONGEST_TITLE = 48
 
 
-def confirm(store: Attic, shown: Sequence[Judged]) -> list[Change]:
-    return store.evidence.verify_many({note.key: verdict.fingerprint for note, verdict in shown})
+def confirm(attic: Attic, shown: Sequence[Judged]) -> list[Change]:
+    return attic.evidence.verify_many({note.key: verdict.fingerprint for note, verdict in shown})
 
 
-def deny(store: Attic, shown: Sequence[Judged]) -> list[Change]:
+def deny(attic: Attic, shown: Sequence[Judged]) -> list[Change]:
     """A flag vouches for no content, so it does not matter if that has changed."""
-    return store.evidence.verify_many(dict.fromkeys(note.key for note, _ in shown), stale=True)
+    return attic.evidence.verify_many(dict.fromkeys(note.key for note, _ in shown), stale=True)
 
 
-def put_away(store: Attic, shown: Sequence[Judged]) -> list[Change]:
-    return store.editing.archive([note.key for note, _ in shown])
+def put_away(attic: Attic, shown: Sequence[Judged]) -> list[Change]:
+    return attic.editing.archive([note.key for note, _ in shown])
 
 
 def named(shown: Sequence[Judged]) -> str:

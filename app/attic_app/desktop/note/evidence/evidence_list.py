@@ -75,11 +75,11 @@ class EvidenceList(QWidget):
         self._more_line.setVisible(bool(rest))
 
 
-def citations_in(store: Attic, judged: Sequence[Judged]) -> list[NoteCitation]:
+def citations_in(attic: Attic, judged: Sequence[Judged]) -> list[NoteCitation]:
     """Evidence that several notes share is listed once."""
     found = {}
     for note, verdict in judged:
         for evidence in verdict.evidence:
             if evidence not in found:
-                found[evidence] = NoteCitation(store, verdict, evidence, note)
+                found[evidence] = NoteCitation(attic, verdict, evidence, note)
     return sorted(found.values(), key=lambda subject: URGENCY[subject.evidence.state])

@@ -47,7 +47,7 @@ class EvidencePanel(QFrame):
     def __init__(self, services: Services) -> None:
         super().__init__()
         self._services = services
-        self._store: Attic | None = None
+        self._attic: Attic | None = None
         self._note: Note | None = None
         self.verdict: Verdict | None = None
         self._open = self._writing = False
@@ -78,10 +78,10 @@ class EvidencePanel(QFrame):
         self.setLayout(column(self._head, self.narrowing, self._listing, self._answers, spacing=0))
         self._show(None, same=False)
 
-    def show_note(self, store: Attic, note: Note, verdict: Verdict | None) -> None:
+    def show_note(self, attic: Attic, note: Note, verdict: Verdict | None) -> None:
         """Without a verdict on this very text, the panel asks for one itself."""
-        same = self._is_showing(store, note.key)
-        self._store, self._note = store, note
+        same = self._is_showing(attic, note.key)
+        self._attic, self._note = attic, note
         self._services.background.cancel(self)
         if verdict and verdict.note_version == note.version:
             self._show(verdict, same=same)
@@ -108,13 +108,13 @@ class EvidencePanel(QFrame):
             self._open = not self._open
             self._show_evidence()
 
-    def _is_showing(self, store: Attic, key: str) -> bool:
-        own, note = self._store, self._note
-        return bool(own and note and (own.project, note.key) == (store.project, key))
+    def _is_showing(self, attic: Attic, key: str) -> bool:
+        own, note = self._attic, self._note
+        return bool(own and note and (own.project, note.key) == (attic.project, key))
 
     def _judge(self) -> None:
-        if self._store and self._note:
-            work = partial(self._store.with_verdicts, [self._note.key])
+        if self._attic and self._note:
+            work = partial(self._attic.with_verdicts, [self._note.key])
             self._services.background.read(work, self._judged, channel=self)
 
     def _judged(self, found: Sequence[Judged]) -> None:
@@ -141,15 +141,15 @@ class EvidencePanel(QFrame):
         told = f"{verdict.reason}\n{verdict.recommendation}" if verdict else ""
         self._head.setToolTip(plain_tip(printable(told)))
         self.narrowing.forget()
-        if self._store and self._note and verdict:
-            self.narrowing.consider(self._store, self._note, verdict)
+        if self._attic and self._note and verdict:
+            self.narrowing.consider(self._attic, self._note, verdict)
         self._show_evidence()
 
     def _show_evidence(self) -> None:
-        store, note, verdict = self._store, self._note, self.verdict
+        attic, note, verdict = self._attic, self._note, self.verdict
         subjects = []
-        if store and note and verdict and self._open:
-            subjects = citations_in(store, [(note, verdict)])
+        if attic and note and verdict and self._open:
+            subjects = citations_in(attic, [(note, verdict)])
         lines = self.window().height() // _WINDOW_PIXELS_A_LINE
         peephole = min(max(lines, _FEWEST_LINES), _MOST_LINES)
         self.evidence.set(subjects, listed=_LISTED, opened=1, peephole=peephole)
@@ -167,31 +167,31 @@ class EvidencePanel(QFrame):
         self.notice.setVisible(bool(text))
 
     def _answer(self, write: Callable[[Attic, list[Judged]], list[Change]], told: str) -> None:
-        store, note, verdict = self._store, self._note, self.verdict
-        if not (store and note and verdict) or self._writing or verdict.status == ARCHIVED:
+        attic, note, verdict = self._attic, self._note, self.verdict
+        if not (attic and note and verdict) or self._writing or verdict.status == ARCHIVED:
             return
         self._writing = True
         shown = [(note, verdict)]
         message = f"{told} {deciding.named(shown)}"
-        refused = partial(self._refused, store, note.key)
-        written = partial(self._written, store)
-        self._services.write(store, partial(write, store, shown), message, written, refused)
+        refused = partial(self._refused, attic, note.key)
+        written = partial(self._written, attic)
+        self._services.write(attic, partial(write, attic, shown), message, written, refused)
 
-    def _written(self, store: Attic, changes: list[Change]) -> None:
+    def _written(self, attic: Attic, changes: list[Change]) -> None:
         self._writing = False
-        if changes and self._is_showing(store, changes[0].note.key):
-            self.show_note(store, changes[0].note, None)
+        if changes and self._is_showing(attic, changes[0].note.key):
+            self.show_note(attic, changes[0].note, None)
 
-    def _refused(self, store: Attic, key: str, error: Exception) -> None:
+    def _refused(self, attic: Attic, key: str, error: Exception) -> None:
         self._writing = False
-        if not (isinstance(error, EvidenceChanged) and self._is_showing(store, key)):
+        if not (isinstance(error, EvidenceChanged) and self._is_showing(attic, key)):
             self._services.report(error)
             return
-        work = partial(store.with_verdicts, [key])
-        self._services.background.read(work, partial(self._ask_again, store))
+        work = partial(attic.with_verdicts, [key])
+        self._services.background.read(work, partial(self._ask_again, attic))
 
-    def _ask_again(self, store: Attic, found: Sequence[Judged]) -> None:
-        if found and self._is_showing(store, found[0][0].key):
+    def _ask_again(self, attic: Attic, found: Sequence[Judged]) -> None:
+        if found and self._is_showing(attic, found[0][0].key):
             self._judged(found)
             if not self._open:
                 self.toggle_code()

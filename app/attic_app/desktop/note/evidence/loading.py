@@ -21,7 +21,7 @@ _ROWS_OF_A_DEFINITION = 8
 
 
 class NoteCitation(NamedTuple):
-    store: Attic
+    attic: Attic
     verdict: Verdict
     evidence: Evidence
     note: Note
@@ -46,7 +46,7 @@ class LoadedCode(NamedTuple):
 
 
 def load_code(subject: NoteCitation) -> LoadedCode:
-    (shown,) = subject.store.evidence.show(subject.alone, history=False)
+    (shown,) = subject.attic.evidence.show(subject.alone, history=False)
     cited = subject.evidence.citation
     rows = diff_rows(shown.diffs, cited.path)
     change = change_about(rows, subject.note)
@@ -59,7 +59,7 @@ def load_code(subject: NoteCitation) -> LoadedCode:
 
 def history(subject: NoteCitation, diff: CodeRows) -> Blame:
     """Slower than the diff, so asked for after it. Commits behind the change in focus lead."""
-    (found,) = subject.store.evidence.blame([subject.alone])
+    (found,) = subject.attic.evidence.blame([subject.alone])
     if (
         len(found.commits) < 2
         or not diff.focus
@@ -69,7 +69,7 @@ def history(subject: NoteCitation, diff: CodeRows) -> Blame:
     near = diff.rows[max(diff.focus.start - 2, 0) : diff.focus.stop + 2]
     if not (lines := [row.old for row in near if row.old]) or lines != sorted(lines):
         return found
-    nearest = subject.store.evidence.blame_lines(subject.evidence, lines[0], lines[-1]).commits
+    nearest = subject.attic.evidence.blame_lines(subject.evidence, lines[0], lines[-1]).commits
     return found._replace(commits=tuple(sorted(found.commits, key=lambda c: c not in nearest)))
 
 

@@ -50,11 +50,11 @@ class NarrowingOffer(QFrame):
         self._column = column(spacing=0)
         self.setLayout(self._column)
 
-    def consider(self, store: Attic, note: Note, verdict: Verdict) -> None:
+    def consider(self, attic: Attic, note: Note, verdict: Verdict) -> None:
         self.forget()
         loose = any(each.citation.whole or each.state == MISSING for each in verdict.evidence)
         if not note.archived and (loose or not verdict.evidence):
-            self._asked = store, note
+            self._asked = attic, note
             self.offer.setText(_OFFERS.get(verdict.cause, "Narrow…" if loose else "Cite…"))
             self._soon.start()
 
@@ -90,19 +90,19 @@ class NarrowingOffer(QFrame):
 
     def _take(self, suggestion: Suggestion) -> None:
         if self._asked:
-            store, note = self._asked
-            work = partial(_cite, store, note.key, suggestion)
-            self._services.write(store, work, "Citations changed")
+            attic, note = self._asked
+            work = partial(_cite, attic, note.key, suggestion)
+            self._services.write(attic, work, "Citations changed")
 
 
-def _suggest(store: Attic, note: Note) -> Sequence[Suggestion]:
+def _suggest(attic: Attic, note: Note) -> Sequence[Suggestion]:
     try:
-        return store.evidence.suggest(note)
+        return attic.evidence.suggest(note)
     except AtticError:
         return ()  # nobody asked for these, so their failing is no news
 
 
-def _cite(store: Attic, key: str, suggestion: Suggestion) -> Change:
-    return store.evidence.cite(
-        key, add=suggestion.add, remove=suggestion.remove, base=store.code_root
+def _cite(attic: Attic, key: str, suggestion: Suggestion) -> Change:
+    return attic.evidence.cite(
+        key, add=suggestion.add, remove=suggestion.remove, base=attic.code_root
     )

@@ -37,7 +37,7 @@ _CUT_SHORT = "The rest is too long to show here"
 
 def colours(lines: Sequence[str], path: str, above: Sequence[str] = ()) -> list[Colours]:
     """For each line. `above` is the rest of the file before them, where that is known."""
-    from attic.text.markdown.code import code_runs
+    from attic.text.markdown import code_runs
 
     language = _language(PurePosixPath(path))
     opener = _left_open(language, above)
@@ -117,7 +117,7 @@ def _language(path: PurePosixPath) -> str:
 def _by_file_name() -> dict[str, str]:
     from pygments.lexers import LEXERS
 
-    from attic.text.markdown.code import is_coloured
+    from attic.text.markdown import is_coloured
 
     lexers = [entry for entry in LEXERS.values() if entry[2] and is_coloured(entry[2][0])]
     return {pattern: entry[2][0] for entry in reversed(lexers) for pattern in entry[3]}

@@ -191,8 +191,8 @@ class CitationSection(QWidget):
             self._offer_more()
 
     def _open_line(self, path: str, line: int) -> None:
-        store, command = self.subject.store, self._services.preferences.editor
-        self._services.background.read(partial(store.evidence.open_in_editor, command, path, line))
+        attic, command = self.subject.attic, self._services.preferences.editor
+        self._services.background.read(partial(attic.evidence.open_in_editor, command, path, line))
 
     def _toggled(self, opened: bool) -> None:
         if self._body is None:

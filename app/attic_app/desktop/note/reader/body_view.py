@@ -1,4 +1,4 @@
-"""Rendered markdown. Usable by itself: `show_markdown(text, store)`."""
+"""Rendered markdown. Usable by itself: `show_markdown(text, attic)`."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMenu, QTextBrowser, QToolButton
 
 from attic import Attic
-from attic.text.markdown.outline import Heading, heading_named
+from attic.text.markdown import Heading, heading_named
 from attic.text.naming import HANDLE_PREFIX
 from attic.text.plain import one_line
 from attic_app.desktop.note.reader.column import Column
@@ -66,7 +66,7 @@ class BodyView(QTextBrowser):
         self.waiting = self.loading = self.cut_short = False
         self.marks: list[Span] = []
         self.current_mark: Span | None = None
-        self._store: Attic | None = None
+        self._attic: Attic | None = None
         self._parts: Iterator[Part] = iter(())
         self._room = self._spent = self._body_end = 0
         self._wanted: Place | str | None = None
@@ -84,12 +84,12 @@ class BodyView(QTextBrowser):
         services.theme.changed.connect(self.restyle)
 
     def show_markdown(
-        self, markdown: str, store: Attic | None = None, *, at: Place | str | None = None
+        self, markdown: str, attic: Attic | None = None, *, at: Place | str | None = None
     ) -> None:
         """Starts at the top, at a `place()`, or at the heading with that name."""
-        self.markdown, self._store, self._wanted = markdown, store, at
+        self.markdown, self._attic, self._wanted = markdown, attic, at
         self._room = max(SHOWN_AT_ONCE, self._room if isinstance(at, tuple) and at[0] else 0)
-        self._parts, self._spent = parts(markdown, store), 0
+        self._parts, self._spent = parts(markdown, attic), 0
         self.waiting = True
         self._ask(first=True)
 
@@ -99,7 +99,7 @@ class BodyView(QTextBrowser):
 
     def show_again(self) -> None:
         if self.setter.placed or self.loading:
-            self.show_markdown(self.markdown, self._store, at=self.place())
+            self.show_markdown(self.markdown, self._attic, at=self.place())
 
     def place(self) -> Place | str:
         if self._wanted is not None:
@@ -216,7 +216,7 @@ class BodyView(QTextBrowser):
         if self.setter.width != (width := self.viewport().width() - 2 * OVERHANG):
             self.setter.fit_images(width)
             if not (self.setter.suits_width or self.waiting):
-                self.show_markdown(self.markdown, self._store, at=place)
+                self.show_markdown(self.markdown, self._attic, at=place)
             # Finding the place again lays out all above it, at each step of a drag.
             elif not self.loading and self.document().characterCount() < _REFLOWED_AT_ONCE:
                 self._reach(place)
@@ -311,7 +311,7 @@ class BodyView(QTextBrowser):
         self.follow(bytes(url.toEncoded().data()).decode())
 
     def _copy_clicked(self) -> None:
-        from attic.text.markdown.code import code_at
+        from attic.text.markdown import code_at
 
         paragraph = self.setter.placed[self.sender().property("place")].paragraph
         copy = partial(self.services.copy, message="Code copied")

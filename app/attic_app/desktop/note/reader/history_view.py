@@ -62,7 +62,7 @@ class HistoryView(QWidget):
     def __init__(self, services: Services) -> None:
         super().__init__()
         self._services, theme = services, services.theme
-        self._store: Attic | None = None
+        self._attic: Attic | None = None
         self._note: Note | None = None
         self._kept: list[KeptVersion] = []
         self._title = ElidedLabel(role="muted")
@@ -101,18 +101,18 @@ class HistoryView(QWidget):
         self.setLayout(column(top, self._versions, self.empty, spacing=0))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
-    def show_note(self, store: Attic, note: Note) -> None:
-        shown = self._note and self._store and (self._store.project, self._note.slug)
-        if shown != (store.project, note.slug):
+    def show_note(self, attic: Attic, note: Note) -> None:
+        shown = self._note and self._attic and (self._attic.project, self._note.slug)
+        if shown != (attic.project, note.slug):
             self._kept = []
             self.list.clear()
             self.diff.show_rows([])
             self.empty.hide()
             self._versions.show()
-        self._store, self._note = store, note
+        self._attic, self._note = attic, note
         self._title.setText(note.title[:300])
         self.restore_button.setEnabled(False)
-        work = partial(store.history.versions, note.key)
+        work = partial(attic.history.versions, note.key)
         self._services.background.read(work, self._list, channel=(self, "versions"))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -153,19 +153,19 @@ class HistoryView(QWidget):
         self.restore_button.setEnabled(chosen.version != self._note.version)
         self._shown.setCurrentWidget(self.text if way == _TEXT else self.diff)
         if way == _TEXT:
-            self.text.show_markdown(chosen.body, self._store)
+            self.text.show_markdown(chosen.body, self._attic)
             return
         earlier = self._kept[place + 1].note if place + 1 < len(self._kept) else None
         work = partial(_difference, self._note if way == _FROM_NOW else earlier, chosen)
         self._services.background.read(work, self.diff.show_rows, channel=(self, "difference"))
 
     def _restore(self) -> None:
-        if (place := self._chosen()) is None or not (self._store and self._note):
+        if (place := self._chosen()) is None or not (self._attic and self._note):
             return
         work = partial(
-            self._store.history.restore_version, self._note.key, self._kept[place].note.version
+            self._attic.history.restore_version, self._note.key, self._kept[place].note.version
         )
-        self._services.write(self._store, work, "Version restored", lambda _: self.closed.emit())
+        self._services.write(self._attic, work, "Version restored", lambda _: self.closed.emit())
 
 
 def _difference(old: Note | None, new: Note) -> list[Row]:

@@ -10,9 +10,8 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from attic import Attic
+from attic import Attic, Note
 from attic.actions.browsing.api import Address
-from attic.store.note import Note
 from attic.text.ages import (
     short_date,
 )
@@ -41,7 +40,7 @@ class NotePage(BodyView):
         super().__init__(services)
         self.library: Library | None = None
         self.note: Note | None = None
-        self.store: Attic | None = None
+        self.attic: Attic | None = None
         self.showing: Address | None = None
         """Whose text is on the page. It becomes `note` once that is typeset."""
         self.begun.connect(self._begun)
@@ -53,12 +52,12 @@ class NotePage(BodyView):
         card.setParent(self.viewport())
         card.setCursor(Qt.CursorShape.ArrowCursor)
 
-    def show_note(self, store: Attic, note: Note, at: Place | str | None) -> None:
+    def show_note(self, attic: Attic, note: Note, at: Place | str | None) -> None:
         if not (self.note and self.note.key == note.key):
             self._related, self._unfolded = (), set()
-        self.store, self.note = store, note
+        self.attic, self.note = attic, note
         self.setAccessibleName(note.title[:300])
-        self.show_markdown(note.body, store, at=at)
+        self.show_markdown(note.body, attic, at=at)
 
     def refresh_links(self) -> None:
         """After other notes changed."""
@@ -83,8 +82,8 @@ class NotePage(BodyView):
         return head
 
     def foot(self) -> list[Paragraph]:
-        note, store, library = self.note, self.store, self.library
-        if not (note and store):
+        note, attic, library = self.note, self.attic, self.library
+        if not (note and attic):
             return []
         foot = [Paragraph("section", [TextRun("Commands")])] if note.commands else []
         foot += [
@@ -92,11 +91,11 @@ class NotePage(BodyView):
         ]
         if not library:
             return foot
-        linked = [entry for slug in self.setter.links if (entry := library.find(store, slug))]
-        backlinks = list(library.backlinks(store, note))
+        linked = [entry for slug in self.setter.links if (entry := library.find(attic, slug))]
+        backlinks = list(library.backlinks(attic, note))
         known = {entry.key for entry in (*linked, *backlinks)}
         # Looked up again, since a verdict may have changed after they were found.
-        found = (library.find(store, each.slug) for each in self._related)
+        found = (library.find(attic, each.slug) for each in self._related)
         related = [entry for entry in found if entry and entry.key not in known]
         sections = {"Links to": linked, "Linked from": backlinks, "Related": related}
         lists = [line for name, found in sections.items() for line in self._section(name, found)]
@@ -149,13 +148,13 @@ class NotePage(BodyView):
             super().keyPressEvent(event)
 
     def _begun(self) -> None:
-        if self.store and self.note:
-            self.showing = str(self.store.project), self.note.key
+        if self.attic and self.note:
+            self.showing = str(self.attic.project), self.note.key
 
     def _title_of(self, slug: str) -> str | None:
-        if not (self.library and self.store):
+        if not (self.library and self.attic):
             return slug
-        entry = self.library.find(self.store, slug)
+        entry = self.library.find(self.attic, slug)
         return entry.title[:300] if entry else None
 
     def _section(self, name: str, found: Sequence[LinkedNote]) -> list[Paragraph]:

@@ -79,10 +79,10 @@ class Part(NamedTuple):
     last: bool
 
 
-def parts(markdown: str, store: Attic | None) -> Iterator[Part]:
-    from attic.text.markdown.render import pieces
+def parts(markdown: str, attic: Attic | None) -> Iterator[Part]:
+    from attic.text.markdown import pieces
 
-    images = _Images(store)
+    images = _Images(attic)
     rendered = pieces(markdown)
     piece = next(rendered, None)
     if piece is None:
@@ -96,8 +96,8 @@ def parts(markdown: str, store: Attic | None) -> Iterator[Part]:
 
 
 class _Images:
-    def __init__(self, store: Attic | None) -> None:
-        self._store = store
+    def __init__(self, attic: Attic | None) -> None:
+        self._attic = attic
         self._loaded: dict[str, QImage | None] = {}
         self._pixels = 0
 
@@ -107,7 +107,7 @@ class _Images:
         return self._loaded[source]
 
     def _load(self, source: str) -> QImage | None:
-        if not self._store or not (data := self._store.image(source)):
+        if not self._attic or not (data := self._attic.image(source)):
             return None
         buffer = QBuffer()
         buffer.setData(QByteArray(data))

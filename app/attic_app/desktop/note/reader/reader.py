@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QBoxLayout, QListWidget, QListWidgetItem, QMenu, Q
 
 from attic import Attic, Note
 from attic.freshness.verdict import Verdict
-from attic.text.markdown.outline import depths
+from attic.text.markdown import depths
 from attic.text.naming import title_for
 from attic_app.desktop.note.evidence.evidence_panel import EvidencePanel
 from attic_app.desktop.note.reader.body_view import OVERHANG, BodyView, Place
@@ -137,11 +137,11 @@ class Reader(QWidget):
         made_more.setMenu(more)
 
     def show_note(
-        self, store: Attic, note: Note, verdict: Verdict | None, highlights: Highlights | None
+        self, attic: Attic, note: Note, verdict: Verdict | None, highlights: Highlights | None
     ) -> None:
         page, old = self.page, self.page.note
-        old_name = (page.store.project, old.slug) if old and page.store else None
-        same = old_name == (store.project, note.slug)
+        old_name = (page.attic.project, old.slug) if old and page.attic else None
+        same = old_name == (attic.project, note.slug)
         searched, self._highlights = highlights != self._highlights, highlights
         self.handle.setText(note.handle)
         self._verdict = verdict
@@ -153,10 +153,10 @@ class Reader(QWidget):
             return
         if old_name:
             self._remember(old_name, page.place())
-        at = self._places.get((store.project, note.slug))
+        at = self._places.get((attic.project, note.slug))
         self._seek_match = not same and not isinstance(at, str)
         self._services.background.cancel((self, "highlights"))
-        page.show_note(store, note, at)
+        page.show_note(attic, note, at)
 
     def refresh_links(self) -> None:
         self.page.refresh_links()
@@ -203,8 +203,8 @@ class Reader(QWidget):
 
     def _show_card(self) -> None:
         """Not before the text is there, or it would sit on the page of the note before."""
-        if self.page.store and self.page.note and not self.page.waiting:
-            self.card.show_note(self.page.store, self.page.note, self._verdict)
+        if self.page.attic and self.page.note and not self.page.waiting:
+            self.card.show_note(self.page.attic, self.page.note, self._verdict)
 
     def _loaded(self) -> None:
         self._found = []
@@ -237,37 +237,37 @@ class Reader(QWidget):
         self.page.viewport().update()
 
     def _ask_related(self) -> None:
-        store, note, library = self.page.store, self.page.note, self.page.library
-        if store and note and library:
-            library.related(store, note, partial(self._show_related, note))
+        attic, note, library = self.page.attic, self.page.note, self.page.library
+        if attic and note and library:
+            library.related(attic, note, partial(self._show_related, note))
 
     def _show_related(self, note: Note, related: Sequence[LinkedNote]) -> None:
         if self.page.note is note:
             self.page.set_related(related)
 
     def _follow(self, slug: str, heading: str) -> None:
-        store, note, library = self.page.store, self.page.note, self.page.library
-        if not (store and note and library):
+        attic, note, library = self.page.attic, self.page.note, self.page.library
+        if not (attic and note and library):
             return
-        if not (entry := library.find(store, slug)):
-            create = partial(self.create_requested.emit, store, title_for(slug))
+        if not (entry := library.find(attic, slug)):
+            create = partial(self.create_requested.emit, attic, title_for(slug))
             self._services.toast(f"There is no note called {slug}.", action=("Write it", create))
         elif entry.key == note.key:
             self.page.show_heading(heading)
         else:
             if heading:
-                self._remember((store.project, entry.slug), heading)
+                self._remember((attic.project, entry.slug), heading)
             self._open(entry.key)
 
     def _open(self, key: str) -> None:
-        self.note_requested.emit(self.page.store, key)
+        self.note_requested.emit(self.page.attic, key)
 
     def _tick(self, line: int, done: bool) -> None:
-        store, note = self.page.store, self.page.note
-        if store and note:
+        attic, note = self.page.attic, self.page.note
+        if attic and note:
             self.page.show_task(line, done)
             self._services.write(
-                store, partial(store.editing.tick, note, line, done), failed=self._untick
+                attic, partial(attic.editing.tick, note, line, done), failed=self._untick
             )
 
     def _untick(self, error: Exception) -> None:

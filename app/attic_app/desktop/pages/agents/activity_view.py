@@ -50,7 +50,7 @@ class ActivityPage(Page):
         self.setLayout(column(top, self.view, spacing=0))
 
     def refresh(self) -> None:
-        self.view.set_stores(self.context.workspace.stores)
+        self.view.set_attics(self.context.workspace.attics)
 
     def take_focus(self) -> None:
         self.view.setFocus()

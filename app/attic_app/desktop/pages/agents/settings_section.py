@@ -37,8 +37,8 @@ _Said = tuple[tuple[str, ...], bool]
 """What came of the last click, and whether it failed."""
 
 
-def agent_sections(stores: Sequence[Attic]) -> list[SettingsSection]:
-    project = stores[0].project if len(stores) == 1 else None
+def agent_sections(attics: Sequence[Attic]) -> list[SettingsSection]:
+    project = attics[0].project if len(attics) == 1 else None
     return [
         ("Coding agents", lambda services: column(ConnectionsSection(services, project))),
         ("What agents may do", lambda services: column(PolicySection(services))),

@@ -110,7 +110,7 @@ class WritesView(QStackedWidget):
     ) -> None:
         super().__init__()
         self.services, self._find, self._describe = services, find, describe
-        self._stores: list[Attic] = []
+        self._attics: list[Attic] = []
         self._shown: tuple[Write, WriteDetail] | None = None
         self._live_key: str | None = None
         self.list, self.pane = WriteList(services.theme, name), WritePane(services.theme)
@@ -134,20 +134,20 @@ class WritesView(QStackedWidget):
         self.list.currentRowChanged.connect(self._look)
         self.list.activated.connect(self._open)
 
-    def set_stores(self, stores: Sequence[Attic]) -> None:
-        if any(store not in stores for store in self._stores):
+    def set_attics(self, attics: Sequence[Attic]) -> None:
+        if any(attic not in attics for attic in self._attics):
             self.list.show_writes([])
             self._veil.cover(at_once=True)
-        self._stores = list(stores)
+        self._attics = list(attics)
         self.refresh()
 
     def attic_for(self, write: Write) -> Attic:
         """It may be another worktree, which is not open."""
-        here = (store for store in self._stores if store.project == write.project)
+        here = (attic for attic in self._attics if attic.project == write.project)
         return next(here, None) or Attic(write.project, self.services.settings)
 
     def refresh(self) -> None:
-        work = partial(self._find, [store.project for store in self._stores])
+        work = partial(self._find, [attic.project for attic in self._attics])
         self.services.background.read(work, self._found, channel=(self, "list"))
 
     @property
@@ -207,9 +207,9 @@ class WritesView(QStackedWidget):
             self._veil.cover()
 
         def work() -> _Looked:
-            store = self.attic_for(write)
-            detail = describe(store, write)
-            key = store.find_key(write.key.partition("/")[2]) if write.key else None
+            attic = self.attic_for(write)
+            detail = describe(attic, write)
+            key = attic.find_key(write.key.partition("/")[2]) if write.key else None
             return write, detail, rows_of(detail), key
 
         background.read(work, self._show, self._failed, channel=(self, "detail"))
@@ -217,7 +217,7 @@ class WritesView(QStackedWidget):
     def _show(self, found: _Looked) -> None:
         write, detail, rows, key = found
         anew = not self._shown or (self._shown[0].id, self._shown[1]) != (write.id, detail)
-        is_open = any(store.project == write.project for store in self._stores)
+        is_open = any(attic.project == write.project for attic in self._attics)
         self._shown, self._live_key = (write, detail), key if is_open else None
         self.pane.show_write(write, detail, rows, anew=anew)
         self._veil.lift()

@@ -36,11 +36,11 @@ class SourceCard(QFrame):
     """The plan that was applied."""
 
     def __init__(
-        self, services: Services, store: Attic, offer: Offer, dismiss: Callable[[], object]
+        self, services: Services, attic: Attic, offer: Offer, dismiss: Callable[[], object]
     ) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._services, self._store, self.offer = services, store, offer
+        self._services, self._attic, self.offer = services, attic, offer
         self.plan: Plan | None = None
         self._wanted = False
         self.name = label(offer.label, "strong")
@@ -74,7 +74,7 @@ class SourceCard(QFrame):
         self._bar.show()
         self.action.setText("Import")
         self._services.background.compute(
-            self._store.imports.plan,
+            self._attic.imports.plan,
             self.offer.path,
             done=self._show,
             failed=self._failed,
@@ -110,10 +110,10 @@ class SourceCard(QFrame):
     def _import(self, plan: Plan) -> None:
         self._set_busy()
         self.dismiss.setEnabled(False)
-        work = partial(self._store.imports.apply, plan)
+        work = partial(self._attic.imports.apply, plan)
         said = f"Imported {counted(len(plan.writes), 'note')}"
         # A plain method would be skipped once this card is gone; a partial is always called.
-        self._services.write(self._store, work, said, self._written, partial(self._refused))
+        self._services.write(self._attic, work, said, self._written, partial(self._refused))
 
     def _written(self, changes: object) -> None:
         if isValid(self):

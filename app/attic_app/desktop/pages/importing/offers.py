@@ -39,18 +39,18 @@ class ImportOffers(QObject):
         return self._offers.get(self._context.workspace.choice, [])
 
     @property
-    def store(self) -> Attic | None:
+    def attic(self) -> Attic | None:
         """None while several projects show."""
         workspace = self._context.workspace
         project = workspace.projects.get(workspace.choice)
-        return project.store if project and not project.snapshot.problem else None
+        return project.attic if project and not project.snapshot.problem else None
 
     def decline(self, offer: Offer) -> None:
-        if store := self.store:
-            self._context.services.background.write(partial(store.imports.decline, [offer]))
+        if attic := self.attic:
+            self._context.services.background.write(partial(attic.imports.decline, [offer]))
             self._found([each for each in self.offers if each != offer], lead=False)
 
-    def _wrote(self, store: Attic, changes: list[Change]) -> None:
+    def _wrote(self, attic: Attic, changes: list[Change]) -> None:
         if any(
             each.action in ("import", "undo") and "imported" in each.note.meta for each in changes
         ):
@@ -63,14 +63,14 @@ class ImportOffers(QObject):
 
     def _look_if_due(self) -> None:
         """Not before the notes are showing: they come first."""
-        if self._due and self._context.workspace.loaded and self.store:
+        if self._due and self._context.workspace.loaded and self.attic:
             self._due = False
             self._ask(lead=True)
 
     def _ask(self, lead: bool) -> None:
-        if store := self.store:
+        if attic := self.attic:
             done = partial(self._found, lead=lead)
-            self._context.services.background.read(partial(_offers, store), done, channel=self)
+            self._context.services.background.read(partial(_offers, attic), done, channel=self)
 
     def _found(self, offers: list[Offer], lead: bool) -> None:
         context, differs = self._context, offers != self.offers
@@ -84,8 +84,8 @@ class ImportOffers(QObject):
             context.navigator.show_view(IMPORT)
 
 
-def _offers(store: Attic) -> list[Offer]:
+def _offers(attic: Attic) -> list[Offer]:
     try:
-        return store.imports.offers()
+        return attic.imports.offers()
     except AtticError:
         return []  # the window already says why the store cannot be read

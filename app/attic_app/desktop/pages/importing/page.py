@@ -51,8 +51,8 @@ class ImportPage(Page):
             self._forget()
 
     def add_folder(self, folder: Path) -> None:
-        if store := self._import_offers.store:
-            offer = store.imports.offer_for(folder)
+        if attic := self._import_offers.attic:
+            offer = attic.imports.offer_for(folder)
             (self.cards.get(offer.path) or self._add(offer, 0)).preview()
 
     def _forget(self) -> None:
@@ -74,15 +74,15 @@ class ImportPage(Page):
         self.detail.setText(
             "Attic ties each one to the code it mentions, as that stood when the note was written, "
             "and shows which have gone stale since. The originals are left as they are."
-            if self._import_offers.store
+            if self._import_offers.attic
             else "Choose one project first: the notes go into its attic."
         )
-        self.choose.setEnabled(self._import_offers.store is not None)
+        self.choose.setEnabled(self._import_offers.attic is not None)
 
     def _add(self, offer: Offer, place: int) -> SourceCard:
-        store = self._import_offers.store
-        assert store
-        card = SourceCard(self.context.services, store, offer, partial(self._dismiss, offer))
+        attic = self._import_offers.attic
+        assert attic
+        card = SourceCard(self.context.services, attic, offer, partial(self._dismiss, offer))
         card.imported.connect(self._imported)
         self.cards[offer.path] = card
         self._cards.insertWidget(place, card)

@@ -10,9 +10,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from attic import Attic
+from attic import Attic, Note
 from attic.actions.browsing.api import Address, Entry, Found, shown
-from attic.store.note import Note
 from attic.text.ages import spelled
 from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.note.reader.body_view import BodyView
@@ -36,10 +35,10 @@ class Preview(BodyView):
     address: tuple[str, str] | None = None
     _project = ""
 
-    def show_note(self, store: Attic, note: Note) -> None:
-        self.note, self._project = note, store.project.name
-        self.address = str(store.project), note.key
-        self.show_markdown("" if note.body == note.title else note.body, store)
+    def show_note(self, attic: Attic, note: Note) -> None:
+        self.note, self._project = note, attic.project.name
+        self.address = str(attic.project), note.key
+        self.show_markdown("" if note.body == note.title else note.body, attic)
 
     def head(self) -> list[Paragraph]:
         if not (note := self.note):
@@ -152,14 +151,14 @@ class CaptureList(QStackedWidget):
             self._veil.cover()
         self._shown, self._similar = entry, []
         work, done = (
-            partial(project.store.note, entry.key),
-            partial(self._read, project.store),
+            partial(project.attic.note, entry.key),
+            partial(self._read, project.attic),
         )
         self._context.services.background.read(work, done, channel=self)
 
-    def _read(self, store: Attic, note: Note) -> None:
-        self.preview.show_note(store, note)
-        self._context.workspace.related(store, note, self._take_similar)
+    def _read(self, attic: Attic, note: Note) -> None:
+        self.preview.show_note(attic, note)
+        self._context.workspace.related(attic, note, self._take_similar)
 
     def _uncover(self) -> None:
         if self._shown and self._shown.address == self.preview.address:

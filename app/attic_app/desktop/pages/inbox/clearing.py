@@ -38,12 +38,12 @@ class Clearing:
         self._started, self._ended = started, ended
 
     def file(self, entries: Sequence[Entry], tags: Sequence[str] = ()) -> None:
-        self._write(entries, lambda store, key: store.inbox.file(key, tags), "Filed {}")
+        self._write(entries, lambda attic, key: attic.inbox.file(key, tags), "Filed {}")
 
     def archive(self, entries: Sequence[Entry]) -> None:
         self._write(
             entries,
-            lambda store, key: [(store.project, store.editing.archive([key]))],
+            lambda attic, key: [(attic.project, attic.editing.archive([key]))],
             "Archived {}",
         )
 
@@ -66,8 +66,8 @@ class Clearing:
         settings = self._services.settings
         places = Places(settings, self._services.preferences.projects)
 
-        def move_to(folder: Path, store: Attic, key: str) -> Written:
-            return store.inbox.move(key, folder)
+        def move_to(folder: Path, attic: Attic, key: str) -> Written:
+            return attic.inbox.move(key, folder)
 
         choices = [
             Choice(
@@ -92,8 +92,8 @@ class Clearing:
         names = [entry.title.casefold() for entry in notes]
 
         def into(note: Entry) -> Choice:
-            def work(store: Attic, key: str) -> Written:
-                return store.inbox.merge(key, Path(note.project), note.key)
+            def work(attic: Attic, key: str) -> Written:
+                return attic.inbox.merge(key, Path(note.project), note.key)
 
             run = partial(self._write, entries, work, "Merged {} into ", _named([note]))
             detail = (
@@ -125,7 +125,7 @@ class Clearing:
                 self._show(written)
             else:
                 services.announce(
-                    projects[entry.project].store, written[0][1], said, joined=len(done) > len(left)
+                    projects[entry.project].attic, written[0][1], said, joined=len(done) > len(left)
                 )
             done.append(entry)
             end(entry)
@@ -144,7 +144,7 @@ class Clearing:
         entries = [entry for entry in entries if entry.project in projects]
         self._started(entries)
         for entry in entries:
-            write = partial(work, projects[entry.project].store, entry.key)
+            write = partial(work, projects[entry.project].attic, entry.key)
             services.background.write(write, partial(announce, entry), partial(failed, entry))
 
     def _bring_back(self, left: Sequence[Written]) -> None:
@@ -159,8 +159,8 @@ class Clearing:
     def _show(self, written: Written) -> None:
         """A note that left a project has no file there for the usual undo to work on."""
         for folder, changes in written:
-            store = Attic(folder, self._services.settings)
-            self._services.announce(store, [replace(change, event=None) for change in changes])
+            attic = Attic(folder, self._services.settings)
+            self._services.announce(attic, [replace(change, event=None) for change in changes])
         if project := self._inbox.projects.get(str(written[-1][0])):
             project.refresh()
 

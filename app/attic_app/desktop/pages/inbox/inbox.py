@@ -56,7 +56,7 @@ class Inbox(QObject):
         return own | self._workspace.projects
 
     def count_drafts(self) -> None:
-        work = partial(_count_drafts, self._workspace.stores, self._draft_files)
+        work = partial(_count_drafts, self._workspace.attics, self._draft_files)
         self._services.background.read(work, self._take_drafts, channel=self)
 
     def close(self) -> None:
@@ -81,12 +81,12 @@ class Inbox(QObject):
             self._personal.close()
             self._personal = None
         elif is_wanted and not self._personal and os.path.isdir(self._folder):
-            store = Attic(self._folder, self._services.settings)
-            self._personal = OpenProject(self._services, store)
+            attic = Attic(self._folder, self._services.settings)
+            self._personal = OpenProject(self._services, attic)
             self._personal.changed.connect(self._gather_soon.once)
 
-    def _wrote(self, store: Attic, changes: list[Change]) -> None:
-        if self._personal and store.project == self._folder:
+    def _wrote(self, attic: Attic, changes: list[Change]) -> None:
+        if self._personal and attic.project == self._folder:
             self._personal.wrote(changes)
 
     def _take_drafts(self, found: tuple[object, int] | None) -> None:
@@ -95,13 +95,13 @@ class Inbox(QObject):
             self.changed.emit()
 
 
-def _count_drafts(stores: list[Attic], known: object) -> tuple[object, int] | None:
+def _count_drafts(attics: list[Attic], known: object) -> tuple[object, int] | None:
     """None while the drafts' files are the `known` ones."""
     try:
-        files = {path for store in stores for path in store.drafts.files()}
+        files = {path for attic in attics for path in attic.drafts.files()}
         if files == known:
             return None
-        ids = {draft.id for store in stores for draft in store.drafts.pending()}
-        return files, len(ids | {draft.id for store in stores for draft in store.drafts.damaged()})
+        ids = {draft.id for attic in attics for draft in attic.drafts.pending()}
+        return files, len(ids | {draft.id for attic in attics for draft in attic.drafts.damaged()})
     except AtticError:
         return None

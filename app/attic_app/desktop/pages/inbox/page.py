@@ -27,7 +27,7 @@ class InboxPage(Page):
         self._inbox, self._open_note = inbox, open_note
         self.captures = CaptureList(context, inbox)
         self.drafts: DraftsView | None = None
-        self._stores: list[Attic] = []
+        self._attics: list[Attic] = []
         self._stack = QStackedWidget()
         self._stack.addWidget(self.captures)
         self.tabs = (button("", role="segment"), button("", role="segment"))
@@ -54,9 +54,9 @@ class InboxPage(Page):
             tab.setText(f"{name}  {count:,}" if count else name)
         self.captures.refresh()
         if self.drafts and self.tabs[1].isChecked():
-            if (stores := self.context.workspace.stores) != self._stores:
-                self._stores = stores
-                self.drafts.set_stores(stores)
+            if (attics := self.context.workspace.attics) != self._attics:
+                self._attics = attics
+                self.drafts.set_attics(attics)
             else:
                 self.drafts.refresh()
 

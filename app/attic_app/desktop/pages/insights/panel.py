@@ -127,7 +127,7 @@ class InsightsPanel(QWidget):
         super().__init__()
         self._context, self._services = context, context.services
         self.answers: dict[Path, Answer] | None = None
-        self._stores: list[Attic] = []
+        self._attics: list[Attic] = []
         self._readings: dict[Path, tuple[float, Activity]] = {}
         self._limit, self._outdated = _AT_FIRST, False
         self._soon = Soon(self, self._ask, _WAIT_MS)
@@ -139,8 +139,8 @@ class InsightsPanel(QWidget):
         self._say("Looking…")
 
     def refresh(self) -> None:
-        projects = [store.project for store in self._context.workspace.stores]
-        if projects != [store.project for store in self._stores]:
+        projects = [attic.project for attic in self._context.workspace.attics]
+        if projects != [attic.project for attic in self._attics]:
             self._services.background.cancel(self)
             self._limit = _AT_FIRST
             self._say("Looking…")
@@ -161,9 +161,9 @@ class InsightsPanel(QWidget):
             return
         fresh = time.monotonic() - _READING_KEEPS_SECONDS
         self._readings = {key: each for key, each in self._readings.items() if each[0] > fresh}
-        self._stores = workspace.stores
+        self._attics = workspace.attics
         known = {project: activity for project, (_, activity) in self._readings.items()}
-        if asked := [(store, known.get(store.project)) for store in self._stores]:
+        if asked := [(attic, known.get(attic.project)) for attic in self._attics]:
             self._services.background.compute(
                 _stats_of_each, asked, done=self._answered, failed=self._failed, channel=self
             )
@@ -171,7 +171,7 @@ class InsightsPanel(QWidget):
             self._say("No notes yet.")
 
     def _answered(self, found: list[Answer]) -> None:
-        answers = dict(zip((store.project for store in self._stores), found, strict=True))
+        answers = dict(zip((attic.project for attic in self._attics), found, strict=True))
         for project, (_, activity) in answers.items():
             if activity:
                 self._readings.setdefault(project, (time.monotonic(), activity))
@@ -194,23 +194,23 @@ class InsightsPanel(QWidget):
         self._findings.addWidget(sentence(text))
 
     def _show_findings(self) -> None:
-        reports = [(s, self.answers[s.project][0]) for s in self._stores if self.answers]
-        ranked = [(store, finding) for store, report in reports for finding in report.findings]
+        reports = [(s, self.answers[s.project][0]) for s in self._attics if self.answers]
+        ranked = [(attic, finding) for attic, report in reports for finding in report.findings]
         ranked.sort(key=lambda pair: -pair[1].score)
         # In the window, "finding" is a kind of note.
         self._count.setText(counted(len(ranked), "suggestion") if ranked else "")
         clear(self._findings)
-        for store, finding in ranked[: self._limit]:
-            self._findings.addWidget(self._row(store, finding))
+        for attic, finding in ranked[: self._limit]:
+            self._findings.addWidget(self._row(attic, finding))
             self._findings.addWidget(rule())
         if not ranked:
             self._findings.addWidget(sentence("Nothing to suggest."))
         if (more := min(_MORE, len(ranked) - self._limit)) > 0:
             link = button(f"Show {more} more", self._show_more, "link")
             self._findings.addLayout(row(link, None))
-        for store, report in reports:
+        for attic, report in reports:
             said = " ".join((wording.use_line(report.totals), *report.caveats))
-            named = ": ".join(filter(None, (self._name(store.project), said)))
+            named = ": ".join(filter(None, (self._name(attic.project), said)))
             self._findings.addWidget(sentence(named, "small"))
 
     def _show_more(self) -> None:
@@ -228,34 +228,34 @@ class InsightsPanel(QWidget):
             self._agents.addWidget(card("Agents", column(sentence(wording.nothing_read(files)))))
 
     def _name(self, project: Path) -> str:
-        return project.name if len(self._stores) > 1 else ""
+        return project.name if len(self._attics) > 1 else ""
 
-    def _row(self, store: Attic, finding: Insight) -> QWidget:
+    def _row(self, attic: Attic, finding: Insight) -> QWidget:
         fix, buttons = finding.fix, []
         if len(fix.notes) == 1:
             for text, note in zip(("Open", "Open other"), fix.subjects, strict=False):
-                buttons.append(button(text, partial(self._open, store, note), "flat"))
+                buttons.append(button(text, partial(self._open, attic, note), "flat"))
         number = f" {len(fix.notes)}" if len(fix.notes) > 1 else ""
         apply = button(fix.action.capitalize() + number)
-        apply.clicked.connect(lambda: self._apply(store, fix, apply))
+        apply.clicked.connect(lambda: self._apply(attic, fix, apply))
         for each in (*buttons, apply):
             each.setAccessibleDescription(finding.title)
         theme = self._services.theme
-        return finding_row(theme, finding, self._name(store.project), (*buttons, apply))
+        return finding_row(theme, finding, self._name(attic.project), (*buttons, apply))
 
-    def _open(self, store: Attic, note: NoteReference) -> None:
-        if entry := self._context.workspace.entry((str(store.project), note.key)):
+    def _open(self, attic: Attic, note: NoteReference) -> None:
+        if entry := self._context.workspace.entry((str(attic.project), note.key)):
             self._context.navigator.show_note(entry)
 
-    def _apply(self, store: Attic, fix: Fix, pressed: QPushButton) -> None:
+    def _apply(self, attic: Attic, fix: Fix, pressed: QPushButton) -> None:
         def write() -> list[Change]:
-            return store.insights.apply_fix(fix)
+            return attic.insights.apply_fix(fix)
 
         # The row stays until the next answer, so that a double click cannot reach the one below.
         pressed.setEnabled(False)
         self._outdated = True
         self._services.background.cancel(self)
-        self._services.write(store, write, wording.outcome(fix), self._fixed, self._refused)
+        self._services.write(attic, write, wording.outcome(fix), self._fixed, self._refused)
 
     def _fixed(self, changes: list[Change]) -> None:
         self._soon.start()
@@ -267,5 +267,5 @@ class InsightsPanel(QWidget):
 
 def _stats_of_each(asked: list[tuple[Attic, Activity | None]]) -> list[Answer]:
     """In the worker. Transcripts are read where no earlier reading is given."""
-    found = (store.insights.stats(activity or True) for store, activity in asked)
+    found = (attic.insights.stats(activity or True) for attic, activity in asked)
     return [(each.report, each.activity) for each in found]

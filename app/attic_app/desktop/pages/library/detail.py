@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QWidget
 
-from attic import Attic
+from attic import Attic, Note
 from attic.actions.browsing.api import Address, Entry, Found, Spans, has_note
 from attic.errors import AtticError, NotFound
 from attic.freshness.verdict import Verdict
-from attic.store.note import Note
 from attic.text.ages import spelled
 from attic_app.desktop.model.project import OpenProject
 from attic_app.desktop.pages.page import Context
@@ -102,12 +101,12 @@ class Detail(QStackedWidget):
         """The next `show_note` reads the note again."""
         self._shown = None
 
-    def new_note(self, store: Attic, title: str) -> None:
+    def new_note(self, attic: Attic, title: str) -> None:
         self._abandon()
-        self._front().new_note(store, title)
+        self._front().new_note(attic, title)
         self.veil.lift()
 
-    def show_note(self, store: Attic, entry: Entry, query: str, found: Found) -> None:
+    def show_note(self, attic: Attic, entry: Entry, query: str, found: Found) -> None:
         """Does nothing if the pane already shows this very version and verdict."""
         if not has_note(entry):
             why = f"Because {entry.why}. " if entry.why else ""
@@ -129,7 +128,7 @@ class Detail(QStackedWidget):
             self._shown, self._waiting = wanted, (self._waiting if same else None) or []
             if entry.address != self._on_screen():
                 self._cover()
-            work, done = partial(_read, store, entry, project), partial(self._present, store, lit)
+            work, done = partial(_read, attic, entry, project), partial(self._present, attic, lit)
             self._background.read(work, done, self._unreadable, channel=self)
 
     def show_nothing(self, title: str, detail: str = "") -> None:
@@ -186,15 +185,15 @@ class Detail(QStackedWidget):
         for folder, project in self._context.workspace.projects.items():
             if folder not in self._offered:
                 self._offered.add(folder)
-                pane.offer_unsaved(project.store)
+                pane.offer_unsaved(project.attic)
         return pane
 
-    def _present(self, store: Attic, lit: Callable[[str], Spans] | None, found: _Read) -> None:
+    def _present(self, attic: Attic, lit: Callable[[str], Spans] | None, found: _Read) -> None:
         if not self.pane:  # making it is enough for one turn of the event loop
             self.made_pane()
-            self._background.read(lambda: found, partial(self._present, store, lit), channel=self)
+            self._background.read(lambda: found, partial(self._present, attic, lit), channel=self)
             return
-        self._front().show_note(store, *found, lit)
+        self._front().show_note(attic, *found, lit)
         waiting, self._waiting = self._waiting or [], None
         self._uncover()
         for call in waiting:
@@ -238,7 +237,7 @@ def _import_pane() -> None:
     import_module("attic_app.desktop.note.pane")
 
 
-def _read(store: Attic, entry: Entry, project: OpenProject | None) -> _Read:
+def _read(attic: Attic, entry: Entry, project: OpenProject | None) -> _Read:
     _import_pane()
-    note = store.browsing.read(entry)
+    note = attic.browsing.read(entry)
     return note, project.follower.verdicts([note.key]).get(note.key) if project else None

@@ -73,7 +73,7 @@ class HealthPage(Page):
         self._check_soon.stop()
         workspace, background = self.context.workspace, self.context.services.background
         checks = [
-            partial(store.health.check_up, store.sharing.problems) for store in workspace.stores
+            partial(attic.health.check_up, attic.sharing.problems) for attic in workspace.attics
         ]
         if workspace.figures.live + workspace.figures.archived > FEW:
             background.compute(gather, checks, done=self._show, channel=self)
@@ -137,46 +137,46 @@ class HealthPage(Page):
 
     def _fixes(self, finding: Diagnosis) -> list[Fix]:
         (project, problem, likely), services = finding, self.context.services
-        store = Attic(project, services.settings)
+        attic = Attic(project, services.settings)
         entry = self.context.workspace.entry((str(project), problem.file))
         fixes: list[Fix] = []
         if problem.fixable:
-            fixes.append(("Fix", partial(self._repair, store, [problem])))
+            fixes.append(("Fix", partial(self._repair, attic, [problem])))
         elif problem.target and likely:
-            mend = partial(store.health.relink, problem.file, problem.target, likely)
+            mend = partial(attic.health.relink, problem.file, problem.target, likely)
             short = shortened(likely, 23)
-            fixes.append((f"Link to {short}", partial(services.write, store, mend, "Link mended")))
+            fixes.append((f"Link to {short}", partial(services.write, attic, mend, "Link mended")))
         elif problem.target:
             title = title_for(problem.target)
-            fixes.append(("Write that note", partial(self._start_note, title, store)))
+            fixes.append(("Write that note", partial(self._start_note, title, attic)))
         elif problem.code == "credential" and problem.slug:
-            scrub = partial(store.health.redact, problem.file if entry else problem.slug)
-            done = partial(self._redacted, store)
+            scrub = partial(attic.health.redact, problem.file if entry else problem.slug)
+            done = partial(self._redacted, attic)
             fixes.append(("Redact", partial(services.background.write, scrub, done)))
         if entry:
             fixes.append(("Open", partial(self.context.navigator.show_note, entry)))
         elif not fixes:
-            path = str(store.folder / problem.file)
+            path = str(attic.folder / problem.file)
             fixes.append(("Copy path", partial(services.copy, path, "Path copied")))
         return fixes
 
     def _fix_all(self) -> None:
-        for store in self.context.workspace.stores:
-            own = (each for each in self.findings or () if each.project == store.project)
+        for attic in self.context.workspace.attics:
+            own = (each for each in self.findings or () if each.project == attic.project)
             if problems := [each.problem for each in own if each.problem.fixable]:
-                self._repair(store, problems)
+                self._repair(attic, problems)
 
-    def _repair(self, store: Attic, problems: list[Problem]) -> None:
+    def _repair(self, attic: Attic, problems: list[Problem]) -> None:
 
         def done(repairs: Repairs) -> None:
             fixed = f"Fixed {counted(len(repairs.fixed), 'problem')}"
-            self.context.services.announce(store, repairs.changes, fixed)
+            self.context.services.announce(attic, repairs.changes, fixed)
             self.check()
 
-        self.context.services.background.write(partial(store.health.repair, problems), done)
+        self.context.services.background.write(partial(attic.health.repair, problems), done)
 
-    def _redacted(self, store: Attic, redaction: Redaction) -> None:
-        self.context.services.announce(store, [redaction.change, *redaction.others])
+    def _redacted(self, attic: Attic, redaction: Redaction) -> None:
+        self.context.services.announce(attic, [redaction.change, *redaction.others])
         said = "Redacted. If it was ever committed or shared, replace that credential too."
         self.context.services.toast(said, "warning")
         self.check()

@@ -113,7 +113,7 @@ class Listing(QObject):
         elif self.view != ALL:
             why = _EMPTY.get(self.view.name, ("note", "No such notes now", ""))
             empty.set(*why, ("Show all notes", everywhere))
-        elif context.workspace.stores:
+        elif context.workspace.attics:
             detail = "Write down what you would not want to work out twice."
             empty.set("note", "No notes yet", detail, new_note)
         else:

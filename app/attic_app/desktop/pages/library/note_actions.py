@@ -38,7 +38,7 @@ def toggle_archive(context: Context, entries: Sequence[Entry]) -> None:
 
 def open_file(context: Context, entry: Entry) -> None:
     context.services.open_in_editor(
-        context.workspace.projects[entry.project].store.folder / entry.key
+        context.workspace.projects[entry.project].attic.folder / entry.key
     )
 
 
@@ -84,15 +84,15 @@ def _write(
         groups.setdefault(entry.project, []).append(entry)
     done: list[Entry] = []
 
-    def announce(store: Attic, group: list[Entry], changes: Sequence[Change]) -> None:
+    def announce(attic: Attic, group: list[Entry], changes: Sequence[Change]) -> None:
         joined = bool(done)
         done.extend(group if any(change.event for change in changes) else ())
-        services.announce(store, changes, f"{verb} {_named(done or group)}", joined=joined)
+        services.announce(attic, changes, f"{verb} {_named(done or group)}", joined=joined)
 
     for project, group in groups.items():
         if opened := context.workspace.projects.get(project):
-            work = partial(operation, opened.store, [entry.key for entry in group])
-            services.background.write(work, partial(announce, opened.store, group))
+            work = partial(operation, opened.attic, [entry.key for entry in group])
+            services.background.write(work, partial(announce, opened.attic, group))
 
 
 def _named(entries: Sequence[Entry]) -> str:

@@ -86,11 +86,11 @@ class NotesPage(Page):
         self._wanted = self.context.navigator.place.note
         self.listing.fill()
 
-    def new_note(self, title: str = "", store: Attic | None = None) -> None:
+    def new_note(self, title: str = "", attic: Attic | None = None) -> None:
         projects = self.context.workspace.projects
-        if not store and len(projects) > 1:
+        if not attic and len(projects) > 1:
             choices = [
-                Choice(name_of(folder), "folder", partial(self.new_note, title, each.store), folder)
+                Choice(name_of(folder), "folder", partial(self.new_note, title, each.attic), folder)
                 for folder, each in projects.items()
             ]
             self.context.picker.open("New note in which project?", by_name(choices))
@@ -99,16 +99,16 @@ class NotesPage(Page):
             self.context.navigator.show_view(ALL)
         self._show_soon.stop()
         self._select([])
-        self.detail.new_note(store or next(iter(projects.values())).store, title)
+        self.detail.new_note(attic or next(iter(projects.values())).attic, title)
 
-    def edit_note(self, store: Attic, key: str) -> None:
-        self.open_note(store, key)
-        if [entry.address for entry in self.selection] == [(str(store.project), key)]:
+    def edit_note(self, attic: Attic, key: str) -> None:
+        self.open_note(attic, key)
+        if [entry.address for entry in self.selection] == [(str(attic.project), key)]:
             self.context.actions["edit"].trigger()
 
-    def open_note(self, store: Attic, key: str) -> None:
+    def open_note(self, attic: Attic, key: str) -> None:
         """Stays in this view if the note is in it."""
-        address, navigator = (str(store.project), key), self.context.navigator
+        address, navigator = (str(attic.project), key), self.context.navigator
         if self.isVisible() and self.list.rows.rows_of({address}):
             navigator.go(navigator.place._replace(note=address))
         elif entry := self.context.workspace.entry(address):
@@ -162,7 +162,7 @@ class NotesPage(Page):
         """nvALT's rule: Enter opens the match, or starts the note that is missing."""
         query = self.listing.query.strip()
         found = self.list.rows.found
-        unsure = query and not found.entries and not found.ranking and self.context.workspace.stores
+        unsure = query and not found.entries and not found.ranking and self.context.workspace.attics
         self._enter_waits = bool(self.listing.pending or unsure)
         if self._enter_waits:
             return
@@ -238,7 +238,7 @@ class NotesPage(Page):
         elif self.selection:
             entry = self.selection[0]
             if project := projects.get(entry.project):
-                self.detail.show_note(project.store, entry, self.listing.query, found)
+                self.detail.show_note(project.attic, entry, self.listing.query, found)
             elif entry.project in found.borrowed:
                 sibling = Attic(entry.project, self.context.services.settings)
                 self.detail.show_note(sibling, entry, self.listing.query, found)
@@ -253,10 +253,10 @@ class NotesPage(Page):
         if self.selection:
             self._note_menu.popup(self.list.viewport().mapToGlobal(point))
 
-    def _wrote(self, store: Attic, changes: list[Change]) -> None:
-        if str(store.project) in self.list.rows.found.borrowed:
+    def _wrote(self, attic: Attic, changes: list[Change]) -> None:
+        if str(attic.project) in self.list.rows.found.borrowed:
             self.detail.forget()  # no catalog follows a sibling worktree
 
-    def _undid(self, store: Attic, changes: list[Change]) -> None:
+    def _undid(self, attic: Attic, changes: list[Change]) -> None:
         if changes and self.isVisible():
-            self._wanted = (str(store.project), changes[0].note.key)
+            self._wanted = (str(attic.project), changes[0].note.key)

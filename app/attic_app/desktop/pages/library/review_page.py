@@ -26,17 +26,17 @@ class ReviewPage(Page):
             lambda: context.navigator.show_view(View("inbox"))
         )
         self.setLayout(row(self.view))
-        self._stores: list[Attic] = []
+        self._attics: list[Attic] = []
 
     def enter(self, place: Place) -> None:
         self.refresh()
         if place.note and (project := self.context.workspace.projects.get(place.note[0])):
-            self.view.show_key(project.store, place.note[1])
+            self.view.show_key(project.attic, place.note[1])
 
     def refresh(self) -> None:
-        if (stores := self.context.workspace.stores) != self._stores:
-            self._stores = stores
-            self.view.set_stores(stores)
+        if (attics := self.context.workspace.attics) != self._attics:
+            self._attics = attics
+            self.view.set_attics(attics)
 
     def can(self, name: str) -> bool:
         return self.view.can(name)

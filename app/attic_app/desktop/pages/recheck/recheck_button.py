@@ -24,10 +24,10 @@ class RecheckButton(QWidget):
     drafts_requested = Signal()
     settings_requested = Signal()
 
-    def __init__(self, services: Services, stores: Callable[[], Sequence[Attic]]) -> None:
+    def __init__(self, services: Services, attics: Callable[[], Sequence[Attic]]) -> None:
         super().__init__()
         self._services = services
-        self._stores = stores
+        self._attics = attics
         self._cancel = threading.Event()
         self._thread: threading.Thread | None = None
         self.progress = label(role="small")
@@ -47,14 +47,14 @@ class RecheckButton(QWidget):
             self._cancel.clear()
             self.button.setText("Stop")
             # A thread of its own: a run takes minutes, and must hold up no reading or writing.
-            self._thread = threading.Thread(target=self._run, args=(list(self._stores()),))
+            self._thread = threading.Thread(target=self._run, args=(list(self._attics()),))
             self._thread.start()
 
-    def _run(self, stores: Sequence[Attic]) -> None:
+    def _run(self, attics: Sequence[Attic]) -> None:
         post = self._services.background.post
         try:
             run = Attic.rechecks(self._services.settings).run(
-                [store.project for store in stores],
+                [attic.project for attic in attics],
                 cancel=self._cancel,
                 progress=lambda done, total, _: post(partial(self._show_progress, done, total)),
             )

@@ -36,31 +36,31 @@ class Answering(QObject):
         self._services, self._backlog = services, backlog
         services.undone.connect(self._undone)
 
-    def write(self, name: str, store: Attic, shown: Sequence[Judged]) -> None:
+    def write(self, name: str, attic: Attic, shown: Sequence[Judged]) -> None:
         work, told = _WRITES[name]
-        addresses = _addresses(store, shown)
+        addresses = _addresses(attic, shown)
         self._backlog.begin_write(addresses)
         self._services.write(
-            store,
-            partial(work, store, shown),
+            attic,
+            partial(work, attic, shown),
             f"{told} {deciding.named(shown)}",
-            partial(self._written, store),
+            partial(self._written, attic),
             partial(self._refused, addresses),
         )
 
-    def snooze(self, store: Attic, shown: Sequence[Judged]) -> None:
+    def snooze(self, attic: Attic, shown: Sequence[Judged]) -> None:
         def done() -> None:
             told = f"Snoozed {deciding.named(shown)} for a week"
-            self._services.offer_undo(told, partial(self.wake, store, shown))
+            self._services.offer_undo(told, partial(self.wake, attic, shown))
 
-        self._sleep(partial(store.browsing.snooze, shown, days=7), _addresses(store, shown), done)
+        self._sleep(partial(attic.browsing.snooze, shown, days=7), _addresses(attic, shown), done)
 
-    def wake(self, store: Attic, shown: Sequence[Judged]) -> None:
+    def wake(self, attic: Attic, shown: Sequence[Judged]) -> None:
         def done() -> None:
-            self._backlog.put_back(addresses := _addresses(store, shown))
+            self._backlog.put_back(addresses := _addresses(attic, shown))
             self.returned.emit(addresses, False)
 
-        self._sleep(partial(store.browsing.wake, [note for note, _ in shown]), [], done)
+        self._sleep(partial(attic.browsing.wake, [note for note, _ in shown]), [], done)
 
     def _sleep(
         self,
@@ -75,8 +75,8 @@ class Answering(QObject):
         self._backlog.begin_write(gone)
         self._services.background.write(work, finish, partial(self._refused, gone))
 
-    def _written(self, store: Attic, changes: list[Change]) -> None:
-        project = str(store.project)
+    def _written(self, attic: Attic, changes: list[Change]) -> None:
+        project = str(attic.project)
         self._backlog.end_write({(project, c.note.key): c.note.version for c in changes})
 
     def _refused(self, addresses: list[Address], error: Exception) -> None:
@@ -87,12 +87,12 @@ class Answering(QObject):
         if not changed:
             self._services.report(error)
 
-    def _undone(self, store: Attic, changes: list[Change]) -> None:
-        if str(store.project) in self._backlog.stores:
-            addresses = [(str(store.project), change.note.key) for change in changes]
+    def _undone(self, attic: Attic, changes: list[Change]) -> None:
+        if str(attic.project) in self._backlog.attics:
+            addresses = [(str(attic.project), change.note.key) for change in changes]
             self._backlog.put_back(addresses)
             self.returned.emit(addresses, False)
 
 
-def _addresses(store: Attic, shown: Sequence[Judged]) -> list[Address]:
-    return [(str(store.project), note.key) for note, _ in shown]
+def _addresses(attic: Attic, shown: Sequence[Judged]) -> list[Address]:
+    return [(str(attic.project), note.key) for note, _ in shown]

@@ -10,10 +10,9 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QSplitter, QStackedWidget, QWidget
 
-from attic import Attic
+from attic import Attic, Note
 from attic.actions.browsing.api import GROUP, NOTE, QueueRow
 from attic.freshness.verdict import CHANGED, CHANGED_ELSEWHERE, MISSING, Verdict
-from attic.store.note import Note
 from attic.text.plain import one_line, printable
 from attic_app.desktop.model.project import OpenProject
 from attic_app.desktop.note.evidence import deciding
@@ -135,7 +134,7 @@ class CaseView(QWidget):
         if self._asked:
             project, line = self._asked
             work = partial(project.follower.items, [case.address[1] for case in line.cases])
-            done = partial(self._show, project.store, line)
+            done = partial(self._show, project.attic, line)
             self._services.background.read(work, done, channel=self)
 
     def _look_again(self) -> None:
@@ -173,7 +172,7 @@ class CaseView(QWidget):
         self.panes.setOrientation(Qt.Orientation.Horizontal if wide else Qt.Orientation.Vertical)
         super().resizeEvent(event)
 
-    def _show(self, store: Attic, line: QueueRow, found: Sequence[Judged]) -> None:
+    def _show(self, attic: Attic, line: QueueRow, found: Sequence[Judged]) -> None:
         old, self._shown = self._shown, found
         if old is not None and _gist(old) == _gist(found):
             return
@@ -185,10 +184,10 @@ class CaseView(QWidget):
             self.narrowing.forget()
             self._show_batch(line, found)
         else:
-            self.narrowing.consider(store, *found[0])
-            self.page.show_note(store, found[0][0], None)
+            self.narrowing.consider(attic, *found[0])
+            self.page.show_note(attic, found[0][0], None)
             self._left.setCurrentWidget(self.page)
-        subjects = citations_in(store, found)
+        subjects = citations_in(attic, found)
         self.evidence.set(subjects, listed=_LISTED, opened=_OPENED)
         self._card.setVisible(bool(subjects))
         self.reason.setVisible(bool(subjects))

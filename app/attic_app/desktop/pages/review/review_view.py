@@ -48,7 +48,7 @@ class ReviewView(QWidget):
         self.queue.setMinimumWidth(200)
         self.case = CaseView(services)
         self.empty = EmptyState(services.theme)
-        self.recheck = RecheckButton(services, lambda: list(self.backlog.stores.values()))
+        self.recheck = RecheckButton(services, lambda: list(self.backlog.attics.values()))
         self.header = ReviewHeader(services.theme, self.run, self._toggle_queue, self.recheck)
         self.keys = KeyBar(services.theme, self.run)
         self._stage = QStackedWidget()
@@ -83,17 +83,17 @@ class ReviewView(QWidget):
     def line(self) -> QueueRow | None:
         return self._cursor.line
 
-    def set_stores(self, stores: Sequence[Attic]) -> None:
-        self.queue.names_projects = len(stores) > 1
+    def set_attics(self, attics: Sequence[Attic]) -> None:
+        self.queue.names_projects = len(attics) > 1
         self.case.close_case()
-        self.backlog.set_stores(stores)
+        self.backlog.set_attics(attics)
 
     def refresh(self) -> None:
         self.backlog.reload()
 
-    def show_key(self, store: Attic, key: str) -> None:
+    def show_key(self, attic: Attic, key: str) -> None:
         """Now, or as soon as the queue has it."""
-        self._returned([(str(store.project), key)], False)
+        self._returned([(str(attic.project), key)], False)
 
     def can(self, name: str) -> bool:
         line, lines = self.line, self.backlog.rows
@@ -162,17 +162,17 @@ class ReviewView(QWidget):
 
     def _answer(self, name: str, line: QueueRow) -> None:
         project, key = line.cases[0].address
-        store, shown = self.backlog.stores[project], self.case.answerable()
+        attic, shown = self.backlog.attics[project], self.case.answerable()
         if name in ("edit", "open_note"):
-            (self.edit_requested if name == "edit" else self.note_requested).emit(store, key)
+            (self.edit_requested if name == "edit" else self.note_requested).emit(attic, key)
         elif not shown or (name == "still_true" and not self.case.ready):
             return  # the key came before the note did, so it was meant for nothing that was seen
         elif name != "snooze":
-            self._answering.write(name, store, shown)
+            self._answering.write(name, attic, shown)
         elif line.section == SNOOZED:
-            self._answering.wake(store, shown)
+            self._answering.wake(attic, shown)
         else:
-            self._answering.snooze(store, shown)
+            self._answering.snooze(attic, shown)
 
     def _returned(self, addresses: list[Address], changed: bool) -> None:
         self._cursor.want(addresses)
@@ -181,8 +181,8 @@ class ReviewView(QWidget):
             self.case.ask_again()
 
     def _follow_link(self, slug: str) -> None:
-        if (store := self.case.page.store) and (key := store.find_key(slug)):
-            self.note_requested.emit(store, key)
+        if (attic := self.case.page.attic) and (key := attic.find_key(slug)):
+            self.note_requested.emit(attic, key)
 
     def _lines_changed(self) -> None:
         before = self.line

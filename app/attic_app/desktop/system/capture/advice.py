@@ -51,21 +51,21 @@ class Advice(QObject):
         if not (route := self._route):
             return
         try:
-            store = Attic(route.project, self._services.settings)
+            attic = Attic(route.project, self._services.settings)
         except AtticError:
             return  # saving will say so, or will make the personal attic
         read, failed = self._background.read, self._failed
         read(
-            partial(Attic.captures(store.settings).citations, route),
+            partial(Attic.captures(attic.settings).citations, route),
             self._take_cited,
             failed,
             channel=(self, "cited"),
         )
-        if store.exists():
+        if attic.exists():
             # In the worker, since the index may have to be built first.
             body = "" if route.body == route.title else route.body
             self._background.compute(
-                store.finder.duplicates,
+                attic.finder.duplicates,
                 route.title,
                 body,
                 done=self._take_similar,

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter, QPaintEvent, QText
 from PySide6.QtWidgets import QTextEdit
 
 from attic.actions.capture.api import Marker, Places, is_code
-from attic.text.markdown.blocks import fence
+from attic.text.markdown import fence
 from attic.text.plain import unix_lines
 from attic_app.desktop.note.editor.highlighter import MarkdownHighlighter, in_fence
 from attic_app.desktop.note.editor.markdown_edit import MarkdownEdit

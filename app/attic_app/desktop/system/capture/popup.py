@@ -154,7 +154,7 @@ class Popup(Panel):
     def _reroute(self) -> None:
         self._route_soon.stop()
         routed = self._route = route(self.edit.text(), self._places, self._dismissed)
-        if self._target and self._target.store.project != routed.project.resolve():
+        if self._target and self._target.project != routed.project.resolve():
             self._target = None
         self.advice.follow(routed)
         cited = [each for each in self.advice.cited if citation_id(each) not in self._dismissed]

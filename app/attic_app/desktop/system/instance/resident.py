@@ -174,13 +174,13 @@ class Resident(QObject):
         )
 
     def _captured(self, captured: Captured) -> None:
-        store, change = Attic(captured.project, self.services.settings), captured.change
-        self._last_place = store.project
+        attic, change = Attic(captured.project, self.services.settings), captured.change
+        self._last_place = attic.project
         workspace = self.window.workspace
-        workspace.remember(store.project)
-        workspace.choose(workspace.choice or str(store.project))
+        workspace.remember(attic.project)
+        workspace.choose(workspace.choice or str(attic.project))
         verb = "Added to" if change.previous else "Captured"
-        self.services.announce(store, [change], f"{verb} “{shown(change.note.title)}”")
+        self.services.announce(attic, [change], f"{verb} “{shown(change.note.title)}”")
 
     def _popup_hidden(self) -> None:
         if self._stays_for_popup and self.services.preferences.when_closed == "quit":
