@@ -476,8 +476,3 @@ class Attic:
         from attic.agents.oversight import Oversight
 
         return Oversight(self._store)
-
-
-def store_of(attic: Attic) -> Store:
-    """For the ways in, which also call modules that are not part of the public API."""
-    return attic._store
