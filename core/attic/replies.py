@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from attic.actions.prune import Pruned
     from attic.actions.rebuild import Rebuilt
     from attic.actions.recall import Recalled
+    from attic.actions.search import Hit, Results
     from attic.agents.api import Connection, Standing
     from attic.freshness.explain.showing import Shown
     from attic.freshness.review import Review
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
     from attic.insights.stats import Stats
     from attic.insights.transcripts.activity import Activity
     from attic.insights.weekly import Digest
+    from attic.recheck.api import RecheckRun
     from attic.sharing.report import Setup
     from attic.store.note import Note
     from attic.store.reading import Listing
@@ -441,3 +443,48 @@ def standing(found: Standing) -> Reply:
 
 def offer(found: Offer) -> Reply:
     return {"path": str(found.path), "format": found.format, "files": found.files}
+
+
+def searched(results: Results) -> Reply:
+    payload: dict[str, object] = {
+        "total": results.total,
+        "results": [_hit_json(hit) for hit in results.hits],
+        "correction": results.correction,
+        "warnings": results.warnings,
+    }
+    return payload if results.facets is None else payload | {"facets": results.facets}
+
+
+def _hit_json(hit: Hit) -> Reply:
+    return {
+        "slug": hit.slug,
+        "title": hit.title,
+        "kind": hit.kind,
+        "score": round(hit.score, 4),
+        "snippet": hit.snippet,
+        "highlights": {"title": hit.title_ranges, "snippet": hit.snippet_ranges},
+        "handle": hit.handle,
+        "file": f".attic/{hit.key}",
+        "date": hit.date or None,
+        "tags": hit.tags,
+        "pinned": hit.pinned,
+        "archived": hit.archived,
+        "project": str(hit.project),
+        "branch": hit.branch,
+        "freshness": hit.verdict and verdict_json(hit.verdict),
+    }
+
+
+def listed(note: Note, verdict: Verdict | None) -> Reply:
+    names = ("slug", "title", "kind", "type", "date", "tags", "hook", "pinned", "archived", "file")
+    item = {name: getattr(note, name) for name in names}
+    return item | ({"status": verdict.status, "cause": verdict.cause} if verdict else {})
+
+
+def rechecked(run: RecheckRun) -> Reply:
+    reply: Reply = {
+        "ok": not run.failed,
+        "items": list(map(asdict, run.outcomes)),
+        "cost": run.cost,
+    }
+    return reply | ({"error": run.summary} if run.failed else {}) | {"stopped": run.stopped or None}

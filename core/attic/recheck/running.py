@@ -85,6 +85,10 @@ class RecheckRun:
     """Why it ended early, if it did. Running again goes on from there."""
 
     @property
+    def failed(self) -> bool:
+        return any(outcome.answer == FAILED for outcome in self.outcomes)
+
+    @property
     def summary(self) -> str:
         if not self.outcomes and not self.stopped:
             return "No note needs a re-check."

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from attic import Note
+from attic import Note, replies
 from attic.actions.search import Query
 from attic.freshness.verdict import Verdict
 from attic.store.fields import KINDS, TYPES
@@ -50,7 +50,7 @@ def list_notes(
     query = Query.of(pinned=pinned or None, stale=stale or None, archived=archive, **filters)
     rows, total, warnings = session.attic.finder.select(query, limit, freshness=not no_freshness)
     if session.json:
-        items = [_item_json(note, verdict) for note, verdict in rows]
+        items = [replies.listed(note, verdict) for note, verdict in rows]
         session.reply({"total": total, "items": items, "warnings": warnings})
         return
     _show(session.out, rows)
@@ -58,12 +58,6 @@ def list_notes(
         shown = f"{len(rows):,} of " if len(rows) < total else ""
         session.out.line(Styled(shown + counted(total, "note"), "muted"))
     session.warn(warnings)
-
-
-def _item_json(note: Note, verdict: Verdict | None) -> dict[str, object]:
-    names = ("slug", "title", "kind", "type", "date", "tags", "hook", "pinned", "archived", "file")
-    item = {name: getattr(note, name) for name in names}
-    return item | ({"status": verdict.status, "cause": verdict.cause} if verdict else {})
 
 
 def _show(out: Terminal, rows: Sequence[tuple[Note, Verdict | None]]) -> None:

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import signal
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
 import click
 
-from attic import Attic
+from attic import Attic, replies
 from attic.recheck.api import FAILED, Outcome
 from attic_app.cli.session import EXIT_USAGE, Session, command, complete_slug
 from attic_app.cli.terminal import Styled
@@ -59,14 +58,10 @@ def recheck_notes(
         if signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:  # as under nohup
             signal.signal(getattr(signal, name), signal.default_int_handler)
     run = rechecks.run([session.attic.project], slugs, again=again, progress=report, **limits)
-    failed = any(outcome.answer == FAILED for outcome in run.outcomes)
-    payload = {"ok": not failed, "items": list(map(asdict, run.outcomes)), "cost": run.cost}
-    if failed:
-        payload["error"] = run.summary
-    session.reply({**payload, "stopped": run.stopped or None}, run.summary)
+    session.reply(replies.rechecked(run), run.summary)
     if any(outcome.draft for outcome in run.outcomes) and not session.json:
         session.out.line(Styled("Nothing is applied yet. See `attic drafts list`.", "muted"))
-    return EXIT_USAGE if failed else 0
+    return EXIT_USAGE if run.failed else 0
 
 
 def _show_outcome(session: Session, place: str, outcome: Outcome) -> None:

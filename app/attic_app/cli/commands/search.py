@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 
 import click
 
+from attic import replies
 from attic.text.plain import counted
 from attic_app.cli.session import Session, command, complete_slug
 from attic_app.cli.terminal import Styled
 
 if TYPE_CHECKING:
-    from attic.actions.search import Hit, Results
+    from attic.actions.search import Results
 
 _MOST_FACET_VALUES = 8
 
@@ -69,7 +70,7 @@ def search(
             limit=limit, all_projects=all_projects, worktrees=not no_worktrees, progress=progress
         )
     if session.json:
-        session.reply(_payload(results))
+        session.reply(replies.searched(results))
     else:
         _print(session, results, labelled=all_projects)
         session.warn(results.warnings)
@@ -106,38 +107,6 @@ def _probably_meant(flag: str) -> str | None:
     flags = [known for parameter in search.params for known in parameter.opts]
     near = [] if flag in flags else get_close_matches(flag, flags, n=1, cutoff=0.85)
     return near[0] if near else None
-
-
-def _payload(results: Results) -> dict[str, object]:
-    payload: dict[str, object] = {
-        "total": results.total,
-        "results": [_hit_json(hit) for hit in results.hits],
-        "correction": results.correction,
-        "warnings": results.warnings,
-    }
-    return payload if results.facets is None else payload | {"facets": results.facets}
-
-
-def _hit_json(hit: Hit) -> dict[str, object]:
-    from attic.replies import verdict_json
-
-    return {
-        "slug": hit.slug,
-        "title": hit.title,
-        "kind": hit.kind,
-        "score": round(hit.score, 4),
-        "snippet": hit.snippet,
-        "highlights": {"title": hit.title_ranges, "snippet": hit.snippet_ranges},
-        "handle": hit.handle,
-        "file": f".attic/{hit.key}",
-        "date": hit.date or None,
-        "tags": hit.tags,
-        "pinned": hit.pinned,
-        "archived": hit.archived,
-        "project": str(hit.project),
-        "branch": hit.branch,
-        "freshness": hit.verdict and verdict_json(hit.verdict),
-    }
 
 
 def _print(session: Session, results: Results, *, labelled: bool) -> None:
