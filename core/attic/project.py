@@ -1,5 +1,6 @@
 """The door to the library. Each method and group imports its module, so a caller pays for one.
 
+What a frequent command needs is a method here, so that it loads no whole group.
 A group is a class beside its use cases (see `actions/group.py`). Its module also gives the value
 types that its methods take and return.
 """
@@ -24,7 +25,8 @@ if TYPE_CHECKING:
     from attic.actions.evidence import CitedCode
     from attic.actions.export import Exports
     from attic.actions.health.api import Health
-    from attic.actions.history import History
+    from attic.actions.health.problem import Problem
+    from attic.actions.history import NoteHistory
     from attic.actions.index import Index
     from attic.actions.recall import Recalled
     from attic.actions.search import Finder, Results
@@ -34,12 +36,14 @@ if TYPE_CHECKING:
     from attic.agents.policy import AgentWrite
     from attic.clipper.clip import Clips
     from attic.clipper.tokens import ClientTokens
+    from attic.freshness.explain.showing import Shown
     from attic.freshness.review import Item, Review
     from attic.freshness.verdict import Verdict
     from attic.importing.api import Imports
     from attic.insights.stats import Insights
     from attic.recheck.api import Rechecks
-    from attic.sharing.api import Sharing
+    from attic.sharing.setup import Sharing
+    from attic.sharing.staged import StagedProblem
     from attic.store.note import Note
     from attic.store.reading import Listing
     from attic.store.transaction import Change
@@ -293,6 +297,21 @@ class Attic:
 
         return verdicts_of(self._store, list(notes))
 
+    def show(self, verdict: Verdict, *, history: bool = True) -> tuple[Shown, ...]:
+        from attic.freshness.explain.showing import show
+
+        return show(self._store, verdict, history=history)
+
+    def validate(self, progress: Callable[[int, int], None] | None = None) -> list[Problem]:
+        from attic.actions.health.validate import validate
+
+        return validate(self._store, progress)
+
+    def check_staged(self) -> list[StagedProblem]:
+        from attic.sharing.staged import check_staged
+
+        return check_staged(self._store)
+
     def slugs(self) -> list[str]:
         """Without reading a note."""
         from attic.store.note import slug_of
@@ -412,10 +431,10 @@ class Attic:
         return Drafts(self._store)
 
     @property
-    def history(self) -> History:
-        from attic.actions.history import History
+    def history(self) -> NoteHistory:
+        from attic.actions.history import NoteHistory
 
-        return History(self._store)
+        return NoteHistory(self._store)
 
     @property
     def evidence(self) -> CitedCode:
@@ -455,7 +474,7 @@ class Attic:
 
     @property
     def sharing(self) -> Sharing:
-        from attic.sharing.api import Sharing
+        from attic.sharing.setup import Sharing
 
         return Sharing(self._store)
 

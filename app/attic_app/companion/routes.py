@@ -60,7 +60,7 @@ def _recall(attic: Attic, fields: Parameters) -> Reply:
 
 
 def _validate(attic: Attic, fields: Parameters) -> Reply:
-    return replies.checked(attic.health.validate())
+    return replies.checked(attic.validate())
 
 
 def _items(attic: Attic, fields: Parameters) -> Reply:

@@ -123,7 +123,7 @@ def _facts(found: Recalled, verdict: Verdict) -> list[str]:
 
 def _diff(attic: Attic, note: Note, verdict: Verdict) -> str:
     parts = []
-    for each in attic.evidence.show(verdict, history=False):
+    for each in attic.show(verdict, history=False):
         if each.evidence.stale:
             parts += [
                 each.evidence.summary,

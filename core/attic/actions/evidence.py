@@ -16,7 +16,7 @@ from attic.freshness.explain.annotations import annotate
 from attic.freshness.explain.blame import Blame, Commit, blame, blame_lines, group_by_commit
 from attic.freshness.explain.diffs import FileDiff
 from attic.freshness.explain.relevance import by_relevance, first_named, most_relevant_first
-from attic.freshness.explain.showing import Excerpt, Shown, show
+from attic.freshness.explain.showing import Excerpt, Shown
 from attic.freshness.review import Item, Review
 from attic.store.layout import Store
 from attic.user import programs
@@ -55,7 +55,6 @@ def _file(store: Store, path: str) -> Path:
 
 
 class CitedCode(Group):
-    show = Bound(show)
     blame = Bound(blame)
     blame_lines = Bound(blame_lines)
     group_by_commit = Bound(group_by_commit)

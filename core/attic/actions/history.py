@@ -143,7 +143,7 @@ def _versions_in(event: Event, step: FileChange) -> list[KeptVersion]:
     return found
 
 
-class History(Group):
+class NoteHistory(Group):
     log = Bound(log)
     versions = Bound(versions)
     lost = Bound(lost)

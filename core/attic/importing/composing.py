@@ -46,7 +46,7 @@ class Incoming(NamedTuple):
     listed_hook: str
 
 
-class Draft(NamedTuple):
+class ComposedNote(NamedTuple):
     incoming: Incoming
     document: Document
     origin: Origin
@@ -66,7 +66,7 @@ class Composer:
         self.workspace = workspace
         self._found, self._links, self._known = found, links, known
 
-    def draft(self, incoming: Incoming) -> Draft | None:
+    def draft(self, incoming: Incoming) -> ComposedNote | None:
         """None for a file that has been added to those skipped."""
         theirs = self._linked(incoming, incoming.converted)
         origin = incoming.origin._replace(body=body_hash(theirs.body), baseline=incoming.dated.how)
@@ -74,11 +74,11 @@ class Composer:
             return self._update(incoming, incoming.earlier, theirs, origin)
         document = Document().with_values({"date": incoming.dated.day} | theirs.header)
         document = document.with_body(theirs.body)
-        return Draft(incoming, document, origin, _citable(document, theirs))
+        return ComposedNote(incoming, document, origin, _citable(document, theirs))
 
     def _update(
         self, incoming: Incoming, earlier: Earlier, theirs: _Version, origin: Origin
-    ) -> Draft | None:
+    ) -> ComposedNote | None:
         note, was = earlier
         if (document := self._reopen(incoming, earlier)) is None:
             return None
@@ -90,14 +90,14 @@ class Composer:
             # Committing an old text for the first time does not make it new.
             improves = was.baseline in (dating.SHALLOW, dating.EDITED)
             if not improves or was.baseline == origin.baseline or not incoming.dated.commit:
-                return Draft(incoming, document, origin._replace(baseline=was.baseline))
-            return Draft(incoming, document, origin, _citable(document, theirs))
+                return ComposedNote(incoming, document, origin._replace(baseline=was.baseline))
+            return ComposedNote(incoming, document, origin, _citable(document, theirs))
         base, body, clean = self._as_imported(incoming, was), theirs.body, True
         if not unedited:
             body, clean = updating.merged_body(base and base.body, note.body, theirs.body)
         header = updating.merged_header(base and base.header, note, theirs.header)
         document = document.with_values(header).with_body(body)
-        return Draft(incoming, document, origin, _citable(document, theirs), clean)
+        return ComposedNote(incoming, document, origin, _citable(document, theirs), clean)
 
     def _reopen(self, incoming: Incoming, earlier: Earlier) -> Document | None:
         note, path = earlier.note, incoming.file.path
@@ -131,7 +131,7 @@ class Composer:
         body, files = self._links.rewrite(converted.body, path)
         return _Version(header, trim_body(body), files)
 
-    def finish(self, draft: Draft, anchors: Sequence[Anchor] | None) -> Planned | None:
+    def finish(self, draft: ComposedNote, anchors: Sequence[Anchor] | None) -> Planned | None:
         """None for a file that has been added to those skipped."""
         incoming, path = draft.incoming, draft.incoming.file.path
         previous = incoming.earlier.note if incoming.earlier else None
@@ -170,7 +170,7 @@ class Composer:
         )
 
     def _citation_keys(
-        self, draft: Draft, old: Note | None, anchors: Sequence[Anchor]
+        self, draft: ComposedNote, old: Note | None, anchors: Sequence[Anchor]
     ) -> dict[str, Value | None]:
         dated = draft.incoming.dated
         revision = dated.revision

@@ -6,12 +6,14 @@ import os
 from collections import Counter
 from pathlib import Path
 
+from attic.actions.group import Bound, Group
 from attic.errors import InvalidInput, storage_errors
 from attic.files import read_bytes, read_text, write_atomic
 from attic.git.repository import Repository
 from attic.git.runner import PATTERNS, fields, run_git
 from attic.sharing import workflow
 from attic.sharing.blocks import drop_block, has_block, put_block, remove_if_empty
+from attic.sharing.checkup import check_problems
 from attic.sharing.clone import ATTRIBUTES, ATTRIBUTES_FILE, remove_from_clone, set_up_clone
 from attic.sharing.report import Log, Setup
 from attic.store import derived
@@ -184,3 +186,10 @@ def save_listings_in_notes(store: Store) -> list[Change]:
 def _written_lines(store: Store, name: str) -> list[str]:
     lines = (line.rstrip() for line in without_markers(read_text(store.root / name)).split("\n"))
     return [line for line in lines if line not in ("", HEADINGS[name])]
+
+
+class Sharing(Group):
+    set_up = Bound(set_up)
+    remove = Bound(remove)
+    refresh = Bound(refresh)
+    problems = Bound(check_problems)

@@ -8,7 +8,7 @@ import pytest
 
 from attic import Settings
 from attic.errors import StorageError, StoreBusy
-from attic_app.desktop.system.instance.listener import Listener
+from attic_app.desktop.system.instance.listener import RequestListener
 from attic_app.desktop.system.instance.lock import InstanceLock
 from attic_app.desktop.system.instance.request import Request, parse_arguments
 
@@ -39,7 +39,7 @@ def test_a_launch_waits_for_an_instance_that_is_starting_and_ignores_garbage(qtb
     sent, heard = Request("capture", "/code/é", token="t"), []
     with ThreadPoolExecutor() as pool:
         stays = pool.submit(InstanceLock(Settings()).take_or_hand_over, sent)
-        listener = Listener(lock.address)
+        listener = RequestListener(lock.address)
         listener.requested.connect(heard.append)
         qtbot.waitUntil(stays.done, timeout=60_000)
         for garbage in (b"\xff\n", b"[]\n", b"x" * 70_000, Request("format c:").encode()):

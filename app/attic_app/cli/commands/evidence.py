@@ -24,7 +24,7 @@ def diff(session: Session, name: str) -> None:
 
     note = session.attic.note(name)
     (verdict,) = session.attic.judge([note])
-    shown = session.attic.evidence.show(verdict)
+    shown = session.attic.show(verdict)
     if session.json:
         session.reply(replies.diffed(note, verdict, shown))
         return

@@ -70,7 +70,7 @@ def setup(
 def check(session: Session) -> int | None:
     """Check the staged notes, as the pre-commit hook does. Exits 3 on a new error."""
 
-    found = _attic_here(session).sharing.check_staged()
+    found = _attic_here(session).check_staged()
     if session.json:
         errors = [{**replies.problem(entry.problem), "file": entry.path} for entry in found]
         print_json({"ok": not found, "problems": errors})

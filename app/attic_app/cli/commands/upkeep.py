@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import click
 
 from attic import replies
-from attic.actions.health.api import Problem
 from attic.store.fields import KINDS
 from attic.text.plain import counted
 from attic_app.cli.session import EXIT_CHECK_FAILED, Session, command
 from attic_app.cli.terminal import Styled, Terminal
+
+if TYPE_CHECKING:
+    from attic.actions.health.api import Problem
 
 
 @command("attic validate", "attic validate --json", name="validate")
 def validate_store(session: Session) -> int:
     """Check the store. Exits with 3 if it has errors."""
     with session.err.progress("Checking") as progress:
-        problems = session.attic.health.validate(progress)
+        problems = session.attic.validate(progress)
     return _report(session, problems, {})
 
 

@@ -29,7 +29,7 @@ class Glyph(QWidget):
             painter.drawPixmap(0, 0, image)
 
 
-class Badge(QWidget):
+class BadgeWidget(QWidget):
     def __init__(self, theme: Theme, text: str = "", tone: str = "neutral") -> None:
         super().__init__()
         self._glyph = Glyph(theme, icons.TONE_ICONS["neutral"], size=14)

@@ -6,7 +6,6 @@ from attic.actions.group import Bound, Group
 from attic.actions.health.checkup import Diagnosis, check_up, relink
 from attic.actions.health.doctor import Repairs, examine, repair
 from attic.actions.health.problem import INDEX_CODES, Problem
-from attic.actions.health.validate import validate
 from attic.actions.prune import prune
 from attic.actions.rebuild import rebuild
 from attic.actions.redact import Redaction, redact
@@ -15,7 +14,6 @@ __all__ = ["INDEX_CODES", "Diagnosis", "Health", "Problem", "Redaction", "Repair
 
 
 class Health(Group):
-    validate = Bound(validate)
     examine = Bound(examine)
     check_up = Bound(check_up)
     relink = Bound(relink)

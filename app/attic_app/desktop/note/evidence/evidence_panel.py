@@ -17,7 +17,7 @@ from attic_app.desktop.note.evidence import deciding
 from attic_app.desktop.note.evidence.evidence_list import EvidenceList, citations_in
 from attic_app.desktop.note.evidence.narrowing import NarrowingOffer
 from attic_app.desktop.runtime.services import Services
-from attic_app.desktop.widgets.badge import Badge
+from attic_app.desktop.widgets.badge import BadgeWidget
 from attic_app.desktop.widgets.basics import (
     ElidedLabel,
     button,
@@ -53,7 +53,7 @@ class EvidencePanel(QFrame):
         self._open = self._writing = False
         self.setProperty("role", "evidence")
         self.setAccessibleName("Evidence")
-        self.badge = Badge(services.theme)
+        self.badge = BadgeWidget(services.theme)
         self.summary = ElidedLabel(role="small")
         self.narrowing = NarrowingOffer(services)
         self.toggle = button("", self.toggle_code, "quiet")

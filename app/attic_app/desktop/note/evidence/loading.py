@@ -46,7 +46,7 @@ class LoadedCode(NamedTuple):
 
 
 def load_code(subject: NoteCitation) -> LoadedCode:
-    (shown,) = subject.attic.evidence.show(subject.alone, history=False)
+    (shown,) = subject.attic.show(subject.alone, history=False)
     cited = subject.evidence.citation
     rows = diff_rows(shown.diffs, cited.path)
     change = change_about(rows, subject.note)

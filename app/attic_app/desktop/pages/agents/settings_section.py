@@ -15,7 +15,7 @@ from attic.errors import AtticError
 from attic.text.plain import printable
 from attic_app.desktop.pages.page import SettingsSection, setting
 from attic_app.desktop.runtime.services import Services
-from attic_app.desktop.widgets.badge import Badge
+from attic_app.desktop.widgets.badge import BadgeWidget
 from attic_app.desktop.widgets.basics import button, column, label, restyle, row, rule
 from attic_app.desktop.widgets.inputs import DropDown
 
@@ -49,7 +49,10 @@ class AgentRow(QWidget):
     def __init__(self, services: Services, target: Target) -> None:
         super().__init__()
         self.target = target
-        self.badge, self.detail = Badge(services.theme), label(target.gets, "small", wrap=True)
+        self.badge, self.detail = (
+            BadgeWidget(services.theme),
+            label(target.gets, "small", wrap=True),
+        )
         self.add, self.remove = button("Connect"), button("Disconnect")
         self.detail.setMinimumWidth(1)
         for each in (self.badge, self.remove):

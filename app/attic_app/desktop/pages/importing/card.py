@@ -14,7 +14,7 @@ from attic.errors import AtticError
 from attic.importing.api import CLAUDE, DECISIONS, SERENA, UNCHANGED, Offer, Plan, Planned
 from attic.text.plain import counted, printable
 from attic_app.desktop.runtime.services import Services
-from attic_app.desktop.widgets.badge import Badge, Glyph
+from attic_app.desktop.widgets.badge import BadgeWidget, Glyph
 from attic_app.desktop.widgets.basics import (
     ElidedLabel,
     button,
@@ -147,7 +147,7 @@ class SourceCard(QFrame):
         self.action.setText(f"Import {counted(number, 'note')}" if number else "Import")
         self.action.setEnabled(number > 0)
         for word, tone, count in plan.tally:
-            self._tally.addWidget(Badge(theme, f"{count:,} {word.lower()}", tone))
+            self._tally.addWidget(BadgeWidget(theme, f"{count:,} {word.lower()}", tone))
         self._tally.addStretch(1)
         for warning in plan.warnings[:_MOST_WARNINGS]:
             self._warnings.addWidget(label(warning.replace("`", ""), "small", wrap=True))
@@ -174,7 +174,7 @@ class SourceCard(QFrame):
         words = column(title, why, spacing=0)
         line.setLayout(box := row(margins=(_SIDES + 32, 8, _SIDES, 8), spacing=16))
         box.addLayout(words, 1)
-        box.addWidget(Badge(self._services.theme, verdict.label, verdict.tone))
+        box.addWidget(BadgeWidget(self._services.theme, verdict.label, verdict.tone))
         line.setToolTip(plain_tip(printable(verdict.reason)))
         return line
 

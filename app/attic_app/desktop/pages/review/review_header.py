@@ -12,7 +12,7 @@ from attic.text.plain import counted
 from attic_app.desktop.pages.review.cursor import Cursor
 from attic_app.desktop.pages.review.keys import KEYS
 from attic_app.desktop.runtime.theme.theme import Theme
-from attic_app.desktop.widgets.badge import Badge
+from attic_app.desktop.widgets.badge import BadgeWidget
 from attic_app.desktop.widgets.basics import ElidedLabel, column, header, icon_button, label
 from attic_app.desktop.widgets.key_button import KeyButton
 
@@ -30,7 +30,7 @@ class ReviewHeader(QWidget):
         super().__init__()
         self.toggle = icon_button(theme, "list", "Show or hide the queue", toggle_queue)
         self.place = ElidedLabel(role="muted")
-        self.badge = Badge(theme)
+        self.badge = BadgeWidget(theme)
         self.group = KeyButton(theme, "", "G", partial(run, "group"), "flat")
         self.snoozed = KeyButton(theme, "", "Z", partial(run, "snoozed"), "flat")
         theme.set_icon(self.group, "commit", "accent")

@@ -14,7 +14,7 @@ from attic_app.desktop.system.instance.request import decode_request
 _LONGEST_REQUEST = 65_536
 
 
-class Listener(QObject):
+class RequestListener(QObject):
     """Only the holder of the lock makes one, so a socket at its address is a stale one."""
 
     requested = Signal(object)

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from attic.actions.capture.api import Captured
     from attic_app.desktop.shell.window import MainWindow
     from attic_app.desktop.system.capture.popup import Popup
-    from attic_app.desktop.system.instance.listener import Listener
+    from attic_app.desktop.system.instance.listener import RequestListener
 
 _SETTLE_IN_MS = 400
 """The window's first rows come before the tray's first count."""
@@ -52,7 +52,7 @@ class Resident(QObject):
         self.monitoring = Monitoring(self.services, self.tray, self.notifier)
         self.question: ClosingQuestion | None = None
         self._popup: Popup | None = None
-        self._listener: Listener | None = None
+        self._listener: RequestListener | None = None
         self._last_place: Path | None = None
         self._stays_for_popup = False
         self._settle_in = Soon(self, self._settled_in, _SETTLE_IN_MS)
@@ -61,10 +61,10 @@ class Resident(QObject):
         self._connect()
 
     def start(self, address: str, request: Request) -> None:
-        from attic_app.desktop.system.instance.listener import Listener
+        from attic_app.desktop.system.instance.listener import RequestListener
 
         try:
-            self._listener = Listener(address)
+            self._listener = RequestListener(address)
             self._listener.requested.connect(self.handle)
         except AtticError as error:
             self.services.report(error)
