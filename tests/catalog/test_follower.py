@@ -101,3 +101,19 @@ def test_a_snoozed_note_needs_no_attention_until_its_code_changes_again(three):
         heard.until(lambda s: s.snoozed and not s.needing_attention)
         three.write("f0.py", "x = 20\n")
         heard.until(lambda s: s.needing_attention and not s.snoozed)
+
+
+def test_a_large_store_shows_its_first_rows_unchecked_before_it_is_synced(three, monkeypatch):
+    monkeypatch.setattr(follower, "_FIRST_ROWS", 2)
+    three.attic.pin("note-0")
+    three.attic.review()
+    go_on, update = threading.Event(), follower.Follower._update
+    monkeypatch.setattr(
+        follower.Follower, "_update", lambda *a, **k: go_on.wait(60) and update(*a, **k)
+    )
+    with Heard(three) as heard:
+        rows = heard.until(lambda s: s.first_rows).first_rows
+        assert [(row.slug, row.verdict) for row in rows] == [("note-0", None), ("note-2", None)]
+        assert heard.follower.verdicts([rows[0].key]) == {}
+        go_on.set()
+        heard.causes("unchanged", "unchanged", "unchanged")

@@ -7,6 +7,7 @@ import signal
 import socket
 import sys
 import threading
+from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 # Qt lets go of the GIL in most calls, and painting makes hundreds. While a thread is busy, each
 # one waits this long to get it back.
 _SWITCH_SECONDS = 0.0002
+_LONGEST_WAIT_MS = 1000
 
 
 def open_window(project: Path | None, *, show: bool = True) -> MainWindow:
@@ -52,7 +54,7 @@ def open_window(project: Path | None, *, show: bool = True) -> MainWindow:
 def run(window: MainWindow, address: str, request: Request) -> int:
     """Serves `request`, and those of later launches at `address`, until the user quits."""
     failures = UnseenFailures(window)
-    Soon(window, partial(_move_in, window, address, request)).start()
+    _when_listed(window, partial(_move_in, window, address, request))
     Collector(window, window.services.background).start()
     # Python sees a signal only once it runs again, so the signal also wakes the event loop.
     listener, bell = socket.socketpair()
@@ -71,6 +73,17 @@ def run(window: MainWindow, address: str, request: Request) -> int:
             signal.set_wakeup_fd(-1)
             all_written = failures.shut_down()
     return status or int(not all_written)
+
+
+def _when_listed(window: MainWindow, call: Callable[[], object]) -> None:
+    """The notes come first, unless reading them takes long."""
+    workspace = window.workspace
+    if workspace.loaded or not window.isVisible():
+        Soon(window, call).start()
+        return
+    timer = Soon(window, call, _LONGEST_WAIT_MS)
+    timer.start()
+    workspace.changed.connect(lambda: timer.isActive() and workspace.loaded and timer.start(0))
 
 
 def _move_in(window: MainWindow, address: str, request: Request) -> None:

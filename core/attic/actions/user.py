@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from attic.actions.capture.places import find_note, personal_folder
+from attic.actions.capture.places import INBOX, find_note, personal_folder
 from attic.actions.group import OfUser, UserGroup
 from attic.executables import full_path
 from attic.files import digest
@@ -28,7 +28,7 @@ from attic.user.settings import cache_home, config_home, data_home
 from attic.user.tables import read_state, write_json
 from attic.user.unseen import keep_failures, unseen_failures
 
-__all__ = ["APP_ID", "RESOURCES", "THEMES", "Desktop", "Preferences", "User"]
+__all__ = ["APP_ID", "INBOX", "RESOURCES", "THEMES", "Desktop", "Preferences", "User"]
 
 
 class User(UserGroup):

@@ -35,7 +35,7 @@ FEW = 50
 """Work on this many notes is done on a thread, sooner than a worker process could start."""
 SNOOZE_SECONDS = 5.0
 """Between looks at the snoozes: no file of the project changes when one begins or ends."""
-_SLOW_TO_SYNC = 1000
+_FIRST_ROWS = 200
 _BATCH = 2000
 _PATIENCE_SECONDS = 2.0
 
@@ -87,10 +87,6 @@ class Follower:
     def behind(self) -> bool:
         """Whether `snapshot` is older than the last `refresh` or `wrote`."""
         return self._answered < self._asked
-
-    @property
-    def has_synced(self) -> bool:
-        return self._answered > 0
 
     @property
     def busy(self) -> bool:
@@ -195,7 +191,7 @@ class Follower:
             stirred, self._stirred = self._stirred, 0
         asked = self._asked
         try:
-            is_cold = not self._stored.loaded and not self._list_unchecked()
+            is_cold = not self._stored.loaded and not self._show_first_rows()
             if stirred > FEW or (is_cold and len(note_keys(self.store)) > FEW):
                 self._in_worker(_sync)
             self._update(judge_many=False)
@@ -218,18 +214,19 @@ class Follower:
         finally:
             self._watch()
 
-    def _list_unchecked(self) -> bool:
-        """Shows a large store's notes while it is first synced. False if the catalog has none."""
+    def _show_first_rows(self) -> bool:
+        """False if the catalog has no notes yet."""
         self.store.check()
 
-        def read(tables: Tables) -> dict[str, Entry]:
-            found = tables.entries(str(self.store.project), "", columns=UNCHECKED_COLUMNS)
-            return {entry.key: entry for entry in found}
+        def read(tables: Tables) -> tuple[Entry, ...]:
+            first = "WHERE NOT archived ORDER BY pinned DESC, date DESC, modified DESC LIMIT ?"
+            project = str(self.store.project)
+            return (*tables.entries(project, first, _FIRST_ROWS, columns=UNCHECKED_COLUMNS),)
 
-        entries = self._catalog.peek(read) or {}
-        if len(entries) > _SLOW_TO_SYNC:
-            self._take(Snapshot(entries, loaded=True), self._answered)
-        return bool(entries)
+        rows = self._catalog.peek(read) or ()
+        if len(rows) == _FIRST_ROWS:  # fewer are synced before anyone could read them
+            self._take(Snapshot(first_rows=rows), self._answered)
+        return bool(rows)
 
     def _in_worker(self, work: Callable[[Store], None]) -> bool:
         """False if it has to be done here. A worker cannot reach a catalog that is in memory."""

@@ -25,6 +25,8 @@ class Snapshot:
     """The lines of DECISIONS.md."""
     head: str = ""
     loaded: bool = False
+    first_rows: tuple[Entry, ...] = ()
+    """Until then, the pinned and newest notes of a large store as last seen, unchecked."""
     exists: bool = True
     problem: str = ""
     """Why the store cannot be read, if it cannot."""

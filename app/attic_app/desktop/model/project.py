@@ -28,7 +28,7 @@ class OpenProject(QObject):
         super().__init__()
         self.attic = attic
         self.snapshot = Snapshot()
-        self._closed = self._has_synced = False
+        self._closed = False
         post = services.background.post
         self._listener = Listener(
             changed=partial(post, self._take),
@@ -66,12 +66,9 @@ class OpenProject(QObject):
         old, self.snapshot = self.snapshot, self.follower.snapshot
         if self.snapshot is not old:
             self.changed.emit()
-        if not self._has_synced:
-            if self.follower.has_synced:
-                self._has_synced = True
+            new = self.snapshot
+            if (old.loaded, old.exists, old.problem) != (new.loaded, new.exists, new.problem):
                 self.rewritten.emit(None)
-        elif (old.exists, old.problem) != (self.snapshot.exists, self.snapshot.problem):
-            self.rewritten.emit(None)
-        elif old is not self.snapshot and (keys := self.snapshot.rewritten_since(old)):
-            self.rewritten.emit(keys)
+            elif keys := new.rewritten_since(old):
+                self.rewritten.emit(keys)
         self.caught_up.emit()

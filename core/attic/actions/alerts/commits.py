@@ -82,7 +82,8 @@ class HeadWatch:
             is_much = len(keys) > FEW
             suspects = in_worker(_trace, arguments) if in_worker and is_much else _trace(*arguments)
             has_moved_on = head_of(repository) != snapshot.head or is_midway(repository)
-            if has_moved_on or len(verdicts) < len(keys):
+            # A first look tells nothing, and putting it off would hide the commits since.
+            if seen and (has_moved_on or len(verdicts) < len(keys)):
                 self._follower.refresh()
                 return self._later()
             standing = {k: v for k, v in standing.items() if k in stale and k not in keys}

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from attic import Attic
 from attic.actions.browsing.api import Entry, by_date
-from attic.actions.capture.api import INBOX
+from attic.actions.user import INBOX
 from attic.errors import AtticError
 from attic_app.desktop.model.project import OpenProject
 from attic_app.desktop.model.workspace import Workspace
@@ -72,7 +72,8 @@ class Inbox(QObject):
         if (captures := sorted(waiting, key=by_date, reverse=True)) != self.captures:
             self.captures = captures
             self.changed.emit()
-        self.count_drafts()
+        if self._workspace.loaded:
+            self.count_drafts()
 
     def _follow_personal(self) -> None:
         is_listed = self._folder in self._services.preferences.projects

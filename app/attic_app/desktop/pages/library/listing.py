@@ -10,6 +10,7 @@ from attic.actions.browsing.api import (
     ALL,
     SORTS,
     Address,
+    Entry,
     Found,
     Match,
     View,
@@ -55,7 +56,7 @@ class Listing(QObject):
         if not self.query.strip():
             is_timeline = self.view.name == "decisions"
             rows = timeline(snapshots) if is_timeline else listed(self.view, self.sort, snapshots)
-            self._take((Found(rows), {}))
+            self._take((Found(rows if workspace.loaded else self._first_rows(rows)), {}))
         elif searcher:
             self.pending, in_sight = True, self._pane.list.rows_in_sight()
 
@@ -66,6 +67,15 @@ class Listing(QObject):
             background.read(search, self._take, channel=self)
         else:
             self._take((find_by_title(*asked), {}))
+
+    def _first_rows(self, rows: list[Entry]) -> list[Entry]:
+        """While a large store is read: the top of its list, if that is where the window opens."""
+        snapshot = self._context.workspace.snapshots.get(self._context.workspace.choice)
+        if not snapshot or (self.view, self.sort) != (ALL, SORTS[0]):
+            return rows
+        in_hand = self._context.navigator.place.note
+        is_in_sight = not in_hand or any(e.address == in_hand for e in snapshot.first_rows)
+        return list(snapshot.first_rows) if is_in_sight else rows
 
     def _take(self, answer: tuple[Found, dict[Address, Match]]) -> None:
         (found, matches), pane = answer, self._pane

@@ -204,6 +204,8 @@ class NotesPage(Page):
         self._select(chosen, scroll=new or bool(wanted))
         if new and self.search.hasFocus():
             self._show_soon.start(_PAUSE_MS)
+        elif not self.detail.pane:
+            self._show_soon.start(0)  # the rows are painted before the pane is imported
         elif not self._show_soon.isActive():
             self._show_selection()
         if self._enter_waits:

@@ -245,4 +245,5 @@ class Resident(QObject):
 
 
 def _import_the_rest() -> None:
+    import_module("attic.actions.alerts.api")
     import_module("attic_app.desktop.system.capture.popup")

@@ -5,16 +5,18 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
 from attic import Attic
-from attic.actions.alerts.api import Alert, Attention, Event, Following, Monitor
-from attic.actions.capture.api import Places
 from attic.actions.user import Preferences
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.system.tray.notifier import Notifier
 from attic_app.desktop.system.tray.tray import Tray
+
+if TYPE_CHECKING:
+    from attic.actions.alerts.api import Attention, Event, Monitor
 
 
 class Monitoring(QObject):
@@ -47,6 +49,8 @@ class Monitoring(QObject):
             background.post(partial(background.write, self._monitor.read_list))
 
     def _hear(self, event: Event | Exception) -> None:
+        from attic.actions.alerts.api import Alert, Following
+
         services = self._services
         if isinstance(event, Exception):
             services.report(event)
@@ -72,4 +76,6 @@ class Monitoring(QObject):
             services.preferences_changed.emit()
 
     def _show_counts(self) -> None:
+        from attic.actions.capture.api import Places
+
         self._tray.show_counts(self.counts, Places(self._services.settings, self.counts).names)

@@ -6,15 +6,18 @@ import sys
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
-from attic.actions.alerts.api import Attention
 from attic.text.plain import counted
 from attic_app.desktop.runtime.theme import icons
 from attic_app.desktop.runtime.theme.theme import Theme
+
+if TYPE_CHECKING:
+    from attic.actions.alerts.api import Attention
 
 _SIZES = (16, 22, 24, 32, 44, 48, 64)
 
