@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from attic.actions.cite import cite
@@ -18,7 +19,10 @@ from attic.freshness.explain.diffs import FileDiff
 from attic.freshness.explain.relevance import by_relevance, first_named, most_relevant_first
 from attic.freshness.explain.showing import Excerpt, Shown
 from attic.freshness.review import Item, Review
+from attic.freshness.verdict import Verdict
 from attic.store.layout import Store
+from attic.store.note import Note
+from attic.store.transaction import Change
 from attic.user import programs
 
 __all__ = [
@@ -63,5 +67,12 @@ class CitedCode(Group):
     completer = Bound(Completer)
     check_citation = Bound(check_citation)
     cite = Bound(cite)
-    verify_many = Bound(verify_many)
     open_in_editor = Bound(open_in_editor)
+
+    def confirm(self, shown: Iterable[tuple[Note, Verdict]]) -> list[Change]:
+        """Verifies all or none. Raises EvidenceChanged if any is no longer as it was shown."""
+        return verify_many(self._store, {note.key: verdict.fingerprint for note, verdict in shown})
+
+    def flag(self, notes: Iterable[Note]) -> list[Change]:
+        """A flag vouches for no content, so it does not matter if that has changed."""
+        return verify_many(self._store, dict.fromkeys(note.key for note in notes), stale=True)

@@ -9,6 +9,7 @@ from attic.freshness.review import Item, Review
 from attic.freshness.verdict import Verdict
 from attic.store.layout import Store
 from attic.store.note import Note
+from attic.store.reading import read_notes
 
 PATIENCE = 15.0
 """Seconds to wait for another process that is judging the same notes."""
@@ -38,9 +39,11 @@ def _order(item: Item) -> tuple[int, bool, str]:
 
 
 def with_verdicts(store: Store, keys: Iterable[str]) -> list[Item]:
-    """These notes as they are now, in that order, less any that are gone."""
-    wanted = list(keys)
-    return Catalog(store).ask(lambda view: view.items(wanted), patience=PATIENCE)
+    """A few notes as they are now, less any that are gone. It never waits for the catalog."""
+    from attic.freshness.judging.judge import judge
+
+    notes = read_notes(store, list(keys)).notes
+    return list(map(Item, notes, judge(store, notes)))
 
 
 def verdicts_of(store: Store, notes: Sequence[Note]) -> list[Verdict]:

@@ -10,7 +10,7 @@ from attic.actions.health.problem import Problem
 from attic.errors import AtticError
 from attic.git.repository import Repository
 from attic.git.runner import Git
-from attic.sharing import hooks, lefthook
+from attic.sharing import git_hooks, lefthook
 from attic.sharing.blocks import has_block
 from attic.sharing.clone import ATTRIBUTES_FILE, recorded_program
 from attic.store.layout import Store
@@ -31,8 +31,10 @@ def _fault(repository: Repository) -> str:
     top = repository.top
     folder = top / Git(repository).text("rev-parse", "--git-path", "hooks")
     scripts = _scripts_run(folder)
-    texts = [hooks.start_of(each).decode(errors="replace").replace("\r", "") for each in scripts]
-    ours = any(hooks.script(hooks.CHECK_HOOK) in text for text in texts)
+    texts = [
+        git_hooks.start_of(each).decode(errors="replace").replace("\r", "") for each in scripts
+    ]
+    ours = any(git_hooks.script(git_hooks.CHECK_HOOK) in text for text in texts)
     if ours or lefthook.runs_check(top, folder):
         if os.access(recorded_program(repository), os.X_OK):
             return ""
@@ -45,12 +47,12 @@ def _fault(repository: Repository) -> str:
 
 
 def _scripts_run(folder: Path) -> list[Path]:
-    hook = folder / hooks.CHECK_HOOK
+    hook = folder / git_hooks.CHECK_HOOK
     if not hook.is_file() or not os.access(hook, os.X_OK):
         return []
     # Husky and the pre-commit framework each pass on to one more.
     further = [folder.parent / hook.name] if folder.name == "_" else []
-    further += [folder / f"{hook.name}.legacy"] if b"hook-impl" in hooks.start_of(hook) else []
+    further += [folder / f"{hook.name}.legacy"] if b"hook-impl" in git_hooks.start_of(hook) else []
     return [hook, *filter(Path.is_file, further)]
 
 
@@ -58,5 +60,5 @@ def _in_framework(top: Path, texts: list[str]) -> bool:
     settings = top / ".pre-commit-config.yaml"
     if settings.is_symlink() or not settings.is_file():
         return False
-    named = any(mark in hooks.start_of(settings) for mark in (b"id: attic", b"attic git check"))
+    named = any(mark in git_hooks.start_of(settings) for mark in (b"id: attic", b"attic git check"))
     return named and any("hook-impl" in text for text in texts)

@@ -8,7 +8,7 @@ from pathlib import Path
 from attic.errors import NotFound
 from attic.git.repository import Repository
 from attic.git.runner import Git
-from attic.sharing import hooks, lefthook
+from attic.sharing import git_hooks, lefthook
 from attic.sharing.blocks import drop_block, put_block, remove_if_empty, template
 from attic.sharing.report import Log
 from attic.store.layout import ARCHIVE, DECISIONS, FOLDER, INDEX, ITEMS
@@ -47,12 +47,12 @@ def set_up_clone(log: Log, *, refresh: bool) -> None:
     )
     if put_block(path := repository.common_dir / "info" / "attributes", everywhere):
         log.did("Named the merge driver for older branches", path)
-    for name in (hooks.CHECK_HOOK, *(hooks.REFRESH_HOOKS if refresh else ())):
+    for name in (git_hooks.CHECK_HOOK, *(git_hooks.REFRESH_HOOKS if refresh else ())):
         try:
-            if hooks.install_hook(hook := hooks.hooks_folder(repository) / name):
+            if git_hooks.install_hook(hook := git_hooks.hooks_folder(repository) / name):
                 log.did(f"Added to the {name} hook", hook)
-        except hooks.LeftAlone as reason:
-            step = "check" if name == hooks.CHECK_HOOK else "refresh"
+        except git_hooks.LeftAlone as reason:
+            step = "check" if name == git_hooks.CHECK_HOOK else "refresh"
             log.warnings.append(
                 f"No {name} hook was added: {reason}. Have that hook run `attic git {step}`."
             )
@@ -76,13 +76,13 @@ def _record_program(log: Log) -> None:
 
 
 def _outlast_hook_managers(log: Log) -> None:
-    with suppress(hooks.LeftAlone):
-        hook = hooks.hooks_folder(log.repository) / hooks.BACKSTOP_HOOK
-        if hook.is_relative_to(log.repository.common_dir) and hooks.install_backstop(hook):
+    with suppress(git_hooks.LeftAlone):
+        hook = git_hooks.hooks_folder(log.repository) / git_hooks.BACKSTOP_HOOK
+        if hook.is_relative_to(log.repository.common_dir) and git_hooks.install_backstop(hook):
             log.did(f"Added to the {hook.name} hook", hook)
     try:
         lefthook.add_job(log)
-    except hooks.LeftAlone as reason:
+    except git_hooks.LeftAlone as reason:
         log.warnings.append(f"Lefthook was left alone: {reason}. Have it run `attic git check`.")
 
 
@@ -102,11 +102,11 @@ def remove_from_clone(log: Log) -> None:
         log.did("Removed the merge driver's name", path)
     # core.hooksPath may have been set since.
     folders = {repository.common_dir / "hooks"}
-    with suppress(hooks.LeftAlone):
-        folders.add(hooks.hooks_folder(repository))
-    names = (hooks.CHECK_HOOK, hooks.BACKSTOP_HOOK, *hooks.REFRESH_HOOKS)
+    with suppress(git_hooks.LeftAlone):
+        folders.add(git_hooks.hooks_folder(repository))
+    names = (git_hooks.CHECK_HOOK, git_hooks.BACKSTOP_HOOK, *git_hooks.REFRESH_HOOKS)
     for hook in (folder / name for folder in sorted(folders) for name in names):
-        if hooks.remove_hook(hook):
+        if git_hooks.remove_hook(hook):
             log.did(f"Took Attic out of the {hook.name} hook", hook)
             remove_if_empty(hook.parent)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from attic.files import read_text
 from attic.sharing.blocks import drop_block, has_block, put_block
-from attic.sharing.hooks import BACKSTOP_HOOK, CHECK_HOOK, LeftAlone, script
+from attic.sharing.git_hooks import BACKSTOP_HOOK, CHECK_HOOK, LeftAlone, script
 from attic.sharing.report import Log
 
 _NAMES = ("lefthook", ".lefthook", ".config/lefthook")

@@ -17,15 +17,14 @@ import os, sys
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from attic import Attic, Settings
-from attic.actions.editing.unsaved import left_unsaved
 from attic_app.desktop.note.pane import NotePane
 from attic_app.desktop.runtime.services import Services
 
-application, store = QApplication([]), Attic(sys.argv[1])
+application, attic = QApplication([]), Attic(sys.argv[1])
 pane = NotePane(Services(Settings()))
-pane.new_note(store, "Pool")
+pane.new_note(attic, "Pool")
 QTest.keyClicks(pane.editor.body, "Typed, then killed.")
-while not any(each.form.body for each in left_unsaved(store)):
+while not any(each.form.body for each in attic.editing.left_unsaved()):
     application.processEvents()
 os._exit(9)
 """

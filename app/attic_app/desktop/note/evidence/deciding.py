@@ -23,12 +23,11 @@ _LONGEST_TITLE = 48
 
 
 def confirm(attic: Attic, shown: Sequence[Judged]) -> list[Change]:
-    return attic.evidence.verify_many({note.key: verdict.fingerprint for note, verdict in shown})
+    return attic.evidence.confirm(shown)
 
 
 def deny(attic: Attic, shown: Sequence[Judged]) -> list[Change]:
-    """A flag vouches for no content, so it does not matter if that has changed."""
-    return attic.evidence.verify_many(dict.fromkeys(note.key for note, _ in shown), stale=True)
+    return attic.evidence.flag(note for note, _ in shown)
 
 
 def put_away(attic: Attic, shown: Sequence[Judged]) -> list[Change]:
