@@ -3,6 +3,7 @@
 import json
 import queue
 import subprocess
+import threading
 
 import pytest
 
@@ -11,6 +12,7 @@ from attic.actions.alerts import commits
 from attic.actions.alerts.api import Monitor
 from attic.actions.alerts.news import Alert, Attention
 from attic.actions.snooze import snooze, wake
+from attic.catalog import follower
 from attic.user.preferences import forget_project, remember_project
 from tests.support import ATTIC, Project
 
@@ -189,6 +191,26 @@ def test_a_newly_added_project_is_counted_in_silence(shop, listen, tmp_path):
     heard.count(other, 1)
     other.commit("Thirty", {"db.py": code(30)})
     heard.assert_silent(other)
+
+
+def test_a_commit_just_after_the_first_count_is_told(shop, listen, monkeypatch):
+    tell, moved = Monitor._tell, threading.Event()
+
+    def commit_before_going_on(monitor, attention):
+        if not moved.is_set():
+            shop.commit("Twenty", {"db.py": code(20)})
+            head = shop.git("rev-parse", "HEAD").strip()
+            watching = follower.Listener(
+                lambda: followed.snapshot.head == head and moved.set(), print
+            )
+            followed = follower._followers[shop.store.cache_dir]
+            follower.follow(shop.store, watching).refresh()
+            moved.wait(PATIENCE)
+            followed.leave(watching)
+        tell(monitor, attention)
+
+    monkeypatch.setattr(Monitor, "_tell", commit_before_going_on)
+    assert listen(shop).alert().notes[0].subject == "Twenty"
 
 
 def test_a_rebase_is_told_only_once_it_is_over(shop, listen, tmp_path):

@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from attic.actions.alerts.commits import HeadWatch
+from attic.actions.alerts.commits import AT_ONCE, HeadWatch
 from attic.actions.alerts.memory import Memory
 from attic.actions.alerts.news import Alert, Attention, Event, Following, Stale
 from attic.actions.group import UserGroup
@@ -108,7 +108,7 @@ class Monitor:
                 self._inbox.get_nowait()
 
     def _step(self) -> None:
-        """Looks at one project at most, so that the others' events are taken in between."""
+        """But for first looks, one project at most: the others' events are taken in between."""
         now = time.monotonic()
         if now >= self._list_due:
             self._list_due = now + _LIST_SECONDS
@@ -118,8 +118,8 @@ class Monitor:
             if (snapshot := watch.snapshot).problem or (snapshot.loaded and not snapshot.unchecked):
                 self._tell(Attention(project, len(snapshot.needing_attention), snapshot.problem))
         ready = [(p, f) for p, f in self._watches.items() if f.due is not None and f.due <= now]
-        if ready:
-            self._look(*ready[0])
+        for project, watch in [each for each in ready if each[1].due == AT_ONCE] or ready[:1]:
+            self._look(project, watch)
         settling = any(each.is_settling for each in self._watches.values())
         if self._news and (not settling or time.monotonic() >= self._news_due):
             news, self._news = self._news, []

@@ -20,6 +20,8 @@ from attic.store.layout import Store
 from attic.store.reading import read_notes
 
 SETTLE_SECONDS = 0.8
+AT_ONCE = 0.0
+"""When a first look is due. It tells nothing, so any commit that it waited for would be missed."""
 
 
 class _Suspect(NamedTuple):
@@ -54,7 +56,7 @@ class HeadWatch:
         """A HEAD that keeps moving is waited for."""
         old, self.snapshot = self.snapshot, self._follower.snapshot
         if self.snapshot.loaded and (not old.loaded or old.head != self.snapshot.head):
-            self.due = time.monotonic() + (SETTLE_SECONDS if old.loaded else 0)
+            self.due = time.monotonic() + SETTLE_SECONDS if old.loaded else AT_ONCE
 
     def news(self, memory: Memory) -> list[Stale]:
         self.due, snapshot = None, self.snapshot
