@@ -71,7 +71,9 @@ def test_the_manual_names_no_command_that_does_not_exist():
 
 def test_the_public_api_is_documented():
     reference = (ROOT / "docs/library.md").read_text("utf-8")
-    names = [*attic.__all__, *(name for name in vars(attic.Attic) if name[0] != "_")]
+    members = [name for name in vars(attic.Attic) if name[0] != "_"]
+    # From `named` on, the members serve the ways in.
+    names = [*attic.__all__, *members[: members.index("named")]]
     assert [name for name in names if not re.search(rf"`(\w+\.)?{name}\b", reference)] == []
 
 

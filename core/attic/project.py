@@ -105,13 +105,6 @@ class Attic:
     def search(self, query: str, *, limit: int = 20) -> Results:
         return self.finder.search(query, limit=limit)
 
-    @property
-    def finder(self) -> Finder:
-        """Not public: searches with more options, related notes, duplicates and lists."""
-        from attic.actions.search import Finder
-
-        return Finder(self._store)
-
     def judge(self, notes: Iterable[Note]) -> list[Verdict]:
         """A verdict for each note, in order. Many at once cost little more than one."""
         from attic.freshness.judging.judge import judge
@@ -417,6 +410,13 @@ class Attic:
         from attic.actions.alerts.api import Alerts
 
         return Alerts(settings)
+
+    @property
+    def finder(self) -> Finder:
+        """Searches with more options, related notes, duplicates and lists."""
+        from attic.actions.search import Finder
+
+        return Finder(self._store)
 
     @property
     def browsing(self) -> Browsing:

@@ -7,7 +7,6 @@ import pytest
 
 from attic.actions.search import search
 from attic.actions.snooze import snooze
-from attic.freshness.judging.last_known import remember
 from tests.freshness.helpers import POOL, stash, verdict, write_old_note
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
@@ -29,9 +28,9 @@ def test_snoozing_leaves_user_data_private(repo):
     assert mode(repo.store.data_dir) == 0o700
 
 
-def test_remembering_verdicts_leaves_the_cache_private(repo):
+def test_reviewing_leaves_the_cache_private(repo):
     write_old_note(repo)
-    remember(repo.store, [repo.attic.note("note")], [verdict(repo)])
+    repo.attic.review()
     assert mode(repo.store.cache_dir) == 0o700
 
 

@@ -7,7 +7,6 @@ import os
 from attic.errors import StaleEdit
 from attic.freshness.code import snapshots
 from attic.freshness.code.workspace import Workspace
-from attic.freshness.judging.last_known import remember
 from attic.importing.plan import UNCHANGED, Plan, Planned
 from attic.store.index_files import listed_hooks, read_decisions, unlogged_decisions
 from attic.store.layout import Store
@@ -28,11 +27,7 @@ def apply_import(store: Store, plan: Plan) -> list[Change]:
             if each.original:
                 snapshots.keep(store, workspace.tree.source("", each.original))
         write.decision = "\n".join(unlogged_decisions(read_decisions(store), notes)) or None
-        changes = write.commit()[len(unlisted) :]
-    # So that an agent's next conversation hears of the stale ones before anyone has run a review.
-    judged = [(each.note, each.verdict) for each in plan.notes if each.verdict]
-    remember(store, [note for note, _ in judged], [verdict for _, verdict in judged])
-    return changes
+        return write.commit()[len(unlisted) :]
 
 
 def _left_unlisted(store: Store, plan: Plan) -> list[str]:

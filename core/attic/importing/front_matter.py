@@ -26,7 +26,7 @@ _MOST_KEYS = 300
 _MOST_NESTED = 200
 _STRINGS_ONLY = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # a tag builds no object
 _KEY = r"""\w[\w .-]*+|"[^"\n]++"|'[^'\n]++'"""
-_LINES_BELOW = r"(?:\n(?:(?:#.*+)?\n)*+[ \t\]}-].*+)*+"
+_LINES_BELOW = r"(?>(?:\n(?>(?:(?:#.*+)?\n)*)[ \t\]}-].*+)*)"
 _ENTRY = re.compile(rf"(?m)^(?:({_KEY})[ \t\xa0]*+:(.*+{_LINES_BELOW})|.++)")
 
 
