@@ -133,11 +133,19 @@ def _may_be_reformatted(anchor: Anchor, old: Source | None, new: Source, found: 
     cited = anchor.citation
     if not new.grammar or (cited.symbol and not found.symbol):
         return False
-    was = old.compact_of(((cited.start, cited.end),)) if old else b""
     if not cited.symbol:
-        text = b"\n".join(old.lines[cited.start - 1 : cited.end]) if old else b""
-        return all(word in new.compact for word in re.findall(rb"\b[A-Za-z_]{3,}\b", text))
+        return may_hold(anchor, old, new)
+    was = old.compact_of(((cited.start, cited.end),)) if old else b""
     return len(was) != anchor.size or letters(was) == letters(new.compact_of(found.spans))
+
+
+def may_hold(anchor: Anchor, old: Source | None, new: Source) -> bool:
+    """Whether the file has the symbol's name or the span's words. If not, that spares a parse."""
+    cited = anchor.citation
+    if cited.symbol:
+        return cited.symbol.rpartition(".")[2].encode() in new.compact
+    text = b"\n".join(old.lines[cited.start - 1 : cited.end]) if old else b""
+    return all(word in new.compact for word in re.findall(rb"\b[A-Za-z_]{3,}\b", text))
 
 
 def _taken_again(anchor: Anchor, old: Source) -> Anchor:

@@ -10,7 +10,7 @@ from posixpath import basename, dirname, splitext
 from typing import NamedTuple
 
 from attic.freshness.anchor import Anchor
-from attic.freshness.anchors.locating import Fate, Found, follow, spans_of, weighed
+from attic.freshness.anchors.locating import Fate, Found, follow, may_hold, spans_of, weighed
 from attic.freshness.citation import folders_of, is_within
 from attic.freshness.code.alignment import likeness
 from attic.freshness.code.grounds import OBJECTS, Grounds
@@ -100,7 +100,7 @@ def relocate(workspace: Workspace, anchor: Anchor, old: Source | None) -> Arriva
             return renamed
     _note_what_is_sought(workspace, anchor, old)
     file_gone = not renamed and workspace.tree.peek(path) is None
-    search = _search(workspace, anchor, _last_seen(workspace, anchor, trail, since))
+    search = _search(workspace, anchor, _last_seen(workspace, anchor, old, trail, since))
     if arrival := _arrival(search, old, file_gone):
         return _if_no_copy(search, arrival, home if not file_gone else None)
     if since and (arrival := _namesake(_search(workspace, anchor, since), old, trail)):
@@ -128,7 +128,9 @@ def _note_what_is_sought(workspace: Workspace, anchor: Anchor, old: Source | Non
         grounds.seek()
 
 
-def _last_seen(workspace: Workspace, anchor: Anchor, trail: Trail, since: str) -> str:
+def _last_seen(
+    workspace: Workspace, anchor: Anchor, old: Source | None, trail: Trail, since: str
+) -> str:
     """The last commit to hold the cited text in its place. It outlasts a squash."""
     past = workspace.past
     if anchor.citation.whole or not past.head:
@@ -136,7 +138,9 @@ def _last_seen(workspace: Workspace, anchor: Anchor, trail: Trail, since: str) -
     steps = past.steps(trail.path, since)[:_MOST_VERSIONS]
     for version in (trail.left_at or past.head, *(step.parent for step in steps)):
         source = past.at(version, trail.path)
-        found = follow(anchor, None, source) if source else Found(Fate.GONE)
+        if not source or not may_hold(anchor, old, source):
+            continue
+        found = follow(anchor, None, source)
         if found.fate is Fate.SAME or (found.fate is Fate.EDITED and found.symbol):
             return version
     return since or trail.left_at
