@@ -20,6 +20,7 @@ AUTHOR, BODY = "author", "body"
 _OPENING = 4000
 _ADDITION = re.compile(r"\n## (?:Update|Verified|Flagged) \d{4}-\d\d-\d\d\n")
 _NOT_LETTERS = re.compile(r"[\W_]+")
+_ASCII_NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalnum())
 _FIRST_LETTERS = re.compile(r"(?m)^(?>(?:[^\w\n]|[\d_]|(?<=\[)[xX](?=\]))*)([^\W\d_]{1,8})")
 _HEADINGS = re.compile(r"(?>(?:#{1,6} .*+\n++)*)")
 _HTML = r"(?s)</?(?:div|p|a|img|h[1-6]|picture|center|details)\b.*>\s*"
@@ -138,6 +139,8 @@ def _is_cut_from(hook: str, text: str) -> bool:
 
 
 def _letters(text: str) -> str:
+    if text.isascii():  # many times faster, and a first sync asks this of every note
+        return text.encode().translate(None, _ASCII_NOT_LETTERS).decode()
     return _NOT_LETTERS.sub("", text)
 
 
