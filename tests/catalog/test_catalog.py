@@ -286,3 +286,14 @@ def test_names_that_sqlite_cannot_hold_are_still_judged(pool):
     assert [each.key for each in pool.attic.review().unreadable] == [f"items/{odd}.md"]
     change(pool, odd, "flush", "drop")
     assert {item.note.slug for item in pool.attic.review().items} == {"a", "b"}
+
+
+def test_a_new_catalog_clears_away_the_caches_that_it_replaces(repo):
+    write_old_note(repo)
+    cache = repo.store.cache_dir
+    old = ["catalog", "catalog-marks", "evidence.json", "verdicts.json", "hooks.digest"]
+    (cache / "hooks.intact").mkdir(parents=True)
+    for name in [*old, "hooks.intact/a1", "hooks.ran"]:
+        (cache / name).write_text("{}")
+    repo.attic.review()
+    assert sorted(os.listdir(cache)) == [schema.FILE, "hooks.ran"]

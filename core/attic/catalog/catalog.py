@@ -7,6 +7,7 @@ import sqlite3
 from collections.abc import Callable, Collection
 from contextlib import closing, suppress
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 from attic.catalog import schema
@@ -17,6 +18,11 @@ from attic.user.private import make_private_folder
 
 _T = TypeVar("_T")
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+_SUPERSEDED = (
+    *("catalog", "catalog-stamps", "catalog-marks", "evidence.json", "verdicts.json"),
+    *("hooks.cards", "hooks.digest", "hooks.lock", "hooks.newer", "hooks.stale"),
+)
+"""What release 2.0.0 kept in the cache in place of a catalog."""
 
 
 class Catalog:
@@ -100,6 +106,8 @@ class Catalog:
 
     def _open(self, patience: float) -> sqlite3.Connection:
         make_private_folder(self._file.parent)
+        if not self._file.exists():
+            _remove_superseded(self._file.parent)
         connection = sqlite3.connect(self._file, timeout=patience, isolation_level=None)
         try:
             # Readers, such as hooks, then never wait for a writer.
@@ -131,6 +139,15 @@ class Catalog:
         for ending in ("", "-wal", "-shm"):
             with suppress(OSError):
                 os.unlink(f"{self._file}{ending}")
+
+
+def _remove_superseded(folder: Path) -> None:
+    from shutil import rmtree
+
+    rmtree(folder / "hooks.intact", ignore_errors=True)
+    for name in _SUPERSEDED:
+        with suppress(OSError):
+            os.unlink(folder / name)
 
 
 def _identify(connection: sqlite3.Connection) -> None:
