@@ -128,8 +128,15 @@ class Corpus:
     def archived(self) -> frozenset[str]:
         return frozenset(shard.ids[n] for shard in self.shards for n in shard.segment.archived)
 
-    def having(self, name: tuple[str, ...], test: Callable[[Entry], bool]) -> frozenset[str]:
-        """The notes that pass the test. The last few answers are remembered by `name`."""
+    def having(
+        self, name: tuple[str, ...], test: Callable[[Entry], bool], among: Iterable[str]
+    ) -> frozenset[str]:
+        """Those `among` the notes that pass the test, and perhaps others that do.
+
+        Once every entry is loaded, all are tested, and the last few answers are kept by `name`.
+        """
+        if "entries" not in vars(self):
+            return frozenset(id for id, entry in self.entries_of(among).items() if test(entry))
         if (ids := self._having.get(name)) is None:
             ids = frozenset(id for id, entry in self.entries.items() if test(entry))
             self._having = dict([*list(self._having.items())[-7:], (name, ids)])

@@ -40,7 +40,7 @@ def _needs_verdicts(group: Sequence[Filter]) -> bool:
 
 def _passing(corpus: Corpus, ids: set[str], one: Filter, judged: Mapping[str, Entry]) -> set[str]:
     test = _test(one)
-    having = corpus.having((one.field, *one.values), test)
+    having = corpus.having((one.field, *one.values), test, ids)
     if one.asks_about("stale"):
         having = having.union(stale_among(ids, judged))
     elif one.field == "file":
