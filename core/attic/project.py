@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from attic.actions.evidence import CitedCode
     from attic.actions.export import Exports
     from attic.actions.health.api import Health
-    from attic.actions.health.problem import Problem
+    from attic.actions.health.validate import Problem
     from attic.actions.history import NoteHistory
     from attic.actions.index import Index
     from attic.actions.recall import Recalled
@@ -247,7 +247,7 @@ class Attic:
 
     def undo(self, event: str | None = None) -> list[Change]:
         """Take back the write with this `Change.event`, or else the last one."""
-        from attic.actions.undo import undo
+        from attic.actions.history import undo
 
         return undo(self._store, event)
 

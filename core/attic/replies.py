@@ -18,12 +18,12 @@ from attic.text.dates import iso_time
 from attic.text.plain import UNSAFE
 
 if TYPE_CHECKING:
+    from attic.actions.archive import Pruned
     from attic.actions.capture.api import Captured
     from attic.actions.drafts import Draft
-    from attic.actions.health.problem import Problem
+    from attic.actions.health.validate import Problem
     from attic.actions.history import KeptVersion, LogEntry
     from attic.actions.index import Index
-    from attic.actions.prune import Pruned
     from attic.actions.rebuild import Rebuilt
     from attic.actions.recall import Recalled
     from attic.actions.search import Hit, Results
@@ -32,9 +32,8 @@ if TYPE_CHECKING:
     from attic.freshness.review import Review
     from attic.freshness.verdict import Evidence, Verdict
     from attic.importing.api import Offer, Plan, Planned
-    from attic.insights.report import Fix, Insight
+    from attic.insights.report import Activity, Fix, Insight
     from attic.insights.stats import Stats
-    from attic.insights.transcripts.activity import Activity
     from attic.insights.weekly import Digest
     from attic.recheck.api import RecheckRun
     from attic.sharing.report import Setup

@@ -6,8 +6,8 @@ import pytest
 from attic import Attic, NotFound, Settings, StaleEdit
 from attic.actions import history as versions
 from attic.actions.archive import archive
+from attic.actions.history import undo
 from attic.actions.redact import redact
-from attic.actions.undo import undo
 from attic.store import history
 from attic.store.index_files import read_decisions
 from tests.fake_tokens import token

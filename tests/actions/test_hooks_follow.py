@@ -9,7 +9,7 @@ from attic.actions.history import restore_version
 from attic.actions.index import index
 from attic.actions.rebuild import rebuild
 from attic.agents.hooks import answer
-from attic.importing.applying import apply_import
+from attic.importing.plan import apply_import
 from attic.importing.planning import plan_import
 from attic.store.note_hooks import hook_from
 

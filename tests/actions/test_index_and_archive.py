@@ -4,10 +4,9 @@ import shutil
 import pytest
 
 from attic import InvalidInput, NotFound
-from attic.actions.archive import archive, restore
-from attic.actions.prune import prune
+from attic.actions.archive import archive, prune, restore
+from attic.actions.history import undo
 from attic.actions.rebuild import rebuild
-from attic.actions.undo import undo
 from attic.store import transaction
 from tests.support import FIXTURES
 

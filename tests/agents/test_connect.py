@@ -6,7 +6,7 @@ import tomllib
 import pytest
 
 from attic.agents.connecting.connect import connect, standings
-from attic.agents.connecting.jsonc import Jsonc
+from attic.agents.connecting.json_config import Jsonc
 from attic.errors import StorageError
 from attic.user.settings import Settings
 from tests.support import ATTIC, Project

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from attic.agents.connecting.jsonc import Jsonc
+from attic.agents.connecting.json_config import Jsonc
 
 GAPS = ["", " ", "\n  ", "\n\t", " /* , } */ ", ' // a, ] "b\n', "\n\n"]
 SCALARS = st.sampled_from([1, None, "http://x/*y*/", 'a"},', "é"])

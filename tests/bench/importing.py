@@ -3,8 +3,8 @@
 import subprocess
 import time
 
-from attic.actions.undo import undo
-from attic.importing.applying import apply_import
+from attic.actions.history import undo
+from attic.importing.plan import apply_import
 from attic.importing.planning import plan_import
 from tests.bench.measure import report, scratch
 from tests.support import Project

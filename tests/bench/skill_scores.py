@@ -13,8 +13,7 @@ from collections import Counter
 from importlib.resources import files
 from pathlib import Path
 
-from attic.recheck.agent import Agent, AgentFailed
-from attic.recheck.asking import Asker, BadAnswer, Limits, Stopped, typed_object
+from attic.recheck.agent import Agent, AgentFailed, Asker, BadAnswer, Limits, Stopped, typed_object
 from attic.store.document import Document
 
 CASES = tomllib.loads(Path(__file__).with_name("skill_cases.toml").read_text("utf-8"))

@@ -2,12 +2,12 @@
 
 import pytest
 
+from attic.actions.archive import prune
 from attic.actions.capture.inbox import merge_note
 from attic.actions.cite import cite
 from attic.actions.history import restore_version
-from attic.actions.prune import prune
 from attic.freshness.explain.blame import blame
-from attic.insights.splitting import split
+from attic.insights.fixing import split
 from tests.freshness.helpers import (
     BOTH,
     POOL,

@@ -5,7 +5,7 @@ import pytest
 
 from attic.freshness.code import snapshots
 from attic.freshness.explain.showing import show
-from attic.store.credentials.files import redact_file
+from attic.store.credentials.scanning import redact_file
 from tests.fake_tokens import private_key, token
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from attic.importing.applying import apply_import
+from attic.importing.plan import apply_import
 from attic.importing.planning import plan_import
 
 

@@ -7,14 +7,13 @@ from dataclasses import replace
 import pytest
 
 from attic.actions.health.validate import validate
-from attic.actions.undo import undo
+from attic.actions.history import undo
 from attic.agents.hooks import answer
 from attic.errors import StaleEdit
-from attic.insights.content_rules import duplicate_pairs
 from attic.insights.facts import Facts
-from attic.insights.fixing import apply_fix
+from attic.insights.fixing import apply_fix, pieces
 from attic.insights.report import Risk, Saving
-from attic.insights.splitting import pieces
+from attic.insights.rules import duplicate_pairs
 from attic.insights.stats import analyse, gather, stats
 from attic.store.note import Note
 from tests.insights.untended import DAY, JOBS, LONG, QUEUE, note, untended, used

@@ -4,9 +4,9 @@ import pickle
 import pytest
 
 from attic.agents.hooks import answer
+from attic.insights.report import HandleUse, Reported, Reread
 from attic.insights.stats import stats
 from attic.insights.transcripts import lines
-from attic.insights.transcripts.activity import HandleUse, Reported, Reread
 from tests.insights.transcripts import Claude, Codex
 from tests.support import Project
 

@@ -7,9 +7,8 @@ import psutil
 import pytest
 
 from attic.actions.drafts import apply, pending, reject
-from attic.recheck.agent import PRESETS
-from attic.recheck.asking import Limits
-from attic.recheck.running import JournalEntry, recheck
+from attic.recheck.agent import PRESETS, Limits
+from attic.recheck.api import JournalEntry, recheck
 from tests.fake_tokens import private_key, token
 from tests.recheck.stand_in import StandIn
 from tests.support import ATTIC

@@ -13,10 +13,9 @@ import signal
 import sys
 
 from attic import Attic, AtticError
-from attic.actions.history import restore_version, versions
-from attic.actions.prune import prune
+from attic.actions.archive import prune
+from attic.actions.history import restore_version, undo, versions
 from attic.actions.rebuild import rebuild
-from attic.actions.undo import undo
 
 OUTCOMES = ["done", "coped", "reported", "crashed"]
 project, write, fault = sys.argv[1:]

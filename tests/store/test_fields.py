@@ -1,7 +1,7 @@
 import pytest
 
 from attic.errors import InvalidInput
-from attic.sharing.merging.notes import merge_headers
+from attic.sharing.driver import merge_headers
 from attic.store.checks import check_choices
 from attic.store.document import Document
 from attic.store.fields import FIELDS, Field

@@ -9,7 +9,7 @@ from attic import Attic, Settings
 from attic.actions import history as versions
 from attic.actions.drafts import pending
 from attic.actions.editing.unsaved import begin, keep, left_unsaved
-from attic.actions.undo import undo
+from attic.actions.history import undo
 from attic.agents.location import locate
 from attic.user import birth, usage
 from tests.support import Project, propose

@@ -15,8 +15,7 @@ from attic.freshness.code.workspace import Workspace
 from attic.freshness.code.worktree import CannotRead
 from attic.freshness.explain.annotations import annotate
 from attic.freshness.explain.blame import Blame, Commit, blame, blame_lines, group_by_commit
-from attic.freshness.explain.diffs import FileDiff
-from attic.freshness.explain.relevance import by_relevance, first_named, most_relevant_first
+from attic.freshness.explain.diffs import FileDiff, by_relevance, first_named, most_relevant_first
 from attic.freshness.explain.showing import Excerpt, Shown
 from attic.freshness.review import Item, Review
 from attic.freshness.verdict import Verdict

@@ -15,11 +15,10 @@ from attic.store.index_files import (
     without_markers,
 )
 from attic.store.layout import DECISIONS, INDEX, Store
-from attic.store.listing_writes import with_appended
+from attic.store.listing_writes import index_from, with_appended
 from attic.store.note import Note
 from attic.store.note_hooks import HOOK_FROM
 from attic.store.reading import Unreadable, live_keys, read_notes
-from attic.store.regenerating import index_from
 from attic.store.transaction import Transaction, writing
 from attic.text.plain import is_conflict_marker
 

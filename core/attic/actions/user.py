@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from attic.actions.capture.places import INBOX, find_note, personal_folder
@@ -13,8 +14,7 @@ from attic.files import digest
 from attic.store.layout import FOLDER
 from attic.store.locking import os_lock
 from attic.text.naming import free_slug
-from attic.user.launching.desktop import Desktop, this_desktop
-from attic.user.launching.launcher import APP_ID, RESOURCES
+from attic.user.launching.desktop import APP_ID, RESOURCES, Desktop, this_desktop
 from attic.user.preferences import (
     THEMES,
     Preferences,
@@ -25,10 +25,12 @@ from attic.user.preferences import (
 )
 from attic.user.programs import default_editor, editor_arguments, open_in_editor, own_program
 from attic.user.settings import cache_home, config_home, data_home
-from attic.user.tables import read_state, write_json
-from attic.user.unseen import keep_failures, unseen_failures
+from attic.user.tables import read_state, read_table, write_json, write_table
 
 __all__ = ["APP_ID", "INBOX", "RESOURCES", "THEMES", "Desktop", "Preferences", "User"]
+
+_FAILURES, _FORMAT = "unseen-failures.json", 1
+_MOST_FAILURES = 20
 
 
 class User(UserGroup):
@@ -41,13 +43,9 @@ class User(UserGroup):
         return cache_home(self.settings)
 
     @property
-    def config_dir(self) -> Path:
-        return config_home(self.settings)
-
-    @property
     def id(self) -> str:
         """Another HOME has other settings and projects, and so another id."""
-        return digest(os.fsencode(self.config_dir))[:12]
+        return digest(os.fsencode(config_home(self.settings)))[:12]
 
     def build_demo(self, folder: Path) -> tuple[Path, Sequence[tuple[str, str]]]:
         """Its project, and the commands to try there, each with its purpose."""
@@ -62,6 +60,19 @@ class User(UserGroup):
             return home / "demo"
         name = free_slug("demo", lambda name: (home / name).exists())
         return self.build_demo(home / name)[0]
+
+    def unseen_failures(self) -> list[str]:
+        """Those that happened with no window to show them, kept until one has."""
+        return list(read_table(self.data_dir / _FAILURES, _FORMAT))
+
+    def keep_failures(self, messages: list[str]) -> None:
+        """In place of those kept before. Best effort, since a full disk may be the failure."""
+        path = self.data_dir / _FAILURES
+        with suppress(OSError):
+            if messages:
+                write_table(path, _FORMAT, dict.fromkeys(messages[-_MOST_FAILURES:]), durable=True)
+            else:
+                path.unlink(missing_ok=True)
 
     @staticmethod
     def without_credentials(text: str) -> str:
@@ -79,8 +90,6 @@ class User(UserGroup):
     own_program = staticmethod(own_program)
     personal_folder = OfUser(personal_folder)
     desktop = OfUser(this_desktop)
-    unseen_failures = OfUser(unseen_failures)
-    keep_failures = OfUser(keep_failures)
     find_note = OfUser(find_note)
     preferences = OfUser(load_preferences)
     change_preferences = OfUser(change_preferences)

@@ -8,11 +8,15 @@ from pathlib import Path
 
 from attic.errors import EvidenceChanged
 from attic.freshness.anchor import Anchor, read_anchors
-from attic.freshness.anchors.baselines import anchors_of, header_for, refuse_newer_anchors
-from attic.freshness.anchors.claims import VERIFIED_TEXT, claims_hash
-from attic.freshness.anchors.copies import with_copies_sought
+from attic.freshness.anchors.baselines import (
+    VERIFIED_TEXT,
+    anchors_of,
+    claims_hash,
+    header_for,
+    refuse_newer_anchors,
+)
 from attic.freshness.anchors.mentions import ALARM
-from attic.freshness.anchors.recording import with_anchors
+from attic.freshness.anchors.recording import with_anchors, with_copies_sought
 from attic.freshness.anchors.resolving import anchor_now, anchors_named
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.judging.judge import judge_in

@@ -24,14 +24,15 @@ from attic.agents.connecting.connect import (
     ABSENT,
     CONNECTED,
     OUTDATED,
+    TARGETS,
     UNREADABLE,
     Connection,
     Standing,
+    Target,
     connect,
     standings,
     state_label,
 )
-from attic.agents.connecting.targets import TARGETS, Target
 from attic.agents.levels import LEVELS, SUMMARIES
 from attic.agents.oversight import Write, WriteDetail
 from attic.agents.policy import AgentWrite

@@ -77,8 +77,7 @@ def _ask_the_library(start: str) -> tuple[dict[str, int], tuple[str, ...]] | Non
     from attic.agents.choices import Choices, choices_path, load_choices
     from attic.errors import AtticError
     from attic.store.layout import Store, find_project
-    from attic.user import owners
-    from attic.user.identity import possible_owners
+    from attic.user.identity import OWNERS_FILE, possible_owners
     from attic.user.settings import Settings
 
     settings = Settings()
@@ -95,7 +94,7 @@ def _ask_the_library(start: str) -> tuple[dict[str, int], tuple[str, ...]] | Non
     folders = (store.project, store.code_root, store.cache_dir, store.claim_data_dir())
     # A read-only store has no marks, and only its own stamp tells it from one that replaced it.
     marks = possible_owners(store)[0].marks_folder
-    stamps |= _stamps(store.data_dir / owners.FILE, marks if marks.is_dir() else store.root)
+    stamps |= _stamps(store.data_dir / OWNERS_FILE, marks if marks.is_dir() else store.root)
     with suppress(OSError):
         make_private_folder(store.cache_dir)
         (store.cache_dir / HOOKS_RAN).touch()

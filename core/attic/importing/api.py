@@ -8,8 +8,7 @@ from pathlib import Path
 from attic.actions.group import Bound, Group
 from attic.importing.formats import CLAUDE, DECISIONS, SERENA
 from attic.importing.offers import Offer, decline, find_offers, offer_for
-from attic.importing.plan import UNCHANGED, Plan, Planned
-from attic.store.transaction import Change
+from attic.importing.plan import UNCHANGED, Plan, Planned, apply_import
 
 __all__ = ["CLAUDE", "DECISIONS", "SERENA", "UNCHANGED", "Imports", "Offer", "Plan", "Planned"]
 
@@ -18,13 +17,9 @@ class Imports(Group):
     offers = Bound(find_offers)
     offer_for = Bound(offer_for)
     decline = Bound(decline)
+    apply = Bound(apply_import)
 
     def plan(self, path: Path, progress: Callable[[int, int], None] | None = None) -> Plan:
         from attic.importing.planning import plan_import
 
         return plan_import(self._store, path, progress)
-
-    def apply(self, plan: Plan) -> list[Change]:
-        from attic.importing.applying import apply_import
-
-        return apply_import(self._store, plan)

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import os
+import re
+from collections.abc import Callable, Collection, Sequence
 from itertools import count
 from pathlib import Path
 from posixpath import dirname
+from urllib.parse import unquote
 
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.judging.judge import judge_in
@@ -16,7 +19,6 @@ from attic.importing.converting import convert
 from attic.importing.dating import SHALLOW, Clues, Dated, date_sources
 from attic.importing.linking import Links
 from attic.importing.matching import Candidate, choose_slugs, imported_before, match, path_of
-from attic.importing.memory_index import read_memory_index
 from attic.importing.origin import Origin, name_of, place_of
 from attic.importing.plan import Plan, Planned
 from attic.importing.walking import Walk, walk
@@ -24,6 +26,10 @@ from attic.store.layout import Store
 from attic.store.reading import read_notes
 
 Progress = Callable[[int, int], None]
+_INDEX_ENTRY = re.compile(
+    r"\s*+(?:[-*+]|\d+\.)\s++(?:\*\*)?\[[^\n]{1,300}?\]\(<?([^()<>#]{1,300})>?\)(?:\*\*)?[\s:–—-]*+(.*)"
+)
+_LONGEST_HOOK = 300
 
 
 def plan_import(store: Store, path: Path, progress: Progress | None = None) -> Plan:
@@ -74,9 +80,9 @@ def _take_out_indexes(found: Walk) -> dict[Path, str]:
     present = {each.path for each in found.files}
     present |= {found.root / each.source for each in found.skipped if indexes}
     for each in indexes:
-        index = read_memory_index(each.path, each.text, present)
-        hooks |= index.hooks
-        if not index.has_content:
+        listed, has_content = _read_index(each.path, each.text, present)
+        hooks |= listed
+        if not has_content:
             found.files.remove(each)
             found.skip(each.path, "index", "It only lists the other files, as INDEX.md will.")
     return hooks
@@ -108,3 +114,17 @@ def _compose(
     )
     by_slug = {draft.incoming.slug: each for draft, each in zip(waiting, anchors, strict=True)}
     return list(filter(None, (composer.finish(d, by_slug.get(d.incoming.slug)) for d in drafts)))
+
+
+def _read_index(path: Path, text: str, present: Collection[Path]) -> tuple[dict[Path, str], bool]:
+    """Its hooks, and whether it says anything that would be lost with it."""
+    hooks, has_content = {}, False
+    for line in text.split("\n"):
+        entry = _INDEX_ENTRY.fullmatch(line)
+        target = Path(os.path.normpath(path.parent / unquote(entry[1]))) if entry else None
+        if entry and target and target in present:
+            hooks[target] = entry[2]
+            has_content |= len(entry[2]) > _LONGEST_HOOK
+        elif line.strip() and not re.match(r"#{1,6}\s", line):
+            has_content = True
+    return hooks, has_content or not hooks

@@ -1,4 +1,4 @@
-"""The findings about one attic, as values."""
+"""The findings about one attic, and the counts from its transcripts, as values and in words."""
 
 from __future__ import annotations
 
@@ -11,10 +11,9 @@ from typing import NamedTuple, TypeVar
 
 from attic.files import digest
 from attic.freshness.verdict import Verdict
-from attic.insights.transcripts.activity import Activity as Activity
-from attic.insights.transcripts.activity import Balance, Costly, HandleUse, Reported, Reread
 from attic.text.plain import counted
 
+CLAUDE, CODEX = "Claude Code", "Codex"
 FORMAT = 1
 BYTES_PER_TOKEN = 4
 _SAVING_WEIGHT = 0.05
@@ -30,6 +29,96 @@ _DONE = {
     "file": "Filed",
 }
 _T = TypeVar("_T")
+
+
+@dataclass(frozen=True, slots=True)
+class Reported:
+    """Tokens as one provider counted them. The four kinds do not overlap."""
+
+    agent: str
+    conversations: int
+    responses: int
+    input: int
+    cache_write: int
+    cache_read: int
+    output: int
+
+
+@dataclass(frozen=True, slots=True)
+class HandleUse:
+    slug: str
+    times: int
+    conversations: int
+
+
+@dataclass(frozen=True, slots=True)
+class Reread:
+    path: str
+    conversations: int
+    tokens: int
+    """Estimated, for every conversation but the one that read the most."""
+    notes: tuple[str, ...]
+    """Slugs of some notes that cite it already."""
+
+
+@dataclass(frozen=True, slots=True)
+class Costly:
+    """A call that was repeated, or whose output was oversized."""
+
+    tool: str
+    path: str | None
+    """The project's file that it read, if it read one."""
+    times: int
+    tokens: int
+    """Estimated: of the repeats, or of the one output."""
+    transcript: str
+    line: int
+    """Where to look it up."""
+
+
+@dataclass(frozen=True, slots=True)
+class Balance:
+    """Estimated tokens. Text is counted once, though a context is sent again with every turn."""
+
+    briefings: int
+    assumed_briefings: int
+    """How many conversations are charged today's briefing, as their transcript shows none."""
+    calls: int
+    spared_at_most: int
+    recalls: int
+    unmeasured_recalls: int
+    """Of notes that cite no file, so that what they spared has no size."""
+
+    @property
+    def cost(self) -> int:
+        return self.briefings + self.calls
+
+    @property
+    def costs_more(self) -> bool:
+        return self.cost > self.spared_at_most
+
+
+@dataclass(frozen=True, slots=True)
+class Activity:
+    """What the transcripts add up to. It holds counts and names, never their text."""
+
+    files: int
+    first_day: str | None
+    last_day: str | None
+    reported: tuple[Reported, ...]
+    handles: tuple[HandleUse, ...]
+    rereads: tuple[Reread, ...]
+    repeats: tuple[Costly, ...]
+    oversized: tuple[Costly, ...]
+    balance: Balance
+    mentioned: frozenset[str]
+    """Slugs that were cited or recalled."""
+    skipped_lines: int
+    skipped_files: int
+
+    @property
+    def conversations(self) -> int:
+        return sum(each.conversations for each in self.reported)
 
 
 def tokens_in(size: int) -> int:

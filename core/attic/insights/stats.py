@@ -16,11 +16,10 @@ from attic.freshness.anchors.suggesting import suggest
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.judging.named_parts import named_parts
 from attic.freshness.verdict import CHANGED_ELSEWHERE, Evidence, Verdict
-from attic.insights import content_rules, usage_rules, weekly
+from attic.insights import rules, weekly
 from attic.insights.facts import Facts, Narrowing
 from attic.insights.fixing import apply_fix
-from attic.insights.report import Insight, Report, Totals, tokens_in
-from attic.insights.transcripts.activity import Activity
+from attic.insights.report import Activity, Insight, Report, Totals, tokens_in
 from attic.insights.transcripts.reading import read_activity
 from attic.store import history
 from attic.store.layout import Store
@@ -31,13 +30,13 @@ from attic.text.plain import counted
 from attic.user import usage
 
 _RULES = (
-    usage_rules.stale_but_recalled,
-    usage_rules.pins_over_budget,
-    content_rules.near_duplicates,
-    usage_rules.never_used,
-    content_rules.oversized,
-    content_rules.whole_file_citations,
-    content_rules.ageing_inbox,
+    rules.stale_but_recalled,
+    rules.pins_over_budget,
+    rules.near_duplicates,
+    rules.never_used,
+    rules.oversized,
+    rules.whole_file_citations,
+    rules.ageing_inbox,
 )
 # Each of these needs its file parsed, and each suggestion needs git.
 _MOST_EXAMINED = 500
@@ -48,7 +47,7 @@ _SHORT_FILE_LINES = 30
 def analyse(facts: Facts) -> Report:
     findings = [finding for rule in _RULES for finding in rule(facts)]
     findings.sort(key=lambda finding: (-finding.score, finding.title))
-    caveats = [usage_rules.why_use_is_unknown(facts)]
+    caveats = [rules.why_use_is_unknown(facts)]
     if facts.more_to_narrow:
         caveats.append("Only some whole-file citations were examined: in review and in use first.")
     if facts.unreadable:

@@ -18,7 +18,7 @@ from attic.freshness.verdict import CHANGED, MISSING, Verdict
 from attic.git.history import History
 from attic.git.runner import Git, GitFailed, fields
 from attic.insights.facts import DIGEST_TAG
-from attic.insights.splitting import CONTINUES
+from attic.insights.fixing import CONTINUES
 from attic.store import credentials, history
 from attic.store.index_files import read_decision, read_decisions, unlogged_decisions
 from attic.store.layout import Store

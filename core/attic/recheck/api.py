@@ -1,22 +1,215 @@
-"""Re-checks, as the ways in start them."""
+"""Re-checks: ask about each stale note, and turn each answer into a draft."""
 
 from __future__ import annotations
 
+import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from attic.actions.archive import archive
+from attic.actions.drafts import pending, propose
+from attic.actions.edit import EditRequest, edit
 from attic.actions.group import UserGroup
-from attic.recheck.agent import Agent
-from attic.recheck.case import obstacle, prepare
-from attic.recheck.running import FAILED, Outcome, RecheckRun, candidates, limits_of, recheck
-from attic.store.layout import Store
+from attic.actions.review import review, with_verdicts
+from attic.actions.verify import verify
+from attic.errors import AtticError, StoreBusy, storage_errors
+from attic.files import digest
+from attic.freshness.judging.judge import judge
+from attic.freshness.review import Item
+from attic.freshness.verdict import Verdict
+from attic.recheck.agent import Agent, Asker, Limits, Stopped
+from attic.recheck.case import (
+    ANSWERS,
+    EDIT,
+    HOLDS,
+    SCHEMA,
+    UNSURE,
+    Answer,
+    checked,
+    obstacle,
+    prepare,
+    read_answer,
+)
+from attic.store.layout import FOLDER, Store
+from attic.store.locking import os_lock
 from attic.store.note import Note
-from attic.user.preferences import change_preferences, load_preferences
+from attic.store.reading import read_note, require_key
+from attic.text.plain import counted
+from attic.user.preferences import Preferences, change_preferences, load_preferences
+from attic.user.private import make_private_folder
+from attic.user.tables import read_state, write_json
 
-__all__ = ["FAILED", "Outcome", "Prompt", "RecheckRun", "Rechecks"]
+_FORMAT = 1
+AUTHOR = "re-check"
+SKIPPED, FAILED = "skipped", "failed"
+
+
+def journal_folder(store: Store) -> Path:
+    return store.data_dir / "recheck"
+
+
+class JournalEntry:
+    """One file for each note. It counts only while the note and its evidence are unchanged."""
+
+    def __init__(self, store: Store, note: Note, verdict: Verdict) -> None:
+        first_path = store.identity.paths_of(store.project)[0]  # which a move leaves as it was
+        name = digest(os.fsencode(Path(first_path, FOLDER, note.key)))
+        self._path = journal_folder(store) / f"{name}.json"
+        self._fingerprint = verdict.fingerprint
+        self.answer: Answer | None = None
+        self.finished = False
+        """Whether its draft, if it calls for one, was made."""
+        with suppress(LookupError, TypeError):
+            stored = read_state(self._path, _FORMAT)
+            if stored["fingerprint"] == self._fingerprint:
+                self.answer, self.finished = Answer(**stored["answer"]), stored["finished"]
+
+    def save(self, answer: Answer, *, finished: bool) -> None:
+        self.answer, self.finished = answer, finished
+        stored = {"format": _FORMAT, "fingerprint": self._fingerprint, "finished": finished}
+        write_json(self._path, {**stored, "answer": asdict(answer)})
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    slug: str
+    answer: str
+    """holds, edit, obsolete or unsure; or skipped or failed, where there is none."""
+    reasons: str
+    draft: str | None = None
+    overruled: str = ""
+    earlier: bool = False
+    """The answer is from an earlier run, and nothing was sent."""
+
+
+@dataclass(slots=True)
+class RecheckRun:
+    outcomes: list[Outcome] = field(default_factory=list)
+    cost: float = 0
+    stopped: str = ""
+    """Why it ended early, if it did. Running again goes on from there."""
+
+    @property
+    def failed(self) -> bool:
+        return any(outcome.answer == FAILED for outcome in self.outcomes)
+
+    @property
+    def summary(self) -> str:
+        if not self.outcomes and not self.stopped:
+            return "No note needs a re-check."
+        drafts = sum(bool(each.draft) and not each.earlier for each in self.outcomes)
+        answered = sum(each.answer in ANSWERS for each in self.outcomes)
+        cost = f" for a reported ${self.cost:.2f}" if self.cost else ""
+        said = f"{counted(answered, 'note')} re-checked{cost}, {counted(drafts, 'new draft')}."
+        failure = next((each.reasons for each in self.outcomes if each.answer == FAILED), "")
+        return f"{said} {self.stopped or failure}".strip()
+
+
+def limits_of(preferences: Preferences) -> Limits:
+    return Limits(
+        notes=preferences.recheck_notes,
+        minutes=preferences.recheck_minutes,
+        dollars=preferences.recheck_dollars,
+    )
+
+
+def candidates(store: Store, names: Sequence[str] = ()) -> list[Item]:
+    """The named notes, or all that need attention, most urgent first."""
+    if not names:
+        return [item for item in review(store).items if item.verdict.needs_attention]
+    return with_verdicts(store, dict.fromkeys(require_key(store, name) for name in names))
+
+
+def recheck(
+    stores: Sequence[Store],
+    command: str,
+    limits: Limits,
+    names: Sequence[str] = (),
+    *,
+    again: bool = False,
+    cancel: threading.Event | None = None,
+    progress: Callable[[int, int, Outcome | None], None] = lambda done, total, outcome: None,
+) -> RecheckRun:
+    """`again` asks even about a note that has not changed since it was last asked about."""
+    asker, run, asked = Asker(Agent(command), limits, cancel), RecheckRun(), 0
+    items = [(store, item) for store in stores for item in candidates(store, names)]
+    with storage_errors("keep the answers"), ExitStack() as held:
+        for folder in {journal_folder(store) for store in stores}:
+            held.enter_context(_alone_in(folder))
+        progress(0, len(items), None)
+        try:
+            for store, item in items:
+                entry = JournalEntry(store, *item)
+                if again:
+                    entry.answer, entry.finished = None, False
+                asked += not entry.answer and not obstacle(*item)
+                if asked > limits.notes:
+                    raise Stopped(f"The limit of {counted(limits.notes, 'note')} was reached.")
+                run.outcomes.append(_outcome(store, item, entry, asker))
+                progress(len(run.outcomes), len(items), run.outcomes[-1])
+        except Stopped as stop:
+            run.stopped = str(stop)
+    run.cost = asker.cost
+    return run
+
+
+@contextmanager
+def _alone_in(folder: Path) -> Iterator[None]:
+    make_private_folder(folder)
+    try:
+        with os_lock(folder / "lock", 0):
+            yield
+    except StoreBusy:
+        raise StoreBusy("A re-check of this project is running already. Wait for it.") from None
+
+
+def _outcome(store: Store, item: Item, entry: JournalEntry, asker: Asker) -> Outcome:
+    slug, earlier = item.note.slug, entry.finished
+    if reason := obstacle(*item):
+        return Outcome(slug, SKIPPED, reason)
+    try:
+        if not (answer := entry.answer):
+            case = prepare(store, *item)
+            if not case.code:
+                return Outcome(slug, SKIPPED, f"Nothing can be sent: {case.withheld[0]}.")
+            given = asker.ask(case.prompt, SCHEMA, partial(read_answer, case))
+            entry.save(answer := checked(case, given), finished=False)
+        draft = _waiting_draft(store, item, answer)
+        if not entry.finished:
+            draft = draft or _draft(store, item, answer)
+            entry.save(answer, finished=True)
+    except AtticError as error:
+        return Outcome(slug, FAILED, str(error))
+    return Outcome(slug, answer.answer, answer.reasons, draft, answer.overruled, earlier)
+
+
+def _waiting_draft(store: Store, item: Item, answer: Answer) -> str | None:
+    ours = (d for d in pending(store) if (d.author, d.reason) == (AUTHOR, answer.reasons))
+    return next((draft.id for draft in ours if draft.changes[0].old_key == item.note.key), None)
+
+
+def _draft(store: Store, item: Item, answer: Answer) -> str | None:
+    if answer.answer == UNSURE:
+        return None
+    key = item.note.key
+
+    def write(rehearsal: Store) -> None:
+        if answer.answer == HOLDS:
+            verify(rehearsal, key, note=answer.reasons)
+        elif answer.answer == EDIT:
+            edit(rehearsal, key, EditRequest(title=answer.title, body=answer.body))
+        else:
+            archive(rehearsal, [key])
+
+    # An agent can take minutes, and its answer is about the code as it was.
+    if judge(store, [read_note(store, key)])[0].fingerprint != item.verdict.fingerprint:
+        raise AtticError("The note or its code changed while the agent was reading. Ask again.")
+    return propose(store, write, author=AUTHOR, reason=answer.reasons).id
 
 
 class Prompt(NamedTuple):

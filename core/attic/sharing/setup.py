@@ -13,8 +13,13 @@ from attic.git.repository import Repository
 from attic.git.runner import PATTERNS, fields, run_git
 from attic.sharing import workflow
 from attic.sharing.blocks import drop_block, has_block, put_block, remove_if_empty
-from attic.sharing.checkup import check_problems
-from attic.sharing.clone import ATTRIBUTES, ATTRIBUTES_FILE, remove_from_clone, set_up_clone
+from attic.sharing.clone import (
+    ATTRIBUTES,
+    ATTRIBUTES_FILE,
+    check_problems,
+    remove_from_clone,
+    set_up_clone,
+)
 from attic.sharing.report import Log, Setup
 from attic.store import derived
 from attic.store.checks import refuse_conflicted

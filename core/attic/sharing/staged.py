@@ -6,8 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 
-from attic.actions.health.problem import INDEX_CODES, Problem
-from attic.actions.health.validate import Contents, check_contents
+from attic.actions.health.validate import INDEX_CODES, Contents, Problem, check_contents
 from attic.errors import StorageError
 from attic.files import INDEX_LIMIT, MEGABYTE, NOTE_LIMIT
 from attic.git.history import Entry, History

@@ -32,8 +32,8 @@ def catch_up(store: Store, *, margin_ns: int = 0) -> None:
     With `margin_ns`, an index written within that time of the notes counts as behind too.
     """
     if is_behind(store, margin_ns):
+        from attic.store.listing_writes import regenerate
         from attic.store.locking import store_lock
-        from attic.store.regenerating import regenerate
 
         # The notes can be read without it, as they must be in a read-only checkout.
         with suppress(AtticError, OSError):

@@ -29,7 +29,7 @@ from attic.store.hook_writes import (
 )
 from attic.store.index_files import index_line, listed_hook, listed_hooks
 from attic.store.layout import ARCHIVE, DECISIONS, INDEX, ITEMS, DryRunStore, Store
-from attic.store.listing_writes import HEADINGS, rewrite, with_appended, with_lines
+from attic.store.listing_writes import HEADINGS, regenerate, rewrite, with_appended, with_lines
 from attic.store.locking import StoreLock, store_lock
 from attic.store.note import Note, slug_of
 from attic.store.reading import FolderNames, find_key, parse_note, read_data, require_key
@@ -286,8 +286,6 @@ def writing(store: Store, action: str, *, create: bool = False) -> Iterator[Tran
             write = Transaction(store, lock, action)
             write.follows_failure = history.settle_killed(store)
             if is_behind(store):
-                from attic.store.regenerating import regenerate
-
                 regenerate(store, lock)
             for name in HEADINGS:
                 if create and not (store.root / name).exists():

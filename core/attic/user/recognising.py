@@ -19,8 +19,8 @@ from attic.store.layout import Store, cache_of
 from attic.store.locking import local_folder, os_lock
 from attic.user import upgrade
 from attic.user.birth import Birth, birth_of, find_near, inode_of
-from attic.user.identity import Identity
-from attic.user.owners import (
+from attic.user.identity import (
+    Identity,
     KnownPath,
     Owner,
     PossibleOwner,

@@ -15,7 +15,7 @@ from attic.store import history
 from attic.store.events import Event
 from attic.store.layout import FOLDER, LOCAL, Store, name_by_path
 from attic.user.birth import birth_of
-from attic.user.owners import FILE, KnownPath, PossibleOwner, projects_home, read_owners
+from attic.user.identity import OWNERS_FILE, KnownPath, PossibleOwner, projects_home, read_owners
 from attic.user.private import make_private_folder
 
 _MOST_READ = 50
@@ -44,7 +44,7 @@ def inherited(
 
 def has_damaged_record(folder: Path, store: Store) -> bool:
     """Then the project's own writes have to show whose folder it is."""
-    is_damaged = os.path.lexists(folder / FILE) and not read_owners(folder)
+    is_damaged = os.path.lexists(folder / OWNERS_FILE) and not read_owners(folder)
     return is_damaged and _was_written_from(folder, store)
 
 
@@ -70,7 +70,7 @@ def _siblings(store: Store, possible_owners: list[PossibleOwner]) -> list[Path]:
 
 
 def _is_free(folder: Path) -> bool:
-    return os.path.isdir(folder) and not os.path.lexists(folder / FILE)
+    return os.path.isdir(folder) and not os.path.lexists(folder / OWNERS_FILE)
 
 
 def _is_own(

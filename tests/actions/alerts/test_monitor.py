@@ -8,7 +8,7 @@ import threading
 import pytest
 
 from attic import Settings
-from attic.actions.alerts import commits
+from attic.actions.alerts import news
 from attic.actions.alerts.api import Monitor
 from attic.actions.alerts.news import Alert, Attention
 from attic.actions.snooze import snooze, wake
@@ -67,7 +67,7 @@ def shop(repo):
 
 @pytest.fixture
 def listen(monkeypatch):
-    monkeypatch.setattr(commits, "SETTLE_SECONDS", 0.1)
+    monkeypatch.setattr(news, "SETTLE_SECONDS", 0.1)
     listeners = []
 
     def listen(project, count=0):

@@ -2,7 +2,7 @@ import pytest
 
 from attic.actions.browsing import views
 from attic.actions.browsing.views import ALL, View, has_note, timeline
-from attic.actions.health.checkup import check_up, relink
+from attic.actions.health.doctor import check_up, relink
 from attic.errors import NotFound
 from tests.catalog.following import Heard
 

@@ -2,9 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from attic.actions.editing.api import save, typed_since
+from attic.actions.editing.api import caught_up, overlaps, save, typed_since
 from attic.actions.editing.form import Form
-from attic.actions.editing.merging import caught_up, overlaps
 from attic.actions.editing.unsaved import Unsaved, begin
 from attic.errors import InvalidInput
 from attic.text.diff import edits

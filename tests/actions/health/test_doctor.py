@@ -8,7 +8,7 @@ import pytest
 
 from attic.actions.health.doctor import examine, repair
 from attic.actions.health.validate import validate
-from attic.actions.undo import undo
+from attic.actions.history import undo
 from attic.store import history
 from attic.text.markdown.links import links_in
 from tests.fake_tokens import token

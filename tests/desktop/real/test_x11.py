@@ -3,7 +3,7 @@
 from Xlib import XK, X
 
 from attic import Settings
-from attic.user.launching.launcher import APP_ID
+from attic.user.launching.desktop import APP_ID
 from attic_app.desktop.shell.window_state import load_state
 from attic_app.desktop.system.capture.popup import TITLE as POPUP
 from attic_app.desktop.system.tray.closing import TITLE as QUESTION

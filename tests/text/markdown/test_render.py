@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from attic.text.markdown.code import code_at, code_runs
-from attic.text.markdown.outline import Heading, depths, heading_named
+from attic.text.markdown.links import Heading, depths, heading_named
 from attic.text.markdown.render import PIECE, pieces
 from tests.text.markdown.helpers import to_html
 

@@ -11,9 +11,16 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from attic.actions.alerts.commits import AT_ONCE, HeadWatch
-from attic.actions.alerts.memory import Memory
-from attic.actions.alerts.news import Alert, Attention, Event, Following, Stale
+from attic.actions.alerts.news import (
+    AT_ONCE,
+    Alert,
+    Attention,
+    Event,
+    Following,
+    HeadWatch,
+    Memory,
+    Stale,
+)
 from attic.actions.group import UserGroup
 from attic.catalog.follower import InWorker, Listener
 from attic.errors import AtticError

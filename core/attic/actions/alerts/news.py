@@ -1,15 +1,34 @@
-"""The events of watching, and the one wording of them."""
+"""What is news: the notes that a move of HEAD made stale, and that were not told before."""
 
 from __future__ import annotations
 
+import time
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from attic.actions.snooze import snoozed
 from attic.catalog.entry import shown
-from attic.freshness.verdict import MISSING
+from attic.catalog.follower import FEW, Listener, follow
+from attic.catalog.snapshot import Snapshot
+from attic.files import digest
+from attic.freshness.explain.blame import blame
+from attic.freshness.verdict import CHANGED, MISSING, Verdict
+from attic.git.commits import Touched, head_of, is_midway, touched_between
+from attic.git.runner import Git
+from attic.store.layout import Store
+from attic.store.reading import read_notes
 from attic.text.plain import counted
+from attic.user.settings import Settings, data_home
+from attic.user.tables import read_table, write_table
 
 _MOST_LINES = 3
+FORMAT = 1
+MOST_TOLD = 20_000
+SETTLE_SECONDS = 0.8
+AT_ONCE = 0.0
+"""When a first look is due. It tells nothing, so any commit that it waited for would be missed."""
 
 
 class Following(NamedTuple):
@@ -72,3 +91,178 @@ class Alert(NamedTuple):
 
 
 Event = Following | Attention | Alert
+
+
+class Seen(NamedTuple):
+    """A project as it was last looked at."""
+
+    head: str
+    standing: dict[str, str]
+    """The notes that committed code had already made stale: by key, a digest of the baseline."""
+
+
+class Memory:
+    """What was told, kept in user data so that a restart tells nothing twice.
+
+    Each `listener` has its own, so that `attic watch` takes nothing from the tray.
+    """
+
+    def __init__(self, settings: Settings, listener: str) -> None:
+        self._path = data_home(settings) / "alerts" / f"{listener}.json"
+        self._stored = read_table(self._path, FORMAT)
+        self.seen: dict[Path, Seen] = {}
+        self._told: dict[str, None] = {}
+        # A damaged file reads as projects that were just added, which is the quiet way to fail.
+        with suppress(LookupError, TypeError, AttributeError):
+            self._told = dict.fromkeys(map(str, self._stored["told"]))
+            self.seen = {
+                Path(folder): Seen(str(seen["head"]), dict(seen["standing"].items()))
+                for folder, seen in self._stored["projects"].items()
+            }
+
+    def is_news(self, tokens: Iterable[str]) -> bool:
+        """Whether none of these was told before. From now on they all were."""
+        tokens = list(tokens)
+        is_new = not any(token in self._told for token in tokens)
+        for token in tokens:
+            self._told.pop(token, None)
+            self._told[token] = None
+        return is_new
+
+    def keep_only(self, projects: Collection[Path]) -> None:
+        self.seen = {folder: seen for folder, seen in self.seen.items() if folder in projects}
+
+    def save(self) -> None:
+        """Where user data cannot be written, it lasts as long as the process."""
+        projects = {
+            str(folder): {"head": seen.head, "standing": seen.standing}
+            for folder, seen in self.seen.items()
+        }
+        entries = {"projects": projects, "told": list(self._told)[-MOST_TOLD:]}
+        if entries != self._stored:
+            with suppress(OSError):
+                write_table(self._path, FORMAT, entries)
+                self._stored = entries
+
+
+class _Suspect(NamedTuple):
+    """A note that committed code has made stale."""
+
+    key: str
+    baseline: str
+    tokens: tuple[str, ...]
+    """Each names this state of it: by the content, and by the commit."""
+    news: Stale | None
+    """None unless this very move of HEAD did it."""
+
+
+class HeadWatch:
+    """One project, as the monitor hears it from its follower. Used on the monitor's thread."""
+
+    def __init__(self, store: Store, listener: Listener) -> None:
+        self.due: float | None = None
+        """When to look for news, on the monotonic clock."""
+        self.snapshot = Snapshot()
+        self._looked_at = Snapshot()
+        self._listener = listener
+        self._follower = follow(store, listener)
+        self._is_held = False
+
+    @property
+    def is_settling(self) -> bool:
+        """Whether there may be news in a moment."""
+        return not self.snapshot.loaded or (self.due is not None and not self._is_held)
+
+    def listen(self) -> None:
+        """A HEAD that keeps moving is waited for."""
+        old, self.snapshot = self.snapshot, self._follower.snapshot
+        if self.snapshot.loaded and (not old.loaded or old.head != self.snapshot.head):
+            self.due = time.monotonic() + SETTLE_SECONDS if old.loaded else AT_ONCE
+
+    def news(self, memory: Memory) -> list[Stale]:
+        self.due, snapshot = None, self.snapshot
+        if snapshot.problem:
+            return []
+        # Afresh, since the folder may have become a repository.
+        store = Store(self._follower.store.project, self._follower.store.settings)
+        repository, seen = store.repository, memory.seen.get(store.project)
+        was_held, self._is_held = self._is_held, is_midway(repository)
+        # The end of a rebase need not move HEAD, so no event would tell of it.
+        if self._is_held or was_held or snapshot.unchecked:
+            return self._later()
+        standing, suspects = seen.standing if seen else {}, list[_Suspect]()
+        if repository and snapshot.head and (not seen or seen.head != snapshot.head):
+            touched = touched_between(repository, seen.head, snapshot.head) if seen else Touched(())
+            stale = {k: e for k, e in snapshot.entries.items() if e.cause in (CHANGED, MISSING)}
+            keys = {
+                key
+                for key, entry in stale.items()
+                if entry != self._looked_at.entries.get(key)
+                or touched.any_of((*entry.files, *entry.moved_to))
+            }
+            verdicts = self._follower.verdicts(keys)
+            arguments, in_worker = (store, verdicts, touched, standing), self._listener.in_worker
+            is_much = len(keys) > FEW
+            suspects = in_worker(_trace, arguments) if in_worker and is_much else _trace(*arguments)
+            has_moved_on = head_of(repository) != snapshot.head or is_midway(repository)
+            # A first look tells nothing, and putting it off would hide the commits since.
+            if seen and (has_moved_on or len(verdicts) < len(keys)):
+                self._follower.refresh()
+                return self._later()
+            standing = {k: v for k, v in standing.items() if k in stale and k not in keys}
+            standing |= {each.key: each.baseline for each in suspects}
+        self._looked_at, memory.seen[store.project] = snapshot, Seen(snapshot.head, standing)
+        return [each.news for each in suspects if memory.is_news(each.tokens) and each.news]
+
+    def close(self) -> None:
+        self._follower.leave(self._listener, wait=True)
+
+    def _later(self) -> list[Stale]:
+        self.due = time.monotonic() + SETTLE_SECONDS
+        return []
+
+
+def _trace(
+    store: Store, verdicts: Mapping[str, Verdict], touched: Touched, standing: Mapping[str, str]
+) -> list[_Suspect]:
+    if not verdicts:
+        return []
+    stale = [(note, verdicts[note.key]) for note in read_notes(store, sorted(verdicts)).notes]
+    assert store.repository
+    git = Git(store.repository)
+    dirty = Touched(git.differing_from_head())
+    # Blame is slow, and a stale note whose files are neither dirty nor touched needs none.
+    traced = [v for _, v in stale if touched.any_of(_stale_paths(v)) or dirty.any_of(_paths(v))]
+    blames = dict(zip(map(id, traced), blame(store, traced), strict=True))
+    head = git.text("log", "-1", "--format=%h%x00%s", "HEAD", "--").partition("\0")[::2]
+    asleep, suspects = snoozed(store, stale), []
+    for note, verdict in sorted(stale, key=lambda pair: pair[1].urgency):
+        found = blames.get(id(verdict))
+        if found and found.uncommitted and not found.commits:
+            continue
+        baseline = _token(note.text("anchors") or note.text("revision"), note.text("verified_at"))
+        commit = found.commits[0] if found and found.commits else None
+        content = (f"{each.citation} {each.seen}" for each in verdict.evidence)
+        same = (store.data_dir.name, note.key, baseline)
+        tokens = (_token(*same, *content), *([_token(*same, commit.id)] if commit else ()))
+        is_new = standing.get(note.key) != baseline and note.key not in asleep
+        news = None
+        if is_new and touched.any_of(_stale_paths(verdict)):
+            named = (commit.short, commit.subject) if commit else head
+            news = Stale(store.project, note.key, note.slug, note.title, verdict.cause, *named)
+        suspects.append(_Suspect(note.key, baseline, tokens, news))
+    return suspects
+
+
+def _paths(verdict: Verdict) -> tuple[str, ...]:
+    moved = (each.place.path for each in verdict.evidence if each.place)
+    return tuple(dict.fromkeys([*verdict.files, *moved]))
+
+
+def _stale_paths(verdict: Verdict) -> list[str]:
+    stale = [each for each in verdict.evidence if each.state in (CHANGED, MISSING)]
+    return [place.path for each in stale for place in (each.citation, each.place) if place]
+
+
+def _token(*parts: str) -> str:
+    return digest("\0".join(parts).encode(errors="replace"))

@@ -9,9 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from attic.actions.capture.code import is_code, unfenced_tails
 from attic.actions.capture.places import INBOX, Places, open_place, personal_folder
-from attic.actions.capture.routing import Marker, Route, mark_id, route
+from attic.actions.capture.routing import Marker, Route, is_code, mark_id, route, unfenced_tails
 from attic.actions.group import OfUser, UserGroup
 from attic.actions.stash import StashRequest, stash
 from attic.errors import AtticError, InvalidInput, StorageError, storage_errors

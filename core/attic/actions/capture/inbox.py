@@ -12,12 +12,11 @@ from attic.actions.capture.api import Written, list_personal
 from attic.actions.capture.places import INBOX, open_place
 from attic.actions.edit import retag
 from attic.actions.group import Bound, Group
-from attic.actions.undo import undo
+from attic.actions.history import undo
 from attic.errors import InvalidInput, NotFound, StaleEdit
 from attic.files import read_text
 from attic.freshness.anchors.baselines import anchors_of, header_for, refuse_newer_anchors
-from attic.freshness.anchors.recording import baseline_for_stash, pinned
-from attic.freshness.anchors.rewording import with_alarm_kept
+from attic.freshness.anchors.recording import baseline_for_stash, pinned, with_alarm_kept
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.judging.examining import examine_one
 from attic.store import history

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
+from attic.actions.archive import prune
 from attic.actions.group import Bound, Group
-from attic.actions.health.checkup import Diagnosis, check_up, relink
-from attic.actions.health.doctor import Repairs, examine, repair
-from attic.actions.health.problem import INDEX_CODES, Problem
-from attic.actions.prune import prune
+from attic.actions.health.doctor import Diagnosis, Repairs, check_up, examine, relink, repair
+from attic.actions.health.validate import INDEX_CODES, Problem
 from attic.actions.rebuild import rebuild
 from attic.actions.redact import Redaction, redact
 

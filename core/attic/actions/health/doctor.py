@@ -5,13 +5,23 @@ from __future__ import annotations
 import os
 import re
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import partial
+from pathlib import Path
+from typing import NamedTuple
 
-from attic.actions.health.problem import INDEX_CODES, Problem
-from attic.actions.health.validate import Progress, check_contents, read_contents
+from attic.actions.edit import EditRequest, edit
+from attic.actions.health.validate import (
+    INDEX_CODES,
+    Problem,
+    Progress,
+    check_contents,
+    read_contents,
+)
+from attic.errors import NotFound
 from attic.files import INDEX_LIMIT, TEMPORARY_MARK, read_bytes
 from attic.freshness.code import snapshots
 from attic.freshness.code.workspace import Workspace
@@ -24,22 +34,28 @@ from attic.store.index_files import index_line, without_markers
 from attic.store.layout import ARCHIVE, DECISIONS, INDEX, ITEMS, Store
 from attic.store.listing_writes import with_lines
 from attic.store.locking import LEGACY_LOCK_SECONDS
-from attic.store.note import Note
+from attic.store.note import Note, slug_of
 from attic.store.reading import (
     find_key,
     is_note_key,
     is_note_name,
     live_keys,
+    note_keys,
     parse_note,
+    read_note,
     read_notes,
 )
 from attic.store.transaction import Change, Transaction, with_required_keys, writing
-from attic.text.markdown.links import link_slug, links_in
+from attic.text.markdown.links import HANDLE, WIKI_LINK, link_slug, links_in
 from attic.text.naming import free_slug
 from attic.text.plain import BOM, line_end, split_lines
 
 _IN_NOTES = {"missing-key", "legacy-encoding", "legacy-spelling", "twin"}
 _TEMPORARY = re.compile(rf"{re.escape(TEMPORARY_MARK)}\d+(?:-[0-9a-f]+)?$")
+_MOST_GUESSES = 50
+_MOST_COMPARED = 500
+_LINK = re.compile(f"{WIKI_LINK}|{HANDLE}")
+_PROBE = "attic-link-probe"
 
 
 @dataclass(frozen=True, slots=True)
@@ -253,3 +269,41 @@ def _fragile_parts(document: Document) -> list[str]:
         elif key not in FIELDS and lines.partition(":")[2].lstrip().startswith("["):
             parts.append(f"`{key[:40]}` is a list")
     return list(dict.fromkeys(parts))
+
+
+class Diagnosis(NamedTuple):
+    project: Path
+    problem: Problem
+    likely: str | None = None
+    """The slug that a dangling link probably means."""
+
+
+def check_up(store: Store, also: Callable[[], Iterable[Problem]] = tuple) -> list[Diagnosis]:
+    """`also` finds more problems, such as those of sharing."""
+    problems = [*examine(store), *also()]
+    slugs = [slug_of(key) for key in note_keys(store)]
+    dangling = [problem for problem in problems if problem.target][:_MOST_GUESSES]
+    guesses = {problem: _likely(problem, slugs) for problem in dangling}
+    return [Diagnosis(store.project, problem, guesses.get(problem)) for problem in problems]
+
+
+def _likely(problem: Problem, slugs: list[str]) -> str | None:
+    target = problem.target or ""
+    # A typo seldom falls at both ends, and comparing with every slug would be slow.
+    near = [slug for slug in slugs if slug[:3] == target[:3] or slug[-3:] == target[-3:]]
+    others = [slug for slug in near if slug != problem.slug][:_MOST_COMPARED]
+    return next(iter(get_close_matches(target, others, n=1, cutoff=0.8)), None)
+
+
+def relink(store: Store, key: str, target: str, slug: str) -> Change:
+    """Point the note's links to `target` at `slug`. Labels stay, and so do examples in code."""
+    note = read_note(store, key)
+    body = note.body
+    for found in reversed(list(_LINK.finditer(body))):
+        part = "target" if found["target"] else "handle"
+        before, after = body[: found.start(part)], body[found.end(part) :]
+        if link_slug(found[part]) == target and _PROBE in links_in(before + _PROBE + after):
+            body = before + slug + after
+    if body == note.body:
+        raise NotFound(f"{note.slug} no longer links to {target}.")
+    return edit(store, key, EditRequest(body=body, version=note.version))

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import partial
+from typing import Literal
 
-from attic.actions.health.problem import Problem
 from attic.errors import NotFound, StorageError
 from attic.files import INDEX_LIMIT, read_bytes
 from attic.store import credentials
@@ -22,9 +23,31 @@ from attic.store.reading import is_note_key, note_keys, parse_note, read_data
 from attic.text.naming import HOOK_LENGTH, legacy_slug
 from attic.text.plain import is_conflict_marker, plain_text
 
+Level = Literal["error", "warning"]
+INDEX_CODES = ("unlisted", "dangling-line", "duplicate-line")
+"""The problems in which the index and the notes disagree."""
 Contents = Mapping[str, bytes | StorageError]
 """Files by their path inside `.attic/`; an error stands for one that could not be read."""
 Progress = Callable[[int, int], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    level: Level
+    code: str
+    """What kind of problem it is, for programs."""
+    file: str
+    """The path inside `.attic/`."""
+    message: str
+    slug: str | None = None
+    fixable: bool = False
+    """Whether `repair` mends it."""
+    target: str | None = None
+    """For a dangling link, the slug it points to."""
+
+    @property
+    def is_of_index(self) -> bool:
+        return self.code in INDEX_CODES
 
 
 def validate(store: Store, progress: Progress | None = None) -> list[Problem]:

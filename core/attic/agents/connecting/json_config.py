@@ -1,16 +1,160 @@
-"""One of an agent's JSON files, to which entries are added and from which they are taken."""
+"""An agent's JSON files, with or without comments and trailing commas, edited by splicing.
+
+Every byte outside an edit stays, and `remove` takes out exactly what `add` put in.
+"""
 
 from __future__ import annotations
 
 import json
+import re
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from attic.agents.connecting.jsonc import Jsonc, Pointer
 from attic.agents.connecting.plan import ConfigPlan
 from attic.errors import StorageError
+from attic.text.plain import BOM, line_end
 
+Pointer = tuple[str | int, ...]
+_GAP = re.compile(rf"(?>(?:[\s{BOM}]++|//[^\r\n]*+|/\*.*?\*/)*)", re.DOTALL)
+_STRICT = json.JSONDecoder()
+_CLOSERS = {"{": "}", "[": "]"}
 _EMPTY = "{}\n"
+
+
+class _Item(NamedTuple):
+    key: str | int
+    value: Any
+    start: int
+    """Of its key, where it has one."""
+    value_start: int
+    end: int
+    comma: int | None
+    """The one that follows it."""
+
+
+class Jsonc:
+    """Raises json.JSONDecodeError for text that cannot be read."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        if self._skip(self._root().end) != len(text):
+            raise json.JSONDecodeError("Extra data", text, self._skip(self._root().end))
+
+    def get(self, pointer: Pointer) -> Any:
+        """None where there is nothing."""
+        item = self._find(pointer)
+        return item.value if item else None
+
+    def source(self, pointer: Pointer) -> str:
+        item = self._require(pointer)
+        return self.text[item.value_start : item.end]
+
+    def set_source(self, pointer: Pointer, source: str) -> None:
+        item = self._require(pointer)
+        self._splice(item.value_start, item.end, source)
+
+    def add(self, pointer: Pointer, key: str | None, value: Any) -> None:
+        """As the last item of the object, or with no key the array, at `pointer`."""
+        box, text = self._require(pointer), self.text
+        items, _ = self._items(box.value_start)
+        at = len(text[: box.end - 1].rstrip())
+        written = "" if key is None else f"{json.dumps(key)}: "
+        one_line = "\n" not in text[box.value_start : box.end]
+        if one_line and (items or ("\n" not in text.strip() and pointer)):
+            written = " " + written + json.dumps(value, ensure_ascii=False)
+        else:
+            unit, outer = self._indent_unit(), "\n" + self._margin(box.start)
+            inner = "\n" + self._margin(items[-1].start) if items else outer + unit
+            written += json.dumps(value, indent=unit, ensure_ascii=False)
+            written = inner + written.replace("\n", inner) + (outer if one_line else "")
+        last = items[-1] if items else None
+        trailing = "," if last and last.comma is not None else ""
+        self._splice(at, at, written.replace("\n", line_end(text)) + trailing)
+        if last and last.comma is None:
+            self._splice(last.end, last.end, ",")
+
+    def remove(self, pointer: Pointer) -> None:
+        box = self._require(pointer[:-1])
+        items, _ = self._items(box.value_start)
+        place = max(n for n, item in enumerate(items) if item.key == pointer[-1])
+        item, text = items[place], self.text
+        if item.comma is not None:
+            self._splice(item.comma, item.comma + 1, "")
+        start = len(text[: item.start].rstrip())
+        rest = self.text[item.end :].partition("\n")[0]
+        # A line break stays if it ends a comment that would otherwise swallow what follows.
+        gap = text[items[place - 1].end if place else box.value_start : start]
+        keep = "//" in gap.rpartition("\n")[2] and rest.strip()
+        self._splice(item.start if keep else start, item.end, "")
+        if item.comma is None and place and (comma := items[place - 1].comma) is not None:
+            self._splice(comma, comma + 1, "")
+
+    def _splice(self, start: int, end: int, text: str) -> None:
+        self.text = self.text[:start] + text + self.text[end:]
+
+    def _margin(self, position: int) -> str:
+        line = self.text[self.text.rfind("\n", 0, position) + 1 : position]
+        return line[: len(line) - len(line.lstrip(" \t"))]
+
+    def _indent_unit(self) -> str:
+        found = re.search(r'\n([ \t]+)"', self.text)
+        return found[1] if found else "  "
+
+    def _require(self, pointer: Pointer) -> _Item:
+        item = self._find(pointer)
+        assert item, pointer
+        return item
+
+    def _find(self, pointer: Pointer) -> _Item | None:
+        item = self._root()
+        for key in pointer:
+            is_box = isinstance(item.value, dict | list)
+            inside = {each.key: each for each in self._items(item.value_start)[0]} if is_box else {}
+            if key not in inside:
+                return None
+            item = inside[key]
+        return item
+
+    def _root(self) -> _Item:
+        start = self._skip(0)
+        value, end = self._value(start)
+        return _Item("", value, start, start, end, None)
+
+    def _skip(self, position: int) -> int:
+        gap = _GAP.match(self.text, position)
+        return gap.end() if gap else position
+
+    def _value(self, start: int) -> tuple[Any, int]:
+        try:
+            return _STRICT.raw_decode(self.text, start)
+        except json.JSONDecodeError:
+            if self.text[start : start + 1] not in _CLOSERS:
+                raise
+        items, end = self._items(start)
+        values = {item.key: item.value for item in items}
+        return values if self.text[start] == "{" else list(values.values()), end
+
+    def _items(self, start: int) -> tuple[list[_Item], int]:
+        text, closer = self.text, _CLOSERS[self.text[start]]
+        items: list[_Item] = []
+        at = self._skip(start + 1)
+        while not text.startswith(closer, at):
+            if items and items[-1].comma is None:
+                raise json.JSONDecodeError(f"Expecting ',' or '{closer}'", text, at)
+            key, value_start = (len(items), at) if closer == "]" else self._key(at)
+            value, end = self._value(value_start)
+            after = self._skip(end)
+            comma = after if text.startswith(",", after) else None
+            items.append(_Item(key, value, at, value_start, end, comma))
+            at = after if comma is None else self._skip(comma + 1)
+        return items, at + 1
+
+    def _key(self, start: int) -> tuple[str, int]:
+        key, end = _STRICT.raw_decode(self.text, start)
+        colon = self._skip(end)
+        if not isinstance(key, str) or not self.text.startswith(":", colon):
+            raise json.JSONDecodeError("Expecting a name in quotes and ':'", self.text, start)
+        return key, self._skip(colon + 1)
 
 
 class JsonConfig:

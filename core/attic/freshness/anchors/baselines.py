@@ -2,7 +2,12 @@
 
 from __future__ import annotations
 
+import os
+import re
 from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from attic.errors import InvalidInput
 from attic.files import digest
@@ -14,13 +19,19 @@ from attic.freshness.anchor import (
     stored_anchors,
     write_anchors,
 )
-from attic.freshness.anchors.claims import VERIFIED_TEXT, claims_hash
 from attic.freshness.anchors.mentions import is_picture
 from attic.freshness.citation import Citation
 from attic.freshness.code.grounds import HEAD, OBJECTS
 from attic.freshness.code.workspace import Workspace
+from attic.git.history import Commit
 from attic.store.header_values import Value
 from attic.store.note import UPDATE, Note
+from attic.store.reading import parse_note
+
+VERIFIED_TEXT = "verified_text"
+"""The header key for a hash of the text that a verification found true of changed code."""
+_REMARK = re.compile(r"(?m)^## (?:Verified|Flagged) \d{4}-\d\d-\d\d\n\n.*$")
+_MOST_LOGGED = 2000
 
 
 def anchors_of(workspace: Workspace, note: Note) -> list[Anchor]:
@@ -46,8 +57,6 @@ def _only_illustrates(note: Note, path: str) -> bool:
 
 def _before_verification(workspace: Workspace, note: Note, anchors: list[Anchor]) -> list[Anchor]:
     """A verification does not hold for text that a merge brought in beside it."""
-    from attic.freshness.anchors.unseen import unseen_text
-
     past = workspace.past
     committed = past.at(past.head, f"{workspace.notes}/{note.key}")
     if not committed or digest(committed.data or b"") != note.version:
@@ -103,3 +112,83 @@ def refuse_newer_anchors(note: Note) -> None:
             f"The anchors of {note.slug} were written by a later version of Attic. "
             "Upgrade to change them."
         )
+
+
+def claims(note: Note) -> list[str]:
+    """Its title and lines, apart from the remarks of those who checked it."""
+    lines = (note.text("title"), *_REMARK.sub("", note.body).split("\n"))
+    return [" ".join(line.split()) for line in lines if line.strip()]
+
+
+def claims_hash(note: Note) -> str:
+    return digest(" ".join(claims(note)).encode())[:12]
+
+
+def says_more(note: Note, *others: Note) -> bool:
+    """Whether it has a line that none of the others has."""
+    return bool(set(claims(note)).difference(*map(claims, others)))
+
+
+class Sides(NamedTuple):
+    verified: Note
+    other: Note
+    """A version with the anchors that the unseen text was written against."""
+
+
+_logs: WeakKeyDictionary[Workspace, dict[str, list[Commit]]] = WeakKeyDictionary()
+
+
+def unseen_text(workspace: Workspace, note: Note) -> Sides | None:
+    """Finds text that git, without our merge driver, put under a verification that never saw it.
+
+    For a note whose text is not the one verified. None if it was simply edited afterwards.
+    """
+    mark, rebased = note.text(VERIFIED_TEXT), []
+    for commit in [*_merge_under_way(workspace), *_log(workspace).get(note.key, ())]:
+        here = _at(workspace, note, commit.id) if commit.id else note
+        if not here or here.text(VERIFIED_TEXT) != mark:
+            continue
+        parents = list(filter(None, (_at(workspace, note, each) for each in commit.parents)))
+        verified = [each for each in parents if each.text(VERIFIED_TEXT) == mark]
+        other = next((each for each in parents if each not in verified), None)
+        if verified and other:
+            taken = set(claims(other)) & set(claims(here)) - set(claims(verified[0]))
+            if taken:
+                return Sides(verified[0], other)
+        elif verified:
+            if commit.time < commit.committed and says_more(here, *verified):
+                rebased.append(commit.time)
+        elif other:
+            # This commit brought the verification, perhaps onto a text that had moved on.
+            came_second = claims_hash(here) != mark and not says_more(here, other)
+            came_first = any(written < commit.committed for written in rebased)
+            return Sides(here, other) if came_second or came_first else None
+    return None
+
+
+def _at(workspace: Workspace, note: Note, commit: str) -> Note | None:
+    source = workspace.past.at(commit, f"{workspace.notes}/{note.key}")
+    with suppress(ValueError):
+        return parse_note(note.key, source.data) if source and source.data else None
+    return None
+
+
+def _merge_under_way(workspace: Workspace) -> list[Commit]:
+    repository = workspace.store.repository
+    if not repository or not os.path.exists(repository.git_dir / "MERGE_HEAD"):
+        return []
+    return [Commit("", "", 0, "", 0, ("HEAD", "MERGE_HEAD"))]
+
+
+def _log(workspace: Workspace) -> dict[str, list[Commit]]:
+    """By key, newest first. A merge is listed where it made a text that no parent has."""
+    if workspace not in _logs:
+        log = _logs[workspace] = {}
+        past, options = workspace.past, (f"-{_MOST_LOGGED}", "-c", "--topo-order", "HEAD")
+        with past.asking():
+            commits = past.history.log(*options, paths=[workspace.notes]) if past.head else ()
+            for commit, changes in commits:
+                for change in changes:
+                    key = change.path.removeprefix(f"{workspace.notes}/")
+                    log.setdefault(key, []).append(commit)
+    return _logs[workspace]

@@ -9,8 +9,7 @@ from __future__ import annotations
 from itertools import compress
 
 from attic.freshness.anchor import Anchor, read_anchors, stored_anchors
-from attic.freshness.anchors.baselines import header_for
-from attic.freshness.anchors.claims import says_more
+from attic.freshness.anchors.baselines import header_for, says_more
 from attic.store.document import Document
 from attic.store.fields import FIELDS
 from attic.store.header_values import Value

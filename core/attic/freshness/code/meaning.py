@@ -10,12 +10,11 @@ from itertools import accumulate, product
 from attic.freshness.anchor import Hashes, Meaning
 from attic.freshness.code import syntax
 from attic.freshness.code.definitions import related_to
-from attic.freshness.code.directives import directives
 from attic.freshness.code.lexing import CODE, COMMENT, language_of, mask_of
 from attic.freshness.code.normal_form import Form, Token, form_of, letters
 from attic.freshness.code.outline import outline
 from attic.freshness.code.preprocessing import without_preprocessor
-from attic.freshness.code.scopes import CONDITION, QUOTED, Chain, Labels, Scope, labels
+from attic.freshness.code.scopes import CONDITION, QUOTED, Chain, Labels, Scope, directives, labels
 from attic.freshness.code.source import Source, Span, Spans, short_hash
 from attic.freshness.code.spacing import spacing_of
 from attic.freshness.code.tree_scopes import tree_scopes

@@ -9,16 +9,19 @@ from __future__ import annotations
 import os
 import time
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from attic.errors import AtticError
 from attic.files import MEGABYTE, write_atomic
+from attic.freshness.anchor import read_anchors
 from attic.freshness.code.source import BLOB_LENGTH, TEXT_LIMIT, Source
 from attic.freshness.code.worktree import CannotRead, Worktree
 from attic.stamps import file_stamp
 from attic.store.layout import Store
+from attic.store.note import Note
+from attic.store.reading import note_keys, parse_note, read_notes
 from attic.user.private import make_private_folder
 
 FOLDER = "baselines-1"
@@ -51,7 +54,7 @@ def kept(store: Store, blob: str) -> bytes | None:
 
 def is_private(tree: Worktree, path: str) -> bool:
     """Whether the file must not be copied, whatever it holds. Raises if git cannot say."""
-    from attic.store.credentials.files import is_for_secrets
+    from attic.store.credentials.scanning import is_for_secrets
 
     return any(map(is_for_secrets, (path, tree.resolved(path)))) or tree.is_ignored(path)
 
@@ -102,7 +105,7 @@ def sweep_other_projects(store: Store) -> None:
 
 
 def _is_unwanted(store: Store, tree: Worktree, path: str) -> bool:
-    from attic.store.credentials.files import is_for_secrets
+    from attic.store.credentials.scanning import is_for_secrets
 
     listed = tree.listing if store.repository else {}
     try:
@@ -114,9 +117,7 @@ def _is_unwanted(store: Store, tree: Worktree, path: str) -> bool:
 
 def _name_or_remove(store: Store, copies: list[Path]) -> None:
     """Release 2.0.0 kept any file, and no path. The notes that used a copy know its path."""
-    from attic.freshness.code.blob_paths import paths_by_blob
-
-    paths = paths_by_blob(store)
+    paths = _paths_by_blob(store)
     for copy in copies:
         if copy.name not in paths or _is_secret_copy(copy):
             _remove(copy)
@@ -148,3 +149,25 @@ def _read(copy: Path) -> bytes | None:
 def _remove(copy: Path) -> None:
     copy.unlink(missing_ok=True)
     copy.with_suffix(_PATH).unlink(missing_ok=True)
+
+
+def _paths_by_blob(store: Store) -> dict[str, str]:
+    """Which file each copy is of. The source of an import has none: its text is in its note."""
+    paths: dict[str, str] = {}
+    for note in _every_text(store):
+        for word in note.text("imported").split():
+            paths.setdefault(word, "")
+        for anchor in read_anchors(note.text("anchors")).anchors:
+            paths[anchor.blob] = paths.get(anchor.blob) or anchor.citation.path
+    return paths
+
+
+def _every_text(store: Store) -> Iterator[Note]:
+    from attic.store import history
+
+    yield from read_notes(store, note_keys(store)).notes
+    for kind in (history.HISTORY, history.DRAFTS):
+        for _, event in history.events(store, kind):
+            for step in event.steps:
+                with suppress(ValueError):
+                    yield parse_note(*step.after)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from attic.git.repository import worktree_tops
-from attic.insights.transcripts.activity import CLAUDE, CODEX
+from attic.insights.report import CLAUDE, CODEX
 from attic.insights.transcripts.lines import records, table, word
 from attic.store.layout import FOLDER, Store
 from attic.user import agent_files

@@ -9,8 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from attic.agents.location import HOOKS_RAN
 from attic.files import MEGABYTE
 from attic.insights.facts import Facts
-from attic.insights.report import tokens_in
-from attic.insights.transcripts.activity import (
+from attic.insights.report import (
     CLAUDE,
     CODEX,
     Activity,
@@ -19,9 +18,9 @@ from attic.insights.transcripts.activity import (
     HandleUse,
     Reported,
     Reread,
+    tokens_in,
 )
-from attic.insights.transcripts.claude import read_claude
-from attic.insights.transcripts.codex import read_codex
+from attic.insights.transcripts.formats import read_claude, read_codex
 from attic.insights.transcripts.locating import TranscriptFolders, transcripts
 from attic.insights.transcripts.tally import Call, Conversation, Tally
 from attic.store.layout import Store

@@ -5,8 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 
-from attic.store.credentials.names import LONGEST_NAME, PASSWORD, candidates, in_anchors, kind_of
-from attic.store.credentials.values import is_key, is_password, may_hold_secret
+from attic.store.credentials.values import (
+    LONGEST_NAME,
+    PASSWORD,
+    candidates,
+    in_anchors,
+    is_key,
+    is_password,
+    kind_of,
+    may_hold_secret,
+)
 
 Spans = Iterator[tuple[int, int, str]]
 
@@ -68,8 +76,7 @@ def _headers(text: str, _: list[str]) -> Spans:
 
 def _phrases(text: str, keywords: list[str]) -> Spans:
     if "password" in keywords or may_hold_secret(text):
-        from attic.store.credentials.columns import inserts, tables
-        from attic.store.credentials.phrases import phrases
+        from attic.store.credentials.phrases import inserts, phrases, tables
 
         yield from phrases(text, keywords)
         yield from tables(text, keywords)

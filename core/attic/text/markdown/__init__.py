@@ -16,8 +16,14 @@ if TYPE_CHECKING:
     )
     from attic.text.markdown.code import code_at, code_runs, is_coloured
     from attic.text.markdown.from_html import is_formatted, to_markdown
-    from attic.text.markdown.links import HANDLE, WIKI_LINK, web_address
-    from attic.text.markdown.outline import Heading, depths, heading_named
+    from attic.text.markdown.links import (
+        HANDLE,
+        WIKI_LINK,
+        Heading,
+        depths,
+        heading_named,
+        web_address,
+    )
     from attic.text.markdown.render import pieces
 
 __all__ = [
@@ -41,7 +47,7 @@ __all__ = [
     "to_markdown",
     "web_address",
 ]
-_LIGHTEST_FIRST = ("links", "outline", "blocks", "code", "render", "from_html")
+_LIGHTEST_FIRST = ("links", "blocks", "code", "render", "from_html")
 
 
 def __getattr__(name: str) -> object:

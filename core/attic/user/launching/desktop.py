@@ -1,13 +1,21 @@
-"""This platform's way to be part of the desktop."""
+"""This platform's way to be part of the desktop, and what the launchers of all share."""
 
 from __future__ import annotations
 
+import os
 import sys
+from collections.abc import Mapping
+from pathlib import Path
 from typing import Protocol
 
-from attic.errors import NotFound
+import attic_resources
+from attic.errors import NotFound, storage_errors
+from attic.files import write_atomic
 from attic.user.programs import own_program
 from attic.user.settings import Settings
+
+APP_ID = "org.attic.Desktop"
+RESOURCES = Path(attic_resources.__file__).parent
 
 
 class Desktop(Protocol):
@@ -43,3 +51,25 @@ def _command() -> list[str]:
         return [own_program("attic-desktop")]
     except NotFound:
         return [sys.executable, "-P", "-c", "from attic_app.launch import desktop; desktop()"]
+
+
+def write_files(files: Mapping[Path, bytes]) -> list[str]:
+    for path, data in files.items():
+        with storage_errors(f"write {path}"):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomic(path.resolve(), data)
+    return [str(path) for path in files]
+
+
+def remove_files(*paths: Path) -> list[str]:
+    """Returns those that were there."""
+    present = [path for path in paths if os.path.lexists(path)]
+    for path in present:
+        with storage_errors(f"remove {path}"):
+            path.unlink()
+    return [str(path) for path in present]
+
+
+def icon_png() -> bytes:
+    """256 pixels square, which both Windows and macOS take inside their own icon formats."""
+    return (RESOURCES / "desktop" / "icon.png").read_bytes()

@@ -10,7 +10,7 @@ from string import Template
 
 from attic.errors import InvalidInput
 from attic.files import read_text
-from attic.user.launching.launcher import APP_ID, RESOURCES, remove_files, write_files
+from attic.user.launching.desktop import APP_ID, RESOURCES, remove_files, write_files
 
 ENTRY = f"{APP_ID}.desktop"
 _SCHEME = "x-scheme-handler/attic"

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from attic import __version__
 from attic.errors import StorageError, storage_errors
-from attic.user.launching.launcher import APP_ID, icon_png, remove_files, write_files
+from attic.user.launching.desktop import APP_ID, icon_png, remove_files, write_files
 
 _SCRIPT = "attic-launcher"
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from attic.errors import storage_errors
-from attic.user.launching.launcher import icon_png, remove_files, write_files
+from attic.user.launching.desktop import icon_png, remove_files, write_files
 from attic.user.settings import Settings, data_home
 
 SCHEME = r"Software\Classes\attic"

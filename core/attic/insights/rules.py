@@ -1,4 +1,4 @@
-"""Findings that rest on what notes hold."""
+"""The findings: those that rest on how notes are used, then those on what they hold."""
 
 from __future__ import annotations
 
@@ -10,17 +10,25 @@ from itertools import chain
 from math import fsum, log, sqrt
 
 from attic.actions.capture.places import INBOX
+from attic.agents.briefing import quarter
 from attic.freshness.anchors.recording import citations_of
-from attic.insights.facts import DAY, DIGEST_TAG, Facts
+from attic.freshness.verdict import CHANGED, FLAGGED, MISSING
+from attic.insights.facts import DAY, DIGEST_TAG, Facts, briefing_line
+from attic.insights.fixing import CONTINUES, details_slug, pieces, shortened
 from attic.insights.report import Fix, Insight, Risk, Saving, tokens_in
-from attic.insights.splitting import CONTINUES, details_slug, pieces, shortened
-from attic.insights.usage_rules import MOST_IN_A_FIX, named, some_of
 from attic.search.analysis import VAGUE, is_filler, terms_of
 from attic.search.similarity import DUPLICATE
 from attic.store.note import Note
 from attic.text.dates import day_of
+from attic.text.markdown.links import link_slug, links_in
 from attic.text.plain import counted, one_line
 
+RECENT_DAYS = 30
+OLD_DAYS = 90
+WATCHED_DAYS = 60
+FEWEST_USES = 20
+MOST_IN_A_FIX = 100
+_MOST_NAMED = 5
 OVERSIZED_BYTES = 8000
 INBOX_DAYS = 14
 _LONGEST_READ = 20_000
@@ -31,6 +39,119 @@ _FEWEST_SHARED = 3
 _MOST_PER_TERM = 64
 _MOST_COMPARED = 3
 _SPACES = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
+
+
+def stale_but_recalled(facts: Facts) -> Iterator[Insight]:
+    for note in facts.notes:
+        use, verdict = facts.use(note), facts.verdicts.get(note.key)
+        if not use.recalled or use.last < facts.now - RECENT_DAYS * DAY or note.conflicted:
+            continue
+        if not verdict or verdict.cause not in (CHANGED, MISSING, FLAGGED):
+            continue
+        if verdict.cause == FLAGGED and use.last <= facts.written.get(note.key, 0):
+            continue  # nobody has used it since the flag
+        if verdict.cause == CHANGED:
+            fix = Fix("flag", "Flag it as not to be relied on.", (facts.reference(note),))
+            saving = Saving("No tokens. Every reader is warned until someone verifies it.")
+            risk = Risk("low", "It may still be true: read the diff, and verify it if so.")
+        else:
+            fix = Fix("archive", "Archive it.", (facts.reference(note),))
+            saving = facts.saving_from_archiving([note], "It is no longer offered as advice.")
+            risk = Risk("medium", "Correcting the note may be worth more than retiring it.")
+        used = f"Recalled {counted(use.recalled, 'time')}; last used on {day_of(use.last)}."
+        yield Insight(
+            "stale-recalled",
+            f"“{note.title}” is stale and still recalled",
+            (verdict.reason, used),
+            saving,
+            risk,
+            fix,
+            severity=min(1.0, 0.8 + 0.02 * use.recalled),
+            confidence=0.8 if verdict.cause == CHANGED else 0.95,
+        )
+
+
+def pins_over_budget(facts: Facts) -> Iterator[Insight]:
+    pins = [note for note in facts.notes if note.pinned and not note.conflicted]
+    pins.sort(key=lambda note: (facts.use(note).total, note.date), reverse=True)
+    fitting = len(quarter().take(map(briefing_line, pins)))
+    if not (extra := pins[fitting:]):
+        return
+    room = quarter()
+    yield Insight(
+        "pins-over-budget",
+        f"{counted(len(pins), 'pin')}, and room for {fitting} in an agent's briefing",
+        (
+            f"Pins get {room.size:,} bytes and {room.lines} lines. The rest compete by date.",
+            f"The least used, then the oldest: {_named(extra)}.",
+        ),
+        Saving("No tokens. Every pin that is left is sure to be in the briefing."),
+        Risk("medium", "Pins are shared: a teammate may rely on one that you do not use."),
+        Fix("unpin", f"Unpin {counted(len(extra), 'note')}.", tuple(map(facts.reference, extra))),
+        severity=0.6,
+        confidence=1.0,
+    )
+
+
+def why_use_is_unknown(facts: Facts) -> str | None:
+    """Counts begin with this user, so an old store that is new here has no unused notes."""
+    uses = sum(use.total for use in facts.usage.values())
+    days = int((_last_use(facts) - (facts.counted_since or facts.now)) // DAY) if uses else 0
+    if uses >= FEWEST_USES and days >= WATCHED_DAYS:
+        return None
+    return (
+        f"No note is called unused before {FEWEST_USES} uses over {WATCHED_DAYS} days have been "
+        f"counted here. So far: {counted(uses, 'use')} over {counted(max(days, 0), 'day')}."
+    )
+
+
+def never_used(facts: Facts) -> Iterator[Insight]:
+    if why_use_is_unknown(facts):
+        return
+    # Time in which nothing at all was used says nothing about one note.
+    here_before = _last_use(facts) - WATCHED_DAYS * DAY
+    cutoff = day_of(facts.now - OLD_DAYS * DAY)
+    idle = [
+        note
+        for note in facts.notes
+        if "" < max(note.date, note.verified_at or "") < cutoff
+        and facts.written.get(note.key, facts.now) <= here_before
+        and not (facts.use(note).total or note.slug in facts.mentioned)
+        and not (note.pinned or note.kind == "decision" or INBOX in note.tags)
+    ]
+    linkers = (note for note in facts.notes if idle and DIGEST_TAG not in note.tags)
+    linked = {slug for note in linkers for slug in links_in(note.body) if slug != note.slug}
+    idle = sorted((n for n in idle if link_slug(n.slug) not in linked), key=lambda n: n.date)
+    if not (oldest := idle[:MOST_IN_A_FIX]):
+        return
+    yield Insight(
+        "never-used",
+        f"{counted(len(idle), 'old note')} never used here",
+        (
+            f"Over {OLD_DAYS} days old, and neither recalled nor shown to an agent beside its code "
+            f"since counting began on {day_of(facts.counted_since or 0)}.",
+            f"No note links to {_named(idle)}.",
+        ),
+        facts.saving_from_archiving(oldest, "Search puts the notes in use first."),
+        Risk("medium", "Reading in the window and use by teammates are not counted."),
+        Fix("archive", f"Archive {_some_of(oldest, idle)}.", tuple(map(facts.reference, oldest))),
+        severity=0.4,
+        confidence=0.6,
+    )
+
+
+def _named(notes: Sequence[Note]) -> str:
+    more = len(notes) - _MOST_NAMED
+    slugs = ", ".join(note.slug for note in notes[:_MOST_NAMED])
+    return f"{slugs} and {more:,} more" if more > 0 else slugs
+
+
+def _some_of(oldest: Sequence[Note], notes: Sequence[Note]) -> str:
+    return f"the oldest {len(oldest)}" if len(oldest) < len(notes) else counted(len(notes), "note")
+
+
+def _last_use(facts: Facts) -> float:
+    return min(facts.now, float(max((use.last for use in facts.usage.values()), default=0)))
 
 
 def near_duplicates(facts: Facts) -> Iterator[Insight]:
@@ -130,11 +251,11 @@ def ageing_inbox(facts: Facts) -> Iterator[Insight]:
     waiting = [n for n in _tendable(facts) if INBOX in n.tags and "" < n.date < cutoff]
     waiting.sort(key=lambda note: note.date)
     if oldest := waiting[:MOST_IN_A_FIX]:
-        summary = f"File {some_of(oldest, waiting)}: out of the inbox, and kept."
+        summary = f"File {_some_of(oldest, waiting)}: out of the inbox, and kept."
         yield Insight(
             "ageing-inbox",
             f"{counted(len(waiting), 'note')} in the inbox for over {INBOX_DAYS} days",
-            (f"Waiting since {oldest[0].date} at the longest: {named(waiting)}.",),
+            (f"Waiting since {oldest[0].date} at the longest: {_named(waiting)}.",),
             Saving("No tokens. The inbox shows only what is new."),
             Risk("low", "What was meant to be acted on is no longer in view."),
             Fix("file", summary, tuple(map(facts.reference, oldest))),

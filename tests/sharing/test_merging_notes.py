@@ -1,6 +1,6 @@
 import pytest
 
-from attic.sharing.merging.notes import merge_note
+from attic.sharing.driver import merge_note
 from attic.store.reading import parse_note
 
 

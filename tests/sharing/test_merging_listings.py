@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from attic.sharing.merging.listings import merge_listing
+from attic.sharing.driver import merge_listing
 
 
 def index(spec):
