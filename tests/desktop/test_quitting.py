@@ -12,12 +12,10 @@ from dataclasses import replace
 from pathlib import Path
 import attic_app.desktop.runtime.whole_qt
 from PySide6.QtCore import QTimer
-from attic.actions.editing.unsaved import begin
-from attic.user.settings import Settings
-from attic.store.layout import Store
-from attic.store.reading import read_note
+from attic import Attic, Settings
+from attic.actions.editing.api import begin
 from attic_app.desktop.application import open_window, run
-from attic_app.desktop.note.editor.editing import Editing
+from attic_app.desktop.note.editor.editing import EditSession
 from attic_app.desktop.note.editor.unsaved_texts import UnsavedTexts
 from attic_app.desktop.system.instance.request import Request
 from attic_app.desktop.system.unseen_failures import UnseenFailures
@@ -26,10 +24,10 @@ project = Path(sys.argv[1])
 window = open_window(project)
 
 def save_and_quit():
-    store = Store(project, Settings(lock_timeout=0.3))
-    text = begin(read_note(store, "items/a.md"))
+    attic = Attic(project, Settings(lock_timeout=0.3))
+    text = begin(attic.note("a"))
     text = replace(text, form=replace(text.form, body="Typed"))
-    Editing(window.services, UnsavedTexts(window.services), store, text).save(close=True)
+    EditSession(window.services, UnsavedTexts(window.services), attic, text).save(close=True)
     window.quit()
 
 def read_and_quit():

@@ -58,7 +58,7 @@ def test_search_pin_write_and_quit_with_a_launchers_path(display, repo):
     environment = {**os.environ, "PATH": "/nowhere"}
     with running(DESKTOP, repo.path, env=environment, stderr=subprocess.PIPE, text=True) as app:
         eventually(lambda: xdotool("getwindowfocus", "getwindowname") == "repo — Attic")
-        eventually((repo.store.cache_dir / "catalog").exists)
+        eventually((repo.store.cache_dir / "catalog.sqlite").exists)
         xdotool("type", "/connections\r")
         # The window notes where it is a little after it gets there.
         state = data_home(Settings()) / "window.json"

@@ -31,6 +31,8 @@ class Backlog(QObject):
         self._queue = ReviewQueue()
         self._writes = 0
         self._is_visited = self._explaining = False
+        self._opening = False
+        """Until the first look is over. A part of the queue could put the wrong note in hand."""
         services.closing.connect(self._close)
 
     @property
@@ -41,7 +43,8 @@ class Backlog(QObject):
     def checking(self) -> bool:
         """Whether notes may be about to join the queue."""
         snapshots = (each for each in self._snapshots().values() if not each.problem)
-        return self._explaining or any(each.unchecked or not each.loaded for each in snapshots)
+        is_judging = any(each.unchecked or not each.loaded for each in snapshots)
+        return self._opening or self._explaining or is_judging
 
     @property
     def busy(self) -> bool:
@@ -71,7 +74,7 @@ class Backlog(QObject):
             old[folder].close()
         if old.keys() != self.projects.keys():
             self._background.cancel(self)
-            self._queue, self._explaining = ReviewQueue(), False
+            self._queue, self._explaining, self._opening = ReviewQueue(), False, True
         self.reload()
 
     def begin_visit(self) -> None:
@@ -125,7 +128,9 @@ class Backlog(QObject):
         unexplained = self._queue.unexplained(snapshots)
         behind = self.writing or any(project.behind for project in self.projects.values())
         is_much = sum(map(len, unexplained.values())) > FEW
-        self._queue.update(snapshots, settled=not behind, eager=is_much)
+        self._opening &= behind or bool(unexplained and not is_much)
+        if not self._opening:
+            self._queue.update(snapshots, settled=not behind, eager=is_much)
         if unexplained and not self._explaining:
             self._explain(*next(iter(unexplained.items())))
         self._show()

@@ -225,6 +225,8 @@ class Workspace(QObject):
             self.indexing.update()  # a note of a sibling worktree
 
     def _tell(self) -> None:
+        if any(snapshot.problem for snapshot in self.snapshots.values()):
+            self._open(self.wanted)  # the problem may be that its folder has gone
         self.figures = count(self.snapshots)
         self.changed.emit()
 
