@@ -6,8 +6,8 @@ import errno
 import os
 import stat
 from _thread import get_ident
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -54,16 +54,19 @@ def read_bytes(path: str | Path, limit: int = NOTE_LIMIT) -> bytes | None:
     raise StorageError(f"Cannot read {path}: {cause}.")
 
 
-def not_text(path: str | Path, error: ValueError) -> StorageError:
-    return StorageError(f"Cannot read {path}: {error}. Save it as UTF-8 text.")
+@contextmanager
+def text_errors(path: str | Path) -> Iterator[None]:
+    """Report bytes that cannot be decoded as a fault of that file."""
+    try:
+        yield
+    except ValueError as error:
+        raise StorageError(f"Cannot read {path}: {error}. Save it as UTF-8 text.") from None
 
 
 def read_text(path: str | Path, limit: int = INDEX_LIMIT) -> str:
     """Clean text in any usual encoding; empty if nothing is there. Raises StorageError."""
-    try:
+    with text_errors(path):
         return plain_text(read_bytes(path, limit) or b"")
-    except ValueError as error:
-        raise not_text(path, error) from None
 
 
 def write_atomic(

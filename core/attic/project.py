@@ -9,8 +9,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO, Generic, TypeVar
 
 from attic.store.layout import DryRunStore, Store, find_project, named_project
 from attic.user.settings import Settings
@@ -47,6 +48,30 @@ if TYPE_CHECKING:
     from attic.store.note import Note
     from attic.store.reading import Listing
     from attic.store.transaction import Change
+
+G = TypeVar("G")
+
+
+class _Group(Generic[G]):
+    """Imports a group's class when it is asked for, and gives the group of that project."""
+
+    def __init__(self, module: str, name: str) -> None:
+        self._module, self._name = f"attic.{module}", name
+
+    def __get__(self, attic: Attic, _: type) -> G:
+        group: G = getattr(import_module(self._module), self._name)(attic._store)
+        return group
+
+
+class _UserGroup(Generic[G]):
+    """As `_Group`, but gives the class itself, to be called with the settings."""
+
+    def __init__(self, module: str, name: str) -> None:
+        self._module, self._name = f"attic.{module}", name
+
+    def __get__(self, *_: object) -> Callable[[Settings], G]:
+        group: Callable[[Settings], G] = getattr(import_module(self._module), self._name)
+        return group
 
 
 class Attic:
@@ -220,15 +245,14 @@ class Attic:
 
         return verify(
             self._store,
-            name,
+            {name: fingerprint},
             stale=stale,
             confidence=confidence,
             files=each(files),
             note=note,
             base=base,
-            fingerprint=fingerprint,
             force=force,
-        )
+        )[0]
 
     def pin(self, name: str, pinned: bool = True) -> Change:
         from attic.actions.edit import set_pinned
@@ -375,123 +399,26 @@ class Attic:
 
         return merge_files(base, ours, theirs, path)
 
-    @staticmethod
-    def user(settings: Settings) -> User:
-        from attic.actions.user import User
+    # Groups of this project, such as `attic.drafts.apply(id)`
+    finder: _Group[Finder] = _Group("actions.search", "Finder")
+    browsing: _Group[Browsing] = _Group("actions.browsing.api", "Browsing")
+    drafts: _Group[Drafts] = _Group("actions.drafts", "Drafts")
+    history: _Group[NoteHistory] = _Group("actions.history", "NoteHistory")
+    evidence: _Group[CitedCode] = _Group("actions.evidence", "CitedCode")
+    editing: _Group[Editing] = _Group("actions.editing.api", "Editing")
+    inbox: _Group[InboxActions] = _Group("actions.capture.inbox", "InboxActions")
+    health: _Group[Health] = _Group("actions.health.api", "Health")
+    exports: _Group[Exports] = _Group("actions.export", "Exports")
+    imports: _Group[Imports] = _Group("importing.api", "Imports")
+    sharing: _Group[Sharing] = _Group("sharing.setup", "Sharing")
+    insights: _Group[Insights] = _Group("insights.stats", "Insights")
+    clips: _Group[Clips] = _Group("clipper.clip", "Clips")
+    oversight: _Group[Oversight] = _Group("agents.oversight", "Oversight")
 
-        return User(settings)
-
-    @staticmethod
-    def captures(settings: Settings) -> Captures:
-        from attic.actions.capture.api import Captures
-
-        return Captures(settings)
-
-    @staticmethod
-    def agents(settings: Settings) -> Agents:
-        from attic.agents.api import Agents
-
-        return Agents(settings)
-
-    @staticmethod
-    def rechecks(settings: Settings) -> Rechecks:
-        from attic.recheck.api import Rechecks
-
-        return Rechecks(settings)
-
-    @staticmethod
-    def tokens(settings: Settings) -> ClientTokens:
-        from attic.clipper.tokens import ClientTokens
-
-        return ClientTokens(settings)
-
-    @staticmethod
-    def alerts(settings: Settings) -> Alerts:
-        from attic.actions.alerts.api import Alerts
-
-        return Alerts(settings)
-
-    @property
-    def finder(self) -> Finder:
-        """Searches with more options, related notes, duplicates and lists."""
-        from attic.actions.search import Finder
-
-        return Finder(self._store)
-
-    @property
-    def browsing(self) -> Browsing:
-        from attic.actions.browsing.api import Browsing
-
-        return Browsing(self._store)
-
-    @property
-    def drafts(self) -> Drafts:
-        from attic.actions.drafts import Drafts
-
-        return Drafts(self._store)
-
-    @property
-    def history(self) -> NoteHistory:
-        from attic.actions.history import NoteHistory
-
-        return NoteHistory(self._store)
-
-    @property
-    def evidence(self) -> CitedCode:
-        from attic.actions.evidence import CitedCode
-
-        return CitedCode(self._store)
-
-    @property
-    def editing(self) -> Editing:
-        from attic.actions.editing.api import Editing
-
-        return Editing(self._store)
-
-    @property
-    def inbox(self) -> InboxActions:
-        from attic.actions.capture.inbox import InboxActions
-
-        return InboxActions(self._store)
-
-    @property
-    def health(self) -> Health:
-        from attic.actions.health.api import Health
-
-        return Health(self._store)
-
-    @property
-    def exports(self) -> Exports:
-        from attic.actions.export import Exports
-
-        return Exports(self._store)
-
-    @property
-    def imports(self) -> Imports:
-        from attic.importing.api import Imports
-
-        return Imports(self._store)
-
-    @property
-    def sharing(self) -> Sharing:
-        from attic.sharing.setup import Sharing
-
-        return Sharing(self._store)
-
-    @property
-    def insights(self) -> Insights:
-        from attic.insights.stats import Insights
-
-        return Insights(self._store)
-
-    @property
-    def clips(self) -> Clips:
-        from attic.clipper.clip import Clips
-
-        return Clips(self._store)
-
-    @property
-    def oversight(self) -> Oversight:
-        from attic.agents.oversight import Oversight
-
-        return Oversight(self._store)
+    # Groups that need no project, such as `Attic.user(settings).preferences()`
+    user: _UserGroup[User] = _UserGroup("actions.user", "User")
+    captures: _UserGroup[Captures] = _UserGroup("actions.capture.api", "Captures")
+    agents: _UserGroup[Agents] = _UserGroup("agents.api", "Agents")
+    rechecks: _UserGroup[Rechecks] = _UserGroup("recheck.api", "Rechecks")
+    tokens: _UserGroup[ClientTokens] = _UserGroup("clipper.tokens", "ClientTokens")
+    alerts: _UserGroup[Alerts] = _UserGroup("actions.alerts.api", "Alerts")

@@ -185,15 +185,11 @@ def review_json(review: Review, limit: int) -> Reply:
 
 
 def shown_json(shown: Shown) -> Reply:
-    commits = [
-        {"id": c.id, "short": c.short, "author": c.author, "time": c.time, "subject": c.subject}
-        for c in shown.commits
-    ]
     return {
         **evidence_json(shown.evidence),
         "diff": "\n".join(diff.unified() for diff in shown.diffs),
         "caveat": shown.caveat or None,
-        "commits": commits,
+        "commits": [commit._asdict() for commit in shown.commits],
         "uncommitted": shown.uncommitted,
     }
 
@@ -336,7 +332,7 @@ def plan_json(plan: Plan) -> Reply:
 
 
 def _note_json(planned: Planned) -> Reply:
-    from attic.freshness.anchors.recording import citations_of
+    from attic.freshness.anchor import citations_of
 
     own = ("source", "format", "outcome", "baseline")
     return {
@@ -349,7 +345,7 @@ def _note_json(planned: Planned) -> Reply:
 
 
 def exported(note: Note, verdict: Verdict | None) -> Reply:
-    from attic.freshness.anchors.recording import citations_of
+    from attic.freshness.anchor import citations_of
 
     fields = ("slug", "handle", "file", "title", "kind", "type", "date", "tags", "hook")
     record: Reply = {"format": 1, **{name: getattr(note, name) for name in fields}}
@@ -396,7 +392,7 @@ def items(listing: Listing, verdicts: Sequence[Verdict], decisions: int) -> Repl
 
 
 def citations(note: Note, verdict: Verdict) -> Reply:
-    from attic.freshness.anchors.recording import citations_of
+    from attic.freshness.anchor import citations_of
 
     return {"citations": citations_of(note), "freshness": verdict_json(verdict)}
 

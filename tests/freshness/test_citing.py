@@ -5,7 +5,7 @@ import os
 import pytest
 
 from attic.errors import InvalidInput
-from attic.freshness.anchors.recording import citations_of
+from attic.freshness.anchor import citations_of
 from tests.freshness.helpers import POOL, change, set_header, stash, status, verdict, write_old_note
 
 

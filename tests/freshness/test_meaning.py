@@ -7,7 +7,8 @@ Each case is judged with its old text, without it, and from an anchor as Attic 2
 import pytest
 
 from attic.freshness.anchor import read_anchors, write_anchors
-from attic.freshness.anchors.locating import Fate, follow, take_anchor
+from attic.freshness.anchors.following import follow
+from attic.freshness.anchors.locating import Fate, take_anchor
 from attic.freshness.citation import Citation, parse_citation
 from attic.freshness.code.meaning import meaning_of_file
 from attic.freshness.code.source import Source

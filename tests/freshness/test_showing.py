@@ -11,7 +11,7 @@ from attic.actions.evidence import open_in_editor
 from attic.actions.snooze import snooze, snoozed, wake
 from attic.errors import InvalidInput, NotFound
 from attic.freshness.anchors.completion import Completer, check_citation
-from attic.freshness.explain.blame import blame, blame_lines, group_by_commit
+from attic.freshness.explain.blame import blame, blame_lines
 from attic.freshness.explain.showing import show
 from attic.text.diff import align
 from attic.user import programs
@@ -75,7 +75,7 @@ def test_code_that_moved_on_since_the_verdict_is_said_to_have(pool):
     )
 
 
-def test_notes_are_grouped_by_what_hit_them(pool):
+def test_each_note_is_blamed_on_what_hit_it(pool):
     for slug in ("connect", "size", "drain"):
         stash(pool, f"pool.py::{slug}", slug=slug)
     commit = pool.commit(
@@ -83,16 +83,11 @@ def test_notes_are_grouped_by_what_hit_them(pool):
     )
     change(pool, "pool.py", "close", "stop")
     items = pool.attic.review().items
-    groups = {g.title: [i.note.slug for i in g.items] for g in group_by_commit(pool.store, items)}
-    assert groups == {
-        f"{commit} Two at once": ["connect", "size"],
-        "Uncommitted changes": ["drain"],
-    }
-    assert [b.uncommitted for b in blame(pool.store, [i.verdict for i in items])] == [
-        False,
-        True,
-        False,
-    ]
+    blames = blame(pool.store, [item.verdict for item in items])
+    assert {
+        item.note.slug: ([each.short for each in found.commits], found.uncommitted)
+        for item, found in zip(items, blames, strict=True)
+    } == {"connect": ([commit], False), "size": ([commit], False), "drain": ([], True)}
 
 
 def test_a_snooze_ends_with_its_time_or_the_next_change(pool):

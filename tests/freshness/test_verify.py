@@ -1,9 +1,9 @@
 import pytest
 
 from attic.actions.cite import cite
-from attic.actions.verify import verify, verify_many
+from attic.actions.verify import verify
 from attic.errors import CredentialRefused, EvidenceChanged, InvalidInput
-from attic.freshness.anchors.recording import citations_of
+from attic.freshness.anchor import citations_of
 from attic.freshness.anchors.suggesting import suggest
 from tests.fake_tokens import token
 from tests.freshness.helpers import POOL, change, ruling, stash, status, verdict, write_old_note
@@ -62,15 +62,15 @@ def test_only_what_was_shown_is_verified_and_many_are_one_write(pool):
     shown = {slug: verdict(pool, slug).fingerprint for slug in ("drain", "note")}
     change(pool, "pool.py", "wait", "sleep")
     with pytest.raises(EvidenceChanged) as refusal:
-        verify_many(pool.store, shown)
+        verify(pool.store, shown)
     assert refusal.value.slugs == ("note",)
     assert pool.attic.note("drain").confidence == "unverified"
     pool.write("pool.py", "# shifted\n" + EDITED)
-    assert len({each.event for each in verify_many(pool.store, shown)}) == 1
+    assert len({each.event for each in verify(pool.store, shown)}) == 1
     seen = verdict(pool).fingerprint
     pool.attic.edit("note", body="Another claim.")
     with pytest.raises(EvidenceChanged):
-        verify(pool.store, "note", fingerprint=seen)
+        pool.attic.verify("note", fingerprint=seen)
 
 
 @pytest.fixture(params=["anchored", "by revision"])

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from attic.agents.hooks import answer
-from attic.freshness.anchors.recording import citations_of
+from attic.freshness.anchor import citations_of
 from tests.support import Project
 
 CODE = "def open_pool():\n    return 10\n\n\ndef close_pool():\n    return 0\n"

@@ -11,10 +11,9 @@ from attic.store.checks import check_choices
 from attic.store.document import Document
 from attic.store.layout import ARCHIVE, ITEMS, Store
 from attic.store.note import Note
-from attic.store.reading import FolderNames, find_key, live_keys, read_notes
+from attic.store.reading import FolderNames, find_key, live_keys, read_notes, unused_slug
 from attic.store.transaction import Change, Opened, writing
 from attic.text.dates import days_ago
-from attic.text.naming import free_slug
 
 _DAYS = {"": 1, "d": 1, "w": 7, "m": 30, "y": 365}
 
@@ -54,7 +53,7 @@ def moved_key(store: Store, key: str, folder: str, listed: FolderNames | None = 
     name = key.partition("/")[2]
     if not find_key(store, name, (folder,), listed):
         return f"{folder}/{name}"
-    return f"{folder}/{free_slug(name[:-3], lambda slug: find_key(store, slug))}.md"
+    return f"{folder}/{unused_slug(store, name[:-3])}.md"
 
 
 @dataclass(frozen=True, slots=True)

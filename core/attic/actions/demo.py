@@ -81,7 +81,7 @@ def _take_note(
     if pin:
         set_pinned(store, [slug], True)
     if flag:
-        verify(store, slug, stale=True, note=flag)
+        verify(store, {slug: None}, stale=True, note=flag)
     if archive:
         archiving.archive(store, [slug])
 

@@ -30,7 +30,6 @@ REASON_LENGTH = 2000
 class DraftChange:
     slug: str
     key: str
-    title: str
     before: str
     """The whole file; empty for a new note."""
     after: str
@@ -109,7 +108,7 @@ def as_draft(event: Event) -> Draft:
 def _change(step: FileChange) -> DraftChange:
     note, old = parse_note(*step.after), step.before
     texts = (plain_text(old.data) if old else "", plain_text(step.after.data))
-    return DraftChange(note.slug, note.key, note.title, *texts, old.key if old else None)
+    return DraftChange(note.slug, note.key, *texts, old.key if old else None)
 
 
 def evidence_of(store: Store, steps: Sequence[FileChange]) -> str:

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from attic.actions.cite import cite
 from attic.actions.group import Bound, Group
-from attic.actions.verify import verify_many
+from attic.actions.verify import verify
 from attic.errors import InvalidInput, NotFound
 from attic.freshness.anchors.completion import Completer, Completion, check_citation
 from attic.freshness.anchors.suggesting import Suggestion, suggest
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.code.worktree import CannotRead
 from attic.freshness.explain.annotations import annotate
-from attic.freshness.explain.blame import Blame, Commit, blame, blame_lines, group_by_commit
+from attic.freshness.explain.blame import Blame, Commit, blame, blame_lines
 from attic.freshness.explain.diffs import FileDiff, by_relevance, first_named, most_relevant_first
 from attic.freshness.explain.showing import Excerpt, Shown
 from attic.freshness.review import Item, Review
@@ -60,7 +60,6 @@ def _file(store: Store, path: str) -> Path:
 class CitedCode(Group):
     blame = Bound(blame)
     blame_lines = Bound(blame_lines)
-    group_by_commit = Bound(group_by_commit)
     annotate = Bound(annotate)
     suggest = Bound(suggest)
     completer = Bound(Completer)
@@ -70,8 +69,8 @@ class CitedCode(Group):
 
     def confirm(self, shown: Iterable[tuple[Note, Verdict]]) -> list[Change]:
         """Verifies all or none. Raises EvidenceChanged if any is no longer as it was shown."""
-        return verify_many(self._store, {note.key: verdict.fingerprint for note, verdict in shown})
+        return verify(self._store, {note.key: verdict.fingerprint for note, verdict in shown})
 
     def flag(self, notes: Iterable[Note]) -> list[Change]:
         """A flag vouches for no content, so it does not matter if that has changed."""
-        return verify_many(self._store, dict.fromkeys(note.key for note in notes), stale=True)
+        return verify(self._store, dict.fromkeys(note.key for note in notes), stale=True)

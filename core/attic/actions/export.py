@@ -12,7 +12,7 @@ from attic.actions.group import Bound, Group
 from attic.actions.search import select_notes
 from attic.errors import InvalidInput, storage_errors
 from attic.files import write_atomic
-from attic.freshness.anchors.recording import citations_of
+from attic.freshness.anchor import citations_of
 from attic.freshness.verdict import Verdict
 from attic.search.query import Query
 from attic.store import credentials

@@ -14,7 +14,6 @@ from attic.errors import InvalidInput, NotFound, StaleEdit, StorageError
 from attic.store import history
 from attic.store.document import Document
 from attic.store.events import Event, FileChange
-from attic.store.index_files import read_decisions, unlogged_decisions
 from attic.store.layout import ARCHIVE, DECISIONS, Store
 from attic.store.note import Note, slug_of
 from attic.store.reading import FolderNames, find_key, note_keys, parse_note
@@ -125,8 +124,7 @@ def restore_version(store: Store, name: str, version: str | None = None) -> Chan
             data = Document.from_bytes(data).with_values({"freshness": "needs-review"}).to_bytes()
         write.stage_bytes(opened, data, key or kept.note.key, kept.note.listed_hook or None)
         if not opened:
-            unlogged = unlogged_decisions(read_decisions(store), [kept.note])
-            write.decision = next(iter(unlogged), None)
+            write.log_decisions([kept.note])
         return write.commit(list_last=True)[0]
 
 

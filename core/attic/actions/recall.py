@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from attic.errors import InvalidInput, NotFound
+from attic.freshness.anchor import citations_of
 from attic.store.layout import Store
 from attic.store.note import Note
 from attic.store.reading import find_key, read_note, read_notes
@@ -31,8 +32,6 @@ class Recalled:
 
     @property
     def citations(self) -> Sequence[str]:
-        from attic.freshness.anchors.recording import citations_of
-
         return citations_of(self.note)
 
     def named(self, other: Note) -> str:

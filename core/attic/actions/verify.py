@@ -33,31 +33,6 @@ from attic.text.plain import one_line
 
 def verify(
     store: Store,
-    name: str,
-    *,
-    stale: bool = False,
-    confidence: str | None = None,
-    files: Sequence[str] = (),
-    note: str | None = None,
-    base: Path | None = None,
-    force: bool = False,
-    fingerprint: str | None = None,
-) -> Change:
-    """With the `fingerprint` of a verdict, raises EvidenceChanged if the code has moved on."""
-    return verify_many(
-        store,
-        {name: fingerprint},
-        stale=stale,
-        confidence=confidence,
-        files=files,
-        note=note,
-        base=base,
-        force=force,
-    )[0]
-
-
-def verify_many(
-    store: Store,
     shown: Mapping[str, str | None],
     *,
     stale: bool = False,
@@ -67,7 +42,10 @@ def verify_many(
     base: Path | None = None,
     force: bool = False,
 ) -> list[Change]:
-    """All or none, as one write. `shown` gives each note's name a fingerprint, or None."""
+    """All or none, as one write. `shown` gives each note's name a fingerprint, or None.
+
+    Raises EvidenceChanged if a note or its code has moved on from its fingerprint.
+    """
     check_choices(confidence=confidence)
     check_text({"note": note, "cited files": "\n".join(files)}, force=force)
     with (

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from attic.actions.group import OfUser, UserGroup
@@ -37,7 +36,6 @@ from attic.agents.levels import LEVELS, SUMMARIES
 from attic.agents.oversight import Write, WriteDetail
 from attic.agents.policy import AgentWrite
 from attic.agents.quoting import quoted, shown
-from attic.store.layout import Store
 
 __all__ = [
     "ABSENT",
@@ -73,14 +71,10 @@ class Agents(UserGroup):
     standings = OfUser(standings)
     choices = OfUser(load_choices)
     choose = OfUser(choose)
+    waiting = OfUser(oversight.waiting)
+    activity = OfUser(oversight.activity)
 
     def connect(
         self, name: str, project: Path | None, *, remove: bool, dry_run: bool = False
     ) -> Connection:
         return connect(name, self.settings, project=project, remove=remove, dry_run=dry_run)
-
-    def waiting(self, projects: Sequence[Path]) -> list[Write]:
-        return oversight.waiting([Store(project, self.settings) for project in projects])
-
-    def activity(self, projects: Sequence[Path]) -> list[Write]:
-        return oversight.activity([Store(project, self.settings) for project in projects])

@@ -33,6 +33,7 @@ from attic.store.layout import Store
 from attic.store.note import Note
 from attic.store.reading import parse_note
 from attic.text.plain import counted, printable
+from attic.user.settings import Settings
 
 MOST_LOGGED = 500
 MOST_NOTES_SHOWN = 20
@@ -71,8 +72,9 @@ class WriteDetail:
     """How the cited code changed, where a draft would clear the alarm about that."""
 
 
-def waiting(stores: Sequence[Store]) -> list[Write]:
+def waiting(settings: Settings, projects: Sequence[Path]) -> list[Write]:
     """Oldest first."""
+    stores = [Store(project, settings) for project in projects]
     found = {
         write.id: write
         for store in stores
@@ -82,12 +84,12 @@ def waiting(stores: Sequence[Store]) -> list[Write]:
     return sorted(found.values(), key=lambda write: write.id)
 
 
-def activity(stores: Sequence[Store]) -> list[Write]:
+def activity(settings: Settings, projects: Sequence[Path]) -> list[Write]:
     """The latest writes, newest first."""
     found = {}
-    for store in stores:
+    for store in (Store(project, settings) for project in projects):
         undone = {entry.id for entry in log(store, MOST_LOGGED) if entry.undone}
-        for event, write in _writes(store, history.HISTORY, MOST_LOGGED, named=len(stores) > 1):
+        for event, write in _writes(store, history.HISTORY, MOST_LOGGED, named=len(projects) > 1):
             stands = event.id not in undone and event.project == str(write.project)
             can_undo = stands and event.action != "redact"
             found[write.id] = replace(write, undone=event.id in undone, can_undo=can_undo)

@@ -101,7 +101,8 @@ def _to_recheck(
 def _unchanged(code_root: str, path: str, anchors: set[str]) -> set[str]:
     """Those of the written anchors whose text is in the file as it was cited. Runs no git."""
     from attic.freshness.anchor import read_anchor
-    from attic.freshness.anchors.locating import Fate, follow
+    from attic.freshness.anchors.following import follow
+    from attic.freshness.anchors.locating import Fate
     from attic.freshness.code.source import Source
 
     file = os.path.join(code_root, path)

@@ -142,6 +142,11 @@ def stored_anchors(note: Note) -> list[Anchor]:
     return anchors_for(note.files, read_anchors(note.text("anchors")), note.revision)
 
 
+def citations_of(note: Note) -> tuple[str, ...]:
+    """Each as `--files` takes it, from the code root."""
+    return tuple(dict.fromkeys(str(anchor.citation) for anchor in stored_anchors(note)))
+
+
 def anchors_for(files: Iterable[str], stored: Anchors, revision: str | None) -> list[Anchor]:
     """`files` decides what is cited: a path with no anchor falls back to `revision`."""
     by_path: dict[str, list[Anchor]] = {}

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from attic.errors import StorageError
 from attic.files import NOTE_LIMIT, digest, read_bytes
-from attic.freshness.anchor import Anchor, read_anchors, write_anchors
-from attic.freshness.anchors.baselines import anchors_of
+from attic.freshness.anchor import Anchor, read_anchors
+from attic.freshness.anchors.baselines import anchors_of, header_for
 from attic.freshness.anchors.recording import pinned, with_alarm_kept
 from attic.freshness.code import snapshots
 from attic.freshness.code.workspace import Workspace
@@ -186,11 +186,8 @@ class Composer:
                 (revision if rebase and intact == before else None) or old.revision or revision
             )
         # Every path gets an anchor: one without would take any later `revision` for its baseline.
-        return {
-            "revision": revision,
-            "files": tuple(dict.fromkeys(each.citation.path for each in anchors)) or None,
-            "anchors": write_anchors(anchors, revision or "", (old and old.verified_at) or ""),
-        }
+        cited = header_for(anchors, revision, old.verified_at if old else None)
+        return {"revision": revision, **cited}
 
     def _was_undone(self, note: Note, live_key: str) -> bool:
         has_room = note.in_archive and not os.path.lexists(self.workspace.store.root / live_key)

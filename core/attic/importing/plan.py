@@ -13,7 +13,7 @@ from attic.freshness.code.workspace import Workspace
 from attic.freshness.verdict import Verdict
 from attic.importing import dating, formats
 from attic.importing.walking import Skipped
-from attic.store.index_files import listed_hooks, read_decisions, unlogged_decisions
+from attic.store.index_files import listed_hooks
 from attic.store.layout import Store
 from attic.store.note import Note
 from attic.store.transaction import Change, Opened, Transaction, writing
@@ -127,7 +127,7 @@ def apply_import(store: Store, plan: Plan) -> list[Change]:
             notes.append(write.stage_bytes(_open(write, each), each.data, each.note.key))
             if each.original:
                 snapshots.keep(store, workspace.tree.source("", each.original))
-        write.decision = "\n".join(unlogged_decisions(read_decisions(store), notes)) or None
+        write.log_decisions(notes)
         return write.commit()[len(unlisted) :]
 
 

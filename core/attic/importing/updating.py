@@ -13,7 +13,7 @@ from attic.store.header_values import Value
 from attic.store.note import Note
 from attic.store.note_hooks import as_1_6_writes
 from attic.text.dates import today
-from attic.text.merge import merge_text
+from attic.text.merge import merge_text, merged_list
 
 _LABELS = ("\0here", "\0source")
 _CONFLICT = re.compile(r"(?ms)^<{7} \0here\n(.*?)^={7}\n(.*?)^>{7} \0source\n")
@@ -56,9 +56,7 @@ def merged_header(
         if ours.get(key) == base.get(key) or (key == "date" and key not in base)
     }
     if "tags" in changed:
-        kept = [tag for tag in note.tags if tag in theirs["tags"] or tag not in base["tags"]]
-        added = [tag for tag in theirs["tags"] if tag not in base["tags"]]
-        values["tags"] = tuple(dict.fromkeys([*kept, *added]))
+        values["tags"] = merged_list(base["tags"], note.tags, theirs["tags"])
     if "date" not in theirs:
         values.pop("date", None)
     return values

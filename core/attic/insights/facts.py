@@ -73,7 +73,7 @@ class Facts:
 
     def reference(self, note: Note) -> NoteReference:
         verdict = self.verdicts[note.key]._replace(evidence=())
-        return NoteReference(note.key, note.slug, note.title, note.version, verdict)
+        return NoteReference(note.key, note.slug, note.version, verdict)
 
 
 def briefing_line(note: Note) -> str:

@@ -13,7 +13,7 @@ from attic.actions.capture.inbox import merge_note
 from attic.actions.capture.places import INBOX
 from attic.actions.cite import cite
 from attic.actions.edit import retag, set_pinned
-from attic.actions.verify import verify_many
+from attic.actions.verify import verify
 from attic.errors import NotFound, StaleEdit
 from attic.freshness.anchors.recording import with_alarm_kept
 from attic.insights.report import Fix
@@ -22,10 +22,9 @@ from attic.store.header_values import Value
 from attic.store.layout import ITEMS, Store
 from attic.store.note import Note
 from attic.store.note_hooks import given_keys
-from attic.store.reading import find_key, read_note
+from attic.store.reading import read_note, unused_slug
 from attic.store.transaction import Change, writing
 from attic.text.markdown.blocks import blocks
-from attic.text.naming import free_slug
 
 CONTINUES = "continues"
 """The header key by which the second note names the first."""
@@ -77,7 +76,7 @@ def split(store: Store, name: str) -> list[Change]:
         opened = write.open(name)
         note, parts = opened.note, pieces(opened.note)
         refuse_conflicted(note)
-        slug = free_slug(details_slug(note), lambda slug: find_key(store, slug))
+        slug = unused_slug(store, details_slug(note))
         header: dict[str, Value | None] = {
             "title": f"{note.title} (details)",
             "kind": "note" if note.kind == "decision" else note.kind,
@@ -108,7 +107,7 @@ def _narrow(store: Store, fix: Fix, keys: list[str]) -> list[Change]:
 
 _WRITES: dict[str, Callable[[Store, Fix, list[str]], list[Change]]] = {
     "archive": lambda store, _, keys: archive(store, keys),
-    "flag": lambda store, _, keys: verify_many(store, dict.fromkeys(keys), stale=True),
+    "flag": lambda store, _, keys: verify(store, dict.fromkeys(keys), stale=True),
     "unpin": lambda store, _, keys: set_pinned(store, keys, False),
     "merge": _merge,
     "split": lambda store, _, keys: split(store, keys[0]),

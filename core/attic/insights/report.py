@@ -132,7 +132,6 @@ class NoteReference:
 
     key: str
     slug: str
-    title: str
     version: str
     verdict: Verdict
 

@@ -11,7 +11,7 @@ from math import fsum, log, sqrt
 
 from attic.actions.capture.places import INBOX
 from attic.agents.briefing import quarter
-from attic.freshness.anchors.recording import citations_of
+from attic.freshness.anchor import citations_of
 from attic.freshness.verdict import CHANGED, FLAGGED, MISSING
 from attic.insights.facts import DAY, DIGEST_TAG, Facts, briefing_line
 from attic.insights.fixing import CONTINUES, details_slug, pieces, shortened
@@ -321,3 +321,14 @@ def _words(note: Note) -> set[bytes]:
 
 def _telling_terms(word: bytes) -> tuple[str, ...]:
     return tuple(t for t in terms_of(word.decode()) if not is_filler(t) and t not in VAGUE)
+
+
+RULES = (
+    stale_but_recalled,
+    pins_over_budget,
+    near_duplicates,
+    never_used,
+    oversized,
+    whole_file_citations,
+    ageing_inbox,
+)

@@ -29,15 +29,6 @@ from attic.text.dates import day_of
 from attic.text.plain import counted
 from attic.user import usage
 
-_RULES = (
-    rules.stale_but_recalled,
-    rules.pins_over_budget,
-    rules.near_duplicates,
-    rules.never_used,
-    rules.oversized,
-    rules.whole_file_citations,
-    rules.ageing_inbox,
-)
 # Each of these needs its file parsed, and each suggestion needs git.
 _MOST_EXAMINED = 500
 _MOST_SUGGESTED = 20
@@ -45,7 +36,7 @@ _SHORT_FILE_LINES = 30
 
 
 def analyse(facts: Facts) -> Report:
-    findings = [finding for rule in _RULES for finding in rule(facts)]
+    findings = [finding for rule in rules.RULES for finding in rule(facts)]
     findings.sort(key=lambda finding: (-finding.score, finding.title))
     caveats = [rules.why_use_is_unknown(facts)]
     if facts.more_to_narrow:

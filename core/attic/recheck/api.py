@@ -40,7 +40,7 @@ from attic.store.locking import os_lock
 from attic.store.note import Note
 from attic.store.reading import read_note, require_key
 from attic.text.plain import counted
-from attic.user.preferences import Preferences, change_preferences, load_preferences
+from attic.user.preferences import change_preferences, load_preferences
 from attic.user.private import make_private_folder
 from attic.user.tables import read_state, write_json
 
@@ -108,14 +108,6 @@ class RecheckRun:
         said = f"{counted(answered, 'note')} re-checked{cost}, {counted(drafts, 'new draft')}."
         failure = next((each.reasons for each in self.outcomes if each.answer == FAILED), "")
         return f"{said} {self.stopped or failure}".strip()
-
-
-def limits_of(preferences: Preferences) -> Limits:
-    return Limits(
-        notes=preferences.recheck_notes,
-        minutes=preferences.recheck_minutes,
-        dollars=preferences.recheck_dollars,
-    )
 
 
 def candidates(store: Store, names: Sequence[str] = ()) -> list[Item]:
@@ -200,7 +192,7 @@ def _draft(store: Store, item: Item, answer: Answer) -> str | None:
 
     def write(rehearsal: Store) -> None:
         if answer.answer == HOLDS:
-            verify(rehearsal, key, note=answer.reasons)
+            verify(rehearsal, {key: None}, note=answer.reasons)
         elif answer.answer == EDIT:
             edit(rehearsal, key, EditRequest(title=answer.title, body=answer.body))
         else:
@@ -246,6 +238,11 @@ class Rechecks(UserGroup):
         """With the user's agent, and within their limits unless others are given."""
         preferences = load_preferences(self.settings)
         stores = [Store(project, self.settings) for project in projects]
-        within = replace(limits_of(preferences), **limits)
+        usual = Limits(
+            notes=preferences.recheck_notes,
+            minutes=preferences.recheck_minutes,
+            dollars=preferences.recheck_dollars,
+        )
+        within = replace(usual, **limits)
         agent = preferences.recheck_agent
         return recheck(stores, agent, within, names, again=again, cancel=cancel, progress=progress)

@@ -13,7 +13,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from attic.errors import NotFound, storage_errors
-from attic.files import INDEX_LIMIT, NOTE_LIMIT, not_text, read_bytes, write_atomic
+from attic.files import INDEX_LIMIT, NOTE_LIMIT, read_bytes, text_errors, write_atomic
 from attic.freshness.anchors.merging import merge_baselines
 from attic.store.document import Document
 from attic.store.fields import Field, field_of
@@ -31,6 +31,7 @@ from attic.text.merge import (
     conflict,
     merge_text,
     merged_line_end,
+    merged_list,
     sections,
 )
 from attic.text.plain import one_line, split_lines, unix_lines
@@ -63,10 +64,8 @@ def merge_files(base: Path, ours: Path, theirs: Path, path: str) -> bool:
 def _read(file: Path, path: str, limit: int) -> tuple[str, str]:
     if (data := read_bytes(file, limit)) is None:
         raise NotFound(f"{file} does not exist. Give the three versions that git provides.")
-    try:
+    with text_errors(path):
         return plain.decode(data)
-    except ValueError as error:
-        raise not_text(path, error) from None
 
 
 def merge_note(base: str, ours: str, theirs: str, labels: tuple[str, str] = LABELS) -> Merged:
@@ -181,9 +180,7 @@ def _combined(
 ) -> Value | None:
     """The value of a key that both sides changed."""
     if field.merge == "union":
-        old, mine, other = (set(side or ()) for side in (was, left, right))
-        both = dict.fromkeys([*(left or ()), *(right or ())])
-        return tuple(entry for entry in both if entry not in old or entry in mine & other)
+        return merged_list(was or (), left or (), right or ())
     if not left or not right:
         return left or right
     if field.merge == "latest":

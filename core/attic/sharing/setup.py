@@ -27,10 +27,9 @@ from attic.store.document import Document
 from attic.store.index_files import decision_parts, parse_index_line, without_markers
 from attic.store.layout import ARCHIVE, DECISIONS, FOLDER, INDEX, ITEMS, Store
 from attic.store.listing_writes import HEADINGS
-from attic.store.reading import find_key, read_notes
+from attic.store.reading import read_notes, unused_slug
 from attic.store.transaction import Change, writing
 from attic.text.dates import today
-from attic.text.naming import free_slug
 from attic.text.plain import counted
 
 # Git has just run, perhaps within the same tick of a coarse file clock as our last write.
@@ -181,7 +180,7 @@ def save_listings_in_notes(store: Store) -> list[Change]:
             line for n in listing.notes if n.title == _KEPT_TITLE for line in n.body.split("\n")
         }
         if left := [line for line in left if line not in kept_before]:
-            slug = free_slug("kept-index-lines", lambda slug: find_key(store, slug))
+            slug = unused_slug(store, "kept-index-lines")
             header = {"title": _KEPT_TITLE, "kind": "note", "date": today()}
             document = Document().with_values({**header, "tags": ()}).with_body("\n".join(left))
             write.stage(None, document, f"{ITEMS}/{slug}.md")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from attic.files import INDEX_LIMIT, not_text, read_bytes, read_text, write_atomic
+from attic.files import INDEX_LIMIT, read_bytes, read_text, text_errors, write_atomic
 from attic.store.index_files import (
     decision_line,
     decision_parts,
@@ -36,10 +36,8 @@ def rewrite(store: Store, lock: StoreLock, name: str, change: Callable[[str], st
     path = store.root / name
     with lock.legacy(name):
         data = read_bytes(path, INDEX_LIMIT) or b""
-        try:
+        with text_errors(path):
             source = plain.decode(data)[0].removeprefix(plain.BOM)
-        except ValueError as error:
-            raise not_text(path, error) from None
         old = plain.unix_lines(source) if source.strip() else f"{HEADINGS[name]}\n\n"
         new = change(old if old.endswith("\n") else old + "\n")
         if (end := plain.line_end(source)) != "\n":

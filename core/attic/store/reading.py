@@ -9,13 +9,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from attic.errors import NotFound, StorageError, storage_errors
-from attic.files import digest, not_text, read_bytes
+from attic.files import digest, read_bytes, text_errors
 from attic.stamps import Stamp, file_stamp
 from attic.store.document import Document
 from attic.store.index_files import listed_hook, listed_hooks
 from attic.store.layout import ARCHIVE, ITEMS, Store
 from attic.store.note import Note, has_conflict_markers, slug_of
-from attic.text.naming import HANDLE_PREFIX, legacy_slug, slugify
+from attic.text.naming import HANDLE_PREFIX, free_slug, legacy_slug, slugify
 
 FolderNames = dict[str, dict[str, str]]
 """What `find_key` learned by listing folders. Look-ups under one lock can share it."""
@@ -102,10 +102,8 @@ def read_note(store: Store, key: str, hooks: Mapping[str, str] | None = None) ->
     if key.startswith(ITEMS):
         slug = slug_of(key)
         hook = listed_hook(store, slug) if hooks is None else hooks.get(slug, "")
-    try:
+    with text_errors(f"{store.root}/{key}"):
         return parse_note(key, data, hook)
-    except ValueError as error:
-        raise not_text(store.root / key, error) from None
 
 
 def read_notes(store: Store, keys: Iterable[str] | None = None) -> Listing:
@@ -151,6 +149,11 @@ def find_key(
             if found := listed[folder].get(_loosely(f"{stem}.md")):
                 return f"{folder}/{found}"
     return None
+
+
+def unused_slug(store: Store, slug: str) -> str:
+    """That slug, with a number if a live or archived note has it."""
+    return free_slug(slug, lambda each: find_key(store, each))
 
 
 def _is_file_name(stem: str) -> bool:

@@ -15,7 +15,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from attic.errors import AtticError, InvalidInput, StaleEdit, describe_os_error, storage_errors
-from attic.files import MEGABYTE, NOTE_LIMIT, not_text, read_bytes, sync_folder, write_atomic
+from attic.files import MEGABYTE, NOTE_LIMIT, read_bytes, sync_folder, text_errors, write_atomic
 from attic.store import history
 from attic.store.derived import is_behind
 from attic.store.document import Document
@@ -27,7 +27,13 @@ from attic.store.hook_writes import (
     with_hook_recorded,
     with_reasons,
 )
-from attic.store.index_files import index_line, listed_hook, listed_hooks
+from attic.store.index_files import (
+    index_line,
+    listed_hook,
+    listed_hooks,
+    read_decisions,
+    unlogged_decisions,
+)
 from attic.store.layout import ARCHIVE, DECISIONS, INDEX, ITEMS, DryRunStore, Store
 from attic.store.listing_writes import HEADINGS, regenerate, rewrite, with_appended, with_lines
 from attic.store.locking import StoreLock, store_lock
@@ -94,10 +100,8 @@ class Transaction:
     def open_key(self, key: str, *, adopt_hook: bool = True) -> Opened:
         """`adopt_hook=False` refreshes a `hook:` key that is there, but adds none."""
         data = read_data(self.store, key)
-        try:
+        with text_errors(self.store.root / key):
             note = parse_note(key, data, self._listed_hook(key))
-        except ValueError as error:
-            raise not_text(self.store.root / key, error) from None
         document = Document.from_bytes(data)
         # Between conflict markers there is no safe place for a new line.
         if not note.conflicted and (note.text("hook") or adopt_hook):
@@ -137,6 +141,10 @@ class Transaction:
             self._steps.append(FileChange(before, after, old_hook))
         self._staged.append((opened.note if opened else None, note))
         return note
+
+    def log_decisions(self, notes: Iterable[Note]) -> None:
+        """Plan a line in DECISIONS.md for each of these whose reason is not there yet."""
+        self.decision = "\n".join(unlogged_decisions(read_decisions(self.store), notes)) or None
 
     def commit(self, *, list_last: bool = False, **remarks: str) -> list[Change]:
         """Apply what was staged. `list_last` marks the notes as the most recently written.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple, TypeVar
 
 from attic.text.diff import Replacement, changes
@@ -50,6 +50,14 @@ def merge_text(base: str, ours: str, theirs: str, labels: tuple[str, str] = LABE
 
 def changed_side(base: _T, ours: _T, theirs: _T) -> _T:
     return theirs if ours == base else ours
+
+
+def merged_list(
+    base: Collection[str], ours: Collection[str], theirs: Collection[str]
+) -> tuple[str, ...]:
+    """What either side added stays, ours first, and what either side removed is gone."""
+    both = dict.fromkeys([*ours, *theirs])
+    return tuple(each for each in both if each not in base or (each in ours and each in theirs))
 
 
 def merged_line_end(base: str, ours: str, theirs: str) -> str:

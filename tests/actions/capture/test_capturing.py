@@ -6,7 +6,7 @@ from attic.actions.capture.inbox import bring_back, file_note, merge_note, move_
 from attic.actions.capture.places import Places, personal_folder
 from attic.actions.history import undo
 from attic.errors import InvalidInput, NotFound
-from attic.freshness.anchors.recording import citations_of
+from attic.freshness.anchor import citations_of
 from attic.user.preferences import load_preferences, remember_project
 from tests.fake_tokens import token
 from tests.support import Project

@@ -3,12 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING
 
-from attic.actions.browsing.finding import Found, Match, Spans, find, find_by_title
+from attic.actions.browsing.finding import Found, Match, SearchIndex, Spans, find_by_title
 from attic.actions.browsing.review_queue import (
     GROUP,
     HANDLED,
@@ -27,7 +23,6 @@ from attic.actions.browsing.views import (
     SORTS,
     Badge,
     Figures,
-    Snapshots,
     View,
     badge_of,
     count,
@@ -42,12 +37,9 @@ from attic.actions.snooze import snooze, wake
 from attic.catalog.entry import Address, Entry, by_date, shown
 from attic.catalog.follower import FEW, Follower, Listener, follow
 from attic.catalog.snapshot import Snapshot
-from attic.store.layout import FOLDER, Store
+from attic.store.layout import FOLDER
 from attic.store.note import Note
 from attic.store.reading import read_note
-
-if TYPE_CHECKING:
-    from attic.search.results import Hit
 
 __all__ = [
     "ALL",
@@ -108,27 +100,3 @@ class Browsing(Group):
         """The paths that the project has moved from, where nothing has taken its place."""
         paths = self._store.identity.paths_of(self._store.project)
         return [path for path in paths if not os.path.lexists(path)]
-
-
-class SearchIndex:
-    """Empty until it is refreshed. Any thread may do that while others search."""
-
-    def __init__(self, stores: Sequence[Store]) -> None:
-        from attic.search.searcher import Searcher, update_index
-
-        self._stores = {store.project: store for store in stores}
-        self._searcher = searcher = Searcher(stores)
-        self.refresh, self.warm_up = searcher.refresh, searcher.warm_up
-        self.duplicates = searcher.duplicates
-        self.build: Callable[..., None] = partial(update_index, stores)
-        """For a worker process, when `refresh` finds too much to do."""
-
-    def refresh_notes(self, project: Path, keys: Iterable[str]) -> None:
-        if store := self._stores.get(project):
-            self._searcher.refresh_notes(keys, store)
-
-    def find(self, text: str, view: View, sort: str, snapshots: Snapshots) -> Found:
-        return find(self._searcher, [*self._stores.values()], text, view, sort, snapshots)
-
-    def related(self, project: Path, key: str) -> list[Hit]:
-        return self._searcher.related(self._searcher.id_of(self._stores[project], key))

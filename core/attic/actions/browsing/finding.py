@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, overload
 
 from attic.actions.browsing.views import ALL, Snapshots, View, newest_first, ordered, within
@@ -19,7 +20,7 @@ from attic.text.matching import best_named
 
 if TYPE_CHECKING:
     from attic.search.ranking import Ranking
-    from attic.search.searcher import Searcher
+    from attic.search.results import Hit
     from attic.search.sources import NoteSource
 
 Spans = tuple[tuple[int, int], ...]
@@ -72,36 +73,49 @@ class Found:
         return found
 
 
-def find(
-    searcher: Searcher,
-    stores: Sequence[Store],
-    text: str,
-    view: View,
-    sort: str,
-    catalogs: Snapshots,
-) -> Found:
-    """`stores` are the searcher's own, in its order."""
-    from attic.search.query import Query
+class SearchIndex:
+    """Empty until it is refreshed. Any thread may do that while others search."""
 
-    query = Query.of(text, typing=True)
-    own = judged = catalogs[str(stores[0].project)].entries
-    if query.filters and stores[1:]:
-        judged = {
-            searcher.id_of(store, key): entry
-            for store in stores
-            for key, entry in catalogs[str(store.project)].entries.items()
-        }
-    ranking = searcher.search(query, judged)
-    ranked = _Ranked(ranking, own, catalogs)
-    rows: Sequence[Entry] = ranked
-    if (view, sort) != (ALL, "relevance"):
-        rows = ordered(_kept(view, list(ranked), catalogs), sort, ranked=True)
-    return Found(rows, len(ranked) - len(rows), ranking, ranked.ids, ranked.borrowed)
+    def __init__(self, stores: Sequence[Store]) -> None:
+        from attic.search.searcher import Searcher, update_index
+
+        self._stores = {store.project: store for store in stores}
+        self._searcher = searcher = Searcher(stores)
+        self.refresh, self.warm_up = searcher.refresh, searcher.warm_up
+        self.duplicates = searcher.duplicates
+        self.build: Callable[..., None] = partial(update_index, stores)
+        """For a worker process, when `refresh` finds too much to do."""
+
+    def refresh_notes(self, project: Path, keys: Iterable[str]) -> None:
+        if store := self._stores.get(project):
+            self._searcher.refresh_notes(keys, store)
+
+    def find(self, text: str, view: View, sort: str, snapshots: Snapshots) -> Found:
+        from attic.search.query import Query
+
+        searcher, stores = self._searcher, [*self._stores.values()]
+        query = Query.of(text, typing=True)
+        own = judged = snapshots[str(stores[0].project)].entries
+        if query.filters and stores[1:]:
+            judged = {
+                searcher.id_of(store, key): entry
+                for store in stores
+                for key, entry in snapshots[str(store.project)].entries.items()
+            }
+        ranking = searcher.search(query, judged)
+        ranked = _Ranked(ranking, own, snapshots)
+        rows: Sequence[Entry] = ranked
+        if (view, sort) != (ALL, "relevance"):
+            rows = ordered(_kept(view, list(ranked), snapshots), sort, ranked=True)
+        return Found(rows, len(ranked) - len(rows), ranking, ranked.ids, ranked.borrowed)
+
+    def related(self, project: Path, key: str) -> list[Hit]:
+        return self._searcher.related(self._searcher.id_of(self._stores[project], key))
 
 
-def find_by_title(text: str, view: View, sort: str, catalogs: Snapshots) -> Found:
+def find_by_title(text: str, view: View, sort: str, snapshots: Snapshots) -> Found:
     """What there is to go on until the index is built."""
-    entries = _kept(view, newest_first(catalogs), catalogs)
+    entries = _kept(view, newest_first(snapshots), snapshots)
     places = best_named(text, [entry.title.casefold() for entry in entries], _MOST_BY_TITLE)
     return Found(ordered([entries[place] for place in places], sort, ranked=True))
 
@@ -117,16 +131,16 @@ def _body(store: Store, key: str, version: str) -> str | None:
     return Document.from_bytes(data).body if is_kept else None
 
 
-def _kept(view: View, entries: list[Entry], catalogs: Snapshots) -> list[Entry]:
+def _kept(view: View, entries: list[Entry], snapshots: Snapshots) -> list[Entry]:
     # A search of everything includes the archive, as on the command line.
-    return entries if view == ALL else within(view, entries, catalogs)
+    return entries if view == ALL else within(view, entries, snapshots)
 
 
 class _Ranked(Sequence[Entry]):
     """Entries looked up as they are asked for: thousands match a first letter, and ten are seen."""
 
-    def __init__(self, ranking: Ranking, own: Mapping[str, Entry], catalogs: Snapshots) -> None:
-        self._ranking, self._own, self._catalogs = ranking, own, catalogs
+    def __init__(self, ranking: Ranking, own: Mapping[str, Entry], snapshots: Snapshots) -> None:
+        self._ranking, self._own, self._snapshots = ranking, own, snapshots
         self.ids: dict[Address, str] = {}
         self.borrowed: dict[str, NoteSource] = {}
 
@@ -151,8 +165,8 @@ class _Ranked(Sequence[Entry]):
         project = str(source.store.project)
         if source.branch is not None:
             self.borrowed[project] = source
-        catalog = self._catalogs.get(project)
+        snapshot = self._snapshots.get(project)
         unchecked = self._ranking.entry(id)
-        entry = catalog.entries.get(unchecked.key, unchecked) if catalog else unchecked
+        entry = snapshot.entries.get(unchecked.key, unchecked) if snapshot else unchecked
         self.ids[entry.address] = id
         return entry

@@ -15,7 +15,7 @@ from attic.actions.group import OfUser, UserGroup
 from attic.actions.stash import StashRequest, stash
 from attic.errors import AtticError, InvalidInput, StorageError, storage_errors
 from attic.files import read_text, write_atomic
-from attic.freshness.anchors.recording import citations_of
+from attic.freshness.anchor import citations_of
 from attic.freshness.citation import Citation
 from attic.freshness.code.workspace import Workspace
 from attic.store import credentials

@@ -23,14 +23,13 @@ from attic.store import history
 from attic.store.checks import refuse_conflicted
 from attic.store.document import Document
 from attic.store.header_values import Value
-from attic.store.index_files import decision_parts, read_decisions, unlogged_decisions
+from attic.store.index_files import decision_parts
 from attic.store.layout import ARCHIVE, DECISIONS, INDEX, ITEMS, LOCAL, Store
 from attic.store.listing_writes import HEADINGS
 from attic.store.note import Note
-from attic.store.reading import find_key, get_note
+from attic.store.reading import find_key, get_note, unused_slug
 from attic.store.transaction import Change, Transaction, writing
 from attic.text.dates import today
-from attic.text.naming import free_slug
 from attic.text.plain import one_line
 
 
@@ -52,9 +51,9 @@ def move_note(store: Store, name: str, project: Path) -> Written:
             # What it cited means nothing there, and what it names may be found there.
             found = baseline_for_stash(target, None, (), note.body, base=None, auto=True)
             values |= {"files": None, "anchors": None, **found.header}
-        slug = free_slug(note.slug, lambda slug: find_key(target, slug))
+        slug = unused_slug(target, note.slug)
         new = write.stage(None, document.with_values(values), f"{ITEMS}/{slug}.md")
-        write.decision = next(iter(unlogged_decisions(read_decisions(target), [new])), None)
+        write.log_decisions([new])
         arrived = write.commit(list_last=True)
     list_personal(target)
     return [(target.project, arrived), (store.project, take_out(store, note, "move"))]
@@ -163,9 +162,9 @@ def put_back(store: Store, taken: Change) -> list[Change]:
     if not event or not (before := event.steps[0].before):
         raise NotFound(f"The history no longer has {taken.note.slug}. Move it back instead.")
     with writing(store, "undo", create=True) as write:
-        slug = free_slug((taken.previous or taken.note).slug, lambda slug: find_key(store, slug))
+        slug = unused_slug(store, (taken.previous or taken.note).slug)
         note = write.stage_bytes(None, before.data, f"{ITEMS}/{slug}.md", event.steps[0].hook)
-        write.decision = next(iter(unlogged_decisions(read_decisions(store), [note])), None)
+        write.log_decisions([note])
         return write.commit(undoes=event.id)
 
 

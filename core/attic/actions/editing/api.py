@@ -20,7 +20,7 @@ from attic.store.note import Note, slug_of
 from attic.store.reading import find_key, read_note
 from attic.store.transaction import Change
 from attic.text.markdown.tasks import with_task
-from attic.text.merge import merge_text
+from attic.text.merge import merge_text, merged_list
 from attic.text.naming import clean_tags
 
 MINE, THEIRS = "your text", "in the file"
@@ -67,9 +67,9 @@ def caught_up(unsaved: Unsaved, note: Note) -> Unsaved:
             values[name] = new
         elif typed != new and (new != old or name in unsaved.clashes):
             clashes.append(name)
-    if (tags := _merged_list(base.tags, mine.tags, clean_tags(theirs.tags))) != mine.tags:
+    if (tags := merged_list(base.tags, mine.tags, clean_tags(theirs.tags))) != mine.tags:
         values["tags"] = tags
-    values["citations"] = _merged_list(base.citations, mine.citations, theirs.citations)
+    values["citations"] = merged_list(base.citations, mine.citations, theirs.citations)
     if theirs.body not in (base.body, mine.body):
         values["body"] = _merged_body(base, unsaved.form, theirs)
     form = replace(unsaved.form, **values)
@@ -98,13 +98,6 @@ def _merged_body(base: Form, mine: Form, theirs: Form) -> str:
     # A space just typed at the end is still wanted.
     tail = mine.body[len(mine.body.rstrip()) :]
     return merged + tail if merged.endswith(typed.rpartition("\n")[2]) else merged
-
-
-def _merged_list(
-    base: tuple[str, ...], mine: tuple[str, ...], theirs: tuple[str, ...]
-) -> tuple[str, ...]:
-    kept = [entry for entry in mine if entry in theirs or entry not in base]
-    return (*kept, *(entry for entry in theirs if entry not in base and entry not in mine))
 
 
 class Saved(NamedTuple):

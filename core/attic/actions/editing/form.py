@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 
+from attic.freshness.anchor import citations_of
 from attic.store.document import trim_body
 from attic.store.note import Note
 from attic.store.note_hooks import hook_from
@@ -49,8 +50,6 @@ class Form:
 
 
 def form_of(note: Note) -> Form:
-    from attic.freshness.anchors.recording import citations_of
-
     return Form(
         title=note.title,
         kind=note.kind,

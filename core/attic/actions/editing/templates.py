@@ -9,7 +9,7 @@ from pathlib import Path
 import attic_resources
 from attic.actions.editing.form import Form
 from attic.errors import StorageError
-from attic.files import not_text, read_bytes
+from attic.files import read_bytes, text_errors
 from attic.store.layout import Store
 from attic.store.reading import is_note_name, parse_note
 from attic.text.dates import today
@@ -27,7 +27,6 @@ class Template:
     name: str
     form: Form
     """An empty `kind` leaves the kind and type as they are."""
-    from_project: bool = False
 
     def applied_to(self, form: Form, *, over: Template | None = None) -> Form:
         """Typed text stays, and the template follows it. Only an untouched `over` gives way."""
@@ -71,7 +70,7 @@ class Templates:
 def templates(store: Store) -> Templates:
     """A project's template takes the place of ours of the same name."""
     ours = Path(attic_resources.__file__).parent / FOLDER
-    found = {name: _read(ours / f"{name}.md", False) for name in _OURS}
+    found = {name: _read(ours / f"{name}.md") for name in _OURS}
     problems = []
     folder = store.root / FOLDER
     try:
@@ -81,17 +80,15 @@ def templates(store: Store) -> Templates:
         names = []
     for name in names[:MOST_TEMPLATES]:
         try:
-            found[slugify(name[:-3]) or name] = _read(folder / name, True)
+            found[slugify(name[:-3]) or name] = _read(folder / name)
         except StorageError as error:
             problems.append(str(error))
     return Templates(tuple(found.values()), tuple(problems))
 
 
-def _read(path: Path, from_project: bool) -> Template:
-    try:
+def _read(path: Path) -> Template:
+    with text_errors(path):
         note = parse_note(f"{FOLDER}/{path.name}", read_bytes(path, TEMPLATE_LIMIT) or b"")
-    except ValueError as error:
-        raise not_text(path, error) from None
     name = one_line(printable(note.slug).replace("-", " ").replace("_", " "))
     form = Form(
         title=one_line(note.text("title")),
@@ -101,4 +98,4 @@ def _read(path: Path, from_project: bool) -> Template:
         # Trimming took the space after a last, empty list item.
         body=note.body + (" " if note.body.endswith(("\n-", "- [ ]")) else "\n\n"),
     )
-    return Template(name[:1].upper() + name[1:], form, from_project)
+    return Template(name[:1].upper() + name[1:], form)

@@ -5,11 +5,11 @@ from __future__ import annotations
 from attic.actions.archive import prune
 from attic.actions.group import Bound, Group
 from attic.actions.health.doctor import Diagnosis, Repairs, check_up, examine, relink, repair
-from attic.actions.health.validate import INDEX_CODES, Problem
+from attic.actions.health.validate import Problem
 from attic.actions.rebuild import rebuild
 from attic.actions.redact import Redaction, redact
 
-__all__ = ["INDEX_CODES", "Diagnosis", "Health", "Problem", "Redaction", "Repairs"]
+__all__ = ["Diagnosis", "Health", "Problem", "Redaction", "Repairs"]
 
 
 class Health(Group):

@@ -36,7 +36,6 @@ from attic.store.listing_writes import with_lines
 from attic.store.locking import LEGACY_LOCK_SECONDS
 from attic.store.note import Note, slug_of
 from attic.store.reading import (
-    find_key,
     is_note_key,
     is_note_name,
     live_keys,
@@ -44,10 +43,10 @@ from attic.store.reading import (
     parse_note,
     read_note,
     read_notes,
+    unused_slug,
 )
 from attic.store.transaction import Change, Transaction, with_required_keys, writing
 from attic.text.markdown.links import HANDLE, WIKI_LINK, link_slug, links_in
-from attic.text.naming import free_slug
 from attic.text.plain import BOM, line_end, split_lines
 
 _IN_NOTES = {"missing-key", "legacy-encoding", "legacy-spelling", "twin"}
@@ -145,7 +144,7 @@ def _repair_notes(write: Transaction, problems: Sequence[Problem]) -> list[Chang
         if (key, "legacy-encoding") in found or (key, "legacy-spelling") in found:
             document = respelled(document)
         if (key, "twin") in found:
-            key = f"{ARCHIVE}/{free_slug(note.slug, lambda slug: find_key(store, slug))}.md"
+            key = f"{ARCHIVE}/{unused_slug(store, note.slug)}.md"
         write.stage(opened, document, key)
     return write.commit()
 

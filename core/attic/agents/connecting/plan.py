@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from attic.errors import StorageError, storage_errors
-from attic.files import INDEX_LIMIT, not_text, read_bytes, write_atomic
+from attic.files import INDEX_LIMIT, read_bytes, text_errors, write_atomic
 from attic.text.plain import decode, encode
 from attic.user.programs import own_program
 from attic.user.settings import Settings, data_home
@@ -63,10 +63,8 @@ class ConfigPlan:
 
     def read_text(self, path: Path) -> str | None:
         data = self.read(path)
-        try:
+        with text_errors(path):
             return None if data is None else decode(data)[0]
-        except ValueError as error:
-            raise not_text(path, error) from None
 
     def put_text(self, path: Path, text: str | None) -> bool:
         encoding = decode(self.read(path) or b"")[1]

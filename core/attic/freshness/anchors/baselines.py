@@ -6,7 +6,6 @@ import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from attic.errors import InvalidInput
@@ -61,7 +60,7 @@ def _before_verification(workspace: Workspace, note: Note, anchors: list[Anchor]
     committed = past.at(past.head, f"{workspace.notes}/{note.key}")
     if not committed or digest(committed.data or b"") != note.version:
         workspace.tree.grounds.needs |= HEAD  # the commit that takes it in may be a merge
-    if not (sides := unseen_text(workspace, note)):
+    if not (sides := _unseen_text(workspace, note)):
         return anchors
     verified, other = map(stored_anchors, sides)
     kept = [each for each in anchors if each in other or each not in verified]
@@ -84,7 +83,8 @@ def verified_by_another_tool(note: Note, stored: Anchors) -> bool:
 
 def taken_again_at(workspace: Workspace, anchor: Anchor, revision: str) -> Anchor | None:
     """The anchor that the same citation has at a commit; None if it is not to be found there."""
-    from attic.freshness.anchors.locating import follow, take_anchor
+    from attic.freshness.anchors.following import follow
+    from attic.freshness.anchors.locating import take_anchor
 
     path = anchor.citation.path
     if anchor.citation.whole:
@@ -129,19 +129,14 @@ def says_more(note: Note, *others: Note) -> bool:
     return bool(set(claims(note)).difference(*map(claims, others)))
 
 
-class Sides(NamedTuple):
-    verified: Note
-    other: Note
-    """A version with the anchors that the unseen text was written against."""
-
-
 _logs: WeakKeyDictionary[Workspace, dict[str, list[Commit]]] = WeakKeyDictionary()
 
 
-def unseen_text(workspace: Workspace, note: Note) -> Sides | None:
+def _unseen_text(workspace: Workspace, note: Note) -> tuple[Note, Note] | None:
     """Finds text that git, without our merge driver, put under a verification that never saw it.
 
-    For a note whose text is not the one verified. None if it was simply edited afterwards.
+    Gives the version that was verified, and one with the anchors that the unseen text was written
+    against. None if the note was simply edited afterwards.
     """
     mark, rebased = note.text(VERIFIED_TEXT), []
     for commit in [*_merge_under_way(workspace), *_log(workspace).get(note.key, ())]:
@@ -154,7 +149,7 @@ def unseen_text(workspace: Workspace, note: Note) -> Sides | None:
         if verified and other:
             taken = set(claims(other)) & set(claims(here)) - set(claims(verified[0]))
             if taken:
-                return Sides(verified[0], other)
+                return verified[0], other
         elif verified:
             if commit.time < commit.committed and says_more(here, *verified):
                 rebased.append(commit.time)
@@ -162,7 +157,7 @@ def unseen_text(workspace: Workspace, note: Note) -> Sides | None:
             # This commit brought the verification, perhaps onto a text that had moved on.
             came_second = claims_hash(here) != mark and not says_more(here, other)
             came_first = any(written < commit.committed for written in rebased)
-            return Sides(here, other) if came_second or came_first else None
+            return (here, other) if came_second or came_first else None
     return None
 
 

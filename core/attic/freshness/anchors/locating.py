@@ -1,34 +1,23 @@
-"""Takes the anchor of a span or symbol, and finds it again in another version of the file."""
+"""Takes the anchor of a span or symbol, and finds its text in another version of the file."""
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left
 from enum import Enum
 from typing import NamedTuple
 
 from attic.freshness.anchor import Anchor
-from attic.freshness.anchors.blocks import block_of, how_it_left_its_block
+from attic.freshness.anchors.blocks import block_of
 from attic.freshness.citation import Citation
 from attic.freshness.code import syntax
 from attic.freshness.code.alignment import Mapped, likeness, map_span
-from attic.freshness.code.definitions import has_related
 from attic.freshness.code.meaning import (
-    UNREADABLE,
-    context_of,
-    has_scope,
-    holds_file,
-    is_misread,
     meaning_of,
     meaning_of_span,
-    places_of_form,
-    rough_scopes,
 )
-from attic.freshness.code.normal_form import letters
-from attic.freshness.code.scopes import MODULE, Labels, how_they_differ, renamed_at
 from attic.freshness.code.source import Source, Span, Spans, short_hash, within
 
-_AMBIGUOUS = "the file holds a twin, and there is no telling which one was cited"
+AMBIGUOUS = "the file holds a twin, and there is no telling which one was cited"
 _ROUGHLY = "without its baseline, the lines are an estimate"
 
 
@@ -91,155 +80,14 @@ def take_anchor(source: Source, place: Citation, revision: str) -> Anchor:
     )
 
 
-def follow(anchor: Anchor, old: Source | None, new: Source) -> Found:
-    """`old` is the version the anchor was taken from, where that can still be had."""
-    assert anchor.hashes
-    if anchor.citation.whole:
-        same = old.same_as(new) if old else holds_file(new, anchor.hashes, anchor.meaning)
-        return Found(Fate.SAME if same else Fate.EDITED)
-    if new.binary:
-        return Found(Fate.EDITED, detail="it is no longer text")
+def locate(anchor: Anchor, old: Source | None, new: Source) -> Found:
+    """A symbol by its name; a span through the diff or, with no `old`, by its neighbours."""
     if anchor.citation.symbol:
-        found = _follow_symbol(anchor, old, new)
-    else:
-        found = _through_diff(anchor, old, new) if old else _by_neighbours(anchor, new)
-    return weighed(anchor, old, new, found)
+        return _by_name(anchor, old, new)
+    return _through_diff(anchor, old, new) if old else _by_neighbours(anchor, new)
 
 
-def weighed(anchor: Anchor, old: Source | None, new: Source, found: Found) -> Found:
-    """What was found by its text, judged by its meaning, which can tell either way."""
-    if found.fate is not Fate.SAME and not _may_be_reformatted(anchor, old, new, found):
-        return found
-    if found.fate is Fate.SAME and _has_its_context(anchor, old, new, found):
-        return found
-    outcome = _by_meaning(anchor, old, new, found)
-    if old and (not anchor.meaning or outcome.fate is not Fate.SAME):
-        # Another version of Attic, or of a grammar, may have taken the anchor.
-        again = _taken_again(anchor, old)
-        return _by_meaning(again, old, new, found) if again.meaning != anchor.meaning else outcome
-    return outcome
-
-
-def _has_its_context(anchor: Anchor, old: Source | None, new: Source, found: Found) -> bool:
-    cited, now = anchor.citation, context_of(new, found.spans, found.symbol).context
-    if anchor.meaning or not old:
-        return anchor.meaning is not None and anchor.meaning.context == now
-    if len(found.spans) == 1 and not has_related(new, found.symbol):  # which spares a search
-        return context_of(old, ((cited.start, cited.end),)).context == now
-    return context_of(old, spans_of(old, cited), cited.symbol).context == now
-
-
-def _may_be_reformatted(anchor: Anchor, old: Source | None, new: Source, found: Found) -> bool:
-    cited = anchor.citation
-    if not new.grammar or (cited.symbol and not found.symbol):
-        return False
-    if not cited.symbol:
-        return may_hold(anchor, old, new)
-    was = old.compact_of(((cited.start, cited.end),)) if old else b""
-    return len(was) != anchor.size or letters(was) == letters(new.compact_of(found.spans))
-
-
-def may_hold(anchor: Anchor, old: Source | None, new: Source) -> bool:
-    """Whether the file has the symbol's name or the span's words. If not, that spares a parse."""
-    cited = anchor.citation
-    if cited.symbol:
-        return cited.symbol.rpartition(".")[2].encode() in new.compact
-    text = b"\n".join(old.lines[cited.start - 1 : cited.end]) if old else b""
-    return all(word in new.compact for word in re.findall(rb"\b[A-Za-z_]{3,}\b", text))
-
-
-def _taken_again(anchor: Anchor, old: Source) -> Anchor:
-    cited = anchor.citation
-    if cited.symbol and cited.symbol not in old.names:
-        return anchor  # a repaired citation has a new name for its old text
-    if not old.rows_in((cited.start, cited.end)):
-        return anchor
-    return anchor._replace(meaning=take_anchor(old, cited, "").meaning)
-
-
-def _by_meaning(anchor: Anchor, old: Source | None, new: Source, found: Found) -> Found:
-    if not (was := anchor.meaning):
-        is_span = found.fate is Fate.SAME and not anchor.citation.symbol
-        how = how_it_left_its_block(anchor, new, found.spans[0]) if is_span else ""
-        return Found(Fate.EDITED, found.spans, detail=how) if how else found
-    if found.fate is not Fate.SAME and not anchor.citation.symbol:
-        return _reformatted_span(anchor, old, new, found) or found
-    now = meaning_of(new, found.spans, found.symbol)
-    if found.fate is not Fate.SAME and (not was.form or was[:2] != now[:2]):
-        return found
-    how = _how_it_left_its_scopes(anchor, old, new, found.spans[0], now.scopes)
-    if now.spacing != was.spacing and (found.fate is Fate.SAME or not was.form):
-        # A span whose lines were joined has other edges, and its form vouches for its strings.
-        is_joined = not anchor.citation.symbol and _reformatted_span(anchor, old, new, found)
-        how = how or ("" if is_joined else "white space that means something differs")
-    if now.related != was.related:
-        how = how or "another statement that goes to define it differs"
-    if how and not anchor.citation.symbol:
-        twin = _reformatted_span(anchor, old, new, Found(Fate.GONE)) or _twin(anchor, old, new)
-        return twin or found._replace(fate=Fate.EDITED, detail=how)
-    return found._replace(fate=Fate.EDITED if how else Fate.SAME, detail=how)
-
-
-def _reformatted_span(
-    anchor: Anchor, old: Source | None, new: Source, found: Found
-) -> Found | None:
-    """The span by its normal form, if its scopes still hold that as often as they did."""
-    assert anchor.meaning
-    region = new.names.get(anchor.scope) or new.everything
-    spans = [
-        span
-        for span, scopes in places_of_form(new, anchor.meaning, region)
-        if not _how_it_left_its_scopes(anchor, old, new, span, scopes)
-    ]
-    if found.fate is Fate.EDITED and found.detail != _AMBIGUOUS and anchor.meaning.twins == 1:
-        # An edit was found in its place, so the very same lines elsewhere are a copy.
-        (start, end), plain = found.spans[0], new.copies(anchor)
-        spans = [each for each in spans if each not in plain or start <= each[1] <= end]
-    if len(spans) < max(anchor.meaning.twins, 1):
-        return None
-    near = found.spans[0][0] if found.spans else anchor.citation.start
-    return Found(Fate.SAME, (min(spans, key=lambda span: abs(span[0] - near)),))
-
-
-def _twin(anchor: Anchor, old: Source | None, new: Source) -> Found | None:
-    """With no grammar: the wrong one of several copies may have been taken for the cited one."""
-    assert anchor.meaning
-    copies = [] if new.grammar else new.copies(anchor)
-    spans = [each for each in copies if context_of(new, (each,)).context == anchor.meaning.context]
-    if len(spans) < max(anchor.meaning.twins, 1):
-        return None
-    return Found(Fate.SAME, (max(spans, key=lambda span: _agreement(anchor, new, span)),))
-
-
-def _how_it_left_its_scopes(
-    anchor: Anchor, old: Source | None, new: Source, span: Span, now: Labels
-) -> str:
-    """Empty if it did not. A scope is renamed only if the old name is gone and the new one new."""
-    assert anchor.meaning
-    was = anchor.meaning.scopes
-    if new.path != anchor.citation.path:
-        was, now = (tuple(each for each in chain if each[0] != MODULE) for chain in (was, now))
-    if was == now:
-        return ""
-    if (places := renamed_at(was, now)) is not None and all(
-        not has_scope(new, (*now[:place], was[place]))
-        and (not has_scope(old, (*was[:place], now[place])) if old else _stayed(anchor, new, span))
-        for place in places
-    ):
-        return ""
-    cited = (anchor.citation.start, anchor.citation.end)
-    if old and is_misread(old, new) and rough_scopes(old, cited) == rough_scopes(new, span):
-        return ""
-    if not old and UNREADABLE in (*was, *now) and _agreement(anchor, new, span) == 2:
-        return ""
-    return how_they_differ(was, now)
-
-
-def _stayed(anchor: Anchor, new: Source, span: Span) -> bool:
-    return not anchor.before or _agreement(anchor, new, span) > 0
-
-
-def _follow_symbol(anchor: Anchor, old: Source | None, new: Source) -> Found:
+def _by_name(anchor: Anchor, old: Source | None, new: Source) -> Found:
     assert anchor.hashes
     name = anchor.citation.symbol
     if spans := new.names.get(name):
@@ -275,8 +123,8 @@ def _through_diff(anchor: Anchor, old: Source, new: Source) -> Found:
     mapped = map_span(old, span, new, old_scope, new_scope)
     if mapped.span and (kept := _in_place(mapped.span, inside, all_survive)):
         # With a twin gone, the diff may have lined up the wrong one.
-        if not all_survive and anchor.before and not _agreement(anchor, new, kept):
-            return Found(Fate.EDITED, (kept,), detail=_AMBIGUOUS)
+        if not all_survive and anchor.before and not alike_sides(anchor, new, kept):
+            return Found(Fate.EDITED, (kept,), detail=AMBIGUOUS)
         if lost_scope and _was_a_twin(kept, new, old, twins, anchor.scope):
             return Found(Fate.GONE)
         return Found(Fate.SAME, (kept,))
@@ -321,7 +169,7 @@ def _newcomer(
 ) -> Span:
     """Of the copies, the one least likely to be a twin that was already there."""
     taken = {old.neighbours(twin) for twin in twins} - {(anchor.before, anchor.after)}
-    return max(copies, key=lambda c: (new.neighbours(c) not in taken, _agreement(anchor, new, c)))
+    return max(copies, key=lambda c: (new.neighbours(c) not in taken, alike_sides(anchor, new, c)))
 
 
 def _by_neighbours(anchor: Anchor, new: Source) -> Found:
@@ -334,19 +182,19 @@ def _by_neighbours(anchor: Anchor, new: Source) -> Found:
     in_its_scope = bool(scope) or not anchor.scope
     if inside:
         start = anchor.citation.start
-        best = max(inside, key=lambda copy: (_agreement(anchor, new, copy), -abs(copy[0] - start)))
-        agreement = _agreement(anchor, new, best)
+        best = max(inside, key=lambda copy: (alike_sides(anchor, new, copy), -abs(copy[0] - start)))
+        agreement = alike_sides(anchor, new, best)
         # Other text between the same neighbours may be the original, edited, and this a copy.
         others = [gap for gap in filled if all(gap[1] < a or b < gap[0] for a, b in inside)]
         if agreement == 2:
             others = [gap for gap in others if not scope and gap[1] - gap[0] == length]
         if others:
-            return Found(Fate.EDITED, (others[0],), detail=_AMBIGUOUS)
+            return Found(Fate.EDITED, (others[0],), detail=AMBIGUOUS)
         all_survive = not lost_twin and (agreement or len(inside) <= anchor.copies)
         if all_survive or (agreement == 2 and in_its_scope):
             return Found(Fate.SAME, (best,))
         if None not in gaps:
-            return Found(Fate.EDITED, (best,), detail=_AMBIGUOUS)
+            return Found(Fate.EDITED, (best,), detail=AMBIGUOUS)
     elif filled and in_its_scope:
         return Found(Fate.EDITED, (filled[0],))
     if None in gaps:
@@ -379,7 +227,8 @@ def _gaps(anchor: Anchor, new: Source, scope: Spans) -> list[Span | None]:
     return gaps
 
 
-def _agreement(anchor: Anchor, source: Source, span: Span) -> int:
+def alike_sides(anchor: Anchor, source: Source, span: Span) -> int:
+    """On how many of its two sides the span has the neighbours that the anchor had."""
     before, after = source.neighbours(span)
     return (before == anchor.before) + (after == anchor.after)
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from attic.freshness.anchor import Anchor
-from attic.freshness.anchors.locating import Fate, follow, take_anchor
+from attic.freshness.anchors.following import follow
+from attic.freshness.anchors.locating import Fate, take_anchor
 from attic.freshness.citation import Citation
 from attic.freshness.code.source import Source
 from attic.freshness.code.workspace import Workspace

@@ -42,11 +42,6 @@ class Baseline(NamedTuple):
     warnings: tuple[str, ...] = ()
 
 
-def citations_of(note: Note) -> tuple[str, ...]:
-    """Each as `--files` takes it, from the code root."""
-    return tuple(dict.fromkeys(str(anchor.citation) for anchor in stored_anchors(note)))
-
-
 def baseline_for_stash(
     store: Store,
     note: Note | None,

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from attic.freshness.anchor import Anchor
 from attic.freshness.anchors.baselines import anchors_of
 from attic.freshness.anchors.discovering import discover
-from attic.freshness.anchors.locating import follow, spans_of, take_anchor
+from attic.freshness.anchors.following import follow
+from attic.freshness.anchors.locating import spans_of, take_anchor
 from attic.freshness.anchors.mentions import mentions_in, text_of
 from attic.freshness.citation import Citation, is_within
 from attic.freshness.code.alignment import likeness

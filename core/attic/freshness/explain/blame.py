@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from attic.freshness.anchor import Anchor
-from attic.freshness.anchors.locating import Fate, follow, take_anchor
+from attic.freshness.anchors.following import follow
+from attic.freshness.anchors.locating import Fate, take_anchor
 from attic.freshness.citation import Citation, is_within
 from attic.freshness.code.source import Source
 from attic.freshness.code.workspace import Workspace
@@ -17,9 +18,6 @@ from attic.freshness.judging.folders import differs, touched_files
 from attic.freshness.verdict import Evidence, Verdict
 from attic.git.runner import GitFailed
 from attic.store.layout import FOLDER, Store
-
-if TYPE_CHECKING:
-    from attic.freshness.review import Item
 
 MOST_COMMITS = 20
 _MOST_EXAMINED = 200
@@ -40,18 +38,6 @@ class Blame(NamedTuple):
     """Newest first."""
     uncommitted: bool = False
     """Whether the cited part in the working tree differs from HEAD's."""
-
-
-class CommitGroup(NamedTuple):
-    commit: Commit | None
-    uncommitted: bool
-    items: tuple[Item, ...]
-
-    @property
-    def title(self) -> str:
-        if self.commit:
-            return f"{self.commit.short} {self.commit.subject}"
-        return "Uncommitted changes" if self.uncommitted else "No commit to blame"
 
 
 class _Step(NamedTuple):
@@ -82,15 +68,6 @@ def blame_lines(store: Store, evidence: Evidence, start: int, end: int) -> Blame
             anchor = take_anchor(old, lines, evidence.anchor.revision)
             return blame_evidence(workspace, [examine_one(workspace, anchor)])[0]
     return Blame()
-
-
-def group_by_commit(store: Store, items: Sequence[Item]) -> list[CommitGroup]:
-    """Each item once, under the last thing that changed its evidence. Order is kept."""
-    groups: dict[tuple[Commit | None, bool], list[Item]] = {}
-    for item, found in zip(items, blame(store, [each[1] for each in items]), strict=True):
-        commit = found.commits[0] if found.commits and not found.uncommitted else None
-        groups.setdefault((commit, found.uncommitted), []).append(item)
-    return [CommitGroup(*key, tuple(members)) for key, members in groups.items()]
 
 
 def blame_evidence(workspace: Workspace, evidence: Sequence[Evidence]) -> list[Blame]:

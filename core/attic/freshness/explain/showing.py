@@ -6,7 +6,8 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from attic.freshness.anchors.locating import Fate, follow
+from attic.freshness.anchors.following import follow
+from attic.freshness.anchors.locating import Fate
 from attic.freshness.code.meaning import bearing_on
 from attic.freshness.code.source import Source, Span
 from attic.freshness.code.workspace import Workspace
@@ -101,7 +102,7 @@ def _diffs(
     if new and new.binary:
         return (diff_of(old, new),), ""
     if not old:
-        old, was, caveat = _nearest(workspace, evidence, new, span)
+        old, was, caveat = _nearest(workspace, evidence, new)
     if (
         old
         and new
@@ -121,7 +122,7 @@ def _diffs(
 
 
 def _nearest(
-    workspace: Workspace, evidence: Evidence, new: Source | None, span: Span | None
+    workspace: Workspace, evidence: Evidence, new: Source | None
 ) -> tuple[Source | None, Span | None, str]:
     """A commit that holds the cited text exactly, else the closest that differs from now."""
     anchor, past = evidence.anchor, workspace.past

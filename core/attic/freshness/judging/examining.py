@@ -178,7 +178,8 @@ def _why_no_baseline(workspace: Workspace, anchor: Anchor) -> str:
 def _closely(
     workspace: Workspace, question: Question, new: Source | None, afar: bool
 ) -> Evidence | None:
-    from attic.freshness.anchors.locating import Fate, follow
+    from attic.freshness.anchors.following import follow
+    from attic.freshness.anchors.locating import Fate
 
     anchor = question.anchor
     if new and anchor.citation.whole:

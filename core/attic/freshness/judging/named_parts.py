@@ -7,7 +7,8 @@ from collections import Counter
 from functools import lru_cache
 from itertools import islice
 
-from attic.freshness.anchors.locating import Fate, follow, take_anchor
+from attic.freshness.anchors.following import follow
+from attic.freshness.anchors.locating import Fate, take_anchor
 from attic.freshness.anchors.mentions import Mentions, ends_with
 from attic.freshness.citation import Citation
 from attic.freshness.code.definitions import has_related

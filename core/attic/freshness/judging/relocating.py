@@ -10,7 +10,8 @@ from posixpath import basename, dirname, splitext
 from typing import NamedTuple
 
 from attic.freshness.anchor import Anchor
-from attic.freshness.anchors.locating import Fate, Found, follow, may_hold, spans_of, weighed
+from attic.freshness.anchors.following import follow, may_hold, weighed
+from attic.freshness.anchors.locating import Fate, Found, spans_of
 from attic.freshness.citation import folders_of, is_within
 from attic.freshness.code.alignment import likeness
 from attic.freshness.code.grounds import OBJECTS, Grounds

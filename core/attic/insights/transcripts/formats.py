@@ -10,7 +10,6 @@ from attic.insights.transcripts.lines import (
     count,
     day,
     parsed,
-    records,
     table,
     text_of,
     word,
@@ -27,11 +26,7 @@ _FAILED = re.compile(r"(?:Exit code:|exited with code) (?!0\b)")
 
 
 def read_claude(transcript: Transcript, tally: Tally) -> None:
-    tally.begin(transcript)
-    for number, record in records(transcript.path):
-        if record is None:
-            tally.skipped_lines += 1
-            continue
+    for number, record in tally.read(transcript):
         kind, message = record.get("type"), table(record, "message")
         line_id = word(record, "uuid") or (transcript.path, number)
         if kind == "assistant":
@@ -59,14 +54,10 @@ def _blocks(message: Record, kind: str) -> list[Record]:
 
 
 def read_codex(transcript: Transcript, tally: Tally) -> None:
-    tally.begin(transcript)
     cwd, total = transcript.cwd, None
     # A fork repeats its parent's lines, and carries on from its parent's totals.
     origin, forked = transcript.conversation, False
-    for number, record in records(transcript.path):
-        if record is None:
-            tally.skipped_lines += 1
-            continue
+    for number, record in tally.read(transcript):
         payload = table(record, "payload")
         kind, cwd = word(payload, "type"), word(payload, "cwd") or cwd
         if record.get("type") == "session_meta":

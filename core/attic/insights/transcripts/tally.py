@@ -6,13 +6,13 @@ import json
 import os
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from attic.agents.quoting import OPENING
 from attic.agents.tool_calls import command_text, files_of
-from attic.insights.transcripts.lines import Record, word
+from attic.insights.transcripts.lines import Record, records, word
 from attic.insights.transcripts.locating import Transcript, TranscriptFolders
 from attic.text.markdown.links import HANDLE
 from attic.text.naming import HANDLE_PREFIX
@@ -76,12 +76,18 @@ class Tally:
         self._seen: set[int] = set()
         self._waiting: dict[str, Call] = {}
 
-    def begin(self, transcript: Transcript) -> None:
+    def read(self, transcript: Transcript) -> Iterator[tuple[int, Record]]:
+        """Each line's number and object. What is counted meanwhile is this transcript's."""
         key = transcript.agent, transcript.conversation
         fresh = Conversation(transcript.agent, transcript.modified)
         self._now = self.conversations.setdefault(key, fresh)
         self._transcript = transcript
         self._waiting.clear()
+        for number, record in records(transcript.path):
+            if record is None:
+                self.skipped_lines += 1
+            else:
+                yield number, record
 
     def _is_new(self, *identity: object) -> bool:
         """A resumed or forked conversation copies its history into another file."""
