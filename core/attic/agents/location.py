@@ -36,7 +36,7 @@ class ProjectFolders:
 def locate(start: str, folder: str) -> ProjectFolders | None:
     """None where `start` has no attic. `folder` is the hooks' own."""
     start = os.path.realpath(start)
-    stores, repositories = _landmarks(start)
+    stores, repositories = _folders_above(start)
     if not stores:
         return None
     variables = [os.environ.get(name) for name in _FOLDER_VARIABLES]
@@ -57,7 +57,7 @@ def _stamps(*files: str | os.PathLike[str]) -> dict[str, int]:
     return {str(file): proof_of(file_stamp(file)) for file in files}
 
 
-def _landmarks(start: str) -> tuple[list[str], list[object]]:
+def _folders_above(start: str) -> tuple[list[str], list[object]]:
     stores: list[str] = []
     repositories: list[object] = []
     folder, below = start, ""

@@ -160,7 +160,9 @@ def near_duplicates(facts: Facts) -> Iterator[Insight]:
         sound = not (verdict and verdict.needs_attention)
         return note.pinned, sound, INBOX not in note.tags, facts.use(note).total, len(note.body)
 
-    for note, kept, likeness in duplicate_pairs(sorted(_tendable(facts), key=worth, reverse=True)):
+    for note, kept, likeness in duplicate_pairs(
+        sorted(_ordinary_notes(facts), key=worth, reverse=True)
+    ):
         evidence = [f"{note.slug} and {kept.slug} are {likeness:.0%} alike in their telling words."]
         if _adds_nothing(note, kept):
             evidence.append(f"All the text and citations of {note.slug} are in the other.")
@@ -191,7 +193,7 @@ def _adds_nothing(note: Note, kept: Note) -> bool:
 
 
 def oversized(facts: Facts) -> Iterator[Insight]:
-    for note in _tendable(facts):
+    for note in _ordinary_notes(facts):
         if (size := len(note.body.encode())) <= OVERSIZED_BYTES:
             continue
         recalled = facts.use(note).recalled
@@ -248,7 +250,7 @@ def whole_file_citations(facts: Facts) -> Iterator[Insight]:
 
 def ageing_inbox(facts: Facts) -> Iterator[Insight]:
     cutoff = day_of(facts.now - INBOX_DAYS * DAY)
-    waiting = [n for n in _tendable(facts) if INBOX in n.tags and "" < n.date < cutoff]
+    waiting = [n for n in _ordinary_notes(facts) if INBOX in n.tags and "" < n.date < cutoff]
     waiting.sort(key=lambda note: note.date)
     if oldest := waiting[:MOST_IN_A_FIX]:
         summary = f"File {_some_of(oldest, waiting)}: out of the inbox, and kept."
@@ -264,7 +266,7 @@ def ageing_inbox(facts: Facts) -> Iterator[Insight]:
         )
 
 
-def _tendable(facts: Facts) -> list[Note]:
+def _ordinary_notes(facts: Facts) -> list[Note]:
     """Digests repeat each other, and the second half of a split note is long, by design."""
     return [
         note

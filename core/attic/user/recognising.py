@@ -48,11 +48,11 @@ def recognise(store: Store, possible_owners: list[PossibleOwner], *, claim: bool
 
 class _Search:
     def __init__(self, store: Store, possible_owners: list[PossibleOwner]) -> None:
-        self._store, self._claimants = store, possible_owners
+        self._store, self._candidates = store, possible_owners
         self._marks = {each.within: each.marks() for each in possible_owners}
         self._now = time.time_ns()
         self._strays: list[Path] = []
-        self._usurper: KnownPath | None = None
+        self._mistaken_copy: KnownPath | None = None
         self._left: list[str] = []
         self.home = projects_home(store.settings)
         self.owners: list[Owner] = []
@@ -79,9 +79,9 @@ class _Search:
         write_owners(self.folder, self.owners)
         for stray in self._strays:
             upgrade.merge(stray, self.folder)
-        if usurper := self._usurper:
-            theirs = self._unused_folder(usurper.path, usurper.birth, None)
-            _move_kept(self.folder, theirs, usurper.since)
+        if copy := self._mistaken_copy:
+            theirs = self._unused_folder(copy.path, copy.birth, None)
+            _move_kept(self.folder, theirs, copy.since)
         for path in self._left:  # it holds the notes' words, where `redact` would not look
             shutil.rmtree(cache_of(Path(path), self._store.settings), ignore_errors=True)
 
@@ -89,7 +89,7 @@ class _Search:
         """The project folder's own data comes before its repository's."""
         for names in (self._marked_names(), self._all_names()):
             records = [(self.home / name, read_owners(self.home / name)) for name in names]
-            for candidate in self._claimants:
+            for candidate in self._candidates:
                 for folder, owners in records:
                     if self._belongs(candidate, owners):
                         self.owners, self._stored = owners, deepcopy(owners)
@@ -110,7 +110,7 @@ class _Search:
             return not any(map(self._has_made_way, owners))
         # A folder that has lost both its store and its repository holds another project.
         was_in_git = any(each.within is not None for each in owners)
-        in_same_git = any(self._owner_for(each, owners) for each in self._claimants[1:])
+        in_same_git = any(self._owner_for(each, owners) for each in self._candidates[1:])
         return self._holds(candidate, owner) or in_same_git or not (was_in_git and owner.marked)
 
     def _has_made_way(self, owner: Owner) -> bool:
@@ -119,7 +119,7 @@ class _Search:
         if owner.within is not None or all(stay.path != str(project) for stay in owner.stays):
             return False
         now = find_near(Path(owner.now.path), owner.now.birth)
-        is_worktree = now and self._claimants[-1].within == "." and (now / ".git").exists()
+        is_worktree = now and self._candidates[-1].within == "." and (now / ".git").exists()
         return now not in (None, project) and not is_worktree
 
     def _owner_for(self, candidate: PossibleOwner, owners: list[Owner]) -> Owner | None:
@@ -154,11 +154,11 @@ class _Search:
         for name in self._marked_names():
             if upgrade.has_damaged_record(self.home / name, self._store):
                 return self.home / name
-        if inherited := upgrade.inherited(self._store, self._claimants):
+        if inherited := upgrade.inherited(self._store, self._candidates):
             (folder, *self._strays), earlier = inherited
             self.owners = [_new_owner(None, stays) for stays in earlier]
             return folder
-        unused = [self._unused_folder(str(c.path), c.birth, c.within) for c in self._claimants]
+        unused = [self._unused_folder(str(c.path), c.birth, c.within) for c in self._candidates]
         return next(filter(os.path.isdir, unused), unused[-1])
 
     def _unused_folder(self, path: str, birth: Birth, within: str | None) -> Path:
@@ -184,11 +184,11 @@ class _Search:
             if stay.birth.time and stay.birth in births and old.birth != stay.birth:
                 # The original is back, so what was taken for a move was a copy.
                 taken = max(n for n, birth in enumerate(births) if birth == stay.birth) + 1
-                self._usurper = old._replace(since=owner.stays[taken].since)
+                self._mistaken_copy = old._replace(since=owner.stays[taken].since)
             for other in self.owners:
                 self._take_along(other, Path(old.path), Path(stay.path))
-        if self._usurper:
-            since = self._usurper.since
+        if self._mistaken_copy:
+            since = self._mistaken_copy.since
             owner.stays = [each for each in owner.stays if each.since < since]
         owner.stays = [*owner.stays[:1], *owner.stays[1:][-_MOST_STAYS:], stay]
 

@@ -253,21 +253,21 @@ def _effective(
     lines: list[TextLine], places: Places, dismissed: Collection[str]
 ) -> tuple[list[Marker], list[str]]:
     """Every tag counts, and the first of each other kind."""
-    marks, seen, strangers = [], set(), []
+    marks, seen, unknown = [], set(), []
     first = next((line for line in lines if line.text.strip()), None)
     for line in (line for line in lines if line.kind == "prose"):
         for mark in marks_in(line, first=line is first):
             if mark.kind in seen or mark_id(mark) in dismissed:
                 continue
             if mark.kind == "project" and not places.named(mark.value):
-                strangers.append(mark.value)
+                unknown.append(mark.value)
                 continue
             marks.append(mark)
             if mark.kind != "tag":
                 seen.add(mark.kind)
     warnings = [
         f"No project is called {name}. Did you mean @{' or @'.join(near)}?"
-        for name in strangers[:3]
+        for name in unknown[:3]
         if "project" not in seen and len(name) > 2 and (near := places.near(name))
     ]
     return sorted(marks, key=lambda mark: mark.start), warnings

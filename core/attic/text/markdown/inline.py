@@ -32,7 +32,7 @@ _own = threading.local()
 
 def inline_html(text: str, references: References, *, table: bool = False) -> str:
     """Not yet sanitised. A paragraph comes back without its `<p>`."""
-    if any(map(_is_thorny, text.split("\n") if table else [text])):
+    if any(map(_has_too_many_marks, text.split("\n") if table else [text])):
         return _literal(text, table)
     parser = _parser()
     parser.reset()
@@ -48,7 +48,7 @@ def inline_html(text: str, references: References, *, table: bool = False) -> st
     return html.removeprefix("<p>").removesuffix("</p>")
 
 
-def _is_thorny(text: str) -> bool:
+def _has_too_many_marks(text: str) -> bool:
     return sum(text.count(mark) * weight for mark, weight in _MARKS.items()) > _MOST_MARKS
 
 
