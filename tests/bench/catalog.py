@@ -15,20 +15,17 @@ from pathlib import Path
 
 from tests.bench.freshness_oracle import git
 from tests.bench.freshness_speed import choose, write_store
-from tests.bench.measure import beside_bare_python, process_seconds, report, scratch
+from tests.bench.measure import in_turns, process_seconds, report, report_in_p, scratch
 from tests.support import ATTIC
 
 
 def timed(name, clone, arguments, target, before=lambda run: None):
-    def command(run):
+    def work(program, env, run):
         before(run)
-        return [ATTIC, *arguments]
+        return process_seconds([program, *arguments], clone, env)
 
-    process_seconds(command(-1), clone)
-    ours, bare = beside_bare_python(command, clone, runs=11)
-    report(
-        name, f"{ours * 1000:.0f} ms", f"{ours / bare:.1f} P", f"{target} P", ours < target * bare
-    )
+    work(ATTIC, None, -1)
+    report_in_p(name, in_turns(work, None, runs=11), target)
 
 
 def warm(label, clone, cited):
@@ -45,9 +42,14 @@ def warm(label, clone, cited):
     timed(f"review after an unrelated commit{label}", clone, ["review"], 25, commit)
 
 
-def cold(program, clone):
-    shutil.rmtree(Path.home() / ".cache", ignore_errors=True)
-    return process_seconds([program, "review"], clone)
+def cold_review(name, clone, against):
+    def work(program, env, run):
+        shutil.rmtree(env["XDG_CACHE_HOME"], ignore_errors=True)
+        return process_seconds([program, "review"], clone, env)
+
+    ours, *other, _ = in_turns(work, against, runs=3)
+    baseline = (f"the other {other[0]:.1f} s", "no slower", ours <= other[0]) if other else ()
+    report(name, f"{ours:.1f} s", *baseline)
 
 
 def main():
@@ -61,17 +63,12 @@ def main():
         anchors = choose(clone, options.notes)
         for label, anchored in (("files", False), ("spans and symbols", True)):
             write_store(clone, anchors, anchored)
-            ours = cold(ATTIC, clone)
-            theirs = options.against and cold(options.against, clone)
-            baseline = (f"{ours / theirs:.1f}x the other", "1x", ours <= theirs) if theirs else ()
-            report(f"cold review, citing {label}", f"{ours:.1f} s", *baseline)
+            cold_review(f"cold review, citing {label}", clone, options.against)
         (clone / "unrelated.txt").write_text("")
         git(clone, "add", "--all")
         git(clone, "commit", "--quiet", "--message", "Add the notes")
         paths = Counter(a.citation.path for a, _ in anchors if (clone / a.citation.path).exists())
-        top = Counter(path.split("/")[0] for path in paths.elements() if "/" in path).most_common(
-            1
-        )[0][0]
+        top = statistics.mode(path.split("/")[0] for path in paths.elements() if "/" in path)
         usual = statistics.median_low(paths.values())
         cited = min(
             (p for p in paths if p.startswith(f"{top}/")), key=lambda p: abs(paths[p] - usual)

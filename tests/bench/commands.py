@@ -1,17 +1,18 @@
 """The quick commands at 10,000 notes, as whole processes, beside `python -c pass`.
 
-python -m tests.bench.commands [NOTES]
+python -m tests.bench.commands [NOTES] [--against OTHER_ATTIC]
 """
 
-import sys
+import argparse
 import time
 
 from attic.actions.rebuild import rebuild
 from attic.store import history
 from attic.store.events import Event, FileChange, Version, serialise
-from tests.bench.measure import beside_bare_python, report, scratch
+from tests.bench.measure import in_turns, process_seconds, report_in_p, scratch
 from tests.support import ATTIC, Project
 
+RUNS = 21
 SOURCE = "".join(f"def step_{n}(value):\n    return value + {n}\n\n\n" for n in range(100))
 BODY = "The pool is created once, at start, and is never resized while the service runs. " * 12
 
@@ -42,7 +43,11 @@ def fill_history(store):
         (folder / f"{time.time_ns() + n}-{len(data)}.log").write_bytes(data)
 
 
-def main(count):
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("notes", nargs="?", type=int, default=10_000)
+    parser.add_argument("--against")
+    options = parser.parse_args()
     new = ["stash", "--body", BODY, "--title"]
     symbol = ["--files", "src/module_1.py::step_7"]
     cases = [
@@ -56,13 +61,16 @@ def main(count):
         ("recall SLUG, citing a symbol", 18, lambda n: ["recall", f"symbol-{n}"]),
     ]
     with scratch() as folder:
-        project = build(folder, count)
+        project = build(folder, options.notes)
         for name, target, arguments in cases:
-            ours, bare = beside_bare_python(lambda n, a=arguments: [ATTIC, *a(n)], project.path)
-            result = f"{ours / bare:.1f} P ({ours * 1000:.0f} ms)"
-            baseline = f"P = {bare * 1000:.1f} ms"
-            report(f"attic {name}", result, baseline, f"<= {target} P", ours <= target * bare)
+
+            def work(program, env, run, arguments=arguments):
+                # Each release writes notes of its own.
+                number = run if program == ATTIC else RUNS + run
+                return process_seconds([program, *arguments(number)], project.path, env)
+
+            report_in_p(f"attic {name}", in_turns(work, options.against, RUNS), target)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 10_000)
+    main()

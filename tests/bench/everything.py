@@ -17,6 +17,7 @@ from tests.bench.measure import ROOT
 def benchmarks(repositories, collections):
     """Each module with its arguments."""
     return {
+        "catalog": repositories[:1],
         "commands": [],
         "hooks": repositories,
         "credentials": repositories,

@@ -1,16 +1,26 @@
 """The hooks at 10,000 notes, beside `python -c pass`.
 
-python -m tests.bench.hooks REPOSITORY...   (the notes are cut from their text)
+python -m tests.bench.hooks REPOSITORY... [--against OTHER_ATTIC]
+
+The notes are cut from the text of the repositories.
 """
 
 import argparse
+import itertools
 import json
 import statistics
 import subprocess
 import time
 
 from tests.bench.corpus import real_notes, write_store
-from tests.bench.measure import BARE_PYTHON, process_seconds, report, scratch, seconds
+from tests.bench.measure import (
+    in_turns,
+    process_clock,
+    process_seconds,
+    releases,
+    report_in_p,
+    scratch,
+)
 from tests.support import ATTIC, Project
 
 CODE = "".join(f"def step_{n}(value):\n    return value + {n}\n\n\n" for n in range(200))
@@ -21,6 +31,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("repositories", nargs="+")
     parser.add_argument("--notes", type=int, default=10_000)
+    parser.add_argument("--against")
     options = parser.parse_args()
     passages = real_notes(options.repositories, options.notes)
     with scratch() as folder:
@@ -29,26 +40,27 @@ def main():
         write_store(project.path, passages)
         for number in range(3):
             project.attic.stash("Adds.", slug=f"step-{number}", files=[f"steps.py::step_{number}"])
-        project.attic.review()
         time.sleep(SETTLING_SECONDS)
-        measure(project, statistics.mode(each.path for each in passages if each.path))
+        most_cited = statistics.mode(each.path for each in passages if each.path)
+        measure(project, most_cited, options.against)
 
 
-def measure(project, most_cited):
+def measure(project, most_cited, against):
     def row(name, event, *, target=None, says=True, runs=21, before=None, tool=None, path=""):
-        pairs = []
-        for run in range(runs):
+        def work(program, env, run):
             if before:
-                before(run)
+                before(next(changes))
             payload = {"session_id": f"{name} {run}", "cwd": str(project.path), "prompt": "Go on."}
             payload |= {"tool_name": tool, "tool_input": {"file_path": str(project.path / path)}}
-            took = seconds(lambda payload=payload: hook(event, payload, says))
-            pairs.append((took, process_seconds(BARE_PYTHON)))
-        ours, bare = (statistics.median(times) for times in zip(*pairs, strict=True))
-        goal = (f"at most {target}×", ours <= target * bare) if target else ()
-        report(
-            name, f"{ours * 1000:.0f} ms, {ours / bare:.1f}×", f"Python {bare * 1000:.0f} ms", *goal
-        )
+            command, data = [program, "hook", event, "--agent", "claude"], json.dumps(payload)
+            start = process_clock()
+            said = subprocess.run(command, input=data.encode(), env=env, capture_output=True).stdout
+            assert bool(said) is says or program != ATTIC
+            return process_clock() - start
+
+        report_in_p(name, in_turns(work, against, runs), target)
+
+    changes = itertools.count()
 
     def edit_elsewhere(run):
         project.write("steps.py", f"{CODE}LAST = {run}\n")
@@ -57,7 +69,10 @@ def measure(project, most_cited):
         project.attic.stash("New.", slug=f"new-{run}")
 
     after_tool = "post-tool-use"
-    row("session-start, the first", "session-start", runs=1)
+    row("session-start, with no cache", "session-start", runs=1)
+    for program, env in releases(against):
+        process_seconds([program, "review"], project.path, env)
+    time.sleep(SETTLING_SECONDS)
     row("session-start", "session-start", target=6)
     row("user-prompt", "user-prompt", says=False)
     row("subagent-start", "subagent-start")
@@ -71,11 +86,6 @@ def measure(project, most_cited):
     row("later reads", after_tool, **reading)
     starting = {"target": 6, "runs": 5}
     row("first session-start after a write", "session-start", before=stash, **starting)
-
-
-def hook(event, payload, says):
-    command, data = [ATTIC, "hook", event, "--agent", "claude"], json.dumps(payload).encode()
-    assert bool(subprocess.run(command, input=data, capture_output=True).stdout) is says
 
 
 if __name__ == "__main__":

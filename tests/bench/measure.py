@@ -1,6 +1,7 @@
 """Shared by the benchmarks: a scratch HOME, timing, and one way to print a result.
 
-Speed is always a ratio to a baseline taken in the same run.
+Speed is always a ratio to a baseline taken in the same run. On a busy machine, BENCH_CLOCK=cpu
+times whole commands by the processor time of the command and of the programs that it waits for.
 """
 
 import compileall
@@ -13,7 +14,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from tests.support import scratch_environment
+from tests.support import ATTIC, scratch_environment
 
 ROOT = Path(__file__).parents[2]
 BARE_PYTHON = [sys.executable, "-c", "pass"]
@@ -42,9 +43,42 @@ def seconds(work):
     return time.perf_counter() - start
 
 
-def process_seconds(command, cwd=None):
+def process_clock():
+    if os.environ.get("BENCH_CLOCK") != "cpu":
+        return time.perf_counter()
+    import resource
+
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
+def process_seconds(command, cwd=None, env=None):
     quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}
-    return seconds(lambda: subprocess.run(command, cwd=cwd, check=True, **quiet))
+    start = process_clock()
+    subprocess.run(command, cwd=cwd, env=env, check=True, **quiet)
+    return process_clock() - start
+
+
+def releases(against):
+    """Our command, then any other release's, each with an environment that has its own cache."""
+    apart = {**os.environ, "XDG_CACHE_HOME": str(Path.home() / ".other-cache")}
+    return [(ATTIC, dict(os.environ)), *([(against, apart)] if against else [])]
+
+
+def in_turns(work, against, runs):
+    """Median seconds of `work(program, env, run)` for each release, then of `python -c pass`."""
+    rounds = [
+        [*(work(*release, run) for release in releases(against)), process_seconds(BARE_PYTHON)]
+        for run in range(runs)
+    ]
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]
+
+
+def report_in_p(name, medians, target=None):
+    ours, *other, bare = medians
+    baseline = "".join(f", the other {each / bare:.1f} P" for each in other)
+    goal = (f"<= {target} P", ours <= target * bare) if target else ()
+    result = f"{ours / bare:.1f} P ({ours * 1000:.0f} ms)"
+    report(name, result, f"P = {bare * 1000:.1f} ms{baseline}", *goal)
 
 
 def beside_bare_python(command, cwd, runs=21):
