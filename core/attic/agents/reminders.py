@@ -122,7 +122,8 @@ def _unchanged(code_root: str, path: str, anchors: set[str]) -> set[str]:
 def _text(reader: CatalogReader, heading: str, path: str, citers: list[Citer]) -> str:
     name = "".join(letter if letter.isprintable() else "?" for letter in path[-200:])
     named = citers[:MOST_NOTES]
-    marks = reader.ask(lambda catalog: catalog.marks([each[0] for each in named]))
+    notes = [each[0] for each in named]
+    marks = reader.ask(lambda catalog: catalog.marks(notes), only=[note["key"] for note in notes])
     lines = "\n".join(marked(_line(each), marks[each[0]["key"]]) for each in named)
     more = len(citers) - MOST_NOTES
     rest = f"\n`attic about {name}` lists these and {more:,} more." if more > 0 else ""

@@ -57,16 +57,19 @@ class CatalogReader:
         """Once that is loaded, being sure costs little more."""
         return self._catalog is not None
 
-    def ask(self, question: Callable[[StampedView], _T]) -> _T:
-        """`question` may be called more than once. Raises AtticError for an unusable store."""
+    def ask(self, question: Callable[[StampedView], _T], only: list[str] | None = None) -> _T:
+        """`question` may be called more than once. Raises AtticError for an unusable store.
+
+        With `only`, it is about the notes at those keys, and no others need be synced.
+        """
         failures = (_Behind, sqlite3.Error, LookupError, ValueError, TypeError)
         if os.path.isfile(self._file) and (not self._catalog or self._catalog.is_shared):
             with suppress(*failures), closing(sqlite3.connect(self._file, _PATIENCE)) as connection:
                 connection.execute("BEGIN")
                 return question(StampedView(self, connection.execute))
-        return self._ask_the_library(question)
+        return self._ask_the_library(question, only)
 
-    def _ask_the_library(self, question: Callable[[StampedView], _T]) -> _T:
+    def _ask_the_library(self, question: Callable[[StampedView], _T], only: list[str] | None) -> _T:
         from pathlib import Path
 
         from attic.catalog.catalog import Catalog
@@ -77,12 +80,13 @@ class CatalogReader:
 
         def answer(view: View) -> _T:
             snapshot = StampedView(self, view.tables.run, view)
-            view.judge(None if view.unchecked() <= FEW else snapshot.displaced(), most=FEW)
-            view.tables.set_state(moves_followed=began)
+            if only is None:
+                view.judge(None if view.unchecked() <= FEW else snapshot.displaced(), most=FEW)
+                view.tables.set_state(moves_followed=began)
             return question(snapshot)
 
         self._catalog = self._catalog or Catalog(Store(Path(self._project), Settings()))
-        return self._catalog.ask(answer, patience=_PATIENCE)
+        return self._catalog.ask(answer, patience=_PATIENCE, only=only)
 
 
 class StampedView:
