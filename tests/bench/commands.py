@@ -43,6 +43,10 @@ def fill_history(store):
         (folder / f"{time.time_ns() + n}-{len(data)}.log").write_bytes(data)
 
 
+def old_note(number):
+    return ["recall", f"note-number-{number}"]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("notes", nargs="?", type=int, default=10_000)
@@ -57,7 +61,8 @@ def main():
         ("stash, appending", 12, lambda n: ["stash", "--body", BODY, f"--slug=plain-{n}"]),
         ("stash, citing a file", 12, lambda n: [*new, f"File {n}", "--files", "src/module_1.py"]),
         ("stash, citing a symbol", 12, lambda n: [*new, f"Symbol {n}", *symbol]),
-        ("recall SLUG, a note from 1.6", 18, lambda n: ["recall", f"note-number-{n}"]),
+        ("recall SLUG, a 1.6 note not yet catalogued", 18, old_note),
+        ("recall SLUG, the same again", 18, old_note),
         ("recall SLUG, citing a symbol", 18, lambda n: ["recall", f"symbol-{n}"]),
     ]
     with scratch() as folder:
