@@ -37,6 +37,7 @@ class Bench:
         from PySide6.QtWidgets import QApplication, QTextBrowser
 
         from attic import Attic, Settings
+        from attic_app.desktop.model.workspace import Workspace
         from attic_app.desktop.note.pane import NotePane
         from attic_app.desktop.runtime.services import Services
 
@@ -45,7 +46,7 @@ class Bench:
         write_store(project, real_notes(repositories, NOTES))
         self.attic = Attic(project)
         self.services = Services(Settings())
-        self.pane, self.stock = NotePane(self.services), QTextBrowser()
+        self.pane, self.stock = NotePane(self.services, Workspace(self.services)), QTextBrowser()
         for widget in (self.pane, self.stock):
             widget.resize(720, 800)
             widget.show()

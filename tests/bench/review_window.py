@@ -23,7 +23,7 @@ from attic import Settings
 from attic.freshness.judging.judge import judge
 from attic.store.reading import read_notes
 from attic_app.desktop.note.evidence.evidence_panel import EvidencePanel
-from attic_app.desktop.pages.review.review_view import ReviewView
+from attic_app.desktop.pages.review.page import ReviewView
 from attic_app.desktop.runtime.services import Services
 from tests.bench.measure import percentile, report, scratch, seconds
 from tests.support import Project

@@ -189,7 +189,7 @@ def test_200_concurrent_clips_lose_none_while_other_clients_stall(repo, companio
 
 
 def test_a_stalled_client_is_dropped(repo):
-    with serving(repo, command=hurried("application", "REQUEST_SECONDS", 1)) as companion:
+    with serving(repo, command=hurried("server", "REQUEST_SECONDS", 1)) as companion:
         address = ("127.0.0.1", companion.pair().port)
         with socket.create_connection(address) as silent, socket.create_connection(address) as slow:
             head = f"host: 127.0.0.1:{companion.port}\r\nx-attic-token: {companion.token}"

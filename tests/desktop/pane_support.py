@@ -14,8 +14,11 @@ CONTROL = Qt.KeyboardModifier.ControlModifier
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 
 
-class FileLibrary:
+class FileWorkspace:
     """Answers from the catalog and the real index each time it is asked."""
+
+    def __init__(self, attic):
+        self._attic = attic
 
     def entries(self, attic):
         def judged(view):
@@ -30,15 +33,17 @@ class FileLibrary:
     def backlinks(self, attic, note):
         return [entry for entry in self.entries(attic) if note.slug in entry.links]
 
-    def tags(self, attic):
-        return sorted({tag for entry in self.entries(attic) for tag in entry.tags})
+    def tags(self):
+        return sorted({tag for entry in self.entries(self._attic) for tag in entry.tags})
 
     def related(self, attic, note, done):
         # Asked by a timer, which may fire after a test has deleted the note.
-        done(attic.finder.related(note.key).hits if self.find(attic, note.slug) else [])
+        hits = attic.finder.related(note.key).hits if self.find(attic, note.slug) else []
+        done([self.find(attic, hit.slug) for hit in hits])
 
     def duplicates(self, attic, title, body, exclude_key, done):
-        done(attic.finder.duplicates(title, body, exclude_key=exclude_key))
+        hits = attic.finder.duplicates(title, body, exclude_key=exclude_key)
+        done([self.find(attic, hit.slug) for hit in hits])
 
 
 class Desk:
@@ -53,8 +58,7 @@ class Desk:
 
     def start(self):
         """A new pane, as after a restart."""
-        self.pane = NotePane(self.services)
-        self.pane.set_library(FileLibrary())
+        self.pane = NotePane(self.services, FileWorkspace(self.project.attic))
         self.pane.note_requested.connect(lambda store, key: self.open(key, wait=False))
         self._show(self.pane, 700, 600)
         self.pane.offer_unsaved(self.project.attic)

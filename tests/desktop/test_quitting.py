@@ -16,8 +16,8 @@ from attic import Attic, Settings
 from attic.actions.editing.api import begin
 from attic_app.desktop.application import open_window, run
 from attic_app.desktop.note.editor.editing import EditSession
-from attic_app.desktop.note.editor.unsaved_texts import UnsavedTexts
-from attic_app.desktop.system.instance.request import Request
+from attic_app.desktop.note.editor.editing import UnsavedTexts
+from attic_app.desktop.system.instance.handover import Request
 from attic_app.desktop.system.unseen_failures import UnseenFailures
 
 project = Path(sys.argv[1])

@@ -20,7 +20,7 @@ from attic.errors import (
     describe_os_error,
 )
 from attic_app.cli.session import COMPLETION_VARIABLE, EXIT_CREDENTIAL, EXIT_USAGE, print_json
-from attic_app.cli.terminal import Styled, standard_error
+from attic_app.cli.terminal import Styled, Terminal
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -35,13 +35,13 @@ COMMANDS = {
         "archive": "write",
         "drafts": "drafts",
     },
-    "Find": {"recall": "recall", "search": "search", "list": "listing", "index": "index"},
+    "Find": {"recall": "recall", "search": "search", "list": "search", "index": "index"},
     "Keep true": {
         "review": "review",
-        "diff": "evidence",
+        "diff": "review",
         "verify": "verify",
         "cite": "verify",
-        "about": "evidence",
+        "about": "review",
         "watch": "watch",
         "recheck": "recheck",
     },
@@ -55,7 +55,7 @@ COMMANDS = {
         "projects": "setup",
         "git": "git",
         "connect": "connect",
-        "desktop": "desktop",
+        "desktop": "setup",
         "completion": "setup",
     },
 }
@@ -172,5 +172,5 @@ def _fail(error: AtticError, as_json: bool) -> int:
     if as_json:
         print_json(replies.failure(error))
     else:
-        standard_error().line(Styled("attic: ", "danger"), str(error))
+        Terminal(sys.stderr).line(Styled("attic: ", "danger"), str(error))
     return EXIT_USAGE

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import io
 import json
 import re
 import sys
@@ -15,7 +16,7 @@ import click
 from attic import Attic, Settings, replies
 from attic.errors import AtticError, describe_os_error, storage_errors
 from attic.text.plain import UNSAFE
-from attic_app.cli.terminal import Styled, standard_error, standard_output
+from attic_app.cli.terminal import Styled, Terminal
 
 if TYPE_CHECKING:
     from attic import Change
@@ -36,8 +37,9 @@ class Session:
     ) -> None:
         self.json = as_json
         self.settings = Settings(via="cli")
-        self.out = standard_output()
-        self.err = standard_error()
+        self.out = Terminal(io.StringIO() if as_json else sys.stdout)
+        """For a person, so silent with `--json`."""
+        self.err = Terminal(sys.stderr)
         self._cwd = cwd
         self.drafting = draft
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple, TextIO
 from attic.text.plain import printable
 
 if TYPE_CHECKING:
+    from attic import Note
     from attic.freshness.verdict import Evidence, Verdict
 
 _CODES = {
@@ -82,13 +82,9 @@ class Terminal:
         return f"\x1b[{_CODES[part.style]}m{text}\x1b[0m" if self.colour and text else text
 
 
-def standard_output() -> Terminal:
-    return Terminal(sys.stdout)
-
-
-def standard_error() -> Terminal:
-    return Terminal(sys.stderr)
-
-
 def badge(verdict: Verdict | Evidence) -> Styled:
     return Styled(f"{_MARKS[verdict.tone]} {verdict.label}", verdict.tone)
+
+
+def headline(note: Note, verdict: Verdict) -> tuple[str | Styled, ...]:
+    return badge(verdict), "  ", Styled(note.slug, "name"), f"  {note.title}"

@@ -1,13 +1,14 @@
-"""The `attic serve` command."""
+"""The `attic serve` command. It reports JSON lines to a program, and sentences to a person."""
 
 from __future__ import annotations
 
+import json
 import os
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -15,7 +16,6 @@ from attic import Attic, Settings, replies
 from attic.clipper.tokens import SCOPES
 from attic.errors import AtticError, InvalidInput
 from attic.text.plain import printable
-from attic_app.companion import reporting
 from attic_app.companion.trust import Pairing, describe
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ def serve(
 ) -> None:
     """Run the companion that the browser clipper talks to, on 127.0.0.1 only."""
     settings = Settings(via="browser")
-    tokens, announce = Attic.tokens(settings), reporting.as_json if as_json else reporting.as_text
+    tokens, announce = Attic.tokens(settings), _print_json if as_json else _print_text
     if revoke:
         announce({"ok": True, "event": "revoked", **describe(tokens.revoke(revoke), tokens)})
         return
@@ -61,8 +61,7 @@ def serve(
         clients = [describe(client, tokens) for client in tokens.clients()]
         announce({"ok": True, "event": "tokens", "clients": clients})
         return
-    from attic_app.companion.application import Application
-    from attic_app.companion.server import USUAL_PORTS, listen, make_server
+    from attic_app.companion.server import USUAL_PORTS, Application, listen, make_server
 
     served = _served(settings, roots, known)
     pairing = Pairing(tokens, announce, scope=scope, allowed=pair is not False)
@@ -117,8 +116,36 @@ def main(arguments: Sequence[str]) -> int:
         if isinstance(error, click.ClickException):
             error = InvalidInput(f"{error.format_message()} See `attic serve --help`.")
         if "--json" in arguments:
-            reporting.as_json({"event": "failed", **replies.failure(error)})
+            _print_json({"event": "failed", **replies.failure(error)})
         else:
             print(f"attic: {printable(str(error))}", file=sys.stderr)
         return 1
     return 0
+
+
+def _print_json(event: Mapping[str, object]) -> None:
+    print(json.dumps(event), flush=True)
+
+
+def _print_text(event: Mapping[str, Any]) -> None:
+    print(printable(_sentence(event)), flush=True)
+
+
+def _sentence(event: Mapping[str, Any]) -> str:
+    match event["event"]:
+        case "listening":
+            roots = "".join(f"\n  {root}" for root in event["roots"]) or " no project yet"
+            return f"Listening on 127.0.0.1:{event['port']} (Ctrl+C stops) for{roots}"
+        case "pairing":
+            minutes = event["seconds"] // 60
+            return f"Pairing is open for {minutes} minutes: click Pair in the extension."
+        case "paired":
+            return f"Paired {_client(event)}\nNot you? Run `attic serve --revoke {event['id']}`."
+        case "revoked":
+            return f"Revoked {event['id']}: {event['name']}."
+        case _:
+            return "\n".join(map(_client, event["clients"])) or "No client is paired."
+
+
+def _client(client: Mapping[str, Any]) -> str:
+    return f"{client['id']}: {client['name']}, which may {client['scope']}. {client['kept']}"

@@ -11,28 +11,29 @@ from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from types import ModuleType
 
-from PySide6.QtCore import QSocketNotifier
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QSocketNotifier, QTimer
+from PySide6.QtWidgets import QApplication, QWidget
 
 from attic import Settings
 from attic.actions.user import APP_ID
-from attic_app.desktop.runtime.heap import Collector
+from attic_app.desktop.runtime.background import Background
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.theme.icons import application_icon
 from attic_app.desktop.runtime.timing import Soon
 from attic_app.desktop.shell.window import MainWindow
-from attic_app.desktop.system.instance.request import Request
+from attic_app.desktop.system.instance.handover import Request
 from attic_app.desktop.system.unseen_failures import UnseenFailures
-
-if TYPE_CHECKING:
-    from attic_app.desktop.system.instance.resident import Resident
 
 # Qt lets go of the GIL in most calls, and painting makes hundreds. While a thread is busy, each
 # one waits this long to get it back.
 _SWITCH_SECONDS = 0.0002
 _LONGEST_WAIT_MS = 1000
+_RESIDENT = "attic_app.desktop.system.instance.resident"
+_COLLECT_MS = 500
+_FULL_AFTER, _FULL_AT_THE_LATEST = 10, 1000
+"""In collections of the young."""
 
 
 def open_window(project: Path | None, *, show: bool = True) -> MainWindow:
@@ -88,20 +89,13 @@ def _when_listed(window: MainWindow, call: Callable[[], object]) -> None:
 
 def _move_in(window: MainWindow, address: str, request: Request) -> None:
     """Until this is done another launch waits, and closing the window quits."""
-    background = window.services.background
 
-    def load() -> type[Resident]:
-        # On a thread: each import would hold the window for several frames.
-        from attic_app.desktop.system.instance.resident import Resident
-
-        import_module("attic_app.desktop.system.instance.listener")
-        return Resident
-
-    def start(resident: type[Resident]) -> None:
+    def start(module: ModuleType) -> None:
         QApplication.setQuitOnLastWindowClosed(False)
-        resident(window).start(address, request)
+        module.Resident(window).start(address, request)
 
-    background.read(load, start)
+    # On a thread, since the import would hold the window for several frames.
+    window.services.background.read(partial(import_module, _RESIDENT), start)
 
 
 def _report_errors(services: Services) -> None:
@@ -111,3 +105,40 @@ def _report_errors(services: Services) -> None:
 
     sys.excepthook = lambda kind, error, trace: report(error)
     threading.excepthook = lambda failure: report(failure.exc_value)
+
+
+class Collector(QTimer):
+    """Collects garbage on the UI thread: a Qt object that is destroyed on another can crash.
+
+    A full collection visits every note's entry, which takes several frames. So it waits, if it
+    can, until the user is in another window.
+    """
+
+    def __init__(self, window: QWidget, background: Background) -> None:
+        super().__init__(window, interval=_COLLECT_MS)
+        self._window, self._background, self._started = window, background, 0
+        self._collections, self._has_freed = 0, False
+        self.timeout.connect(self._collect)
+
+    def _collect(self) -> None:
+        quiet = self._background.idle and self._started == self._background.started
+        self._started = self._background.started
+        patience = _FULL_AT_THE_LATEST if self._window.isActiveWindow() else _FULL_AFTER
+        if quiet and self._collections >= patience:
+            gc.collect()
+            self._collections, self._has_freed = 0, True
+        elif gc.get_count()[0] > gc.get_threshold()[0]:
+            gc.collect(1)
+            self._collections, self._has_freed = self._collections + 1, True
+        elif quiet and self._has_freed:
+            self._has_freed = False
+            _return_free_memory()
+
+
+def _return_free_memory() -> None:
+    """glibc keeps what was freed unless it is asked."""
+    if sys.platform == "linux":
+        import ctypes
+
+        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+            trim(0)

@@ -9,8 +9,7 @@ from collections.abc import Sequence
 
 from attic import Attic, Settings
 from attic.errors import AtticError
-from attic_app.desktop.system.instance.lock import InstanceLock
-from attic_app.desktop.system.instance.request import parse_arguments
+from attic_app.desktop.system.instance.handover import InstanceLock, parse_arguments
 
 _NO_DISPLAY = "There is no display to open a window on. The `attic` command works without one."
 

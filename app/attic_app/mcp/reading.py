@@ -1,20 +1,27 @@
-"""The tools that only read. Their docstrings are what the agent is shown."""
+"""The tools that only read. Their docstrings are what the agent is shown.
 
+Replies are plain text, which costs an agent fewer tokens than JSON, and never long.
+"""
+
+from collections.abc import Iterable
 from typing import Annotated
 
 from pydantic import Field
 
 from attic import Attic, Note
-from attic.actions.evidence import most_relevant_first
+from attic.actions.evidence import Item, most_relevant_first
 from attic.actions.search import Hit, Recalled
 from attic.agents.api import quoted, shown
 from attic.freshness.verdict import Verdict
 from attic.text.plain import counted
 from attic_app.mcp.project import Project
-from attic_app.mcp.texts import bounded, head, judged_entry, listing
 
 Limit = Annotated[int, Field(ge=1, le=50, description="How many notes at most.")]
 _BODY_BYTES, _DIFF_BYTES, _FACT_BYTES = 11_000, 6_000, 800
+REPLY_BYTES = 24_000
+"""Under Claude Code's 25,000 tokens, whatever the script."""
+_LIST_BYTES = 20_000
+_REASON_BYTES = 400
 
 
 class Reading:
@@ -133,3 +140,29 @@ def _diff(attic: Attic, note: Note, verdict: Verdict) -> str:
     text = "\n".join(filter(None, parts))
     start = head(text, _DIFF_BYTES)
     return text if start == text else f"{start}\n… `attic diff` shows the rest."
+
+
+def head(text: str, size: int) -> str:
+    return text[:size].encode(errors="replace")[:size].decode(errors="ignore")
+
+
+def bounded(text: str, size: int = REPLY_BYTES) -> str:
+    start = head(text, size - len("…".encode()))
+    return text if len(start) == len(text) else start + "…"
+
+
+def listing(heading: str, entries: Iterable[str], total: int) -> str:
+    kept, room = [], _LIST_BYTES
+    for entry in entries:
+        if (room := room - len(entry.encode(errors="replace")) - 1) < 0:
+            break
+        kept.append(entry)
+    rest = f"\n{total - len(kept):,} more are not shown." if total > len(kept) else ""
+    return heading + "\n" + quoted("\n".join(kept)) + rest
+
+
+def judged_entry(item: Item) -> str:
+    note, verdict = item
+    facts = f"{note.type or note.kind}; {verdict.label}"
+    reason = f"\n  {bounded(verdict.reason, _REASON_BYTES)}" if verdict.in_review else ""
+    return f"- {note.handle} ({facts}) {shown(note.title)}{reason}"

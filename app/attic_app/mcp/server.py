@@ -15,8 +15,7 @@ from attic import __version__
 from attic.errors import AtticError, storage_errors
 from attic.text.plain import one_line, printable
 from attic_app.mcp.project import Project
-from attic_app.mcp.reading import Reading
-from attic_app.mcp.texts import bounded
+from attic_app.mcp.reading import Reading, bounded
 from attic_app.mcp.writing import Writing
 
 _READING = """\

@@ -1,6 +1,6 @@
 import pytest
 
-from attic_app.desktop.model.tables import next_cell
+from attic_app.desktop.model.markdown_keys import next_cell
 
 HEAD = "| a | b |\n|---|---|\n"
 

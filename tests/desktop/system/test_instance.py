@@ -8,9 +8,8 @@ import pytest
 
 from attic import Settings
 from attic.errors import StorageError, StoreBusy
+from attic_app.desktop.system.instance.handover import InstanceLock, Request, parse_arguments
 from attic_app.desktop.system.instance.listener import RequestListener
-from attic_app.desktop.system.instance.lock import InstanceLock
-from attic_app.desktop.system.instance.request import Request, parse_arguments
 
 
 @pytest.fixture

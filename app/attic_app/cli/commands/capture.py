@@ -40,7 +40,7 @@ def capture(session: Session, words: tuple[str, ...], append: str | None, force:
     verb = "Added to " if done.change.previous else "Captured "
     payload = replies.captured(done, done.project == places.personal)
     session.reply(payload, verb, Styled(done.change.note.handle, "name"), where)
-    if done.cited and not session.json:
+    if done.cited:
         session.out.line(Styled("Cites: ", "muted"), ", ".join(done.cited))
     session.warn(done.warnings)
 

@@ -42,8 +42,6 @@ def connect(session: Session, name: str | None, project: bool, dry_run: bool, re
     done = Attic.agents(session.settings).connect(name, folder, remove=remove, dry_run=dry_run)
     asked = {"name": name, "scope": _scope(folder), "remove": remove, "dryRun": dry_run}
     session.reply({**asked, **replies.connected(done)})
-    if session.json:
-        return
     for step in done.steps:
         session.out.line(f"{step.message:<23}", Styled(str(step.path), "muted"))
     if done.target.is_agent or dry_run or not done.steps:
@@ -73,7 +71,7 @@ def _scope(folder: Path | None) -> str:
 def _show_standings(session: Session, folder: Path | None) -> None:
     found = Attic.agents(session.settings).standings(folder)
     session.reply({"scope": _scope(folder), "agents": list(map(replies.standing, found))})
-    for each in () if session.json else found:
+    for each in found:
         tone = "good" if each.state == CONNECTED else "muted"
         state = Styled(state_label(each.state), tone)
         session.out.line(Styled(f"{each.target.name:<10}", "name"), state)

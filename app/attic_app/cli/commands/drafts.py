@@ -5,9 +5,7 @@ from __future__ import annotations
 import click
 
 from attic import replies
-from attic.actions.drafts import (
-    Draft,
-)
+from attic.actions.drafts import Draft
 from attic.errors import AtticError, StaleEdit
 from attic.text.ages import local_time
 from attic_app.cli.session import Session, command
@@ -37,11 +35,9 @@ def list_drafts(session: Session) -> None:
     """The drafts that wait, oldest first."""
     waiting, broken = session.attic.drafts.pending(), session.attic.drafts.damaged()
     warnings = [f"{each.message} `attic drafts reject {each.id}` clears it." for each in broken]
-    if session.json:
-        unread = [{"id": draft.id, "file": str(draft.file)} for draft in broken]
-        drafts = list(map(replies.draft_json, waiting))
-        session.reply({"drafts": drafts, "damaged": unread, "warnings": warnings})
-        return
+    unread = [{"id": draft.id, "file": str(draft.file)} for draft in broken]
+    drafts = list(map(replies.draft_json, waiting))
+    session.reply({"drafts": drafts, "damaged": unread, "warnings": warnings})
     for draft in waiting:
         session.out.line(*_headline(draft))
     if not waiting and not broken:
@@ -56,9 +52,7 @@ def show(session: Session, draft_id: str) -> None:
     draft = session.attic.drafts.find(draft_id)
     obstacle = session.attic.drafts.obstacle(draft)
     lines = [line for change in draft.changes for line in change.diff()]
-    if session.json:
-        session.reply({**replies.draft_json(draft), "diff": "\n".join(lines), "obstacle": obstacle})
-        return
+    session.reply({**replies.draft_json(draft), "diff": "\n".join(lines), "obstacle": obstacle})
     session.out.line(*_headline(draft))
     if draft.reason:
         session.out.line(draft.reason)

@@ -41,7 +41,6 @@ def setup(
     session: Session, derived_index: bool, workflow: bool, install_from: str | None, remove: bool
 ) -> None:
     """Install the merge driver and the commit check. Run it once in each clone."""
-
     if remove and (derived_index or workflow or install_from):
         raise click.UsageError("--remove takes out everything, so give it alone.")
     sharing = session.attic.sharing
@@ -53,8 +52,6 @@ def setup(
         )
     )
     session.reply(replies.set_up(done))
-    if session.json:
-        return
     for shared, heading in ((False, "In this clone"), (True, "To add and commit, for the team")):
         if group := [step for step in done.steps if step.shared == shared]:
             session.out.line(Styled(heading, "strong"))
@@ -69,7 +66,6 @@ def setup(
 @command("attic git check")
 def check(session: Session) -> int | None:
     """Check the staged notes, as the pre-commit hook does. Exits 3 on a new error."""
-
     found = _attic_here(session).check_staged()
     if session.json:
         errors = [{**replies.problem(entry.problem), "file": entry.path} for entry in found]
@@ -95,7 +91,6 @@ def check(session: Session) -> int | None:
 @click.argument("path")
 def merge(session: Session, base: Path, ours: Path, theirs: Path, path: str) -> int | None:
     """The merge driver, which git runs. Writes over OURS; exits 3 on a conflict."""
-
     clean = Attic.merge_files(base, ours, theirs, path)
     session.reply({"clean": clean})
     return None if clean else EXIT_CHECK_FAILED
@@ -104,7 +99,6 @@ def merge(session: Session, base: Path, ours: Path, theirs: Path, path: str) -> 
 @command("attic git refresh")
 def refresh(session: Session) -> None:
     """Update a derived index, as the hooks do after a pull or checkout."""
-
     _attic_here(session).sharing.refresh()
     session.reply({})
 

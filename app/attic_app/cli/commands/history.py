@@ -62,9 +62,7 @@ def history(
 
 
 def _list_writes(session: Session, entries: Sequence[LogEntry]) -> None:
-    if session.json:
-        session.reply({"writes": list(map(replies.write_json, entries))})
-        return
+    session.reply({"writes": list(map(replies.write_json, entries))})
     for entry in entries:
         remark = f" by {entry.author}" if entry.author else ""
         remark += (" (undone)" if entry.undone else "") + _elsewhere(session, entry.worktree)
@@ -79,11 +77,7 @@ def _named(names: Sequence[str]) -> Styled:
 
 
 def _list_versions(session: Session, kept: Sequence[KeptVersion], limit: int) -> None:
-    if session.json:
-        session.reply(
-            {"total": len(kept), "versions": list(map(replies.version_json, kept[:limit]))}
-        )
-        return
+    session.reply({"total": len(kept), "versions": list(map(replies.version_json, kept[:limit]))})
     for each in kept[:limit]:
         origin = Styled(f"  {local_time(each.time)}  {each.via:<8}{each.action:<8} ", "muted")
         what = f"{each.note.slug} · {each.note.title}{_elsewhere(session, each.worktree)}"
@@ -123,9 +117,9 @@ def redact_note(session: Session, slug: str) -> None:
     session.reply_change(
         done.change, verb, redacted=done.kinds, historyFiles=done.copies, others=others
     )
-    if others and not session.json:
+    if others:
         session.out.line(f"It was also in {_named(others)}.")
-    if (done.kinds or done.copies) and not session.json:
+    if done.kinds or done.copies:
         session.out.line(
             f"Cleaned {counted(done.copies, 'file')} of the local history. "
             "Revoke the credential all the same: git's history and other clones still hold "

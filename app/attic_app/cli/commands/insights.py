@@ -21,7 +21,6 @@ _WIDEST_NAME = 36
 @click.option("--fix", "ids", metavar="ID", multiple=True, help="Apply that finding's fix.")
 def stats(session: Session, limit: int, no_transcripts: bool, ids: tuple[str, ...]) -> None:
     """Show what is worth tending, and what the attic costs and gives."""
-
     if len(ids) > 1:
         raise InvalidInput("Give one --fix at a time: a fix can change the other findings.")
     with session.err.progress("Reading transcripts (MB)") as progress:
@@ -37,7 +36,6 @@ def stats(session: Session, limit: int, no_transcripts: bool, ids: tuple[str, ..
 
 
 def _fix(session: Session, finding: Insight) -> None:
-
     changes = session.attic.insights.apply_fix(finding.fix)
     warnings = list(dict.fromkeys(warning for change in changes for warning in change.warnings))
     payload = {
@@ -50,7 +48,6 @@ def _fix(session: Session, finding: Insight) -> None:
 
 
 def _show_report(out: Terminal, report: Report, limit: int) -> None:
-
     out.line(Styled(wording.size_line(report.totals), "strong"))
     out.line(wording.use_line(report.totals))
     for finding in report.findings[:limit]:
@@ -71,7 +68,6 @@ def _show_report(out: Terminal, report: Report, limit: int) -> None:
 
 
 def _show_activity(out: Terminal, activity: Activity, limit: int) -> None:
-
     if not activity.conversations:
         out.line("\n", Styled(wording.nothing_read(activity.files), "muted"))
         return
@@ -95,7 +91,6 @@ def _show_activity(out: Terminal, activity: Activity, limit: int) -> None:
 @click.option("--save", is_flag=True, help="Keep it as a note, replacing that week's earlier one.")
 def digest(session: Session, week: str | None, save: bool) -> None:
     """Review a week: learned, decided, gone stale and still open."""
-
     made = session.attic.insights.digest(week)
     change = session.attic.insights.save_digest(made) if save else None
     if session.json:

@@ -50,7 +50,7 @@ def recheck_notes(
     limits: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
 
     def report(done: int, total: int, outcome: Outcome | None) -> None:
-        if outcome and not session.json:
+        if outcome:
             _show_outcome(session, f"{done}/{total}", outcome)
 
     # The agent has a session of its own. It would outlive a closed terminal, and go on spending.
@@ -59,7 +59,7 @@ def recheck_notes(
             signal.signal(getattr(signal, name), signal.default_int_handler)
     run = rechecks.run([session.attic.project], slugs, again=again, progress=report, **limits)
     session.reply(replies.rechecked(run), run.summary)
-    if any(outcome.draft for outcome in run.outcomes) and not session.json:
+    if any(outcome.draft for outcome in run.outcomes):
         session.out.line(Styled("Nothing is applied yet. See `attic drafts list`.", "muted"))
     return EXIT_USAGE if run.failed else 0
 
@@ -79,7 +79,6 @@ def _show_prompts(session: Session, slugs: Sequence[str]) -> None:
         session.attic.project, slugs
     ):
         items.append({"slug": note.slug, "prompt": prompt, "skipped": reason})
-        if not session.json:
-            session.out.line(Styled(note.handle, "name"))
-            session.out.line(prompt or f"Not sent. {reason}", "\n")
+        session.out.line(Styled(note.handle, "name"))
+        session.out.line(prompt or f"Not sent. {reason}", "\n")
     session.reply({"items": items}, "Nothing was sent.")

@@ -1,20 +1,21 @@
-"""`attic search`."""
+"""search and list."""
 
 from __future__ import annotations
 
+import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
-from attic import replies
-from attic.text.plain import counted
+from attic import Note, replies
+from attic.actions.search import FIELDS, STATES, Query, Results
+from attic.freshness.verdict import Verdict
+from attic.store.fields import KINDS, TYPES
+from attic.text.plain import counted, shortened
 from attic_app.cli.session import Session, command, complete_slug
-from attic_app.cli.terminal import Styled
-
-if TYPE_CHECKING:
-    from attic.actions.search import Results
+from attic_app.cli.terminal import Styled, Terminal
 
 _MOST_FACET_VALUES = 8
 
@@ -72,7 +73,7 @@ def search(
     if session.json:
         session.reply(replies.searched(results))
     else:
-        _print(session, results, labelled=all_projects)
+        _show_results(session, results, labelled=all_projects)
         session.warn(results.warnings)
 
 
@@ -99,8 +100,6 @@ def _check_usage(words: Sequence[str], related: str | None, facets: bool) -> Non
 def _probably_meant(flag: str) -> str | None:
     from difflib import get_close_matches
 
-    from attic.actions.search import FIELDS, STATES
-
     name = flag.removeprefix("--")
     if name in FIELDS or name in STATES:
         return f"{name}:…" if name in FIELDS else f"is:{name}"
@@ -109,7 +108,7 @@ def _probably_meant(flag: str) -> str | None:
     return near[0] if near else None
 
 
-def _print(session: Session, results: Results, *, labelled: bool) -> None:
+def _show_results(session: Session, results: Results, *, labelled: bool) -> None:
     out = session.out
     if results.correction:
         out.line(
@@ -137,10 +136,10 @@ def _print(session: Session, results: Results, *, labelled: bool) -> None:
         out.line(Styled(f"{shown}. Pass --limit for more.", "muted"))
     else:
         out.line(Styled(f"{counted(results.total, 'note')}.", "muted"))
-    _print_facets(session, results.facets or {})
+    _show_facets(session, results.facets or {})
 
 
-def _print_facets(session: Session, facets: Mapping[str, Mapping[str, int]]) -> None:
+def _show_facets(session: Session, facets: Mapping[str, Mapping[str, int]]) -> None:
     for field, counts in facets.items():
         shown = [f"{value} {count:,}" for value, count in counts.items()][:_MOST_FACET_VALUES]
         if more := len(counts) - len(shown):
@@ -157,3 +156,60 @@ def _marked(
         yield Styled(text[done:start], style) if style else text[done:start]
         yield Styled(text[start:end], "match")
         done = end
+
+
+@command(
+    "attic list",
+    "attic list --kind decision --after 3m",
+    "attic list --stale --file src/auth",
+    name="list",
+)
+@click.option("--kind", "kinds", multiple=True, type=click.Choice(KINDS), help="May repeat.")
+@click.option("--type", "types", multiple=True, type=click.Choice(TYPES), help="May repeat.")
+@click.option("--tag", "tags", multiple=True, help="Only notes with all these tags.")
+@click.option("--file", "files", multiple=True, metavar="PATH", help="Only notes that cite it.")
+@click.option("--pinned", is_flag=True, help="Only pinned notes.")
+@click.option("--stale", is_flag=True, help="Only notes that need attention.")
+@click.option("--archived", is_flag=True, help="The archive, in place of the live notes.")
+@click.option("--all", "everything", is_flag=True, help="The live notes and the archive.")
+@click.option("--before", metavar="DATE", help="Such as 2026-03-01, 2026-03 or 30d.")
+@click.option("--after", metavar="DATE", help="On or after it.")
+@click.option("--limit", type=click.IntRange(0), metavar="N", help="Only the newest N.")
+@click.option("--no-freshness", is_flag=True, help="Leave the badges out, and run no git.")
+def list_notes(
+    session: Session,
+    pinned: bool,
+    stale: bool,
+    archived: bool,
+    everything: bool,
+    limit: int | None,
+    no_freshness: bool,
+    **filters: Any,
+) -> None:
+    """The notes with their badges, newest first."""
+    archive = None if everything else archived
+    query = Query.of(pinned=pinned or None, stale=stale or None, archived=archive, **filters)
+    rows, total, warnings = session.attic.finder.select(query, limit, freshness=not no_freshness)
+    if session.json:
+        items = [replies.listed(note, verdict) for note, verdict in rows]
+        session.reply({"total": total, "items": items, "warnings": warnings})
+        return
+    _show_list(session.out, rows)
+    if session.out.interactive:
+        shown = f"{len(rows):,} of " if len(rows) < total else ""
+        session.out.line(Styled(shown + counted(total, "note"), "muted"))
+    session.warn(warnings)
+
+
+def _show_list(out: Terminal, rows: Sequence[tuple[Note, Verdict | None]]) -> None:
+    slug_width = min(36, max((len(note.slug) for note, _ in rows), default=0))
+    badge_width = max((len(verdict.label) for _, verdict in rows if verdict), default=0)
+    columns = shutil.get_terminal_size().columns
+    for note, verdict in rows:
+        cells = [Styled(f"{note.slug:<{slug_width}}  ", "name")]
+        if verdict:
+            cells.append(Styled(f"{verdict.label:<{badge_width}}  ", verdict.tone))
+        cells.append(Styled(f"{note.date:<10}  {note.kind:<8}  ", "muted"))
+        title = ("* " if note.pinned else "") + note.title
+        room = max(20, columns - sum(len(cell.text) for cell in cells))
+        out.line(*cells, shortened(title, room) if out.interactive else title)

@@ -1,4 +1,4 @@
-"""init, demo, projects and completion."""
+"""init, demo, projects, completion and desktop install."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from attic import Attic
-from attic.errors import NotFound
+from attic.errors import InvalidInput, NotFound
 from attic_app.cli.session import COMPLETION_VARIABLE, Session, command
 from attic_app.cli.terminal import Styled
 
@@ -29,10 +29,9 @@ def demo(session: Session, folder: Path) -> None:
     """Build a small git repository with notes in every state."""
     project, tour = Attic.user(session.settings).build_demo(session.base / folder)
     session.reply({"project": str(project)}, "Built the demo in ", Styled(str(project), "name"))
-    if not session.json:
-        session.out.line(f"\n  cd {shlex.quote(str(folder))}")
-        for line, purpose in tour:
-            session.out.line(f"  {line:<44}", Styled(f"# {purpose}", "muted"))
+    session.out.line(f"\n  cd {shlex.quote(str(folder))}")
+    for line, purpose in tour:
+        session.out.line(f"  {line:<44}", Styled(f"# {purpose}", "muted"))
 
 
 @command("attic projects", "attic projects --add .", "attic projects --remove ~/old/shop")
@@ -49,9 +48,7 @@ def projects(session: Session, add: Path | None, remove: Path | None) -> None:
             raise NotFound(f"{folder} is not on the list. `attic projects` shows it.")
         user.forget_project(folder)
     known = user.preferences().projects
-    if session.json:
-        session.reply({"projects": [{"path": str(p), "exists": p.is_dir()} for p in known]})
-        return
+    session.reply({"projects": [{"path": str(p), "exists": p.is_dir()} for p in known]})
     for project in known:
         session.out.line(str(project), Styled("" if project.is_dir() else "  (gone)", "warning"))
     if not known:
@@ -72,3 +69,28 @@ def completion(session: Session, shell: str) -> None:
     root = click.get_current_context().find_root().command
     script = writer(root, {}, "attic", COMPLETION_VARIABLE).source()
     session.reply({"script": script}, script)
+
+
+@command(
+    "attic desktop install",
+    "attic desktop install --start-at-login",
+    "attic desktop install --remove",
+)
+@click.argument("action", type=click.Choice(["install"]), metavar="install")
+@click.option("--remove", is_flag=True, help="Take it all away again. Notes and settings stay.")
+@click.option("--start-at-login", is_flag=True, help="Also start, with no window, at each login.")
+def desktop(session: Session, action: str, remove: bool, start_at_login: bool) -> None:
+    """Add the launcher, icon and attic: link handler for this user."""
+    if remove and start_at_login:
+        raise InvalidInput("Give --remove or --start-at-login, not both.")
+    here = Attic.user(session.settings).desktop()
+    changed = here.remove() if remove else here.install()
+    if start_at_login:
+        changed = list(dict.fromkeys(changed + here.set_start_at_login(True)))
+    summary = "Attic is in your launcher, and opens attic: links."
+    if remove:
+        summary = "Removed the launcher and the link handler." if changed else "Nothing to remove."
+    state = {"installed": here.is_installed(), "startsAtLogin": here.starts_at_login()}
+    session.reply({**state, "changed": changed}, summary)
+    for place in changed:
+        session.out.line(Styled(f"  {place}", "muted"))

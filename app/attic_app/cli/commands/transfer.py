@@ -19,6 +19,7 @@ from attic_app.cli.terminal import Styled, Terminal
 if TYPE_CHECKING:
     from attic.importing.api import Plan
 
+
 _MOST_LISTED = 30
 _MOST_ATTACHMENTS = 5
 
@@ -40,7 +41,6 @@ def import_notes(session: Session, path: str | None, dry_run: bool, everything: 
     records, an Obsidian vault or any markdown. It is left as it is, and importing it again brings
     in what changed. With no PATH, lists the folders that this project could import.
     """
-
     if not path:
         _offer(session)
         return
@@ -62,11 +62,8 @@ def import_notes(session: Session, path: str | None, dry_run: bool, everything: 
 
 
 def _offer(session: Session) -> None:
-
     offers = session.attic.imports.offers(declined_too=True)
-    if session.json:
-        session.reply({"offers": list(map(replies.offer, offers))})
-        return
+    session.reply({"offers": list(map(replies.offer, offers))})
     for offer in offers:
         near = offer.path.is_relative_to(session.base)
         path = offer.path.relative_to(session.base) if near else offer.path

@@ -29,14 +29,13 @@ def validate_store(session: Session) -> int:
 @click.option("--fix", is_flag=True, help="Make the repairs that lose nothing.")
 def examine(session: Session, fix: bool) -> int:
     """Validate, look for twins, leftovers and a lost commit check, and repair."""
-
     with session.err.progress("Checking") as progress:
         problems: Sequence[Problem] = session.attic.health.examine(progress)
     fixed: Sequence[Problem] = ()
     if fix:
         repairs = session.attic.health.repair(problems)
         problems, fixed = repairs.remaining, repairs.fixed
-    for problem in () if session.json else fixed:
+    for problem in fixed:
         place = Styled(f".attic/{problem.file}", "name")
         session.out.line(Styled("fixed   ", "good"), place, f": {problem.message}")
     problems = [*problems, *session.attic.sharing.problems()]
@@ -45,10 +44,8 @@ def examine(session: Session, fix: bool) -> int:
 
 def _report(session: Session, problems: Sequence[Problem], extra: dict[str, object]) -> int:
     reply = replies.checked(problems)
-    if session.json:
-        session.reply(reply | extra)
-    else:
-        _show_problems(session.out, problems)
+    session.reply(reply | extra)
+    _show_problems(session.out, problems)
     return 0 if reply["ok"] else EXIT_CHECK_FAILED
 
 
@@ -78,7 +75,7 @@ def prune_notes(session: Session, older_than: str, kind: str | None, apply: bool
     summary = f"Archived {notes}." if apply else f"Would archive {notes}."
     if done.candidates:
         summary += " `attic undo` brings them back." if apply else " Add --apply to do it."
-    for note in () if session.json else done.candidates:
+    for note in done.candidates:
         session.out.line(Styled(f"{note.date}  ", "muted"), Styled(note.slug, "name"))
     session.reply({**replies.pruned(done), "note": summary}, summary)
 

@@ -43,7 +43,6 @@ def verify(
     session: Session, name: str | None, slug: str | None, files: tuple[str, ...], **how: Any
 ) -> None:
     """Record that a note holds for the code as it is now, or that it does not."""
-
     if not (name := name or slug) or slug not in (None, name):
         raise InvalidInput("Say which one note to verify. `attic review` lists those that need it.")
     paths = session.paths(files)
@@ -71,7 +70,6 @@ def cite(
     force: bool,
 ) -> None:
     """Narrow or repair what a note cites, without verifying it."""
-
     if suggest and (add or remove):
         raise InvalidInput("--suggest changes nothing, so it cannot go with --add or --remove.")
     change = None
@@ -85,11 +83,10 @@ def cite(
     state = replies.citations(note, verdict)
     if change:
         session.reply_change(change, "Changed the citations of", **state)
-    if not session.json:
-        for each in verdict.evidence:
-            session.out.line(badge(each), f"  {each.summary}")
-        if not verdict.evidence:
-            session.out.line(verdict.reason)
+    for each in verdict.evidence:
+        session.out.line(badge(each), f"  {each.summary}")
+    if not verdict.evidence:
+        session.out.line(verdict.reason)
     if suggest:
         state["suggestions"] = _suggestions(session, name)
     if not change:
@@ -97,14 +94,13 @@ def cite(
 
 
 def _suggestions(session: Session, name: str) -> list[dict[str, object]]:
-
     note = session.attic.note(name)
     found = session.attic.evidence.suggest(note)
-    for each in () if session.json else found:
+    for each in found:
         flags = [word for text in each.add for word in ("--add", text)]
         flags += [word for text in each.remove for word in ("--remove", text)]
         session.out.line(f"\n{each.reason}")
         session.out.line("  ", Styled(shlex.join(["attic", "cite", note.slug, *flags]), "name"))
-    if not found and not session.json:
+    if not found:
         session.out.line("Nothing to suggest. Names in `backticks` give it more to go on.")
     return [each._asdict() for each in found]

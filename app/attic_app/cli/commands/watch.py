@@ -6,17 +6,14 @@ import queue
 import signal
 import sys
 import time
-from typing import TYPE_CHECKING
 
 import click
 
 from attic import Attic
+from attic.actions.alerts.api import Alert, Attention, Event
 from attic.text.plain import counted
 from attic_app.cli.session import Session, command, print_json
 from attic_app.cli.terminal import Styled
-
-if TYPE_CHECKING:
-    from attic.actions.alerts.api import Alert, Attention, Event
 
 # Windows delivers Ctrl+C only between waits.
 _WAIT_SECONDS = 1.0 if sys.platform == "win32" else None
@@ -29,8 +26,6 @@ def watch(session: Session) -> None:
     It follows this project and every one that `attic projects` lists; with --cwd, that project
     alone. With --json, each event is one line.
     """
-    from attic.actions.alerts.api import Alert, Attention
-
     alone = bool(click.get_current_context().params["cwd"])
     events: queue.SimpleQueue[Event | Exception] = queue.SimpleQueue()
     alerts = Attic.alerts(session.settings)

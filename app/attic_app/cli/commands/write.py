@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from attic import replies
+from attic import Change, replies
 from attic.errors import InvalidInput
 from attic.store.fields import CONFIDENCES, KINDS, TYPES
 from attic_app.cli.bodies import given_body, piped_body, through_editor
 from attic_app.cli.session import Session, command, complete_slug, force_option
 from attic_app.cli.terminal import Styled
-
-if TYPE_CHECKING:
-    from attic import Change
 
 _NOTE_OPTIONS = (
     click.option("--title", help="One line that says what you learned."),
@@ -78,9 +75,9 @@ def stash(
     change = attic.stash(text, files=paths, base=session.base, cite=not no_cite, **fields)
     appended = change.previous is not None
     session.reply_change(change, "Added to" if appended else "Stashed", **replies.stashed(change))
-    if change.cited and not session.json:
+    if change.cited:
         session.out.line(Styled("Cites what it names: ", "muted"), ", ".join(change.cited))
-    if session.out.interactive and not (appended or session.json or session.drafting):
+    if session.out.interactive and not (appended or session.drafting):
         _mention_duplicates(session, change)
 
 

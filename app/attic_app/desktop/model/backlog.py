@@ -4,18 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
 from attic import Attic
 from attic.actions.browsing.api import FEW, Address, Explanation, QueueRow, ReviewQueue, Snapshot
-from attic.errors import AtticError
-from attic_app.desktop.model.project import OpenProject
+from attic.freshness.verdict import Verdict
+from attic_app.desktop.model.workspace import OpenProject
 from attic_app.desktop.runtime.services import Services
-
-if TYPE_CHECKING:
-    from attic.freshness.verdict import Verdict
 
 
 class Backlog(QObject):
@@ -159,8 +155,7 @@ class Backlog(QObject):
 
     def _failed(self, done: Callable[[dict[str, Explanation]], None], error: Exception) -> None:
         """The notes are listed all the same, each by itself."""
-        if not isinstance(error, AtticError):
-            self._services.report(error)
+        self._services.report_fault(error)
         done({})
 
     def _show(self) -> None:

@@ -9,7 +9,6 @@ from PySide6.QtCore import QObject, Signal
 
 from attic import Attic
 from attic.actions.browsing.api import FEW, SearchIndex
-from attic.errors import AtticError
 from attic_app.desktop.runtime.services import Services
 
 
@@ -41,7 +40,7 @@ class Indexing(QObject):
         """Take in these notes, or with no keys whatever has changed."""
         if attic and keys is not None and len(keys) <= FEW and (searcher := self.searcher):
             work = partial(searcher.refresh_notes, attic.project, keys)
-            self._background.read(work, self._take_effect, self._passed_over)
+            self._background.read(work, self._take_effect, self._services.report_fault)
         elif self._running:
             self._again = True
         elif self.attics:
@@ -77,18 +76,13 @@ class Indexing(QObject):
 
     def _take_effect(self, _: object = None) -> None:
         if self._searcher:
-            self._background.read(self._searcher.warm_up, None, self._passed_over)
+            self._background.read(self._searcher.warm_up, None, self._services.report_fault)
         self.changed.emit()
 
     def _failed(self, error: Exception) -> None:
         self._running = False
         self.progressed.emit(0, 0)
-        self._passed_over(error)
-
-    def _passed_over(self, error: Exception) -> None:
-        # A store that cannot be read says so in its own view.
-        if not isinstance(error, AtticError):
-            self._services.report(error)
+        self._services.report_fault(error)  # a store that cannot be read says so in its own view
 
 
 def _refreshed(searcher: SearchIndex | None, attics: list[Attic]) -> tuple[SearchIndex, bool]:

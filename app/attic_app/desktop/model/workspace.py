@@ -7,30 +7,87 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from attic import Attic, Note
+from attic import Attic, Change, Note
 from attic.actions.browsing.api import (
     Address,
     Entry,
     Figures,
+    Listener,
     SearchIndex,
     Snapshot,
     count,
 )
 from attic.errors import AtticError
 from attic_app.desktop.model.indexing import Indexing
-from attic_app.desktop.model.project import OpenProject
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.timing import Soon
 
-if TYPE_CHECKING:
-    from attic import Change
-
 EVERY_PROJECT = "*"
 _PRESENCE_MS = 2000
+
+
+class OpenProject(QObject):
+    """What one project's follower says, on the UI thread."""
+
+    changed = Signal()
+    """`snapshot` did."""
+    caught_up = Signal()
+    """The follower has spoken, be it only to say that nothing changed."""
+    rewritten = Signal(object)
+    """Keys whose files changed; None if any may have."""
+
+    def __init__(self, services: Services, attic: Attic) -> None:
+        super().__init__()
+        self.attic = attic
+        self.snapshot = Snapshot()
+        self._closed = False
+        post = services.background.post
+        self._listener = Listener(
+            changed=partial(post, self._take),
+            failed=lambda error: post(partial(services.report, error)),
+            in_worker=services.background.in_worker,
+        )
+        self.follower = attic.browsing.follow(self._listener)
+        post(self._take)  # another listener may have started it
+
+    @property
+    def busy(self) -> bool:
+        return self.follower.busy or self.behind
+
+    @property
+    def behind(self) -> bool:
+        """Whether a write or a `refresh` has yet to show in `snapshot`."""
+        return self.follower.behind or self.snapshot is not self.follower.snapshot
+
+    def close(self, *, wait: bool = False) -> None:
+        self._closed = True
+        self.follower.leave(self._listener, wait=wait)
+
+    def refresh(self) -> None:
+        """Look at everything again, for what no watch could have seen."""
+        self.follower.refresh()
+        self.rewritten.emit(None)
+
+    def wrote(self, changes: Iterable[Change]) -> None:
+        self.follower.wrote(changes)
+        self._take()
+
+    def _take(self) -> None:
+        if self._closed:
+            return
+        old, self.snapshot = self.snapshot, self.follower.snapshot
+        if self.snapshot is not old:
+            self.changed.emit()
+            new = self.snapshot
+            if (old.loaded, old.exists, old.problem) != (new.loaded, new.exists, new.problem):
+                self.rewritten.emit(None)
+            elif keys := new.rewritten_since(old):
+                self.rewritten.emit(keys)
+        self.caught_up.emit()
 
 
 class Workspace(QObject):
@@ -135,8 +192,6 @@ class Workspace(QObject):
             self.projects[project].snapshot.entries.get(key) if project in self.projects else None
         )
 
-    # What the note pane asks of its library.
-
     def find(self, attic: Attic, slug: str) -> Entry | None:
         return self._snapshot(attic).find(slug)
 
@@ -146,10 +201,10 @@ class Workspace(QObject):
     def backlinks(self, attic: Attic, note: Note) -> Iterable[Entry]:
         return self._snapshot(attic).backlinks(note.key, note.slug)
 
-    def tags(self, attic: Attic) -> Iterable[str]:
+    def tags(self) -> Iterable[str]:
         return [tag for tag, _ in self.figures.tags]
 
-    def related(self, attic: Attic, note: Note, done: Callable[[list[Any]], object]) -> None:
+    def related(self, attic: Attic, note: Note, done: Callable[[list[Entry]], object]) -> None:
         self._ask("related", attic, done, lambda s: s.related(attic.project, note.key))
 
     def duplicates(
@@ -158,7 +213,7 @@ class Workspace(QObject):
         title: str,
         body: str,
         exclude_key: str | None,
-        done: Callable[[list[Any]], object],
+        done: Callable[[list[Entry]], object],
     ) -> None:
         self._ask("duplicates", attic, done, lambda s: s.duplicates(title, body, exclude_key))
 
@@ -166,7 +221,7 @@ class Workspace(QObject):
         self,
         question: str,
         attic: Attic,
-        done: Callable[[list[Any]], object],
+        done: Callable[[list[Entry]], object],
         ask: Callable[[SearchIndex], Sequence[Any]],
     ) -> None:
         def show(hits: Sequence[Any]) -> None:

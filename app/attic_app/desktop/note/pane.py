@@ -3,29 +3,26 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from attic import Attic, Note
 from attic.actions.browsing.api import Address
 from attic.actions.editing.api import Form, Unsaved, begin
-from attic_app.desktop.note.editor.unsaved_texts import UnsavedBanner, UnsavedTexts
-from attic_app.desktop.note.reader.library import Library
+from attic.freshness.verdict import Verdict
+from attic_app.desktop.model.workspace import Workspace
+from attic_app.desktop.note.editor.editing import EditSession, UnsavedBanner, UnsavedTexts
+from attic_app.desktop.note.editor.editor import Editor
+from attic_app.desktop.note.reader.find_bar import FindBar
+from attic_app.desktop.note.reader.history_view import HistoryView
 from attic_app.desktop.note.reader.reader import Highlights, Reader
 from attic_app.desktop.note.reader.typography import ZOOM_STEPS
 from attic_app.desktop.runtime.services import Services
-from attic_app.desktop.widgets.basics import column, header
+from attic_app.desktop.runtime.theme.theme import qt_application
+from attic_app.desktop.widgets.basics import header
 from attic_app.desktop.widgets.empty_state import EmptyState
-
-if TYPE_CHECKING:
-    from attic.freshness.verdict import Verdict
-    from attic_app.desktop.note.editor.editing import EditSession
-    from attic_app.desktop.note.editor.editor import Editor
-    from attic_app.desktop.note.reader.find_bar import FindBar
-    from attic_app.desktop.note.reader.history_view import HistoryView
+from attic_app.desktop.widgets.layouts import Stretch, column, holder
 
 
 class NotePane(QStackedWidget):
@@ -39,25 +36,22 @@ class NotePane(QStackedWidget):
     mode_changed = Signal()
     left = Signal()
 
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, workspace: Workspace) -> None:
         super().__init__()
         self.attic: Attic | None = None
         self.note: Note | None = None
         self.zoom = 0
         self.editor: Editor | None = None
         self.history: HistoryView | None = None
-        self._services = services
-        self._library: Library | None = None
+        self._services, self._workspace = services, workspace
         self._in_view: Attic | None = None
         self._texts = UnsavedTexts(services)
         self._left_saving: dict[str, EditSession] = {}
         self._banners = [UnsavedBanner(services.theme) for _ in range(2)]
-        self.reader = Reader(services, self._banners[0])
+        self.reader = Reader(services, workspace, self._banners[0])
         self.empty = EmptyState(services.theme)
         self.empty.set("note", "No note selected")
-        self._nothing = QWidget()
-        self._nothing.setLayout(layout := column(header(), self._banners[1], self.empty, spacing=0))
-        layout.setStretchFactor(self.empty, 1)
+        self._nothing = holder(column(header(), self._banners[1], Stretch(self.empty), spacing=0))
         self._nothing.setFocusProxy(self.empty.button)
         self.addWidget(self._nothing)
         self.addWidget(self.reader)
@@ -71,8 +65,7 @@ class NotePane(QStackedWidget):
         for banner in self._banners:
             banner.continued.connect(self._continue)
             banner.discarded.connect(self._discard)
-        if application := QApplication.instance():
-            application.aboutToQuit.connect(self.flush)
+        qt_application().aboutToQuit.connect(self.flush)
 
     @property
     def is_editing(self) -> bool:
@@ -91,12 +84,6 @@ class NotePane(QStackedWidget):
     @property
     def banner(self) -> UnsavedBanner:
         return self._banners[self.note is None]
-
-    def set_library(self, library: Library) -> None:
-        self._library = self.reader.page.library = library
-
-    def set_actions(self, back: QAction, forward: QAction, pin: QAction, more: QMenu) -> None:
-        self.reader.set_actions((back, forward), (pin,), more)
 
     def show_note(
         self,
@@ -187,8 +174,6 @@ class NotePane(QStackedWidget):
             editor.toggle_preview()
 
     def show_history(self) -> None:
-        from attic_app.desktop.note.reader.history_view import HistoryView
-
         if not (self.attic and self.note):
             return
         if not self.history:
@@ -283,11 +268,8 @@ class NotePane(QStackedWidget):
                 self.mode_changed.emit()
 
     def _write(self, attic: Attic, unsaved: Unsaved, read: float = 0) -> None:
-        from attic_app.desktop.note.editor.editing import EditSession
-        from attic_app.desktop.note.editor.editor import Editor
-
         if not self.editor:
-            self.editor = Editor(self._services)
+            self.editor = Editor(self._services, self._workspace)
             self.editor.set_zoom(self.zoom)
             self.editor.close_requested.connect(self.close_editor)
             self.editor.discard_requested.connect(self._discard_edited)
@@ -299,7 +281,6 @@ class NotePane(QStackedWidget):
         editing = self._left_saving.pop(unsaved.id, None)
         if not (editing and editing.saving):
             editing = EditSession(self._services, self._texts, attic, unsaved)
-        self.editor.library = self._library
         self.editor.open(editing)
         self.editor.focus_start(read)
         self.mode_changed.emit()

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QFileDialog, QLayout, QScrollArea, QWidget
 
 from attic_app.desktop.model.navigation import Navigator, Place
 from attic_app.desktop.model.workspace import Workspace
 from attic_app.desktop.runtime.services import Services
-from attic_app.desktop.widgets.basics import column, label, row
+from attic_app.desktop.widgets.basics import label
+from attic_app.desktop.widgets.layouts import Stretch, column, holder, row
 from attic_app.desktop.widgets.picker import Picker
 
 SettingsSection = tuple[str, Callable[[Services], QLayout]]
@@ -60,11 +62,9 @@ class Page(QWidget):
 
 def scrolling(content: QLayout, widest: int) -> QScrollArea:
     """A column that is centred in a wide window, and scrolls in a low one."""
-    middle, holder, area = QWidget(), QWidget(), QScrollArea()
-    middle.setLayout(content)
+    middle, area = holder(content), QScrollArea()
     middle.setMaximumWidth(widest)
-    holder.setLayout(row(middle))
-    area.setWidget(holder)
+    area.setWidget(holder(row(middle)))
     area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -74,7 +74,16 @@ def scrolling(content: QLayout, widest: int) -> QScrollArea:
 def setting(name: str, detail: str, control: QWidget) -> QLayout:
     """One line of a section: what it is on the left, the control on the right."""
     control.setAccessibleName(name)
-    line = row(margins=(16, 12, 16, 12), spacing=16)
-    line.addLayout(column(label(name), label(detail, "small", wrap=True), spacing=2), 1)
+    words = column(label(name), label(detail, "small", wrap=True), spacing=2)
+    line = row(Stretch(words), margins=(16, 12, 16, 12), spacing=16)
     line.addWidget(control, 0, Qt.AlignmentFlag.AlignVCenter)
     return line
+
+
+def ask_folder(parent: QWidget, title: str, start: str, chosen: Callable[[Path], object]) -> None:
+    dialog = QFileDialog(parent, title, start)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.fileSelected.connect(lambda folder: chosen(Path(folder)))
+    dialog.open()

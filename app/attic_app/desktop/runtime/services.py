@@ -6,23 +6,23 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QObject, QUrl, Signal
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 
-from attic import Attic, Settings
+from attic import Attic, Change, Note, Settings
+from attic.actions.browsing.api import Entry
 from attic.actions.user import Preferences
 from attic.errors import AtticError
 from attic.text.markdown import web_address
+from attic.text.plain import counted, printable, shortened
 from attic_app.desktop.runtime.background import Background, Failed
 from attic_app.desktop.runtime.overrides import guard_overrides
 from attic_app.desktop.runtime.theme.theme import Theme
 
-if TYPE_CHECKING:
-    from attic import Change
-
 _UNDO_DEPTH = 100
+_LONGEST_TITLE = 48
 _Step = list[Callable[[], object]]
 """What one Ctrl+Z calls, last first."""
 
@@ -33,6 +33,13 @@ class Toast:
     tone: str = "neutral"
     action: tuple[str, Callable[[], object]] | None = None
     """A button's label, and what it does."""
+
+
+def named(notes: Sequence[Entry | Note], noun: str = "note") -> str:
+    """For a toast: the note's title, or how many there are."""
+    if len(notes) != 1:
+        return counted(len(notes), noun)
+    return f"“{printable(shortened(notes[0].title, _LONGEST_TITLE))}”"
 
 
 class Services(QObject):
@@ -75,6 +82,11 @@ class Services(QObject):
         if isinstance(error, AtticError):
             self.toast(str(error), "danger")
         else:
+            self.crashed.emit(error)
+
+    def report_fault(self, error: Exception) -> None:
+        """Only a bug: for work whose ordinary failures are shown elsewhere, or are no news."""
+        if not isinstance(error, AtticError):
             self.crashed.emit(error)
 
     def write(
@@ -171,7 +183,6 @@ class Services(QObject):
                 call()
 
     def _undo_event(self, attic: Attic, event: str) -> None:
-
         self.background.write(partial(attic.undo, event), partial(self._undid, attic))
 
     def _undid(self, attic: Attic, changes: Sequence[Change]) -> None:

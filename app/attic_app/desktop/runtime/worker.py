@@ -20,7 +20,6 @@ from attic.errors import AtticError
 
 _T = TypeVar("_T")
 _LOWER_PRIORITY = 10
-_TURN_SECONDS = 0.05
 
 
 class WorkerStopped(AtticError):
@@ -47,7 +46,7 @@ class Worker:
     ) -> Any:
         request = pickle.dumps((function, arguments, progress is not None))
         try:
-            with self._in_turn(), self._running() as process:
+            with self._turn, self._running() as process:
                 assert process.stdin
                 assert process.stdout
                 process.stdin.write(request)
@@ -70,18 +69,10 @@ class Worker:
                 process.kill()
 
     @contextmanager
-    def _in_turn(self) -> Iterator[None]:
-        while not self._turn.acquire(timeout=_TURN_SECONDS):
-            self._refuse_if_closed()
-        try:
-            yield
-        finally:
-            self._turn.release()
-
-    @contextmanager
     def _running(self) -> Iterator[subprocess.Popen[bytes]]:
         with self._starting:
-            self._refuse_if_closed()
+            if self._closed:
+                raise WorkerStopped("The window is closing.")
             # -P: the working folder may be a stranger's repository, with modules of its own.
             process = self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", __name__],
@@ -95,10 +86,6 @@ class Worker:
             process.kill()
             with suppress(OSError), process:
                 pass  # closes the pipes and waits
-
-    def _refuse_if_closed(self) -> None:
-        if self._closed:
-            raise WorkerStopped("The window is closing.")
 
 
 def gather(calls: Iterable[Callable[[], Iterable[_T]]]) -> list[_T]:

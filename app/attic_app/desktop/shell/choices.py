@@ -72,5 +72,6 @@ def _projects(window: Frame, prefix: str = "") -> list[Choice]:
 def _note(window: Frame, entry: Entry) -> Choice:
     several = window.workspace.choice == EVERY_PROJECT
     where, badge = name_of(entry.project) if several else entry.kind_label, badge_of(entry)
+    where = "" if where == badge.label.casefold() else where  # a workaround
     show = partial(window.navigator.show_note, entry)
     return Choice(entry.title, KIND_ICONS[entry.kind], show, where, (badge.label, badge.tone))

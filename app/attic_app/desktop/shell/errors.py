@@ -16,7 +16,8 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 from attic import Attic, Settings, __version__
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.widgets.badge import Glyph
-from attic_app.desktop.widgets.basics import button, column, label, row
+from attic_app.desktop.widgets.basics import button, label
+from attic_app.desktop.widgets.layouts import column, row
 
 _LARGEST_LOG = 1_000_000
 

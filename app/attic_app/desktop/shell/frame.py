@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QMainWindow
@@ -14,17 +14,14 @@ from attic_app.desktop.model.workspace import Workspace
 from attic_app.desktop.pages.importing.offers import ImportOffers
 from attic_app.desktop.pages.inbox.inbox import Inbox
 from attic_app.desktop.pages.library.notes_page import NotesPage
-from attic_app.desktop.pages.page import Context, Page
+from attic_app.desktop.pages.page import Context, Page, SettingsSection
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.shell.errors import Errors
 from attic_app.desktop.shell.keyboard import Keyboard
 from attic_app.desktop.shell.projects import Projects
 from attic_app.desktop.shell.sidebar import Sidebar
+from attic_app.desktop.widgets.layouts import Splitter
 from attic_app.desktop.widgets.picker import Picker
-from attic_app.desktop.widgets.splitter import Splitter
-
-if TYPE_CHECKING:
-    from attic_app.desktop.pages.page import SettingsSection
 
 
 class Frame(QMainWindow):

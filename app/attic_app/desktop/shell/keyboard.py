@@ -11,17 +11,23 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QLineEdit, QTextEdit
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QTextEdit,
+    QWidget,
+)
 from shiboken6 import isValid
 
 from attic_app.desktop.pages.library.detail import Detail
 from attic_app.desktop.runtime.services import Services
+from attic_app.desktop.runtime.theme.theme import qt_application
 from attic_app.desktop.runtime.timing import Soon
 from attic_app.desktop.widgets.veil import is_veiled
 
 if TYPE_CHECKING:
-    from PySide6.QtWidgets import QWidget
-
     from attic_app.desktop.note.pane import NotePane
 
 _WARY_MS = 3000
@@ -58,9 +64,7 @@ class Keyboard(QObject):
         self._alone = Soon(self, self._hand_over, _ALONE_MS)
         self._stray = Soon(self, self._wary.start, _PAUSE_MS)
         self._words = ""
-        application = QApplication.instance()
-        assert isinstance(application, QApplication)
-        application.focusChanged.connect(self._follow)
+        qt_application().focusChanged.connect(self._follow)
 
     @property
     def undecided(self) -> bool:

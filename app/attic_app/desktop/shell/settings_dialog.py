@@ -8,24 +8,17 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFontMetrics
-from PySide6.QtWidgets import (
-    QButtonGroup,
-    QDialog,
-    QLayout,
-    QLineEdit,
-    QListWidget,
-    QStackedWidget,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QListWidget, QStackedWidget, QWidget
 
 from attic.actions.user import THEMES
 from attic.errors import AtticError
-from attic_app.desktop.pages.browser.settings_section import BrowserSection
+from attic_app.desktop.pages.browser import BrowserSection
 from attic_app.desktop.pages.page import SettingsSection, scrolling, setting
-from attic_app.desktop.pages.recheck.settings_section import recheck_section
+from attic_app.desktop.pages.recheck import recheck_section
 from attic_app.desktop.runtime.services import Services
-from attic_app.desktop.widgets.basics import button, column, frame, label, restyle, row, rule
+from attic_app.desktop.widgets.basics import button, frame, label, restyle, rule, segments
 from attic_app.desktop.widgets.inputs import DropDown
+from attic_app.desktop.widgets.layouts import Stretch, column, row
 
 _FONT_SIZES = (8, 9, 10, 11, 12, 13, 14, 16, 18)
 _EDITOR_HINT = "Opens cited code. {file} and {line} are filled in. Leave it empty to find one."
@@ -33,20 +26,13 @@ _SIZE, _WIDEST_SECTION = QSize(800, 540), 960
 
 
 def _appearance(services: Services) -> QLayout:
-    themes = frame("card", row(margins=2, spacing=0), "neutral")
-    group = QButtonGroup(themes)
-    for name in THEMES:
-        choice = button(name.capitalize(), role="segment")
-        choice.setCheckable(True)
+    choices = {name: button(name.capitalize(), role="segment") for name in THEMES}
+    themes, size = segments(*choices.values()), services.preferences.font_size
+    for name, choice in choices.items():
         choice.setChecked(name == services.preferences.theme)
         choice.toggled.connect(partial(_choose_theme, services, name))
-        group.addButton(choice)
-        if layout := themes.layout():
-            layout.addWidget(choice)
-    sizes = DropDown()
-    for size in sorted({0, services.preferences.font_size, *_FONT_SIZES}):
-        sizes.addItem(f"{size} pt" if size else "System", size)
-    sizes.setCurrentIndex(sizes.findData(services.preferences.font_size))
+    sizes = DropDown({n: f"{n} pt" if n else "System" for n in sorted({0, size, *_FONT_SIZES})})
+    sizes.choose(size)
     sizes.setMinimumWidth(104)
     sizes.currentIndexChanged.connect(
         lambda: services.set_preferences(font_size=sizes.currentData())
@@ -118,9 +104,7 @@ class SettingsDialog(QDialog):
         side = frame("sidebar", column(heading, self.sections, margins=(8, 20, 8, 8), spacing=12))
         self._done = button("Done", self.accept, "primary")
         foot = frame("footer", row(None, self._done, margins=(24, 12, 24, 12)))
-        both = row(side, column(self._pages, foot, spacing=0), spacing=0)
-        both.setStretch(1, 1)
-        self.setLayout(both)
+        self.setLayout(row(side, Stretch(column(self._pages, foot, spacing=0)), spacing=0))
         services.theme.changed.connect(self._fit)
         self._fit()
         self.sections.setCurrentRow(0)

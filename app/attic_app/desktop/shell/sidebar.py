@@ -5,26 +5,19 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import (
-    QAbstractButton,
-    QAbstractItemView,
-    QFrame,
-    QListWidget,
-    QListWidgetItem,
-    QSizePolicy,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-)
+from PySide6.QtCore import QModelIndex, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QListWidget, QListWidgetItem, QSizePolicy
 
 from attic.actions.browsing.api import Figures, View
 from attic_app.desktop.pages.library.listing import title_of
 from attic_app.desktop.runtime.theme.icons import KIND_ICONS
 from attic_app.desktop.runtime.theme.theme import Theme
-from attic_app.desktop.runtime.theme.tokens import mix
-from attic_app.desktop.widgets.basics import column, header, icon_button, row
+from attic_app.desktop.runtime.theme.tokens import Tokens, mix
+from attic_app.desktop.widgets.basics import header, icon_button
+from attic_app.desktop.widgets.buttons import PaintedButton
+from attic_app.desktop.widgets.item_views import Cell, RowDelegate
+from attic_app.desktop.widgets.layouts import column, row
 from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
 
 _MOST_TAGS = 30
@@ -81,13 +74,10 @@ class Sidebar(QFrame):
         self.list.mark(next((n for n, item in enumerate(items) if item.view == self.view), -1))
 
 
-class ProjectButton(QAbstractButton):
+class ProjectButton(PaintedButton):
     def __init__(self, theme: Theme) -> None:
-        super().__init__()
-        self._brush = Brush(theme)
+        super().__init__(theme)
         self.title, self._icon = "", "attic"
-        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(36)
 
@@ -96,27 +86,24 @@ class ProjectButton(QAbstractButton):
         self.setAccessibleName(f"Project: {title}")
         self.update()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        brush, tokens, whole = self._brush, self._brush.theme.tokens, QRectF(self.rect())
-        with QPainter(self) as painter:
-            hover = mix(tokens.sidebar, tokens.text, 0.05) if self.underMouse() else ""
-            brush.fill(painter, whole, hover, tokens.accent if self.hasFocus() else "")
-            tile = QRectF(5, whole.center().y() - 11, 22, 22)
-            brush.fill(painter, tile, tokens.accent)
-            brush.icon(painter, tile.adjusted(3, 0, 0, 0), self._icon, tokens.on_accent)
-            area = whole.adjusted(34, 0, -24, 0)
-            end = brush.text(painter, area, self.title, brush.strong, tokens.text)
-            brush.icon(painter, starting_at(area, end + 4), "chevron-down", tokens.muted, 14)
+    def draw(self, painter: QPainter, area: QRectF, brush: Brush, tokens: Tokens) -> None:
+        hover = mix(tokens.sidebar, tokens.text, 0.05) if self.underMouse() else ""
+        brush.fill(painter, area, hover, self.ring())
+        tile = QRectF(5, area.center().y() - 11, 22, 22)
+        brush.fill(painter, tile, tokens.accent)
+        brush.icon(painter, tile.adjusted(3, 0, 0, 0), self._icon, tokens.on_accent)
+        area = area.adjusted(34, 0, -24, 0)
+        end = brush.text(painter, area, self.title, brush.strong, tokens.text)
+        brush.icon(painter, starting_at(area, end + 4), "chevron-down", tokens.muted, 14)
 
 
 class _Items(QListWidget):
     def __init__(self, sidebar: Sidebar, theme: Theme) -> None:
         super().__init__()
-        self._sidebar = sidebar
+        self._sidebar, self._brush = sidebar, Brush(theme)
         self.setAccessibleName("Views")
-        self.setItemDelegate(_ItemPainter(sidebar, theme))
+        RowDelegate(self, self._paint_row, self._row_height)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.clicked.connect(self._enter)
@@ -157,26 +144,13 @@ class _Items(QListWidget):
             self._sidebar.entered.emit()
             self._sidebar.chosen.emit(view)
 
+    def _row_height(self, row: int) -> int:
+        is_heading = self._sidebar.items[row].view is None
+        return self._brush.body.height + (24 if is_heading else 14)
 
-class _ItemPainter(QStyledItemDelegate):
-    def __init__(self, sidebar: Sidebar, theme: Theme) -> None:
-        super().__init__(sidebar)
-        self._sidebar, self._brush = sidebar, Brush(theme)
-
-    def sizeHint(
-        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> QSize:
-        is_heading = self._sidebar.items[index.row()].view is None
-        return QSize(0, self._brush.body.height + (24 if is_heading else 14))
-
-    def paint(
-        self,
-        painter: QPainter,
-        option: QStyleOptionViewItem,
-        index: QModelIndex | QPersistentModelIndex,
-    ) -> None:
+    def _paint_row(self, painter: QPainter, cell: Cell) -> None:
         brush, tokens = self._brush, self._brush.theme.tokens
-        item, whole = self._sidebar.items[index.row()], QRectF(option.rect).adjusted(8, 1, -8, -1)
+        item, whole = self._sidebar.items[cell.row], cell.area.adjusted(8, 1, -8, -1)
         area = whole.adjusted(8, 0, -8, 0)
         if not item.view:
             brush.text(
@@ -184,10 +158,9 @@ class _ItemPainter(QStyledItemDelegate):
             )
             return
         current = item.view == self._sidebar.view
-        hovered = option.state & QStyle.StateFlag.State_MouseOver
         shade = mix(tokens.sidebar, tokens.text, 0.075 if current else 0.04)
-        ring = tokens.accent if option.state & QStyle.StateFlag.State_HasFocus else ""
-        brush.fill(painter, whole, shade if current or hovered else "", ring)
+        ring = tokens.accent if cell.focused else ""
+        brush.fill(painter, whole, shade if current or cell.hovered else "", ring)
         end = brush.icon(painter, area, item.icon, tokens.accent if current else tokens.muted)
         area = starting_at(area, end + 10)
         if item.number:

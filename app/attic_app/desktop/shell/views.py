@@ -28,7 +28,7 @@ def _overview(window: Frame) -> Page:
 
 
 def _review(window: Frame) -> Page:
-    from attic_app.desktop.pages.library.review_page import ReviewPage
+    from attic_app.desktop.pages.review.page import ReviewPage
 
     return ReviewPage(window.context, window.notes.open_note, window.notes.edit_note)
 

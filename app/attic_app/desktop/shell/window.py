@@ -7,7 +7,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QMouseEvent
-from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from attic.actions.browsing.api import View
 from attic_app.desktop.model.workspace import EVERY_PROJECT
@@ -15,20 +15,20 @@ from attic_app.desktop.pages.importing.offers import ImportOffers
 from attic_app.desktop.pages.library.notes_page import NotesPage
 from attic_app.desktop.pages.page import Context, Page
 from attic_app.desktop.runtime.services import Services
+from attic_app.desktop.runtime.theme.theme import qt_application
 from attic_app.desktop.shell import choices
 from attic_app.desktop.shell import conditions as when
-from attic_app.desktop.shell.actions import Actions
+from attic_app.desktop.shell.actions import Actions, HelpDialog
 from attic_app.desktop.shell.errors import Errors
 from attic_app.desktop.shell.frame import Frame
 from attic_app.desktop.shell.keyboard import Keyboard
-from attic_app.desktop.shell.projects import Projects, dropped_paths
+from attic_app.desktop.shell.projects import Projects, Welcome, dropped_paths
 from attic_app.desktop.shell.sidebar import MORE_TAGS, Item, Sidebar
 from attic_app.desktop.shell.views import DESTINATIONS, OCCASIONAL
-from attic_app.desktop.shell.welcome import Welcome
 from attic_app.desktop.shell.window_state import WindowState
 from attic_app.desktop.widgets.empty_state import EmptyState
-from attic_app.desktop.widgets.splitter import Splitter
-from attic_app.desktop.widgets.toasts import ToastBar
+from attic_app.desktop.widgets.layouts import Splitter, stack
+from attic_app.desktop.widgets.messages import ToastBar
 
 _LOOK_AGAIN_SECONDS = 60
 
@@ -54,11 +54,9 @@ class MainWindow(Frame):
         self.sidebar = Sidebar(services.theme)
         self.notes = NotesPage(self.context, self.commands.menus["Note"])
         self.notice = EmptyState(services.theme)
-        self._pages, self._central = QStackedWidget(), QStackedWidget()
-        self._pages.addWidget(self.notes)
-        self._pages.addWidget(self.notice)
+        self._pages = stack(self.notes, self.notice)
         self.splitter = Splitter(self.sidebar, self._pages, 0.21)
-        self._central.addWidget(self.splitter)
+        self._central = stack(self.splitter)
         self.setCentralWidget(self._central)
         self.setAcceptDrops(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
@@ -81,11 +79,6 @@ class MainWindow(Frame):
             choices.go_to_tag(self)
         else:
             self.navigator.show_view(view)
-
-    def show_help(self) -> None:
-        from attic_app.desktop.shell.help_dialog import HelpDialog
-
-        HelpDialog(self).open()
 
     def show_counts(self) -> None:
         due = [
@@ -146,16 +139,14 @@ class MainWindow(Frame):
         self.workspace.changed.connect(self._changed)
         self.inbox.changed.connect(self.show_counts)
         self.navigator.arrived.connect(self._arrive)
-        self.help_requested.connect(self.show_help)
+        self.help_requested.connect(lambda: HelpDialog(self).open())
         self.palette_requested.connect(lambda: choices.palette(self, self.commands.choices()))
         sidebar.chosen.connect(self.show_view)
         sidebar.entered.connect(self._pages.setFocus)
         sidebar.project.clicked.connect(self._show_projects)
         sidebar.settings.clicked.connect(actions["settings"].trigger)
         sidebar.help.clicked.connect(actions["help"].trigger)
-        application = QApplication.instance()
-        assert isinstance(application, QApplication)
-        application.focusChanged.connect(self.update_actions)
+        qt_application().focusChanged.connect(self.update_actions)
         for signal in (self.navigator.moved, self.notes.state_changed, services.undo_changed):
             signal.connect(self.update_actions)
         services.preferences_changed.connect(self.update_actions)

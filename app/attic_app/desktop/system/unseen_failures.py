@@ -5,16 +5,13 @@ from __future__ import annotations
 import sys
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject
 
 from attic import Attic
 from attic_app.desktop.runtime.services import Toast
-from attic_app.desktop.widgets.banner import Banner, Message
-
-if TYPE_CHECKING:
-    from attic_app.desktop.shell.window import MainWindow
+from attic_app.desktop.shell.window import MainWindow
+from attic_app.desktop.widgets.messages import Banner, Message
 
 _FAULT = "A fault in Attic stopped it. The details are in errors.log."
 

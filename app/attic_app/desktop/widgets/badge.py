@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from attic_app.desktop.runtime.theme import icons
 from attic_app.desktop.runtime.theme.theme import Theme
-from attic_app.desktop.widgets.basics import label, restyle, row
+from attic_app.desktop.widgets.basics import label, restyle
+from attic_app.desktop.widgets.layouts import row
 
 
 class Glyph(QWidget):

@@ -4,28 +4,21 @@ from __future__ import annotations
 
 import html
 from collections.abc import Callable
-from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
-    QBoxLayout,
+    QButtonGroup,
     QFrame,
-    QHBoxLayout,
     QLabel,
     QLayout,
     QPushButton,
     QToolButton,
-    QVBoxLayout,
     QWidget,
 )
 
 from attic_app.desktop.runtime.theme.theme import HEADER_HEIGHT, Theme
-
-Part = QWidget | QLayout | int | None
-"""In a row or column, a number is a gap and None takes up the slack."""
-Margins = int | tuple[int, int, int, int]
-_Box = TypeVar("_Box", bound=QBoxLayout)
+from attic_app.desktop.widgets.layouts import Part, row
 
 
 def restyle(widget: QWidget, **properties: str) -> None:
@@ -112,6 +105,16 @@ def frame(role: str, layout: QLayout | None = None, tone: str = "") -> QFrame:
     return made
 
 
+def segments(*choices: QPushButton) -> QFrame:
+    """Buttons of the role `segment`, of which one is down."""
+    made = frame("card", row(*choices, margins=2, spacing=0), "neutral")
+    group = QButtonGroup(made)
+    for choice in choices:
+        choice.setCheckable(True)
+        group.addButton(choice)
+    return made
+
+
 def header(*parts: Part) -> QFrame:
     """The strip at the top of a pane."""
     made = frame("header", row(*parts, margins=(12, 0, 12, 0), spacing=4))
@@ -123,37 +126,3 @@ def rule() -> QFrame:
     made = frame("rule")
     made.setFixedHeight(1)
     return made
-
-
-def row(*parts: Part, margins: Margins = 0, spacing: int = 8) -> QHBoxLayout:
-    return _filled(QHBoxLayout(), parts, margins, spacing)
-
-
-def column(*parts: Part, margins: Margins = 0, spacing: int = 8) -> QVBoxLayout:
-    return _filled(QVBoxLayout(), parts, margins, spacing)
-
-
-def clear(layout: QLayout) -> None:
-    """Remove and delete everything in a layout."""
-    while item := layout.takeAt(0):
-        if widget := item.widget():
-            widget.hide()
-            widget.deleteLater()
-        elif inner := item.layout():
-            clear(inner)
-            inner.deleteLater()
-
-
-def _filled(box: _Box, parts: tuple[Part, ...], margins: Margins, spacing: int) -> _Box:
-    box.setContentsMargins(*((margins,) * 4 if isinstance(margins, int) else margins))
-    box.setSpacing(spacing)
-    for part in parts:
-        if part is None:
-            box.addStretch(1)
-        elif isinstance(part, int):
-            box.addSpacing(part)
-        elif isinstance(part, QLayout):
-            box.addLayout(part)
-        else:
-            box.addWidget(part)
-    return box

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.widgets.badge import Glyph
-from attic_app.desktop.widgets.basics import button, column, label, row
+from attic_app.desktop.widgets.basics import button, label
+from attic_app.desktop.widgets.layouts import column, holder, row
 
 
 class EmptyState(QWidget):
@@ -23,8 +24,7 @@ class EmptyState(QWidget):
         for words in (self.title, self.detail):
             words.setAlignment(Qt.AlignmentFlag.AlignCenter)
         parts = (row(self._glyph), 4, self.title, self.detail, 8, row(None, self.button, None))
-        middle = QWidget()
-        middle.setLayout(column(None, *parts, None, 48))
+        middle = holder(column(None, *parts, None, 48))
         middle.setMaximumWidth(400)
         self.setLayout(row(middle, margins=24))
 

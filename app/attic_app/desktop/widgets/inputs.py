@@ -2,15 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from typing import Any
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QDoubleSpinBox
 
 
 class DropDown(QComboBox):
-    def __init__(self) -> None:
+    def __init__(self, options: Mapping[Any, str]) -> None:
+        """`options` gives the words for each value."""
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        for value, words in options.items():
+            self.addItem(words, value)
+
+    def choose(self, value: object) -> None:
+        self.setCurrentIndex(self.findData(value))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import NamedTuple
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -21,6 +21,7 @@ from attic_app.desktop.runtime.theme.theme import Theme
 
 RADIUS = 6
 _REMEMBERED = 128
+_BADGE_ICON, _BADGE_GAP = 13, 4
 Spans = tuple[tuple[int, int], ...]
 
 
@@ -29,9 +30,6 @@ class SetLine(NamedTuple):
     width: float
     top: float
     """From the middle of the line's area."""
-
-
-Index = QModelIndex | QPersistentModelIndex
 
 
 class Face:
@@ -130,6 +128,18 @@ class Brush:
         painter.drawPixmap(round(area.left()), round(area.center().y() - size / 2), image)
         return area.left() + size
 
+    def badge(self, painter: QPainter, area: QRectF, word: str, tone: str, icon: str = "") -> float:
+        """At the left of `area`. Returns where it ends."""
+        colour = self.theme.tokens.tone(tone)
+        end = self.icon(painter, area, icon or icons.TONE_ICONS[tone], colour, _BADGE_ICON)
+        return self.text(painter, starting_at(area, end + _BADGE_GAP), word, self.small, colour)
+
+    def badge_at_right(self, painter: QPainter, area: QRectF, word: str, tone: str) -> float:
+        """Returns where it starts."""
+        left = area.right() - self.small.width(word) - _BADGE_ICON - _BADGE_GAP
+        self.badge(painter, starting_at(area, left), word, tone)
+        return left
+
     def fill(
         self, painter: QPainter, area: QRectF, colour: str, ring: str = "", radius: float = RADIUS
     ) -> None:
@@ -155,6 +165,11 @@ def ending_at(area: QRectF, right: float) -> QRectF:
     return area.adjusted(0, 0, right - area.right(), 0)
 
 
+def qt_length(text: str) -> int:
+    """Qt counts text in UTF-16."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
 @lru_cache(64)
 def _colour(name: str) -> QColor:
     return QColor(name)
@@ -164,10 +179,5 @@ def _range(text: str, start: int, end: int, lit: tuple[str, str]) -> QTextLayout
     look, part = QTextCharFormat(), QTextLayout.FormatRange()
     look.setBackground(_colour(lit[0]))
     look.setForeground(_colour(lit[1]))
-    part.start, part.length, part.format = _units(text[:start]), _units(text[start:end]), look
+    part.start, part.length, part.format = qt_length(text[:start]), qt_length(text[start:end]), look
     return part
-
-
-def _units(text: str) -> int:
-    """Qt counts text in UTF-16."""
-    return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2

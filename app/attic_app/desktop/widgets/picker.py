@@ -5,26 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QModelIndex, QObject, QPersistentModelIndex, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import (
-    QApplication,
-    QLineEdit,
-    QListWidget,
-    QListWidgetItem,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget, QListWidgetItem, QWidget
 from shiboken6 import isValid
 
 from attic.text.matching import best_named
-from attic_app.desktop.runtime.theme.icons import TONE_ICONS
 from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.widgets.badge import Glyph
-from attic_app.desktop.widgets.basics import column, frame, label, row, rule
-from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
+from attic_app.desktop.widgets.basics import frame, label, rule
+from attic_app.desktop.widgets.item_views import Cell, RowDelegate
+from attic_app.desktop.widgets.layouts import column, row
+from attic_app.desktop.widgets.painting import RADIUS, Brush, ending_at, starting_at
 
 _WIDTH, _ROWS_IN_SIGHT, _MOST_CHOICES = 600, 9, 200
 _STEPS = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1, Qt.Key.Key_Tab: 1, Qt.Key.Key_Backtab: -1}
@@ -49,7 +41,7 @@ def by_name(choices: Sequence[Choice]) -> Callable[[str], list[Choice]]:
 class Picker(QWidget):
     def __init__(self, parent: QWidget, theme: Theme) -> None:
         super().__init__(parent)
-        self._theme = theme
+        self._brush = Brush(theme)
         self._offer: Callable[[str], list[Choice]] = lambda typed: []
         self._came_from: QWidget | None = None
         self.choices: list[Choice] = []
@@ -59,10 +51,8 @@ class Picker(QWidget):
         self.field.installEventFilter(self)
         self.list = QListWidget()
         self.list.setAccessibleName("Choices")
-        self._painter = _ChoicePainter(self, Brush(theme))
-        self.list.setItemDelegate(self._painter)
+        RowDelegate(self.list, self._paint_row, lambda _: self._row_height())
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.list.clicked.connect(self._choose)
         self._nothing = label("Nothing matches.", "muted")
@@ -112,7 +102,7 @@ class Picker(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(
-                self.rect(), QColor(10, 10, 20, 130 if self._theme.tokens.dark else 60)
+                self.rect(), QColor(10, 10, 20, 130 if self._brush.theme.tokens.dark else 60)
             )
 
     def _key(self, key: int) -> bool:
@@ -144,7 +134,7 @@ class Picker(QWidget):
         window = self.parentWidget()
         assert window
         self.setGeometry(window.rect())
-        top, height = self.height() // 7, self._painter.row_height()
+        top, height = self.height() // 7, self._row_height()
         fitting = max(1, (self.height() - top - 100) // height)
         self.list.setFixedHeight(min(len(self.choices), _ROWS_IN_SIGHT, fitting) * height)
         width = min(_WIDTH, self.width() - 48)
@@ -160,39 +150,17 @@ class Picker(QWidget):
             self.dismiss()
             choice.run()
 
-
-class _ChoicePainter(QStyledItemDelegate):
-    def __init__(self, picker: Picker, brush: Brush) -> None:
-        super().__init__(picker)
-        self._picker, self._brush = picker, brush
-
-    def row_height(self) -> int:
+    def _row_height(self) -> int:
         return self._brush.body.height + 20
 
-    def sizeHint(
-        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> QSize:
-        return QSize(0, self.row_height())
-
-    def paint(
-        self,
-        painter: QPainter,
-        option: QStyleOptionViewItem,
-        index: QModelIndex | QPersistentModelIndex,
-    ) -> None:
-        brush, tokens = self._brush, self._brush.theme.tokens
-        choice, area = self._picker.choices[index.row()], QRectF(option.rect)
-        if option.state & QStyle.StateFlag.State_Selected:
-            brush.fill(painter, area, tokens.selection)
-        elif option.state & QStyle.StateFlag.State_MouseOver:
-            brush.fill(painter, area, tokens.inset)
-        area = area.adjusted(10, 0, -10, 0)
+    def _paint_row(self, painter: QPainter, cell: Cell) -> None:
+        brush, tokens, choice = self._brush, self._brush.theme.tokens, self.choices[cell.row]
+        cell.highlight(painter, brush, cell.area, RADIUS)
+        area = cell.area.adjusted(10, 0, -10, 0)
         area = starting_at(area, brush.icon(painter, area, choice.icon, tokens.muted) + 10)
         room = starting_at(area, area.center().x())
         left = brush.text_at_right(painter, room, choice.detail, brush.small, tokens.muted)
         if choice.badge:
-            word, colour = choice.badge[0], tokens.tone(choice.badge[1])
             room = ending_at(area, min(left, area.right() - brush.small.width("decision")) - 12)
-            left = brush.text_at_right(painter, room, word, brush.small, colour) - 17
-            brush.icon(painter, starting_at(area, left), TONE_ICONS[choice.badge[1]], colour, 13)
+            left = brush.badge_at_right(painter, room, *choice.badge)
         brush.text(painter, ending_at(area, left - 12), choice.text, brush.body, tokens.text)

@@ -17,11 +17,13 @@ import os, sys
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from attic import Attic, Settings
+from attic_app.desktop.model.workspace import Workspace
 from attic_app.desktop.note.pane import NotePane
 from attic_app.desktop.runtime.services import Services
 
 application, attic = QApplication([]), Attic(sys.argv[1])
-pane = NotePane(Services(Settings()))
+services = Services(Settings())
+pane = NotePane(services, Workspace(services))
 pane.new_note(attic, "Pool")
 QTest.keyClicks(pane.editor.body, "Typed, then killed.")
 while not any(each.form.body for each in attic.editing.left_unsaved()):

@@ -1,6 +1,6 @@
 from attic.actions.drafts import apply
 from attic_app.desktop.pages.agents.activity_view import ActivityView
-from attic_app.desktop.pages.agents.write_list import facts
+from attic_app.desktop.pages.agents.writes_view import facts
 from tests.support import propose
 
 

@@ -5,8 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLabel, QPushButton
 
 from attic.user.preferences import load_preferences, remember_project
-from attic_app.desktop.pages.browser import companion_process
-from attic_app.desktop.pages.browser.settings_section import BrowserSection
+from attic_app.desktop.pages.browser import ARGUMENTS, BrowserSection, CompanionProcess
 from tests.companion.serving import EXTENSION, Caller
 
 LEFT = Qt.MouseButton.LeftButton
@@ -18,9 +17,9 @@ def section(services, show):
 
 
 def switch(qtbot, section, monkeypatch, port=0):
-    arguments = [*companion_process.ARGUMENTS, "--port", str(port)]
+    arguments = [*ARGUMENTS, "--port", str(port)]
     with monkeypatch.context() as patch:
-        patch.setattr(companion_process, "ARGUMENTS", arguments)
+        patch.setattr("attic_app.desktop.pages.browser.ARGUMENTS", arguments)
         qtbot.mouseClick(section.switch, LEFT, pos=QPoint(6, section.switch.height() // 2))
 
 
@@ -29,7 +28,7 @@ def test_switching_on_pairing_clipping_and_revoking(qtbot, services, section, re
         qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
 
     remember_project(services.settings, repo.path)
-    companion = companion_process.CompanionProcess.of(services)
+    companion = CompanionProcess.of(services)
     assert not section.switch.isChecked()
     switch(qtbot, section, monkeypatch)
     wait(section.pair.isVisible)

@@ -1,7 +1,7 @@
 from PySide6.QtWidgets import QLabel, QScrollArea
 
 from attic_app.desktop.model.workspace import EVERY_PROJECT
-from attic_app.desktop.pages.insights.panel import InsightsPanel
+from attic_app.desktop.pages.insights import InsightsPanel
 from tests.insights.transcripts import Claude
 from tests.insights.untended import LONG, note
 

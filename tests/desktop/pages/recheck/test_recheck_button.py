@@ -3,8 +3,8 @@ from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QWidget
 
 from attic.actions.drafts import pending
 from attic.user.preferences import load_preferences
-from attic_app.desktop.pages.recheck.settings_section import recheck_section
-from attic_app.desktop.pages.review.review_view import ReviewView
+from attic_app.desktop.pages.recheck import recheck_section
+from attic_app.desktop.pages.review.page import ReviewView
 from tests.recheck.stand_in import StandIn
 
 
@@ -33,7 +33,7 @@ def test_a_re_check_is_set_up_started_and_stopped(qtbot, services, show, settle,
     qtbot.mouseClick(view.recheck.button, Qt.MouseButton.LeftButton)
     qtbot.waitUntil(lambda: len(agent.calls) == 2, timeout=60_000)
     qtbot.waitUntil(lambda: "2 of 2" in view.recheck.progress.text())
-    with qtbot.waitSignal(view.recheck.finished, timeout=60_000):
-        qtbot.mouseClick(view.recheck.button, Qt.MouseButton.LeftButton)
+    qtbot.mouseClick(view.recheck.button, Qt.MouseButton.LeftButton)
+    qtbot.waitUntil(lambda: view.recheck.button.text() == "Re-check", timeout=60_000)
     assert services.toasts[-1].text == "1 note re-checked, 1 new draft. Cancelled."
     assert [draft.action for draft in pending(repo.store)] == ["archive"]

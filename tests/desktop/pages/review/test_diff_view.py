@@ -5,10 +5,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 
 from attic.store.reading import parse_note
-from attic_app.desktop.note.evidence.diff_view import DiffView
+from attic_app.desktop.note.evidence.code_painter import margins, wrap
+from attic_app.desktop.note.evidence.code_view import DiffView
 from attic_app.desktop.note.evidence.loading import change_about, changes, with_first
 from attic_app.desktop.note.evidence.rows import Row, text_rows
-from attic_app.desktop.note.evidence.wrapping import margins, wrap
 
 LINES = [f"line {number}" for number in range(1, 41)]
 

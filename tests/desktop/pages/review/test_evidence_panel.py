@@ -3,7 +3,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from attic_app.desktop.note.evidence.evidence_panel import EvidencePanel
-from attic_app.desktop.widgets.basics import column
+from attic_app.desktop.widgets.layouts import column
 
 
 @pytest.fixture
@@ -41,7 +41,8 @@ def stale(code):
 
 
 def changed(section):
-    return [row.kind + row.text.strip() for row in section.code.rows_in_sight() if row.changed]
+    in_sight = [section.code.rows[line.row] for line in section.code.shown_lines() if line.first]
+    return [row.kind + row.text.strip() for row in in_sight if row.changed]
 
 
 def test_a_changed_note_opens_with_its_diff_commit_and_author(panel, look, stale):

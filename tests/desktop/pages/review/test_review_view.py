@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QPushButton
 
 from attic.actions.browsing.api import HANDLED, SNOOZED
 from attic.actions.snooze import snoozed
-from attic_app.desktop.pages.review.review_view import ReviewView
+from attic_app.desktop.pages.review.page import ReviewView
 from tests.support import Project
 
 
@@ -179,7 +179,7 @@ def test_narrowing_a_loose_citation_takes_it_off_the_queue(view, code, enter, qt
     qtbot.mouseClick(narrowing.offer, Qt.LeftButton)
     qtbot.mouseClick(narrowing.findChild(QPushButton), Qt.LeftButton)
     rest()
-    view.refresh()
+    view.backlog.reload()
     rest()
     assert (causes(code, "loose"), listed(view)) == (["unchanged"], [])
 
@@ -280,7 +280,7 @@ def test_it_follows_work_done_elsewhere(view, code, three, enter, rest):
     view.show_key(code.attic, "items/drain.md")
     rest()
     code.repo.json("verify", "drain")
-    view.refresh()
+    view.backlog.reload()
     rest()
     assert (listed(view), in_hand(view)) == (["Acquire", "Release"], "release")
 

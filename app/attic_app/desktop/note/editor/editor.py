@@ -8,10 +8,12 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QResizeEvent, QTextCharFormat
-from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QSplitter, QTextEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QTextEdit, QWidget
 
 from attic import Note
+from attic.actions.browsing.api import Entry
 from attic.actions.editing.api import Form, Template, Templates, Unsaved
+from attic_app.desktop.model.workspace import Workspace
 from attic_app.desktop.note.editor.editing import EditSession
 from attic_app.desktop.note.editor.fields import HeaderFields
 from attic_app.desktop.note.editor.markdown_edit import MarkdownEdit, fits
@@ -19,12 +21,14 @@ from attic_app.desktop.note.editor.notices import Notices
 from attic_app.desktop.note.editor.suggestions import Suggestion
 from attic_app.desktop.note.reader.body_view import BodyView
 from attic_app.desktop.note.reader.column import side_margin
-from attic_app.desktop.note.reader.decoration import qt_length
 from attic_app.desktop.note.reader.find_bar import FindBar
-from attic_app.desktop.note.reader.library import Library, LinkedNote
+from attic_app.desktop.note.reader.note_page import described
 from attic_app.desktop.runtime.services import Services
+from attic_app.desktop.runtime.theme.theme import qt_application
 from attic_app.desktop.runtime.timing import Soon
-from attic_app.desktop.widgets.basics import ElidedLabel, button, column, header, icon_button, rule
+from attic_app.desktop.widgets.basics import ElidedLabel, button, header, icon_button, rule
+from attic_app.desktop.widgets.layouts import Stretch, column, split
+from attic_app.desktop.widgets.painting import qt_length
 
 _SIDE_BY_SIDE = 760
 _MOST_MARKS = 300
@@ -38,10 +42,9 @@ class Editor(QWidget):
     saved = Signal(object, object, bool)
     """(attic, note, whether to close)."""
 
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, workspace: Workspace) -> None:
         super().__init__()
-        self._services, theme = services, services.theme
-        self.library: Library | None = None
+        self._services, self._workspace, theme = services, workspace, services.theme
         self.editing: EditSession | None = None
         self._template: Template | None = None
         self._oversized: str | None = None
@@ -178,26 +181,21 @@ class Editor(QWidget):
         close = icon_button(self._services.theme, "close", "Close, keeping unsaved text")
         close.clicked.connect(self.close_requested)
         tools = (self.template_button, self.details_button, self.preview_button)
-        self._split = QSplitter(childrenCollapsible=False, handleWidth=1)
-        self._split.addWidget(self.body)
-        self._split.addWidget(self.preview)
+        self._split = split(self.body, self.preview)
         self.preview.setAccessibleName("Preview")
         self.preview.hide()
         self.body.setPlaceholderText(_PLACEHOLDER)
         self._top = column(self.fields, rule(), spacing=8)
         top = header(close, 2, self.status, None, *tools, self.discard_button, self.save_button)
-        parts = (top, self.find_bar, self._top, self._split, self.notices, 8)
-        self.setLayout(layout := column(*parts, spacing=0))
-        layout.setStretchFactor(self._split, 1)
+        parts = (top, self.find_bar, self._top, Stretch(self._split), self.notices, 8)
+        self.setLayout(column(*parts, spacing=0))
         self.setFocusProxy(self.body)
 
     def _connect(self) -> None:
-        application = QApplication.instance()
-        assert isinstance(application, QApplication)
-        application.focusChanged.connect(self._focused)
+        qt_application().focusChanged.connect(self._focused)
         self.body.notes = self._other_notes
-        self.preview.title_of = self._title_of
-        self.fields.tags.known = self._known_tags
+        self.preview.describe = self.body.describe = self._describe
+        self.fields.tags.known = self._workspace.tags
         self.fields.title.finished.connect(self.body.setFocus)
         self.fields.changed.connect(self._edited)
         self.body.edited.connect(self._edited)
@@ -308,31 +306,27 @@ class Editor(QWidget):
         (self.body if form.title else self.fields.title).setFocus()
 
     def _ask_duplicates(self) -> None:
-        if not (self.library and (editing := self.editing)):
+        if not (editing := self.editing):
             return
         unsaved = editing.current()
         if not unsaved.changed:
             self.notices.duplicate.hide()
             return
         form, done = unsaved.form, partial(self._show_duplicates, editing)
-        self.library.duplicates(editing.attic, form.title, form.body[:20_000], unsaved.key, done)
+        self._workspace.duplicates(editing.attic, form.title, form.body[:20_000], unsaved.key, done)
 
-    def _show_duplicates(self, editing: EditSession, found: Sequence[LinkedNote]) -> None:
+    def _show_duplicates(self, editing: EditSession, found: Sequence[Entry]) -> None:
         if self.editing is editing:
             self.notices.show_duplicates([e for e in found if e.key != editing.unsaved.key])
 
     def _other_notes(self) -> Iterable[Suggestion]:
-        if not (self.library and self.editing):
+        if not self.editing:
             return ()
-        own, entries = self.editing.unsaved.key, self.library.entries(self.editing.attic)
+        own, entries = self.editing.unsaved.key, self._workspace.entries(self.editing.attic)
         return ((entry.slug, entry.title) for entry in entries if entry.key != own)
 
-    def _known_tags(self) -> Iterable[str]:
-        return self.library.tags(self.editing.attic) if self.library and self.editing else ()
-
-    def _title_of(self, slug: str) -> str | None:
-        entry = self.library and self.editing and self.library.find(self.editing.attic, slug)
-        return entry.title if entry else None
+    def _describe(self, slug: str) -> str | None:
+        return described(self._workspace.find(self.editing.attic, slug)) if self.editing else None
 
     def _scroll_preview(self) -> None:
         bar, other = self.body.verticalScrollBar(), self.preview.verticalScrollBar()
@@ -343,11 +337,10 @@ class Editor(QWidget):
         found, tokens, marks = self.find_bar, self.body.look.tokens, []
         middle = found.matches.index(found.current) if found.current else 0
         for span in found.matches[max(0, middle - _MOST_MARKS) : middle + _MOST_MARKS]:
-            mark, letters = QTextEdit.ExtraSelection(), QTextCharFormat()
+            letters = QTextCharFormat()
             colour = tokens.fill("warning") if span == found.current else tokens.highlight
             letters.setBackground(QColor(colour))
-            mark.cursor, mark.format = self.body.cursor_over(*span), letters
-            marks.append(mark)
+            marks.append((span, letters))
         self.body.set_marks("found", marks)
 
 

@@ -16,8 +16,9 @@ from attic.text.plain import one_line
 from attic_app.desktop.note.editor.suggestions import Suggestions, best
 from attic_app.desktop.note.evidence.citation_picker import CitationPicker
 from attic_app.desktop.runtime.services import Services
-from attic_app.desktop.widgets.basics import column, label, restyle, row
+from attic_app.desktop.widgets.basics import label, restyle
 from attic_app.desktop.widgets.inputs import DropDown
+from attic_app.desktop.widgets.layouts import column, row
 
 _LONGEST = 2000
 _TITLE_LINES = 3
@@ -96,11 +97,9 @@ class HeaderFields(QWidget):
         self._unseen_citations: tuple[str, ...] = ()
         self._filling = False
         self.title = TitleField()
-        self.kind, self.type = DropDown(), DropDown()
-        for kind in KINDS:
-            self.kind.addItem(kind.capitalize(), kind)
-        for name in ("", *TYPES):
-            self.type.addItem(name.replace("-", " ").capitalize() or "No type", name)
+        self.kind = DropDown({kind: kind.capitalize() for kind in KINDS})
+        types = {name: name.replace("-", " ").capitalize() for name in TYPES}
+        self.type = DropDown({"": "No type", **types})
         self.tags, self.hook = TagsField(), QLineEdit()
         self.citations = CitationPicker(services)
         self.in_order = (
@@ -164,8 +163,8 @@ class HeaderFields(QWidget):
         if now.citations != form.citations:
             self.citations.set_citations(form.citations[:_MOST_CITED])
             self._unseen_citations = form.citations[_MOST_CITED:]
-        self.kind.setCurrentIndex(self.kind.findData(form.kind))
-        self.type.setCurrentIndex(self.type.findData(form.type))
+        self.kind.choose(form.kind)
+        self.type.choose(form.type)
         self._filling, self._last_kind = False, form.kind
         self.follow_body(form.body)
 

@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor, QFont, QSyntaxHighlighter, QTextBlock, QTextCh
 
 from attic.text.markdown import FENCE_KINDS, HANDLE, HEADING, RULE, WIKI_LINK, ScanState, scan_line
 from attic.text.plain import is_conflict_marker
-from attic_app.desktop.model.lists import start_of
-from attic_app.desktop.note.reader.decoration import qt_length
+from attic_app.desktop.model.markdown_keys import start_of
 from attic_app.desktop.note.reader.typography import Typography
+from attic_app.desktop.widgets.painting import qt_length
 
 _LONGEST_LINE = 4000
 _INLINE = re.compile(

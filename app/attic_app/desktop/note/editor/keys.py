@@ -7,10 +7,16 @@ from collections.abc import Callable, Iterator
 from PySide6.QtGui import QTextBlock, QTextCursor
 
 from attic.text.markdown import ScanState, scan_line
-from attic_app.desktop.model.lists import Start, lifted, nested, renumbered, start_of
-from attic_app.desktop.model.tables import next_cell
+from attic_app.desktop.model.markdown_keys import (
+    Start,
+    lifted,
+    nested,
+    next_cell,
+    renumbered,
+    start_of,
+)
 from attic_app.desktop.note.editor.highlighter import in_fence
-from attic_app.desktop.note.reader.decoration import qt_length
+from attic_app.desktop.widgets.painting import qt_length
 
 _FARTHEST = 500
 

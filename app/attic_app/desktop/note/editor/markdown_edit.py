@@ -28,22 +28,24 @@ from attic.store import credentials
 from attic.text.diff import edits
 from attic.text.markdown import web_address
 from attic.text.plain import unix_lines
-from attic_app.desktop.model.emphasis import toggled
+from attic_app.desktop.model.markdown_keys import toggled
 from attic_app.desktop.note.editor.highlighter import MarkdownHighlighter, in_fence
 from attic_app.desktop.note.editor.keys import enter_in_list, tab_in_list, tab_in_table
 from attic_app.desktop.note.editor.suggestions import Suggestion, Suggestions, best
 from attic_app.desktop.note.reader.column import SCROLL_BAR, Column
-from attic_app.desktop.note.reader.decoration import block_rect, qt_length, qt_spans
+from attic_app.desktop.note.reader.decoration import Span, block_rect, qt_spans
 from attic_app.desktop.note.reader.typography import Typography
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.timing import Soon
 from attic_app.desktop.widgets.basics import button
+from attic_app.desktop.widgets.painting import qt_length
 
 Band = tuple[QTextCursor, str]
 """The lines that a selection covers, and the tone to tint them in."""
 # Qt lays a paragraph out whole at each key press, and colours a text whole when it is set.
 MOST_CHARACTERS, MOST_LINES, LONGEST_LINE = 500_000, 10_000, 20_000
 _MOST_COLOURED = 60_000
+_MOST_MARKED = 50
 _MARGIN = 8
 _OPEN_LINK = re.compile(r"\[\[([^\[\]|#]{0,80})$")
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -99,9 +101,6 @@ def fits(text: str) -> bool:
     return max(map(len, text.split("\n"))) <= LONGEST_LINE
 
 
-_MOST_MARKED = 50
-
-
 class MarkdownEdit(QTextEdit):
     edited = Signal()
     """The words changed. `textChanged` also fires when only their colours do."""
@@ -112,6 +111,7 @@ class MarkdownEdit(QTextEdit):
         self.services = services
         self.notes: Callable[[], Iterable[Suggestion]] = tuple
         """The slugs and titles that `[[` offers."""
+        self.describe: Callable[[str], str | None] = lambda slug: None
         self.bands: list[Band] = []
         self.zoom = 0
         self.look = Typography(services.theme)
@@ -171,7 +171,11 @@ class MarkdownEdit(QTextEdit):
         cursor.setPosition(min(end, last), QTextCursor.MoveMode.KeepAnchor)
         return cursor
 
-    def set_marks(self, name: str, marks: list[QTextEdit.ExtraSelection]) -> None:
+    def set_marks(self, name: str, spans: Iterable[tuple[Span, QTextCharFormat]]) -> None:
+        marks = []
+        for span, letters in spans:
+            marks.append(mark := QTextEdit.ExtraSelection())
+            mark.cursor, mark.format = self.cursor_over(*span), letters
         if marks or self._marks.get(name):
             self._marks[name] = marks
             self.setExtraSelections([mark for each in self._marks.values() for mark in each])
@@ -325,21 +329,24 @@ class MarkdownEdit(QTextEdit):
             self.document().rootFrame().setFrameFormat(page)
             self.document().markContentsDirty(0, 1)  # an empty page is not laid out again
 
-    def _open_link(self) -> re.Match[str] | None:
+    def _before_cursor(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        """What is being typed, outside code."""
         cursor = self.textCursor()
         start = max(cursor.block().position(), cursor.position() - 90)
         before = self.cursor_over(start, cursor.position()).selectedText()
-        return None if in_fence(cursor.block()) else _OPEN_LINK.search(before)
+        return None if in_fence(cursor.block()) else pattern.search(before)
 
     def _suggest(self) -> None:
-        if link := self._open_link():
+        if link := self._before_cursor(_OPEN_LINK):
             opening = self.textCursor().position() - qt_length(link[1])
             area = self.cursorRect(self.cursor_over(opening, opening))
             under = self.viewport().mapToGlobal(area.bottomLeft())
-            self.suggestions.offer(best(link[1], self.notes()), under, area.height())
+            found = best(link[1], self.notes())
+            offered = [(slug, self.describe(slug) or title) for slug, title in found]
+            self.suggestions.offer(offered, under, area.height())
 
     def _complete_link(self, slug: str) -> None:
-        if link := self._open_link():
+        if link := self._before_cursor(_OPEN_LINK):
             end = self.textCursor().position()
             closed = self.cursor_over(end, end + 2).selectedText() == "]]"
             cursor = self.cursor_over(end - qt_length(link[1]), end + 2 * closed)
@@ -395,21 +402,16 @@ class CredentialMarks(QObject):
         if not findings and not self.findings:
             return
         self.findings, shown = findings, findings[:_MOST_MARKED]
-        tokens, marks = self._edit.look.tokens, []
-        lines: dict[int, tuple[credentials.Secret, QTextCursor]] = {}
+        tokens, letters = self._edit.look.tokens, QTextCharFormat()
+        letters.setBackground(QColor(tokens.tint("danger")))
+        letters.setForeground(QColor(tokens.danger))
+        letters.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
+        letters.setUnderlineColor(QColor(tokens.danger))
         spans = qt_spans(text, ((each.start, each.end) for each in shown))
-        for finding, span in zip(shown, spans, strict=True):
-            mark = QTextEdit.ExtraSelection()
-            mark.cursor = self._edit.cursor_over(*span)
-            letters = QTextCharFormat()
-            letters.setBackground(QColor(tokens.tint("danger")))
-            letters.setForeground(QColor(tokens.danger))
-            letters.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
-            letters.setUnderlineColor(QColor(tokens.danger))
-            mark.format = letters
-            marks.append(mark)
-            lines.setdefault(finding.line, (finding, self._edit.cursor_over(span[0], span[0])))
-        self._edit.set_marks("credentials", marks)
+        self._edit.set_marks("credentials", ((span, letters) for span in spans))
+        lines: dict[int, tuple[credentials.Secret, QTextCursor]] = {}
+        for finding, (start, _) in zip(shown, spans, strict=True):
+            lines.setdefault(finding.line, (finding, self._edit.cursor_over(start, start)))
         for made in self.buttons:
             made.hide()
             made.deleteLater()

@@ -10,6 +10,7 @@ from itertools import cycle
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from attic.actions.browsing.api import Entry, badge_of
 from attic.actions.editing.api import Side, Unsaved, overlaps
 from attic.errors import CredentialRefused, InvalidInput
 from attic.store import credentials
@@ -17,9 +18,8 @@ from attic.text.plain import counted, printable, shortened
 from attic_app.desktop.note.editor.markdown_edit import MarkdownEdit
 from attic_app.desktop.note.reader.decoration import Span, qt_spans
 from attic_app.desktop.note.reader.find_bar import reveal
-from attic_app.desktop.note.reader.library import LinkedNote, badge_of
-from attic_app.desktop.note.reader.notice import Choice, Notice
-from attic_app.desktop.widgets.basics import column
+from attic_app.desktop.widgets.layouts import column
+from attic_app.desktop.widgets.messages import Choice, Notice
 
 
 class Notices(QWidget):
@@ -65,7 +65,7 @@ class Notices(QWidget):
             choices = [] if isinstance(error, InvalidInput) else [again]
             self.problem.say(f"Not saved. {printable(str(error))[:400]}", choices)
 
-    def show_duplicates(self, found: Sequence[LinkedNote]) -> None:
+    def show_duplicates(self, found: Sequence[Entry]) -> None:
         entry = next((entry for entry in found if entry.key not in self._dismissed), None)
         if entry is None:
             self.duplicate.hide()
@@ -78,7 +78,7 @@ class Notices(QWidget):
         choices: list[Choice] = [("Open it", partial(self.open_requested.emit, entry.key))]
         choices.append(("Dismiss", dismiss))
         self.duplicate.say(
-            f"This may repeat “{_short(entry.title)}” ({badge_of(entry)[0]})", choices
+            f"This may repeat “{_short(entry.title)}” ({badge_of(entry).label})", choices
         )
 
     def _show_overlap(self) -> None:

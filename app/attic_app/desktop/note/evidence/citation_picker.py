@@ -4,22 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QModelIndex, QObject, QRectF, QSize, QStringListModel, Qt, Signal
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QStringListModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter
-from PySide6.QtWidgets import (
-    QCompleter,
-    QFrame,
-    QLineEdit,
-    QListView,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QCompleter, QFrame, QLineEdit, QListView, QWidget
 
 from attic import Attic
+from attic.actions.evidence import Completer, Completion
 from attic.errors import AtticError
 from attic.freshness.citation import Citation, parse_citation
 from attic.text.plain import printable
@@ -28,19 +19,15 @@ from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.widgets.badge import Glyph
 from attic_app.desktop.widgets.basics import (
     ElidedLabel,
-    column,
     frame,
     icon_button,
     label,
     plain_tip,
     restyle,
-    row,
 )
-from attic_app.desktop.widgets.flow import Flow
-from attic_app.desktop.widgets.painting import Brush, Index, ending_at, starting_at
-
-if TYPE_CHECKING:
-    from attic.actions.evidence import Completer, Completion
+from attic_app.desktop.widgets.item_views import Cell, RowDelegate
+from attic_app.desktop.widgets.layouts import Flow, column, row
+from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
 
 
 class CitationField(QLineEdit):
@@ -63,7 +50,8 @@ class CitationField(QLineEdit):
         self.popup.setAccessibleName("Paths and symbols")
         self.popup.setUniformItemSizes(True)
         self._completer.setPopup(self.popup)
-        self.popup.setItemDelegate(_CompletionPainter(self, theme))
+        self._brush = Brush(theme)
+        RowDelegate(self.popup, self._paint_row, lambda _: self._brush.body.height + 12)
         self.popup.clicked.connect(self._clicked)
         # What is highlighted belongs to the old text, and Enter must not take it.
         self.textEdited.connect(lambda: self.popup.setCurrentIndex(QModelIndex()))
@@ -128,21 +116,15 @@ class CitationField(QLineEdit):
         self.setText(text)
         self.textEdited.emit(text)
 
-
-class _CompletionPainter(QStyledItemDelegate):
-    def __init__(self, field: CitationField, theme: Theme) -> None:
-        super().__init__(field)
-        self._field, self._brush = field, Brush(theme)
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(0, self._brush.body.height + 12)
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        brush, tokens = self._brush, self._brush.theme.tokens
-        completion = self._field.completions[index.row()]
-        if option.state & QStyle.StateFlag.State_Selected:
-            brush.fill(painter, QRectF(option.rect), tokens.selection)
-        area = QRectF(option.rect).adjusted(8, 0, -8, 0)
+    def _paint_row(self, painter: QPainter, cell: Cell) -> None:
+        brush, tokens, completion = (
+            self._brush,
+            self._brush.theme.tokens,
+            self.completions[cell.row],
+        )
+        if cell.selected:
+            brush.fill(painter, cell.area, tokens.selection)
+        area = cell.area.adjusted(8, 0, -8, 0)
         is_path = completion.kind in ("file", "folder")
         text = printable(completion.text)
         place, _, name = text.rstrip("/").rpartition("/" if is_path else "::")

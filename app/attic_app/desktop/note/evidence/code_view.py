@@ -16,11 +16,10 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
 )
-from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QMenu, QScrollArea, QSizePolicy, QWidget
 
-from attic_app.desktop.note.evidence.code_painter import CodePainter
+from attic_app.desktop.note.evidence.code_painter import CodePainter, WrappedLine, margins, wrap
 from attic_app.desktop.note.evidence.rows import Row
-from attic_app.desktop.note.evidence.wrapping import WrappedLine, margins, wrap
 from attic_app.desktop.runtime.theme.theme import Theme
 
 Position = tuple[int, int]
@@ -72,12 +71,8 @@ class CodeView(QWidget):
     def hides_rows(self) -> bool:
         return 0 < self._peephole < len(self._lines(self.width()))
 
-    def rows_in_sight(self) -> list[Row]:
-        """Those that the peephole shows, or all of them."""
-        return [self.rows[line.row] for line in self._shown_lines() if line.first]
-
     def top_of(self, row: int) -> int:
-        place = bisect_left(self._shown_lines(), row, key=lambda line: line.row)
+        place = bisect_left(self.shown_lines(), row, key=lambda line: line.row)
         return _PADDING + place * self._painter.line_height
 
     def place_of(self, row: int) -> tuple[str, int] | None:
@@ -102,7 +97,7 @@ class CodeView(QWidget):
         return QSize(240, self.heightForWidth(self.width()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        height, lines = self._painter.line_height, self._shown_lines()
+        height, lines = self._painter.line_height, self.shown_lines()
         first = max((event.rect().top() - _PADDING) // height, 0)
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), QColor(self._theme.tokens.surface))
@@ -171,7 +166,7 @@ class CodeView(QWidget):
         return start if row == first else 0, end if row == last else len(self.rows[row].text)
 
     def _at(self, point: QPointF) -> Position | None:
-        if not (lines := self._shown_lines()):
+        if not (lines := self.shown_lines()):
             return None
         place = int(point.y() - _PADDING) // self._painter.line_height
         line = lines[min(max(place, 0), len(lines) - 1)]
@@ -192,7 +187,7 @@ class CodeView(QWidget):
             self._wrapped[columns] = wrap(self.rows, columns, self._margins)
         return self._wrapped[columns]
 
-    def _shown_lines(self) -> list[WrappedLine]:
+    def shown_lines(self) -> list[WrappedLine]:
         lines, room = self._lines(self.width()), self._peephole
         if not 0 < room < len(lines):
             return lines
@@ -204,3 +199,17 @@ class CodeView(QWidget):
         while top < start and not lines[top].first:
             top += 1
         return lines[top : top + room]
+
+
+class DiffView(QScrollArea):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self.code = CodeView(theme)
+        self.setAccessibleName("Difference")
+        self.setWidgetResizable(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setWidget(self.code)
+
+    def show_rows(self, rows: Sequence[Row]) -> None:
+        self.code.set_rows(rows)
+        self.verticalScrollBar().setValue(0)

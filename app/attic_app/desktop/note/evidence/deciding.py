@@ -3,23 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from attic import Attic
-from attic.text.plain import counted, printable
+from attic import Attic, Change, Note
+from attic.freshness.verdict import Verdict
 
-if TYPE_CHECKING:
-    from attic import Change, Note
-    from attic.freshness.verdict import Verdict
-
-    Judged = tuple[Note, Verdict]
+Judged = tuple[Note, Verdict]
 
 CHANGED_MEANWHILE = (
     "That changed after it was shown, so nothing was verified. This is how it stands now: "
     "is the note still true?"
 )
 CHANGED_SINCE = "This changed while you were looking at it, and is shown as it is now."
-_LONGEST_TITLE = 48
 
 
 def confirm(attic: Attic, shown: Sequence[Judged]) -> list[Change]:
@@ -32,11 +26,3 @@ def deny(attic: Attic, shown: Sequence[Judged]) -> list[Change]:
 
 def put_away(attic: Attic, shown: Sequence[Judged]) -> list[Change]:
     return attic.editing.archive([note.key for note, _ in shown])
-
-
-def named(shown: Sequence[Judged]) -> str:
-    """For a toast: the note's title, or how many there are."""
-    if len(shown) != 1:
-        return counted(len(shown), "note")
-    title = printable(shown[0][0].title)
-    return f"“{title[:_LONGEST_TITLE].rstrip()}{'…' * (len(title) > _LONGEST_TITLE)}”"

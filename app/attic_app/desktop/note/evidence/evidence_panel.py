@@ -4,35 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame
 
-from attic import Attic, Note
+from attic import Attic, Change, Note
 from attic.errors import EvidenceChanged
 from attic.freshness.verdict import ARCHIVED, CHANGED, FLAGGED, MISSING, Verdict
 from attic.text.plain import printable
 from attic_app.desktop.note.evidence import deciding
+from attic_app.desktop.note.evidence.deciding import Judged
 from attic_app.desktop.note.evidence.evidence_list import EvidenceList, citations_in
 from attic_app.desktop.note.evidence.narrowing import NarrowingOffer
-from attic_app.desktop.runtime.services import Services
+from attic_app.desktop.runtime.services import Services, named
 from attic_app.desktop.widgets.badge import BadgeWidget
 from attic_app.desktop.widgets.basics import (
     ElidedLabel,
     button,
-    column,
     frame,
     label,
     plain_tip,
     restyle,
-    row,
     rule,
 )
-
-if TYPE_CHECKING:
-    from attic import Change
-    from attic_app.desktop.note.evidence.deciding import Judged
+from attic_app.desktop.widgets.layouts import Stretch, column, holder, row
 
 _LISTED = 3
 _FEWEST_LINES, _MOST_LINES = 6, 12
@@ -57,8 +52,9 @@ class EvidencePanel(QFrame):
         self.summary = ElidedLabel(role="small")
         self.narrowing = NarrowingOffer(services)
         self.toggle = button("", self.toggle_code, "quiet")
-        line = row(self.badge, 4, self.summary, self.narrowing.offer, self.toggle, spacing=4)
-        line.setStretch(2, 1)
+        line = row(
+            self.badge, 4, Stretch(self.summary), self.narrowing.offer, self.toggle, spacing=4
+        )
         self.notice = label(wrap=True)
         self.notice.setContentsMargins(0, 2, 6, 4)
         self._head = frame(
@@ -73,8 +69,7 @@ class EvidencePanel(QFrame):
         self._answers = frame(
             "footer", row(self.yes, self.edit, self.no, None, margins=(12, 8, 8, 8))
         )
-        self._listing = QWidget()
-        self._listing.setLayout(column(rule(), self.evidence, spacing=0))
+        self._listing = holder(column(rule(), self.evidence, spacing=0))
         self.setLayout(column(self._head, self.narrowing, self._listing, self._answers, spacing=0))
         self._show(None, same=False)
 
@@ -172,7 +167,7 @@ class EvidencePanel(QFrame):
             return
         self._writing = True
         shown = [(note, verdict)]
-        message = f"{told} {deciding.named(shown)}"
+        message = f"{told} {named([note])}"
         refused = partial(self._refused, attic, note.key)
         written = partial(self._written, attic)
         self._services.write(attic, partial(write, attic, shown), message, written, refused)

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from attic import Attic, Note
+from attic.actions.evidence import Blame, Commit, by_relevance, first_named
+from attic.freshness.verdict import Evidence, Verdict
 from attic.text.ages import age_at
 from attic_app.desktop.note.evidence.rows import FILE, GAP, Row, diff_rows, excerpt_rows
-
-if TYPE_CHECKING:
-    from attic.actions.evidence import Blame, Commit
-    from attic.freshness.verdict import Evidence, Verdict
 
 _CONTEXT = 3
 _NEAR = 4
@@ -91,8 +89,6 @@ def changes(rows: Sequence[Row]) -> list[range]:
 
 
 def change_about(rows: Sequence[Row], note: Note) -> range | None:
-    from attic.actions.evidence import by_relevance
-
     found = changes(rows)
     passages = (" ".join(row.text for row in _around(rows, change)) for change in found)
     return found[by_relevance(passages, note)[0]] if found else None
@@ -100,8 +96,6 @@ def change_about(rows: Sequence[Row], note: Note) -> range | None:
 
 def row_about(rows: Sequence[Row], note: Note) -> range | None:
     """The start of the first definition that the note names."""
-    from attic.actions.evidence import first_named
-
     defined: dict[str, int] = {}
     for place, row in enumerate(rows):
         for start, end, role in row.colours:

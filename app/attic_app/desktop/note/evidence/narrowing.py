@@ -4,31 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from attic import Attic, Note
+from attic import Attic, Change, Note
+from attic.actions.evidence import Suggestion
 from attic.errors import AtticError
 from attic.freshness.verdict import MISSING, Verdict
 from attic.text.plain import printable
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.timing import Soon
-from attic_app.desktop.widgets.basics import (
-    ElidedLabel,
-    button,
-    clear,
-    column,
-    label,
-    plain_tip,
-    row,
-    rule,
-)
-
-if TYPE_CHECKING:
-    from attic import Change
-    from attic.actions.evidence import Suggestion
+from attic_app.desktop.widgets.basics import ElidedLabel, button, label, plain_tip, rule
+from attic_app.desktop.widgets.layouts import Stretch, clear, column, row
 
 _AFTER_MS = 200
 """Suggesting parses the cited files, which someone passing through should not pay for."""
@@ -81,8 +69,7 @@ class NarrowingOffer(QFrame):
                 "Cite this" if suggestion.add else "Remove", partial(self._take, suggestion)
             )
             take.setToolTip(plain_tip("Changes what is cited. It does not verify the note."))
-            line = row(column(*names, reason, spacing=2), take, margins=(12, 8, 12, 8))
-            line.setStretch(0, 1)
+            line = row(Stretch(column(*names, reason, spacing=2)), take, margins=(12, 8, 12, 8))
             if self._column.count() or not self._framed:
                 self._column.addWidget(rule())
             self._column.addLayout(line)

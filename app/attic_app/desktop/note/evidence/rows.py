@@ -8,13 +8,14 @@ from difflib import SequenceMatcher
 from functools import cache
 from itertools import groupby
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from pygments.lexers import LEXERS
+
+from attic.actions.evidence import Excerpt, FileDiff
 from attic.text.diff import DiffRun, align, hunks
+from attic.text.markdown import code_runs, is_coloured
 from attic.text.plain import counted, printable
-
-if TYPE_CHECKING:
-    from attic.actions.evidence import Excerpt, FileDiff
 
 Spans = tuple[tuple[int, int], ...]
 Colours = tuple[tuple[int, int, str], ...]
@@ -37,8 +38,6 @@ _CUT_SHORT = "The rest is too long to show here"
 
 def colours(lines: Sequence[str], path: str, above: Sequence[str] = ()) -> list[Colours]:
     """For each line. `above` is the rest of the file before them, where that is known."""
-    from attic.text.markdown import code_runs
-
     language = _language(PurePosixPath(path))
     opener = _left_open(language, above)
     # A lexer knows a block comment only if it sees the end, so one is always supplied.
@@ -115,10 +114,6 @@ def _language(path: PurePosixPath) -> str:
 
 @cache
 def _by_file_name() -> dict[str, str]:
-    from pygments.lexers import LEXERS
-
-    from attic.text.markdown import is_coloured
-
     lexers = [entry for entry in LEXERS.values() if entry[2] and is_coloured(entry[2][0])]
     return {pattern: entry[2][0] for entry in reversed(lexers) for pattern in entry[3]}
 

@@ -22,7 +22,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMenu, QTextBrowser, QToolButton
 
 from attic import Attic
-from attic.text.markdown import Heading, heading_named
+from attic.text.markdown import Heading, code_at, heading_named
 from attic.text.naming import HANDLE_PREFIX
 from attic.text.plain import one_line
 from attic_app.desktop.note.reader.column import Column
@@ -58,10 +58,10 @@ class BodyView(QTextBrowser):
     def __init__(self, services: Services) -> None:
         super().__init__()
         self.services = services
-        self.title_of: Callable[[str], str | None] = lambda slug: slug
+        self.describe: Callable[[str], str | None] = lambda slug: slug
         self.zoom = 0
         self.look = Typography(services.theme)
-        self.setter = Typesetter(self.document(), self.look, self.title_of)
+        self.setter = Typesetter(self.document(), self.look, self.describe)
         self.markdown = self._shown = ""
         self.waiting = self.loading = self.cut_short = False
         self.marks: list[Span] = []
@@ -243,7 +243,7 @@ class BodyView(QTextBrowser):
         # The old picture stays until the new one can be shown at the right place.
         self.viewport().setUpdatesEnabled(False)
         document.clear()
-        self.setter = Typesetter(document, look, self.title_of)
+        self.setter = Typesetter(document, look, self.describe)
         self._shown, self.waiting = self.markdown, False
         self.begun.emit()
         self.marks, self.current_mark = [], None
@@ -311,8 +311,6 @@ class BodyView(QTextBrowser):
         self.follow(bytes(url.toEncoded().data()).decode())
 
     def _copy_clicked(self) -> None:
-        from attic.text.markdown import code_at
-
         paragraph = self.setter.placed[self.sender().property("place")].paragraph
         copy = partial(self.services.copy, message="Code copied")
         if paragraph.line < 0:

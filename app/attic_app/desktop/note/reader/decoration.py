@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QTextBlock, QTextLine
 
 from attic_app.desktop.note.reader.typesetter import Placed, Typesetter
 from attic_app.desktop.note.reader.typography import Typography
+from attic_app.desktop.widgets.painting import qt_length
 
 Span = tuple[int, int]
 
@@ -25,10 +26,6 @@ def qt_spans(text: str, spans: Iterable[Span], offset: int = 0) -> list[Span]:
         offset, place = first + qt_length(text[start:end]), max(start, end)
         moved.append((first, offset))
     return moved
-
-
-def qt_length(text: str) -> int:
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
 def block_rect(block: QTextBlock) -> QRectF:

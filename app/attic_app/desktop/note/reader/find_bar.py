@@ -14,7 +14,8 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QTextEdit
 from attic_app.desktop.note.reader.decoration import Span, qt_spans
 from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.widgets.badge import Glyph
-from attic_app.desktop.widgets.basics import icon_button, label, restyle, row
+from attic_app.desktop.widgets.basics import icon_button, label, restyle
+from attic_app.desktop.widgets.layouts import row
 
 MOST_MATCHES = 2000
 

@@ -6,35 +6,20 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import (
-    QButtonGroup,
-    QHeaderView,
-    QStackedWidget,
-    QTreeWidget,
-    QTreeWidgetItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QButtonGroup, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from attic import Attic, Note
 from attic.actions.editing.api import readable
 from attic.actions.history import KeptVersion
 from attic.text.ages import day_and_time
 from attic.text.plain import printable
-from attic_app.desktop.note.evidence.diff_view import DiffView
+from attic_app.desktop.note.evidence.code_view import DiffView
 from attic_app.desktop.note.evidence.rows import Row, text_rows
 from attic_app.desktop.note.reader.body_view import BodyView
 from attic_app.desktop.runtime.services import Services
-from attic_app.desktop.widgets.basics import (
-    ElidedLabel,
-    button,
-    column,
-    frame,
-    header,
-    icon_button,
-    label,
-    row,
-)
+from attic_app.desktop.widgets.basics import ElidedLabel, button, frame, header, icon_button, label
 from attic_app.desktop.widgets.empty_state import EmptyState
+from attic_app.desktop.widgets.layouts import column, holder, row, stack
 
 MOST_VERSIONS = 500
 _DID = {
@@ -87,12 +72,9 @@ class HistoryView(QWidget):
         self._ways.idClicked.connect(self._compare)
         self.diff = DiffView(theme)
         self.text = BodyView(services)
-        self._shown = QStackedWidget()
-        self._shown.addWidget(self.diff)
-        self._shown.addWidget(self.text)
+        self._shown = stack(self.diff, self.text)
         ways = frame("footer", row(*self._ways.buttons(), None, margins=(12, 8, 12, 8), spacing=4))
-        self._versions = QWidget()
-        self._versions.setLayout(column(self.list, ways, self._shown, spacing=0))
+        self._versions = holder(column(self.list, ways, self._shown, spacing=0))
         self.empty = EmptyState(theme)
         why = "Each time Attic writes this note, the text before and after is kept here."
         self.empty.set(

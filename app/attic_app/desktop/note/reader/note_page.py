@@ -11,14 +11,12 @@ from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from attic import Attic, Note
-from attic.actions.browsing.api import Address
-from attic.text.ages import (
-    short_date,
-)
+from attic.actions.browsing.api import Address, Entry, badge_of
+from attic.text.ages import short_date
 from attic.text.plain import one_line, printable, shortened
+from attic_app.desktop.model.workspace import Workspace
 from attic_app.desktop.note.reader.body_view import OVERHANG, BodyView, Place
 from attic_app.desktop.note.reader.decoration import block_rect
-from attic_app.desktop.note.reader.library import Library, LinkedNote, badge_of
 from attic_app.desktop.note.reader.paragraphs import Paragraph, TextRun
 from attic_app.desktop.runtime.services import Services
 
@@ -36,17 +34,20 @@ class NotePage(BodyView):
     tag_clicked = Signal(str)
     zoom_asked = Signal(int)
 
-    def __init__(self, services: Services, card: QWidget) -> None:
+    def __init__(
+        self, services: Services, card: QWidget, workspace: Workspace | None = None
+    ) -> None:
+        """With no `workspace`, it lists no other notes."""
         super().__init__(services)
-        self.library: Library | None = None
+        self._workspace = workspace
         self.note: Note | None = None
         self.attic: Attic | None = None
         self.showing: Address | None = None
         """Whose text is on the page. It becomes `note` once that is typeset."""
         self.begun.connect(self._begun)
-        self.title_of = self._title_of
+        self.describe = self._describe
         self._card = card
-        self._related: Sequence[LinkedNote] = ()
+        self._related: Sequence[Entry] = ()
         self._unfolded: set[str] = set()
         self._wheel = 0
         card.setParent(self.viewport())
@@ -63,12 +64,12 @@ class NotePage(BodyView):
         """After other notes changed."""
         if self.loading or not self.note:
             return
-        if any(self._title_of(slug) != title for slug, title in self.setter.links.items()):
+        if any(self._describe(slug) != title for slug, title in self.setter.links.items()):
             self.show_again()
         else:
             self.refresh_foot()
 
-    def set_related(self, related: Sequence[LinkedNote]) -> None:
+    def set_related(self, related: Sequence[Entry]) -> None:
         self._related = related
         self.refresh_foot()
 
@@ -82,20 +83,20 @@ class NotePage(BodyView):
         return head
 
     def foot(self) -> list[Paragraph]:
-        note, attic, library = self.note, self.attic, self.library
+        note, attic, workspace = self.note, self.attic, self._workspace
         if not (note and attic):
             return []
         foot = [Paragraph("section", [TextRun("Commands")])] if note.commands else []
         foot += [
             Paragraph("code", [TextRun(_line(line, 2000))]) for line in note.commands[:_MOST_TAGS]
         ]
-        if not library:
+        if not workspace:
             return foot
-        linked = [entry for slug in self.setter.links if (entry := library.find(attic, slug))]
-        backlinks = list(library.backlinks(attic, note))
+        linked = [entry for slug in self.setter.links if (entry := workspace.find(attic, slug))]
+        backlinks = list(workspace.backlinks(attic, note))
         known = {entry.key for entry in (*linked, *backlinks)}
         # Looked up again, since a verdict may have changed after they were found.
-        found = (library.find(attic, each.slug) for each in self._related)
+        found = (workspace.find(attic, each.slug) for each in self._related)
         related = [entry for entry in found if entry and entry.key not in known]
         sections = {"Links to": linked, "Linked from": backlinks, "Related": related}
         lists = [line for name, found in sections.items() for line in self._section(name, found)]
@@ -151,13 +152,12 @@ class NotePage(BodyView):
         if self.attic and self.note:
             self.showing = str(self.attic.project), self.note.key
 
-    def _title_of(self, slug: str) -> str | None:
-        if not (self.library and self.attic):
+    def _describe(self, slug: str) -> str | None:
+        if not (self._workspace and self.attic):
             return slug
-        entry = self.library.find(self.attic, slug)
-        return entry.title[:300] if entry else None
+        return described(self._workspace.find(self.attic, slug))
 
-    def _section(self, name: str, found: Sequence[LinkedNote]) -> list[Paragraph]:
+    def _section(self, name: str, found: Sequence[Entry]) -> list[Paragraph]:
         own = self.note.key if self.note else ""
         entries = list({entry.key: entry for entry in found if entry.key != own}.values())
         shown = entries[: _MANY if name in self._unfolded else _FEW]
@@ -168,8 +168,13 @@ class NotePage(BodyView):
         return [Paragraph("section", [TextRun(name)]), *lines] if lines else []
 
 
-def _linked(note: LinkedNote) -> list[TextRun]:
-    label, tone = badge_of(note)
+def described(entry: Entry | None) -> str | None:
+    """For a link's tooltip or completion."""
+    return f"{badge_of(entry).label} · {entry.title[:300]}" if entry else None
+
+
+def _linked(note: Entry) -> list[TextRun]:
+    label, tone, _ = badge_of(note)
     title = TextRun(_line(note.title), link=_KEY + quote(note.key))
     return [title, TextRun(f" · {label}", ("muted", tone))]
 

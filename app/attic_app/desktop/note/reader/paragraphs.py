@@ -11,6 +11,7 @@ from PySide6.QtCore import QBuffer, QByteArray, QSize, Qt
 from PySide6.QtGui import QImage, QImageReader
 
 from attic import Attic
+from attic.text.markdown import pieces
 
 _LARGEST_IMAGE = QSize(1400, 2800)
 _MOST_PIXELS = 30_000_000
@@ -80,8 +81,6 @@ class Part(NamedTuple):
 
 
 def parts(markdown: str, attic: Attic | None) -> Iterator[Part]:
-    from attic.text.markdown import pieces
-
     images = _Images(attic)
     rendered = pieces(markdown)
     piece = next(rendered, None)

@@ -12,26 +12,20 @@ from PySide6.QtGui import QAction, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QListWidget, QListWidgetItem, QMenu, QToolButton, QWidget
 
 from attic import Attic, Note
+from attic.actions.browsing.api import Entry
 from attic.freshness.verdict import Verdict
 from attic.text.markdown import depths
 from attic.text.naming import title_for
+from attic_app.desktop.model.workspace import Workspace
 from attic_app.desktop.note.evidence.evidence_panel import EvidencePanel
 from attic_app.desktop.note.reader.body_view import OVERHANG, BodyView, Place
 from attic_app.desktop.note.reader.decoration import Span, qt_spans
 from attic_app.desktop.note.reader.find_bar import MOST_MATCHES, FindBar, reveal
-from attic_app.desktop.note.reader.library import LinkedNote
 from attic_app.desktop.note.reader.note_page import NotePage
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.timing import Soon
-from attic_app.desktop.widgets.basics import (
-    ElidedLabel,
-    button,
-    column,
-    header,
-    icon_button,
-    restyle,
-    row,
-)
+from attic_app.desktop.widgets.basics import ElidedLabel, button, header, icon_button, restyle
+from attic_app.desktop.widgets.layouts import Stretch, column, row
 
 MOST_HEADINGS = 500
 Highlights = Callable[[str], Iterable[Span]]
@@ -90,11 +84,11 @@ class Reader(QWidget):
     create_requested = Signal(object, str)
     left = Signal()
 
-    def __init__(self, services: Services, banner: QWidget) -> None:
+    def __init__(self, services: Services, workspace: Workspace, banner: QWidget) -> None:
         super().__init__()
-        self._services, theme = services, services.theme
+        self._services, self._workspace, theme = services, workspace, services.theme
         self.card = EvidencePanel(services)
-        self.page = NotePage(services, self.card)
+        self.page = NotePage(services, self.card, workspace)
         self.find_bar = FindBar(theme, self.page, lambda: self.page.cut_short)
         self.outline = OutlineList(self.page)
         self._highlights: Highlights | None = None
@@ -114,8 +108,7 @@ class Reader(QWidget):
         names = (self._before, 4, self.handle, self.copy_button)
         top = header(*names, None, self.edit_button, self.outline_button, self._after)
         self._split = row(self.page, self.outline, spacing=0)
-        self.setLayout(layout := column(top, self.find_bar, banner, self._split, spacing=0))
-        layout.setStretchFactor(self._split, 1)
+        self.setLayout(column(top, self.find_bar, banner, Stretch(self._split), spacing=0))
         self.setFocusProxy(self.page)
 
         self.card.edit_requested.connect(self.edit_requested)
@@ -237,19 +230,19 @@ class Reader(QWidget):
         self.page.viewport().update()
 
     def _ask_related(self) -> None:
-        attic, note, library = self.page.attic, self.page.note, self.page.library
-        if attic and note and library:
-            library.related(attic, note, partial(self._show_related, note))
+        attic, note = self.page.attic, self.page.note
+        if attic and note:
+            self._workspace.related(attic, note, partial(self._show_related, note))
 
-    def _show_related(self, note: Note, related: Sequence[LinkedNote]) -> None:
+    def _show_related(self, note: Note, related: Sequence[Entry]) -> None:
         if self.page.note is note:
             self.page.set_related(related)
 
     def _follow(self, slug: str, heading: str) -> None:
-        attic, note, library = self.page.attic, self.page.note, self.page.library
-        if not (attic and note and library):
+        attic, note = self.page.attic, self.page.note
+        if not (attic and note):
             return
-        if not (entry := library.find(attic, slug)):
+        if not (entry := self._workspace.find(attic, slug)):
             create = partial(self.create_requested.emit, attic, title_for(slug))
             self._services.toast(f"There is no note called {slug}.", action=("Write it", create))
         elif entry.key == note.key:

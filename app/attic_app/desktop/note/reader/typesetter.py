@@ -66,14 +66,14 @@ class Placed:
 
 class Typesetter:
     def __init__(
-        self, document: QTextDocument, look: Typography, title_of: Callable[[str], str | None]
+        self, document: QTextDocument, look: Typography, describe: Callable[[str], str | None]
     ) -> None:
-        """`title_of` a slug is None where there is no such note."""
+        """`describe` a slug is None where there is no such note."""
         self.placed: list[Placed] = []
         self.links: dict[str, str | None] = {}
         self._pictures: list[Picture] = []
         self.width = float(look.column)
-        self._document, self._look, self._title_of = document, look, title_of
+        self._document, self._look, self._describe = document, look, describe
         self._tables: list[tuple[float, bool]] = []
         """The width that each needs, and whether it had it."""
         self._unused_block = True
@@ -218,7 +218,7 @@ class Typesetter:
         tip = ""
         if run.link.startswith(HANDLE_PREFIX):
             slug = run.link.removeprefix(HANDLE_PREFIX).partition("#")[0]
-            title = self.links[slug] = self._title_of(slug)
+            title = self.links[slug] = self._describe(slug)
             kind, tip = (("missing",), "No note has this name") if title is None else (kind, title)
         elif run.link.lower().startswith("http"):
             kind, tip = ("link", "web"), run.link

@@ -10,7 +10,8 @@ from attic.agents.api import Write, WriteDetail
 from attic_app.desktop.pages.agents.writes_view import WritesView
 from attic_app.desktop.pages.page import Context, Page
 from attic_app.desktop.runtime.services import Services
-from attic_app.desktop.widgets.basics import column, header, label
+from attic_app.desktop.widgets.basics import header, label
+from attic_app.desktop.widgets.layouts import column
 
 _WHY_EMPTY = "Each write on this computer, yours or an agent's, is listed here and can be undone."
 

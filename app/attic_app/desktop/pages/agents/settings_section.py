@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtWidgets import QLayout, QWidget
 
@@ -16,8 +17,9 @@ from attic.text.plain import printable
 from attic_app.desktop.pages.page import SettingsSection, setting
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.widgets.badge import BadgeWidget
-from attic_app.desktop.widgets.basics import button, column, label, restyle, row, rule
+from attic_app.desktop.widgets.basics import button, label, restyle, rule
 from attic_app.desktop.widgets.inputs import DropDown
+from attic_app.desktop.widgets.layouts import Stretch, column, row
 
 _TONES = {
     agents.CONNECTED: "good",
@@ -49,18 +51,15 @@ class AgentRow(QWidget):
     def __init__(self, services: Services, target: Target) -> None:
         super().__init__()
         self.target = target
-        self.badge, self.detail = (
-            BadgeWidget(services.theme),
-            label(target.gets, "small", wrap=True),
-        )
+        self.badge = BadgeWidget(services.theme)
+        self.detail = label(target.gets, "small", wrap=True)
         self.add, self.remove = button("Connect"), button("Disconnect")
         self.detail.setMinimumWidth(1)
         for each in (self.badge, self.remove):
             each.hide()
         name = row(label(target.title), self.badge, None)
-        line = row(column(name, self.detail, spacing=2), self.add, self.remove, margins=_MARGINS)
-        line.setStretch(0, 1)
-        self.setLayout(line)
+        words = Stretch(column(name, self.detail, spacing=2))
+        self.setLayout(row(words, self.add, self.remove, margins=_MARGINS))
 
     def show_standing(self, standing: Standing, said: tuple[str, ...], failed: bool) -> None:
         state, title = standing.state, self.target.title
@@ -80,10 +79,10 @@ class ConnectionsSection(QWidget):
 
     def __init__(self, services: Services, project: Path | None) -> None:
         super().__init__()
-        self._services, self._project = services, project
+        self._services = services
         self._said: dict[str, _Said] = {}
-        self.scope = DropDown()
-        self.scope.addItems(["My own settings", *(["This project's files"] if project else [])])
+        shared = {project: "This project's files"} if project else {}
+        self.scope = DropDown({None: "My own settings", **shared})
         self.scope.setEnabled(project is not None)
         self.rows = {t.name: AgentRow(services, t) for t in TARGETS if t.is_agent}
         where = "Your settings cover every project. A project's files are shared with the team."
@@ -95,16 +94,12 @@ class ConnectionsSection(QWidget):
         self.scope.currentIndexChanged.connect(self._scope_changed)
         self._look()
 
-    @property
-    def _folder(self) -> Path | None:
-        return self._project if self.scope.currentIndex() else None
-
     def _scope_changed(self) -> None:
         self._said.clear()
         self._look()
 
     def _look(self) -> None:
-        work = partial(Attic.agents(self._services.settings).standings, self._folder)
+        work = partial(Attic.agents(self._services.settings).standings, self.scope.currentData())
         self._services.background.read(work, self._show, channel=self)
 
     def _show(self, standings: list[Standing]) -> None:
@@ -113,7 +108,7 @@ class ConnectionsSection(QWidget):
             self.rows[standing.target.name].show_standing(standing, said, failed)
 
     def _connect(self, name: str, *_: object, remove: bool) -> None:
-        work = partial(_connect, name, self._services.settings, self._folder, remove)
+        work = partial(_connect, name, self._services.settings, self.scope.currentData(), remove)
         self._services.background.write(work, self._done)
 
     def _done(self, outcome: tuple[str, _Said]) -> None:
@@ -134,9 +129,8 @@ class PolicySection(QWidget):
     def __init__(self, services: Services) -> None:
         super().__init__()
         self._services = services
-        self.level, self.rules = DropDown(), {name: DropDown() for name in agents.OPERATIONS}
-        for level in agents.LEVELS:
-            self.level.addItem(level.capitalize(), level)
+        self.level = DropDown({level: level.capitalize() for level in agents.LEVELS})
+        self.rules = {name: DropDown(_RULES) for name in agents.OPERATIONS}
         self.problem = label(role="small", wrap=True)
         self.problem.setContentsMargins(*_MARGINS)
         self.problem.setMinimumWidth(1)
@@ -145,32 +139,25 @@ class PolicySection(QWidget):
         how_much = "How much a conversation keeps, until you type /attic and another level."
         lines: list[QWidget | QLayout] = [self.problem, setting("Level", how_much, self.level)]
         for name, box in self.rules.items():
-            for value, words in _RULES.items():
-                box.addItem(words, value)
             box.activated.connect(partial(self._choose_rule, name))
             lines += [rule(), setting(agents.OPERATIONS[name], _DETAILS[name], box)]
         self.level.setMinimumWidth(self.rules[agents.NEW].sizeHint().width())
-        self.level.activated.connect(self._choose_level)
+        self.level.activated.connect(lambda: self._choose(default_level=self.level.currentData()))
         self.setLayout(column(*lines, spacing=0))
         services.background.read(Attic.agents(services.settings).choices, self._show, self._failed)
 
-    def _choose_level(self) -> None:
-        level = self.level.currentData()
-        work = partial(Attic.agents(self._services.settings).choose, default_level=level)
-        self._services.background.write(work, self._show, self._failed)
-
     def _choose_rule(self, name: str, *_: object) -> None:
-        policy = {name: self.rules[name].currentData()}
-        work = partial(Attic.agents(self._services.settings).choose, policy=policy)
+        self._choose(policy={name: self.rules[name].currentData()})
+
+    def _choose(self, **choices: Any) -> None:
+        work = partial(Attic.agents(self._services.settings).choose, **choices)
         self._services.background.write(work, self._show, self._failed)
 
     def _show(self, found: agents.Choices) -> None:
         self.problem.hide()
-        self.level.setCurrentIndex(self.level.findData(found.default_level))
+        self.level.choose(found.default_level)
         for name, box in self.rules.items():
-            box.setCurrentIndex(
-                box.findData(agents.APPLY if name in found.at_once else agents.DRAFT)
-            )
+            box.choose(agents.APPLY if name in found.at_once else agents.DRAFT)
 
     def _failed(self, error: Exception) -> None:
         self.problem.setText(printable(str(error)))

@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from attic import Attic
+from attic import Attic, Change
 from attic.actions.browsing.api import ALL, View
 from attic.errors import AtticError
 from attic_app.desktop.pages.page import Context
 
 if TYPE_CHECKING:
-    from attic import Change
     from attic.importing.api import Offer
 
 IMPORT = View("import")

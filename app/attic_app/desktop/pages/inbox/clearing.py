@@ -9,19 +9,18 @@ from functools import partial
 from pathlib import Path
 
 from attic import Attic
-from attic.actions.browsing.api import Entry
+from attic.actions.browsing.api import Entry, badge_of
 from attic.actions.capture.api import INBOX, Places, Written
 from attic.text.matching import best_named
 from attic.text.naming import clean_tags
-from attic.text.plain import counted
 from attic_app.desktop.model.workspace import name_of
 from attic_app.desktop.pages.inbox.inbox import Inbox
 from attic_app.desktop.pages.page import Context
+from attic_app.desktop.runtime.services import named
 from attic_app.desktop.runtime.theme.icons import KIND_ICONS
 from attic_app.desktop.widgets.picker import Choice, by_name
 
 _MOST_OFFERED = 50
-_TITLE_IN_TOAST = 40
 
 
 class Clearing:
@@ -99,7 +98,9 @@ class Clearing:
             detail = (
                 name_of(note.project) if note.project != home else "similar" * (note.key in likely)
             )
-            return Choice(note.title, KIND_ICONS.get(note.kind, "note"), run, detail)
+            return Choice(
+                note.title, KIND_ICONS.get(note.kind, "note"), run, detail, badge_of(note)[:2]
+            )
 
         self._context.picker.open(
             f"Merge {_named(entries)} into…",
@@ -166,7 +167,4 @@ class Clearing:
 
 
 def _named(entries: Sequence[Entry]) -> str:
-    if len(entries) != 1:
-        return counted(len(entries), "capture")
-    title = entries[0].title
-    return f"“{title if len(title) <= _TITLE_IN_TOAST else title[:_TITLE_IN_TOAST].rstrip() + '…'}”"
+    return named(entries, "capture")

@@ -4,22 +4,17 @@ from __future__ import annotations
 
 import os
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from attic import Attic
+from attic import Attic, Change
 from attic.actions.browsing.api import Entry, by_date
 from attic.actions.user import INBOX
 from attic.errors import AtticError
-from attic_app.desktop.model.project import OpenProject
-from attic_app.desktop.model.workspace import Workspace
+from attic_app.desktop.model.workspace import OpenProject, Workspace
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.timing import Soon
-
-if TYPE_CHECKING:
-    from attic import Change
 
 _DRAFTS_MS = 2000
 

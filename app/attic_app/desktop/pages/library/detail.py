@@ -15,10 +15,11 @@ from attic.actions.browsing.api import Address, Entry, Found, Spans, has_note
 from attic.errors import AtticError, NotFound
 from attic.freshness.verdict import Verdict
 from attic.text.ages import spelled
-from attic_app.desktop.model.project import OpenProject
+from attic_app.desktop.model.workspace import OpenProject
 from attic_app.desktop.pages.page import Context
 from attic_app.desktop.widgets.badge import Glyph
-from attic_app.desktop.widgets.basics import button, column, header, label, row
+from attic_app.desktop.widgets.basics import button, header, label
+from attic_app.desktop.widgets.layouts import column, holder, row
 from attic_app.desktop.widgets.veil import Veil
 
 if TYPE_CHECKING:
@@ -44,9 +45,7 @@ class Detail(QStackedWidget):
         self._waiting: list[Callable[[NotePane], object]] | None = None
         self._offered: set[str] = set()
         self._several = _Several(context)
-        blank = QWidget()
-        blank.setLayout(column(header(), None))
-        self.addWidget(blank)
+        self.addWidget(holder(column(header(), None)))
         self.addWidget(self._several)
         self.veil = Veil(self, context.services.theme)
         self.currentChanged.connect(self.veil.raise_)
@@ -69,16 +68,12 @@ class Detail(QStackedWidget):
         if not self.pane:
             from attic_app.desktop.note.pane import NotePane
 
-            actions, self.pane = self._context.actions, NotePane(self._context.services)
+            self.pane = NotePane(self._context.services, self._context.workspace)
+            actions = self._context.actions
             for name, icon in (("back", "arrow-left"), ("forward", "arrow-right"), ("pin", "pin")):
                 self._context.services.theme.set_icon(actions[name], icon)
-            self.pane.set_library(self._context.workspace)
-            self.pane.set_actions(
-                back=actions["back"],
-                forward=actions["forward"],
-                pin=actions["pin"],
-                more=self._more,
-            )
+            moves = (actions["back"], actions["forward"])
+            self.pane.reader.set_actions(moves, (actions["pin"],), self._more)
             self.addWidget(self.pane)
             self.pane.reader.page.begun.connect(self._uncover)
             self.pane.mode_changed.connect(self._uncover)
@@ -113,14 +108,10 @@ class Detail(QStackedWidget):
             when = f" on {spelled(entry.date)}" if entry.date else ""
             self.show_nothing(entry.title, f"{why}Logged{when}; no note has this title now.")
             return
-        workspace, lit = (
-            self._context.workspace,
-            found.ranking.highlights if found.ranking else None,
-        )
-        now, project = (
-            workspace.entry(entry.address) or entry,
-            workspace.projects.get(entry.project),
-        )
+        workspace = self._context.workspace
+        lit = found.ranking.highlights if found.ranking else None
+        now = workspace.entry(entry.address) or entry
+        project = workspace.projects.get(entry.project)
         head = project and project.snapshot.head
         wanted = (entry.address, now.version, now.verdict, now.moved_to, head, lit and query)
         if wanted != self._shown:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from attic import Attic
-from attic.actions.browsing.api import FEW
+from attic.actions.browsing.api import FEW, badge_of
+from attic.actions.health.api import Diagnosis, Problem, Redaction, Repairs
 from attic.text.naming import title_for
 from attic.text.plain import counted, printable, shortened
 from attic_app.desktop.model.navigation import Place
@@ -17,23 +17,18 @@ from attic_app.desktop.model.workspace import name_of
 from attic_app.desktop.pages.page import Context, Page, scrolling
 from attic_app.desktop.runtime.timing import Soon
 from attic_app.desktop.runtime.worker import gather
-from attic_app.desktop.widgets.badge import Glyph
+from attic_app.desktop.widgets.badge import BadgeWidget, Glyph
 from attic_app.desktop.widgets.basics import (
     ElidedLabel,
     button,
-    clear,
-    column,
     frame,
     header,
     icon_button,
     label,
-    row,
     rule,
 )
 from attic_app.desktop.widgets.empty_state import EmptyState
-
-if TYPE_CHECKING:
-    from attic.actions.health.api import Diagnosis, Problem, Redaction, Repairs
+from attic_app.desktop.widgets.layouts import Stretch, clear, column, holder, row, stack
 
 Fix = tuple[str, Callable[[], object]]
 _MOST_IN_GROUP = 20
@@ -50,9 +45,7 @@ class HealthPage(Page):
         self.empty = EmptyState(theme)
         self._groups = column(margins=(28, 24, 28, 28))
         self._list = scrolling(self._groups, 920)
-        self._body = QStackedWidget()
-        self._body.addWidget(self.empty)
-        self._body.addWidget(self._list)
+        self._body = stack(self.empty, self._list)
         self._check_soon = Soon(self, self.check, _AGAIN_AFTER_MS)
         again = icon_button(theme, "refresh", "Check again", self.check)
         top = header(8, label("Health", "strong"), 4, self.summary, None, again, 4, self.fix_all)
@@ -121,19 +114,18 @@ class HealthPage(Page):
         several = len(self.context.workspace.projects) > 1
         where = [name_of(project)] * several + (where or [printable(problem.file)])
         said = printable(problem.message[:400])
-        words = column(
-            ElidedLabel(" · ".join(where), "strong"), label(said, "muted", wrap=True), spacing=2
-        )
+        name = row(ElidedLabel(" · ".join(where), "strong"))
+        if entry:
+            name.addWidget(BadgeWidget(self.context.services.theme, *badge_of(entry)[:2]))
+        name.addStretch()
+        words = column(name, label(said, "muted", wrap=True), spacing=2)
         glyph = column(1, Glyph(self.context.services.theme, icon, tone), None, spacing=0)
-        inside = row(glyph, 2, margins=(16, 12, 12, 12))
-        inside.addLayout(words, 1)
+        inside = row(glyph, 2, Stretch(words), margins=(16, 12, 12, 12))
         for text, run in self._fixes(finding):
             fix = button(text, run)
             fix.setAccessibleDescription(f"{where[-1]}: {said}")
             inside.addWidget(fix)
-        line = QWidget()
-        line.setLayout(inside)
-        return line
+        return holder(inside)
 
     def _fixes(self, finding: Diagnosis) -> list[Fix]:
         (project, problem, likely), services = finding, self.context.services

@@ -5,20 +5,16 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
-from attic import Attic
+from attic import Attic, Change
 from attic.actions.browsing.api import Entry
 from attic.text.matching import best_named
 from attic.text.naming import clean_tags
 from attic_app.desktop.pages.page import Context
+from attic_app.desktop.runtime.services import named
 from attic_app.desktop.widgets.picker import Choice
 
-if TYPE_CHECKING:
-    from attic import Change
-
 _MOST_TAGS = 50
-_TITLE_IN_TOAST = 48
 
 
 def toggle_pin(context: Context, entries: Sequence[Entry]) -> None:
@@ -29,7 +25,6 @@ def toggle_pin(context: Context, entries: Sequence[Entry]) -> None:
 
 
 def toggle_archive(context: Context, entries: Sequence[Entry]) -> None:
-
     if live := [entry for entry in entries if not entry.archived]:
         _write(context, live, lambda attic, keys: attic.editing.archive(keys), "Archived")
     else:
@@ -60,13 +55,13 @@ def choose_tags(context: Context, entries: Sequence[Entry]) -> None:
         if wanted and (len(wanted) > 1 or wanted[0] not in tags):
             choices.append(adding(wanted, "new"))
         folded = [tag.casefold() for tag in tags]
-        named = [tags[place] for place in best_named(typed.lstrip("#"), folded, _MOST_TAGS)]
-        for name in sorted(named, key=lambda name: (name,) != wanted):
+        matching = [tags[place] for place in best_named(typed.lstrip("#"), folded, _MOST_TAGS)]
+        for name in sorted(matching, key=lambda name: (name,) != wanted):
             choices += [adding([name])] if held[name] < len(entries) else []
             choices += [removing(name)] if held[name] else []
         return choices
 
-    context.picker.open(f"Tag {_named(entries)}…", offer)
+    context.picker.open(f"Tag {named(entries)}…", offer)
 
 
 def _retag(attic: Attic, keys: list[str], **tags: Sequence[str]) -> Sequence[Change]:
@@ -87,16 +82,9 @@ def _write(
     def announce(attic: Attic, group: list[Entry], changes: Sequence[Change]) -> None:
         joined = bool(done)
         done.extend(group if any(change.event for change in changes) else ())
-        services.announce(attic, changes, f"{verb} {_named(done or group)}", joined=joined)
+        services.announce(attic, changes, f"{verb} {named(done or group)}", joined=joined)
 
     for project, group in groups.items():
         if opened := context.workspace.projects.get(project):
             work = partial(operation, opened.attic, [entry.key for entry in group])
             services.background.write(work, partial(announce, opened.attic, group))
-
-
-def _named(entries: Sequence[Entry]) -> str:
-    if len(entries) != 1:
-        return f"{len(entries):,} notes"
-    title = entries[0].title
-    return f"“{title if len(title) <= _TITLE_IN_TOAST else title[:_TITLE_IN_TOAST].rstrip() + '…'}”"

@@ -1,27 +1,189 @@
-"""The list of notes: selection, keys and the snippets of the rows in sight."""
+"""The list of notes: its model, the painting of its rows, and its selection and keys."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import groupby
 
-from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    QRectF,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemView
 
-from attic.actions.browsing.api import Address, Entry, Found, Match
-from attic_app.desktop.model.workspace import Workspace
-from attic_app.desktop.pages.library.rows import NoteRows, RowPainter
+from attic.actions.browsing.api import (
+    Address,
+    Badge,
+    Entry,
+    Found,
+    Match,
+    Spans,
+    badge_of,
+    has_note,
+)
+from attic.text.ages import note_age, spelled
+from attic_app.desktop.model.workspace import Workspace, name_of
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.timing import Soon
+from attic_app.desktop.widgets.basics import plain_tip
+from attic_app.desktop.widgets.item_views import NO_PARENT, Cell, Index, LongList
+from attic_app.desktop.widgets.painting import Brush, Face, ending_at, starting_at
 
+_PADDING, _LINE_GAP, _INSET, _RAIL = 10, 4, 8, 20
 _Flag = QItemSelectionModel.SelectionFlag
 
 
-class NoteList(QTableView):
-    """A table of one column, since QListView calls the model once for every row on each reset."""
+class NoteRows(QAbstractListModel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.found = Found([])
+        self.matches: dict[Address, Match] = {}
+        self.timeline = False
 
+    @property
+    def entries(self) -> Sequence[Entry]:
+        return self.found.entries
+
+    def replace(self, found: Found, matches: Mapping[Address, Match], timeline: bool) -> None:
+        self.beginResetModel()
+        self.found, self.matches, self.timeline = found, dict(matches), timeline
+        self.endResetModel()
+
+    def rows_of(self, addresses: set[Address]) -> list[int]:
+        keys = {key for _, key in addresses}
+        rows = enumerate(self.entries if keys else ())
+        return [row for row, entry in rows if entry.key in keys and entry.address in addresses]
+
+    def badge(self, entry: Entry) -> Badge | None:
+        return badge_of(entry) if has_note(entry) else None
+
+    def origin(self, entry: Entry) -> tuple[str, str] | None:
+        """An icon and a name, for a note that is not simply from the one project in view."""
+        if source := self.found.borrowed.get(entry.project):
+            return "branch", source.branch or ""
+        return (
+            ("folder", name_of(entry.project)) if self._workspace.choice != entry.project else None
+        )
+
+    def rowCount(self, parent: Index = NO_PARENT) -> int:
+        return 0 if parent.isValid() else len(self.found.entries)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        entry = self.entries[index.row()]
+        if role == Qt.ItemDataRole.DisplayRole:
+            return entry.title
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return plain_tip("\n".join(dict.fromkeys((entry.title, entry.why or entry.hook))))
+        if role == Qt.ItemDataRole.AccessibleTextRole:
+            badge, origin = self.badge(entry), self.origin(entry)
+            parts = (
+                entry.title,
+                badge and badge.label,
+                "pinned" * entry.pinned,
+                entry.kind_label,
+            )
+            return ", ".join(filter(None, (*parts, spelled(entry.date), origin and origin[1])))
+        return None
+
+
+class RowPainter:
+    """`lacking` is told of each row that was painted without its search snippet."""
+
+    def __init__(self, brush: Brush, rows: NoteRows, lacking: Callable[[Entry], object]) -> None:
+        self._brush, self._theme, self._rows, self._lacking = brush, brush.theme, rows, lacking
+
+    def paint(self, painter: QPainter, cell: Cell) -> None:
+        entry, card = self._rows.entries[cell.row], cell.area.adjusted(_INSET, 1, -_INSET, -1)
+        cell.highlight(painter, self._brush, card)
+        inside = card.adjusted(12, _PADDING, -12, -_PADDING)
+        if self._rows.timeline:
+            self._decision(painter, inside, entry)
+            self._rail(painter, cell.area, inside, cell.row)
+        else:
+            self._note(painter, inside, entry)
+
+    def _note(self, painter: QPainter, inside: QRectF, entry: Entry) -> None:
+        brush, tokens = self._brush, self._theme.tokens
+        title, facts, words = _lines(inside, brush.strong, brush.small, brush.small)
+        match = self._rows.matches.get(entry.address)
+        if self._rows.found.ranking and not match:
+            self._lacking(entry)
+        if entry.pinned:
+            brush.icon(painter, starting_at(title, title.right() - 14), "pin", tokens.accent, 14)
+            title = ending_at(title, title.right() - 20)
+        spans = match.title_spans if match else ()
+        brush.text(painter, title, entry.title, brush.strong, tokens.text, spans)
+        self._facts(painter, facts, entry, (entry.kind_label, note_age(entry.date, entry.modified)))
+        text, spans = entry.hook if entry.hook != entry.title else "", ()
+        if match and match.snippet:
+            text, spans = _in_sight(match.snippet, match.snippet_spans, brush.small, words.width())
+        text = text or " ".join(f"#{tag}" for tag in entry.tags) or ", ".join(entry.files[:3])
+        brush.text(painter, words, text, brush.small, tokens.muted, spans)
+
+    def _decision(self, painter: QPainter, inside: QRectF, entry: Entry) -> None:
+        brush, tokens = self._brush, self._theme.tokens
+        inside = starting_at(inside, inside.left() + _RAIL)
+        when, title, why = _lines(inside, brush.small, brush.strong, brush.small)
+        date = spelled(entry.date) or "Undated"
+        end = brush.text(painter, when, date, brush.small_strong, tokens.muted)
+        self._facts(painter, starting_at(when, end + 12), entry, ())
+        brush.text(painter, title, entry.title, brush.strong, tokens.text)
+        reason = f"because {entry.why}" if entry.why else entry.hook
+        brush.text(painter, why, reason, brush.small, tokens.muted)
+
+    def _rail(self, painter: QPainter, whole: QRectF, inside: QRectF, row: int) -> None:
+        brush, tokens = self._brush, self._theme.tokens
+        x, y = inside.left() + 4, inside.top() + brush.small.height / 2
+        top = whole.top() if row else y
+        bottom = whole.bottom() if row < len(self._rows.entries) - 1 else y
+        brush.fill(painter, QRectF(x - 1, top, 2, bottom - top), tokens.edge("accent"), radius=0)
+        brush.fill(painter, QRectF(x - 4, y - 4, 8, 8), tokens.accent, radius=4)
+
+    def _facts(self, painter: QPainter, area: QRectF, entry: Entry, facts: tuple[str, ...]) -> None:
+        brush, tokens = self._brush, self._theme.tokens
+        badge = self._rows.badge(entry)
+        said = badge.label.casefold() if badge else ""
+        text = " · ".join(fact for fact in facts if fact not in ("", said))
+        if origin := self._rows.origin(entry):
+            room = starting_at(area, area.right() - area.width() * 0.36)
+            left = brush.text_at_right(painter, room, origin[1], brush.small, tokens.muted)
+            brush.icon(painter, starting_at(area, left - 16), origin[0], tokens.muted, 12)
+            area = ending_at(area, left - 24)
+        if badge:
+            icon = "archive" if entry.archived else ""
+            area = starting_at(area, brush.badge(painter, area, badge.label, badge.tone, icon))
+            text = text and f" · {text}"
+        brush.text(painter, area, text, brush.small, tokens.muted)
+
+
+def _lines(inside: QRectF, *faces: Face) -> list[QRectF]:
+    lines, top = [], inside.top()
+    for face in faces:
+        lines.append(QRectF(inside.left(), top, inside.width(), face.height))
+        top += face.height + _LINE_GAP
+    return lines
+
+
+def _in_sight(text: str, spans: Spans, face: Face, width: float) -> tuple[str, Spans]:
+    """A snippet is longer than a row, so drop what would push its first match out of sight."""
+    if not spans or face.width(text[: spans[0][1]]) < width * 0.7:
+        return text, spans
+    first = spans[0][0]
+    lead = max(0, first - int(width * 0.3 / face.metrics.averageCharWidth()))
+    space = text.find(" ", lead, first)
+    start = space + 1 if space >= 0 else max(lead, first - 6)
+    return "…" + text[start:], tuple((a - start + 1, b - start + 1) for a, b in spans)
+
+
+class NoteList(LongList):
     picked = Signal()
     """The user changed the selection."""
     entered = Signal()
@@ -29,30 +191,19 @@ class NoteList(QTableView):
     """Up was pressed on the first row."""
 
     def __init__(self, services: Services, workspace: Workspace) -> None:
-        super().__init__()
+        super().__init__(services.theme)
         self._services = services
         self.rows = NoteRows(workspace)
-        self._painter = RowPainter(self, services.theme, self.rows, self._lacks_snippet)
+        self._painter = RowPainter(self.brush, self.rows, self._lacks_snippet)
+        self._hovered = -1
         self._lacking: list[Entry] = []
         self._fetch_soon = Soon(self, self._fetch_snippets)
         self._quiet = False
         self.setModel(self.rows)
-        self.setItemDelegate(self._painter)
         self.setAccessibleName("Notes")
-        self.setProperty("role", "notes")
-        self.setShowGrid(False)
         self.setMouseTracking(True)
-        self.setTabKeyNavigation(False)
         self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
-        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.horizontalHeader().hide()
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.verticalHeader().hide()
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self._measure()
-        services.theme.changed.connect(self._measure)
         self.selectionModel().selectionChanged.connect(self._selection_changed)
 
     @property
@@ -65,8 +216,14 @@ class NoteList(QTableView):
         spans = sorted((part.top(), part.bottom() + 1) for part in parts)
         return [entry for top, end in spans for entry in self.rows.entries[top:end]]
 
+    def row_height(self) -> int:
+        return self.brush.strong.height + 2 * (self.brush.small.height + _LINE_GAP + _PADDING) + 2
+
+    def paint_row(self, painter: QPainter, cell: Cell) -> None:
+        self._painter.paint(painter, cell._replace(hovered=cell.row == self._hovered))
+
     def rows_in_sight(self) -> int:
-        return self.viewport().height() // self._painter.row_height() + 1
+        return self.viewport().height() // self.row_height() + 1
 
     def show_rows(
         self, found: Found, matches: Mapping[Address, Match], *, timeline: bool, keep_scroll: bool
@@ -142,13 +299,10 @@ class NoteList(QTableView):
         self._hover(-1)
 
     def _hover(self, row: int) -> None:
-        if row != self._painter.hovered:
-            self.update(self.rows.index(self._painter.hovered))
-            self._painter.hovered = row
+        if row != self._hovered:
+            self.update(self.rows.index(self._hovered))
+            self._hovered = row
             self.update(self.rows.index(row))
-
-    def _measure(self) -> None:
-        self.verticalHeader().setDefaultSectionSize(self._painter.row_height())
 
     def _selection_changed(self) -> None:
         if not self._quiet:

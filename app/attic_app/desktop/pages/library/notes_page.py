@@ -9,21 +9,18 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu
 
-from attic import Attic
+from attic import Attic, Change
 from attic.actions.browsing.api import ALL, SORTS, Address, Entry
 from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.model.workspace import name_of
 from attic_app.desktop.pages.library.detail import Detail
-from attic_app.desktop.pages.library.list_pane import ListPane
-from attic_app.desktop.pages.library.listing import Listing
+from attic_app.desktop.pages.library.listing import Listing, ListPane
 from attic_app.desktop.pages.page import Context, Page
 from attic_app.desktop.runtime.timing import Soon
-from attic_app.desktop.widgets.basics import row
+from attic_app.desktop.widgets.layouts import Splitter, row
 from attic_app.desktop.widgets.picker import Choice, by_name
-from attic_app.desktop.widgets.splitter import Splitter
 
 if TYPE_CHECKING:
-    from attic import Change
     from attic_app.desktop.note.pane import NotePane
 
 # While typing, the note waits for a pause: drawing it takes longer than a keystroke may.

@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
-from PySide6.QtWidgets import QFrame, QGridLayout, QLayout
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QFrame, QGridLayout, QLayout, QSizePolicy, QWidget
 
 from attic.actions.browsing.api import (
     ALL,
@@ -21,15 +26,159 @@ from attic.text.ages import note_age
 from attic.text.plain import counted
 from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.model.workspace import EVERY_PROJECT, name_of
-from attic_app.desktop.pages.insights.panel import InsightsPanel
-from attic_app.desktop.pages.library.charts import CardRow, CardRows, Ring
+from attic_app.desktop.pages.insights import InsightsPanel
 from attic_app.desktop.pages.library.listing import title_of
 from attic_app.desktop.pages.page import Context, Page, scrolling
 from attic_app.desktop.runtime.theme.icons import KIND_ICONS, TONE_ICONS
-from attic_app.desktop.widgets.basics import ElidedLabel, button, column, frame, header, label, row
+from attic_app.desktop.runtime.theme.theme import Theme
+from attic_app.desktop.runtime.theme.tokens import Tokens
+from attic_app.desktop.widgets.basics import ElidedLabel, button, frame, header, label, plain_tip
+from attic_app.desktop.widgets.buttons import PaintedButton
+from attic_app.desktop.widgets.layouts import Stretch, column, row
+from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
 
+_RING_SIZE, _RING_WIDTH, _GAP_DEGREES = 116, 12, 2.5
 _LINES = 5
 _DECISIONS = View("decisions")
+
+
+class CardRow(NamedTuple):
+    text: str
+    icon: str
+    run: Callable[[], object]
+    trailing: str = ""
+    tone: str = "neutral"
+    detail: str = ""
+    share: float = 0.0
+    """Of the longest bar, for a line that is part of a bar chart."""
+
+
+class CardButton(PaintedButton):
+    def __init__(self, theme: Theme, line: CardRow) -> None:
+        super().__init__(theme)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.clicked.connect(self._run)
+        self.set(line)
+
+    def set(self, line: CardRow) -> None:
+        self.line = line
+        self.setAccessibleName(", ".join(filter(None, (line.text, line.detail, line.trailing))))
+        self.setToolTip(plain_tip(f"{line.text}\n{line.detail}") if line.detail else "")
+        self.updateGeometry()
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        second = self.brush.small.height + 2 if self.line.detail else 0
+        return QSize(160, self.brush.body.height + 14 + second)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+    def draw(self, painter: QPainter, area: QRectF, brush: Brush, tokens: Tokens) -> None:
+        line = self.line
+        brush.fill(painter, area, tokens.inset if self.underMouse() else "", self.ring())
+        area = QRectF(8, 7, area.width() - 16, brush.body.height)
+        end = brush.icon(painter, area, line.icon, tokens.tone(line.tone))
+        area = starting_at(area, end + 8)
+        below = area.translated(0, area.height() + 2)
+        brush.text(painter, below, line.detail, brush.small, tokens.muted)
+        left = brush.text_at_right(painter, area, line.trailing, brush.small, tokens.muted)
+        brush.text(painter, ending_at(area, left - 12), line.text, brush.body, tokens.text)
+        if line.share:
+            start = area.left() + brush.body.width("Decisions") + 16
+            room = area.right() - brush.small.width("10,000") - 4 - start
+            bar = QRectF(start, area.center().y() - 4, max(room * line.share, 4), 8)
+            brush.fill(painter, bar, tokens.fill("accent"), radius=3)
+
+    def _run(self) -> None:
+        self.line.run()
+
+
+class CardRows(QWidget):
+    """Its buttons are reused, so a refresh does not take the focus away."""
+
+    def __init__(self, theme: Theme, when_empty: str) -> None:
+        super().__init__()
+        self._theme = theme
+        self.buttons: list[CardButton] = []
+        self._empty = label(when_empty, "muted", wrap=True)
+        self._empty.setContentsMargins(8, 4, 8, 8)
+        self._column = column(self._empty, spacing=0)
+        self.setLayout(self._column)
+
+    def set(self, lines: Sequence[CardRow]) -> None:
+        while len(self.buttons) > len(lines):
+            spare = self.buttons.pop()
+            spare.hide()
+            spare.deleteLater()
+        for place, line in enumerate(lines):
+            if place < len(self.buttons):
+                self.buttons[place].set(line)
+            else:
+                self.buttons.append(CardButton(self._theme, line))
+                self._column.addWidget(self.buttons[-1])
+        self._empty.setVisible(not lines)
+
+
+class Ring(QWidget):
+    """Each line's `share` is its part of the whole. The legend beside it serves the keyboard."""
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self._theme = theme
+        self._parts: Sequence[CardRow] = ()
+        self._figure = self._caption = ""
+        self.setFixedSize(_RING_SIZE, _RING_SIZE)
+        self.setMouseTracking(True)
+
+    def set(self, parts: Sequence[CardRow], figure: str, caption: str) -> None:
+        self._parts, self._figure, self._caption = parts, figure, caption
+        self.setAccessibleName(f"{figure} {caption}")
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, half = self._theme, _RING_WIDTH / 2 + 1
+        circle = QRectF(self.rect()).adjusted(half, half, -half, -half)
+        arcs = [(theme.tokens.fill(part.tone), part.share * 360) for part in self._parts]
+        gap, start = _GAP_DEGREES if len(arcs) > 1 else 0, 90.0
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for colour, sweep in arcs or [(theme.tokens.border, 360)]:
+                painter.setPen(QPen(QColor(colour), _RING_WIDTH, c=Qt.PenCapStyle.FlatCap))
+                painter.drawArc(circle, round(start * 16), -round(max(sweep - gap, 1) * 16))
+                start -= sweep
+            for text, font, colour, down in (
+                (self._figure, theme.font("title", bold=True), theme.tokens.text, -8),
+                (self._caption, theme.font("small"), theme.tokens.muted, 15),
+            ):
+                painter.setFont(font)
+                painter.setPen(QColor(colour))
+                painter.drawText(circle.translated(0, down), Qt.AlignmentFlag.AlignCenter, text)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        part = self._part_at(event.position())
+        self.setCursor(Qt.CursorShape.PointingHandCursor if part else Qt.CursorShape.ArrowCursor)
+        self.setToolTip(f"{part.text}: {part.trailing}" if part else "")
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and (
+            part := self._part_at(event.position())
+        ):
+            part.run()
+
+    def _part_at(self, point: QPointF) -> CardRow | None:
+        x, y = point.x() - _RING_SIZE / 2, point.y() - _RING_SIZE / 2
+        if not _RING_SIZE / 2 - 2 * _RING_WIDTH <= math.hypot(x, y) <= _RING_SIZE / 2:
+            return None
+        turned = math.atan2(x, -y) / math.tau % 1
+        for part in self._parts:
+            if (turned := turned - part.share) < 0:
+                return part
+        return None
 
 
 class OverviewPage(Page):
@@ -137,6 +286,4 @@ class OverviewPage(Page):
         top.addStrut(24)
         if link:
             top.addWidget(button(link, partial(self.context.navigator.show_view, view), "link"))
-        inside = column(top, margins=(10, 12, 10, 10), spacing=4)
-        inside.addLayout(body, 1)
-        return frame("card", inside)
+        return frame("card", column(top, Stretch(body), margins=(10, 12, 10, 10), spacing=4))

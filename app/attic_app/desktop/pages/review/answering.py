@@ -4,20 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from attic import Attic
+from attic import Attic, Change
 from attic.actions.browsing.api import Address
 from attic.errors import EvidenceChanged
 from attic_app.desktop.model.backlog import Backlog
 from attic_app.desktop.note.evidence import deciding
-from attic_app.desktop.runtime.services import Services
-
-if TYPE_CHECKING:
-    from attic import Change
-    from attic_app.desktop.note.evidence.deciding import Judged
+from attic_app.desktop.note.evidence.deciding import Judged
+from attic_app.desktop.runtime.services import Services, named
 
 _WRITES = {
     "still_true": (deciding.confirm, "Verified"),
@@ -43,14 +39,14 @@ class Answering(QObject):
         self._services.write(
             attic,
             partial(work, attic, shown),
-            f"{told} {deciding.named(shown)}",
+            f"{told} {named([note for note, _ in shown])}",
             partial(self._written, attic),
             partial(self._refused, addresses),
         )
 
     def snooze(self, attic: Attic, shown: Sequence[Judged]) -> None:
         def done() -> None:
-            told = f"Snoozed {deciding.named(shown)} for a week"
+            told = f"Snoozed {named([note for note, _ in shown])} for a week"
             self._services.offer_undo(told, partial(self.wake, attic, shown))
 
         self._sleep(partial(attic.browsing.snooze, shown, days=7), _addresses(attic, shown), done)

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QScrollArea, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from attic import Attic, Note
 from attic.actions.browsing.api import GROUP, NOTE, QueueRow
 from attic.freshness.verdict import CHANGED, CHANGED_ELSEWHERE, MISSING, Verdict
 from attic.text.plain import one_line, printable
-from attic_app.desktop.model.project import OpenProject
+from attic_app.desktop.model.workspace import OpenProject
 from attic_app.desktop.note.evidence import deciding
+from attic_app.desktop.note.evidence.deciding import Judged
 from attic_app.desktop.note.evidence.evidence_list import EvidenceList, citations_in
 from attic_app.desktop.note.evidence.loading import changes
 from attic_app.desktop.note.evidence.narrowing import NarrowingOffer
@@ -23,12 +23,10 @@ from attic_app.desktop.note.reader.note_page import NotePage
 from attic_app.desktop.pages.review.queue_view import QueueView, told_of
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.theme.icons import TONE_ICONS
-from attic_app.desktop.widgets.basics import column, frame, label, row
+from attic_app.desktop.widgets.basics import frame, label
 from attic_app.desktop.widgets.empty_state import EmptyState
+from attic_app.desktop.widgets.layouts import Stretch, column, holder, row, split, stack
 from attic_app.desktop.widgets.veil import Veil
-
-if TYPE_CHECKING:
-    from attic_app.desktop.note.evidence.deciding import Judged
 
 _SIDE_BY_SIDE = 620
 _LISTED, _OPENED = 20, 6
@@ -52,12 +50,9 @@ class CaseView(QWidget):
         self.members.setAccessibleName("Notes to answer together")
         self.members.ticked.connect(self.changed)
         self._commit, self._by = label(role="heading", wrap=True), label(role="small", wrap=True)
-        self._batch = QWidget()
         heading = column(self._commit, self._by, margins=(18, 20, 18, 4), spacing=6)
-        self._batch.setLayout(column(heading, self.members, spacing=0))
-        self._left = QStackedWidget()
-        self._left.addWidget(self.page)
-        self._left.addWidget(self._batch)
+        self._batch = holder(column(heading, self.members, spacing=0))
+        self._left = stack(self.page, self._batch)
         self._left.setMinimumSize(200, 80)
         self.notice = label(wrap=True)
         self._notice = frame("card", column(self.notice, margins=(12, 8, 12, 8)), "accent")
@@ -66,28 +61,22 @@ class CaseView(QWidget):
         self.evidence.outdated.connect(self._look_again)
         self._card = frame("evidence", column(self.evidence, margins=(0, 0, 0, 4)))
         self.nothing = EmptyState(services.theme)
-        holder = QWidget()
         self.narrowing = NarrowingOffer(services, framed=True)
         policy = self.narrowing.offer.sizePolicy()
         policy.setRetainSizeWhenHidden(True)  # or the advice would wrap anew when it appears
         self.narrowing.offer.setSizePolicy(policy)
-        advice = row(self.reason, self.narrowing.offer)
-        advice.setStretch(0, 1)
+        advice = row(Stretch(self.reason), self.narrowing.offer)
         advice.setAlignment(self.narrowing.offer, Qt.AlignmentFlag.AlignTop)
         self.reason.setContentsMargins(0, 3, 0, 3)
-        parts = (self._notice, advice, self.narrowing, self._card, self.nothing, None)
-        layout = column(*parts, margins=(16, 12, 16, 16), spacing=10)
-        layout.setStretchFactor(self.nothing, 100)
-        holder.setLayout(layout)
+        parts = (self._notice, advice, self.narrowing, self._card, Stretch(self.nothing, 100), None)
+        self._changes = holder(column(*parts, margins=(16, 12, 16, 16), spacing=10))
         self.scroller = QScrollArea()
         self.scroller.setAccessibleName("What changed")
-        self.scroller.setWidget(holder)
+        self.scroller.setWidget(self._changes)
         self.scroller.setWidgetResizable(True)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroller.setMinimumSize(280, 120)
-        self.panes = QSplitter(childrenCollapsible=False, handleWidth=1)
-        self.panes.addWidget(self._left)
-        self.panes.addWidget(self.scroller)
+        self.panes = split(self._left, self.scroller)
         self.panes.setSizes([3800, 6200])
         self.setLayout(column(self.panes))
         self.veil = Veil(self, services.theme)
@@ -151,10 +140,9 @@ class CaseView(QWidget):
             section.open_file()
 
     def go_to_change(self, step: int) -> None:
-        bar, holder = self.scroller.verticalScrollBar(), self.scroller.widget()
-        assert holder
+        bar = self.scroller.verticalScrollBar()
         tops = [
-            section.code.mapTo(holder, QPoint(0, section.code.top_of(change.start))).y()
+            section.code.mapTo(self._changes, QPoint(0, section.code.top_of(change.start))).y()
             for section in self.evidence.sections
             if section.is_open
             for change in changes(section.code.rows)
@@ -208,7 +196,7 @@ class CaseView(QWidget):
     def _show_batch(self, line: QueueRow, found: Sequence[Judged]) -> None:
         notes = {note.key: note for note, _ in found}
         cases = [
-            case._replace(label="", detail=_claim(note) or case.detail)
+            case._replace(detail=_claim(note) or case.detail)
             for case in line.cases
             if (note := notes.get(case.address[1]))
         ]

@@ -84,8 +84,7 @@ class Theme(QObject):
         if (tokens, size) == (self.tokens, self.base_size):
             return
         self.tokens, self.base_size = tokens, size
-        application = QApplication.instance()
-        assert isinstance(application, QApplication)
+        application = qt_application()
         if not application.styleSheet():
             application.setStyle("Fusion")
         application.setFont(self.font())
@@ -127,6 +126,12 @@ class _IconKeeper(QObject):
         target = self.parent()
         if isinstance(target, QAbstractButton | QAction):
             target.setIcon(self._theme.icon(self.name, self.token))
+
+
+def qt_application() -> QApplication:
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    return application
 
 
 def _installed(wanted: tuple[str, ...], fallback: str) -> str:

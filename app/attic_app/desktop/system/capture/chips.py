@@ -8,15 +8,16 @@ from posixpath import basename
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QWidget
+from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtWidgets import QWidget
 
 from attic.actions.browsing.api import shown
 from attic.actions.capture.api import Places, Route, citation_id, mark_id
 from attic_app.desktop.runtime.theme.theme import Theme
-from attic_app.desktop.runtime.theme.tokens import mix
-from attic_app.desktop.widgets.basics import clear, plain_tip
-from attic_app.desktop.widgets.flow import Flow
+from attic_app.desktop.runtime.theme.tokens import Tokens, mix
+from attic_app.desktop.widgets.basics import plain_tip
+from attic_app.desktop.widgets.buttons import PaintedButton
+from attic_app.desktop.widgets.layouts import Flow, clear
 from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
 
 LEAD_LOOKS = {
@@ -57,18 +58,16 @@ def chips_of(route: Route, places: Places, cited: Sequence[str]) -> list[Chip]:
     return [*chips.values(), *code]
 
 
-class ChipButton(QAbstractButton):
+class ChipButton(PaintedButton):
     def __init__(self, theme: Theme, chip: Chip) -> None:
-        super().__init__()
-        self.chip, self._brush, self._text = chip, Brush(theme), shown(chip.text)
+        super().__init__(theme)
+        self.chip, self._text = chip, shown(chip.text)
         self.setAccessibleName(f"{chip.meaning}. Remove")
         self.setToolTip(plain_tip(f"{shown(chip.meaning)}\nClick to remove"))
-        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def sizeHint(self) -> QSize:
-        face = self._brush.small
+        face = self.brush.small
         return QSize(round(min(face.width(self._text), _WIDEST_TEXT)) + 52, face.height + 10)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -77,18 +76,15 @@ class ChipButton(QAbstractButton):
         else:
             super().keyPressEvent(event)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        brush, tokens, area = self._brush, self._brush.theme.tokens, QRectF(self.rect())
+    def draw(self, painter: QPainter, area: QRectF, brush: Brush, tokens: Tokens) -> None:
         colour, is_plain = tokens.tone(self.chip.tone), self.chip.tone == "neutral"
         share = (0.14 if tokens.dark else 0.09) + 0.06 * self.underMouse()
-        with QPainter(self) as painter:
-            ring = tokens.accent if self.hasFocus() else ""
-            brush.fill(painter, area, mix(tokens.surface, colour, share), ring)
-            area = area.adjusted(8, 0, -6, 0)
-            end = brush.icon(painter, area, self.chip.icon, colour, 13)
-            words = ending_at(starting_at(area, end + 6), area.right() - 17)
-            brush.text(painter, words, self._text, brush.small, tokens.text if is_plain else colour)
-            brush.icon(painter, starting_at(area, area.right() - 12), "close", tokens.muted, 11)
+        brush.fill(painter, area, mix(tokens.surface, colour, share), self.ring())
+        area = area.adjusted(8, 0, -6, 0)
+        end = brush.icon(painter, area, self.chip.icon, colour, 13)
+        words = ending_at(starting_at(area, end + 6), area.right() - 17)
+        brush.text(painter, words, self._text, brush.small, tokens.text if is_plain else colour)
+        brush.icon(painter, starting_at(area, area.right() - 12), "close", tokens.muted, 11)
 
 
 class ChipRow(QWidget):

@@ -8,7 +8,6 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QMimeData, QRectF
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter, QPaintEvent, QTextCharFormat
-from PySide6.QtWidgets import QTextEdit
 
 from attic.actions.capture.api import Marker, Places, is_code
 from attic.text.markdown import fence
@@ -16,8 +15,9 @@ from attic.text.plain import unix_lines
 from attic_app.desktop.note.editor.highlighter import MarkdownHighlighter, in_fence
 from attic_app.desktop.note.editor.markdown_edit import MarkdownEdit
 from attic_app.desktop.note.editor.suggestions import Suggestions
-from attic_app.desktop.note.reader.decoration import qt_length, qt_spans
+from attic_app.desktop.note.reader.decoration import qt_spans
 from attic_app.desktop.runtime.services import Services
+from attic_app.desktop.widgets.painting import qt_length
 
 _PROMPT, _DETAIL = (
     "What did you learn?",
@@ -49,13 +49,10 @@ class CaptureEdit(MarkdownEdit):
         self.set_text("")
 
     def show_marks(self, marks: Sequence[Marker]) -> None:
-        letters, selections = QTextCharFormat(), []
+        letters = QTextCharFormat()
         letters.setForeground(QColor(self.look.tokens.accent))
-        for span in qt_spans(self.text(), (mark[2:] for mark in marks[:_MOST_MARKED])):
-            selection = QTextEdit.ExtraSelection()
-            selection.cursor, selection.format = self.cursor_over(*span), letters
-            selections.append(selection)
-        self.set_marks("route", selections)
+        spans = qt_spans(self.text(), (mark[2:] for mark in marks[:_MOST_MARKED]))
+        self.set_marks("route", ((span, letters) for span in spans))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.document().isEmpty():
@@ -73,13 +70,13 @@ class CaptureEdit(MarkdownEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         super().keyPressEvent(event)
-        if event.text() and event.isAccepted() and (typed := self._open_name()) is not None:
-            places = self._places()
+        if event.text() and event.isAccepted() and (name := self._before_cursor(_OPEN_NAME)):
+            places, typed = self._places(), name[1]
             # A whole name needs no completing, and Enter must then start a new line.
             names = [] if places.named(typed) else places.completions(typed)[:_MOST_OFFERED]
             area = self.cursorRect()
             under = self.viewport().mapToGlobal(area.bottomLeft())
-            self.projects.offer([(name, "") for name in names], under, area.height())
+            self.projects.offer([(each, "") for each in names], under, area.height())
 
     def insertFromMimeData(self, source: QMimeData) -> None:
         """Code is fenced as it arrives, so that nothing in it is read as markdown."""
@@ -90,15 +87,9 @@ class CaptureEdit(MarkdownEdit):
         else:
             super().insertFromMimeData(source)
 
-    def _open_name(self) -> str | None:
-        cursor = self.textCursor()
-        start = max(cursor.block().position(), cursor.position() - 90)
-        found = _OPEN_NAME.search(self.cursor_over(start, cursor.position()).selectedText())
-        return found[1] if found and not in_fence(cursor.block()) else None
-
-    def _complete_project(self, name: str) -> None:
-        if (typed := self._open_name()) is not None:
+    def _complete_project(self, project: str) -> None:
+        if name := self._before_cursor(_OPEN_NAME):
             end = self.textCursor().position()
-            cursor = self.cursor_over(end - qt_length(typed), end)
-            cursor.insertText(f"{name} ")
+            cursor = self.cursor_over(end - qt_length(name[1]), end)
+            cursor.insertText(f"{project} ")
             self.setTextCursor(cursor)

@@ -19,12 +19,14 @@ from PySide6.QtGui import (
     QRegion,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QAbstractButton, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from attic.actions.capture.api import Places
 from attic_app.desktop.runtime.theme.theme import Theme
-from attic_app.desktop.runtime.theme.tokens import mix
-from attic_app.desktop.widgets.basics import ElidedLabel, row
+from attic_app.desktop.runtime.theme.tokens import Tokens, mix
+from attic_app.desktop.widgets.basics import ElidedLabel
+from attic_app.desktop.widgets.buttons import PaintedButton
+from attic_app.desktop.widgets.layouts import Stretch, row
 from attic_app.desktop.widgets.painting import Brush, starting_at
 
 _WIDTH, _RADIUS, _SHADOW, _DROP = 680, 12, 32, 10
@@ -125,56 +127,43 @@ def paint_caps(painter: QPainter, brush: Brush, area: QRectF, keys: str) -> floa
     return right + _GAP
 
 
-class HintButton(QAbstractButton):
+class HintButton(PaintedButton):
     def __init__(self, theme: Theme, text: str, keys: str, *, strong: bool = False) -> None:
-        super().__init__()
-        self._brush, self._keys, self._strong = Brush(theme), keys, strong
+        super().__init__(theme)
+        self._keys, self._strong = keys, strong
         self.setText(text)
         self.setAccessibleDescription(keys)
-        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def sizeHint(self) -> QSize:
-        brush = self._brush
+        brush = self.brush
         caps = sum(width + _GAP for _, width in _caps(brush, self._keys))
         return QSize(
             round(brush.small_strong.width(self.text()) + caps) + 20, brush.small.height + 14
         )
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        brush, tokens, area = self._brush, self._brush.theme.tokens, QRectF(self.rect())
+    def draw(self, painter: QPainter, area: QRectF, brush: Brush, tokens: Tokens) -> None:
         is_strong = self._strong and self.isEnabled()
-        hover = (
-            mix(tokens.surface, tokens.text, 0.06) if self.underMouse() and self.isEnabled() else ""
-        )
-        with QPainter(self) as painter:
-            brush.fill(painter, area, hover, tokens.accent if self.hasFocus() else "")
-            area = area.adjusted(9, 0, -5, 0)
-            paint_caps(painter, brush, area, self._keys)
-            colour = tokens.text if is_strong else tokens.muted
-            brush.text(painter, area, self.text(), brush.small_strong, colour)
+        is_hovered = self.underMouse() and self.isEnabled()
+        hover = mix(tokens.surface, tokens.text, 0.06) if is_hovered else ""
+        brush.fill(painter, area, hover, self.ring())
+        area = area.adjusted(9, 0, -5, 0)
+        paint_caps(painter, brush, area, self._keys)
+        colour = tokens.text if is_strong else tokens.muted
+        brush.text(painter, area, self.text(), brush.small_strong, colour)
 
 
-class PlaceButton(QAbstractButton):
-    def __init__(self, theme: Theme) -> None:
-        super().__init__()
-        self._brush = Brush(theme)
-        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-
+class PlaceButton(PaintedButton):
     def sizeHint(self) -> QSize:
-        face = self._brush.small_strong
+        face = self.brush.small_strong
         return QSize(round(min(face.width(self.text()), _WIDEST_NAME)) + 62, face.height + 14)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        brush, tokens, area = self._brush, self._brush.theme.tokens, QRectF(self.rect())
+    def draw(self, painter: QPainter, area: QRectF, brush: Brush, tokens: Tokens) -> None:
         hover = mix(tokens.surface, tokens.text, 0.06) if self.underMouse() else ""
-        with QPainter(self) as painter:
-            brush.fill(painter, area, hover, tokens.accent if self.hasFocus() else "")
-            area = area.adjusted(11, 0, -20, 0)
-            area = starting_at(area, brush.icon(painter, area, "app", tokens.accent, 20) + 8)
-            end = brush.text(painter, area, self.text(), brush.small_strong, tokens.text)
-            brush.icon(painter, starting_at(area, end + 4), "chevron-down", tokens.muted, 12)
+        brush.fill(painter, area, hover, self.ring())
+        area = area.adjusted(11, 0, -20, 0)
+        area = starting_at(area, brush.icon(painter, area, "app", tokens.accent, 20) + 8)
+        end = brush.text(painter, area, self.text(), brush.small_strong, tokens.text)
+        brush.icon(painter, starting_at(area, end + 4), "chevron-down", tokens.muted, 12)
 
 
 class Footer(QWidget):
@@ -189,9 +178,8 @@ class Footer(QWidget):
         self.save = HintButton(theme, "Save", "Ctrl+Return", strong=True)
         self.menu = QMenu(self)
         self.place.clicked.connect(self.offer_places)
-        line = row(self.place, self.outcome, self.later, self.save, margins=(8, 6, 8, 6), spacing=4)
-        line.setStretch(1, 1)
-        self.setLayout(line)
+        parts = (self.place, Stretch(self.outcome), self.later, self.save)
+        self.setLayout(row(*parts, margins=(8, 6, 8, 6), spacing=4))
         keys = QKeySequence("Ctrl+P").toString(QKeySequence.SequenceFormat.NativeText)
         self.place.setToolTip(f"Choose the project ({keys}), or type @name")
 

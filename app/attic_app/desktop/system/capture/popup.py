@@ -7,7 +7,6 @@ from contextlib import suppress
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QShortcut, QTextCursor
@@ -15,29 +14,20 @@ from PySide6.QtWidgets import QApplication
 
 from attic import Attic
 from attic.actions.browsing.api import shown
-from attic.actions.capture.api import (
-    Captured,
-    Places,
-    citation_id,
-    mark_id,
-    route,
-)
+from attic.actions.capture.api import Captured, Places, citation_id, mark_id, route
+from attic.actions.search import Hit
 from attic.errors import AtticError, CredentialRefused
 from attic.text.plain import printable
-from attic_app.desktop.note.reader.notice import Notice
 from attic_app.desktop.runtime.services import Services, Toast
 from attic_app.desktop.runtime.timing import Soon
-from attic_app.desktop.system.capture.advice import Advice
+from attic_app.desktop.system.capture.advice import Advice, SimilarNotes
 from attic_app.desktop.system.capture.chips import LEAD_LOOKS, ChipRow, chips_of
 from attic_app.desktop.system.capture.field import CaptureEdit
 from attic_app.desktop.system.capture.panel import Footer, Panel
-from attic_app.desktop.system.capture.similar import SimilarNotes
 from attic_app.desktop.system.focus import Focus
 from attic_app.desktop.widgets.badge import Glyph
-from attic_app.desktop.widgets.basics import column, row
-
-if TYPE_CHECKING:
-    from attic.actions.search import Hit
+from attic_app.desktop.widgets.layouts import column, row
+from attic_app.desktop.widgets.messages import Notice
 
 TITLE = "Attic Quick Capture"
 _HINT = "#tag    @project    decision:    failed:    todo:"

@@ -8,8 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
 from attic.errors import StorageError
-from attic_app.desktop.system.instance.lock import TAKEN
-from attic_app.desktop.system.instance.request import decode_request
+from attic_app.desktop.system.instance.handover import TAKEN, decode_request
 
 _LONGEST_REQUEST = 65_536
 

@@ -2,41 +2,80 @@
 
 from __future__ import annotations
 
+import sys
 from functools import partial
-from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject
-from PySide6.QtWidgets import QLayout, QSystemTrayIcon
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QFileOpenEvent, QGuiApplication
+from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
 from attic import Attic
-from attic.actions.browsing.api import shown
+from attic.actions.browsing.api import ALL, View, shown
+from attic.actions.capture.api import Captured
 from attic.errors import AtticError
-from attic_app.desktop.pages.browser.companion_process import CompanionProcess
+from attic_app.desktop.model.navigation import Place
+from attic_app.desktop.pages.browser import CompanionProcess
 from attic_app.desktop.runtime.timing import Soon
+from attic_app.desktop.shell.window import MainWindow
+from attic_app.desktop.system.capture.popup import Popup
 from attic_app.desktop.system.focus import Focus
-from attic_app.desktop.system.instance.opener import Opener
-from attic_app.desktop.system.instance.presence import Presence
-from attic_app.desktop.system.instance.request import Request
-from attic_app.desktop.system.tray.closing import ClosingQuestion
-from attic_app.desktop.system.tray.monitoring import Monitoring
+from attic_app.desktop.system.instance.handover import LINK_PREFIX, Request, slug_in
+from attic_app.desktop.system.instance.listener import RequestListener
+from attic_app.desktop.system.instance.presence import CaptureSection, Presence
 from attic_app.desktop.system.tray.notifier import Clicked, Notifier
-from attic_app.desktop.system.tray.tray import Tray
-from attic_app.desktop.widgets.banner import Banner, Message
-from attic_app.desktop.widgets.basics import column
+from attic_app.desktop.system.tray.tray import ClosingQuestion, Monitoring, Tray
+from attic_app.desktop.widgets.layouts import column
+from attic_app.desktop.widgets.messages import Banner, Message
 
-if TYPE_CHECKING:
-    from attic.actions.capture.api import Captured
-    from attic_app.desktop.shell.window import MainWindow
-    from attic_app.desktop.system.capture.popup import Popup
-    from attic_app.desktop.system.instance.listener import RequestListener
-
-_SETTLE_IN_MS = 400
-"""The window's first rows come before the tray's first count."""
 _SECTION = "Capture and notifications"
-_FRAME_MS = 16
 _OFFER = "Add Attic to your launcher? attic: links will then open here too."
+
+
+class Opener(QObject):
+    """Brings the window back, at the note or review that a link or a notification names."""
+
+    def __init__(self, window: MainWindow, focus: Focus) -> None:
+        super().__init__(window)
+        self._window, self._focus = window, focus
+        if sys.platform == "darwin" and (application := QApplication.instance()):
+            application.installEventFilter(self)
+
+    def show_window(self, token: str = "") -> None:
+        self._focus.bring_forward(self._window, token)
+
+    def show_review(self, project: Path, key: str = "", token: str = "") -> None:
+        self._go(project, Place(View("review"), note=(str(project), key) if key else None))
+        self.show_window(token)
+
+    def show_note(self, slug: str) -> None:
+        """A link names no project, so the one in view is tried first."""
+        services, workspace = self._window.services, self._window.workspace
+        projects = [Path(folder) for folder in (*workspace.wanted, *workspace.known)]
+        work = partial(Attic.user(services.settings).find_note, projects, slug)
+        services.background.read(work, self._found, channel=self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """For macOS, which starts no second process: it sends the running one an event."""
+        if isinstance(event, QFileOpenEvent) and event.url().toString().startswith(LINK_PREFIX):
+            self.show_window()
+            if slug := slug_in(event.url().toString()):
+                self.show_note(slug)
+        elif event.type() == QEvent.Type.ApplicationStateChange:
+            is_active = QGuiApplication.applicationState() == Qt.ApplicationState.ApplicationActive
+            if is_active and not any(each.isVisible() for each in QApplication.topLevelWidgets()):
+                self.show_window()  # a click in the Dock
+        return False
+
+    def _found(self, found: tuple[Path, str]) -> None:
+        project, key = found
+        view = View("archive") if key.startswith("archive/") else ALL
+        self._go(project, Place(view, note=(str(project), key)))
+
+    def _go(self, project: Path, place: Place) -> None:
+        if str(project) not in self._window.workspace.projects:
+            self._window.projects.open(project)
+        self._window.navigator.go(place)
 
 
 class Resident(QObject):
@@ -55,14 +94,11 @@ class Resident(QObject):
         self._listener: RequestListener | None = None
         self._last_place: Path | None = None
         self._stays_for_popup = False
-        self._settle_in = Soon(self, self._settled_in, _SETTLE_IN_MS)
-        self._draw_soon = Soon(self, self._draw_popup, _FRAME_MS)
+        self._prepare_soon = Soon(self, self._prepare_popup)
         self._closed_soon = Soon(self, self._window_closed)
         self._connect()
 
     def start(self, address: str, request: Request) -> None:
-        from attic_app.desktop.system.instance.listener import RequestListener
-
         try:
             self._listener = RequestListener(address)
             self._listener.requested.connect(self.handle)
@@ -74,13 +110,12 @@ class Resident(QObject):
         self.tray.show()
         self.presence.start()
         CompanionProcess.of(self.services)  # runs if Settings says so
-        self._settle_in.start()
+        self.monitoring.start()
+        self._prepare_soon.start()
 
     @property
     def popup(self) -> Popup:
         if not self._popup:
-            from attic_app.desktop.system.capture.popup import Popup
-
             self._popup = Popup(self.services, self.focus)
             self._popup.captured.connect(self._captured)
             self._popup.hidden.connect(self._popup_hidden)
@@ -111,8 +146,7 @@ class Resident(QObject):
         return False
 
     def _close(self) -> None:
-        self._settle_in.stop()
-        self._draw_soon.stop()
+        self._prepare_soon.stop()
         self._closed_soon.stop()
         if self._listener:
             self._listener.close()
@@ -130,7 +164,7 @@ class Resident(QObject):
         services.closing.connect(self._close)
         window.installEventFilter(self)
         window.capture_requested.connect(self.capture)
-        window.more_settings.append((_SECTION, self._settings_section))
+        window.more_settings.append((_SECTION, lambda _: column(CaptureSection(presence))))
         presence.shortcut.pressed.connect(self.capture)
         presence.shortcut.changed.connect(self._shortcut_changed)
         presence.changed.connect(self._presence_changed)
@@ -146,23 +180,10 @@ class Resident(QObject):
         services.preferences_changed.connect(self._preferences_changed)
         self._preferences_changed()
 
-    def _settings_section(self, _: object) -> QLayout:
-        from attic_app.desktop.system.instance.settings_section import CaptureSection
-
-        return column(CaptureSection(self.presence))
-
-    def _settled_in(self) -> None:
-        self.services.background.read(_import_the_rest, self._make_popup)
-
-    def _make_popup(self, _: None) -> None:
-        self.monitoring.start()
-        if not self.popup.isVisible():
-            self.popup.prepare(self._here())
-            self._draw_soon.start()
-
-    def _draw_popup(self) -> None:
+    def _prepare_popup(self) -> None:
         """Once and unseen, so that the first press of the shortcut is as quick as the rest."""
         if not self.popup.isVisible():
+            self.popup.prepare(self._here())
             self.popup.winId()
             self.popup.grab()
 
@@ -242,8 +263,3 @@ class Resident(QObject):
     def _undelivered(self, title: str, clicked: Clicked) -> None:
         if self.window.isVisible():
             self.services.toast(title, "warning", ("Show", lambda: clicked("")))
-
-
-def _import_the_rest() -> None:
-    import_module("attic.actions.alerts.api")
-    import_module("attic_app.desktop.system.capture.popup")

@@ -7,8 +7,9 @@ from collections.abc import Callable
 from ctypes import wintypes
 from typing import Any
 
-from PySide6.QtCore import QAbstractNativeEventFilter, QByteArray, QCoreApplication
+from PySide6.QtCore import QAbstractNativeEventFilter, QByteArray
 
+from attic_app.desktop.runtime.theme.theme import qt_application
 from attic_app.desktop.system.shortcuts.backend import Backend, taken
 from attic_app.desktop.system.shortcuts.chord import Chord
 
@@ -34,7 +35,7 @@ class WindowsBackend(Backend):
             self.refused.emit("Windows keeps F12 for debuggers.")
         elif self._user32.RegisterHotKey(None, HOTKEY_ID, modifiers, chord.key.windows):
             self.filter = HotkeyFilter(lambda: self.pressed.emit(""))
-            _application().installNativeEventFilter(self.filter)
+            qt_application().installNativeEventFilter(self.filter)
             self.bound.emit(chord.shown)
         else:
             self.refused.emit(taken(chord))
@@ -42,7 +43,7 @@ class WindowsBackend(Backend):
     def release(self) -> None:
         if self.filter:
             self._user32.UnregisterHotKey(None, HOTKEY_ID)
-            _application().removeNativeEventFilter(self.filter)
+            qt_application().removeNativeEventFilter(self.filter)
             self.filter = None
 
 
@@ -60,9 +61,3 @@ class HotkeyFilter(QAbstractNativeEventFilter):
                 self._pressed()
                 return True, 0
         return False, 0
-
-
-def _application() -> QCoreApplication:
-    application = QCoreApplication.instance()
-    assert application
-    return application

@@ -1,4 +1,4 @@
-"""Runs `attic serve` as a child while the setting is on, and follows its events."""
+"""The browser companion: `attic serve` as a child process, and its section of Settings."""
 
 from __future__ import annotations
 
@@ -7,16 +7,25 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, QProcess, QTimer, Signal
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from attic import Attic
+from attic.clipper.tokens import Client
 from attic.errors import AtticError
 from attic_app.desktop.runtime.services import Services
+from attic_app.desktop.widgets.basics import button, label, restyle
+from attic_app.desktop.widgets.inputs import DropDown
+from attic_app.desktop.widgets.layouts import Stretch, clear, column, holder, row
 
 ARGUMENTS = ["serve", "--known", "--supervised", "--json"]
 _PATIENCE_MS = 6000
+_SCOPES = {"write": "May save notes", "propose": "May propose drafts", "read": "May only read"}
+_OFF = "Lets the clipper save into your projects. “attic connect browser” installs the clipper."
 
 
 class CompanionProcess(QObject):
+    """Runs while the setting is on, and follows the child's events."""
+
     changed = Signal()
 
     def __init__(self, services: Services) -> None:
@@ -103,3 +112,45 @@ class CompanionProcess(QObject):
         self.problem = problem
         self._services.toast(problem, "danger")
         self.changed.emit()
+
+
+class BrowserSection(QWidget):
+    def __init__(self, services: Services) -> None:
+        super().__init__()
+        self._services = services
+        self._companion = CompanionProcess.of(services)
+        self.switch = QCheckBox("Run the browser companion")
+        self.switch.setChecked(services.preferences.companion)
+        self.switch.toggled.connect(lambda on: services.set_preferences(companion=on))
+        self.status = label(role="small", wrap=True)
+        self.scope = DropDown(_SCOPES)
+        self.scope.setAccessibleName("What a new browser may do")
+        self.pair = button("Allow pairing", self._allow_pairing)
+        self._controls, self._clients = holder(row(self.scope, self.pair, None)), column()
+        parts = (self.switch, self.status, self._controls, self._clients)
+        self.setLayout(column(*parts, margins=(16, 12, 16, 12)))
+        self._companion.changed.connect(self._refresh)
+        self._refresh()
+
+    def _allow_pairing(self) -> None:
+        self._companion.allow_pairing(self.scope.currentData())
+
+    def _refresh(self) -> None:
+        companion = self._companion
+        status = f"Listening on 127.0.0.1:{companion.port}." if companion.port else _OFF
+        if companion.pairing:
+            status += " Pairing is open for five minutes: click Pair in the clipper."
+        self.status.setText(companion.problem or status)
+        restyle(self.status, tone="danger" if companion.problem else "")
+        self._controls.setVisible(bool(companion.port))
+        tokens = Attic.tokens(self._services.settings)
+        self._services.background.read(tokens.clients, self._show_clients, channel=self)
+
+    def _show_clients(self, clients: list[Client]) -> None:
+        clear(self._clients)
+        for client in clients:
+            kept = "token in the keyring" if client.in_keyring else "token in a file"
+            facts = " · ".join(filter(None, [_SCOPES.get(client.scope), client.paired, kept]))
+            words = column(label(client.name, wrap=True), label(facts, "small"), spacing=2)
+            revoke = button("Revoke", partial(self._companion.revoke, client.id), "flat")
+            self._clients.addLayout(row(Stretch(words), revoke))

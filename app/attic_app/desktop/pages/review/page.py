@@ -7,27 +7,29 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from attic import Attic
-from attic.actions.browsing.api import GROUP, NOTE, SNOOZED, Address, QueueRow
+from attic.actions.browsing.api import GROUP, NOTE, SNOOZED, Address, QueueRow, View
 from attic.text.plain import counted, printable
 from attic_app.desktop.model.backlog import Backlog
-from attic_app.desktop.pages.recheck.recheck_button import RecheckButton
+from attic_app.desktop.model.navigation import Place
+from attic_app.desktop.pages.page import Context, Page
+from attic_app.desktop.pages.recheck import RecheckButton
 from attic_app.desktop.pages.review.answering import Answering
+from attic_app.desktop.pages.review.bars import KeyBar, ReviewHeader
 from attic_app.desktop.pages.review.case_view import CaseView
 from attic_app.desktop.pages.review.cursor import Cursor
-from attic_app.desktop.pages.review.key_bar import KeyBar
 from attic_app.desktop.pages.review.keys import ANSWERS, KEYS
 from attic_app.desktop.pages.review.queue_view import QueueView
-from attic_app.desktop.pages.review.review_header import ReviewHeader
 from attic_app.desktop.runtime.services import Services
-from attic_app.desktop.widgets.basics import column
 from attic_app.desktop.widgets.empty_state import EmptyState
+from attic_app.desktop.widgets.layouts import Stretch, column, holder, row, split, stack
 
 _ROOM_FOR_THE_QUEUE = 940
 _BY_KEY = {key.key: key.name for key in KEYS}
 _ANSWERS = {key.name for key in ANSWERS}
+Open = Callable[[Attic, str], object]
 
 
 class ReviewView(QWidget):
@@ -51,21 +53,12 @@ class ReviewView(QWidget):
         self.recheck = RecheckButton(services, lambda: list(self.backlog.attics.values()))
         self.header = ReviewHeader(services.theme, self.run, self._toggle_queue, self.recheck)
         self.keys = KeyBar(services.theme, self.run)
-        self._stage = QStackedWidget()
-        self._stage.addWidget(self.empty)
-        self._stage.addWidget(self.case)
-        panes = QSplitter()
-        self._side = QWidget()
-        self._side.setLayout(column(self.queue, margins=(0, 8, 0, 0)))
-        panes.addWidget(self._side)
-        panes.addWidget(self._stage)
-        panes.setHandleWidth(1)
-        panes.setChildrenCollapsible(False)
+        self._stage = stack(self.empty, self.case)
+        self._side = holder(column(self.queue, margins=(0, 8, 0, 0)))
+        panes = split(self._side, self._stage)
         panes.setStretchFactor(1, 1)
         panes.setSizes([264, 800])
-        layout = column(self.header, panes, self.keys, spacing=0)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self.header, Stretch(panes), self.keys, spacing=0))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Review")
         self.backlog.changed.connect(self._lines_changed)
@@ -87,9 +80,6 @@ class ReviewView(QWidget):
         self.queue.names_projects = len(attics) > 1
         self.case.close_case()
         self.backlog.set_attics(attics)
-
-    def refresh(self) -> None:
-        self.backlog.reload()
 
     def show_key(self, attic: Attic, key: str) -> None:
         """Now, or as soon as the queue has it."""
@@ -237,10 +227,10 @@ class ReviewView(QWidget):
         elif backlog.problems:
             detail = printable("\n".join(backlog.problems[:3]))
             title = "Some notes could not be checked"
-            self.empty.set("alert", title, detail, ("Try again", self.refresh), "danger")
+            self.empty.set("alert", title, detail, ("Try again", backlog.reload), "danger")
         else:
             detail = "A note comes up here, beside the diff, when the code that it cites changes."
-            action = show if snoozed else ("Check again", self.refresh)
+            action = show if snoozed else ("Check again", backlog.reload)
             title = "All caught up" if backlog.has_notes else "Nothing to review yet"
             self.empty.set("check-circle", title, detail, action, "good")
 
@@ -252,3 +242,37 @@ class ReviewView(QWidget):
         roomy = self.width() >= _ROOM_FOR_THE_QUEUE
         wanted = roomy if self._queue_wanted is None else self._queue_wanted
         self._side.setVisible(wanted and bool(self.backlog.rows))
+
+
+class ReviewPage(Page):
+    def __init__(self, context: Context, open_note: Open, edit_note: Open) -> None:
+        super().__init__(context)
+        self.view = ReviewView(context.services)
+        self.view.note_requested.connect(open_note)
+        self.view.edit_requested.connect(edit_note)
+        self.view.state_changed.connect(self.state_changed)
+        self.view.recheck.settings_requested.connect(lambda: context.show_settings("Re-checks"))
+        self.view.recheck.drafts_requested.connect(
+            lambda: context.navigator.show_view(View("inbox"))
+        )
+        self.setLayout(row(self.view))
+        self._attics: list[Attic] = []
+
+    def enter(self, place: Place) -> None:
+        self.refresh()
+        if place.note and (project := self.context.workspace.projects.get(place.note[0])):
+            self.view.show_key(project.attic, place.note[1])
+
+    def refresh(self) -> None:
+        if (attics := self.context.workspace.attics) != self._attics:
+            self._attics = attics
+            self.view.set_attics(attics)
+
+    def can(self, name: str) -> bool:
+        return self.view.can(name)
+
+    def run(self, name: str) -> None:
+        self.view.run(name)
+
+    def take_focus(self) -> None:
+        self.view.setFocus()

@@ -1,22 +1,26 @@
-"""The strip above the Review view: how far along it is, and the ways to move."""
+"""The strips around the Review view: above, how far along it is; below, the answers and keys."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from attic.actions.browsing.api import NOTE, SNOOZED
 from attic.text.plain import counted
 from attic_app.desktop.pages.review.cursor import Cursor
-from attic_app.desktop.pages.review.keys import KEYS
+from attic_app.desktop.pages.review.keys import ANSWERS, KEYS
 from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.widgets.badge import BadgeWidget
-from attic_app.desktop.widgets.basics import ElidedLabel, column, header, icon_button, label
-from attic_app.desktop.widgets.key_button import KeyButton
+from attic_app.desktop.widgets.basics import ElidedLabel, header, icon_button, label
+from attic_app.desktop.widgets.buttons import KeyButton
+from attic_app.desktop.widgets.layouts import Stretch, column, holder, row
 
 _ROOMY = 940
+_HINTS = (("JK", "notes"), ("[]", "changes"), ("O", "open in editor"))
 
 
 class ReviewHeader(QWidget):
@@ -54,7 +58,7 @@ class ReviewHeader(QWidget):
         line, group, roomy = cursor.line, cursor.group, self.width() >= _ROOMY
         place = f"{cursor.place:,} of {cursor.count(line.section):,}" if line else ""
         self.place.setText(" · ".join(filter(None, (line and line.section, place))))
-        self.badge.setVisible(bool(line and line.kind == NOTE and roomy))
+        self.badge.setVisible(bool(line and line.kind == NOTE and (roomy or not group)))
         if line:
             self.badge.set(line.cases[0].label, line.cases[0].tone)
         self.group.setVisible(group is not None)
@@ -66,3 +70,29 @@ class ReviewHeader(QWidget):
         self.toggle.setEnabled(bool(cursor.lines))
         for name, button in self._moves.items():
             button.setEnabled(can(name))
+
+
+class KeyBar(QFrame):
+    def __init__(self, theme: Theme, run: Callable[[str], object]) -> None:
+        super().__init__()
+        self.setProperty("role", "footer")
+        self.buttons = {
+            key.name: KeyButton(theme, key.label, key.key, partial(run, key.name), role)
+            for key, role in zip(ANSWERS, ("primary", "", "", "", ""), strict=True)
+        }
+        hints = row(spacing=4)
+        for keys, meaning in _HINTS:
+            for part in (*(label(key, "key") for key in keys), label(meaning, "small")):
+                hints.addWidget(part, alignment=Qt.AlignmentFlag.AlignVCenter)
+            hints.addSpacing(12)
+        hints.addStretch()
+        self._hints = holder(hints)
+        self._hints.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._answers = row(*self.buttons.values())
+        self.setLayout(
+            row(Stretch(self._hints, 100), None, self._answers, margins=(16, 10, 12, 10))
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        wanted = self._hints.sizeHint().width() + self._answers.sizeHint().width()
+        self._hints.setVisible(self.width() > wanted + 48)

@@ -1,4 +1,4 @@
-"""A button that shows its key."""
+"""Buttons that we paint ourselves."""
 
 from __future__ import annotations
 
@@ -6,14 +6,37 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QAbstractButton, QPushButton
 
 from attic_app.desktop.runtime.theme.theme import Theme
-from attic_app.desktop.runtime.theme.tokens import mix
+from attic_app.desktop.runtime.theme.tokens import Tokens, mix
 from attic_app.desktop.widgets.painting import Brush, starting_at
 
 
+class PaintedButton(QAbstractButton):
+    """A subclass gives its size, and paints it in `draw`."""
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self.brush = Brush(theme)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def draw(self, painter: QPainter, area: QRectF, brush: Brush, tokens: Tokens) -> None:
+        raise NotImplementedError
+
+    def ring(self) -> str:
+        """The colour of its outline, which shows the focus."""
+        return self.brush.theme.tokens.accent if self.hasFocus() else ""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self.draw(painter, QRectF(self.rect()), self.brush, self.brush.theme.tokens)
+
+
 class KeyButton(QPushButton):
+    """A button that shows its key."""
+
     def __init__(
         self, theme: Theme, text: str, key: str, clicked: Callable[[], object], role: str = ""
     ) -> None:

@@ -1,26 +1,34 @@
-"""Starts a re-check of the stale notes, shows how far it is, and cancels it."""
+"""Re-checks: the button that starts, follows and cancels a run, and their section of Settings."""
 
 from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 
 from attic import Attic
+from attic.recheck.api import RecheckRun
 from attic_app.desktop.runtime.services import Services
-from attic_app.desktop.widgets.basics import button, label, row
+from attic_app.desktop.widgets.basics import button, label
+from attic_app.desktop.widgets.inputs import NumberField
+from attic_app.desktop.widgets.layouts import column, row
 
-if TYPE_CHECKING:
-    from attic.recheck.api import RecheckRun
+_HINT = (
+    "claude, codex, or any command that reads a prompt and prints JSON. It is sent stale notes and "
+    "the code they cite, never credentials or ignored files. While this is empty, nothing is sent."
+)
+# The preference, its name, what stands before and after the number, and its decimals.
+_LIMITS = (
+    ("recheck_notes", "Most notes in a run", "", " notes", 0),
+    ("recheck_minutes", "Most minutes for a run", "", " minutes", 0),
+    ("recheck_dollars", "Most reported cost of a run", "$", "", 2),
+)
 
 
 class RecheckButton(QWidget):
-    finished = Signal()
-    """There may be new drafts."""
     drafts_requested = Signal()
     settings_requested = Signal()
 
@@ -76,9 +84,31 @@ class RecheckButton(QWidget):
         self._thread = None
         self.progress.clear()
         self.button.setText("Re-check")
-        self.finished.emit()
 
     def _abandon(self) -> None:
         self._cancel.set()
         if self._thread:
             self._thread.join()
+
+
+def recheck_section(services: Services) -> QLayout:
+    agent = QLineEdit(services.preferences.recheck_agent)
+    agent.setAccessibleName("Agent command")
+    agent.setPlaceholderText("Off")
+    agent.editingFinished.connect(
+        lambda: services.set_preferences(recheck_agent=agent.text().strip())
+    )
+    limits = row(label("Stop a run after"), None)
+    for name, title, prefix, suffix, decimals in _LIMITS:
+        box = NumberField(prefix, suffix, decimals, maximum=9999)
+        box.setAccessibleName(title)
+        box.setValue(getattr(services.preferences, name))
+        box.editingFinished.connect(partial(_keep_limit, services, name, box))
+        limits.addWidget(box)
+    hint = label(_HINT, "small", wrap=True)
+    return column(label("Agent command"), agent, hint, limits, margins=(16, 12, 16, 12))
+
+
+def _keep_limit(services: Services, name: str, box: NumberField) -> None:
+    value = int(box.value()) if name == "recheck_notes" else box.value()
+    services.set_preferences(**{name: value})

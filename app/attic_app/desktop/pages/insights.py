@@ -6,13 +6,12 @@ import time
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QLayout, QPushButton, QWidget
 
-from attic import Attic
+from attic import Attic, Change
 from attic.errors import AtticError
 from attic.insights import report as wording
 from attic.insights.report import Activity, Fix, Insight, NoteReference, Report
@@ -23,20 +22,14 @@ from attic_app.desktop.runtime.timing import Soon
 from attic_app.desktop.widgets.badge import Glyph
 from attic_app.desktop.widgets.basics import (
     ElidedLabel,
-    Part,
     button,
-    clear,
-    column,
     frame,
     icon_button,
     label,
     plain_tip,
-    row,
     rule,
 )
-
-if TYPE_CHECKING:
-    from attic import Change
+from attic_app.desktop.widgets.layouts import Part, Stretch, clear, column, holder, row
 
 _ICONS = {
     "stale-recalled": "warning",
@@ -86,24 +79,18 @@ def finding_row(
         facts.addWidget(label(name, "small"), place, 0, Qt.AlignmentFlag.AlignTop)
         facts.addWidget(sentence(text, "small"), place, 1)
     title = sentence(" · ".join(filter(None, (project, finding.title))), "")
-    top = row()
-    top.addLayout(column(title, sentence(" ".join(finding.evidence)), spacing=2), 1)
-    top.addLayout(column(row(*buttons), None, spacing=0))
+    words = column(title, sentence(" ".join(finding.evidence)), spacing=2)
+    top = row(Stretch(words), column(row(*buttons), None, spacing=0))
     tone = "warning" if finding.kind == "stale-recalled" else "neutral"
     glyph = column(1, Glyph(theme, _ICONS[finding.kind], tone), None, spacing=0)
-    inside = row(glyph, 2, margins=(0, 4, 0, 4))
-    inside.addLayout(column(top, facts, spacing=4), 1)
-    made = QWidget()
-    made.setLayout(inside)
-    return made
+    return holder(row(glyph, 2, Stretch(column(top, facts, spacing=4)), margins=(0, 4, 0, 4)))
 
 
 def activity_card(theme: Theme, activity: Activity, project: str) -> QFrame:
     costly = activity.balance.costs_more
     glyph = Glyph(theme, "warning", "warning") if costly else Glyph(theme, "info")
-    verdict = row(column(1, glyph, None, spacing=0), 2)
-    verdict.addWidget(sentence(wording.conclusion(activity.balance), ""), 1)
-    body = column(verdict, spacing=4)
+    conclusion = Stretch(sentence(wording.conclusion(activity.balance), ""))
+    body = column(row(column(1, glyph, None, spacing=0), 2, conclusion), spacing=4)
     for title, basis, rows, more in wording.sections(activity, _ROWS):
         body.addSpacing(8)
         body.addLayout(row(label(title), label(basis, "small"), None))
@@ -248,13 +235,11 @@ class InsightsPanel(QWidget):
             self._context.navigator.show_note(entry)
 
     def _apply(self, attic: Attic, fix: Fix, pressed: QPushButton) -> None:
-        def write() -> list[Change]:
-            return attic.insights.apply_fix(fix)
-
         # The row stays until the next answer, so that a double click cannot reach the one below.
         pressed.setEnabled(False)
         self._outdated = True
         self._services.background.cancel(self)
+        write = partial(attic.insights.apply_fix, fix)
         self._services.write(attic, write, wording.outcome(fix), self._fixed, self._refused)
 
     def _fixed(self, changes: list[Change]) -> None:

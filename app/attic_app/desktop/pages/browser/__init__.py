@@ -1,1 +1,0 @@
-"""The window's side of the browser companion."""

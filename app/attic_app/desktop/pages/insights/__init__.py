@@ -1,1 +1,0 @@
-"""The findings and the agents' figures, on the Overview."""

@@ -1,1 +1,0 @@
-"""Re-checks by the user's agent, from the window."""
