@@ -14,7 +14,7 @@ from attic.text.naming import clean_tags
 from attic.text.plain import one_line
 
 _OPENING = 4000
-_SAID_OTHERWISE = ("title", "kind", "type", "tags", "hook", "files", "anchors")
+_SAID_OTHERWISE = ("title", "kind", "type", "tags", "hook", "hook_from", "files", "anchors")
 _LONG_LINE = re.compile(r"(?m)^.{600,}")
 
 

@@ -58,3 +58,12 @@ def test_with_no_writes_it_offers_to_connect_an_agent(services, show, settle, re
     assert view.currentWidget() is view.empty
     view.empty.button.click()
     assert asked
+
+
+def test_a_diff_leaves_out_the_hashes_behind_the_hook(repo, services, show, settle):
+    repo.attic.stash("Ten.", title="Pool")
+    view = show(ActivityView(services, lambda: None))
+    view.set_attics([repo.attic])
+    settle()
+    text = "\n".join(row.text for row in view.pane.diff.code.rows)
+    assert ("title: Pool" in text, "hook_from" in text) == (True, False)
