@@ -19,6 +19,8 @@ HEADINGS = {
     "go": r"func (?:\([^)]*\) )?(\w+)[(\[].*[,{(]$",
     "rs": r"(?:pub(?:\(\w+\))? )?(?:const |async |unsafe )*fn (\w+)[(<].*[,{(]$",
     **dict.fromkeys(("js", "jsx", "mjs", "cjs", "ts", "tsx"), _SCRIPT),
+    "kt": r"(?:\w+ )*fun (\w+)\(.*[,{(]$",
+    "swift": r"(?:\w+ )*func (\w+)[(<].*[,{(]$",
     **dict.fromkeys(("java", "c", "cc", "cpp"), _C_LIKE),
 }
 NOT_NAMES = ("if", "for", "while", "switch", "catch", "return", "new", "else", "throw")

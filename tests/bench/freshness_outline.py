@@ -22,6 +22,8 @@ LANGUAGES = {
     "rs": "rust",
     "rb": "ruby",
     "cs": "csharp",
+    "kt": "kotlin",
+    "swift": "swift",
     "cc": "cpp",
     "toml": "toml",
     "js": "js",
@@ -36,7 +38,8 @@ LANGUAGES = {
 }
 SCRIPTS = ("js", "jsx", "ts", "tsx")
 WITH_SYMBOLS = ("python", "go", "rust", "c", "cpp", "java", *SCRIPTS)
-CODE = (*WITH_SYMBOLS, "csharp", "php", "ruby", "sh")
+WITH_SYMBOLS += ("csharp", "ruby", "php", "kotlin", "swift")
+CODE = (*WITH_SYMBOLS, "sh")
 
 _ARROW = r"(?:export )?const (\w+)(?:: \w+)? = (?:async )?\(.*=> \{$"
 _METHOD = r"(?:async |static )*(\w+)\([^()'\"]*\)(?:: .*)? \{$"
@@ -48,7 +51,9 @@ _HEADINGS = {
     **dict.fromkeys(SCRIPTS, f"{HEADINGS['js']}|{_ARROW}|{_METHOD}"),
     "csharp": r"(?:public|private|internal|protected) [^=(]* (\w+)(?:<.*>)?\([^=;]*\)$",
     "php": r"(?:\w+ )*function (\w+)\(",
-    "ruby": r"def (?:self\.)?(\w+)",
+    "ruby": r"def (?:self\.)?(\w+[?!=]?)",
+    "kotlin": HEADINGS["kt"],
+    "swift": HEADINGS["swift"],
     "sh": r"(\w+) ?\(\) \{$",
     "yaml": r"([\w.-]+):$",
     "css": r"([^@]+) \{$",
@@ -124,7 +129,9 @@ class Outline:
         if self.language in CODE:
             names = Counter(scope.name for scope in self.scopes)
             # An overload's signature has no body, but belongs to the symbol.
-            declared = Counter(re.findall(r"\b(?:def|fn|function) (\w+)", "\n".join(self.code)))
+            declared = Counter(
+                re.findall(r"\b(?:def|fn|func?|function) (\w+)", "\n".join(self.code))
+            )
             names |= declared
             self.scopes = [scope for scope in self.scopes if names[scope.name] == 1]
 

@@ -12,10 +12,10 @@ from typing import NamedTuple
 from tests.bench.freshness_outline import CODE, SCRIPTS, Node, Outline, Scope, margin
 
 IGNORED = "generated-output"
-_BRACED = ("c", "cpp", "java", "csharp", "php", *SCRIPTS)
+_BRACED = ("c", "cpp", "java", "csharp", "php", "kotlin", *SCRIPTS)
 _CONDITIONS = {
     **dict.fromkeys(_BRACED, ("if (LEGACY_MODE) {", "}")),
-    **dict.fromkeys(("go", "rust"), ("if LEGACY_MODE {", "}")),
+    **dict.fromkeys(("go", "rust", "swift"), ("if LEGACY_MODE {", "}")),
     "python": ("if LEGACY_MODE:", None),
     "ruby": ("if LEGACY_MODE", "end"),
     "sh": ('if [ -n "$LEGACY_MODE" ]; then', "fi"),
@@ -24,7 +24,7 @@ _CONDITIONS = {
     "html": ("<noscript>", "</noscript>"),
 }
 _COMMENTS = {
-    **dict.fromkeys((*_BRACED, "go", "rust", "css", "sql"), ("/*", "*/")),
+    **dict.fromkeys((*_BRACED, "go", "rust", "swift", "css", "sql"), ("/*", "*/")),
     "python": ("'''", "'''"),
     "ruby": ("=begin", "=end"),
     "html": ("<!--", "-->"),
@@ -32,10 +32,10 @@ _COMMENTS = {
 _DIRECTIVES = {
     "c": ("#if 0", "#endif"),
     "cpp": ("#if 0", "#endif"),
-    "csharp": ("#if false", "#endif"),
+    **dict.fromkeys(("csharp", "swift"), ("#if false", "#endif")),
 }
 _REMARKS = {
-    **dict.fromkeys((*_BRACED, "go", "rust"), "// {}"),
+    **dict.fromkeys((*_BRACED, "go", "rust", "swift"), "// {}"),
     **dict.fromkeys(("python", "ruby", "sh", "make", "yaml", "toml"), "# {}"),
     "css": "/* {} */",
     "sql": "-- {}",
@@ -44,7 +44,7 @@ _REMARKS = {
 _KEYWORD = re.compile(
     r"(?:if|unless|for|foreach|while|until|switch|case|default|match|loop|try|with|using|lock|def"
     r"|class|fn|function|async|return|raise|throw|break|continue|goto|yield|pass|import|from|use"
-    r"|let|const|var|local|type|begin|unsafe|select|global|nonlocal|super|assert|del|defer|go)\b"
+    r"|let|const|var|local|type|begin|unsafe|select|global|nonlocal|super|assert|del|defer|go|val|when|guard)\b"
 )
 # A call or an assignment, but no declaration. The group is a name that an edit can change.
 _PLAIN = {

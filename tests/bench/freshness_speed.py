@@ -20,7 +20,8 @@ from attic import Attic
 from attic.freshness.anchors.baselines import header_for
 from attic.freshness.anchors.locating import take_anchor
 from attic.freshness.citation import Citation
-from attic.freshness.code.languages import FUNCTION, grammar_for
+from attic.freshness.code.grammar import FUNCTION
+from attic.freshness.code.languages import grammar_for
 from attic.freshness.code.workspace import Workspace
 from attic.store.document import Document
 from tests.bench.freshness_oracle import git

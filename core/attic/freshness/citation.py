@@ -44,9 +44,19 @@ def parse_citation(text: str) -> Citation | None:
 
 
 def symbol_name(text: str) -> str:
-    """`Pool::open()` and `Pool.open` are one name."""
-    name = text.strip().replace("::", ".")
-    return name if name.endswith("operator()") else name.removesuffix("()")
+    r"""`Pool::open()`, `Pool#open`, `\Pool->open(size:)` and `Pool.open` are one name."""
+    name, word, operator = text.strip().partition("operator")
+    if re.match(r"\w", operator) or re.search(r"\w$", name):
+        name, word, operator = text.strip(), "", ""
+    name = re.sub(r"(?<=\S)\(.*\)$", "", name)
+    name = re.sub(r"::?|\\|->|(?<=\w)#", ".", name).lstrip(".")
+    return name + word + (operator if operator == "()" else operator.removesuffix("()"))
+
+
+def word_of(name: str) -> str:
+    """What any code that defines or uses the name holds."""
+    last = name.rpartition(".")[2]
+    return last.strip("$#@?!=") or last
 
 
 def is_within(path: str, folder: str) -> bool:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from attic.files import digest
 from attic.freshness.anchors.mentions import mentions_in
+from attic.freshness.citation import word_of
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.explain.showing import Excerpt, Shown, show
 from attic.freshness.verdict import MISSING, Verdict
@@ -214,4 +215,4 @@ def _objection(case: RecheckCase, answer: Answer) -> str | None:
 
 
 def _names(code: str, name: str) -> bool:
-    return re.search(rf"\b{re.escape(name.rpartition('.')[2])}\b", code) is not None
+    return re.search(rf"\b{re.escape(word_of(name))}\b", code) is not None

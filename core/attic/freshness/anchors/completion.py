@@ -32,7 +32,8 @@ class Completer:
         self._listed: tuple[float, list[tuple[str, str, str]]] | None = None
 
     def complete(self, text: str, limit: int = 30) -> list[Completion]:
-        path, mark, name = text.strip().replace("\\", "/").partition("::")
+        path, mark, name = text.strip().partition("::")
+        path = path.replace("\\", "/")
         if mark:
             return self._symbols(path, symbol_name(name).lower())[:limit]
         typed = path.lower().removeprefix("./")
@@ -64,7 +65,8 @@ class Completer:
         if not source:
             return []
         kinds = {symbol.name: symbol.kind for symbol in source.symbols}
-        names = [name for name in source.names if typed in name.lower()]
+        spaces = {symbol.name: symbol.namespace for symbol in source.symbols if "." in typed}
+        names = [name for name in source.names if typed in (spaces.get(name, "") + name).lower()]
         if typed:
             names.sort(key=lambda name: _rank(typed, name.lower(), ".") or 0)
         return [

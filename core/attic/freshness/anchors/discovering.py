@@ -13,15 +13,9 @@ from posixpath import basename, dirname, splitext
 from attic.errors import InvalidInput
 from attic.freshness.anchors.mentions import is_picture, mentions_in
 from attic.freshness.anchors.resolving import checked, read_citation
-from attic.freshness.citation import Citation, is_within
-from attic.freshness.code.languages import (
-    DECLARATION,
-    FUNCTION,
-    MODULE,
-    TYPE,
-    grammar_for,
-    may_define,
-)
+from attic.freshness.citation import Citation, is_within, word_of
+from attic.freshness.code.grammar import DECLARATION, EXTENSION, FUNCTION, MODULE, TYPE, VALUE
+from attic.freshness.code.languages import grammar_for, may_define, seems_to_define
 from attic.freshness.code.source import LEAST_PASTED, Source
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.code.worktree import FILE, CannotRead
@@ -108,13 +102,12 @@ def _symbols(
     sources = list(filter(None, map(workspace.tree.peek, dict.fromkeys(named_files))))
     near = {name: _definitions(sources, name, sure=True) for name in names}
     rest = [name for name in names if not near[name] and name.lower() not in _EVERYDAY]
-    words = {name: name.rpartition(".")[2] for name in rest}
+    words = {name: word_of(name) for name in rest}
     hits = workspace.tree.lines_holding(words.values(), whole_words=True)
     lines = _by_word({path: found for path, found in hits.items() if grammar_for(path)})
     for name, word in words.items():
-        wanted = word.encode()
-        holding = lines.get(max(_WORD.findall(wanted), key=len, default=b""), ())
-        paths = dict.fromkeys(path for path, line in holding if may_define(path, line, wanted))
+        holding = lines.get(max(_WORD.findall(word.encode()), key=len, default=b""), [])
+        paths = _likely_homes(workspace, name, holding)
         if len(paths) > _MOST_PARSED:
             vague.append(name)
             continue
@@ -123,8 +116,47 @@ def _symbols(
         only_in_tests = found and all(_NOT_THE_PRODUCT.search(each.path) for each in found)
         if not (only_in_tests and _is_plain(name) and f"`{name}(" not in body):
             near[name] = found
-    vague += [name for name, found in near.items() if sum(bool(c.symbol) for c in found) > 1]
-    return [found[0] for found in near.values() if len(found) == 1 and found[0].symbol]
+    cited = []
+    for name, found in near.items():
+        meant = _one_thing(workspace, found)
+        cited += [each for each in meant if each.symbol]
+        vague += [name] if not meant and sum(bool(each.symbol) for each in found) > 1 else []
+    return cited
+
+
+def _likely_homes(workspace: Workspace, name: str, lines: list[tuple[str, bytes]]) -> list[str]:
+    """The files that may define the name; if those are many, the ones that seem to."""
+    word, owner = word_of(name).encode(), _loosely(name.rpartition(".")[0])
+    paths = list(dict.fromkeys(path for path, line in lines if may_define(path, line, word)))
+    if len(paths) > _MOST_PARSED:
+        paths = list(dict.fromkeys(p for p, line in lines if seems_to_define(p, line, word)))
+    if len(paths) > _MOST_PARSED and owner:
+        paths = [path for path in paths if owner in map(_loosely, re.split("[/.+]", path))]
+    return paths
+
+
+def _one_thing(workspace: Workspace, found: list[Citation]) -> list[Citation]:
+    """Of a name's definitions, the one that is meant, or all the parts of one type; else none."""
+    if len(found) < 2:
+        return found
+    sources = {each: workspace.tree.peek(each.path) for each in found if each.symbol}
+    kinds = {each: source.kinds[each.symbol] for each, source in sources.items() if source}
+    types = [each for each in kinds if TYPE in kinds[each]]
+    # A property is often named after its type.
+    if not types or any(each != {VALUE} and TYPE not in each for each in kinds.values()):
+        return []
+    if len(types) == 1:
+        return types
+    # A partial or reopened class is at home in the files that are named after it.
+    name, grammar = types[0].symbol, grammar_for(types[0].path)
+    homes = [e for e in types if _loosely(basename(e.path).partition(".")[0]) == _loosely(name)]
+    is_one = len({each.symbol for each in types}) == len({dirname(e.path) for e in homes}) == 1
+    return homes if is_one and grammar and grammar.reopens else []
+
+
+def _loosely(name: str) -> str:
+    """Alike for a type, a variable that is named after it, and its file."""
+    return name.rpartition(".")[2].replace("_", "").lower()
 
 
 def _by_word(hits: Mapping[str, list[bytes]]) -> dict[bytes, list[tuple[str, bytes]]]:
@@ -142,14 +174,20 @@ def _definitions(sources: Iterable[Source], name: str, *, sure: bool) -> list[Ci
     found, declared = [], []
     owner, _, last = name.rpartition(".")
     for source in sources:
-        if last.encode() not in source.text:
+        if word_of(name).encode() not in source.text:
             continue
         module = (splitext(basename(source.path))[0], basename(dirname(source.path)))
         meant = source.names_ending(name)
         if not meant and owner.rpartition(".")[2] in module and last in source.names:
             meant = [last]
+        elif not meant and owner and owner not in _EVERYDAY:  # `user.save` is `User.save`
+            members = source.names_ending(last)
+            meant = [m for m in members if _loosely(m.rpartition(".")[0]) == _loosely(owner)]
         for symbol in meant:
-            kind = next(each.kind for each in source.symbols if each.name == symbol)
+            kinds = [e.kind for e in source.symbols if e.name == symbol and e.kind != EXTENSION]
+            if not kinds:
+                continue
+            kind = kinds[0]
             spans = source.names[symbol]
             cited = Citation(source.path, spans[0][0], spans[-1][1], symbol)
             # A plain word such as `timeout` may be a setting, or just a word.

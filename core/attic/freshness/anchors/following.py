@@ -44,6 +44,8 @@ def follow(anchor: Anchor, old: Source | None, new: Source) -> Found:
 
 def weighed(anchor: Anchor, old: Source | None, new: Source, found: Found) -> Found:
     """What was found by its text, judged by its meaning, which can tell either way."""
+    if not old and _was_taken_unparsed(anchor, new):
+        new = new.unparsed
     if found.fate is not Fate.SAME and not _may_be_reformatted(anchor, old, new, found):
         return found
     if found.fate is Fate.SAME and _has_its_context(anchor, old, new, found):
@@ -54,6 +56,12 @@ def weighed(anchor: Anchor, old: Source | None, new: Source, found: Found) -> Fo
         again = _taken_again(anchor, old)
         return _by_meaning(again, old, new, found) if again.meaning != anchor.meaning else outcome
     return outcome
+
+
+def _was_taken_unparsed(anchor: Anchor, new: Source) -> bool:
+    """Before its language had a grammar. In Python, a syntax error leaves no tokens either."""
+    has_tokens = anchor.hashes is not None and bool(anchor.hashes.tokens)
+    return not has_tokens and new.grammar is not None and not new.grammar.indented
 
 
 def _has_its_context(anchor: Anchor, old: Source | None, new: Source, found: Found) -> bool:
@@ -124,8 +132,9 @@ def _reformatted_span(
     region = new.names.get(anchor.scope) or new.everything
     spans = [
         span
-        for span, scopes in places_of_form(new, anchor.meaning, region)
+        for span, scopes, rest in places_of_form(new, anchor.meaning, region)
         if not _how_it_left_its_scopes(anchor, old, new, span, scopes)
+        and not _has_grown(anchor, old, new, span, rest)
     ]
     if found.fate is Fate.EDITED and found.detail != AMBIGUOUS and anchor.meaning.twins == 1:
         # An edit was found in its place, so the very same lines elsewhere are a copy.
@@ -135,6 +144,16 @@ def _reformatted_span(
         return None
     near = found.spans[0][0] if found.spans else anchor.citation.start
     return Found(Fate.SAME, (min(spans, key=lambda span: abs(span[0] - near)),))
+
+
+def _has_grown(anchor: Anchor, old: Source | None, new: Source, span: Span, rest: bytes) -> bool:
+    """Whether the rest of its line is new, as in `class Pool < Base`, and was not joined to it."""
+    if not (words := re.sub(rb"[\W\d_]", b"", rest)):
+        return False
+    if not old:
+        return new.neighbours(span)[1] == anchor.after
+    below = old.compact_of(((anchor.citation.end + 1, anchor.citation.end + len(rest)),))
+    return not re.sub(rb"[\W\d_]", b"", below).startswith(words)
 
 
 def _twin(anchor: Anchor, new: Source) -> Found | None:

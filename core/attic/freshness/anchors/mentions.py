@@ -16,7 +16,15 @@ _PICTURES = (
     *(".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".bmp", ".avif", ".heic", ".ico"),
     *(".tif", ".tiff", ".apng", ".mp4", ".mov", ".webm"),
 )
-_NAME = re.compile(r"[A-Za-z_$][\w$]*+(?>(?:(?:\.|::|#)[A-Za-z_$~][\w$]*+)*)(?=\(.*\)$|!?$)")
+_NAME = re.compile(
+    r"(?:#|::|\\)?[A-Za-z_$][\w$]*+(?>(?:(?:\.|::|#|\\|->)[A-Za-z_$~][\w$]*+)*)[?!]?(?=\(.*\)$|$)"
+)
+_NO_PART_OF_A_NAME = re.compile(
+    r"^(?:\$this\??->|(?:self|static|parent)::)|^\$(?=\w+\??->)|^@(?=\w+&?\.)"
+    r"|(?<=\w)[?&](?=\.|->)|(?<=\w)<[\w ,.?<>]*>"
+)
+"""A receiver's sigil or the object itself, safe navigation, and type arguments."""
+_TASK = re.compile(r"(?:bundle exec |bin/)?(?:rake|rails) (\w+(?::\w+)+)")
 _PROSE_LINES = r"(?i)\blines?\s+(\d{1,9})(?:\s*(?:-|–|to)\s*(\d{1,9}))?"
 
 
@@ -44,8 +52,10 @@ def mentions_in(body: str) -> Mentions:
         cited = parse_citation(code) or Citation(code)
         if "/" in cited.path or "." in cited.path or cited.path.endswith("file"):
             paths.append(cited)
-        if name := _NAME.match(code):
-            names.append(symbol_name(name[0].replace("#", ".")))
+        if name := _NAME.match(_NO_PART_OF_A_NAME.sub("", code)):
+            names.append(symbol_name(name[0]))
+        elif task := _TASK.match(code):
+            names.append(symbol_name(task[1]))
     plain = " ".join(pieces[0::2])
     words = plain.replace("](", " ").split() if "/" in plain or ":" in plain or "#" in plain else ()
     for word in [word for word in words if "/" in word or ":" in word or "#" in word]:

@@ -13,7 +13,8 @@ from attic.errors import InvalidInput
 from attic.files import MEGABYTE
 from attic.freshness.anchor import Anchor
 from attic.freshness.citation import Citation, parse_citation
-from attic.freshness.code.languages import LANGUAGE_NAMES, VALUE, grammar_for
+from attic.freshness.code.grammar import VALUE
+from attic.freshness.code.languages import LANGUAGE_NAMES, grammar_for
 from attic.freshness.code.source import PARSE_LIMIT, TEXT_LIMIT, Source
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.code.worktree import DIRECTORY, CannotRead

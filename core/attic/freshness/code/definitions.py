@@ -7,28 +7,15 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from attic.freshness.code import syntax
-from attic.freshness.code.languages import DECLARATION, FUNCTION, VALUE
+from attic.freshness.code.grammar import DECLARATION, FUNCTION, VALUE, Grammar
 from attic.freshness.code.normal_form import spelling
 from attic.freshness.code.source import Source, Span, within
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_ASSIGNMENTS = frozenset(
-    {
-        *("assignment", "augmented_assignment", "assignment_expression", "assignment_statement"),
-        *("augmented_assignment_expression", "compound_assignment_expr"),
-    }
-)
-_CHANGES = frozenset({"delete_statement", "update_expression", "inc_statement", "dec_statement"})
-_PARTS = frozenset(
-    {
-        *("subscript", "attribute", "member_expression", "subscript_expression", "field_access"),
-        *("index_expression", "selector_expression", "field_expression", "array_access"),
-        *("expression_list", "pattern_list", "qualified_identifier"),
-    }
-)
-_CALLS = frozenset({"call", "call_expression", "method_invocation"})
+_NAMES = ("identifier", "preproc_arg", "constant", "_variable", "variable_name")
+_SELF = ("self", "cls", "this", "Self", "static")
 _MUTATOR = re.compile(
     rb"(?i)(?:add|append|clear|delete|discard|emplace|erase|extend|insert|merge|pop|push|put"
     rb"|remove|reverse|set|shift|sort|splice|store|unshift|update)"
@@ -78,54 +65,71 @@ def _uses(source: Source, symbol: str) -> Iterator[Node]:
     for _, found in zip(range(_MOST_USES), re.finditer(pattern, source.text), strict=False):
         line = source.line_at(found.start())
         node = root.descendant_for_byte_range(*found.span())
-        if (
-            node
-            and node.type.endswith(("identifier", "preproc_arg"))
-            and not within((line, line), own)
-        ):
+        if node and node.type.endswith(_NAMES) and not within((line, line), own):
             yield node
 
 
 def _change_through(source: Source, symbol: str, use: Node) -> Node | None:
     """The statement that assigns to the value or alters it, if this use is in one."""
-    owner, _, name = symbol.rpartition(".")
-    target, parent = use, use.parent
+    grammar = source.grammar
+    assert grammar
+    owner = symbol.rpartition(".")[0]
+    target = use.parent if use.parent and use.parent.type == "navigation_suffix" else use
+    parent = target.parent
     if parent and parent.type == "preproc_call":
         return parent if (parent.text or b"").startswith(b"#undef") else None
-    if parent and parent.type in _PARTS and "list" not in parent.type and _is_last(use, parent):
+    is_shared = not owner or _is_static(source, symbol)
+    if parent and _is_member(grammar, target, parent):
         # `Pool.SIZE` is the member. `self.size` is each instance's own, and `x.SIZE` another's.
         holder = (parent.children[0].text or b"").decode(errors="replace")
-        is_ours = holder == owner.rpartition(".")[2] or (
-            owner and name.isupper() and holder in _SELF
-        )
-        if not is_ours:
+        if holder != owner.rpartition(".")[2] and not (owner and is_shared and holder in _SELF):
             return None
         target, parent = parent, parent.parent
-    elif (owner and not name.isupper() and _in_a_function(source, use)) or _is_local(source, use):
+    elif (not is_shared and _in_a_function(source, use)) or _is_local(source, use):
         return None
     while (
-        parent and parent.type in _PARTS and (parent.children[0] == target or "list" in parent.type)
+        parent
+        and _is_part(grammar, parent)
+        and (parent.children[0] == target or "list" in parent.type)
     ):
         target, parent = parent, parent.parent
+    if parent and _alters(grammar, parent, target, use):
+        return parent
+    return _given_to_a_mutator(parent, target)
+
+
+def _is_static(source: Source, symbol: str) -> bool:
+    name = symbol.rpartition(".")[2]
+    start, end = source.names[symbol][0]
+    before = b" ".join(source.lines[start - 1 : end]).partition(name.encode())[0]
+    return name.isupper() or name.startswith("@@") or re.search(rb"\bstatic\b", before) is not None
+
+
+def _is_member(grammar: Grammar, name: Node, parent: Node) -> bool:
+    is_last = parent.child_count > 1 and parent.children[-1] == name
+    return is_last and parent.type in grammar.parts and "list" not in parent.type
+
+
+def _is_part(grammar: Grammar, node: Node) -> bool:
+    """Swift's grammar takes a subscript for a call."""
+    is_call = node.type in grammar.calls and node.children[-1].type in grammar.arguments
+    return node.type in grammar.parts or (is_call and (node.children[-1].text or b"")[:1] == b"[")
+
+
+def _alters(grammar: Grammar, node: Node, target: Node, use: Node) -> bool:
+    field, is_first = node.child_by_field_name, node.children[0] == target
+    if node.type in grammar.assignments:
+        return is_first
+    if node.type in grammar.calls and is_first:
+        method = field("name") or field("method") or (target.children or [use])[-1]
+        return method != use and _MUTATOR.match((method.text or b"").lstrip(b".")) is not None
+    marks = {each.type for each in node.children[:3]}
+    is_appended_to = is_first and "<<" in marks and use.type in ("constant", "class_variable")
     return (
-        parent if parent and _alters(parent, target, use) else _given_to_a_mutator(parent, target)
+        node.type in grammar.changes
+        or is_appended_to
+        or not marks.isdisjoint(("++", "--", "delete"))
     )
-
-
-_SELF = ("self", "cls", "this")
-
-
-def _is_last(use: Node, parent: Node) -> bool:
-    return parent.children[-1] == use
-
-
-def _alters(node: Node, target: Node, use: Node) -> bool:
-    if node.type in _ASSIGNMENTS:
-        return node.child_by_field_name("left") == target
-    if node.type in _CALLS and node.children[0] == target:
-        method = node.child_by_field_name("name") or (target.children or [use])[-1]
-        return method != use and _MUTATOR.match(method.text or b"") is not None
-    return node.type in _CHANGES or node.children[0].type == "delete"
 
 
 def _given_to_a_mutator(arguments: Node | None, target: Node) -> Node | None:
@@ -146,6 +150,8 @@ def _is_local(source: Source, use: Node) -> bool:
     assert source.grammar
     if not (function := _in_a_function(source, use)):
         return False
+    if use.type == "variable_name":  # PHP's functions see no variable from outside
+        return True
     text, name = function.text or b"", re.escape(use.text or b"")
     parameters = function.child_by_field_name("parameters")
     if parameters and re.search(rb"[(,]\s*%b\b" % name, parameters.text or b""):
@@ -154,7 +160,7 @@ def _is_local(source: Source, use: Node) -> bool:
         binds = re.search(rb"(?m)^\s*%b\s*(?::.*)?=(?!=)" % name, text)
         return bool(binds) and not re.search(rb"\bglobal\b.*\b%b\b" % name, text)
     return (
-        re.search(rb"\b(?:let|const|var|auto|mut)\s+%b\b|\b%b\s*:=" % (name, name), text)
+        re.search(rb"\b(?:let|const|var|val|auto|mut)\s+%b\b|\b%b\s*:=" % (name, name), text)
         is not None
     )
 

@@ -5,13 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import accumulate, product
+from itertools import accumulate, product, takewhile
+from typing import NamedTuple
 
 from attic.freshness.anchor import Hashes, Meaning
 from attic.freshness.code import syntax
 from attic.freshness.code.definitions import related_to
+from attic.freshness.code.grammar import Token
 from attic.freshness.code.lexing import CODE, COMMENT, language_of, mask_of
-from attic.freshness.code.normal_form import Form, Token, form_of, letters
+from attic.freshness.code.normal_form import Form, form_of, letters
 from attic.freshness.code.outline import outline
 from attic.freshness.code.preprocessing import without_preprocessor
 from attic.freshness.code.scopes import CONDITION, QUOTED, Chain, Labels, Scope, directives, labels
@@ -26,6 +28,13 @@ LARGEST_RECORDED = 100_000
 _FILLED = re.compile(rb"\S")
 _MOST_EDGE_COMMENTS = 40
 _MOST_HASHED = 64 << 20
+
+
+class Place(NamedTuple):
+    span: Span
+    scopes: Labels
+    rest: bytes
+    """The code that follows it on its last line."""
 
 
 def meaning_of(source: Source, spans: Spans, symbol: str = "") -> Meaning:
@@ -60,7 +69,7 @@ def meaning_of_span(source: Source, span: Span, symbol_around: str) -> Meaning:
     meaning = meaning_of(source, (span,))
     if meaning.form:
         region = source.names.get(symbol_around) or source.everything
-        chains = [chain for _, chain in places_of_form(source, meaning, region)]
+        chains = [place.scopes for place in places_of_form(source, meaning, region)]
     else:
         wanted = source.compact_rows[source.rows_in(span).start : source.rows_in(span).stop]
         starts = [p for p, compact in enumerate(source.compact_rows) if compact == wanted[0]]
@@ -130,9 +139,7 @@ def _hash(parts: Iterable[bytes]) -> str:
     return short_hash(data, 6) if data else ""
 
 
-def places_of_form(
-    source: Source, meaning: Meaning, region: Spans
-) -> Iterator[tuple[Span, Labels]]:
+def places_of_form(source: Source, meaning: Meaning, region: Spans) -> Iterator[Place]:
     """Each run of tokens that has a span's normal form, however its lines are now broken."""
     form = _form(source, region) if meaning.form and meaning.size else Form([], [])
     code, data = form.code, _joined(form.code)
@@ -142,7 +149,11 @@ def places_of_form(
         if short_hash(data[start : start + meaning.size], 10) == meaning.form:
             first, stop = ends[start], ends[start + meaning.size]
             if span := _with_its_comments(form, first, stop, meaning.comments):
-                yield span, labels(scopes_of(source, span, code[first]))
+                yield Place(span, labels(scopes_of(source, span, code[first])), _rest(code, stop))
+
+
+def _rest(code: list[Token], stop: int) -> bytes:
+    return _joined(takewhile(lambda token: token.line in (0, code[stop - 1].line), code[stop:]))
 
 
 def _with_its_comments(form: Form, first: int, stop: int, wanted: str) -> Span | None:
@@ -172,8 +183,9 @@ def scopes_of(source: Source, span: Span, first: Token | None = None) -> Chain:
     is_blanked = text[offset] != source.text[offset] and source.text[offset : offset + 1].isalpha()
     around = tree_scopes(grammar, source.text if is_blanked else text, offset)
     quoted = syntax.is_quoted(grammar, source.text, line)
+    is_foreign = grammar.foreign and syntax.is_foreign(grammar, source.text, offset)
     return (
-        *_directives_at(source, line),
+        *(rough_chain(source, span) if is_foreign else _directives_at(source, line)),
         *([Scope(UNREADABLE)] if around is None else around),
         *([Scope(QUOTED)] if quoted else []),
     )
@@ -235,7 +247,8 @@ def _first_offset(source: Source, line: int) -> int:
 
 
 def _directives_at(source: Source, line: int) -> list[Scope]:
-    if source.grammar and not source.grammar.preprocessed:
+    grammar = source.grammar
+    if grammar and not grammar.directives:
         return []
-    branches = directives(source.text, is_c=source.grammar is not None)
+    branches = directives(source.text, is_c=grammar is not None)
     return [branch for branch, last in branches if branch.line < line <= last]

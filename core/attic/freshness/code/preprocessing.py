@@ -1,6 +1,6 @@
-"""Hides from the C and C++ grammars what only the preprocessor understands.
+"""Hides from a grammar what it would misread, which is mostly meant for a preprocessor.
 
-One branch too many or one unknown macro makes them misread the rest of a file, so that a symbol
+One branch too many or one unknown macro makes it misread the rest of a file, so that a symbol
 ends early or swallows its neighbours. What is hidden becomes spaces, so no line moves, and it still
 counts as the text of whichever symbol it lies in.
 """
@@ -34,6 +34,14 @@ _ANNOTATIONS = (
     rb"(?=(?:auto|void|bool|int|char|static|inline|explicit|const)\b)"
     % {b"macro": _MACRO, b"arguments": _ARGUMENTS}
 )
+_QUOTED = rb"""(?s)//[^\n]*|/\*.*?\*/|("{3,}).*?\1|"(?>(?:\\.|[^"\\\n])*)"|'(?:\\.|[^'\\\n])'"""
+_QUOTED_IN_C_SHARP = _QUOTED + rb'|@\$?"(?>(?:[^"]|"")*)"'
+_SWIFT_DIRECTIVE = rb"(?m)^[ \t]*+#(?:if|elseif|else|endif|error|warning)\b[^\n]*"
+_KOTLIN_ANNOTATION = rb"@[A-Z][\w.]*+(?:%b)?(?=[ \n])" % _ARGUMENTS
+_ONE_LINE_CLASS = (
+    rb"(?m)\b(?:class|object|interface)\b[^\n{]*+\{.*\b(?:fun|val|var|init|class|object)\b.*"
+    rb"|^[ \t]*+\} \}.*"
+)
 _SPACES = bytes(code if code == ord("\n") else ord(" ") for code in range(256))
 
 
@@ -44,8 +52,49 @@ def without_preprocessor(text: bytes) -> bytes:
     code = re.sub(_NOT_CODE, _blank, text)
     bare = re.sub(_DIRECTIVE, lambda found: b"#" + _blank(found)[1:], code)
     annotations = [found.span(found.lastindex or 0) for found in re.finditer(_ANNOTATIONS, bare)]
+    return _blanked(text, [*_conditionals(code, bytearray(bare)), *annotations])
+
+
+def c_sharp(text: bytes) -> bytes:
+    """The grammar reads only the first branch of an `#if`."""
+    if not re.search(_DIRECTIVE, text):
+        return text
+    code = re.sub(_QUOTED_IN_C_SHARP, _blank, text)
+    bare = re.sub(_DIRECTIVE, _blank, code)
+    lines = [found.span() for found in re.finditer(_DIRECTIVE, code)]
+    return _blanked(text, [*lines, *_conditionals(code, bytearray(bare))])
+
+
+def swift(text: bytes) -> bytes:
+    """The grammar knows `#if` only between statements."""
+    code = re.sub(_QUOTED, _blank, text) if re.search(_SWIFT_DIRECTIVE, text) else b""
+    return _blanked(text, [found.span() for found in re.finditer(_SWIFT_DIRECTIVE, code)])
+
+
+def kotlin(text: bytes) -> bytes:
+    """Mends two faults of the grammar.
+
+    It takes some annotated functions at the top of a file for expressions, so `@A(b)` becomes the
+    statement `_A(b)` there. It loses all that follows `class A { val b = 1 }` without a semicolon.
+    """
+    shown, code = bytearray(text), re.sub(_QUOTED, lambda found: b"\0" * len(found[0]), text)
+    depth, at = 0, 0
+    for found in re.finditer(_KOTLIN_ANNOTATION, code):
+        passed, at = code[at : found.start()], found.start()
+        depth += sum(map(passed.count, b"({")) - sum(map(passed.count, b")}"))
+        if not depth and (code[at - 1 : at] in b"\n" or shown[at - 1] == ord(";")):
+            shown[at] = ord("_")
+            if code.startswith(b" ", found.end()):
+                shown[found.end()] = ord(";")
+    for line in re.finditer(_ONE_LINE_CLASS, code):
+        for space in re.finditer(rb"(?<=[^\s{;])(?<!->) \}", line[0]):
+            shown[line.start() + space.start()] = ord(";")
+    return bytes(shown)
+
+
+def _blanked(text: bytes, ranges: list[tuple[int, int]]) -> bytes:
     shown = bytearray(text)
-    for start, end in [*_conditionals(code, bytearray(bare)), *annotations]:
+    for start, end in ranges:
         shown[start:end] = text[start:end].translate(_SPACES)
     return bytes(shown)
 

@@ -11,7 +11,8 @@ from itertools import accumulate
 from attic.files import MEGABYTE
 from attic.freshness.anchor import Anchor, Hashes
 from attic.freshness.code import syntax
-from attic.freshness.code.languages import Grammar, grammar_for
+from attic.freshness.code.grammar import Grammar
+from attic.freshness.code.languages import grammar_for
 from attic.freshness.code.syntax import Symbol
 from attic.text.plain import plain_text
 
@@ -224,6 +225,13 @@ class Source:
         return None if self.binary or len(self.text) > PARSE_LIMIT else grammar_for(self.path)
 
     @cached_property
+    def unparsed(self) -> Source:
+        """The same file, read as if its language had no grammar."""
+        source = Source(self.path, self.data, self.blob)
+        source.grammar = None
+        return source
+
+    @cached_property
     def symbols(self) -> list[Symbol]:
         return syntax.find_symbols(self.grammar, self.text) if self.grammar else []
 
@@ -248,15 +256,24 @@ class Source:
 
     def names_ending(self, name: str) -> list[str]:
         """The symbols that `name` could mean."""
-        candidates = self._by_last_name.get(name.rpartition(".")[2], ())
-        return [each for each in candidates if each == name or each.endswith(f".{name}")]
+        for spellings in self._by_last_name:
+            candidates = spellings.get(name.rpartition(".")[2], ())
+            if meant := [s for spelled, s in candidates if f".{spelled}".endswith(f".{name}")]:
+                return list(dict.fromkeys(meant))
+        return []
 
     @cached_property
-    def _by_last_name(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for name in self.names:
-            found.setdefault(name.rpartition(".")[2], []).append(name)
-        return found
+    def _by_last_name(self) -> list[dict[str, list[tuple[str, str]]]]:
+        """Each symbol with its name in full, and then with the other way to write that."""
+        other = self.grammar.also_written if self.grammar else None
+        tables = []
+        for spell in filter(None, (str, other)):
+            found: dict[str, list[tuple[str, str]]] = {}
+            for symbol in self.symbols:
+                spelled = spell(symbol.namespace + symbol.name)
+                found.setdefault(spelled.rpartition(".")[2], []).append((spelled, symbol.name))
+            tables.append(found)
+        return tables
 
     def symbol_around(self, span: Span) -> str:
         """The innermost function or type that holds all of those lines."""

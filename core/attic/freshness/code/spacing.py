@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from attic.freshness.code import syntax
+from attic.freshness.code.grammar import Grammar
 from attic.freshness.code.lexing import STRING, language_of, mask_of
 from attic.freshness.code.source import Source, Span
 
@@ -66,23 +67,24 @@ def _in_string_nodes(source: Source, start: int, end: int) -> Iterator[bytes]:
     root = syntax.root(source.grammar, source.text)
     breaks = source.offsets[source.line_at(start) - 1 : source.line_at(end) + 1]
     nodes = (root.descendant_for_byte_range(at - 1, at) for at in breaks if at)
-    for node in dict.fromkeys(filter(None, map(_string_around, nodes))):
+    for node in dict.fromkeys(filter(None, (_string_around(source.grammar, n) for n in nodes))):
         text = node.text or b""
         if not syntax.is_docstring(node):
             gaps = _gaps(source, node.start_byte, node.end_byte, start, end)
-            # A text block in Java sheds its margin, as a line continued in Rust does.
-            sheds = node.type == "string_literal" and (text[:3] == b'"""' or b"\\\n" in text)
+            continued = node.type == "string_literal" and b"\\\n" in text
+            sheds = continued or syntax.sheds_its_margin(source.grammar, node)
             yield from (b"\n" * gap.count(b"\n") for gap in gaps) if sheds else gaps
 
 
-def _string_around(node: Node | None) -> Node | None:
+def _string_around(grammar: Grammar, node: Node | None) -> Node | None:
     """Of a template, only the piece of text: its `${...}` parts are code."""
-    kind = node.type if node else ""
-    if not node or not (kind in syntax.STRINGS or "string" in kind or kind == "escape_sequence"):
-        return None
-    while node.type not in syntax.STRINGS and node.parent and node.parent.type != "template_string":
-        node = node.parent
-    return None if node.type == "template_string" else node
+    if node and node.parent and node.parent.type == "template_string":
+        return None if node.child_count else node
+    for _ in range(3):  # a heredoc has a body, which has pieces
+        if node and node.type in grammar.strings:
+            return None if node.type == "template_string" else node
+        node = node and node.parent
+    return None
 
 
 def _in_block_scalars(source: Source, first: int, last: int) -> Iterator[bytes]:

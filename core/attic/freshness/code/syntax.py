@@ -4,51 +4,27 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from attic.freshness.code.languages import (
+from attic.freshness.code.grammar import (
     DECLARATION,
     FUNCTION,
+    NAMESPACE,
+    PACKAGE,
     SCOPE,
     TYPE,
     VALUE,
     Grammar,
-    load_language,
 )
+from attic.freshness.code.languages import load_language
+from attic.freshness.code.naming import plain_name, text_of
 from attic.freshness.code.preprocessing import lines_in_braces, without_preprocessor
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Tree
 
-_WRAPPERS = frozenset(
-    {"decorated_definition", "export_statement", "template_declaration", "ambient_declaration"}
-)
-_DECORATORS = frozenset({"decorator", "attribute_item"})
-_FUNCTION_VALUES = frozenset(
-    {"arrow_function", "function_expression", "generator_function", "class"}
-)
-STRINGS = frozenset(
-    {
-        "string",
-        "template_string",
-        "string_literal",
-        "raw_string_literal",
-        "interpreted_string_literal",
-    }
-)
-_VERBATIM = STRINGS | frozenset(
-    {
-        *("regex", "char_literal", "character_literal", "rune_literal"),
-        *("system_lib_string", "template_literal_type", "jsx_text", "preproc_arg"),
-        *("comment", "line_comment", "block_comment"),
-    }
-)
-_BARREN = _VERBATIM | {"import_statement", "import_from_statement", "parameters", "decorator"}
-"""No definition is sought in these."""
 _CONFLICT_MARKER = rb"(?m)^(?:[<>|]{7}(?: .*)?|={7})$"
-_MACRO_HEADING = rb"[A-Z][A-Z0-9_]{3,}\(\w+(?:,\s*\w+)*\)(?=\s*\{)"
-"""`TEST(Pool, Drains) {` is named `TEST.Pool.Drains`."""
 _DEEPEST = 400
 
 
@@ -58,26 +34,31 @@ class Symbol(NamedTuple):
     kind: str
     start: int
     end: int
+    namespace: str = ""
+    """With its last dot. People write it before the name only now and then."""
 
 
 class Token(NamedTuple):
     text: bytes
     depth: int | None
-    """Set where a statement begins: in an indented language, how many blocks deep."""
+    """Set where a statement begins: in an indented language, how many blocks deep.
+
+    Where spacing matters, every token has its depth in the tree.
+    """
 
 
 @lru_cache(maxsize=4)  # a tree is many times the size of its text
-def _parse(package: str, entry: str, text: bytes) -> Tree:
+def _parse(grammar: Grammar, text: bytes) -> Tree:
     from tree_sitter import Parser
 
     if b"<<<<<<<" in text:
         # A conflict in one function must not hide the others.
         text = re.sub(_CONFLICT_MARKER, lambda marker: b" " * len(marker[0]), text)
-    return Parser(load_language(package, entry)).parse(text)
+    return Parser(load_language(grammar)).parse(grammar.prepare(text) if grammar.prepare else text)
 
 
 def root(grammar: Grammar, text: bytes) -> Node:
-    return _parse(grammar.package, grammar.entry, text).root_node
+    return _parse(grammar, text).root_node
 
 
 def has_errors(grammar: Grammar, text: bytes) -> bool:
@@ -85,47 +66,78 @@ def has_errors(grammar: Grammar, text: bytes) -> bool:
 
 
 def find_symbols(grammar: Grammar, text: bytes) -> list[Symbol]:
-    """In the order of the file. Overloads share a name."""
-    found, holds_definition = [], re.compile(grammar.nested).search
-    if grammar.preprocessed:
-        text = without_preprocessor(text)
-    stack = [(root(grammar, text), "", False, 0)]
-    while stack:
-        node, prefix, local, depth = stack.pop()
-        kind = grammar.kinds.get(node.type)
-        if kind and (kind := _kind(node, kind, local)) and (names := names_of(grammar, node)):
-            if kind != SCOPE:
-                lines = _first_line(node), _end_of_definition(grammar, text, node)
-                found += [Symbol(prefix + name, kind, *lines) for name in names]
-            prefix = prefix if kind == DECLARATION else f"{prefix}{names[0]}."
-            local = kind == FUNCTION or (local and kind != TYPE)
-        elif node.type in _FUNCTION_VALUES or node.type == "func_literal":
-            local = node.type != "class"
-        elif node.type == "enum_body":  # a TypeScript member with no value has no node of its own
-            rows = {each: each.start_point[0] + 1 for each in node.children_by_field_name("name")}
-            found += [Symbol(prefix + _name(each), VALUE, row, row) for each, row in rows.items()]
-        if depth < _DEEPEST and node.type not in _BARREN:
-            stack += [
-                (child, prefix, local, depth + 1)
-                for child in reversed(node.named_children)
-                if child.named_child_count
-                and (not local or holds_definition(text, child.start_byte, child.end_byte))
-            ]
+    """In the order of the file. Overloads share a name, as do the parts of a type."""
+    found = _told_apart(list(_symbols(grammar, text)))
     # A prototype gives way to its definition, and a field to the method of the same name.
     rank = {DECLARATION: 0, VALUE: 1}
     best: dict[str, int] = {}
     for symbol in found:
         best[symbol.name] = max(best.get(symbol.name, 0), rank.get(symbol.kind, 2))
-    # In Python, assigning to the name of a function replaces it.
-    return [s for s in found if grammar.indented or rank.get(s.kind, 2) == best[s.name]]
+    return [s for s in found if grammar.keeps_namesakes or rank.get(s.kind, 2) == best[s.name]]
 
 
-def _kind(node: Node, kind: str, local: bool) -> str | None:
+def _symbols(grammar: Grammar, text: bytes) -> Iterator[Symbol]:
+    holds_definition, package = re.compile(grammar.nested).search, ""
+    barren = grammar.barren | _one_token(grammar)
+    if grammar.preprocessed:
+        text = without_preprocessor(text)
+    stack = [(root(grammar, text), "", "", False, 0)]
+    while stack:
+        node, space, prefix, local, depth = stack.pop()
+        kind = grammar.kinds.get(node.type)
+        kind = kind and _kind(grammar, node, kind, local)
+        if kind and (defined := grammar.defines(node, kind)):
+            name, kind, _ = defined[0]
+            if kind == PACKAGE:
+                package = name and f"{name}."
+            elif kind == NAMESPACE:
+                space = f"{space}{name}."
+            else:
+                for each in defined if kind != SCOPE else ():
+                    lines = _first_line(grammar, each.node), _end(grammar, text, each.node)
+                    yield Symbol(prefix + each.name, each.kind, *lines, package + space)
+                prefix = prefix if kind == DECLARATION else f"{prefix}{name}."
+                local = kind == FUNCTION or (local and kind != TYPE)
+        elif node.type in grammar.function_values or node.type in grammar.bodies:
+            local = node.type != "class"
+        elif node.type == "enum_body":  # a TypeScript member with no value has no node of its own
+            for member in node.children_by_field_name("name"):
+                row = member.start_point[0] + 1
+                yield Symbol(prefix + plain_name(member), VALUE, row, row)
+        if depth < _DEEPEST and node.type not in barren:
+            stack += [
+                (child, space, prefix, local, depth + 1)
+                for child in reversed(node.named_children)
+                if child.named_child_count
+                and (not local or holds_definition(text, child.start_byte, child.end_byte))
+            ]
+
+
+def _told_apart(symbols: list[Symbol]) -> list[Symbol]:
+    """Where two namespaces of one file define the same name, theirs become part of it."""
+    spaces: dict[str, set[str]] = {}
+    for each in symbols:
+        spaces.setdefault(each.name.partition(".")[0], set()).add(each.namespace)
+    return [
+        each._replace(name=each.namespace + each.name, namespace="")
+        if len(spaces[each.name.partition(".")[0]]) > 1
+        else each
+        for each in symbols
+    ]
+
+
+@cache
+def _one_token(grammar: Grammar) -> frozenset[str]:
+    comments = {"comment", "line_comment", "block_comment", "documentation_comment"}
+    return grammar.strings | grammar.literals | grammar.verbatim | comments
+
+
+def _kind(grammar: Grammar, node: Node, kind: str, local: bool) -> str | None:
     """None where the node turns out to define nothing that can be cited."""
     field = node.child_by_field_name
     if kind in (VALUE, DECLARATION):
         value = field("value") or field("right")
-        if value and value.type in _FUNCTION_VALUES:
+        if value and value.type in grammar.function_values:
             kind = TYPE if value.type == "class" else FUNCTION
         elif local or node.type == "pair":
             return None
@@ -141,47 +153,18 @@ def _is_value(node: Node) -> bool:
     return node.parent is not None and node.parent.type in named_by
 
 
-def names_of(grammar: Grammar, node: Node) -> list[str]:
-    """Several for `int a, b;` or `a, b = pair`."""
-    if grammar.preprocessed and (call := re.match(_MACRO_HEADING, node.text or b"")):
-        return [".".join(re.findall(r"\w+", call[0].decode()))]
-    fields = ("type",) if node.type == "impl_item" else ("name", "declarator", "property", "key")
-    parts = next(filter(None, map(node.children_by_field_name, (*fields, "left"))), [])
-    if parts and parts[0].type.endswith(("pattern", "pattern_list")):
-        parts = [each.child_by_field_name("value") or each for each in parts[0].named_children]
-    names = list(filter(None, map(_name, parts)))
-    if receiver := node.child_by_field_name("receiver"):
-        owner = re.search(r"(\w+)\s*(?:\[.*\])?\s*,?\s*\)$", _text(receiver), re.DOTALL)
-        return [f"{owner[1]}.{name}" for name in names] if owner else names
-    return names
-
-
-def _name(part: Node) -> str:
-    while part.type.endswith("declarator") and part.named_children:
-        inner = part.child_by_field_name("declarator") or part.child_by_field_name("name")
-        part = inner or part.named_children[-1]
-    name = _text(part).strip("'\"")
-    if not name.isidentifier():
-        name = name.replace("::", ".")
-        if "operator" in name:
-            return "".join(name.split())
-        name = re.sub(r"<.*>|^&(?:'\w+ )?(?:mut )?|\.prototype\b|^(?:module\.)?exports\.", "", name)
-    return name if re.fullmatch(r"[\w$#~.]+", name) else ""
-
-
-def _text(node: Node) -> str:
-    return (node.text or b"").decode(errors="replace")
-
-
-def _first_line(node: Node) -> int:
-    while (parent := node.parent) and parent.type in _WRAPPERS:
+def _first_line(grammar: Grammar, node: Node) -> int:
+    while (parent := node.parent) and parent.type in grammar.wrappers:
         node = parent
     if parent and (_is_counted(node) or _is_ungrouped(node, parent)):
         node = parent
     first, earlier = node, node.prev_named_sibling
-    while earlier and (earlier.type in _DECORATORS or earlier.type.endswith("comment")):
-        if earlier.type in _DECORATORS or _text(earlier).startswith("//go:"):
+    while earlier:
+        is_preamble = grammar.preamble and re.match(grammar.preamble, earlier.text or b"")
+        if is_preamble or earlier.type in grammar.decorators:
             first = earlier
+        elif not earlier.type.endswith("comment"):
+            break
         earlier = earlier.prev_named_sibling
     return first.start_point[0] + 1
 
@@ -196,15 +179,26 @@ def _is_counted(node: Node) -> bool:
     if node.type not in ("const_spec", "enumerator"):
         return False
     value = node.child_by_field_name("value")
-    return not value or "iota" in _text(value)
+    return not value or "iota" in text_of(value)
 
 
-def _end_of_definition(grammar: Grammar, text: bytes, node: Node) -> int:
+def _end(grammar: Grammar, text: bytes, node: Node) -> int:
     """Where a macro has misled the grammar, the braces are counted instead."""
     body = node.child_by_field_name("body") if grammar.preprocessed and node.has_error else None
     if body and (height := lines_in_braces(text, body.start_byte)):
         return body.start_point[0] + 1 + height
-    return _last_line(node)
+    last = _last_line(node)
+    while "heredoc_body" in grammar.strings and (below := _heredoc_below(grammar, text, last)):
+        last = _last_line(below)
+    return last
+
+
+def _heredoc_below(grammar: Grammar, text: bytes, line: int) -> Node | None:
+    """Ruby's lies after the statement that it belongs to."""
+    node = root(grammar, text).descendant_for_point_range((line, 0), (line, 1))
+    while node and node.type != "heredoc_body":
+        node = node.parent
+    return node if node and _last_line(node) > line else None
 
 
 def _last_line(node: Node) -> int:
@@ -217,10 +211,17 @@ def is_quoted(grammar: Grammar, text: bytes, line: int) -> bool:
     node = root(grammar, text).descendant_for_point_range((line - 1, 0), (line - 1, 0))
     while node:
         is_text = node.type.endswith(("comment", "string", "string_literal"))
+        is_text = is_text or node.type in grammar.strings
         if is_text and node.start_point[0] + 1 < line <= _last_line(node):
             return True
         node = node.parent
     return False
+
+
+def is_foreign(grammar: Grammar, text: bytes, offset: int) -> bool:
+    """Whether that byte is in another language, as the markup around PHP is."""
+    node = root(grammar, text).descendant_for_byte_range(offset, offset + 1)
+    return node is not None and node.type in grammar.foreign
 
 
 def end_of_comment(grammar: Grammar, text: bytes, offset: int) -> int:
@@ -255,11 +256,11 @@ def find_tokens(grammar: Grammar, text: bytes, start: int, end: int) -> list[Tok
         if grammar.indented and node.is_error:
             return None
         pending = pending if depth is None else depth
-        is_token = node.type in _VERBATIM or not node.child_count
+        is_token = node.type in _one_token(grammar) or not node.child_count
         if (
             is_token
             and node.type != "line_continuation"
-            and (words := _token_text(node, start, end))
+            and (words := _token_text(grammar, node, start, end))
         ):
             tokens.append(Token(words, pending))
             pending = None
@@ -271,10 +272,14 @@ def _walk(grammar: Grammar, top: Node, first: int, last: int) -> Iterator[tuple[
     while stack:
         node, depth = stack.pop()
         kind = node.type
-        begins = node.start_point[0] >= first and _begins_statement(grammar, node)
-        yield node, (depth + _misaligned(node) if grammar.indented else 0) if begins else None
-        if kind not in _VERBATIM:
-            depth += kind == "block"
+        if grammar.spacing_matters:
+            yield node, depth
+        elif node.start_point[0] >= first and _begins_statement(grammar, node):
+            yield node, depth + _misaligned(node) if grammar.indented else 0
+        else:
+            yield node, None
+        if kind not in _one_token(grammar):
+            depth += grammar.spacing_matters or kind == "block"
             stack += [
                 (child, depth)
                 for child in reversed(node.children)
@@ -300,7 +305,7 @@ def _misaligned(node: Node) -> int:
     return 1000 * (node.start_point[1] - earlier.start_point[1])
 
 
-def _token_text(node: Node, start: int, end: int) -> bytes:
+def _token_text(grammar: Grammar, node: Node, start: int, end: int) -> bytes:
     text = node.text or b""
     if node.type == "jsx_text" and b"\n" not in text:
         return re.sub(rb"\s+", b" ", text)
@@ -312,7 +317,8 @@ def _token_text(node: Node, start: int, end: int) -> bytes:
         return b" ".join(b" ".join(lines).split())
     if node.type.endswith("comment"):
         return b"\n".join(line.lstrip() for line in lines if line)
-    if not _sheds_its_margin(node):
+    alone = node.parent is not None and node.parent.type == "expression_statement"
+    if not (alone or node.type == "preproc_arg" or sheds_its_margin(grammar, node)):
         return b"\n".join(filter(None, lines))
     opening = lines[:1] if row >= start else []
     return b"\n".join(opening + dedented([line for line in lines[len(opening) :] if line]))
@@ -323,12 +329,8 @@ def is_docstring(node: Node) -> bool:
     return parent is not None and parent.type == "expression_statement" and parent.child_count == 1
 
 
-def _sheds_its_margin(node: Node) -> bool:
-    """A docstring, the body of a macro, or a text block in Java."""
-    if node.type == "string_literal":
-        return _text(node).startswith('"""')
-    alone = node.parent is not None and node.parent.type == "expression_statement"
-    return alone or node.type == "preproc_arg"
+def sheds_its_margin(grammar: Grammar, node: Node) -> bool:
+    return grammar.sheds_margin is not None and grammar.sheds_margin(node)
 
 
 def dedented(lines: list[bytes]) -> list[bytes]:

@@ -6,7 +6,9 @@ import re
 from collections import Counter
 from functools import cached_property, lru_cache
 
-from attic.freshness.code.languages import FUNCTION, MODULE, TYPE, may_define
+from attic.freshness.citation import word_of
+from attic.freshness.code.grammar import EXTENSION, FUNCTION, MODULE, TYPE
+from attic.freshness.code.languages import may_define
 from attic.freshness.code.source import Source, Span
 from attic.freshness.code.syntax import Symbol
 from attic.text.diff import align
@@ -137,8 +139,8 @@ def _is_in_a_function(source: Source, lines: range) -> bool:
 
 
 def _words_for(symbol: Symbol) -> list[bytes]:
-    parts = symbol.name.encode().split(b".")
-    return [parts[-1], b".".join(parts[-2:])]
+    parts = [word_of(part).encode() for part in symbol.name.split(".")]
+    return [parts[-1], b".".join(parts[-2:]), symbol.name.rpartition(".")[2].encode()]
 
 
 class _Outline:
@@ -151,7 +153,7 @@ class _Outline:
         for symbol in source.symbols:
             around = self.owners.get(symbol.start)
             if symbol.kind != MODULE and (
-                not around or around.kind == TYPE or around.end < symbol.end
+                not around or around.kind in (TYPE, EXTENSION) or around.end < symbol.end
             ):
                 self.owners |= dict.fromkeys(range(symbol.start, symbol.end + 1), symbol)
         used: dict[Symbol, set[bytes]] = {}

@@ -10,7 +10,7 @@ from itertools import islice
 from attic.freshness.anchors.following import follow
 from attic.freshness.anchors.locating import Fate, take_anchor
 from attic.freshness.anchors.mentions import Mentions, ends_with
-from attic.freshness.citation import Citation
+from attic.freshness.citation import Citation, word_of
 from attic.freshness.code.definitions import has_related
 from attic.freshness.code.languages import may_define
 from attic.freshness.code.meaning import context_of, meaning_of, scopes_of
@@ -37,7 +37,7 @@ def named_parts(mentions: Mentions, source: Source, *, only_file: bool) -> list[
 def symbols_meant(source: Source, name: str) -> list[str]:
     """`pool.open` may be the method of an instance, or a function after its module's name."""
     last = name.rpartition(".")[2]
-    if last.encode() not in source.text:
+    if word_of(name).encode() not in source.text:
         return []
     return source.names_ending(name) or source.names_ending(last)
 
@@ -84,7 +84,7 @@ def touched_part(
 
 def _lost_a_use_or_definition(old: Source, new: Source, name: str, *, defined: bool) -> bool:
     """A name that the file only uses is touched if any line that holds it is."""
-    word = name.rpartition(".")[2].encode()
+    word = name.rpartition(".")[2].rstrip("?!").lstrip("#").encode()
     before, after = _lines_with(old, word), _lines_with(new, word)
     if before == after:
         return False

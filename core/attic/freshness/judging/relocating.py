@@ -14,8 +14,9 @@ from attic.freshness.anchors.following import follow, may_hold, weighed
 from attic.freshness.anchors.locating import Fate, Found, spans_of
 from attic.freshness.citation import folders_of, is_within
 from attic.freshness.code.alignment import likeness
+from attic.freshness.code.grammar import FUNCTION, TYPE
 from attic.freshness.code.grounds import OBJECTS, Grounds
-from attic.freshness.code.languages import FUNCTION, TYPE, family_of, grammar_for
+from attic.freshness.code.languages import family_of, grammar_for
 from attic.freshness.code.past import Changes
 from attic.freshness.code.source import Source
 from attic.freshness.code.workspace import Workspace
