@@ -28,11 +28,18 @@ def test_in_the_completion_of_a_link(user):
 
 def test_in_health_activity_and_the_choice_of_a_note_to_merge_into(user):
     user.click_view("Health")
-    assert badges(user) == ["Code changed"]
+    user.until(lambda: badges(user) == ["Code changed"])
     user.click_view("Activity")
     user.press("J")
-    assert badges(user) == ["Code changed"]
+    user.until(lambda: badges(user) == ["Code changed"])
     user.click_view("Inbox")
     user.press("G")
     offered = {choice.text: choice.badge for choice in user.window.picker.choices}
     assert offered["Pool size"] == ("Code changed", "warning")
+
+
+def test_health_follows_a_change_of_verdict(user, project):
+    user.click_view("Health")
+    user.until(lambda: badges(user) == ["Code changed"])
+    project.attic.verify("pool-size")
+    user.until(lambda: badges(user) == ["Current"])

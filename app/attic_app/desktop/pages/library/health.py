@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from attic import Attic
-from attic.actions.browsing.api import FEW, badge_of
+from attic.actions.browsing.api import FEW, Entry, badge_of
 from attic.actions.health.api import Diagnosis, Problem, Redaction, Repairs
 from attic.text.naming import title_for
 from attic.text.plain import counted, printable, shortened
@@ -40,6 +40,8 @@ class HealthPage(Page):
         super().__init__(context)
         theme, self._start_note = context.services.theme, start_note
         self.findings: list[Diagnosis] | None = None
+        self._entries: list[Entry | None] = []
+        """The note of each finding, whose title and badge are shown."""
         self.summary = label(role="muted")
         self.fix_all = button("", self._fix_all, "primary")
         self.empty = EmptyState(theme)
@@ -74,9 +76,10 @@ class HealthPage(Page):
             background.read(partial(gather, checks), self._show, channel=self)
 
     def _show(self, findings: list[Diagnosis]) -> None:
-        if [each[1:] for each in findings] == [each[1:] for each in self.findings or ()] != []:
+        entries = [self.context.workspace.entry((str(e.project), e.problem.file)) for e in findings]
+        if findings and (findings, entries) == (self.findings, self._entries):
             return
-        self.findings = findings
+        self.findings, self._entries = findings, entries
         fixable = sum(each.problem.fixable for each in findings)
         self.summary.setText(counted(len(findings), "finding") if findings else "")
         self.fix_all.setText(f"Fix {fixable:,} automatically")
