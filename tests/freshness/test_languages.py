@@ -298,6 +298,7 @@ BUTTON = "func f() {\n    Button(a) {\n        go()\n        a()\n    } label: {
     ("a.php::User.$table", PHP, "length=9", "length=8"),
     ("a.php::User.$table", PHP, "stop();", "self::$table['b'] = 1;"),
     ("a.php::f", "<?php\nfunction f() { return '$a'; }\n", "'$a'", '"$a"'),
+    ("a.php::f", "<?php\nfunction f() { return '\\n'; }\n", "'\\n'", '"\\n"'),
     ("a.php:3", VIEW, "", moved(VIEW, 3, 6)),
     ("a.php:3", VIEW, "  <a>Home</a>\n", "<?php if ($a): ?>\n  <a>Home</a>\n<?php endif ?>\n"),
     ("a.kt:10", KOTLIN, "", moved(KOTLIN, 10, 12)),
@@ -347,6 +348,7 @@ def test_what_alters_its_meaning_is_a_change(cited, before, after):
         "(id)\n      lookup id, 'users'",
         ' id\n      lookup(\n        id,\n        "users",\n      )',
     ),
+    ("a.rb::A", "A = %w(a b)\n", "(a b)", "[\n  a\n  b\n]"),
     ("a.rb::App.User.active", RUBY, ":on => true", "on: true"),
     (
         "a.rb::App.User.QUERY",
@@ -361,6 +363,12 @@ def test_what_alters_its_meaning_is_a_change(cited, before, after):
     ("a.kt::Empty", KOTLIN, "{ val n = 1 }", "{\n    val n = 1\n}"),
     ("a.kt::Level", KOTLIN, "HIGH;", "HIGH,\n    ;"),
     ("a.kt::D.e", COMPOSE, '") @C ', '")\n@C\n'),
+    (
+        "a.php::f",
+        "<?php function f() { unset($a['\\B'], $b[\"{$c['d']}\"]); }\n",
+        "",
+        '<?php function f() { unset($a["\\B"], $b["{$c["d"]}"],); }\n',
+    ),
     ("a.kt::Level.next", KOTLIN, "    LOW,\n", ""),
     (
         "a.swift::Pool.open",

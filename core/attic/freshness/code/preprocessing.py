@@ -34,7 +34,9 @@ _ANNOTATIONS = (
     rb"(?=(?:auto|void|bool|int|char|static|inline|explicit|const)\b)"
     % {b"macro": _MACRO, b"arguments": _ARGUMENTS}
 )
-_QUOTED = rb"""(?s)//[^\n]*|/\*.*?\*/|("{3,}).*?\1|"(?>(?:\\.|[^"\\\n])*)"|'(?:\\.|[^'\\\n])'"""
+_QUOTED = (
+    rb"""(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|("{3,}).*?\1|"(?>(?:\\.|[^"\\\n])*)"|'(?:\\.|[^'\\\n])'"""
+)
 _QUOTED_IN_C_SHARP = _QUOTED + rb'|@\$?"(?>(?:[^"]|"")*)"'
 _SWIFT_DIRECTIVE = rb"(?m)^[ \t]*+#(?:if|elseif|else|endif|error|warning)\b[^\n]*"
 _KOTLIN_ANNOTATION = rb"@[A-Z][\w.]*+(?:%b)?(?=[ \n])" % _ARGUMENTS

@@ -126,6 +126,9 @@ def ruby(node: Node, parts: list[Node]) -> Sequence[Node | Token]:
     kind = node.type
     if kind in ("argument_list", "method_parameters", "lambda_parameters"):
         return _without(parts, "(", ")")
+    if kind in ("string_array", "symbol_array"):  # `%w(a)` is `%w[a]`
+        opening = Token((node.text or b"")[:2], node.start_point[0] + 1, node.start_byte)
+        return [opening, *parts[1:-1], Token(b"]", node.end_point[0] + 1, node.end_byte - 1)]
     if kind == "pair" and len(parts) == 3 and parts[0].type.endswith("_symbol"):
         name = b":" + (parts[0].text or b"").lstrip(b":")  # `a: 1` is `:a => 1`
         return [Token(name, parts[0].start_point[0] + 1, parts[0].start_byte), parts[2]]
@@ -139,6 +142,8 @@ def ruby(node: Node, parts: list[Node]) -> Sequence[Node | Token]:
 def php(node: Node, parts: list[Node]) -> Sequence[Node | Token]:
     if node.type in ("object_creation_expression", "anonymous_class", "attribute"):
         return [part for part in parts if part.type != "arguments" or part.named_child_count]
+    if node.type == "unset_statement":
+        return _without(parts, ",")
     return _without(parts, "empty_statement") if node.type == "compound_statement" else parts
 
 
@@ -151,6 +156,8 @@ def kotlin(node: Node, parts: list[Node]) -> list[Node]:
 
 
 def swift(node: Node, parts: list[Node]) -> list[Node]:
+    if node.type.endswith(("function_declaration", "init_declaration", "subscript_declaration")):
+        return _without(parts, ",")  # the parameters have no list of their own
     return _ungrouped(node, _without(parts, ";"), "tuple_expression")
 
 
@@ -188,21 +195,22 @@ def rust_string(node: Node) -> bytes:
 
 
 def ruby_string(node: Node) -> bytes:
-    return _unless_it_expands(node.text or b"", rb"#[{$@]")
+    return _as_single_quoted(node.text or b"", b"#", expands=rb"\\|#[{$@]", code=rb"#\{[^}]*\}")
 
 
 def php_string(node: Node) -> bytes:
-    return _unless_it_expands(node.text or b"", rb"\$[\w{\x80-\xff]|\{\$")
+    expands = rb"\\[nrtvefxu0-7]|\$[\w{\x80-\xff]|\{\$"
+    return _as_single_quoted(node.text or b"", b"$", expands=expands, code=rb"\{\$[^}]*\}")
 
 
-def _unless_it_expands(text: bytes, interpolation: bytes) -> bytes:
-    """Single and double quotes are alike for text with nothing that only the latter expand."""
+def _as_single_quoted(text: bytes, sigil: bytes, *, expands: bytes, code: bytes) -> bytes:
+    """Unless it is in double quotes and holds something that they expand."""
     if not (found := re.fullmatch(rb"""(?s)(["'])(.*)\1""", text)):
         return text
-    escapes = rb"\\([\\%b])" % found[1]
-    has_others = b"\\" in re.sub(escapes, b"", found[2])
-    if found[1] == b'"' and (has_others or re.search(interpolation, found[2])):
-        return text
+    is_double = found[1] == b'"'
+    escapes = rb"\\([\\%b])" % (found[1] + sigil * is_double)
+    if is_double and re.search(expands, re.sub(escapes, b" ", found[2])):
+        return re.sub(code, lambda each: re.sub(rb"'([\w ,./-]*)'", rb'"\1"', each[0]), text)
     return b"'" + re.sub(escapes, rb"\1", found[2])
 
 
