@@ -6,6 +6,7 @@ from contextlib import closing
 from attic.catalog import schema
 from attic.catalog.catalog import Catalog
 from attic.catalog.view import View
+from attic.store import history
 
 
 def titles(view):
@@ -41,3 +42,13 @@ def test_a_cursor_from_a_copy_in_memory_hides_no_change_in_the_file(folder):
         cursor = catalog.ask(View.changes, patience=0).cursor
     folder.attic.stash("Body.", title="Three")
     assert "Three" in [entry.title for entry in catalog.ask(lambda v: v.changes(cursor)).entries]
+
+
+def test_recalling_a_note_again_does_not_search_the_history_again(repo, monkeypatch):
+    repo.write(".attic/items/pool.md", "---\ntitle: Pool\n---\n\nIt holds ten.\n")
+    repo.write(".attic/INDEX.md", "- [pool](items/pool.md) · note · why it is small\n")
+    searches = []
+    monkeypatch.setattr(history, "events", lambda store: searches.append(store) or ())
+    for _ in range(2):
+        assert repo.attic.recall("pool").note.hook == "why it is small"
+    assert len(searches) == 1

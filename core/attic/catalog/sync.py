@@ -66,8 +66,10 @@ def sync_notes(store: Store, tables: Tables, only: Collection[str] | None = None
             gone |= {key} & known.keys()
             unreadable += [Unreadable(key, str(error))] if isinstance(error, StorageError) else []
             continue
-        _update(store, tables, note, proof_of(stamps[key], began), stamps[key][1], key in known)
-        doubted += [note] if note.listed_hook and note.may_have_old_hook else []
+        proof, modified = proof_of(stamps[key], began), stamps[key][1]
+        if key not in known or not _restamp(tables, note, proof, modified):
+            _update(store, tables, note, proof, modified, key in known)
+            doubted += [note] if note.listed_hook and note.may_have_old_hook else []
         held += [note] if (room := room - len(note.body)) > 0 else []
     outdated = made_from_earlier_text(doubted, earlier_in_history(store, doubted))
     for note in (note for note in doubted if note.key in outdated):
@@ -87,6 +89,17 @@ def _listed_hook(tables: Tables, key: str) -> dict[str, str] | None:
     """What the index, which has not changed, says of a note; None if it has to be looked up."""
     found = tables.column("SELECT listed_hook FROM notes WHERE key = ?", storable(key))
     return {slug_of(key): found[0]} if found else None
+
+
+def _restamp(tables: Tables, note: Note, proof: int, modified: int) -> bool:
+    """False unless its row needs no more than that, which spares a search of the history."""
+    same = (note.key, note.version, storable(note.listed_hook), modified)
+    updated = tables.run(
+        "UPDATE notes SET stamp = ? WHERE key = ? AND version = ? AND listed_hook = ?"
+        " AND modified = ?",
+        (proof, *same),
+    )
+    return updated.rowcount > 0
 
 
 def _update(
