@@ -6,6 +6,8 @@ from dataclasses import fields
 
 import pytest
 
+from attic.freshness.anchor import citations_of
+from attic.freshness.anchors.completion import Completer
 from attic.freshness.anchors.following import follow
 from attic.freshness.anchors.locating import Fate, take_anchor
 from attic.freshness.anchors.mentions import mentions_in
@@ -248,6 +250,31 @@ def test_a_note_names_code_in_the_way_of_its_language():
         "bin/rails db:seed": "db.seed",
     }
     assert mentions_in(" ".join(f"`{each}`" for each in written)).names == tuple(written.values())
+
+
+def test_what_a_note_names_is_cited_where_it_is_defined(repo):
+    users = {f"ui/Page{n}.cs": f"class Page{n} {{\n  Pool pool;\n}}\n" for n in range(14)}
+    files = {
+        "db/Pool.cs": SHARP,
+        "db/Pool.Drain.cs": "namespace App.Models;\npartial class Pool : IPool {\n  public void Drain() {}\n}\n",
+        "db/IPool.cs": "interface IPool {\n  void Drain();\n}\n",
+        "User.php": PHP,
+        "Post.php": "<?php\nclass Post {\n  function table() {}\n}\n",
+        "user.rb": RUBY,
+        "Colour+Hex.swift": "extension Colour {\n  func hex() {}\n}\n",
+    }
+    repo.commit("Add code", files | users)
+    body = (
+        "`Pool`, `Drain()`, `$user->table()`, `App\\Models\\User`, `#valid?`, `Colour` and `hex()`."
+    )
+    note = repo.attic.stash(body, slug="note").note
+    assert set(citations_of(note)) == {
+        *("db/Pool.cs::Pool", "db/Pool.Drain.cs::Pool", "db/Pool.Drain.cs::Pool.Drain"),
+        *("User.php::User.table", "User.php::User", "user.rb::App.User.valid?"),
+        "Colour+Hex.swift::Colour.hex",
+    }
+    offered = Completer(repo.store).complete("User.php::Models\\User::ta")
+    assert [each.text for each in offered] == ["User.php::User.table"]
 
 
 def moved(text, line, below):

@@ -64,7 +64,7 @@ class Completer:
             source = workspace.tree.peek(path.removeprefix("./"))
         if not source:
             return []
-        kinds = {symbol.name: symbol.kind for symbol in source.symbols}
+        kinds = {symbol.name: symbol.kind for symbol in reversed(source.symbols)}
         spaces = {symbol.name: symbol.namespace for symbol in source.symbols if "." in typed}
         names = [name for name in source.names if typed in (spaces.get(name, "") + name).lower()]
         if typed:
