@@ -54,7 +54,7 @@ def choose(clone, count):
             while len(anchors) < count * number // len(revisions):
                 source = workspace.past.at(revision, chance.choice(paths))
                 if symbols := [each for each in source.symbols if each.kind == FUNCTION]:
-                    name, _, start, end = chance.choice(symbols)
+                    name, _, start, end = chance.choice(symbols)[:4]
                     span = Citation(source.path, start, min(end, start + 11))
                     place = span if len(anchors) % 2 else Citation(source.path, start, end, name)
                     anchors.append((take_anchor(source, place, revision), name.rpartition(".")[2]))
