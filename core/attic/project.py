@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from attic.actions.health.validate import Problem
     from attic.actions.history import NoteHistory
     from attic.actions.index import Index
+    from attic.actions.organising.api import Organising
     from attic.actions.recall import Recalled
     from attic.actions.search import Finder, Results
     from attic.actions.user import User
@@ -406,6 +407,7 @@ class Attic:
     history: _Group[NoteHistory] = _Group("actions.history", "NoteHistory")
     evidence: _Group[CitedCode] = _Group("actions.evidence", "CitedCode")
     editing: _Group[Editing] = _Group("actions.editing.api", "Editing")
+    organising: _Group[Organising] = _Group("actions.organising.api", "Organising")
     inbox: _Group[InboxActions] = _Group("actions.capture.inbox", "InboxActions")
     health: _Group[Health] = _Group("actions.health.api", "Health")
     exports: _Group[Exports] = _Group("actions.export", "Exports")

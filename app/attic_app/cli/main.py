@@ -45,6 +45,7 @@ COMMANDS = {
         "watch": "watch",
         "recheck": "recheck",
     },
+    "Organise": {"attach": "organise"},
     "Reflect": {"stats": "insights", "digest": "insights"},
     "Move": {"import": "transfer", "export": "transfer"},
     "Recover": {"history": "history", "undo": "history", "redact": "history"},

@@ -11,7 +11,7 @@ from itertools import islice
 from attic.actions.archive import moved_key
 from attic.actions.group import Bound, Group
 from attic.errors import InvalidInput, NotFound, StaleEdit, StorageError
-from attic.store import history
+from attic.store import attachments, history
 from attic.store.document import Document
 from attic.store.events import Event, FileChange
 from attic.store.layout import ARCHIVE, DECISIONS, Store
@@ -168,6 +168,7 @@ def undo(store: Store, event_id: str | None = None) -> list[Change]:
         for step in steps:
             _stage_reversal(write, step, listed)
         changes = write.commit(undoes=event.id)
+        attachments.set_aside(store, event.attached.splitlines())
         if line := event.decision:
             write.rewrite(DECISIONS, lambda old: "".join(old.rsplit(f"{line}\n", 1)))
         return changes

@@ -43,6 +43,8 @@ class Event(NamedTuple):
     """In a draft: why it is proposed."""
     evidence: str = ""
     """In a draft: a fingerprint of the code that its notes cited then."""
+    attached: str = ""
+    """The attachments that it brought into the store, a name on each line."""
 
     @property
     def time(self) -> float:

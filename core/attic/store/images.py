@@ -8,19 +8,20 @@ from urllib.parse import unquote
 
 from attic.errors import StorageError
 from attic.files import MEGABYTE, read_bytes
+from attic.store.attachments import LINK_START, PICTURES, path_of
 from attic.store.layout import ITEMS, Store
 
 IMAGE_LIMIT = 20 * MEGABYTE
-# No SVG: it can name further files.
-_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp")
 
 
 def image_path(store: Store, source: str) -> Path | None:
     """`source` starts at the note's folder, the project or the repository; `/` is the last."""
     name = unquote(source).replace("\\", "/")
     # A scheme, a drive, or a network share that merely looking at would contact.
-    if re.match(r"[a-zA-Z][\w+.-]*:|//", name) or not name.lower().endswith(_SUFFIXES):
+    if re.match(r"[a-zA-Z][\w+.-]*:|//", name) or not name.lower().endswith(PICTURES):
         return None
+    if name.startswith(LINK_START) and (attached := path_of(store, name.removeprefix(LINK_START))):
+        return attached
     starts = (store.root / ITEMS, store.project, store.code_root)
     for start in starts[2:] if name.startswith("/") else starts:
         try:

@@ -19,13 +19,14 @@ if TYPE_CHECKING:
 FOLDER = ".attic"
 ITEMS = "items"
 ARCHIVE = "archive"
+ATTACHMENTS = "attachments"
 INDEX = "INDEX.md"
 DECISIONS = "DECISIONS.md"
 LOCAL = ".local"
 INDEX_HEADING = "# Attic index"
 DECISIONS_HEADING = "# Decisions"
 # What can be in a store that has no `items/`, since git does not keep empty folders.
-_OURS = frozenset({ARCHIVE, DECISIONS, "templates", "PROFILE.md"})
+_OURS = frozenset({ARCHIVE, ATTACHMENTS, DECISIONS, "templates", "PROFILE.md"})
 
 
 class Store:

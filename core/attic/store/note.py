@@ -136,6 +136,15 @@ class Note:
         return self._list("commands")
 
     @property
+    def attachments(self) -> tuple[str, ...]:
+        """The names of the files in `.attic/attachments/` that it links to."""
+        if "/attachments/" not in self.body:
+            return ()
+        from attic.store.attachments import linked_in
+
+        return tuple(linked_in(self.body))
+
+    @property
     def pinned(self) -> bool:
         return self.text("pinned") == "true"
 

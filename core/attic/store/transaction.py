@@ -12,7 +12,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from attic.errors import AtticError, InvalidInput, StaleEdit, describe_os_error, storage_errors
 from attic.files import MEGABYTE, NOTE_LIMIT, read_bytes, sync_folder, text_errors, write_atomic
@@ -40,6 +40,9 @@ from attic.store.locking import StoreLock, store_lock
 from attic.store.note import Note, slug_of
 from attic.store.reading import FolderNames, find_key, parse_note, read_data, require_key
 from attic.text.dates import day_of
+
+if TYPE_CHECKING:
+    from attic.store.attachments import Attachment
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +83,7 @@ class Transaction:
         self._steps: list[FileChange] = []
         self._staged: list[tuple[Note | None, Note]] = []
         self._hooks: dict[str, str] | None = None
+        self._attachments: dict[str, bytes] = {}
 
     def open(self, name: str) -> Opened:
         return self.open_key(require_key(self.store, name))
@@ -142,6 +146,11 @@ class Transaction:
         self._staged.append((opened.note if opened else None, note))
         return note
 
+    def attach(self, attachment: Attachment) -> str:
+        """Plan to put it in the store. Returns the address by which a note links to it."""
+        self._attachments[attachment.name] = attachment.data
+        return attachment.link
+
     def log_decisions(self, notes: Iterable[Note]) -> None:
         """Plan a line in DECISIONS.md for each of these whose reason is not there yet."""
         self.decision = "\n".join(unlogged_decisions(read_decisions(self.store), notes)) or None
@@ -159,6 +168,8 @@ class Transaction:
         if isinstance(self.store, DryRunStore):
             self.store.outcome = event if event.steps else None
         else:
+            # They come first, so that no crash leaves a note that links to nothing.
+            event = event._replace(attached="\n".join(self._bring_in_attachments()))
             if event.steps:
                 event_id = self._apply(event)
             self._update_listings(list_last and event_id is not None)
@@ -185,6 +196,16 @@ class Transaction:
             f"Your text is kept in {kept}: merge the two and save again.",
             str(kept),
         )
+
+    def _bring_in_attachments(self) -> list[str]:
+        """Those that were staged, and those that wait for a note to link to them."""
+        notes = (note for _, note in self._staged if note.key.startswith((ITEMS, ARCHIVE)))
+        linked = [name for note in notes for name in note.attachments]
+        if not linked and not self._attachments:
+            return []
+        from attic.store.attachments import bring_in
+
+        return bring_in(self.store, self._attachments, linked)
 
     def _listed_hook(self, key: str) -> str:
         if not key.startswith(ITEMS):

@@ -25,13 +25,13 @@ from attic.errors import NotFound
 from attic.files import INDEX_LIMIT, TEMPORARY_MARK, read_bytes
 from attic.freshness.code import snapshots
 from attic.freshness.code.workspace import Workspace
-from attic.store import history
+from attic.store import attachments, history
 from attic.store.credentials.traces import names_a_secret
 from attic.store.document import Document
 from attic.store.fields import FIELDS, field_of
 from attic.store.header_values import write_value
 from attic.store.index_files import index_line, without_markers
-from attic.store.layout import ARCHIVE, DECISIONS, INDEX, ITEMS, Store
+from attic.store.layout import ARCHIVE, ATTACHMENTS, DECISIONS, INDEX, ITEMS, Store
 from attic.store.listing_writes import with_lines
 from attic.store.locking import LEGACY_LOCK_SECONDS
 from attic.store.note import Note, slug_of
@@ -46,7 +46,7 @@ from attic.store.reading import (
     unused_slug,
 )
 from attic.store.transaction import Change, Transaction, with_required_keys, writing
-from attic.text.markdown.links import HANDLE, WIKI_LINK, link_slug, links_in
+from attic.text.markdown.links import HANDLE, WIKI_LINK, link_slug, links_in, outside_code
 from attic.text.plain import BOM, line_end, split_lines
 
 _IN_NOTES = {"missing-key", "legacy-encoding", "legacy-spelling", "twin"}
@@ -76,6 +76,7 @@ def examine(store: Store, progress: Progress | None = None) -> list[Problem]:
                 notes.append(parse_note(key, data))
                 problems += legacy_problems(notes[-1], Document.from_bytes(data))
     problems = [*_secret_names(notes), *problems, *_twins(notes), *_dangling_links(notes)]
+    problems += _attachment_problems(store, notes)
     with Workspace(store) as workspace:
         snapshots.sweep(store, workspace.tree)
     snapshots.sweep_other_projects(store)
@@ -93,6 +94,7 @@ def repair(store: Store, problems: Iterable[Problem] | None = None) -> Repairs:
                     clear_leftover(store, problem)
             changes = _repair_notes(write, [each for each in wanted if each.code in _IN_NOTES])
             _repair_listings(write, wanted)
+            _repair_attachments(store, wanted)
     remaining = examine(store)
     left = set(remaining)
     fixed = tuple(problem for problem in wanted if problem not in left)
@@ -132,6 +134,31 @@ def _dangling_links(notes: Sequence[Note]) -> Iterator[Problem]:
                 yield Problem(
                     "warning", "dangling-link", note.key, message, note.slug, target=target
                 )
+
+
+def _attachment_problems(store: Store, notes: Sequence[Note]) -> Iterator[Problem]:
+    stored = attachments.stored(store)
+    for note in (note for note in notes if set(note.attachments).difference(stored)):
+        for name in attachments.linked_in(outside_code(note.body)):
+            if name not in stored:
+                is_kept = attachments.path_of(store, name) is not None
+                way_out = "A copy is kept" if is_kept else "It may not have been committed"
+                message = f"Its attachment {name} is missing. {way_out}."
+                yield Problem(
+                    "warning", "missing-attachment", note.key, message, note.slug, is_kept
+                )
+    linked = {name for note in notes for name in note.attachments}
+    for name in attachments.unused(store, (name for name in stored if name not in linked)):
+        message = "No note links to it. The repair moves it to your user data."
+        file = f"{ATTACHMENTS}/{name}"
+        yield Problem("warning", "unused-attachment", file, message, fixable=True)
+
+
+def _repair_attachments(store: Store, problems: Sequence[Problem]) -> None:
+    lacking = read_notes(store, [e.file for e in problems if e.code == "missing-attachment"]).notes
+    attachments.bring_in(store, {}, (name for note in lacking for name in note.attachments))
+    spare = (each.file.partition("/")[2] for each in problems if each.code == "unused-attachment")
+    attachments.set_aside(store, spare)
 
 
 def _repair_notes(write: Transaction, problems: Sequence[Problem]) -> list[Change]:

@@ -23,11 +23,16 @@ def links_in(body: str) -> tuple[str, ...]:
     """The `link_slug` of each link, once. Code is left out, but for a handle in backticks."""
     if "[[" not in body and HANDLE_PREFIX not in body:
         return ()
-    from attic.text.markdown.blocks import outside_fences
-
-    prose = re.sub(_CODE_SPAN, _handle_or_nothing, outside_fences(body))
+    prose = outside_code(body)
     slugs = (link_slug(found["target"] or found["handle"]) for found in re.finditer(_LINK, prose))
     return tuple(dict.fromkeys(filter(None, slugs)))
+
+
+def outside_code(body: str) -> str:
+    """Where links count. A handle in backticks is one."""
+    from attic.text.markdown.blocks import outside_fences
+
+    return re.sub(_CODE_SPAN, _handle_or_nothing, outside_fences(body))
 
 
 def _handle_or_nothing(code: re.Match[str]) -> str:
