@@ -117,7 +117,7 @@ class Attic:
         return read_notes(self._store)
 
     def recall(self, words: str, *, freshness: bool = True, counted: bool = False) -> Recalled:
-        """The note with that slug, else the best match. If `counted`, it is recorded as a use."""
+        """The note with that slug, else one that surely answers. If `counted`, it is a use."""
         from attic.actions.recall import recall
 
         return recall(self._store, words, freshness=freshness, counted=counted)

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from attic.actions.search import best_matches, search
+from attic.actions.recall import answers
+from attic.actions.search import search
 from attic.search.query import Query
 from tests.search.notes import marked, slugs
 
@@ -160,7 +161,7 @@ def test_recall_takes_more_than_a_stray_word_in_common(notes):
             "items/2.md"
         ],
     }.items():
-        assert best_matches(notes.store, question, 5) == keys, question
+        assert answers(notes.store, question).sure == keys, question
         assert notes.slugs(question)
 
 
@@ -186,7 +187,7 @@ def test_quotes_in_a_sentence_require_nothing(notes):
 def test_a_question_about_something_else_recalls_nothing(notes, question):
     notes.put("1", "What is it? How do I make the case, and where is my catalog? Use it.")
     notes.put("2", "Pairs of feather keys break in the thread, which should be fine.")
-    assert best_matches(notes.store, question, 5) == []
+    assert answers(notes.store, question).sure == []
     assert notes.slugs(question) == [] or question in ("what is it", "the", "-walrus")
 
 

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from attic.actions.search import best_matches
+from attic.actions.recall import answers
 from attic.errors import NotFound
 from attic.search.searcher import Searcher
 from attic.search.sources import known_stores
@@ -39,7 +39,7 @@ def test_a_note_only_in_a_sibling_worktree_is_found_with_its_branch(repo, main):
     assert found(main, "badger") == found(main, "theirs", worktrees=False) == []
     (hit,) = main.search("theirs").hits
     assert (hit.store.project, hit.snippet) == (agent.store.project, "A walrus of theirs.")
-    assert best_matches(main.store, "theirs", 5) == []
+    assert answers(main.store, "theirs").sure == []
 
 
 def test_a_note_is_listed_once_however_many_worktrees_hold_it(repo, main):

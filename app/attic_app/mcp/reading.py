@@ -50,7 +50,7 @@ class Reading:
         offset: Annotated[int, Field(ge=0, description="Where a long note continues.")] = 0,
     ) -> str:
         """Read one note, with a verdict on whether the code it cites has changed since, and the
-        diff of that code if so. Given words, it reads the best match and names the next best."""
+        diff of that code if so. Given words, it reads a sure answer or names the closest."""
         attic = self._project.attic()
         found = attic.recall(slug)
         note, verdict = found.note, found.verdict

@@ -1,10 +1,10 @@
-"""Find the one note that a few words ask for."""
+"""Find the note that answers a question, or say that none surely does."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from attic.errors import InvalidInput, NotFound
 from attic.freshness.anchor import citations_of
@@ -16,6 +16,16 @@ if TYPE_CHECKING:
     from attic.freshness.verdict import Verdict
 
 MOST_ALTERNATIVES = 4
+_MOST_CLOSEST = 3
+_MOST_INDEXED_IN_A_HOOK = 2_000
+
+
+class Answers(NamedTuple):
+    """Keys of notes, the best first."""
+
+    sure: list[str]
+    closest: list[str]
+    """The best matches besides those."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,9 +68,10 @@ def recall(store: Store, words: str, *, freshness: bool = True, counted: bool = 
         # Where the catalog passes over the file, reading it says why.
         found = read_judged(store, [key], freshness) or [(read_note(store, key), None)]
     else:
-        from attic.actions.search import best_matches
-
-        found = read_judged(store, best_matches(store, words, MOST_ALTERNATIVES + 1), freshness)
+        sure, closest = answers(store, words, MOST_ALTERNATIVES + 1)
+        if closest and not sure:
+            raise _unsure(words, read_judged(store, closest[:_MOST_CLOSEST], freshness))
+        found = read_judged(store, [*sure, *closest][: MOST_ALTERNATIVES + 1], freshness)
     if not found:
         raise NotFound(f"No note matches {words!r}. Try other words, or `attic list`.")
     (note, verdict), *others = found
@@ -70,6 +81,38 @@ def recall(store: Store, words: str, *, freshness: bool = True, counted: bool = 
         usage.record(store, [note.slug], usage.RECALLED)
     verdicts = {other.key: its for other, its in others if its}
     return Recalled(note, verdict, tuple(other for other, _ in others), verdicts)
+
+
+def answers(store: Store, question: str, most: int = 3, *, in_hook: bool = False) -> Answers:
+    """Up to `most` notes of this worktree that surely answer the question, and often none.
+
+    A hook has no time to look at every file, so it takes the store to be unchanged if its folder
+    is, and builds no large index. It is given no archived note, since nobody asked for one.
+    """
+    from attic.search.query import Query
+    from attic.search.searcher import Searcher
+
+    query, searcher = Query.of(question), Searcher([store], worktrees=False)
+    if not query.has_words and (in_hook or not query.filters):
+        return Answers([], [])
+    if in_hook:
+        from attic.catalog.reader import CatalogReader
+
+        CatalogReader(*map(str, (store.project, store.code_root, store.cache_dir))).ask(bool)
+        searcher.refresh_notes((), most=_MOST_INDEXED_IN_A_HOOK)
+    else:
+        searcher.refresh()
+    ranking = searcher.search(query)
+    sure = ranking.sure(most, archived=not in_hook) if query.has_words else ranking.ids[:most]
+    return Answers(sure, [key for key in ranking.ids[: most + len(sure)] if key not in sure][:most])
+
+
+def _unsure(words: str, closest: Sequence[tuple[Note, Verdict | None]]) -> NotFound:
+    named = "; ".join(
+        f"{note.slug} ({verdict.label})" if verdict else note.slug for note, verdict in closest
+    )
+    message = f"No note surely answers {words!r}. The closest, to recall by slug: {named}."
+    return NotFound(message, [note.slug for note, _ in closest])
 
 
 def read_judged(

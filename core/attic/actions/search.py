@@ -72,15 +72,6 @@ def duplicates(store: Store, title: str, body: str, *, exclude_key: str | None =
     return _refreshed([store]).duplicates(title, body, exclude_key) if store.exists() else []
 
 
-def best_matches(store: Store, words: str, limit: int) -> list[str]:
-    """Keys of this store, archive included, for someone who will take the first as the answer."""
-    query = Query.of(words)
-    if not query.has_words and not query.filters:
-        return []
-    ranking = _refreshed([store]).search(query)
-    return ranking.answers(limit) if query.has_words else ranking.ids[:limit]
-
-
 def select_notes(
     store: Store, query: Query, limit: int | None = None, *, freshness: bool = True
 ) -> Selection:

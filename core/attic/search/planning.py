@@ -48,6 +48,8 @@ class Clause(NamedTuple):
     required: bool = False
     vague: bool = False
     """It adds to the score of a note that something else found."""
+    terms: Terms = ()
+    """As it was typed. Empty for a guess, and for a script without spaces."""
 
 
 class QueryPlan(NamedTuple):
@@ -56,6 +58,12 @@ class QueryPlan(NamedTuple):
     """Each pair of telling words with the filler between them."""
     correction: str | None = None
     only_filler: bool = False
+    is_question: bool = False
+    """It has filler, which keywords do not."""
+
+    @property
+    def telling(self) -> list[Clause]:
+        return [clause for clause in self.clauses if not clause.vague]
 
 
 class _Piece(NamedTuple):
@@ -157,15 +165,14 @@ class _Planner:
         text = self._query.text
         for start, end, word in reversed(replacements):
             text = text[:start] + word + text[end:]
-        return QueryPlan(
-            (*self._exact, *guessed), self._neighbours(), text if replacements else None
-        )
+        clauses, correction = (*self._exact, *guessed), text if replacements else None
+        return QueryPlan(clauses, self._neighbours(), correction, is_question=self._is_question)
 
     def _add_group(self, group: Sequence[Words], *, is_prose: bool) -> None:
         if any(any(_pieces(words)) for words in group):
             found = reduce(either, (find_exactly(self._corpus, words) for words in group))
             required = not is_prose and any(words.quoted for words in group)
-            self._exact.append(Clause(found, required))
+            self._exact.append(Clause(found, required, terms=tuple(terms_of(group[0].text))))
 
     def _filler_alone(self) -> QueryPlan:
         """`if not` can only be meant literally."""
@@ -183,9 +190,9 @@ class _Planner:
             return
         unfinished = find_unfinished(corpus, [compound]) if self._is_unfinished(piece) else None
         if found.scores or (unfinished and piece.is_starred):
-            self._exact.append(
-                Clause(either(found, unfinished) if unfinished else found, vague=vague)
-            )
+            found = either(found, unfinished) if unfinished else found
+            terms = () if compound.unspaced else tuple(part.term for part in compound.parts)
+            self._exact.append(Clause(found, vague=vague, terms=terms))
         elif unfinished and unfinished.scores:
             self._guesses.append(_Guess(unfinished))
         elif (scattered := self._scattered(piece)).scores:

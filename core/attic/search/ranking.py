@@ -6,7 +6,7 @@ from collections.abc import Collection as Ids
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import compress, filterfalse
+from itertools import compress, filterfalse, islice
 from math import sqrt
 
 from attic.catalog.entry import Entry
@@ -14,10 +14,11 @@ from attic.catalog.view import View
 from attic.errors import AtticError
 from attic.files import read_bytes
 from attic.freshness.verdict import Verdict
+from attic.search.certainty import weigh
 from attic.search.corpus import Corpus, Scores, add_scores, idf
 from attic.search.filters import Facets, Judge, count_facets, narrowed, stale_among
 from attic.search.highlighting import Highlighter, Ranges
-from attic.search.planning import Clause, QueryPlan, find_exactly, plan, with_flags
+from attic.search.planning import QueryPlan, find_exactly, plan, with_flags
 from attic.search.query import Query
 from attic.search.results import Hit
 from attic.search.sources import NoteSource
@@ -29,10 +30,7 @@ ARCHIVED = 0.7
 RERANKED = 50
 NEIGHBOURS = 0.3
 """The share of two words' weight that the leading notes earn for holding them side by side."""
-_CONSIDERED = 50
-_LEAST_SHARE = 0.4
-_ENOUGH_WORDS = 6
-"""No note holds most of a long question. A word in a title, tag or path counts twice."""
+_CONSIDERED = 5
 
 
 class Ranking:
@@ -45,11 +43,11 @@ class Ranking:
         judge: Judge = lambda _: {},
     ) -> None:
         self.ids = ids
-        self.correction = planned.correction if planned else None
-        self._only_filler = bool(planned and planned.only_filler)
+        self._plan = planned = planned or QueryPlan(())
+        self.correction = planned.correction
         self._corpus, self._scores, self._judge = corpus, scores, judge
-        self._clauses = clauses = planned.clauses if planned else ()
-        self._highlighter = Highlighter(*(word for each in clauses for word in each.found.words))
+        words = (word for clause in planned.clauses for word in clause.found.words)
+        self._highlighter = Highlighter(*words)
         self._hits: dict[str, Hit] = {}
 
     def entry(self, id: str) -> Entry:
@@ -62,23 +60,12 @@ class Ranking:
     def score(self, id: str) -> float:
         return self._scores.get(id, 0.0)
 
-    def answers(self, most: int) -> list[str]:
-        """The best notes that can be taken as the answer: filler or a stray word names none."""
-        considered = [] if self._only_filler else self.ids[: max(most, _CONSIDERED)]
-        entries = self._corpus.entries_of(considered)
-        return [id for id in considered if self._covers_query(id, entries[id])][:most]
-
-    def _covers_query(self, id: str, entry: Entry) -> bool:
-        held, missing, words = 0.0, 0.0, 0
-        head = " ".join((entry.title, *entry.tags, *entry.files))
-        for scores, marks, _ in (clause.found for clause in self._clauses if not clause.vague):
-            weight = idf(max(len(scores), 1), self._corpus.size)
-            if id in scores:  # code or a phrase weighs as much as its parts
-                held += weight * max([1, *(len(mark.terms) for mark in marks)])
-                words += 2 if Highlighter(marks).ranges(head) else 1
-            else:
-                missing += weight
-        return held / (held + missing) >= _LEAST_SHARE or words >= _ENOUGH_WORDS
+    def sure(self, most: int, *, archived: bool = True) -> list[str]:
+        """The best notes that can be taken as the answer. None can if the first cannot."""
+        passed_over = frozenset() if archived else self._corpus.archived
+        best = islice(filterfalse(passed_over.__contains__, self.ids), max(most, _CONSIDERED))
+        verdicts = {id: weigh(self._corpus, self._plan, id).is_sure for id in best}
+        return list(filter(verdicts.get, verdicts))[:most] if any([*verdicts.values()][:1]) else []
 
     def highlights(self, text: str) -> Ranges:
         return self._highlighter.ranges(text)
@@ -144,7 +131,7 @@ def _narrowed(corpus: Corpus, query: Query, ids: Ids[str], judge: Judge) -> set[
 
 def match(plan: QueryPlan) -> Scores:
     """Each matching note's BM25 score."""
-    clauses = sorted(_telling(plan), key=lambda clause: len(clause.found.scores), reverse=True)
+    clauses = sorted(plan.telling, key=lambda clause: len(clause.found.scores), reverse=True)
     scores = dict(clauses[0].found.scores) if clauses else {}
     for clause in clauses[1:]:
         add_scores(scores, clause.found.scores)
@@ -162,7 +149,7 @@ def rank(corpus: Corpus, plan: QueryPlan, scores: Scores) -> list[str]:
     for id in scores.keys() & corpus.archived:
         scores[id] *= ARCHIVED
     ids = sorted(sorted(scores), key=scores.__getitem__, reverse=True)
-    found = [clause.found.scores for clause in _telling(plan)]
+    found = [clause.found.scores for clause in plan.telling]
     if len(found) < 2:
         return ids
     complete = _common(found)
@@ -179,10 +166,6 @@ def rank(corpus: Corpus, plan: QueryPlan, scores: Scores) -> list[str]:
     lead = scores[rest[0]] if rest else 0.0
     scores.update({id: scores[id] + lead for id in first})
     return first + rest
-
-
-def _telling(plan: QueryPlan) -> list[Clause]:
-    return [clause for clause in plan.clauses if not clause.vague]
 
 
 def _reward_neighbours(corpus: Corpus, plan: QueryPlan, ids: list[str], scores: Scores) -> None:

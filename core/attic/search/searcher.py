@@ -75,15 +75,20 @@ class Searcher:
         """Load now, in the thread that refreshed, what the first query would otherwise wait for."""
         self._mending(Corpus.warm_up)
 
-    def refresh_notes(self, keys: Iterable[str], store: Store | None = None) -> None:
-        """Follow notes that were just written, moved or removed; by default, the first store's."""
+    def refresh_notes(
+        self, keys: Iterable[str], store: Store | None = None, *, most: int | None = None
+    ) -> None:
+        """Follow notes that were just written, moved or removed; by default, the first store's.
+
+        What the catalog already knows of other notes is followed too, unless they are over `most`.
+        """
         with self._updating:
             if not self._indexes:
                 self._find_sources()
             if known := self._indexes.get((store or self._stores[0]).project):
                 source, index = known
                 if not source.branch:  # which of a sibling's notes count takes a scan to tell
-                    index.update(set(keys))
+                    index.update(set(keys), most=most)
                     self._publish()
 
     def search(self, query: Query | str, judged: Mapping[str, Entry] | None = None) -> Ranking:

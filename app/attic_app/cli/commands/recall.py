@@ -20,7 +20,7 @@ MOST_FILES_SHOWN = 6
 @click.argument("words", nargs=-1, required=True, shell_complete=complete_slug)
 @click.option("--no-freshness", is_flag=True, help="Do not look at the code it cites.")
 def recall(session: Session, words: tuple[str, ...], no_freshness: bool) -> None:
-    """Show the note with this slug, or the best match."""
+    """Show the note with this slug, or one that surely answers the question."""
     found = session.attic.recall(" ".join(words), freshness=not no_freshness, counted=True)
     if session.json:
         session.reply(replies.recalled(found))

@@ -1,0 +1,115 @@
+"""Whether a note can be handed over as the answer to a question.
+
+A long note holds most words somewhere, so only those count that stand in its head or together in
+one passage. docs/benchmarks.md has the questions by which the thresholds were chosen.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from attic.search.analysis import stem
+from attic.search.corpus import Corpus, idf
+from attic.search.planning import Clause, QueryPlan
+from attic.search.segment import END_OF_HEAD, Sequences
+
+PASSAGE = 40
+"""Words."""
+SURE = 3.0
+"""The least evidence: about three words of a question of five, or four of eight."""
+_MOST_STRENGTH = 3.0
+_MOST_PARTS = 3
+_ABOUT_IT = 0.9
+"""The strength of a word that one note of ordinary length has once."""
+_MOST_PLACES = 500
+
+_EVERYDAY = """
+add ahead approach bad better big bigger bit break broken bug build bump call change check class
+clean code comment commit continue create debug delete diff directory edit error example explain
+fail file find fine finish first fix folder function give good great hello help hi idea implement
+import improve issue keep last let line list little look loop merge method move name new next ok
+okay old open part print problem proceed project pull push read refactor remove rename replace repo
+review right run see set show simple small smaller sorry split start step stop summarise summarize
+sure test thank think time today try two typo undo unit update variable version write wrong
+"""
+EVERYDAY = frozenset(map(stem, _EVERYDAY.split()))
+"""What is said in any request about code. A small store makes such words look rare."""
+
+
+class Evidence(NamedTuple):
+    amount: float
+    """The share of the question that the note holds, times how much it makes of those words."""
+    is_named: bool = False
+    """The query is keywords or a name, and the note has just that."""
+
+    @property
+    def is_sure(self) -> bool:
+        return self.is_named or self.amount >= SURE
+
+
+def has_subject(plan: QueryPlan) -> bool:
+    """A request such as "please run the tests" has none."""
+    return not plan.only_filler and not all(map(_is_everyday, plan.telling))
+
+
+def weigh(corpus: Corpus, plan: QueryPlan, id: str) -> Evidence:
+    clauses, rarest = plan.telling, idf(1, corpus.size)
+    shard, number = corpus.locate(id)
+    sequences = shard.segment.sequences
+    sequence = sequences.of_note[number]
+    held = {at: clause for at, clause in enumerate(clauses) if id in clause.found.scores}
+    weights = [idf(max(len(clause.found.scores), 1), corpus.size) for clause in clauses]
+    for at, clause in held.items():
+        weights[at] *= _parts(clause)
+    places = {at: list(_places(sequences, sequence, clause)) for at, clause in held.items()}
+    end_of_head = sequence.index(END_OF_HEAD)
+    in_head = {at for at, own in places.items() if own and min(own) < end_of_head}
+    in_body = sorted((place, at) for at in held.keys() - in_head for place in places[at])
+    found = in_head | _best_passage(in_body, weights)
+    if not plan.is_question:  # a keyword may be the start of a word, which has no place
+        found |= {at for at, own in places.items() if not own}
+    if not found or plan.only_filler:
+        return Evidence(0.0)
+    telling = [clauses[at] for at in found if not _is_everyday(clauses[at])]
+    words = sum(map(_parts, telling))
+    strength = sum(min(each.found.scores[id] / rarest, _MOST_STRENGTH) for each in telling)
+    share = sum(weights[at] for at in found) / sum(weights)
+    is_whole = len(found) == len(clauses) and not plan.is_question
+    is_title = in_head == found and (words > 0 or len(found) > 1)
+    is_named = is_whole and (is_title or words > 1 or strength >= _ABOUT_IT)
+    return Evidence(share * (words + strength), is_named)
+
+
+def _is_everyday(clause: Clause) -> bool:
+    return len(clause.terms) == 1 and clause.terms[0] in EVERYDAY
+
+
+def _parts(clause: Clause) -> int:
+    """Code or a phrase counts as several words."""
+    return min(max(len(clause.terms), 1), _MOST_PARTS)
+
+
+def _places(sequences: Sequences, sequence: str, clause: Clause) -> Iterator[int]:
+    for needle in filter(None, {sequences.spell(mark.terms) for mark in clause.found.marks}):
+        place = -1
+        for _ in range(_MOST_PLACES):
+            if (place := sequence.find(needle, place + 1)) < 0:
+                break
+            yield place
+
+
+def _best_passage(places: Sequence[tuple[int, int]], weights: Sequence[float]) -> set[int]:
+    """The weightiest set of clauses that stand within one passage, given each place of each."""
+    best: set[int] = set()
+    within: Counter[int] = Counter()
+    most, first = 0.0, 0
+    for place, clause in places:
+        within[clause] += 1
+        while places[first][0] <= place - PASSAGE:
+            within[places[first][1]] -= 1
+            first += 1
+        if within[clause] == 1 and (weight := sum(weights[at] for at in +within)) > most:
+            best, most = set(+within), weight
+    return best
