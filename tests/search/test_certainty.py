@@ -28,7 +28,7 @@ def test_an_everyday_request_has_no_answer(shop, chore):
     assert answers(shop.store, chore).sure == []
 
 
-@pytest.mark.parametrize("keywords", ["cookies", "retries", "oldest key"])
+@pytest.mark.parametrize("keywords", ["cookies", "retries", "oldest key", "when do retries stop"])
 def test_keywords_name_a_note(shop, keywords):
     assert len(answers(shop.store, keywords).sure) == 1
 

@@ -41,12 +41,12 @@ EVERYDAY = frozenset(map(stem, _EVERYDAY.split()))
 class Evidence(NamedTuple):
     amount: float
     """The share of the question that the note holds, times how much it makes of those words."""
-    is_named: bool = False
-    """The query is keywords or a name, and the note has just that."""
+    is_whole: bool = False
+    """The note has every word of the query, and those are not too few to name it."""
 
     @property
     def is_sure(self) -> bool:
-        return self.is_named or self.amount >= SURE
+        return self.is_whole or self.amount >= SURE
 
 
 def has_subject(plan: QueryPlan) -> bool:
@@ -76,10 +76,14 @@ def weigh(corpus: Corpus, plan: QueryPlan, id: str) -> Evidence:
     words = sum(map(_parts, telling))
     strength = sum(min(each.found.scores[id] / rarest, _MOST_STRENGTH) for each in telling)
     share = sum(weights[at] for at in found) / sum(weights)
-    is_whole = len(found) == len(clauses) and not plan.is_question
-    is_title = in_head == found and (words > 0 or len(found) > 1)
-    is_named = is_whole and (is_title or words > 1 or strength >= _ABOUT_IT)
-    return Evidence(share * (words + strength), is_named)
+    is_title = in_head == found
+    if not words:
+        is_enough = is_title and len(found) > 1 and not plan.is_question
+    elif plan.is_question and len(found) == 1:
+        is_enough = words > 1
+    else:
+        is_enough = words > 1 or is_title or strength >= _ABOUT_IT
+    return Evidence(share * (words + strength), is_enough and len(found) == len(clauses))
 
 
 def _is_everyday(clause: Clause) -> bool:
