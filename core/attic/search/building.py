@@ -22,8 +22,10 @@ from attic.search.segment import (
     ORIGINS,
     RESERVED,
     SEQUENCES,
+    WORD_FORMS,
     seal,
 )
+from attic.search.word_forms import WordFormsBuilder
 from attic.store.note import Note
 from attic.text.naming import legacy_slug, make_hook
 
@@ -100,6 +102,7 @@ class SegmentBuilder:
         self._lengths: dict[str, list[int]] = {field: [] for field in FIELDS}
         self._sequences: list[str] = []
         self._parts = 0
+        self._forms = WordFormsBuilder()
 
     def __len__(self) -> int:
         return len(self._keys)
@@ -115,6 +118,7 @@ class SegmentBuilder:
         body = self._add_field(BODY, body_texts(note))
         self._sequences.append(head + END_OF_HEAD + body)
         self._parts += len(head) + len(body)
+        self._forms.add(len(self), (note.title, *note.tags, *body_texts(note)))
         if note.archived:
             self._archived.append(len(self))
         self._keys.append(note.key)
@@ -129,6 +133,7 @@ class SegmentBuilder:
             NOTES: seal(notes),
             ORIGINS: seal(tuple(zip(*self._origins, strict=True))),
             LEXICON: seal(lexicon),
+            WORD_FORMS: seal(self._forms.finish()),
             SEQUENCES: seal((terms, END_OF_NOTE.join(self._sequences))),
         }
         del self._origins, self._sequences

@@ -86,7 +86,7 @@ class Corpus:
         self._lock = threading.Lock()
 
     def warm_up(self) -> None:
-        _ = self._norms, self._sequences, self.entries
+        _ = self._norms, self._sequences, self.entries, self.languages
         _ = [shard.segment.lexicon for shard in self.shards]
 
     def locate(self, id: str) -> tuple[Shard, int]:
@@ -178,6 +178,20 @@ class Corpus:
 
     def term(self, term: str) -> Postings:
         return self.cached((term,), lambda: self._score(lambda _: (term,), FIELDS))
+
+    def any_of(self, terms: TermSet[str], worth: float) -> Postings:
+        """Scored as if they were one word."""
+        key = (str(worth), *sorted(terms))
+        return self.cached(key, lambda: self._score(lambda _: terms, FIELDS, worth))
+
+    @cached_property
+    def languages(self) -> dict[str, frozenset[str]]:
+        """The notes that have words of each language other than English."""
+        found: dict[str, set[str]] = {}
+        for shard in self.shards:
+            for language, forms in shard.segment.word_forms.items():
+                found.setdefault(language, set()).update(map(shard.ids.__getitem__, forms.notes))
+        return {language: frozenset(ids - {""}) for language, ids in found.items() if any(ids)}
 
     def completions(self, prefix: str) -> Postings:
         """The words that start so, scored as if they were one word."""

@@ -21,6 +21,8 @@ Terms = tuple[str, ...]
 
 _MOST_SPELLINGS = 16
 _LONGEST_HALF = 12
+_ANOTHER_FORM, _IN_A_COMPOUND = 0.9, 0.5
+"""What each is worth, beside the word as it was typed."""
 
 
 class Highlight(NamedTuple):
@@ -53,6 +55,21 @@ def find(corpus: Corpus, compound: Compound) -> Matches:
     for whole in filter(None, wholes):
         more = _term(corpus, whole)
         found = Matches(add_scores(found.scores, more.scores), found.marks + more.marks)
+    return found
+
+
+def find_forms(corpus: Corpus, word: str) -> Matches:
+    """In notes of other languages: inflected, behind an article, or inside a compound."""
+    found = Matches({})
+    for language, notes in corpus.languages.items():
+        kept = (shard.segment.word_forms.get(language) for shard in corpus.shards)
+        tables = [table for table in kept if table]
+        forms = {term for table in tables for term in table.inflected(language, word)}
+        longer = {term for table in tables for term in table.containing(language, word)} - forms
+        for terms, worth in ((forms, _ANOTHER_FORM), (longer and longer | forms, _IN_A_COMPOUND)):
+            scored = zip(*corpus.any_of(terms, worth), strict=True) if terms else ()
+            if scores := {id: score for id, score in scored if id in notes}:
+                found = either(found, Matches(scores, tuple(Highlight((term,)) for term in terms)))
     return found
 
 

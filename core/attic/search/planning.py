@@ -25,6 +25,7 @@ from attic.search.matching import (
     Terms,
     either,
     find,
+    find_forms,
     find_phrase,
     find_scattered,
     find_unfinished,
@@ -77,6 +78,13 @@ class _Piece(NamedTuple):
         parts = self.compound.parts
         plain = len(parts) == 1 and not self.compound.written
         return not parts or (plain and is_filler(parts[0].word) and not self.is_starred)
+
+    @property
+    def word(self) -> str:
+        """Folded. Empty unless it is one plain word."""
+        parts = self.compound.parts
+        is_plain = len(parts) == 1 and not (self.compound.written or self.compound.unspaced)
+        return parts[0].word if is_plain else ""
 
     @property
     def is_starred(self) -> bool:
@@ -143,7 +151,8 @@ class _Planner:
         loose = [group[0] for group in self._groups if len(group) == 1 and not group[0].quoted]
         # In prose, `high-speed` is two words. Alone, it is more likely to be a name.
         self._pieces = [p for words in loose for p in _pieces(words, split_hyphens=len(loose) > 2)]
-        self._is_question = any(piece.is_filler for piece in self._pieces)
+        self._is_english, self._foreign_filler = _language_of(corpus, loose)
+        self._is_question = any(p.is_filler or p.word in self._foreign_filler for p in self._pieces)
         self._exact: list[Clause] = []
         self._guesses: list[_Guess | None] = []
 
@@ -157,6 +166,7 @@ class _Planner:
         if not telling and not self._exact:
             return self._filler_alone()
         vague = [p for p in telling if self._is_question and _is_vague(p.compound)]
+        vague += [piece for piece in telling if piece.word in self._foreign_filler]
         for piece in telling:
             self._add(piece, vague=piece in vague and len(vague) < len(telling))
         trusted = [guess if guess and self._trusts(guess) else None for guess in self._guesses]
@@ -185,6 +195,8 @@ class _Planner:
     def _add(self, piece: _Piece, *, vague: bool) -> None:
         corpus, compound = self._corpus, piece.compound
         found = find(corpus, compound)
+        if not (self._is_english or vague) and len(piece.word) > 1:
+            found = either(found, find_forms(corpus, piece.chunk[compound.start : compound.end]))
         if compound.unspaced and not found.scores:
             self._add_unspaced(piece)
             return
@@ -276,6 +288,18 @@ class _Planner:
         places = [place for place, term in enumerate(terms) if not is_filler(term)]
         pairs = (terms[first : second + 1] for first, second in pairwise(places[:_MOST_CLAUSES]))
         return tuple(dict.fromkeys(map(tuple, pairs)))
+
+
+def _language_of(corpus: Corpus, loose: Sequence[Words]) -> tuple[bool, frozenset[str]]:
+    """Whether the words can only be meant as English, and otherwise their language's filler."""
+    if not corpus.languages:
+        return True, frozenset()
+    from attic.search.languages import filler, read
+
+    reading = read(" ".join(words.text for words in loose))
+    if reading.is_english and all(words.text.isascii() for words in loose):
+        return True, frozenset()
+    return False, frozenset().union(*map(filler, reading.languages))
 
 
 def _is_vague(compound: Compound) -> bool:

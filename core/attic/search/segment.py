@@ -10,12 +10,16 @@ import zlib
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import count
-from typing import Any, BinaryIO, TypeVar
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
 from attic.search.lexicon import Lexicon
 from attic.search.postings import PackedFile
 
+if TYPE_CHECKING:
+    from attic.search.word_forms import WordForms
+
 NOTES, ORIGINS, LEXICON, SEQUENCES = "notes", "origins", "lexicon", "sequences"
+WORD_FORMS = "forms"
 END_OF_NOTE, END_OF_HEAD, END_OF_TEXT = RESERVED = "\0\1\2"
 _T = TypeVar("_T")
 
@@ -64,6 +68,15 @@ class Segment:
     @cached_property
     def sequences(self) -> Sequences:
         return Sequences(*self._read(SEQUENCES))
+
+    @cached_property
+    def word_forms(self) -> dict[str, WordForms]:
+        """By language. Empty where all is English."""
+        if not (stored := self._read(WORD_FORMS)):
+            return {}
+        from attic.search.word_forms import WordForms
+
+        return {language: WordForms(*fields) for language, fields in stored.items()}
 
     def postings(self, field: str, term: str) -> tuple[Sequence[int], Sequence[int]]:
         return self._guarded(self._packed.postings, field, term)
