@@ -10,12 +10,12 @@ root = here.parent
 sys.path.insert(0, str(here))
 from notices import write_notices
 
-# Commands, markdown extensions and Whoosh's codecs are all imported by name.
+# Commands, markdown extensions, Whoosh's codecs and the model hub's client are all imported by name.
 hidden = [
     module
     for package in ("attic", "attic_app", "pymdownx", "markdown", "whoosh", "anyascii")
     for module in collect_submodules(package)
-]
+] + ["huggingface_hub.file_download"]
 datas = collect_data_files("attic_resources") + collect_data_files("anyascii")
 binaries = []
 for package in metadata.packages_distributions():

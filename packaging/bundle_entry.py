@@ -7,8 +7,8 @@ from pathlib import Path
 
 from attic_app import launch
 
-# The window starts its worker as `python -P -m MODULE`, and in a bundle it is that Python itself.
-WORKER = "attic_app.desktop.runtime.worker"
+# These are started as `python -P -m MODULE`, and in a bundle that Python is this program.
+WORKERS = ("attic_app.desktop.runtime.worker", "attic.search.meaning.background")
 
 
 def leave_the_environment_as_it_was() -> None:
@@ -22,8 +22,8 @@ def leave_the_environment_as_it_was() -> None:
 
 
 leave_the_environment_as_it_was()
-if sys.argv[1:] == ["-P", "-m", WORKER]:
-    runpy.run_module(WORKER, run_name="__main__", alter_sys=True)
+if sys.argv[1:] in (["-P", "-m", worker] for worker in WORKERS):
+    runpy.run_module(sys.argv[3], run_name="__main__", alter_sys=True)
 elif Path(sys.executable).stem == "attic-desktop":
     launch.desktop()
 else:

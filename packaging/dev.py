@@ -25,6 +25,10 @@ VENV = ROOT / ".venv"
 SCRIPTS = "Scripts" if os.name == "nt" else "bin"
 BIN = VENV / SCRIPTS
 LOCKS = {name: ROOT / f"packaging/{name}.lock" for name in ("cli", "run", "test", "bundle")}
+NOT_FOR_THE_COMMAND_LINE = (
+    "pyside6-essentials",
+    *("huggingface-hub", "numpy", "onnxruntime", "tokenizers", "tqdm"),
+)
 
 
 def call(*command: str | Path, cwd: Path = ROOT) -> None:
@@ -111,13 +115,15 @@ def lock(arguments: list[str]) -> None:
     pin = ("uv", "pip", "compile", "--quiet", "--universal", "--python-version", "3.11")
     plain = ("--no-header", "--no-annotate", "pyproject.toml", *arguments)
     call(*pin, *plain, "--group", "dev", "--group", "build", "--output-file", LOCKS["test"])
-    others = {
-        "run": ("--group", "build"),
-        "bundle": ("--group", "build", "--group", "bundle"),
-        "cli": ("--no-emit-package", "pyside6-essentials", "--no-emit-package", "shiboken6"),
-    }
-    for name, choice in others.items():
-        call(*pin, *plain, "--constraint", LOCKS["test"], *choice, "--output-file", LOCKS[name])
+    with tempfile.TemporaryDirectory() as scratch:
+        (left_out := Path(scratch, "excludes.txt")).write_text("\n".join(NOT_FOR_THE_COMMAND_LINE))
+        others = {
+            "run": ("--group", "build"),
+            "bundle": ("--group", "build", "--group", "bundle"),
+            "cli": ("--excludes", str(left_out)),
+        }
+        for name, choice in others.items():
+            call(*pin, *plain, "--constraint", LOCKS["test"], *choice, "--output-file", LOCKS[name])
 
 
 def main() -> None:

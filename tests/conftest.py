@@ -4,6 +4,8 @@ import sys
 import pytest
 
 import attic_app.desktop.runtime.whole_qt  # noqa: F401 - before pytest-qt imports PySide
+from attic import AtticError
+from tests.search.model import model_folder
 from tests.support import Project, scratch_environment
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -27,6 +29,15 @@ def home(tmp_path_factory, monkeypatch):
     for name, value in scratch_environment(home).items():
         monkeypatch.setenv(name, value)
     return home
+
+
+@pytest.fixture(scope="session")
+def model_files():
+    """A folder with the real model, for `install_model`."""
+    try:
+        return model_folder()
+    except AtticError as error:
+        pytest.skip(f"The model cannot be had: {error}")
 
 
 @pytest.fixture

@@ -445,6 +445,7 @@ def searched(results: Results) -> Reply:
         "total": results.total,
         "results": [_hit_json(hit) for hit in results.hits],
         "correction": results.correction,
+        "byMeaning": results.by_meaning,
         "warnings": results.warnings,
     }
     return payload if results.facets is None else payload | {"facets": results.facets}

@@ -13,15 +13,16 @@ import statistics
 from math import log2
 from pathlib import Path
 
-from attic import Settings
+from attic import Attic, Settings
 from attic.search.analysis import is_filler
 from attic.search.searcher import Searcher
 from attic.store.layout import Store
 from tests.bench.corpus import Passage, real_notes, write_store
 from tests.bench.measure import report, scratch
 from tests.bench.search_rivals import Fts5, StockWhoosh
+from tests.search.model import with_model
 
-CRANFIELD_TARGET = 0.40
+CRANFIELD_TARGET, WITH_MEANING_TARGET = 0.40, 0.43
 
 
 def read_lines(path):
@@ -42,7 +43,7 @@ def attic_search(project, documents):
     ids = {key: one["id"] for key, one in zip(keys, documents, strict=True)}
     searcher = Searcher([Store(project, Settings())])
     searcher.refresh()
-    return lambda text: [ids[key] for key in searcher.search(text).ids[:10]]
+    return lambda text: [ids[key] for key in searcher.search(text, meaning=True).ids[:10]]
 
 
 def judged(collection):
@@ -66,7 +67,10 @@ def half_remembered(repositories, notes=3000, queries=500):
 def measure(name, documents, queries):
     rows = [(one["id"], one["title"], one["text"]) for one in documents]
     with scratch() as folder:
-        ours = mean_ndcg(attic_search(folder / "project", documents), queries)
+        search = attic_search(folder / "project", documents)
+        ours = mean_ndcg(search, queries)
+        with_model(Attic(folder / "project"))
+        blended = mean_ndcg(search, queries)
         theirs = []
         for rival in (Fts5(folder / "fts5.db", rows), StockWhoosh(folder / "whoosh", rows)):
             theirs.append(mean_ndcg(rival.any_word, queries))
@@ -79,6 +83,8 @@ def measure(name, documents, queries):
         f">= {target:.3f}",
         ours >= target,
     )
+    target = WITH_MEANING_TARGET if name == "cranfield" else ours
+    report("  with the model", f"{blended:.3f}", "", f">= {target:.3f}", blended >= target)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from attic import Attic, NotFound
 from tests.bench.measure import report, scratch
+from tests.search.model import with_model
 
 QUESTIONS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
@@ -83,9 +84,12 @@ def main():
     with scratch() as folder:
         keys = import_notes(folder / "project", clones, QUESTIONS["repositories"])
         attic = Attic(folder / "project")
-        for held_out in (False, True):
-            print(f"{len(keys)} notes, by words, {'held out' if held_out else 'tuning'}")
-            measure(attic, keys, held_out)
+        for way in ("words", "words and meaning"):
+            if way != "words":
+                with_model(attic)
+            for held_out in (False, True):
+                print(f"{len(keys)} notes, by {way}, {'held out' if held_out else 'tuning'}")
+                measure(attic, keys, held_out)
 
 
 if __name__ == "__main__":

@@ -56,6 +56,7 @@ COMMANDS = {
         "projects": "setup",
         "git": "git",
         "connect": "connect",
+        "model": "model",
         "desktop": "setup",
         "completion": "setup",
     },

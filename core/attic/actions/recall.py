@@ -87,7 +87,7 @@ def answers(store: Store, question: str, most: int = 3, *, in_hook: bool = False
     """Up to `most` notes of this worktree that surely answer the question, and often none.
 
     A hook has no time to look at every file, so it takes the store to be unchanged if its folder
-    is, and builds no large index. It is given no archived note, since nobody asked for one.
+    is, and builds no large index. It goes by words alone, and is given no archived note.
     """
     from attic.search.query import Query
     from attic.search.searcher import Searcher
@@ -102,7 +102,7 @@ def answers(store: Store, question: str, most: int = 3, *, in_hook: bool = False
         searcher.refresh_notes((), most=_MOST_INDEXED_IN_A_HOOK)
     else:
         searcher.refresh()
-    ranking = searcher.search(query)
+    ranking = searcher.search(query, meaning=not in_hook)
     sure = ranking.sure(most, archived=not in_hook) if query.has_words else ranking.ids[:most]
     return Answers(sure, [key for key in ranking.ids[: most + len(sure)] if key not in sure][:most])
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from attic.actions.group import Bound, Group
 from attic.actions.recall import Recalled, read_judged
-from attic.errors import InvalidInput
+from attic.errors import InvalidInput, StorageError
 from attic.freshness.verdict import Verdict
 from attic.search.index import Progress
 from attic.search.query import FIELDS, STATES, Query
@@ -46,10 +46,11 @@ def search(
     if not (stores[1:] or store.exists() or (worktrees and sibling_worktrees(store))):
         store.require()
     searcher = _refreshed(stores, worktrees, progress)
-    ranking = searcher.search(query)
+    ranking = searcher.search(query, meaning=True)
     counts = ranking.facets() if facets else None
     hits = tuple(ranking.hits(limit))
-    return Results(len(ranking.ids), hits, ranking.correction, counts, searcher.warnings)
+    total, warnings = len(ranking.ids), searcher.warnings
+    return Results(total, hits, ranking.correction, counts, warnings, ranking.by_meaning)
 
 
 def related(
@@ -82,7 +83,24 @@ def select_notes(
     return Selection(read_judged(store, keys[:limit], freshness), len(keys), [*searcher.warnings])
 
 
+def embed(store: Store, progress: Progress | None = None) -> int:
+    """Give each note its vector now, if the model is installed. Returns how many lacked one."""
+    searcher = _refreshed([store], worktrees=True)
+    missing = searcher.unembedded()
+    if not searcher.embed(progress=progress):
+        raise StorageError(
+            f"Cannot save the vectors in {store.cache_dir}. Make room there, or make it writable."
+        )
+    return missing
+
+
+def unembedded(store: Store) -> int:
+    return _refreshed([store]).unembedded()
+
+
 class Finder(Group):
+    unembedded = Bound(unembedded)
+    embed = Bound(embed)
     search = Bound(search)
     related = Bound(related)
     duplicates = Bound(duplicates)

@@ -11,6 +11,7 @@ from attic.actions.capture.places import INBOX, find_note, personal_folder
 from attic.actions.group import OfUser, UserGroup
 from attic.executables import full_path
 from attic.files import digest
+from attic.search.meaning import model
 from attic.store.layout import FOLDER
 from attic.store.locking import os_lock
 from attic.text.naming import free_slug
@@ -88,6 +89,10 @@ class User(UserGroup):
     open_in_editor = staticmethod(open_in_editor)
     lock = staticmethod(os_lock)
     own_program = staticmethod(own_program)
+    model_name, model_size = model.NAME, model.SIZE
+    has_model = OfUser(model.is_installed)
+    install_model = OfUser(model.install)
+    remove_model = OfUser(model.remove)
     personal_folder = OfUser(personal_folder)
     desktop = OfUser(this_desktop)
     find_note = OfUser(find_note)

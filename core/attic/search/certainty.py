@@ -7,7 +7,8 @@ one passage. docs/benchmarks.md has the questions by which the thresholds were c
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from attic.search.analysis import stem
@@ -19,6 +20,13 @@ PASSAGE = 40
 """Words."""
 SURE = 3.0
 """The least evidence: about three words of a question of five, or four of eight."""
+_BEYOND_DOUBT = 5.0
+"""So much needs no support from meaning."""
+_SURE_COSINE, _COSINE_FOR_EVIDENCE = 0.54, 0.06
+"""A note so near in meaning is the answer. Each unit of evidence stands in for some of that."""
+_CONSIDERED = 5
+_AS_GOOD = 0.85
+"""A further answer has at least this share of the first one's score."""
 _MOST_STRENGTH = 3.0
 _MOST_PARTS = 3
 _ABOUT_IT = 0.9
@@ -45,13 +53,32 @@ class Evidence(NamedTuple):
     """The note has every word of the query, and those are not too few to name it."""
 
     @property
-    def is_sure(self) -> bool:
-        return self.is_whole or self.amount >= SURE
+    def is_beyond_doubt(self) -> bool:
+        return self.is_whole or self.amount >= _BEYOND_DOUBT
 
 
-def has_subject(plan: QueryPlan) -> bool:
-    """A request such as "please run the tests" has none."""
-    return not plan.only_filler and not all(map(_is_everyday, plan.telling))
+def sure_among(
+    corpus: Corpus,
+    plan: QueryPlan,
+    ranked: Iterable[str],
+    scores: Mapping[str, float],
+    cosines: Mapping[str, float],
+) -> list[str]:
+    """The leading notes that can be taken as the answer. None can if the first cannot."""
+    # "Please run the tests" is near many notes, and asks about none.
+    has_subject = not all(map(_is_everyday, plan.telling))
+
+    def is_sure(id: str) -> bool:
+        evidence = weigh(corpus, plan, id)
+        if evidence.is_beyond_doubt or id not in cosines:
+            return evidence.is_beyond_doubt or evidence.amount >= SURE
+        return has_subject and cosines[id] + _COSINE_FOR_EVIDENCE * evidence.amount >= _SURE_COSINE
+
+    best = list(islice(ranked, _CONSIDERED))
+    if not best or not is_sure(best[0]):
+        return []
+    least = _AS_GOOD * scores[best[0]]
+    return [best[0], *(id for id in best[1:] if scores[id] >= least and is_sure(id))]
 
 
 def weigh(corpus: Corpus, plan: QueryPlan, id: str) -> Evidence:

@@ -33,6 +33,8 @@ SECOND_FIELD = 0.5
 """A body tends to repeat its title, so the lesser of the two fields counts for less."""
 UNFINISHED = 0.5
 """What a completion is worth, beside the word as it was typed."""
+ARCHIVED = 0.7
+"""What an archived note's score is worth."""
 _CACHED_A_NOTE = 50
 _SPELLINGS_KEPT = 500
 
@@ -127,6 +129,9 @@ class Corpus:
     @cached_property
     def archived(self) -> frozenset[str]:
         return frozenset(shard.ids[n] for shard in self.shards for n in shard.segment.archived)
+
+    def worth(self, id: str) -> float:
+        return ARCHIVED if id in self.archived else 1.0
 
     def having(
         self, name: tuple[str, ...], test: Callable[[Entry], bool], among: Iterable[str]

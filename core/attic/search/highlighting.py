@@ -69,13 +69,13 @@ class Highlighter:
         candidates = []
         for place, block in enumerate(_blocks(body) if self._marks else ()):
             if len(body) <= _BLOCK or self._promising(block):
-                text = _plain(block)
+                text = without_markup(block)
                 if matches := self._leading_matches(text):
                     candidates.append((text, matches, place == 0))
                 if len(candidates) == _MOST_BLOCKS:
                     break
         if not candidates:
-            return _plain(body[: 8 * SNIPPET_LENGTH]), [], True
+            return without_markup(body[: 8 * SNIPPET_LENGTH]), [], True
         return max(candidates, key=lambda candidate: len({match[2] for match in candidate[1]}))
 
     def _leading_matches(self, text: str) -> list[_Match]:
@@ -216,7 +216,7 @@ def _merged(matches: Iterable[_Match]) -> Ranges:
     return tuple(ranges)
 
 
-def _plain(markdown: str) -> str:
+def without_markup(markdown: str) -> str:
     text = _LINE_MARKUP.sub("\n", f"\n{markdown}").replace("`", "")
     return one_line(_BOLD.sub(r"\1", text))
 

@@ -131,6 +131,13 @@ def read(text: str) -> Reading:
     return Reading((*latin, *scripts), bool(english) and not is_foreign, is_foreign)
 
 
+def is_in_english(text: str) -> bool:
+    """Unless it shows signs of another language, or a fifth of its letters are another script's."""
+    letters = "" if text.isascii() else "".join(filter(str.isalpha, text))
+    others = len(letters) - len(letters.encode("ascii", "ignore"))
+    return 5 * others <= len(letters) and not read(text).is_foreign
+
+
 @cache
 def filler(name: str) -> frozenset[str]:
     """Folded."""

@@ -155,6 +155,8 @@ class _Planner:
         self._is_question = any(p.is_filler or p.word in self._foreign_filler for p in self._pieces)
         self._exact: list[Clause] = []
         self._guesses: list[_Guess | None] = []
+        self._unknown: list[Terms] = []
+        """What was typed in place of each guess."""
 
     def plan(self) -> QueryPlan:
         telling = [piece for piece in self._pieces if not piece.is_filler][:_MOST_CLAUSES]
@@ -170,7 +172,10 @@ class _Planner:
         for piece in telling:
             self._add(piece, vague=piece in vague and len(vague) < len(telling))
         trusted = [guess if guess and self._trusts(guess) else None for guess in self._guesses]
-        guessed = (Clause(guess.found if guess else Matches({})) for guess in trusted)
+        guessed = (
+            Clause(guess.found) if guess else Clause(Matches({}), terms=terms)
+            for guess, terms in zip(trusted, self._unknown, strict=True)
+        )
         replacements = sorted(one for guess in trusted if guess for one in guess.replacements)
         text = self._query.text
         for start, end, word in reversed(replacements):
@@ -201,16 +206,18 @@ class _Planner:
             self._add_unspaced(piece)
             return
         unfinished = find_unfinished(corpus, [compound]) if self._is_unfinished(piece) else None
+        terms = () if compound.unspaced else tuple(part.term for part in compound.parts)
         if found.scores or (unfinished and piece.is_starred):
             found = either(found, unfinished) if unfinished else found
-            terms = () if compound.unspaced else tuple(part.term for part in compound.parts)
             self._exact.append(Clause(found, vague=vague, terms=terms))
         elif unfinished and unfinished.scores:
             self._guesses.append(_Guess(unfinished))
+            self._unknown.append(terms)
         elif (scattered := self._scattered(piece)).scores:
             self._exact.append(Clause(scattered))
         elif not vague:
             self._guesses.append(self._corrected(piece) or self._shortened(piece))
+            self._unknown.append(terms)
 
     def _scattered(self, piece: _Piece) -> Matches:
         if len(piece.compound.parts) < 2 or piece.chunk[piece.compound.start] == "-":

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping, Sequence
 from collections.abc import Collection as Ids
-from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import compress, filterfalse, islice
+from itertools import compress, filterfalse
 from math import sqrt
 
 from attic.catalog.entry import Entry
@@ -14,8 +14,9 @@ from attic.catalog.view import View
 from attic.errors import AtticError
 from attic.files import read_bytes
 from attic.freshness.verdict import Verdict
-from attic.search.certainty import weigh
-from attic.search.corpus import Corpus, Scores, add_scores, idf
+from attic.search.blending import Nearness, blend, nearest_unmatched, prose_of
+from attic.search.certainty import sure_among
+from attic.search.corpus import ARCHIVED, Corpus, Scores, add_scores, idf
 from attic.search.filters import Facets, Judge, count_facets, narrowed, stale_among
 from attic.search.highlighting import Highlighter, Ranges
 from attic.search.planning import QueryPlan, find_exactly, plan, with_flags
@@ -25,12 +26,12 @@ from attic.search.sources import NoteSource
 from attic.store.document import Document
 from attic.store.note import Note
 
-ARCHIVED = 0.7
-"""What an archived note's score is worth."""
 RERANKED = 50
 NEIGHBOURS = 0.3
 """The share of two words' weight that the leading notes earn for holding them side by side."""
-_CONSIDERED = 5
+
+Meaning = Callable[[str], Nearness | None]
+"""Gives None where there is no model, or the vectors are not ready."""
 
 
 class Ranking:
@@ -41,8 +42,10 @@ class Ranking:
         scores: Mapping[str, float],
         planned: QueryPlan | None = None,
         judge: Judge = lambda _: {},
+        nearness: Nearness | None = None,
     ) -> None:
         self.ids = ids
+        self._nearness, self.by_meaning = nearness, nearness is not None
         self._plan = planned = planned or QueryPlan(())
         self.correction = planned.correction
         self._corpus, self._scores, self._judge = corpus, scores, judge
@@ -61,11 +64,11 @@ class Ranking:
         return self._scores.get(id, 0.0)
 
     def sure(self, most: int, *, archived: bool = True) -> list[str]:
-        """The best notes that can be taken as the answer. None can if the first cannot."""
+        """The best notes that can be taken as the answer, which are often none."""
         passed_over = frozenset() if archived else self._corpus.archived
-        best = islice(filterfalse(passed_over.__contains__, self.ids), max(most, _CONSIDERED))
-        verdicts = {id: weigh(self._corpus, self._plan, id).is_sure for id in best}
-        return list(filter(verdicts.get, verdicts))[:most] if any([*verdicts.values()][:1]) else []
+        ranked = filterfalse(passed_over.__contains__, self.ids)
+        cosines = self._nearness.cosines if self._nearness else {}
+        return sure_among(self._corpus, self._plan, ranked, self._scores, cosines)[:most]
 
     def highlights(self, text: str) -> Ranges:
         return self._highlighter.ranges(text)
@@ -92,6 +95,8 @@ class Ranking:
         snippet, ranges = self._highlighter.snippet(body)
         if not ranges and (in_hook := self.highlights(note.hook)) and note.hook != note.title:
             snippet, ranges = note.hook, in_hook
+        elif not ranges and self._nearness and id in self._nearness.cosines:
+            snippet = self._nearness.passage(body)
         return Hit(
             *(id, note.key, note.title, note.kind, note.date, note.tags),
             *(note.pinned, note.archived, self.score(id), snippet, ranges),
@@ -104,7 +109,7 @@ class Ranking:
         return count_facets(entries, len(stale_among(self.ids, self._judge(self.ids))))
 
 
-def answer(corpus: Corpus, query: Query, judge: Judge) -> Ranking:
+def answer(corpus: Corpus, query: Query, judge: Judge, meaning: Meaning | None = None) -> Ranking:
     if not query.has_words:
         kept = _narrowed(corpus, query, corpus.entries.keys(), judge)
         ids = [id for id in corpus.newest_first if id in kept]
@@ -115,7 +120,15 @@ def answer(corpus: Corpus, query: Query, judge: Judge) -> Ranking:
     if query.filters or query.unwanted:
         scores = _only(scores, _narrowed(corpus, query, scores.keys(), judge))
     ids = rank(corpus, planned, scores)
-    return Ranking(corpus, ids, scores, planned, judge)
+    nearness = (
+        meaning(prose) if meaning and (prose := prose_of(corpus, query, planned, ids)) else None
+    )
+    if nearness:
+        passing = partial(_narrowed, corpus, query, judge=judge)
+        ids += nearest_unmatched(nearness.cosines, scores, passing)
+        scores = blend(corpus, planned, ids, scores, nearness.cosines)
+        ids.sort(key=scores.__getitem__, reverse=True)
+    return Ranking(corpus, ids, scores, planned, judge, nearness)
 
 
 def _only(scores: Scores, ids: Ids[str]) -> Scores:

@@ -62,3 +62,5 @@ class Results(NamedTuple):
     facets: Facets | None = None
     warnings: tuple[str, ...] = ()
     """One for each note that could not be read, and so was not searched."""
+    by_meaning: bool = False
+    """Whether the model had a part in the order."""

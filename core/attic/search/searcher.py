@@ -11,14 +11,16 @@ from collections.abc import Collection as Ids
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from attic.catalog.entry import Entry
 from attic.catalog.view import View
 from attic.errors import AtticError
 from attic.files import digest
+from attic.search.blending import Nearness
 from attic.search.corpus import Corpus, foreign_id
 from attic.search.index import Progress, TextIndex
+from attic.search.meaning import model
 from attic.search.query import Query
 from attic.search.ranking import Ranking, answer
 from attic.search.results import Hit
@@ -29,13 +31,21 @@ from attic.store.layout import Store
 from attic.store.note import slug_of
 from attic.store.reading import note_keys
 
+if TYPE_CHECKING:
+    from attic.search.meaning.space import Embeddings, Space
+
 _T = TypeVar("_T")
 
 
 class Searcher:
     """Empty until reopened or refreshed. Any thread may do that while others search."""
 
-    def __init__(self, stores: Sequence[Store], *, worktrees: bool = True) -> None:
+    def __init__(
+        self, stores: Sequence[Store], *, worktrees: bool = True, resident: bool = False
+    ) -> None:
+        """The keeper of a `resident` one calls `embed`. Another leaves that to a process."""
+        self._resident = resident
+        self._embeddings: Embeddings | None = None
         self._stores = list({store.project: store for store in stores}.values())
         self._worktrees = worktrees
         self._indexes: dict[Path, tuple[NoteSource, TextIndex]] = {}
@@ -46,7 +56,7 @@ class Searcher:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        """What the last refresh could not read."""
+        """What could not be read, since the last refresh began."""
         indexes = (index for _, index in self._indexes.values())
         return (*self._problems, *(text for index in indexes for text in index.warnings))
 
@@ -91,28 +101,87 @@ class Searcher:
                     index.update(set(keys), most=most)
                     self._publish()
 
-    def search(self, query: Query | str, judged: Mapping[str, Entry] | None = None) -> Ranking:
-        """`is:stale`, `file:` and facets go by the `judged` entries, by id, or ask the catalog."""
+    def unembedded(self) -> int:
+        """How many notes wait for their vectors. None do without the model."""
+        embeddings = self._with_model()
+        return self._mending(embeddings.missing) if embeddings else 0
+
+    def embed(self, *, seconds: float | None = None, progress: Progress | None = None) -> bool:
+        """False if some vectors are held only in memory. Raises ModelUnusable."""
+        embeddings = self._with_model()
+        return not embeddings or self._mending(
+            partial(embeddings.catch_up, seconds=seconds, progress=progress)
+        )
+
+    def search(
+        self,
+        query: Query | str,
+        judged: Mapping[str, Entry] | None = None,
+        *,
+        meaning: bool = False,
+    ) -> Ranking:
+        """`is:stale`, `file:` and facets go by the `judged` entries, by id, or ask the catalog.
+
+        With `meaning`, the model has its say if it is installed. It may take a moment to load.
+        """
         asked = Query.of(query) if isinstance(query, str) else query
 
         def work(corpus: Corpus) -> Ranking:
             judge = partial(_stale_or_moved, corpus) if judged is None else lambda _: judged
-            return answer(corpus, asked, judge)
+            uses_model = meaning and model.is_installed(self._stores[0].settings)
+            return answer(corpus, asked, judge, partial(nearness, corpus) if uses_model else None)
+
+        def nearness(corpus: Corpus, text: str) -> Nearness | None:
+            return self._by_meaning(corpus, lambda space: Nearness(*space.near_question(text)))
 
         return self._mending(work)
 
     def related(self, id: str, limit: int = 5) -> list[Hit]:
         from attic.search.similarity import related
 
+        def work(corpus: Corpus) -> Ranking:
+            cosines = self._by_meaning(corpus, lambda space: space.near_note(id))
+            return related(corpus, id, limit, cosines or {})
+
         try:
-            return self._mending(lambda corpus: related(corpus, id, limit)).hits()
+            return self._mending(work).hits()
         except KeyError:
             return []
 
     def duplicates(self, title: str, body: str, exclude_key: str | None = None) -> list[Hit]:
         from attic.search.similarity import duplicates
 
-        return self._mending(lambda corpus: duplicates(corpus, title, body, exclude_key)).hits()
+        def work(corpus: Corpus) -> Ranking:
+            cosines = self._by_meaning(corpus, lambda space: space.near_text(title, body))
+            return duplicates(corpus, title, body, exclude_key, cosines or {})
+
+        return self._mending(work).hits()
+
+    def _with_model(self) -> Embeddings | None:
+        """Looks each time, since another process may install or remove it."""
+        settings = self._stores[0].settings
+        if not model.is_installed(settings):
+            self._embeddings = None
+        elif not self._embeddings:
+            from attic.search.meaning.space import Embeddings
+
+            self._embeddings = Embeddings(settings)
+        return self._embeddings
+
+    def _by_meaning(self, corpus: Corpus, ask: Callable[[Space], _T]) -> _T | None:
+        """None where words have to do: with no model, a broken one, or too few vectors yet."""
+        if not (embeddings := self._with_model()):
+            return None
+        try:
+            if not embeddings.catch_up_on_a_few(corpus) and not self._resident:
+                from attic.search.meaning import background
+
+                background.start(self._stores, worktrees=self._worktrees)
+            space = embeddings.space(corpus)
+            return ask(space) if space else None
+        except model.ModelUnusable as error:
+            self._problems = list(dict.fromkeys([*self._problems, str(error)]))
+            return None
 
     def _mending(self, work: Callable[[Corpus], _T]) -> _T:
         try:

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from collections import Counter
 from functools import cache
+from heapq import nlargest
 from itertools import pairwise
 from math import log, sqrt
 
 from attic.search.analysis import VAGUE, is_filler, terms_of
 from attic.search.corpus import Corpus, Scores, add_scores
-from attic.search.ranking import ARCHIVED, Ranking
+from attic.search.ranking import Ranking
 
 RELATED = 0.14
 DUPLICATE = 0.55
 """The least cosine of two notes' weighted words."""
+_NEAR, _SAME_MEANING = 0.55, 0.8
+"""The same, of their vectors."""
 _SAME_TITLE = 0.8
 _LIKE_TITLE, _LIKE_TEXT = 0.5, 0.4
 _REPEATED, _FEWEST_PAIRS = 0.7, 4
@@ -26,33 +29,42 @@ _SEARCHED_TERMS = 15
 _HEAD_COUNT = 2
 
 
-def related(corpus: Corpus, id: str, limit: int) -> Ranking:
-    likeness = _Likeness(corpus, *_read(corpus, id))
-    scores = {
-        other: cosine * (ARCHIVED if other in corpus.archived else 1)
-        for other in likeness.candidates(limit + 5, without=id)
-        if (cosine := likeness.of_text(*_read(corpus, other))) >= RELATED
-    }
+def related(corpus: Corpus, id: str, limit: int, cosines: Scores) -> Ranking:
+    """`cosines` are of the notes' vectors to this one's, where there are vectors."""
+    likeness, scores = _Likeness(corpus, *_read(corpus, id)), {}
+    for other in {*likeness.candidates(limit + 5, without=id), *_nearest(cosines, id, limit)}:
+        words = likeness.of_text(*_read(corpus, other))
+        meaning = cosines.get(other, words)
+        if words >= RELATED or meaning >= _NEAR:
+            scores[other] = (words + meaning) / 2 * corpus.worth(other)
     return _ranking(corpus, scores, limit)
 
 
-def duplicates(corpus: Corpus, title: str, body: str, without: str | None) -> Ranking:
+def duplicates(
+    corpus: Corpus, title: str, body: str, without: str | None, cosines: Scores
+) -> Ranking:
     """A note's tags, citations and hook are left out, since the new text is given without any."""
     terms = terms_of(body[:_LONGEST_READ])
     likeness, pairs = _Likeness(corpus, terms_of(title), terms), _pairs(terms)
     scores = {}
-    for other, entry in corpus.entries_of(likeness.candidates(_COMPARED, without=without)).items():
+    compared = {*likeness.candidates(_COMPARED, without=without), *_nearest(cosines, without)}
+    for other, entry in corpus.entries_of(compared).items():
         its_title, its_body = terms_of(entry.title), _read(corpus, other)[1]
         text, heading = likeness.of_text(its_title, its_body), likeness.of_title(its_title)
         repeated = len(pairs & _pairs(its_body))
         if (
             text >= DUPLICATE
+            or cosines.get(other, 0.0) >= _SAME_MEANING
             or repeated >= max(_FEWEST_PAIRS, _REPEATED * len(pairs))
             or (heading >= _LIKE_TITLE and text >= _LIKE_TEXT)
             or (heading >= _SAME_TITLE and (text >= RELATED or not body.strip()))
         ):
-            scores[other] = text
+            scores[other] = (text + cosines.get(other, text)) / 2
     return _ranking(corpus, scores, 3)
+
+
+def _nearest(cosines: Scores, without: str | None, most: int = _COMPARED) -> list[str]:
+    return [id for id in nlargest(most + 1, cosines, key=cosines.__getitem__) if id != without]
 
 
 def _ranking(corpus: Corpus, scores: Scores, limit: int) -> Ranking:

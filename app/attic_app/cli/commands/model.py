@@ -1,0 +1,70 @@
+"""model install, remove and status."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from attic import Attic
+from attic.text.plain import counted
+from attic_app.cli.session import Session, command
+from attic_app.cli.terminal import Styled
+
+
+@click.group()
+def model() -> None:
+    """Install or remove the small local model that searches by meaning."""
+
+
+@command("attic model install", "attic model install --from ~/models/all-MiniLM-L6-v2")
+@click.option(
+    "--from",
+    "source",
+    metavar="DIR",
+    type=click.Path(path_type=Path, readable=False),
+    help="Take its files from this folder, and use no network.",
+)
+def install(session: Session, source: Path | None) -> None:
+    """Fetch the model from the model hub, once, and embed this project's notes."""
+    user = Attic.user(session.settings)
+    with session.err.progress("Downloading, in kB") as report:
+        is_new = user.install_model(
+            source and session.base / source,
+            lambda done, total: report(done // 1000, total // 1000),
+        )
+    name = Styled(user.model_name, "name")
+    session.out.line(*(("Installed ", name) if is_new else (name, " is already installed")), ".")
+    embedded = 0
+    if session.attic.exists():
+        with session.err.progress("Embedding") as progress:
+            embedded = session.attic.finder.embed(progress)
+    said = f"Embedded {counted(embedded, 'note')}. " if embedded else ""
+    payload = {"model": user.model_name, "installed": True, "embedded": embedded}
+    session.reply(payload, said, "Search now goes by meaning too.")
+
+
+@command("attic model remove")
+def remove(session: Session) -> None:
+    """Delete the model and every project's vectors."""
+    user = Attic.user(session.settings)
+    said = "Removed the model." if user.remove_model() else "No model is installed."
+    session.reply({"model": user.model_name, "installed": False}, said, " Search goes by words.")
+
+
+@command("attic model status")
+def status(session: Session) -> None:
+    """Whether the model is in use, and how many of this project's notes wait for it."""
+    user = Attic.user(session.settings)
+    installed = user.has_model()
+    waiting = session.attic.finder.unembedded() if installed and session.attic.exists() else 0
+    session.reply({"model": user.model_name, "installed": installed, "waiting": waiting})
+    if installed:
+        behind = f" {counted(waiting, 'note')} yet to embed." if waiting else ""
+        session.out.line(Styled(user.model_name, "name"), " is installed.", behind)
+    else:
+        session.out.line("Search goes by words. `attic model install` adds search by meaning.")
+
+
+for each in (install, remove, status):
+    model.add_command(each)
