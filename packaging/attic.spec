@@ -17,6 +17,9 @@ hidden = [
     for module in collect_submodules(package)
 ] + ["huggingface_hub.file_download"]
 datas = collect_data_files("attic_resources") + collect_data_files("anyascii")
+for package in ("ziamath", "ziafont", "latex2mathml"):  # fonts, and a table of symbols
+    hidden += collect_submodules(package)
+    datas += collect_data_files(package)
 binaries = []
 for package in metadata.packages_distributions():
     if package.startswith("tree_sitter") or package == "chardet":

@@ -26,7 +26,7 @@ SCRIPTS = "Scripts" if os.name == "nt" else "bin"
 BIN = VENV / SCRIPTS
 LOCKS = {name: ROOT / f"packaging/{name}.lock" for name in ("cli", "run", "test", "bundle")}
 NOT_FOR_THE_COMMAND_LINE = (
-    "pyside6-essentials",
+    *("pyside6-essentials", "mmdr", "resvg-py", "ziamath"),
     *("huggingface-hub", "numpy", "onnxruntime", "tokenizers", "tqdm"),
 )
 

@@ -348,11 +348,11 @@ class Attic:
         self._store.check()
         return read_decisions(self._store)
 
-    def image(self, source: str) -> bytes | None:
+    def image(self, source: str, *, by_name: bool = False) -> bytes | None:
         """One that a note shows, if it is safe to read."""
         from attic.store.images import image_bytes
 
-        return image_bytes(self._store, source)
+        return image_bytes(self._store, source, by_name=by_name)
 
     def count_use(self, slugs: Iterable[str], how: str) -> None:
         """`how` is "recalled", or "cited" for a note that came up with its code."""

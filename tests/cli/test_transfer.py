@@ -66,6 +66,21 @@ def test_export_as_markdown_links_within_the_file_and_closes_fences(noted):
     assert "[`attic:pool`](#pool)" in text
 
 
+def test_export_as_markdown_keeps_text_as_text(noted):
+    noted.attic.stash("<!-- open \x1b[31m`<b>`", title="List<T> *x*", tags=["a"], slug="odd")
+    noted.json("export", "-o", "out.md")
+    text = noted.read("out.md")
+    assert "## List&lt;T> \\*x\\*\n" in text
+    assert "\n&lt;!-- open `<b>`\n" in text
+
+
+def test_terminal_codes_in_a_body_are_not_kept(noted):
+    link = "\x1b]8;;https://a.test\x1b\\here\x1b]8;;\x07"
+    noted.write("log.txt", f"\x1b[2K\x1b[38;5;9mFAIL\x1b(B\x1b[m {link} N\bNO\bO")
+    noted.json("stash", "--title", "Log", "--body-file", "log.txt")
+    assert noted.attic.note("log").body == "FAIL here NO"
+
+
 def test_export_overwrites_nothing_unasked_and_warns_of_a_credential(noted):
     noted.write("out.jsonl", "mine")
     assert "--force" in noted.json("export", "-o", "out.jsonl", status=1)["error"]

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from attic import Attic
 from attic.errors import AtticError, InvalidInput, StaleEdit, storage_errors
-from attic.text.plain import decode
+from attic.text.plain import decode, without_terminal_codes
 
 Saved = TypeVar("Saved")
 
@@ -19,7 +19,7 @@ def given_body(body: str | None, body_file: str | None) -> str | None:
     if body is not None and body_file is not None:
         raise InvalidInput("Give --body or --body-file, not both.")
     if body_file is None:
-        return body
+        return body and without_terminal_codes(body)
     if body_file == "-":
         return Attic.read_body(sys.stdin.buffer, "The input") if sys.stdin else ""
     with storage_errors(f"read {body_file}"), open(body_file, "rb") as file:

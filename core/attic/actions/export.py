@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -19,13 +18,11 @@ from attic.store import credentials
 from attic.store.layout import FOLDER, Store
 from attic.store.note import Note
 from attic.text.dates import today
-from attic.text.markdown.blocks import scan_lines, unclosed_fence
-from attic.text.markdown.links import HANDLE, WIKI_LINK, link_slug
-from attic.text.markdown.prose import CODE_SPAN
+from attic.text.markdown.links import link_slug
+from attic.text.markdown.portable import code_span, literal, portable
 from attic.text.plain import counted
 
 JSONL, MARKDOWN = "jsonl", "markdown"
-_LINK = re.compile(rf"{CODE_SPAN}|\]\(attic:(?P<address>[\w-]++)[^()\s]*\)|{WIKI_LINK}|{HANDLE}")
 
 
 class Export(NamedTuple):
@@ -68,48 +65,25 @@ def write_export(path: Path, text: str, *, replace: bool) -> None:
 
 def _markdown(found: Export) -> Iterator[str]:
     slugs = {link_slug(note.slug) for note, _ in found.notes}
-    yield f"# Notes on {found.project}\n\n{counted(len(found.notes), 'note')}, as of {today()}.\n"
+    yield f"# Notes on {literal(found.project)}\n"
+    yield f"{counted(len(found.notes), 'note')}, as of {today()}.\n"
     for note, _ in found.notes:
-        title = re.sub(r"[\[\]]", r"\\\g<0>", note.title)
-        yield f"- [{title}](#{link_slug(note.slug)})"
+        yield f"- [{literal(note.title)}](#{link_slug(note.slug)})"
     for note, verdict in found.notes:
-        facts = [f"`{note.handle}`", note.kind, note.date, ", ".join(note.tags)]
-        facts += [f"**{verdict.label}**" if verdict else "", note.source_url or ""]
-        yield f'\n<a id="{link_slug(note.slug)}"></a>\n\n## {note.title}\n'
+        slug = link_slug(note.slug)
+        facts = [
+            code_span(note.handle),
+            *map(literal, (note.kind, note.date, ", ".join(note.tags))),
+        ]
+        facts += [f"**{verdict.label}**" if verdict else "", literal(note.source_url or "")]
+        yield f'\n<a id="{slug}"></a>\n\n## {literal(note.title)}\n'
         yield " · ".join(filter(None, facts)) + "\n"
         if cited := citations_of(note):
-            yield "Cites " + ", ".join(f"`{each}`" for each in cited) + "\n"
+            yield "Cites " + ", ".join(code_span(str(each)) for each in cited) + "\n"
         if verdict and verdict.needs_attention:
-            yield f"> {verdict.reason}\n"
-        yield from _nested(note.body, slugs)
+            yield f"> {literal(verdict.reason)}\n"
+        yield portable(note.body, slug, slugs)
     yield ""
-
-
-def _nested(body: str, slugs: set[str]) -> Iterator[str]:
-    """With its headings below the note's own, and its links leading within the file."""
-
-    def link(found: re.Match[str]) -> str:
-        handle = re.fullmatch(HANDLE, found["code"] or "")
-        target = (
-            handle["handle"] if handle else found["address"] or found["target"] or found["handle"]
-        )
-        if not target or (slug := link_slug(target)) not in slugs:
-            return found[0]
-        if found["address"]:
-            return f"](#{slug})"
-        return f"[{found['label'] or found['target'] or found[0]}](#{slug})"
-
-    lines = scan_lines(body)
-    marks = (re.match(r"(#{1,6})\s", line.text) for line in lines if not line.in_fence)
-    shift = "#" * max(0, 3 - min((len(mark[1]) for mark in marks if mark), default=3))
-    for line in lines:
-        if line.in_fence:
-            yield line.text
-        else:
-            text = re.sub(r"^#{1,6}(?=\s)", lambda found: (shift + found[0])[:6], line.text)
-            yield _LINK.sub(link, text)
-    if closing := unclosed_fence(body):  # or it would swallow the next note
-        yield closing
 
 
 class Exports(Group):

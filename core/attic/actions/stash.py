@@ -24,7 +24,7 @@ from attic.store.transaction import Change, Opened, Transaction, writing
 from attic.text.dates import today
 from attic.text.markdown.links import web_address
 from attic.text.naming import HANDLE_PREFIX, clean_tags, numbered_slugs, slugify
-from attic.text.plain import BOM, decode, one_line, unix_lines
+from attic.text.plain import BOM, decode, one_line, unix_lines, without_terminal_codes
 
 MOST_COMMANDS = 10
 COMMAND_LENGTH = 200
@@ -191,6 +191,6 @@ def read_body(stream: BinaryIO, source: str) -> str:
             "Keep what you learned from it, not all of it."
         )
     try:
-        return unix_lines(decode(data)[0].removeprefix(BOM))
+        return without_terminal_codes(unix_lines(decode(data)[0].removeprefix(BOM)))
     except ValueError as error:
         raise InvalidInput(f"{source} cannot be read: {error}. Pass UTF-8 text.") from None

@@ -20,12 +20,10 @@ from attic.files import MEGABYTE, digest, read_bytes, write_atomic
 from attic.store import credentials, history
 from attic.store.layout import ATTACHMENTS, Store
 from attic.store.reading import note_keys, read_data
-from attic.text.naming import slugify
+from attic.text.naming import PICTURES, slugify
 from attic.text.plain import one_line, printable
 
 ATTACHMENT_LIMIT = 10 * MEGABYTE
-# No SVG: it can name further files.
-PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp")
 LINK_START = f"../{ATTACHMENTS}/"
 """It leads there from `items/` and from `archive/`, in any markdown viewer."""
 _MOST_WAITING = 200 * MEGABYTE

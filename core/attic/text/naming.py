@@ -12,6 +12,8 @@ from attic.text.plain import one_line
 SLUG_LENGTH = 60
 HOOK_LENGTH = 100
 HANDLE_PREFIX = "attic:"
+PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".svg")
+"""How the names of the pictures that a note can show end."""
 # Windows cannot create a file with one of these names, so it could not check the store out.
 _DEVICE_NAMES = frozenset(
     {"con", "prn", "aux", "nul", *(f"{port}{n}" for port in ("com", "lpt") for n in range(1, 10))}

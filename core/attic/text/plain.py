@@ -19,6 +19,10 @@ BOM = "\ufeff"
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 UNSAFE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 """A pattern for what can steer a terminal or reorder what a reader sees."""
+_TERMINAL_CODE = (
+    r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+(?:\x07|\x1b\\)|[()][0-B]|[78=>Mc])"
+    r"|[^\n\x08]\x08(?=[^\x08])"  # a manual page strikes a letter twice to make it bold
+)
 
 
 def decode(data: bytes) -> tuple[str, str]:
@@ -127,6 +131,13 @@ def counted(number: int, noun: str) -> str:
 def printable(text: str) -> str:
     """Control characters and direction overrides become U+FFFD; newlines and tabs stay."""
     return text if text.isprintable() else re.sub(UNSAFE, "\ufffd", unix_lines(text))
+
+
+def without_terminal_codes(text: str) -> str:
+    """A program's output as it read on the terminal, without colours, links and cursor moves."""
+    if "\x1b" not in text and "\b" not in text:
+        return text
+    return re.sub(_TERMINAL_CODE, "", text)
 
 
 def is_conflict_marker(line: str) -> bool:

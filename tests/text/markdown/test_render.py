@@ -1,19 +1,22 @@
 import re
+from html import unescape
 from html.parser import HTMLParser
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 
 from attic.text.markdown.code import code_at, code_runs
 from attic.text.markdown.links import Heading, depths, heading_named
+from attic.text.markdown.portable import portable
 from attic.text.markdown.render import PIECE, pieces
 from tests.text.markdown.helpers import to_html
 
 
-def shape(markdown):
+def shape(markdown, **notes):
     """The HTML without paragraph tags and source lines."""
-    html = re.sub(r' data-[a-z]+="[^"]*"', "", to_html(markdown))
+    html = re.sub(r' data-[a-z]+="[^"]*"', "", to_html(markdown, notes))
     return re.sub(r"</?(p|code)>", "", html.replace("</p><p>", "¶"))
 
 
@@ -48,7 +51,18 @@ def shape(markdown):
         ("<div>\nx\n</div>", "&lt;div&gt; <br>\nx <br>\n&lt;/div&gt;"),
         ("__init__.py a_b_c *args, **kwargs", "__init__.py a_b_c *args, **kwargs"),
         ("**a** *b* ~~c~~ ~5 ms~", "<strong>a</strong> <em>b</em> <del>c</del> ~5 ms~"),
-        ("[ERROR]: timeout", "[ERROR]: timeout"),
+        ("- a\n+ b", "<ul><li>a</li></ul><ul><li>b</li></ul>"),
+        (">\ttext", "<blockquote>text</blockquote>"),
+        ('**重要：**文本 a*"b"*', '<strong>重要：</strong>文本 a*"b"*'),
+        ("\\<b> \\&amp; &copy; &#x202e; a\\\nb", "&lt;b&gt; &amp;amp; © \ufffd a <br>\nb"),
+        ("==a *b*== x", "<mark>a <em>b</em></mark> x"),
+        ("a %%b%% c", 'a <span class="comment">b</span> c'),
+        (
+            "$a_1*b_2*c$, $`x`$",
+            '<span class="maths">a_1*b_2*c</span>, <span class="maths">x</span>',
+        ),
+        ("$$\na\n- b\n$$", '<span class="maths display">a - b</span>'),
+        ("\x1b[1;31mred\x1b[0m", "red"),
         ("a\u202eb\x1b", "a\ufffdb\ufffd"),
         (
             "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> x\nc",
@@ -61,8 +75,32 @@ def test_markdown_as_it_is_typed(markdown, html):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "handlers[name](event, ctx) and handlers[name](event.data), [this](event)",
+        "[ERROR]: timeout",
+        "[unused]: /api/users",
+        "2*3*4 or a*b + c*d",
+        "src/**/*.py, src/*.js and *.ts",
+        "a==b or c==d, 50%% of 100%%",
+        '$5-$10, $HOME/$USER, ${A}${B}, "$@" and "$#", kill $$ or wait $$',
+        "[^a-z] or ^[a-z ]+ since react ^18",
+        "vector<std::string>",
+        "%% left open",
+    ],
+)
+def test_code_among_the_words_loses_nothing(text):
+    assert unescape(shape(text)) == text
+
+
+@pytest.mark.parametrize(
     ("markdown", "html"),
     [
+        ("[[#Why|this]] [[a#^b12]]", '<a href="#Why">this</a> <a href="attic:a#%5Eb12">a</a>'),
+        ("[a](my note.md)", '<a href="attic:my-note">a</a>'),
+        ("见[文](https://a.test/x_(y))", '见<a href="https://a.test/x_(y)">文</a>'),
+        ("[`B`]\n\n> [`b`]:\n> ../b.rs 'T'", '<a title="T">B</a><blockquote></blockquote>'),
+        ("![[a b.png|300]]", '<img alt="" class="by-name" src="a b.png" width="300">'),
         ("[[pool-size]]", '<a href="attic:pool-size">pool-size</a>'),
         ("[[Pool size|the pool]]", '<a href="attic:pool-size">the pool</a>'),
         ("[[a#Why not]]", '<a href="attic:a#Why%20not">a › Why not</a>'),
@@ -91,7 +129,64 @@ def test_a_table_needs_no_blank_line_and_keeps_bars_in_links_and_code():
     html = shape("Results\n| a | b |\n|:-:|--:|\n| [[x|y]] | `p\\|q`<br>r |")
     assert html.startswith("Results<table>")
     assert '<td align="center"><a href="attic:x">y</a></td>' in html
-    assert '<td align="right">p|q <br> r</td>' in html
+    assert '<td align="right">p|q <br>\nr</td>' in html
+
+
+def test_a_row_keeps_the_cells_that_it_has_too_many():
+    assert "<td>1</td><td>2</td><td>3</td>" in shape("a|b\n-|-\n1|2|3")
+
+
+@pytest.mark.parametrize(
+    ("first", "kind", "fold", "title"),
+    [
+        ("[!CAUTION]", "danger", "", "Caution"),
+        ("[!faq]- Why *not*", "question", "-", "Why <em>not</em>"),
+        ("[!théorème|wide]+ Thalès", "note", "+", "Théorème: Thalès"),
+    ],
+)
+def test_a_callout_has_a_kind_and_a_title(first, kind, fold, title):
+    assert to_html(f">{first}\n> words") == (
+        f'<blockquote data-callout="{kind}" data-fold="{fold}">'
+        f'<p data-line="0" class="title">{title}</p><p data-line="1">words</p></blockquote>'
+    )
+
+
+def words(markdown, **notes):
+    return " ".join(re.sub("<[^>]*>", " ", to_html(markdown, notes)).split())
+
+
+def test_footnotes_are_numbered_as_they_are_marked_and_an_unused_one_stays():
+    text = "[^z]: Last\n\n    more\n[^a]: First\n[^0-9]: no digit\n\nx[^a] y^[In line] z[^z] w[^a]"
+    assert words(text) == "[^0-9]: no digit x 1 y 2 z 3 w 1 First In line Last more"
+
+
+def test_a_comment_of_several_blocks_is_folded_and_ends_where_it_is_closed():
+    html = shape("a\n%%\nb\n\n- c\n\n%%\nd")
+    assert html == 'a<blockquote><p class="title">Comment¶b<ul><li>c</li></ul></blockquote>d'
+
+
+OTHER = (
+    "top\n# A\n- [ ] one ^37066d\n- two\n## B\n> x[^1]\n>\n> y\n\n^quote\n# C\nend\n\n[^1]: foot"
+)
+
+
+@pytest.mark.parametrize(
+    ("embed", "shown"),
+    [
+        ("other", "other top A one two B x 1 y C end after foot"),
+        ("Other#A", "Other › A A one two B x 1 y after foot"),
+        ("other#A#B|Label", "Label B x 1 y after foot"),
+        ("other#^37066d", "other one after"),
+        ("other#^quote", "other x 1 y after foot"),
+        ("other#Nowhere", "other › Nowhere after"),
+        ("missing", "missing after"),
+        ("loop", "loop again loop after"),
+    ],
+)
+def test_an_embed_shows_the_part_that_it_names(embed, shown):
+    notes = {"other": OTHER, "loop": "again\n![[loop]]"}
+    assert words(f"![[{embed}]]\nafter", **notes) == shown
+    assert not re.search("<li data-line", to_html(f"![[{embed}]]", notes))
 
 
 def test_code_is_coloured_and_copied_exactly():
@@ -142,6 +237,7 @@ class Audit(HTMLParser):
 
 MARKS = [*'[]()*_`|<>!#-"\\ \n\ta\x02', "```", "- ", "1. ", "> ", "[[", "]]", "<script>", "\n-|-\n"]
 MARKS += ["javascript:", "https://a.test", " onclick=", "attic:", "[ ] ", "&#106;", "\n===\n"]
+MARKS += ["$", "$$", "%%", "==", "[^1]", "[^1]: ", "[r]", "\n\n[r]: ", "![", "](", "[!tip]", "    "]
 
 
 @settings(max_examples=300, deadline=None, database=None)
@@ -150,6 +246,29 @@ def test_any_text_gives_well_formed_harmless_html(markdown):
     audit = Audit()
     audit.feed(to_html(markdown))
     assert not audit.open
+
+
+@settings(max_examples=300, deadline=None, database=None)
+@given(st.lists(st.sampled_from(MARKS), max_size=20).map("".join))
+@example("- a\n  ```\n<script>\n  ```")
+@example("[a](x`y) <script> `z https://a.test/`<script>`")
+@example("![a][r] [b](javascript:x)\n\n[r]: https://a.test/p.png")
+@example("a|b\n-|-\n`x|<script>`")
+def test_an_export_is_as_harmless_in_a_program_that_allows_html(markdown):
+    other = MarkdownIt().enable("table")
+    other.validateLink = lambda address: True
+    html = other.render(portable(markdown, "note", {"a"}))
+    assert not re.search('<script|<!--|href="javascript|src="http', html)
+
+
+def test_an_export_keeps_each_note_its_own_footnotes_and_references():
+    text = (
+        "Title\n===\n> [!tip] T\n> x[^1] [y] f[i](z)\n\n1. a\n  - [x] b\n\n[^1]: n\n\n[y]: ../y.py"
+    )
+    assert portable(text, "own", ()) == (
+        "### Title\n\n> [!tip] T\n> x[^own-1] [y](../y.py) f[i]\\(z)\n\n"
+        "1. a\n   - [x] b\n\n[^own-1]: n"
+    )
 
 
 def test_an_outline_skips_no_level_and_finds_a_heading_by_its_link():

@@ -43,15 +43,16 @@ class Worker:
         function: Callable[..., Any],
         arguments: tuple[Any, ...],
         progress: Callable[..., object] | None,
+        limit: float | None = None,
     ) -> Any:
+        """The process is ended if it says nothing, not even `progress`, for `limit` seconds."""
         request = pickle.dumps((function, arguments, progress is not None))
         try:
             with self._turn, self._running() as process:
                 assert process.stdin
-                assert process.stdout
                 process.stdin.write(request)
                 process.stdin.flush()
-                while (answer := pickle.load(process.stdout))[0] == "progress":
+                while (answer := _answer(process, limit))[0] == "progress":
                     if progress:
                         progress(*pickle.loads(answer[1]))
         except (EOFError, OSError, pickle.UnpicklingError):
@@ -86,6 +87,17 @@ class Worker:
             process.kill()
             with suppress(OSError), process:
                 pass  # closes the pipes and waits
+
+
+def _answer(process: subprocess.Popen[bytes], limit: float | None) -> Any:
+    assert process.stdout
+    timer = threading.Timer(limit or 0, process.kill)
+    if limit:
+        timer.start()
+    try:
+        return pickle.load(process.stdout)
+    finally:
+        timer.cancel()
 
 
 def gather(calls: Iterable[Callable[[], Iterable[_T]]]) -> list[_T]:

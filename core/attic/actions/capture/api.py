@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
@@ -24,6 +23,7 @@ from attic.store.layout import Store
 from attic.store.reading import get_note
 from attic.store.transaction import Change
 from attic.text.markdown.blocks import fence
+from attic.text.plain import without_terminal_codes
 from attic.user.preferences import load_preferences, remember_project
 from attic.user.settings import Settings, data_home
 
@@ -40,8 +40,6 @@ __all__ = [
     "mark_id",
     "route",
 ]
-
-_COLOURS = re.compile(r"\x1b\[[\d;]*+[mK]")  # in output that was piped in
 
 
 Written = list[tuple[Path, list[Change]]]
@@ -93,7 +91,7 @@ def capture(
     force: bool = False,
 ) -> Captured:
     """Save `text` as a new note, or at the end of the note `append_to`."""
-    text = _COLOURS.sub("", text)
+    text = without_terminal_codes(text)
     # As it was typed, so that a refusal names the line that the user sees.
     check_text({"text": text}, force=force)
     routed = route(text, places, dismissed)

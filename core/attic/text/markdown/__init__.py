@@ -15,18 +15,19 @@ if TYPE_CHECKING:
         scan_line,
     )
     from attic.text.markdown.code import code_at, code_runs, is_coloured
+    from attic.text.markdown.document import DRAWN, heading_in
     from attic.text.markdown.from_html import is_formatted, to_markdown
     from attic.text.markdown.links import (
         HANDLE,
         WIKI_LINK,
         Heading,
         depths,
-        heading_named,
         web_address,
     )
     from attic.text.markdown.render import pieces
 
 __all__ = [
+    "DRAWN",
     "FENCE_KINDS",
     "HANDLE",
     "HEADING",
@@ -38,7 +39,7 @@ __all__ = [
     "code_runs",
     "depths",
     "fence",
-    "heading_named",
+    "heading_in",
     "is_coloured",
     "is_formatted",
     "is_table_head",
@@ -47,7 +48,7 @@ __all__ = [
     "to_markdown",
     "web_address",
 ]
-_LIGHTEST_FIRST = ("links", "blocks", "code", "render", "from_html")
+_LIGHTEST_FIRST = ("links", "blocks", "document", "code", "render", "from_html")
 
 
 def __getattr__(name: str) -> object:

@@ -25,9 +25,13 @@ HEADING = re.compile(r" {0,3}(#{1,6})[ \t]++(\S.{0,500}+)$")
 _QUOTE = re.compile(r" {0,3}> ?")
 _UNDERLINE = re.compile(r" {0,3}(?:(={3,}+)|-{3,}+)[ \t]*+$")
 _DIVIDER = re.compile(r"[ \t]*+\|?(?>(?:[ \t]*+:?-++:?[ \t]*+(?:\||$))+)[ \t]*+$")
+CALLOUT = re.compile(r" {0,3}\[!(?P<type>[^\[\]|]{1,40}+)[^\[\]]{0,80}+\](?P<fold>[-+]?)(?![(\[])")
+_FOOTNOTE = re.compile(r" {0,3}\[\^([^\s\[\]]{1,100}+)\]:[ \t]*+")
+_MARGIN = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t]++)?")
 _CONFLICT = "<<<<<<< "
 
-Kind = Literal["text", "heading", "code", "table", "rule"]
+Kind = Literal["text", "heading", "code", "table", "rule", "callout"]
+"""A `callout` block is the title of one."""
 LineKind = Literal["prose", "heading", "opening", "fenced", "closing", "indented", "conflict"]
 """`opening` and `closing` are the two lines of a fence, and `fenced` is the code between them."""
 FENCE_KINDS = ("opening", "fenced", "closing")
@@ -35,7 +39,7 @@ FENCE_KINDS = ("opening", "fenced", "closing")
 
 @dataclass(eq=False, slots=True)
 class Box:
-    """A quote or a list item. Blocks in the same one hold the same object."""
+    """A quote, a list item or a footnote. Blocks in the same one hold the same object."""
 
     line: int
     is_item: bool = False
@@ -44,6 +48,14 @@ class Box:
     """None unless the item is a task."""
     marker_column: int = 0
     text_column: int = 0
+    marker: str = ""
+    """An item's bullet, or what follows its number."""
+    callout: str = ""
+    """What makes a quote one, such as `[!tip]-`."""
+    footnote: str = ""
+    """Its name. A footnote is indented as an item is."""
+    embedded: bool = False
+    """Whether it is shown in another note."""
 
 
 class Block(NamedTuple):
@@ -54,6 +66,8 @@ class Block(NamedTuple):
     boxes: tuple[Box, ...]
     level: int = 0
     language: str = ""
+    info: str = ""
+    """All that follows the opening of a fence."""
 
 
 class MarkdownLine(NamedTuple):
@@ -74,6 +88,8 @@ class ScanState(NamedTuple):
     kind: Kind | None = None
     fence: str = ""
     fence_column: int = 0
+    formula: int = 0
+    """1 inside `$$`, and one more for each `\\begin` that is open in there."""
 
     @property
     def in_fence(self) -> bool:
@@ -144,25 +160,32 @@ def blocks(markdown: str) -> Iterator[Block]:
 class _Scanner:
     def __init__(self, state: ScanState = ScanState()) -> None:  # noqa: B008
         self.found: list[Block] = []
-        self._boxes = [Box(0, is_item, None, None, *columns) for is_item, *columns in state.boxes]
+        self._boxes = [Box(0, item, None, None, marker, text) for item, marker, text in state.boxes]
         self._kind, self._fence, self._fence_column = state.kind, state.fence, state.fence_column
         self._lines: list[str] = []
         self._size = self._start = 0
-        self._language = ""
+        self._info = ""
+        self._formula = state.formula
 
     @property
     def state(self) -> ScanState:
         boxes = tuple((box.is_item, box.marker_column, box.text_column) for box in self._boxes)
-        return ScanState(boxes, self._kind, self._fence, self._fence_column if self._fence else 0)
+        column = self._fence_column if self._fence else 0
+        return ScanState(boxes, self._kind, self._fence, column, self._formula)
 
     def read(self, number: int, line: str) -> tuple[LineKind, str]:
         """What the line is, and its content."""
-        rest, kept = self._inside_boxes(line)
+        rest, kept = self._inside_boxes(self._with_even_margin(line) if "\t" in line else line)
         # Code in a list is often typed at the margin; only leaving a quote ends its fence.
         if self._fence and all(box.is_item for box in self._boxes[kept:]):
             return self._read_fenced(rest), rest
         if self._fence:
             self.close()
+        if self._formula > 1 and not rest.strip() and kept == len(self._boxes):
+            return "prose", rest
+        if self._formula and rest.strip() and not _starts_block(rest):
+            self._add(rest.lstrip())  # whose lines may begin with a minus or a plus
+            return "prose", rest
         if kept == len(self._boxes) and (kind := self._continued(number, rest)):
             return kind, rest
         rest, opened = self._open_boxes(number, rest, kept)
@@ -171,6 +194,11 @@ class _Scanner:
             return "prose", rest
         self.close()
         self._boxes[kept:] = opened
+        is_quote = opened and not opened[-1].is_item and len(rest) < LONGEST
+        if is_quote and (callout := CALLOUT.match(rest)):
+            opened[-1].callout = callout[0].strip()
+            self._whole("callout", rest[callout.end() :].strip(), number)
+            return "prose", rest
         return self._begin(number, rest) if rest.strip() or opened else "prose", rest
 
     def close(self) -> None:
@@ -179,7 +207,17 @@ class _Scanner:
                 self._lines.pop()
         if self._kind and (self._lines or self._fence):
             self._emit("\n".join(self._lines))
-        self._kind, self._fence, self._language, self._lines, self._size = None, "", "", [], 0
+        self._kind, self._fence, self._info, self._lines, self._size = None, "", "", [], 0
+        self._formula = 0
+
+    def _with_even_margin(self, line: str) -> str:
+        """A tab's width depends on what is before it, which is about to be cut off."""
+        margin = _MARGIN.match(line)
+        if not margin or self._fence or _FENCE.match(line, margin.end()):
+            return line
+        if not self._boxes and (_indent(line) >= 4 or not margin[0].strip()):
+            return line
+        return margin[0].expandtabs(4) + line[margin.end() :]
 
     def _inside_boxes(self, line: str) -> tuple[str, int]:
         """The line without the prefixes of the boxes it stays in, and how many those are."""
@@ -203,17 +241,23 @@ class _Scanner:
                 opened.append(Box(number))
                 rest = rest[quote.end() :]
                 continue
+            note = _FOOTNOTE.match(rest)
+            if note and not any(box.footnote for box in (*self._boxes[:kept], *opened)):
+                opened.append(Box(number, True, text_column=4, footnote=note[1]))
+                rest = rest[note.end() :]
+                continue
             item = ITEM.match(rest)
             if not item or not (opened or self._may_be_item(item)):
                 break
             column, gap = _indent(rest), len(item[4] or " ")
             box = Box(number, True, int(item[3]) if item[3] else None, None, column)
             box.text_column = column + len(item[2]) + (gap if gap <= 4 else 1)
+            box.marker = item[2][-1]
             before = self._boxes[kept] if not opened and kept < len(self._boxes) else None
             if before and before.number is not None and box.number is not None:
                 box.number = max(box.number, before.number + 1)
             opened.append(box)
-            rest = rest[item.end() :]
+            rest = rest[item.end() if gap <= 4 else item.start(4) + 1 :]
             if task := TASK.match(rest):
                 box.done = task[1] != " "
                 return rest[task.end() :], opened
@@ -252,7 +296,7 @@ class _Scanner:
         self._start = number
         if mark := _FENCE.match(rest):
             self._kind, self._fence, self._fence_column = "code", mark[1] or mark[3], _indent(rest)
-            self._language = "".join(re.findall(r"[\w+#-]+", (mark[2] or mark[4] or "")[:40])[:1])
+            self._info = (mark[2] or mark[4] or "").strip()
             return "opening"
         if rest.startswith(_CONFLICT):
             self._kind, self._fence, self._fence_column = "code", _CONFLICT, 0
@@ -296,6 +340,11 @@ class _Scanner:
             self._emit("\n".join(self._lines) + ("\n" if self._kind == "code" else ""))
             self._lines, self._size = self._lines[:2] if is_table else [], 0
         self._lines.append(line)
+        if self._kind == "text" and line.count("$$") % 2:
+            opens = line.startswith("$$") or "$$\\" in line
+            self._formula = int(opens and not self._formula)
+        if self._formula:
+            self._formula = max(1, self._formula + line.count("\\begin{") - line.count("\\end{"))
         # A line or a cell costs more to lay out than a letter.
         self._size += len(line) + 8 + (20 * line.count("|") if is_table else 0)
 
@@ -303,7 +352,9 @@ class _Scanner:
         assert self._kind
         pieces = [text] if self._kind == "table" else _cut(text)
         boxes = tuple(self._boxes)
-        self.found += (Block(self._kind, p, self._start, boxes, 0, self._language) for p in pieces)
+        language = "".join(re.findall(r"[\w+#-]+", self._info[:40])[:1]) if self._info else ""
+        for piece in pieces:
+            self.found.append(Block(self._kind, piece, self._start, boxes, 0, language, self._info))
 
     def _whole(self, kind: Kind, text: str, line: int, level: int = 0) -> None:
         self.found.append(Block(kind, text, line, tuple(self._boxes), level))

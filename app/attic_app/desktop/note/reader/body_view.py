@@ -22,13 +22,16 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMenu, QTextBrowser, QToolButton
 
 from attic import Attic
-from attic.text.markdown import Heading, code_at, heading_named
+from attic.errors import AtticError
+from attic.text.markdown import Heading, code_at, heading_in
 from attic.text.naming import HANDLE_PREFIX
 from attic.text.plain import one_line
 from attic_app.desktop.note.reader.column import Column
 from attic_app.desktop.note.reader.decoration import Decorator, Span, block_rect
-from attic_app.desktop.note.reader.paragraphs import Paragraph, Part, TextRun, parts
-from attic_app.desktop.note.reader.typesetter import TASK, Placed, Typesetter
+from attic_app.desktop.note.reader.paragraphs import FOLD, Paragraph, Part, TextRun, parts
+from attic_app.desktop.note.reader.picture_window import PictureWindow
+from attic_app.desktop.note.reader.pictures import Drawings
+from attic_app.desktop.note.reader.typesetter import PICTURE, TASK, Placed, Typesetter
 from attic_app.desktop.note.reader.typography import Typography
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.timing import Soon
@@ -38,7 +41,7 @@ SHOWN_AT_ONCE = 150_000
 """About how many characters are laid out before the reader has to ask for more."""
 OVERHANG = 8
 Place = tuple[int, int]
-"""A scroll position that outlasts a new layout: a place in the text, and pixels below it."""
+"""A scroll position that outlasts a new layout: the number of a block, and pixels below it."""
 _MORE = "more:"
 _REFLOWED_AT_ONCE = 30_000
 _MOST_CELLS_IN_A_ROW = 12
@@ -60,13 +63,19 @@ class BodyView(QTextBrowser):
         self.services = services
         self.describe: Callable[[str], str | None] = lambda slug: slug
         self.zoom = 0
-        self.look = Typography(services.theme)
+        self.look = Typography(services.theme, 0, self.devicePixelRatioF())
         self.setter = Typesetter(self.document(), self.look, self.describe)
         self.markdown = self._shown = ""
         self.waiting = self.loading = self.cut_short = False
         self.marks: list[Span] = []
         self.current_mark: Span | None = None
+        self.toggled: frozenset[str] | None = None
+        """The folds that a click has opened or closed. With None, nothing is folded away."""
+        self.embedded: set[str] = set()
+        """The slugs of the notes that it shows, or would if they existed."""
         self._attic: Attic | None = None
+        self._drawings = Drawings(services, self)
+        self._drawings.arrived.connect(self.show_again)
         self._parts: Iterator[Part] = iter(())
         self._room = self._spent = self._body_end = 0
         self._wanted: Place | str | None = None
@@ -87,19 +96,34 @@ class BodyView(QTextBrowser):
         self, markdown: str, attic: Attic | None = None, *, at: Place | str | None = None
     ) -> None:
         """Starts at the top, at a `place()`, or at the heading with that name."""
+        pictures, style = self._drawings.pictures, self.look.drawing_style()
+        if not pictures or (self.markdown, pictures.attic, pictures.style) != (
+            markdown,
+            attic,
+            style,
+        ):
+            pictures = self._drawings.start(attic, style)
         self.markdown, self._attic, self._wanted = markdown, attic, at
+        self.embedded = set()
+        read = partial(self._read, attic, self.embedded)
         self._room = max(SHOWN_AT_ONCE, self._room if isinstance(at, tuple) and at[0] else 0)
-        self._parts, self._spent = parts(markdown, attic), 0
+        self._parts, self._spent = parts(markdown, pictures, read, self.toggled), 0
         self.waiting = True
         self._ask(first=True)
 
     def restyle(self) -> None:
-        self.look = Typography(self.services.theme, self.zoom)
+        self.look = Typography(self.services.theme, self.zoom, self.devicePixelRatioF())
         self.show_again()
 
     def show_again(self) -> None:
         if self.setter.placed or self.loading:
             self.show_markdown(self.markdown, self._attic, at=self.place())
+
+    def unfold(self) -> None:
+        """Until the next note. What is folded away cannot be found."""
+        was_folding, self.toggled = self.toggled is not None, None
+        if was_folding and (self.loading or any(_folds(p.paragraph) for p in self.setter.placed)):
+            self.show_again()
 
     def place(self) -> Place | str:
         if self._wanted is not None:
@@ -107,11 +131,13 @@ class BodyView(QTextBrowser):
         if not (top := self.verticalScrollBar().value()):
             return 0, 0
         block = self.cursorForPosition(QPoint(OVERHANG, 0)).block()
-        return block.position(), top - round(block_rect(block).top())
+        return block.blockNumber(), top - round(block_rect(block).top())
 
     def headings(self) -> list[Heading]:
         """Of the part that is shown."""
-        found = (each for each in self.setter.placed if each.paragraph.role[0] == "h")
+        found = (
+            p for p in self.setter.placed if p.paragraph.role[0] == "h" and p.paragraph.line >= 0
+        )
         return [Heading(int(p.paragraph.role[1]), _words(p.paragraph), p.position) for p in found]
 
     def scroll_to(self, position: int, below: int = -16) -> None:
@@ -119,9 +145,11 @@ class BodyView(QTextBrowser):
         self.verticalScrollBar().setValue(round(top) + below)
 
     def show_heading(self, name: str) -> bool:
-        if heading := heading_named(self.headings(), name):
-            self.scroll_to(heading.position)
-        return heading is not None
+        """Or the block or footnote with that `^name`."""
+        named = (each for each in self.setter.placed if name.lower() in each.paragraph.anchors)
+        if found := next(named, None) if name[:1] == "^" else heading_in(self.headings(), name):
+            self.scroll_to(found.position)
+        return found is not None
 
     def show_task(self, line: int, done: bool) -> None:
         """At once, while the file is being written."""
@@ -134,6 +162,10 @@ class BodyView(QTextBrowser):
 
     def foot(self) -> list[Paragraph]:
         return []
+
+    def key_of(self, attic: Attic, slug: str) -> str:
+        """The name under which to read an embedded note. Called on a thread."""
+        return slug
 
     def refresh_foot(self) -> None:
         if self.loading:
@@ -155,6 +187,11 @@ class BodyView(QTextBrowser):
                 self.task_clicked.emit(line, not self._task(line).done)
         elif link.startswith("#"):
             self.show_heading(unquote(link[1:]))
+        elif link.startswith(FOLD) and self.toggled is not None:
+            self.toggled ^= {link}
+            self.show_again()
+        elif link.startswith(PICTURE):
+            PictureWindow(self.setter.pictures[int(link.removeprefix(PICTURE))].figure, self).show()
         elif link == _MORE:
             self.setter.cut(self._body_end)
             self._room += SHOWN_AT_ONCE
@@ -174,9 +211,10 @@ class BodyView(QTextBrowser):
             made.clicked.connect(self._copy_clicked)
             self._copy_buttons.append(made)
         scrolled = self.verticalScrollBar().value()
-        for made, (block, _) in zip(self._copy_buttons, starts, strict=False):
+        for made, (block, placed) in zip(self._copy_buttons, starts, strict=False):
             middle = block_rect(block).top() + self.look.em * 0.55 - scrolled
-            made.move(self.viewport().width() - OVERHANG - 32, round(middle) - 13)
+            margin = self.look.margins(placed.paragraph.boxes, placed.paragraph.rtl)[1]
+            made.move(round(self.viewport().width() - OVERHANG - 32 - margin), round(middle) - 13)
             made.setProperty("place", block.userState())
         for number, made in enumerate(self._copy_buttons):
             made.setVisible(number < len(starts))
@@ -189,7 +227,11 @@ class BodyView(QTextBrowser):
     def createMimeDataFromSelection(self) -> QMimeData:
         """Plain text: our colours would follow it into other programs, in whichever theme."""
         data = QMimeData()
-        data.setText(re.sub("[\u2060\ufffc]", "", self.textCursor().selection().toPlainText()))
+        start = self.textCursor().selectionStart()
+        sources = (each.text for each in self.setter.pictures if each.position >= start)
+        text = self.textCursor().selection().toPlainText()
+        text = re.sub("[\u2060\u2066\u2069]|(?<= )\u200f", "", text)
+        data.setText(re.sub("\ufffc", lambda _: next(sources, ""), text))
         return data
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -198,6 +240,8 @@ class BodyView(QTextBrowser):
             painter.translate(0, -self.verticalScrollBar().value())
             edges = OVERHANG, self.viewport().width() - OVERHANG
             decorator = Decorator(painter, self.look, self.setter, edges)
+            for panel in dict.fromkeys(p for _, each in in_sight for p in each.paragraph.panels):
+                decorator.panel(panel, self.document())
             for block, placed in in_sight:
                 decorator.block(block, placed)
             for block, placed in in_sight:
@@ -238,6 +282,13 @@ class BodyView(QTextBrowser):
         done = self._begin if first else self._add
         self.services.background.read(partial(next, self._parts), done, channel=(self, "body"))
 
+    def _read(self, attic: Attic | None, embedded: set[str], slug: str) -> str | None:
+        embedded.add(slug)
+        try:
+            return attic.note(self.key_of(attic, slug)).body if attic else None
+        except AtticError:
+            return None
+
     def _begin(self, part: Part) -> None:
         document, look = self.document(), self.look
         # The old picture stays until the new one can be shown at the right place.
@@ -272,6 +323,7 @@ class BodyView(QTextBrowser):
             self._wanted = None
             self.viewport().setUpdatesEnabled(True)
         if not self.loading:
+            self._drawings.draw()
             self.loaded.emit()
 
     def _reach(self, wanted: Place | str | None) -> bool:
@@ -282,10 +334,10 @@ class BodyView(QTextBrowser):
         bar.setMaximum(max(0, round(self.document().size().height()) - self.viewport().height()))
         if isinstance(wanted, str):
             return self.show_heading(wanted) and bar.value() < bar.maximum()
-        position, below = wanted
-        end = self.document().characterCount() - 1
-        self.scroll_to(min(position, end), below)
-        return position < end and bar.value() < bar.maximum()
+        number, below = wanted
+        last = self.document().blockCount() - 1
+        self.scroll_to(self.document().findBlockByNumber(min(number, last)).position(), below)
+        return number < last and bar.value() < bar.maximum()
 
     def _in_sight(self) -> Iterator[tuple[QTextBlock, Placed]]:
         bottom = self.verticalScrollBar().value() + self.viewport().height() + self.look.em
@@ -317,6 +369,11 @@ class BodyView(QTextBrowser):
             copy("".join(run.text for run in paragraph.runs).replace("\u2028", "\n"))
         else:
             self.services.background.read(partial(code_at, self._shown, paragraph.line), copy)
+
+
+def _folds(paragraph: Paragraph) -> bool:
+    closed = any(panel.closed for panel in paragraph.panels)
+    return closed or any(run.link.startswith(FOLD) for run in paragraph.runs)
 
 
 def _words(paragraph: Paragraph) -> str:

@@ -71,7 +71,7 @@ class FindBar(QFrame):
         """After the text changed. Does not scroll."""
         wanted = "" if self.isHidden() else self.field.text()
         text = self._view.toPlainText() if wanted else ""
-        pattern = "\u2060?".join(map(re.escape, wanted))  # tags hold word joiners
+        pattern = "[\u2060\u2066\u2069]?".join(map(re.escape, wanted))  # the typesetter adds these
         found = re.finditer(pattern, text, re.IGNORECASE) if wanted else iter(())
         self.matches = qt_spans(text, (match.span() for match in islice(found, MOST_MATCHES)))
         top = self._view.cursorForPosition(self._view.viewport().rect().topLeft()).position()

@@ -49,6 +49,8 @@ class NotePage(BodyView):
         self._card = card
         self._related: Sequence[Entry] = ()
         self._unfolded: set[str] = set()
+        self._versions: dict[str, str | None] = {}
+        self.loaded.connect(self._note_versions)
         self._wheel = 0
         card.setParent(self.viewport())
         card.setCursor(Qt.CursorShape.ArrowCursor)
@@ -64,7 +66,8 @@ class NotePage(BodyView):
         """After other notes changed."""
         if self.loading or not self.note:
             return
-        if any(self._describe(slug) != title for slug, title in self.setter.links.items()):
+        retitled = any(self._describe(slug) != title for slug, title in self.setter.links.items())
+        if retitled or self._versions != self._embedded_versions():
             self.show_again()
         else:
             self.refresh_foot()
@@ -101,6 +104,10 @@ class NotePage(BodyView):
         sections = {"Links to": linked, "Linked from": backlinks, "Related": related}
         lists = [line for name, found in sections.items() for line in self._section(name, found)]
         return [*foot, Paragraph("rule"), *lists] if lists else foot
+
+    def key_of(self, attic: Attic, slug: str) -> str:
+        entry = self._workspace.find(attic, slug) if self._workspace else None
+        return entry.key if entry else slug
 
     def follow(self, link: str) -> None:
         name = unquote(link.partition(":")[2])
@@ -151,6 +158,15 @@ class NotePage(BodyView):
     def _begun(self) -> None:
         if self.attic and self.note:
             self.showing = str(self.attic.project), self.note.key
+
+    def _note_versions(self) -> None:
+        self._versions = self._embedded_versions()
+
+    def _embedded_versions(self) -> dict[str, str | None]:
+        if not (self._workspace and self.attic):
+            return {}
+        found = {slug: self._workspace.find(self.attic, slug) for slug in self.embedded}
+        return {slug: entry.version if entry else None for slug, entry in found.items()}
 
     def _describe(self, slug: str) -> str | None:
         if not (self._workspace and self.attic):

@@ -138,6 +138,8 @@ class Reader(QWidget):
         searched, self._highlights = highlights != self._highlights, highlights
         self.handle.setText(note.handle)
         self._verdict = verdict
+        if same and highlights:
+            page.unfold()
         if same and old and (old.key, old.version) == (note.key, note.version):
             self._show_card()
             if searched and not page.loading:
@@ -149,6 +151,8 @@ class Reader(QWidget):
         at = self._places.get((attic.project, note.slug))
         self._seek_match = not same and not isinstance(at, str)
         self._services.background.cancel((self, "highlights"))
+        if not same:
+            page.toggled = None if highlights or not self.find_bar.isHidden() else frozenset()
         page.show_note(attic, note, at)
 
     def refresh_links(self) -> None:
@@ -225,6 +229,8 @@ class Reader(QWidget):
 
     def _mark(self) -> None:
         finding = not self.find_bar.isHidden()
+        if finding:
+            self.page.unfold()
         self.page.marks = self.find_bar.matches if finding else self._found
         self.page.current_mark = self.find_bar.current
         self.page.viewport().update()

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from PySide6.QtCore import QSizeF, Qt
 from PySide6.QtGui import (
     QColor,
+    QFontMetricsF,
     QImage,
     QTextBlock,
     QTextBlockFormat,
@@ -22,20 +23,23 @@ from PySide6.QtGui import (
     QTextImageFormat,
     QTextLength,
     QTextOption,
+    QTextTable,
     QTextTableCellFormat,
     QTextTableFormat,
 )
 
 from attic.text.naming import HANDLE_PREFIX
-from attic_app.desktop.note.reader.paragraphs import Paragraph, Table, TextRun
-from attic_app.desktop.note.reader.typography import ROLES, Typography
+from attic_app.desktop.note.reader.paragraphs import Panel, Paragraph, Table, TextRun
+from attic_app.desktop.note.reader.pictures import Figure
+from attic_app.desktop.note.reader.typography import CALLOUTS, ROLES, Typography
 from attic_app.desktop.widgets.basics import plain_tip
 
-TASK = "task:"
+TASK, PICTURE = "task:", "picture:"
 COPY_BUTTON_ROOM = 24
 _ALIGNMENTS = {"right": Qt.AlignmentFlag.AlignRight, "center": Qt.AlignmentFlag.AlignHCenter}
 _FIXED = QTextBlockFormat.LineHeightTypes.FixedHeight.value
 _ADDED = QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value
+_DIRECTIONS = (Qt.LayoutDirection.LeftToRight, Qt.LayoutDirection.RightToLeft)
 _CHIPS = {"code", "tag"}
 
 
@@ -44,21 +48,29 @@ class Picture:
     """The document only keeps room for it: Qt would scale it without smoothing."""
 
     position: int
-    image: QImage
+    figure: Figure
+    text: str
     indent: float
+    share: float = 1
+    """Of the column, for one in a table."""
     scaled: QImage | None = None
 
     def size(self, column: float) -> QSizeF:
-        width = min(self.image.width(), max(48, column - self.indent - 2))
-        return QSizeF(width, width * self.image.height() / self.image.width())
+        image = self.figure.image
+        width = min(self.figure.width, max(48, column * self.share - self.indent - 2))
+        return QSizeF(width, width * image.height() / image.width())
+
+    def depth(self, column: float) -> float:
+        return self.figure.depth * self.size(column).width() / self.figure.width
 
 
-@dataclass
+@dataclass(eq=False)
 class Placed:
     paragraph: Paragraph
     position: int
     chips: list[tuple[int, int]] = field(default_factory=list)
     """Inline code and tags, as positions in the document."""
+    highlights: list[tuple[int, int]] = field(default_factory=list)
     pictures: list[Picture] = field(default_factory=list)
     continues: bool = False
     """Whether it is a later piece of one code block."""
@@ -71,12 +83,15 @@ class Typesetter:
         """`describe` a slug is None where there is no such note."""
         self.placed: list[Placed] = []
         self.links: dict[str, str | None] = {}
-        self._pictures: list[Picture] = []
+        self.pictures: list[Picture] = []
+        self.panels: dict[Panel, tuple[Placed, Placed]] = {}
+        """The first and last paragraph of each."""
         self.width = float(look.column)
         self._document, self._look, self._describe = document, look, describe
         self._tables: list[tuple[float, bool]] = []
         """The width that each needs, and whether it had it."""
         self._unused_block = True
+        self._grid: QTextTable | None = None
 
     @property
     def suits_width(self) -> bool:
@@ -124,7 +139,7 @@ class Typesetter:
         self.width = width
         cursor = QTextCursor(self._document)
         cursor.beginEditBlock()
-        for picture in self._pictures:
+        for picture in self.pictures:
             cursor.setPosition(picture.position)
             cursor.setPosition(picture.position + 1, QTextCursor.MoveMode.KeepAnchor)
             cursor.mergeCharFormat(self._room_for(picture))
@@ -148,45 +163,78 @@ class Typesetter:
         else:
             cursor.insertBlock(shape, letters)
         self._unused_block = False
-        styles = ("muted",) if paragraph.done or "quote" in paragraph.boxes else ()
+        styles: tuple[str, ...] = ("muted",) if paragraph.done or "quote" in paragraph.boxes else ()
+        if paragraph.role == "callout":
+            styles = (CALLOUTS[paragraph.panels[-1].kind][0],)
         self._fill(cursor, paragraph, () if paragraph.role == "code" else styles)
         self.placed[-1].continues = continues
+
+    def _room_above(self, wanted: float, panels: tuple[Panel, ...]) -> float:
+        """Margins collapse, so this one also holds the edges of the panels that end or begin."""
+        look, last = self._look, self.placed[-1].paragraph if self.placed else None
+        if edges := len({*panels} ^ {*(last.panels if last else ())}):
+            below_last = 1.5 if last and last.role == "code" else 0.8
+            wanted = max(wanted, round(look.em * below_last)) + edges * look.panel_padding
+        if self._grid and last and last.role == "cell":  # Qt ignores a margin that follows a table
+            shape = self._grid.format()
+            shape.setBottomMargin(max(look.em * 1.1, wanted))
+            self._grid.setFormat(shape)
+        return wanted
 
     def _shape(self, paragraph: Paragraph, last: Paragraph | None) -> QTextBlockFormat:
         look, role, shape = self._look, ROLES[paragraph.role], QTextBlockFormat()
         above, below = role.above, role.below
         if paragraph.role == "text" and "item" in paragraph.boxes:
             below = 0.3
-        if last and last.boxes and last.boxes[:1] != paragraph.boxes[:1]:
+        ends_list = (
+            last and len(last.boxes) > len(paragraph.boxes) and "item" not in paragraph.boxes
+        )
+        if ends_list or (last and last.boxes and last.boxes[:1] != paragraph.boxes[:1]):
             above = max(above, 0.8)
         if last and last.role == "section" and paragraph.role == "code":
             above = 1.0
-        shape.setTopMargin(round(above * look.em) if last else 0)
+        if last and last.role == "caption":
+            above = 1.0
+        top = self._room_above(round(above * look.em) if last else 0, paragraph.panels)
+        shape.setTopMargin(top)
         shape.setBottomMargin(round(below * look.em))
         shape.setLineHeight(look.leading(paragraph.role), _ADDED)
-        left = look.indent(paragraph.boxes)
-        shape.setLeftMargin(left)
+        left, right = look.margins(paragraph.boxes, paragraph.rtl)
+        hang = self._hang(paragraph)
         if paragraph.role == "code":
-            shape.setLeftMargin(left + look.code_padding)
-            shape.setRightMargin(look.code_padding + COPY_BUTTON_ROOM)
-            shape.setTopMargin(shape.topMargin() if last else look.code_padding)
-        elif paragraph.marker:
-            shape.setLeftMargin(max(left, look.em * 1.6))
-            hang = look.em * (2.0 if paragraph.marker[2:] and paragraph.done is None else 1.6)
+            left, right = left + look.code_padding, right + look.code_padding + COPY_BUTTON_ROOM
+            shape.setTopMargin(top if last else look.code_padding)
+        elif paragraph.role == "callout":
+            left, right = (left, right + hang) if paragraph.rtl else (left + hang, right)
+        if hang:
             shape.setTextIndent(-hang)
             shape.setTabPositions([QTextOption.Tab(hang, QTextOption.TabType.LeftTab)])
+        shape.setLeftMargin(left)
+        shape.setRightMargin(right)
+        if paragraph.role == "figure" or paragraph.align:
+            shape.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+        if paragraph.line >= 0 or paragraph.boxes or paragraph.rtl:  # else Qt goes by its text
+            shape.setLayoutDirection(_DIRECTIONS[paragraph.rtl and paragraph.role != "code"])
         return shape
 
-    def _fill(self, cursor: QTextCursor, paragraph: Paragraph, styles: tuple[str, ...]) -> None:
+    def _fill(
+        self, cursor: QTextCursor, paragraph: Paragraph, styles: tuple[str, ...], share: float = 1
+    ) -> None:
         placed = Placed(paragraph, cursor.position())
         cursor.block().setUserState(len(self.placed))
         self.placed.append(placed)
+        for panel in paragraph.panels:
+            self.panels[panel] = self.panels.get(panel, (placed,))[0], placed
         self._marker(cursor, paragraph)
-        runs = paragraph.runs
+        runs = (
+            _with_code_isolated(paragraph.runs)
+            if paragraph.rtl and paragraph.role != "code"
+            else paragraph.runs
+        )
         for run, following in zip(runs, [*runs[1:], TextRun("")], strict=False):
             start, is_chip = cursor.position(), not _CHIPS.isdisjoint(run.styles)
-            if run.image:
-                self._image(cursor, run.link, run.image, placed)
+            if run.figure:
+                self._image(cursor, run, run.figure, placed, share)
             elif is_chip or not _CHIPS.isdisjoint(following.styles):
                 # Rich text has no padding: a wider last letter makes room for the chip's edge.
                 cursor.insertText(run.text[:-1], self._letters(paragraph, run, styles))
@@ -196,24 +244,45 @@ class Typesetter:
                 cursor.insertText(run.text, self._letters(paragraph, run, styles))
             if is_chip:
                 placed.chips.append((start, cursor.position()))
+            if "mark" in run.styles:
+                goes_on = placed.highlights and placed.highlights[-1][1] == start
+                start = placed.highlights.pop()[0] if goes_on else start
+                placed.highlights.append((start, cursor.position()))
+
+    def _hang(self, paragraph: Paragraph) -> float:
+        """The room for its marker, or for a callout's icon."""
+        is_wide = paragraph.marker[2:] and paragraph.done is None
+        has_one = paragraph.marker or paragraph.role == "callout"
+        return self._look.em * (2.0 if is_wide else 1.6 if has_one else 0)
 
     def _marker(self, cursor: QTextCursor, paragraph: Paragraph) -> None:
-        letters = self._look.letters
+        if not (hang := self._hang(paragraph)):
+            return
         if paragraph.done is not None:
             # The box is painted. Its letter is there to be copied, read aloud and tabbed to.
-            box = QTextCharFormat(letters("text", ("unseen",)))
-            box.setAnchor(True)
-            box.setAnchorHref(f"{TASK}{paragraph.item_line}")
-            cursor.insertText("☑\t" if paragraph.done else "☐\t", box)
-        elif paragraph.marker:
-            text = paragraph.marker if paragraph.marker[0].isdigit() else f" {paragraph.marker}"
-            cursor.insertText(text + ("\t" if len(text) < 4 else " "), letters("text", ("link",)))
+            link = f"{TASK}{paragraph.item_line}" if paragraph.item_line >= 0 else ""
+            text, style = "☑" if paragraph.done else "☐", "unseen"
+        else:
+            text, link, style = paragraph.marker, paragraph.marker_link, "link"
+            text = text if text[:1].isdigit() or not text else f" {text}"
+        letters = _linked(self._look.letters("text", (style,)), link)
+        if not paragraph.rtl:
+            cursor.insertText(text + ("\t" if len(text) < 4 else " "), letters)
+            return
+        # From the right, Qt's tab stops have no width. The mark keeps Latin words off the number.
+        gap = QTextCharFormat(letters)
+        gap.setFontWordSpacing(
+            max(0, hang - QFontMetricsF(gap.font()).horizontalAdvance(f"{text} "))
+        )
+        cursor.insertText(text, letters)
+        cursor.insertText(" \u200f", gap)
 
     def _letters(
         self, paragraph: Paragraph, run: TextRun, styles: tuple[str, ...]
     ) -> QTextCharFormat:
         if not run.link:
-            return self._look.letters(paragraph.role, styles + run.styles)
+            fold = paragraph.panels[-1].fold if paragraph.role == "callout" else ""
+            return _linked(self._look.letters(paragraph.role, styles + run.styles), fold, run.tip)
         kind: tuple[str, ...] = ("link",)
         tip = ""
         if run.link.startswith(HANDLE_PREFIX):
@@ -222,27 +291,37 @@ class Typesetter:
             kind, tip = (("missing",), "No note has this name") if title is None else (kind, title)
         elif run.link.lower().startswith("http"):
             kind, tip = ("link", "web"), run.link
-        letters = QTextCharFormat(self._look.letters(paragraph.role, styles + kind + run.styles))
-        letters.setAnchor(True)
-        letters.setAnchorHref(run.link)
-        letters.setToolTip(plain_tip(tip))
-        return letters
+        letters = self._look.letters(paragraph.role, styles + kind + run.styles)
+        return _linked(letters, run.link, "\n".join(filter(None, (run.tip, tip))))
 
-    def _image(self, cursor: QTextCursor, link: str, image: QImage, placed: Placed) -> None:
-        paragraph = placed.paragraph
-        indent = self.width / 2 if paragraph.role == "cell" else self._look.indent(paragraph.boxes)
-        self._pictures.append(picture := Picture(cursor.position(), image, indent))
+    def _image(
+        self, cursor: QTextCursor, run: TextRun, figure: Figure, placed: Placed, share: float
+    ) -> None:
+        paragraph, em = placed.paragraph, self._look.em
+        is_cell = paragraph.role == "cell"
+        indent = 1.5 * em if is_cell else sum(self._look.margins(paragraph.boxes, False))
+        if not figure.depth and figure.width < 2 * em:  # an icon among words
+            figure = figure._replace(depth=em * 0.2)
+        share = 1 if figure.depth else share  # the table has made room for a formula
+        picture = Picture(cursor.position(), figure, run.text, indent, share)
+        is_shrunk = picture.size(self.width).width() < figure.image.width() / self._look.ratio - 2
+        link = run.link or (f"{PICTURE}{len(self.pictures)}" if is_shrunk else "")
+        self.pictures.append(picture)
         placed.pictures.append(picture)
-        room = self._room_for(picture)
-        room.setAnchor(bool(link))
-        room.setAnchorHref(link)
-        cursor.insertImage(room)
+        cursor.insertImage(_linked(self._room_for(picture), link, run.tip).toImageFormat())
 
     def _room_for(self, picture: Picture) -> QTextImageFormat:
-        room, size = QTextImageFormat(), picture.size(self.width)
+        room, size, em = QTextImageFormat(), picture.size(self.width), self._look.em
+        depth = picture.depth(self.width)
+        height = size.height() - depth
         room.setName("blank:")
         room.setWidth(size.width())
-        room.setHeight(size.height())
+        # Qt can stand a picture on the baseline or centre it there. A slight depth fits anyway.
+        if depth > em * 0.45:
+            room.setFont(self._look.font("text"))
+            room.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignMiddle)
+            height = 2 * max(height, depth) - em * 0.25
+        room.setHeight(max(height, em * 0.9))  # or alone on a line it would sit too high
         return room
 
     def _table(self, cursor: QTextCursor, table: Table) -> None:
@@ -254,20 +333,23 @@ class Typesetter:
         shape.setBorderCollapse(True)
         shape.setCellSpacing(0)
         shape.setWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
-        shape.setLeftMargin(look.indent(table.boxes))
-        shape.setTopMargin(look.em * 0.3)
+        left, right = look.margins(table.boxes, table.rtl)
+        shape.setLeftMargin(left)
+        shape.setRightMargin(right)
+        shape.setTopMargin(self._room_above(look.em * 0.3, table.panels))
         shape.setBottomMargin(look.em * 1.1)
-        grid = cursor.insertTable(len(table.rows), max(map(len, table.rows)), shape)
+        grid = self._grid = cursor.insertTable(len(table.rows), max(map(len, table.rows)), shape)
         for row, cells in enumerate(table.rows):
             edges = self._cell_edges(row == 0)
-            for column, paragraph in enumerate(cells):
+            for column, paragraph in enumerate(cells[::-1] if table.rtl else cells):
                 cell = grid.cellAt(row, column)
                 cell.setFormat(edges)
                 inside, words = cell.firstCursorPosition(), QTextBlockFormat()
                 words.setLineHeight(look.leading("cell"), _ADDED)
-                words.setAlignment(_ALIGNMENTS.get(paragraph.align, Qt.AlignmentFlag.AlignLeft))
+                words.setAlignment(_ALIGNMENTS.get(paragraph.align, Qt.AlignmentFlag.AlignLeading))
+                words.setLayoutDirection(_DIRECTIONS[table.rtl])
                 inside.setBlockFormat(words)
-                self._fill(inside, paragraph, () if row else ("strong", "muted"))
+                self._fill(inside, paragraph, () if row else ("strong", "muted"), 1 / len(cells))
         self._unused_block = True
 
     def _cell_edges(self, head: bool) -> QTextTableCellFormat:
@@ -279,6 +361,24 @@ class Typesetter:
         edges.setBottomBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
         edges.setBottomBorderBrush(QColor(look.faint if head else look.tokens.border))
         return edges
+
+
+def _with_code_isolated(runs: list[TextRun]) -> list[TextRun]:
+    """Or among words from the right, the brackets at the ends of `f(x[0])` would change sides."""
+    before, after = TextRun("\u2066"), TextRun("\u2069")
+    return [
+        each for run in runs for each in ((before, run, after) if "code" in run.styles else (run,))
+    ]
+
+
+def _linked(letters: QTextCharFormat, link: str, tip: str = "") -> QTextCharFormat:
+    if not (link or tip):
+        return letters
+    letters = QTextCharFormat(letters)
+    letters.setAnchor(bool(link))
+    letters.setAnchorHref(link)
+    letters.setToolTip(plain_tip(tip))
+    return letters
 
 
 def _hairline() -> QTextBlockFormat:
