@@ -137,13 +137,14 @@ def test_what_was_typed_in_the_editor_is_never_lost(folder, tmp_path):
 
 
 def test_colour_and_rendering_only_on_a_terminal(folder):
-    folder.attic.stash("Use **bold** and List<T>.", slug="a")
+    folder.attic.stash("Use **bold** and List<T>.\n\nf[i](x) 2*3*4", slug="a")
     piped = folder.run("recall", "a").stdout
     assert "Use **bold** and List<T>." in piped
     assert "\x1b" not in piped
     assert "\x1b[1mbold" in on_terminal(folder, "recall", "a")
     plain = on_terminal(folder, "recall", "a", NO_COLOR="1")
     assert "Use bold and List<T>." in plain
+    assert "f[i](x) 2*3*4" in plain
     assert "\x1b" not in plain
 
 

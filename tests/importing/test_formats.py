@@ -131,7 +131,7 @@ def test_decision_records_keep_date_and_status_and_only_those_in_force_are_logge
     [
         ("[[Pool Size]]", "[[sub-pool-size|Pool Size]]"),
         ("[[sub/Pool Size#Why|the pool]]", "[[sub-pool-size#Why|the pool]]"),
-        ("![[the limit]]", "[[sub-pool-size|the limit]]"),
+        ("![[the limit]]", "![[sub-pool-size|the limit]]"),
         ("| [[Pool Size\\|it]] |", "| [it](attic:sub-pool-size) |"),
         ("[a](sub/Pool%20Size.md#why)", "[a](attic:sub-pool-size#why)"),
         ("[a](<sub/Pool Size.md>)", "[a](attic:sub-pool-size)"),

@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 from rich.console import Console
 from rich.markdown import Markdown
 
+from attic.text.markdown import portable_markdown
 from attic.text.plain import printable
 
 
@@ -15,7 +16,7 @@ def print_markdown(stream: TextIO, text: str, *, colour: bool) -> None:
     page = Markdown("", code_theme="ansi_dark", hyperlinks=False)
     # With HTML on, rich would drop `List<T>` as an unknown tag.
     parser = MarkdownIt(options_update={"html": False}).enable(["strikethrough", "table"])
-    page.parsed = parser.parse(text)
+    page.parsed = parser.disable("reference").parse(portable_markdown(text))
     for block in page.parsed:
         # An entity such as `&#x202e;` only becomes a control character once it is parsed.
         for token in block.children or ():

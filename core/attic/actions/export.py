@@ -19,7 +19,7 @@ from attic.store.layout import FOLDER, Store
 from attic.store.note import Note
 from attic.text.dates import today
 from attic.text.markdown.links import link_slug
-from attic.text.markdown.portable import code_span, literal, portable
+from attic.text.markdown.portable import code_span, literal, portable_markdown
 from attic.text.plain import counted
 
 JSONL, MARKDOWN = "jsonl", "markdown"
@@ -82,7 +82,7 @@ def _markdown(found: Export) -> Iterator[str]:
             yield "Cites " + ", ".join(code_span(str(each)) for each in cited) + "\n"
         if verdict and verdict.needs_attention:
             yield f"> {literal(verdict.reason)}\n"
-        yield portable(note.body, slug, slugs)
+        yield portable_markdown(note.body, slug, slugs)
     yield ""
 
 

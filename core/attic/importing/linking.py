@@ -88,11 +88,14 @@ class Links:
         if not (slug := self.slug_at(path)):
             mark = found["embed"] if is_picture(path.name) else ""
             address = self._from_items(path)
-            return address and f"{mark}[{path.name if mark else label or target}]({address})"
+            size = re.search(r"(?:^|\|) *(\d+)(?:x\d+)? *$", label or "")
+            bar = "\\|" if found.string.lstrip("> ").startswith("|") else "|"
+            words = path.name + (bar + size[1] if size else "") if mark else label or target
+            return address and f"{mark}[{words}]({address})"
         label = label or ("" if target == slug else target)
         if label and found.string.lstrip().startswith("|"):  # in a table, a bar ends the cell
             return f"[{label}]({HANDLE_PREFIX}{slug}{quote(part, safe='#')})"
-        return f"[[{slug}{part}{f'|{label}' if label else ''}]]"
+        return f"{found['embed']}[[{slug}{part}{f'|{label}' if label else ''}]]"
 
     def _address(self, address: str, source: Path, files: list[str]) -> str | None:
         written, mark, part = address.partition("#")

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 
 from attic.text.markdown.code import code_at, code_runs
 from attic.text.markdown.links import Heading, depths, heading_named
-from attic.text.markdown.portable import portable
+from attic.text.markdown.portable import portable_markdown
 from attic.text.markdown.render import PIECE, pieces
 from tests.text.markdown.helpers import to_html
 
@@ -97,6 +97,8 @@ def test_code_among_the_words_loses_nothing(text):
     ("markdown", "html"),
     [
         ("[[#Why|this]] [[a#^b12]]", '<a href="#Why">this</a> <a href="attic:a#%5Eb12">a</a>'),
+        ("[a]({{ site.url }}/a) [`x`](x) **.NET 9**", "<a>a</a> <a>x</a> <strong>.NET 9</strong>"),
+        ("[a][r]\n[r]: https://a.test", '<a href="https://a.test">a</a>'),
         ("[a](my note.md)", '<a href="attic:my-note">a</a>'),
         ("见[文](https://a.test/x_(y))", '见<a href="https://a.test/x_(y)">文</a>'),
         ("[`B`]\n\n> [`b`]:\n> ../b.rs 'T'", '<a title="T">B</a><blockquote></blockquote>'),
@@ -257,7 +259,7 @@ def test_any_text_gives_well_formed_harmless_html(markdown):
 def test_an_export_is_as_harmless_in_a_program_that_allows_html(markdown):
     other = MarkdownIt().enable("table")
     other.validateLink = lambda address: True
-    html = other.render(portable(markdown, "note", {"a"}))
+    html = other.render(portable_markdown(markdown, "note", {"a"}))
     assert not re.search('<script|<!--|href="javascript|src="http', html)
 
 
@@ -265,7 +267,7 @@ def test_an_export_keeps_each_note_its_own_footnotes_and_references():
     text = (
         "Title\n===\n> [!tip] T\n> x[^1] [y] f[i](z)\n\n1. a\n  - [x] b\n\n[^1]: n\n\n[y]: ../y.py"
     )
-    assert portable(text, "own", ()) == (
+    assert portable_markdown(text, "own", ()) == (
         "### Title\n\n> [!tip] T\n> x[^own-1] [y](../y.py) f[i]\\(z)\n\n"
         "1. a\n   - [x] b\n\n[^own-1]: n"
     )

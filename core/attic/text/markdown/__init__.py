@@ -24,6 +24,7 @@ if TYPE_CHECKING:
         depths,
         web_address,
     )
+    from attic.text.markdown.portable import portable_markdown
     from attic.text.markdown.render import pieces
 
 __all__ = [
@@ -44,11 +45,12 @@ __all__ = [
     "is_formatted",
     "is_table_head",
     "pieces",
+    "portable_markdown",
     "scan_line",
     "to_markdown",
     "web_address",
 ]
-_LIGHTEST_FIRST = ("links", "blocks", "document", "code", "render", "from_html")
+_LIGHTEST_FIRST = ("links", "blocks", "document", "portable", "code", "render", "from_html")
 
 
 def __getattr__(name: str) -> object:

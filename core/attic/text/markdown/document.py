@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import chain, dropwhile, groupby, islice, takewhile
 
 from attic.text.markdown.blocks import Block, Box, blocks
@@ -43,7 +44,7 @@ class Document:
                 lead = f"[^{box.footnote}]: " if block.line == box.line else ""
                 text = lead + block.text if block.kind == "text" else block.text
                 yield block._replace(text=text, boxes=tuple(b for b in block.boxes if b is not box))
-            elif block.kind != "text" or not block.text.startswith("[") or not self.references:
+            elif block.kind != "text" or "]:" not in block.text or not self.references:
                 yield block
             elif (text := self._without_definitions(block)) or block.boxes:
                 yield block._replace(text=text)
@@ -56,11 +57,7 @@ class Document:
             lines = self._named_lines.get(part.lower(), range(0))
             found = takewhile(lambda block: block.line < lines.stop, self.blocks())
             return (_from_line(block, lines.start) for block in found if block.line in lines)
-        headings = [
-            Heading(block.level, without_markup(block.text), block.line)
-            for block in _first(blocks(self._markdown))
-            if block.kind == "heading"
-        ]
+        headings = self._headings
         if not (head := heading_in(headings, part)):
             return iter(())
         later = (
@@ -69,6 +66,11 @@ class Document:
         end = next(later, len(self._markdown))
         rest = dropwhile(lambda block: block.line < head.position, self.blocks())
         return (_from_line(b, head.position) for b in takewhile(lambda b: b.line < end, rest))
+
+    @cached_property
+    def _headings(self) -> list[Heading]:
+        found = (block for block in _first(blocks(self._markdown)) if block.kind == "heading")
+        return [Heading(block.level, without_markup(block.text), block.line) for block in found]
 
     def _read_ahead(self) -> None:
         used: set[str] = set()
@@ -80,10 +82,9 @@ class Document:
                 if not found or found[0].boxes[0] is box:
                     found.append(block._replace(boxes=block.boxes[block.boxes.index(box) :]))
             elif block.kind == "text":
-                for key, target, typed in definitions(text):
-                    text = text[len(typed) :]
-                    if target and key not in self.references:
-                        self.references[key] = target
+                for key, target, place in definitions(text):
+                    self.references.setdefault(key, target)
+                    text = text.replace(block.text[place], "", 1)
             used.update(label_key(found["label"]) for found in LABEL.finditer(text))
             mark = re.search(BLOCK_ID, text) if "^" in text else None
             if not mark or mark.start():  # alone, it names the block before it
@@ -95,14 +96,13 @@ class Document:
         self.footnotes = {key: each for key, each in self.footnotes.items() if f"^{key}" in used}
 
     def _without_definitions(self, block: Block) -> str:
-        kept, size = [], 0
-        for key, target, typed in definitions(block.text):
-            size += len(typed)
-            if key not in self.references:
-                kept.append(typed)
-            elif target != self.references[key]:
-                kept.append(f"\\{typed}")  # a second one, whose label must not become a link
-        return "".join(kept) + block.text[size:]
+        text = block.text
+        for key, target, place in reversed(list(definitions(text))):
+            if key in self.references:
+                # A second one with another address stays, and its label must not become a link.
+                kept = "" if target == self.references[key] else f"\\{text[place]}"
+                text = text[: place.start] + kept + text[place.stop :]
+        return text.rstrip()
 
 
 def heading_in(headings: list[Heading], name: str) -> Heading | None:

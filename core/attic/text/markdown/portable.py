@@ -36,14 +36,14 @@ def code_span(text: str) -> str:
     return ticks + pad + printable(text).replace("\n", " ") + pad + ticks
 
 
-def portable(markdown: str, name: str, slugs: Collection[str]) -> str:
-    """With its headings from the third level down. `name` sets its footnotes apart, and a link to
-    one of the `slugs` leads to `#slug`.
+def portable_markdown(markdown: str, name: str = "", slugs: Collection[str] = ()) -> str:
+    """Among other notes it needs a `name`: its footnotes then bear that, its headings start at the
+    third level, and a link to one of the `slugs` leads to `#slug`.
     """
     markdown = printable(without_terminal_codes(markdown))
     document = Document(markdown)
     writer = _Writer(document, name, slugs)
-    top = min((block.level for block in blocks(markdown) if block.level), default=3)
+    top = min((block.level for block in blocks(markdown) if block.level), default=3) if name else 3
     footnotes = (block for found in document.footnotes.values() for block in found)
     lines: list[str] = []
     last: Block | None = None
@@ -121,7 +121,7 @@ class _Writer:
             return f"{'#' * min(6, block.level + shift)} {text}"
         if block.boxes and block.boxes[-1].footnote:
             # A program that has no footnotes takes `[^1]: javascript:x` for a link's definition.
-            targets = (target for _, target, _ in spans.definitions(f"[x]: {text}") if target)
+            targets = (target for _, target, _ in spans.definitions(f"[x]: {text}"))
             return text if all(web_address(each.address) for each in targets) else f"&nbsp; {text}"
         if block.kind == "callout":
             return f"{re.sub('[<`]', '', block.boxes[-1].callout)} {text}".rstrip()
@@ -132,7 +132,8 @@ class _Writer:
         return f"| {' | '.join(written)} |"
 
     def _footnote(self, name: str) -> str:
-        return f"[^{self._name}-{list(self._document.footnotes).index(spans.label_key(name)) + 1}]"
+        number = list(self._document.footnotes).index(spans.label_key(name)) + 1
+        return f"[^{self._name}-{number}]" if self._name else f"[^{number}]"
 
     def _inline(self, text: str) -> str:
         self._typed, self._written = [], []

@@ -84,6 +84,7 @@ class _Page:
         self._read = read
         self._footnotes: list[tuple[list[Block], _Note]] = []
         self._embeds = 0
+        self._notes: dict[str, _Note | None] = {}
 
     def blocks(self, markdown: str) -> Iterator[tuple[Block, _Note]]:
         note = self._note(markdown)
@@ -127,9 +128,12 @@ class _Page:
             return None
         if embed["name"]:
             slug = link_slug(embed["name"])
-            if not slug or (body := self._read(slug)) is None:
+            if slug not in self._notes:
+                body = self._read(slug) if slug else None
+                self._notes[slug] = None if body is None else self._note(body, slug)
+            if not (other := self._notes[slug]):
                 return None
-            note = self._note(body, slug)
+            note = other
         blocks = note.document.excerpt(embed["part"].strip())
         return (chain([first], blocks), note) if (first := next(blocks, None)) else None
 

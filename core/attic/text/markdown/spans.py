@@ -36,11 +36,11 @@ LITERAL = "|".join(
 )
 """What has no markup inside it. One pattern, since whichever starts first wins."""
 AS_TYPED = (
-    r"(?<!\w)__[a-z][a-z0-9]*+(?:_[a-z0-9]++)*__(?!\w)"  # __init__
+    r"(?<!\w)__[a-z][a-z0-9]*+(?:_[a-z0-9]++)*__(?!\w)"
     r"|(?<=[A-Za-z0-9])(?:\*(?=[A-Za-z0-9(])[\w .+/()-]*?[A-Za-z0-9)](?=\*))+\*(?=[A-Za-z0-9(])"
-    r"|(?<=/)\*\*?(?=/|\.\w)|(?<!\S)\*\*?(?=/\*|\.\w++(?!\*))"  # 2*3*4, and src/**/*.py
+    r"|(?<=/)\*\*?(?=/|\.\w)|(?<!\S)(?:\*\*(?=/\*)|\*(?=\.\w++(?!\*)))"
 )
-"""Names, products and globs, whose underscores and stars are no emphasis."""
+"""`__init__`, `2*3*4` and `src/**/*.py`, whose underscores and stars are no emphasis."""
 FOOTNOTE_MARK = r"\[\^(?P<name>[^\s\[\]]{1,100}+)\]"
 
 _BARE = r"\\.|[^\s()\\]"
@@ -49,7 +49,11 @@ for _ in range(3):
 _DESTINATION = rf"<(?P<angled>(?:\\.|[^<>\\\n])*)>|(?P<bare>(?!<)(?:{_BARE})+)"
 _TITLE = r"""(?P<title>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\((?:\\.|[^()\\])*\))"""
 _FILES = "|".join(map(re.escape, (".md", *PICTURES)))
-_SPACED = rf"(?P<spaced>[^()<>\"\n,]{{1,300}}?(?i:{_FILES})(?:#[^()\"\n]*+)?|#\w[^()\"\n,]*+)"
+# CommonMark allows no space, but these can only be meant as addresses.
+_SPACED = (
+    rf"(?P<spaced>[^()<>\"\n,]{{1,300}}?(?i:{_FILES})(?:#[^()\"\n]*+)?|#\w[^()\"\n,]*+"
+    r"|\{\{[^{}\n]*+\}\}[^\s()]*+)"
+)
 _TAIL = re.compile(rf"\(\s*+(?:(?:{_DESTINATION}|{_SPACED})(?:\s++{_TITLE})?)?\s*+\)", re.DOTALL)
 LABEL = re.compile(r"\[(?P<label>(?:\\.|[^\[\]\\]){0,999})\]", re.DOTALL)
 _DEFINITION = re.compile(
@@ -111,7 +115,7 @@ def _link(
     label = text[opening.end() : end - 1]
     if tail := _TAIL.match(text, end):
         target = _target(tail, typed)
-        if is_picture or not _is_call(text[: opening.start()][-1:], label, target):
+        if is_picture or not _is_call(text[: opening.start()][-1:], typed(label), target):
             return Link(opening.start(), tail.end(), label, target, is_picture)
         return None
     if not references:
@@ -128,7 +132,9 @@ def _is_call(before: str, label: str, target: Target) -> bool:
         return False
     if re.match(r"[A-Za-z0-9)\]]", before):
         return True
-    return target.address != label and bool(re.fullmatch(r"[a-z_][\w,]*", target.address))
+    return target.address != label.strip("`") and bool(
+        re.fullmatch(r"[a-z_][\w,]*", target.address)
+    )
 
 
 def _target(found: re.Match[str], typed: Callable[[str], str] = str) -> Target:
@@ -136,16 +142,20 @@ def _target(found: re.Match[str], typed: Callable[[str], str] = str) -> Target:
     return Target(decoded(typed(address)), one_line(decoded(typed(found["title"] or "")[1:-1])))
 
 
-def definitions(paragraph: str) -> Iterator[tuple[str, Target | None, str]]:
-    """Each `[label]: address` that it opens with: the `label_key`, the target and the text.
-
-    "[ERROR]: timeout" is a line from a log, and has no target.
+def definitions(paragraph: str) -> Iterator[tuple[str, Target, slice]]:
+    """Each `[label]: address` that it opens with, and later ones that lead to a note or the web:
+    the `label_key`, the target and where it is.
     """
-    at = 0
-    while (found := _DEFINITION.match(paragraph, at)) and (key := label_key(found["label"])):
-        is_word = re.fullmatch(r"[\w-]+\.*", found["bare"] or "")
-        yield key, None if is_word else _target(found), found[0]
-        at = found.end()
+    opening_end = 0
+    for start in re.finditer(r"(?m)^\[", paragraph) if "]:" in paragraph else ():
+        found = _DEFINITION.match(paragraph, start.start())
+        if not found or not (key := label_key(found["label"])):
+            continue
+        target, opens = _target(found), found.start() == opening_end
+        opening_end = found.end() if opens else opening_end
+        is_word = re.fullmatch(r"[\w-]+\.*", found["bare"] or "")  # "[ERROR]: timeout" is a log
+        if link_address(target.address) or (opens and not is_word):
+            yield key, target, slice(*found.span())
 
 
 def label_key(label: str) -> str:

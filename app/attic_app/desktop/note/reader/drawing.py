@@ -60,6 +60,7 @@ def draw_each(
 
         with suppress(ValueError):  # the limit is lower already
             resource.setrlimit(resource.RLIMIT_AS, (_MOST_MEMORY, _MOST_MEMORY))
+            resource.setrlimit(resource.RLIMIT_CPU, (60, 60))  # should the window die first
     end = time.monotonic() + seconds
     for request in requests:
         try:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QBuffer, QByteArray, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QFont, QFontMetrics, QImage, QImageReader
+from shiboken6 import isValid
 
 from attic import Attic
 from attic_app.desktop.note.reader.drawing import Drawn, Request, Style, draw_each
@@ -70,6 +71,12 @@ class Pictures:
         figure = None if image.isNull() else Figure(image, drawn.width, drawn.depth)
         return self._decoded.setdefault(request, figure)
 
+    def give_up(self, request: Request) -> None:
+        """Only for this reading: the machine may merely have been busy."""
+        self.stops += 1
+        self._decoded[request] = None
+        del self.asked[request]
+
     def _decode(self, data: bytes, width: int) -> Figure | None:
         buffer = QBuffer()
         buffer.setData(QByteArray(data))
@@ -124,25 +131,30 @@ class Drawings(QObject):
         if missing := [request for request in list(pictures.asked) if request not in self._drawn]:
             self._busy = True
             seconds = 0.5 if len(missing) == len(pictures.asked) else 3.0
-            self._services.background.read(
-                partial(self._batch, pictures, missing, seconds), self._done
-            )
+            done = partial(self._done, pictures, missing)
+            self._services.background.read(partial(self._batch, missing, seconds), done)
 
-    def _batch(
-        self, pictures: Pictures, requests: Sequence[Request], seconds: float
-    ) -> dict[Request, Drawn]:
-        drawn: list[Drawn] = []
+    def _batch(self, requests: Sequence[Request], seconds: float) -> list[Drawn | None]:
+        drawn: list[Drawn | None] = []
         try:
             self._worker.call(draw_each, (requests, seconds), drawn.append, TIME_LIMIT)
         except WorkerStopped:
-            drawn.append(Drawn())
-            pictures.stops += 1
-        return dict(zip(requests, drawn, strict=False))
+            drawn.append(None)
+        return drawn
 
-    def _done(self, drawn: dict[Request, Drawn]) -> None:
+    def _done(
+        self, pictures: Pictures, requests: Sequence[Request], answers: list[Drawn | None]
+    ) -> None:
+        if not isValid(self):
+            return
         self._busy = False
-        self._drawn.update(drawn)
-        if self.pictures and any(request in self.pictures.asked for request in drawn):
+        for request, drawn in zip(requests, answers, strict=False):
+            if drawn is None:
+                pictures.give_up(request)
+            else:
+                self._drawn[request] = drawn
+        now = self.pictures
+        if now and (now is pictures or not {*now.asked}.isdisjoint(requests)):
             self.arrived.emit()
         self.draw()
 
