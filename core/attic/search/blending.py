@@ -13,8 +13,8 @@ from attic.search.query import Query
 
 MEANING = 0.6
 """Its share of a score. Words have the rest."""
-NEAR = 0.3
-"""The least cosine at which a note is shown without any word of the query."""
+_NEAR, _NEAR_BESIDE_MATCHES = 0.3, 0.25
+"""The least cosine of a note with no word of the query. A stray word is often worth less."""
 _GOOD_COSINE = 0.4
 """Cosines are measured against the best or this, so that the nearest of far notes gains little."""
 _WITHOUT_A_VECTOR = 0.7
@@ -54,7 +54,8 @@ def nearest_unmatched(
     cosines: Scores, scores: Scores, passing: Callable[[list[str]], set[str]]
 ) -> list[str]:
     """The notes to add to those that words found, of those `passing` the query's filters."""
-    near = (id for id, cosine in cosines.items() if cosine >= NEAR and id not in scores)
+    least = _NEAR_BESIDE_MATCHES if scores else _NEAR
+    near = (id for id, cosine in cosines.items() if cosine >= least and id not in scores)
     tried = nlargest(_MOST_TRIED, near, key=cosines.__getitem__)
     return list(filter(passing(tried).__contains__, tried))[:_MOST_ADDED]
 

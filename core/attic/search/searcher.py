@@ -60,6 +60,11 @@ class Searcher:
         indexes = (index for _, index in self._indexes.values())
         return (*self._problems, *(text for index in indexes for text in index.warnings))
 
+    @property
+    def has_model(self) -> bool:
+        """Looks each time, since another process may install or remove it."""
+        return model.is_installed(self._stores[0].settings)
+
     def id_of(self, store: Store, key: str) -> str:
         return key if store.project == self._stores[0].project else foreign_id(store, key)
 
@@ -128,7 +133,7 @@ class Searcher:
 
         def work(corpus: Corpus) -> Ranking:
             judge = partial(_stale_or_moved, corpus) if judged is None else lambda _: judged
-            uses_model = meaning and model.is_installed(self._stores[0].settings)
+            uses_model = meaning and self.has_model
             return answer(corpus, asked, judge, partial(nearness, corpus) if uses_model else None)
 
         def nearness(corpus: Corpus, text: str) -> Nearness | None:
@@ -158,14 +163,14 @@ class Searcher:
         return self._mending(work).hits()
 
     def _with_model(self) -> Embeddings | None:
-        """Looks each time, since another process may install or remove it."""
-        settings = self._stores[0].settings
-        if not model.is_installed(settings):
+        if not self.has_model:
+            if self._embeddings:
+                self._embeddings.unload()
             self._embeddings = None
         elif not self._embeddings:
             from attic.search.meaning.space import Embeddings
 
-            self._embeddings = Embeddings(settings)
+            self._embeddings = Embeddings(self._stores[0].settings)
         return self._embeddings
 
     def _by_meaning(self, corpus: Corpus, ask: Callable[[Space], _T]) -> _T | None:

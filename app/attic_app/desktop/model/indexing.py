@@ -9,7 +9,11 @@ from PySide6.QtCore import QObject, Signal
 
 from attic import Attic
 from attic.actions.browsing.api import FEW, SearchIndex
+from attic_app.desktop.model.search_model import SearchModel
 from attic_app.desktop.runtime.services import Services
+
+_SECONDS_A_TURN = 0.2
+"""Embedding gives way so often to a question that waits for the model."""
 
 
 class Indexing(QObject):
@@ -17,6 +21,8 @@ class Indexing(QObject):
     """Searches may now have other answers."""
     progressed = Signal(int, int)
     """Notes done and their total; (0, 0) when a build is over."""
+    embedded = Signal(int, int)
+    """The same, of their vectors."""
 
     def __init__(self, services: Services) -> None:
         super().__init__()
@@ -24,6 +30,9 @@ class Indexing(QObject):
         self.attics: list[Attic] = []
         self._searcher: SearchIndex | None = None
         self._ready = self._running = self._again = False
+        self.has_model = False
+        self._to_embed, self._complaint = 0, ""
+        SearchModel.of(services).changed.connect(self._embed)
 
     @property
     def searcher(self) -> SearchIndex | None:
@@ -32,6 +41,9 @@ class Indexing(QObject):
 
     def use(self, attics: Sequence[Attic]) -> None:
         self._background.cancel(self)
+        self._background.cancel((self, "vectors"))
+        self._to_embed = 0
+        self.embedded.emit(0, 0)
         self.attics, self._searcher = list(attics), None
         self._ready = self._running = self._again = False
         self.progressed.emit(0, 0)
@@ -77,7 +89,29 @@ class Indexing(QObject):
     def _take_effect(self, _: object = None) -> None:
         if self._searcher:
             self._background.read(self._searcher.warm_up, None, self._services.report_fault)
+        self._embed()
         self.changed.emit()
+
+    def _embed(self) -> None:
+        if searcher := self.searcher:
+            work = partial(searcher.embed_for, _SECONDS_A_TURN)
+            self._background.infer(work, self._embedded, self._broke, channel=(self, "vectors"))
+
+    def _embedded(self, left: int | None) -> None:
+        is_news = self.has_model != (left is not None) or (self._to_embed and not left)
+        self.has_model = left is not None
+        self._to_embed = max(self._to_embed, left) if left else 0
+        self.embedded.emit(self._to_embed - (left or 0), self._to_embed)
+        if left:
+            self._embed()
+        if is_news:
+            self.changed.emit()
+
+    def _broke(self, error: Exception) -> None:
+        self._embedded(None)
+        if str(error) != self._complaint:
+            self._complaint = str(error)
+            self._services.report(error)
 
     def _failed(self, error: Exception) -> None:
         self._running = False

@@ -230,7 +230,7 @@ class Workspace(QObject):
             done(list(filter(None, map(self._snapshot(attic).entries.get, own))))
 
         if (searcher := self.indexing.searcher) and str(attic.project) in self.projects:
-            self._services.background.read(partial(ask, searcher), show, channel=(self, question))
+            self._services.background.infer(partial(ask, searcher), show, channel=(self, question))
         else:
             done([])
 

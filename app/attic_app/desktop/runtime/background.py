@@ -77,6 +77,7 @@ class Background(QObject):
         self._writes = _Lane(self._run)
         self._reads = _Lane(self._run, _READERS)
         self._computes = _Lane(self._run)
+        self._inferences = _Lane(self._run)
         self._arrived.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -104,6 +105,17 @@ class Background(QObject):
     ) -> None:
         """For work that mostly waits, on git or the disk."""
         self._start(self._reads, _Job(work, done, failed, channel))
+
+    def infer(
+        self,
+        work: Callable[[], T],
+        done: Callable[[T], object] | None = None,
+        failed: Failed | None = None,
+        *,
+        channel: Hashable | None = None,
+    ) -> None:
+        """For work that may run the search model. It takes turns, and keeps no read waiting."""
+        self._start(self._inferences, _Job(work, done, failed, channel))
 
     def compute(
         self,
@@ -152,6 +164,7 @@ class Background(QObject):
         self._worker.close()
         self._computes.finish(2)
         self._reads.finish(2)
+        self._inferences.finish(2)
         for job in list(self._unanswered_writes):
             if job.error:
                 self._report(job.error)

@@ -15,6 +15,7 @@ from attic.errors import AtticError
 from attic_app.desktop.pages.browser import BrowserSection
 from attic_app.desktop.pages.page import SettingsSection, scrolling, setting
 from attic_app.desktop.pages.recheck import recheck_section
+from attic_app.desktop.pages.search_settings import SearchSection
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.widgets.basics import button, frame, label, restyle, rule, segments
 from attic_app.desktop.widgets.inputs import DropDown
@@ -77,6 +78,7 @@ def _editor(services: Services) -> QLayout:
 SECTIONS: list[SettingsSection] = [
     ("Appearance", _appearance),
     ("Code", _editor),
+    ("Search", lambda services: column(SearchSection(services))),
     ("Re-checks", recheck_section),
     ("Browser", lambda services: column(BrowserSection(services))),
 ]
@@ -92,7 +94,7 @@ class SettingsDialog(QDialog):
         self.setWindowTitle("Attic Settings")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._services = services
-        self._makers = dict((*SECTIONS[:2], *more, *SECTIONS[2:]))
+        self._makers = dict((*SECTIONS[:3], *more, *SECTIONS[3:]))
         self._made: dict[str, QWidget] = {}
         self._pages, self.sections = QStackedWidget(), QListWidget()
         self.sections.setAccessibleName("Sections")

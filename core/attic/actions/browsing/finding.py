@@ -51,6 +51,10 @@ class Found:
     def correction(self) -> str | None:
         return self.ranking.correction if self.ranking else None
 
+    @property
+    def by_meaning(self) -> bool:
+        return bool(self.ranking and self.ranking.by_meaning)
+
     def facets(self) -> list[tuple[str, int]]:
         """Search terms that would narrow these rows, with how many each leaves. Largest first."""
         terms = Counter([f"kind:{entry.kind}" for entry in self.entries])
@@ -80,7 +84,7 @@ class SearchIndex:
         from attic.search.searcher import Searcher, update_index
 
         self._stores = {store.project: store for store in stores}
-        self._searcher = searcher = Searcher(stores)
+        self._searcher = searcher = Searcher(stores, resident=True)
         self.refresh, self.warm_up = searcher.refresh, searcher.warm_up
         self.duplicates = searcher.duplicates
         self.build: Callable[..., None] = partial(update_index, stores)
@@ -90,7 +94,14 @@ class SearchIndex:
         if store := self._stores.get(project):
             self._searcher.refresh_notes(keys, store)
 
-    def find(self, text: str, view: View, sort: str, snapshots: Snapshots) -> Found:
+    def embed_for(self, seconds: float) -> int | None:
+        """Returns how many notes still lack their vectors, or None without the model."""
+        self._searcher.embed(seconds=seconds)
+        return self._searcher.unembedded() if self._searcher.has_model else None
+
+    def find(
+        self, text: str, view: View, sort: str, snapshots: Snapshots, *, meaning: bool = False
+    ) -> Found:
         from attic.search.query import Query
 
         searcher, stores = self._searcher, [*self._stores.values()]
@@ -102,7 +113,7 @@ class SearchIndex:
                 for store in stores
                 for key, entry in snapshots[str(store.project)].entries.items()
             }
-        ranking = searcher.search(query, judged)
+        ranking = searcher.search(query, judged, meaning=meaning)
         ranked = _Ranked(ranking, own, snapshots)
         rows: Sequence[Entry] = ranked
         if (view, sort) != (ALL, "relevance"):

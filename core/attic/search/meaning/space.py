@@ -22,7 +22,7 @@ from attic.user.settings import Settings
 
 _FEW = 32
 """Notes. So many are embedded while a question waits."""
-_BATCH = 16
+_BATCH = 8
 _LEAST_SHARE = 0.9
 """With fewer of the notes embedded, meaning would favour those that are."""
 _OPENING = 1_500
@@ -74,6 +74,7 @@ class Embeddings:
 
     def __init__(self, settings: Settings) -> None:
         self.encoder = partial(encoder.load, model.folder(settings))
+        self.unload = encoder.unload
         self._settings = settings
         self._vectors: dict[TextIndex, Vectors] = {}
         self._complete: tuple[Corpus, Space] | None = None
@@ -95,9 +96,9 @@ class Embeddings:
         self, corpus: Corpus, seconds: float | None = None, progress: Progress | None = None
     ) -> bool:
         """Stops after `seconds`, or once the model is removed. False if any could not be saved."""
-        deadline = time.monotonic() + (float("inf") if seconds is None else seconds)
         with self._lock:
             work = [(own, of, own.missing(of)) for own, of in self._each(corpus)]
+        deadline = time.monotonic() + (float("inf") if seconds is None else seconds)
         done, total, is_saved = 0, sum(len(keys) for _, _, keys in work), True
         for own, versions, keys in work:
             for start in range(0, len(keys), _BATCH):

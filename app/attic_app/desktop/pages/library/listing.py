@@ -23,6 +23,7 @@ from attic.actions.browsing.api import (
 )
 from attic.text.plain import counted
 from attic_app.desktop.model.navigation import Place
+from attic_app.desktop.model.search_model import SearchModel
 from attic_app.desktop.model.workspace import Workspace
 from attic_app.desktop.pages.library.note_list import NoteList
 from attic_app.desktop.pages.page import Context
@@ -37,6 +38,8 @@ _EMPTY = {
     "archive": ("archive", "The archive is empty", "Notes that no longer hold are kept here."),
 }
 _FACETS_AFTER_MS = 250
+_MEANING_AFTER_MS = 120
+_Answer = tuple[Found, dict[Address, Match]]
 
 
 class SearchField(QLineEdit):
@@ -111,8 +114,22 @@ class ListPane(QWidget):
         self.progress = label(role="small")
         self._building = frame("footer", column(self.progress, self._bar, margins=(20, 8, 20, 12)))
         self._building.hide()
+        model = SearchModel.of(services)
+        self.offer = frame(
+            "footer",
+            row(
+                button(f"Search by meaning too ({model.size} download)", model.install, "link"),
+                margins=(12, 8, 12, 8),
+            ),
+        )
+        self.offer.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.offer.hide()
+        self._under_way: dict[str, tuple[int, int]] = {}
+        model.changed.connect(self.offer.hide)
+        model.progressed.connect(self._show_download)
+        workspace.indexing.embedded.connect(self._show_embedding)
         above = row(self.heading, self.summary, None, self.sort, margins=(20, 6, 12, 4), spacing=6)
-        parts = (self.correction, self._body, self.facets, self._building)
+        parts = (self.correction, self._body, self.facets, self.offer, self._building)
         self.setLayout(column(header(self.search, self.new), above, *parts, spacing=0))
         self.setMinimumWidth(260)
 
@@ -131,10 +148,25 @@ class ListPane(QWidget):
         self.correction.setVisible(bool(corrected))
 
     def show_progress(self, done: int, total: int) -> None:
-        self._bar.setRange(0, max(total, 1))
-        self._bar.setValue(done)
-        self.progress.setText(f"Indexing {done:,} of {total:,} notes")
-        self._building.setVisible(total > 0)
+        self._show_work("Indexing {:,} of {:,} notes", done, total)
+
+    def _show_embedding(self, done: int, total: int) -> None:
+        self._show_work("Reading {:,} of {:,} notes for meaning", done, total)
+
+    def _show_download(self, done: int, total: int) -> None:
+        self._show_work("Downloading the model: {} of {} MB", round(done / 1e6), round(total / 1e6))
+
+    def _show_work(self, words: str, done: int, total: int) -> None:
+        """Of several things under way, the one that began first."""
+        self._under_way[words] = done, total
+        if not total:
+            del self._under_way[words]
+        self._building.setVisible(bool(self._under_way))
+        if self._under_way:
+            words, (done, total) = next(iter(self._under_way.items()))
+            self._bar.setRange(0, total)
+            self._bar.setValue(done)
+            self.progress.setText(words.format(done, total))
 
     def show_facets(
         self, facets: Sequence[tuple[str, str]], narrow: Callable[[str], object]
@@ -167,6 +199,8 @@ class Listing(QObject):
         self.pending = False
         self._answered: object = None
         self._facets_soon = Soon(self, self._show_facets, _FACETS_AFTER_MS)
+        self._meaning_soon = Soon(self, self._refine, _MEANING_AFTER_MS)
+        self._model = SearchModel.of(context.services)
 
     def forget(self) -> None:
         """The next rows start at the top, whatever they answer."""
@@ -177,18 +211,18 @@ class Listing(QObject):
         snapshots, searcher = workspace.snapshots, workspace.indexing.searcher
         asked = (self.query, self.view, self.sort, snapshots)
         background.cancel(self)
+        self._meaning_soon.stop()
         if not self.query.strip():
             is_timeline = self.view.name == "decisions"
             rows = timeline(snapshots) if is_timeline else listed(self.view, self.sort, snapshots)
             self._take((Found(rows if workspace.loaded else self._first_rows(rows)), {}))
         elif searcher:
-            self.pending, in_sight = True, self._pane.list.rows_in_sight()
-
-            def search() -> tuple[Found, dict[Address, Match]]:
-                found = searcher.find(*asked)
-                return found, found.matches(found.entries[:in_sight])
-
-            background.read(search, self._take, channel=self)
+            self.pending = True
+            is_same = self._answered == (self.view, self.query, self.sort)
+            if is_same and self._pane.list.rows.found.by_meaning:
+                self._refine()  # or the rows would jump to the order of words and back
+            else:
+                background.read(self._search(meaning=False), self._take_words, channel=self)
         else:
             self._take((find_by_title(*asked), {}))
 
@@ -201,10 +235,39 @@ class Listing(QObject):
         is_in_sight = not in_hand or any(e.address == in_hand for e in snapshot.first_rows)
         return list(snapshot.first_rows) if is_in_sight else rows
 
-    def _take(self, answer: tuple[Found, dict[Address, Match]]) -> None:
+    def _search(self, *, meaning: bool) -> Callable[[], _Answer]:
+        workspace, in_sight = self._context.workspace, self._pane.list.rows_in_sight()
+        searcher = workspace.indexing.searcher
+        asked = (self.query, self.view, self.sort, workspace.snapshots)
+
+        def search() -> _Answer:
+            assert searcher
+            found = searcher.find(*asked, meaning=meaning)
+            return found, found.matches(found.entries[:in_sight])
+
+        return search
+
+    def _take_words(self, answer: _Answer) -> None:
+        has_model = self._context.workspace.indexing.has_model
+        if has_model:
+            self._meaning_soon.start()
+        # Enter would start a new note, when meaning may yet find one.
+        self._take(answer, pending=has_model and not answer[0].entries)
+
+    def _refine(self) -> None:
+        """In a pause of the typing. The same question's rows keep their selection and scroll."""
+
+        def take(answer: _Answer) -> None:
+            if answer[0].by_meaning or self.pending:
+                self._take(answer)
+
+        if self._context.workspace.indexing.searcher:
+            self._context.services.background.infer(self._search(meaning=True), take, channel=self)
+
+    def _take(self, answer: _Answer, *, pending: bool = False) -> None:
         (found, matches), pane = answer, self._pane
         question = (self.view, self.query, self.sort)
-        new, self._answered, self.pending = question != self._answered, question, False
+        new, self._answered, self.pending = question != self._answered, question, pending
         searching = bool(self.query.strip())
         is_timeline = self.view.name == "decisions" and not searching
         self.filling.emit()
@@ -220,6 +283,8 @@ class Listing(QObject):
         if not found.entries:
             self._explain(found)
         pane.show_list(bool(found.entries))
+        is_in_vain = bool(found.ranking) and not (found.entries or found.elsewhere)
+        pane.offer.setVisible(is_in_vain and not (self._model.busy or self._model.installed))
         if searching and found.entries:
             self._facets_soon.start()
         else:
