@@ -33,6 +33,13 @@ def test_keywords_name_a_note(shop, keywords):
     assert len(answers(shop.store, keywords).sure) == 1
 
 
+def test_a_passing_mention_does_not_answer_a_short_request(shop):
+    shop.put("long", f"We deploy on Fridays. {PADDING[:100]} The parser is new. {PADDING}")
+    for request in ("deploy the parser", "fix the parser", "deploy"):
+        assert answers(shop.store, request, in_hook=True).sure == [], request
+    assert answers(shop.store, "deploy").sure == ["items/long.md"]
+
+
 def test_recall_names_the_closest_notes_when_it_is_unsure(shop):
     question = "how big is the swimming pool at the hotel"
     with pytest.raises(NotFound, match=r"No note surely answers.*closest.*: 1 \(") as raised:

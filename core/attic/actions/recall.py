@@ -95,6 +95,8 @@ def answers(store: Store, question: str, most: int = 3, *, in_hook: bool = False
     query, searcher = Query.of(question), Searcher([store], worktrees=False)
     if not query.has_words and (in_hook or not query.filters):
         return Answers([], [])
+    if in_hook and question.strip(" \n.!?").isalpha() and question.isascii():
+        return Answers([], [])  # "deploy" is an order, though to `recall` it is a keyword
     if in_hook:
         from attic.catalog.reader import CatalogReader
 

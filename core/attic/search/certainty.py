@@ -16,11 +16,11 @@ from attic.search.corpus import Corpus, idf
 from attic.search.planning import Clause, QueryPlan
 from attic.search.segment import END_OF_HEAD, Sequences
 
-PASSAGE = 40
-"""Words."""
+PASSAGE, _PHRASE = 40, 8
+"""Words. Any two meet in some passage by chance, so a query of two is held to the shorter."""
 SURE = 3.0
 """The least evidence: about three words of a question of five, or four of eight."""
-_BEYOND_DOUBT = 5.0
+_BEYOND_DOUBT = 4.5
 """So much needs no support from meaning."""
 _SURE_COSINE, _COSINE_FOR_EVIDENCE = 0.54, 0.06
 """A note so near in meaning is the answer. Each unit of evidence stands in for some of that."""
@@ -29,18 +29,17 @@ _AS_GOOD = 0.85
 """A further answer has at least this share of the first one's score."""
 _MOST_STRENGTH = 3.0
 _MOST_PARTS = 3
-_ABOUT_IT = 0.9
-"""The strength of a word that one note of ordinary length has once."""
 _MOST_PLACES = 500
 
 _EVERYDAY = """
-add ahead approach bad better big bigger bit break broken bug build bump call change check class
-clean code comment commit continue create debug delete diff directory edit error example explain
-fail file find fine finish first fix folder function give good great hello help hi idea implement
-import improve issue keep last let line list little look loop merge method move name new next ok
-okay old open part print problem proceed project pull push read refactor remove rename replace repo
-review right run see set show simple small smaller sorry split start step stop summarise summarize
-sure test thank think time today try two typo undo unit update variable version write wrong
+add ahead approach bad better big bigger bit branch break broken bug build bump call change check
+class clean code comment commit continue create current debug delete diff directory document edit
+error example explain fail fast faster file find fine finish first fix folder format function give
+good great hello help hi idea implement import improve install instead issue keep last let line lint
+linter list little look loop merge method move name new next ok okay old open part print problem
+proceed project pull push read refactor remove rename replace repo rerun revert review right run see
+set ship show simple simpler small smaller sorry split start step stop summarise summarize sure test
+thank think time today try two typo undo unit update variable version wait write wrong
 """
 EVERYDAY = frozenset(map(stem, _EVERYDAY.split()))
 """What is said in any request about code. A small store makes such words look rare."""
@@ -67,11 +66,14 @@ def sure_among(
     """The leading notes that can be taken as the answer. None can if the first cannot."""
     # "Please run the tests" is near many notes, and asks about none.
     has_subject = not all(map(_is_everyday, plan.telling))
+    is_short_question = plan.is_question and len(plan.telling) <= 2
 
     def is_sure(id: str) -> bool:
         evidence = weigh(corpus, plan, id)
-        if evidence.is_beyond_doubt or id not in cosines:
-            return evidence.is_beyond_doubt or evidence.amount >= SURE
+        if id not in cosines:
+            return evidence.is_whole or evidence.amount >= SURE
+        if evidence.amount >= _BEYOND_DOUBT or (evidence.is_whole and not is_short_question):
+            return True
         return has_subject and cosines[id] + _COSINE_FOR_EVIDENCE * evidence.amount >= _SURE_COSINE
 
     best = list(islice(ranked, _CONSIDERED))
@@ -94,7 +96,7 @@ def weigh(corpus: Corpus, plan: QueryPlan, id: str) -> Evidence:
     end_of_head = sequence.index(END_OF_HEAD)
     in_head = {at for at, own in places.items() if own and min(own) < end_of_head}
     in_body = sorted((place, at) for at in held.keys() - in_head for place in places[at])
-    found = in_head | _best_passage(in_body, weights)
+    found = in_head | _best_passage(in_body, weights, PASSAGE if len(clauses) > 2 else _PHRASE)
     if not plan.is_question:  # a keyword may be the start of a word, which has no place
         found |= {at for at, own in places.items() if not own}
     if not found or plan.only_filler:
@@ -106,15 +108,16 @@ def weigh(corpus: Corpus, plan: QueryPlan, id: str) -> Evidence:
     is_title = in_head == found
     if not words:
         is_enough = is_title and len(found) > 1 and not plan.is_question
-    elif plan.is_question and len(found) == 1:
-        is_enough = words > 1
+    elif plan.is_question:
+        is_about_it = is_title or len(sequence) <= PASSAGE
+        is_enough = words > 1 or (is_about_it and len(found) > 1)
     else:
-        is_enough = words > 1 or is_title or strength >= _ABOUT_IT
+        is_enough = words > 1 or is_title or len(telling[0].found.scores) == 1
     return Evidence(share * (words + strength), is_enough and len(found) == len(clauses))
 
 
 def _is_everyday(clause: Clause) -> bool:
-    return len(clause.terms) == 1 and clause.terms[0] in EVERYDAY
+    return len(clause.terms) == 1 and (clause.terms[0] in EVERYDAY or len(clause.terms[0]) == 1)
 
 
 def _parts(clause: Clause) -> int:
@@ -131,14 +134,16 @@ def _places(sequences: Sequences, sequence: str, clause: Clause) -> Iterator[int
             yield place
 
 
-def _best_passage(places: Sequence[tuple[int, int]], weights: Sequence[float]) -> set[int]:
+def _best_passage(
+    places: Sequence[tuple[int, int]], weights: Sequence[float], length: int
+) -> set[int]:
     """The weightiest set of clauses that stand within one passage, given each place of each."""
     best: set[int] = set()
     within: Counter[int] = Counter()
     most, first = 0.0, 0
     for place, clause in places:
         within[clause] += 1
-        while places[first][0] <= place - PASSAGE:
+        while places[first][0] <= place - length:
             within[places[first][1]] -= 1
             first += 1
         if within[clause] == 1 and (weight := sum(weights[at] for at in +within)) > most:
