@@ -26,6 +26,7 @@ def benchmarks(repositories, collections):
         "search_quality": collections,
         "search_speed": repositories,
         "search_growth": repositories,
+        "search_meaning": repositories,
         "window": repositories,
         "note_pane": repositories,
         "review_window": repositories[:1],

@@ -15,7 +15,6 @@ from attic.search.lexicon import Lexicon, lexicon_line, prefix_term, write_lexic
 from attic.search.postings import BODY, FIELDS, HEAD, pack, prefix_fields
 from attic.search.segment import (
     END_OF_HEAD,
-    END_OF_NOTE,
     END_OF_TEXT,
     LEXICON,
     NOTES,
@@ -100,7 +99,7 @@ class SegmentBuilder:
         self._origins: list[tuple[str, str]] = []
         self._terms: dict[str, deque[tuple[str, ...]]] = {field: deque() for field in FIELDS}
         self._lengths: dict[str, list[int]] = {field: [] for field in FIELDS}
-        self._sequences: list[str] = []
+        self._sequences: list[bytes] = []
         self._parts = 0
         self._forms = WordFormsBuilder()
 
@@ -116,7 +115,7 @@ class SegmentBuilder:
         """`hook` is that of its entry in the catalog."""
         head = self._add_field(HEAD, head_texts(note))
         body = self._add_field(BODY, body_texts(note))
-        self._sequences.append(head + END_OF_HEAD + body)
+        self._sequences.append((head + END_OF_HEAD + body).encode(errors="surrogatepass"))
         self._parts += len(head) + len(body)
         self._forms.add(len(self), (note.title, *note.tags, *body_texts(note)))
         if note.archived:
@@ -134,7 +133,7 @@ class SegmentBuilder:
             ORIGINS: seal(tuple(zip(*self._origins, strict=True))),
             LEXICON: seal(lexicon),
             WORD_FORMS: seal(self._forms.finish()),
-            SEQUENCES: seal((terms, END_OF_NOTE.join(self._sequences))),
+            SEQUENCES: seal((terms, self._sequences)),
         }
         del self._origins, self._sequences
         fields = {field: _inverted(own) for field, own in self._terms.items()}

@@ -87,7 +87,7 @@ def weigh(corpus: Corpus, plan: QueryPlan, id: str) -> Evidence:
     clauses, rarest = plan.telling, idf(1, corpus.size)
     shard, number = corpus.locate(id)
     sequences = shard.segment.sequences
-    sequence = sequences.of_note[number]
+    sequence = sequences.of(number)
     held = {at: clause for at, clause in enumerate(clauses) if id in clause.found.scores}
     weights = [idf(max(len(clause.found.scores), 1), corpus.size) for clause in clauses]
     for at, clause in held.items():

@@ -170,7 +170,7 @@ class Corpus:
     ) -> list[bool]:
         """For each note, whether it has the terms in a row, and `then` one of those."""
         spellings = [shard.segment.sequences.spell(terms) for shard in self.shards]
-        sequences, places = self._sequences
+        sequences, places = self._sequences_of(ids)
         needles = [END_OF_NOTE if spelling is None else spelling for spelling in spellings]
         own = map(needles.__getitem__, map(places.get, ids, repeat(0)))
         held = list(map(contains, map(sequences.__getitem__, ids), own))
@@ -208,13 +208,24 @@ class Corpus:
         fields = prefix_fields(prefix)
         return self.cached((prefix, "*"), lambda: self._score(terms, fields, UNFINISHED))
 
+    def _sequences_of(self, ids: Sequence[str]) -> tuple[dict[str, str], dict[str, int]]:
+        """At least of these notes. A command's few are not worth unpacking them all."""
+        if "_sequences" in vars(self) or len(ids) > self.size // 10:
+            return self._sequences
+        sequences, places = {}, {}
+        for place, shard in enumerate(self.shards):
+            for id in shard.numbers.keys() & ids:
+                sequences[id], places[id] = shard.segment.sequences.of(shard.numbers[id]), place
+        return sequences, places
+
     @cached_property
     def _sequences(self) -> tuple[dict[str, str], dict[str, int]]:
         """Each note's sequence, and the shard in whose characters it is, if not the first."""
         sequences: dict[str, str] = {}
         places: dict[str, int] = {}
         for place, shard in enumerate(self.shards):
-            sequences.update(zip(shard.ids, shard.segment.sequences.of_note, strict=True))
+            own = map(shard.segment.sequences.of, range(len(shard.ids)))
+            sequences.update(zip(shard.ids, own, strict=True))
             if place:
                 places.update(dict.fromkeys(shard.ids, place))
         return sequences, places

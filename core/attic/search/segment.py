@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 NOTES, ORIGINS, LEXICON, SEQUENCES = "notes", "origins", "lexicon", "sequences"
 WORD_FORMS = "forms"
 END_OF_NOTE, END_OF_HEAD, END_OF_TEXT = RESERVED = "\0\1\2"
+_WORTH_A_TABLE = 50
 _T = TypeVar("_T")
 
 
@@ -101,23 +102,41 @@ class Sequences:
     They take the place of positions in the postings, which Whoosh pickles one note at a time.
     """
 
-    def __init__(self, terms: str, text: str) -> None:
-        """A term's line in `terms` is the code of its character."""
-        self._terms = terms.split("\n")
-        self._codes = dict(zip(self._terms, count(), strict=False))
-        self.of_note = text.split(END_OF_NOTE)
+    def __init__(self, terms: str, encoded: list[bytes]) -> None:
+        """A term's line in `terms` is the code of its character.
+
+        A command asks about a few terms of a few notes, so nothing is unpacked before it is needed.
+        """
+        self._lines, self._encoded = f"\n{terms}\n", encoded
+        self._codes: dict[str, int] | None = None
+        self._looked_up = 0
+
+    def of(self, number: int) -> str:
+        return self._encoded[number].decode(errors="surrogatepass")
 
     def spell(self, terms: Iterable[str]) -> str | None:
         """None if no note has one of the terms."""
         try:
-            return "".join([chr(min(self._codes[term], sys.maxunicode)) for term in terms])
-        except KeyError:
+            return "".join([chr(min(self._code(term), sys.maxunicode)) for term in terms])
+        except (KeyError, ValueError):
             return None
 
     def read(self, number: int, most: int) -> tuple[list[str], list[str]]:
         """The first terms of the note's head and body."""
-        head, _, body = self.of_note[number][:most].replace(END_OF_TEXT, "").partition(END_OF_HEAD)
+        head, _, body = self.of(number)[:most].replace(END_OF_TEXT, "").partition(END_OF_HEAD)
         return [self._terms[ord(code)] for code in head], [self._terms[ord(code)] for code in body]
+
+    def _code(self, term: str) -> int:
+        if self._codes is None:
+            self._looked_up += 1
+            if self._looked_up < _WORTH_A_TABLE:
+                return self._lines.count("\n", 0, self._lines.index(f"\n{term}\n"))
+            self._codes = dict(zip(self._terms, count(), strict=False))
+        return self._codes[term]
+
+    @cached_property
+    def _terms(self) -> list[str]:
+        return self._lines[1:-1].split("\n")
 
 
 def is_followed(sequence: str, needle: str, by: set[str | None]) -> bool:
