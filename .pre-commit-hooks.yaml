@@ -8,3 +8,13 @@
   pass_filenames: false
   stages: [pre-commit]
   minimum_pre_commit_version: "3.2.0"
+- id: attic-check
+  name: Find lines that this commit makes outdated
+  description: Stops a commit that makes a line of CLAUDE.md, a rule, a README or a note untrue.
+  entry: attic check --since HEAD
+  language: python
+  # A change to any file can outdate a document.
+  always_run: true
+  pass_filenames: false
+  stages: [pre-commit]
+  minimum_pre_commit_version: "3.2.0"

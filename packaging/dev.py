@@ -90,6 +90,8 @@ def test(arguments: list[str]) -> None:
     call(BIN / "ruff", "format", "--check", ".")
     call(BIN / "mypy")
     call(BIN / "lint-imports")
+    if (ROOT / ".git").exists() and not (ROOT / ".git/shallow").exists():
+        call(BIN / "attic", "check", "--cwd", ROOT)
     call(BIN / "pytest", *(arguments or ["-q", "--numprocesses", "auto"]))
 
 

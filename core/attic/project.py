@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from attic.clipper.clip import Clips
     from attic.clipper.tokens import ClientTokens
     from attic.freshness.explain.showing import Shown
+    from attic.freshness.report import Report
     from attic.freshness.review import Item, Review
     from attic.freshness.verdict import Verdict
     from attic.importing.api import Imports
@@ -144,6 +145,31 @@ class Attic:
         from attic.actions.review import review
 
         return review(self._store, include_all=include_all, since=since, limit=limit)
+
+    def check(
+        self,
+        paths: Iterable[str] = (),
+        *,
+        base: Path | None = None,
+        since: str | None = None,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> Report:
+        """The outdated lines of those files, or of the notes and the project's own documents."""
+        from attic.actions.check import check
+        from attic.store.checks import each
+
+        return check(self._store, each(paths), base=base, since=since, progress=progress)
+
+    def fix(self, report: Report) -> list[Change]:
+        """Apply the certain fixes of a check, as one write."""
+        from attic.actions.fix import apply_fixes, certain_fixes
+
+        return apply_fixes(self._store, certain_fixes(report.items + report.sources))
+
+    @property
+    def documents(self) -> Attic:
+        """The project's own documents, such as CLAUDE.md, in place of its notes."""
+        return self._on(self._store.documents)
 
     def stash(
         self,
@@ -254,6 +280,12 @@ class Attic:
             base=base,
             force=force,
         )[0]
+
+    def mark_record(self, name: str, is_record: bool = True) -> Change:
+        """A record of the past raises no alarm."""
+        from attic.actions.verify import mark_records
+
+        return mark_records(self._store, [name], is_record)[0]
 
     def pin(self, name: str, pinned: bool = True) -> Change:
         from attic.actions.edit import set_pinned
@@ -377,7 +409,7 @@ class Attic:
     def code_root(self) -> Path:
         return self._store.code_root
 
-    def check(self) -> None:
+    def require_usable(self) -> None:
         """Raises if `.attic` is someone else's folder, or would lead out of the project."""
         self._store.check()
 

@@ -12,8 +12,11 @@ from dataclasses import asdict
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from attic import __version__
 from attic.errors import AtticError, CredentialRefused, NotFound, StaleEdit
+from attic.freshness.finding import RULES, Finding
 from attic.store.index_files import index_line
+from attic.store.layout import file_of
 from attic.text.dates import iso_time
 from attic.text.plain import UNSAFE
 
@@ -29,6 +32,7 @@ if TYPE_CHECKING:
     from attic.actions.search import Hit, Results
     from attic.agents.api import Connection, Standing
     from attic.freshness.explain.showing import Shown
+    from attic.freshness.report import Report
     from attic.freshness.review import Review
     from attic.freshness.verdict import Evidence, Verdict
     from attic.importing.api import Offer, Plan, Planned
@@ -137,7 +141,75 @@ def verdict_json(verdict: Verdict) -> Reply:
         "needsAttention": verdict.needs_attention,
         "fingerprint": verdict.fingerprint,
         "evidence": [evidence_json(each) for each in verdict.evidence],
+        "findings": [finding_json(each) for each in verdict.findings],
     }
+
+
+def finding_json(finding: Finding) -> Reply:
+    fix, commit = finding.fix, finding.commit
+    return {
+        "line": finding.line,
+        "column": finding.column + 1,
+        "rule": finding.rule,
+        "text": finding.text,
+        "message": finding.message,
+        "fix": fix and fix.replacement,
+        "certain": bool(fix and fix.certain),
+        "commit": commit and commit._asdict(),
+        "path": finding.path,
+        "proof": finding.proof,
+    }
+
+
+def report_json(report: Report, fixes: Sequence[Change] = ()) -> Reply:
+    return {
+        "ok": report.is_clean,
+        "checked": report.checked,
+        "findings": [{"file": note.file, **finding_json(each)} for note, each in report.findings],
+        "unchecked": [
+            {"file": note.file, **each._asdict()}
+            for note, verdict in report.items
+            for each in verdict.checked.undecided
+        ],
+        "fixed": [change.note.file for change in fixes],
+        "warnings": [
+            *filter(None, [report.why_undecided]),
+            *(e.message for e in report.unreadable),
+        ],
+    }
+
+
+def sarif(report: Report) -> Reply:
+    """Version 2.1.0, which code scanning takes."""
+    from urllib.parse import quote
+
+    def result(note: Note, finding: Finding) -> Reply:
+        file = {"uri": quote(report.folder + note.file), "uriBaseId": "%SRCROOT%"}
+        start, fix = finding.column + 1, finding.fix
+        region = {"startLine": finding.line, "startColumn": start}
+        region["endColumn"] = start + len(finding.text)
+        edit = fix and {"deletedRegion": region, "insertedContent": {"text": fix.replacement}}
+        change = {"artifactLocation": file, "replacements": [edit]}
+        return {
+            "ruleId": finding.rule,
+            "level": "warning",
+            "message": {"text": finding.explanation},
+            "locations": [{"physicalLocation": {"artifactLocation": file, "region": region}}],
+            "partialFingerprints": {"attic/v1": finding.mark},
+            **({"fixes": [{"artifactChanges": [change]}]} if fix and fix.certain else {}),
+        }
+
+    rules = [{"id": rule, "shortDescription": {"text": what}} for rule, what in RULES.items()]
+    is_whole = not (report.undecided or report.unreadable)
+    notices = [] if is_whole else [{"level": "error", "message": {"text": report.summary}}]
+    run = {
+        "tool": {"driver": {"name": "attic", "version": __version__, "rules": rules}},
+        "invocations": [{"executionSuccessful": is_whole, "toolExecutionNotifications": notices}],
+        "columnKind": "unicodeCodePoints",
+        "results": [result(*each) for each in report.findings],
+    }
+    schema = "https://json.schemastore.org/sarif-2.1.0.json"
+    return {"$schema": schema, "version": "2.1.0", "runs": [run]}
 
 
 def evidence_json(evidence: Evidence) -> Reply:
@@ -210,13 +282,13 @@ def stats_json(stats: Stats, limit: int) -> Reply:
         "date": report.date,
         "totals": _fields(report.totals),
         "totalFindings": len(report.findings),
-        "findings": [finding_json(each) for each in report.findings[:limit]],
+        "findings": [insight_json(each) for each in report.findings[:limit]],
         "caveats": report.caveats,
         "transcripts": stats.activity and _activity(stats.activity, limit),
     }
 
 
-def finding_json(finding: Insight) -> Reply:
+def insight_json(finding: Insight) -> Reply:
     return {
         "id": finding.id,
         "kind": finding.kind,
@@ -460,7 +532,7 @@ def _hit_json(hit: Hit) -> Reply:
         "snippet": hit.snippet,
         "highlights": {"title": hit.title_ranges, "snippet": hit.snippet_ranges},
         "handle": hit.handle,
-        "file": f".attic/{hit.key}",
+        "file": file_of(hit.key),
         "date": hit.date or None,
         "tags": hit.tags,
         "pinned": hit.pinned,

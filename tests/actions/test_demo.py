@@ -13,11 +13,14 @@ def test_the_demo_has_a_note_in_each_state_and_its_tour_works(folder):
     notes = demo.attic.notes().notes
     verdicts = dict(zip((note.slug for note in notes), demo.attic.judge(notes), strict=True))
     causes = {"unchanged", "changed", "missing", "flagged", "workaround", "uncited", "archived"}
+    causes.add("outdated")
     assert {verdict.cause for verdict in verdicts.values()} >= causes
     assert verdicts["backoff-has-full-jitter"].status == "current"
     assert demo.git("status", "--porcelain") == ""
     assert demo.json("doctor")["problems"] == []
-    for line, _ in DEMO_TOUR[:-1]:
+    found = demo.json("check", status=3)["findings"]
+    assert [each["rule"] for each in found] == ["path", "value", "name", "path"]
+    for line, _ in DEMO_TOUR[1:-1]:
         done = demo.run(*shlex.split(line)[1:])
         assert (done.returncode, done.stderr) == (0, "")
         assert "client-errors-are-never-retried" in done.stdout

@@ -41,9 +41,9 @@ def judged(monkeypatch):
     """The slugs that the catalog has had judged."""
     slugs, real = [], judging.judge_on_grounds
 
-    def spy(workspace, notes, cache):
+    def spy(workspace, notes, cache, **how):
         slugs.extend(note.slug for note in notes)
-        return real(workspace, notes, cache)
+        return real(workspace, notes, cache, **how)
 
     monkeypatch.setattr(judging, "judge_on_grounds", spy)
     return slugs
@@ -91,6 +91,7 @@ class Walk:
         name = self.project.read(path)[4:].partition("(")[0]
         files = [[path], [f"{path}::{name}"], [f"{path}:2"], [path.split("/")[0]], ["local.py"], []]
         body = f"`{name}` is like [[n{self.chance.randrange(8)}]]."
+        body += self.chance.choice(["", f" It is in `{path}`.", " So is `work_3`."])
         stash(
             self.project, *self.chance.choice(files), body=body, slug=f"n{self.fresh()}", cite=False
         )

@@ -6,7 +6,11 @@ from tests.fake_tokens import token
 
 
 def test_a_dry_run_says_what_the_import_then_does(repo):
-    files = {"db.py": "x = 1\n", "notes/a.md": "In `db.py`.", "notes/b.md": f"Use {token()}"}
+    files = {
+        "db.py": "x = 10\n",
+        "notes/a.md": "It is 10, in `db.py`.",
+        "notes/b.md": f"Use {token()}",
+    }
     repo.commit(files=files)
     repo.commit(files={"db.py": "x = 2\n"})
     assert repo.run("import").stdout == "attic import notes  # Markdown notes, 2 files\n"

@@ -63,15 +63,13 @@ def test_commits_trees_blobs_and_blame(folder, history_of, hashes):
         ]
         (renamed,), same = history.diffs([(second, third), (third, third)], "-M")
         assert (renamed.renamed_from, renamed.path, same) == ("a b/é.md", "c/é.md", [])
-        (versions,) = history.versions("c", {renamed.new}).values()
+        (versions,) = history.versions({"c"}, {renamed.new}).values()
         assert [each.commit.id for each in versions] == [second, first]
-        blamed = [each.id for each in history.blame("HEAD", "c/é.md")]
-        assert blamed == [*[first] * 5, second, first, first]
-        assert history.blame("HEAD", "empty") == []
+        assert {each.id for each in history.newest_first([first, third])} == {first, third}
 
 
 @posix
-def test_blame_and_log_run_no_program_of_the_repository(repo, history_of, tmp_path):
+def test_a_log_runs_no_program_of_the_repository(repo, history_of, tmp_path):
     repo.commit(files={".gitattributes": "* diff=x merge=x filter=x\n", "a": REST})
     repo.git("switch", "-c", "side")
     repo.commit(files={"a": f"top\n{REST}"})
@@ -82,9 +80,7 @@ def test_blame_and_log_run_no_program_of_the_repository(repo, history_of, tmp_pa
     for key in ("diff.x.textconv", "merge.x.driver", "filter.x.clean", "core.fsmonitor"):
         repo.git("config", key, program)
     repo.git("config", "log.diffMerges", "remerge")
-    repo.git("config", "blame.ignoreRevsFile", "absent")
     with history_of(repo) as history:
-        assert len(history.blame("HEAD", "a")) == 7
         assert [each.path for each in next(history.log("-m", "HEAD"))[1]] == ["a"]
     assert not (tmp_path / "ran").exists()
 

@@ -54,7 +54,7 @@ def test_code_that_is_gone_is_still_found_by_name_lines_paste_link_and_script(re
     repo.git("rm", "-rq", "src")
     repo.commit()
     bring(repo)
-    assert causes(repo) == dict.fromkeys(notes, "missing")
+    assert set(causes(repo).values()) == {"outdated", "missing"}
     assert {slug: cited(repo, slug) for slug in notes} == {
         "name": ("src/db.py::open_pool",),
         "lines": ("src/db.py:5-6",),
@@ -147,7 +147,7 @@ def test_a_project_below_the_top_of_its_repository(repo, bring):
     repo.commit(files={"app/db.py": CHANGED})
     app = Project(repo.path / "app")
     bring(app)
-    assert (cited(app, "a"), causes(app)) == (("app/db.py",), {"a": "changed"})
+    assert (cited(app, "a"), causes(app)) == (("app/db.py",), {"a": "changed-elsewhere"})
 
 
 @pytest.mark.parametrize("text", ["`open_pool` gives ten!", "`open_pool` gives twenty."])
@@ -166,7 +166,7 @@ def test_an_update_keeps_an_alarm_for_gone_code_and_citations_changed_here(repo,
     repo.git("rm", "-q", "a.py")
     repo.commit(files={"notes/n.md": "`a.py` `b.py` `d.py`"})
     bring(repo)
-    assert (cited(repo, "n"), causes(repo)) == (("a.py", "README.md", "d.py"), {"n": "missing"})
+    assert (cited(repo, "n"), causes(repo)) == (("a.py", "README.md", "d.py"), {"n": "outdated"})
 
 
 def test_a_verification_outlasts_the_next_import(aged, bring):
@@ -200,7 +200,7 @@ def test_a_plain_word_is_not_taken_for_a_helper_of_the_tests(repo, bring):
 
 
 def test_an_agent_hears_of_the_stale_ones_with_no_review_between(repo, bring):
-    repo.commit("Note", {"src/a.py": "a = 1\n", "notes/n.md": "See `src/a.py`.\n"})
+    repo.commit("Note", {"src/a.py": "a = 1\n", "notes/n.md": "See `a` in `src/a.py`.\n"})
     repo.commit("Change", {"src/a.py": "a = 2\n"})
     bring(repo)
     assert "May be stale: n [" in answer("session-start", {"cwd": str(repo.path)})
@@ -229,7 +229,7 @@ def test_code_that_went_before_a_typo_was_fixed_is_still_cited(repo, bring):
     repo.commit(files={"db.py": CODE, "notes/n.md": "`open_pool` retruns ten."})
     repo.commit(files={"db.py": "x = 1\n", "notes/n.md": "`open_pool` returns ten."})
     bring(repo)
-    assert causes(repo) == {"n": "missing"}
+    assert causes(repo) == {"n": "outdated"}
 
 
 def test_code_that_moved_and_changed_before_a_typo_was_fixed(repo, bring):

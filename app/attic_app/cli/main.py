@@ -37,10 +37,12 @@ COMMANDS = {
     },
     "Find": {"recall": "recall", "search": "search", "list": "search", "index": "index"},
     "Keep true": {
+        "check": "check",
         "review": "review",
         "diff": "review",
         "verify": "verify",
         "cite": "verify",
+        "record": "verify",
         "about": "review",
         "watch": "watch",
         "recheck": "recheck",

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from attic import Attic, Settings, replies
-from attic.errors import AtticError, describe_os_error, storage_errors
+from attic.errors import AtticError, InvalidInput, describe_os_error, storage_errors
 from attic.text.plain import UNSAFE
 from attic_app.cli.terminal import Styled, Terminal
 
@@ -33,7 +33,12 @@ force_option = click.option(
 
 class Session:
     def __init__(
-        self, *, as_json: bool = False, cwd: str | None = None, draft: bool = False
+        self,
+        *,
+        as_json: bool = False,
+        cwd: str | None = None,
+        draft: bool = False,
+        docs: bool = False,
     ) -> None:
         self.json = as_json
         self.settings = Settings(via="cli")
@@ -41,6 +46,7 @@ class Session:
         """For a person, so silent with `--json`."""
         self.err = Terminal(sys.stderr)
         self._cwd = cwd
+        self._docs = docs
         self.drafting = draft
 
     @functools.cached_property
@@ -52,6 +58,10 @@ class Session:
     @functools.cached_property
     def attic(self) -> Attic:
         attic = Attic.named(self._cwd, self.settings)
+        if self._docs and self.drafting:
+            raise InvalidInput("A change to a project document cannot be a draft.")
+        if self._docs:
+            return attic.documents
         return attic.rehearsal() if self.drafting else attic
 
     def paths(self, lists: Iterable[str]) -> tuple[str, ...]:
@@ -94,23 +104,30 @@ def print_json(payload: Mapping[str, object]) -> None:
 
 
 def command(
-    *examples: str, name: str | None = None, draftable: bool = False
+    *examples: str, name: str | None = None, draftable: bool = False, docs: bool = False
 ) -> Callable[..., click.Command]:
     """Make a command of a function that takes the Session first and may return an exit status.
 
     A `draftable` command takes `--draft`, and must answer through `Session.reply_change`.
+    With `docs` it takes `--docs`.
     """
 
     def decorate(function: Callable[..., int | None]) -> click.Command:
         @functools.wraps(function)
-        def run(as_json: bool, cwd: str | None, draft: bool = False, **options: Any) -> int | None:
-            return function(Session(as_json=as_json, cwd=cwd, draft=draft), **options)
+        def run(**options: Any) -> int | None:
+            shared = {
+                n: options.pop(n) for n in ("as_json", "cwd", "draft", "docs") if n in options
+            }
+            return function(Session(**shared), **options)
 
         epilog = "\b\nExamples:\n" + "\n".join(f"  {example}" for example in examples)
         made = click.command(name, epilog=epilog)(run)
         if draftable:
             purpose = "Only propose it; `attic drafts` applies or rejects."
             made.params.append(click.Option(["--draft"], is_flag=True, help=purpose))
+        if docs:
+            purpose = "The project's own documents, such as CLAUDE.md, in place of the notes."
+            made.params.append(click.Option(["--docs"], is_flag=True, help=purpose))
         made.params += [
             click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object."),
             click.Option(

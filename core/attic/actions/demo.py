@@ -21,6 +21,7 @@ from attic.text.dates import days_ago
 from attic.user.settings import Settings
 
 DEMO_TOUR = (
+    ("attic check", "the lines of CLAUDE.md and the notes that are out of date"),
     ("attic list", "every note, with its badge"),
     ("attic search retry", "find one"),
     ("attic review", "which may have gone stale, and why"),
@@ -65,7 +66,9 @@ def _play(store: Store, step: dict[str, Any]) -> None:
         file.write_bytes(file.read_bytes().replace(edit["old"].encode(), edit["new"].encode()))
     for name in step.get("remove", ()):
         (folder / name).unlink()
-    if step.keys() & {"write", "replace", "remove"}:
+    for old, new in step.get("move", {}).items():
+        (folder / old).rename(folder / new)
+    if "message" in step:
         _commit(folder, age, step["message"])
     for note in step.get("note", ()):
         _take_note(store, days_ago(age), **note)

@@ -11,6 +11,7 @@ from attic.errors import InvalidInput
 from attic.freshness.anchors.recording import baseline_for_edit, in_step, with_alarm_kept
 from attic.store.checks import check_choices, check_text, refuse_conflicted, scanned_fields
 from attic.store.document import Document
+from attic.store.documents import with_body
 from attic.store.header_values import Value
 from attic.store.hook_writes import with_made_hook
 from attic.store.layout import Store
@@ -49,6 +50,8 @@ def edit(store: Store, name: str, request: EditRequest) -> Change:
         fields = {"body": request.body, **scanned_fields(request)}
         check_text(fields, force=request.force, already=opened.document.to_text())
         values = _header(request, opened.note)
+        if opened.note.is_document and request.body and not values and not request.files:
+            return _save(write, opened, with_body(opened.document, request.body), request.version)
         if request.files is not None:
             baseline = baseline_for_edit(
                 store,
@@ -87,13 +90,22 @@ def edit_source(
         old = opened.document
         check_text({"note": source}, force=force, already=old.to_text())
         document = Document.from_text(source, old.encoding).with_pin_in_view()
-        return _save(write, opened, document, version)
+        return _save(write, opened, document, version, as_given=True)
 
 
-def _save(write: Transaction, opened: Opened, document: Document, version: str | None) -> Change:
+def _save(
+    write: Transaction,
+    opened: Opened,
+    document: Document,
+    version: str | None,
+    as_given: bool = False,
+) -> Change:
     if version is not None and version != opened.note.version:
         raise write.refuse_stale(opened.note.slug, unix_lines(document.to_text()).encode())
-    write.stage(opened, with_alarm_kept(write.store, opened.note, document))
+    if opened.note.is_document and (as_given or document.entries == opened.document.entries):
+        write.stage_text(opened, document.to_text())
+    else:
+        write.stage(opened, with_alarm_kept(write.store, opened.note, document))
     return write.commit(list_last=True)[0]
 
 

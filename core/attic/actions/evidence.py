@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from attic.actions.cite import cite
+from attic.actions.fix import apply_fixes
 from attic.actions.group import Bound, Group
-from attic.actions.verify import verify
+from attic.actions.verify import mark_records, verify
 from attic.errors import InvalidInput, NotFound
 from attic.freshness.anchors.completion import Completer, Completion, check_citation
 from attic.freshness.anchors.suggesting import Suggestion, suggest
@@ -17,6 +18,8 @@ from attic.freshness.explain.annotations import annotate
 from attic.freshness.explain.blame import Blame, Commit, blame, blame_lines
 from attic.freshness.explain.diffs import FileDiff, by_relevance, first_named, most_relevant_first
 from attic.freshness.explain.showing import Excerpt, Shown
+from attic.freshness.finding import Annotation, Finding
+from attic.freshness.report import Report
 from attic.freshness.review import Item, Review
 from attic.freshness.verdict import Verdict
 from attic.store.layout import Store
@@ -25,6 +28,7 @@ from attic.store.transaction import Change
 from attic.user import programs
 
 __all__ = [
+    "Annotation",
     "Blame",
     "CitedCode",
     "Commit",
@@ -32,7 +36,9 @@ __all__ = [
     "Completion",
     "Excerpt",
     "FileDiff",
+    "Finding",
     "Item",
+    "Report",
     "Review",
     "Shown",
     "Suggestion",
@@ -65,6 +71,8 @@ class CitedCode(Group):
     completer = Bound(Completer)
     check_citation = Bound(check_citation)
     cite = Bound(cite)
+    apply_fixes = Bound(apply_fixes)
+    mark_records = Bound(mark_records)
     open_in_editor = Bound(open_in_editor)
 
     def confirm(self, shown: Iterable[tuple[Note, Verdict]]) -> list[Change]:

@@ -14,7 +14,7 @@ from attic.errors import InvalidInput, NotFound, StaleEdit, StorageError
 from attic.store import attachments, history
 from attic.store.document import Document
 from attic.store.events import Event, FileChange
-from attic.store.layout import ARCHIVE, DECISIONS, Store
+from attic.store.layout import ARCHIVE, DECISIONS, DOCUMENT, Store
 from attic.store.note import Note, slug_of
 from attic.store.reading import FolderNames, find_key, note_keys, parse_note
 from attic.store.transaction import Change, Transaction, holds, took_effect, writing
@@ -93,7 +93,7 @@ def lost(store: Store) -> list[KeptVersion]:
     found = []
     for event, step in _steps(store):
         slug = slug_of(step.after.key)
-        if slug not in seen:
+        if slug not in seen and not step.after.key.startswith(DOCUMENT):
             # A worktree that is gone may only have been moved.
             places = [event.project] if os.path.isdir(event.project) else siblings
             if not any(os.path.lexists(f"{place}/.attic/{step.after.key}") for place in places):
@@ -158,6 +158,9 @@ def undo(store: Store, event_id: str | None = None) -> list[Change]:
 
     Undoing is a write too, so it can be undone by its id.
     """
+    # A fix to a project's documents can be undone where there is no attic.
+    if not store.exists() and any(s.after.key.startswith(DOCUMENT) for _, s in _steps(store)):
+        store = store.documents
     with writing(store, "undo") as write:
         event = _by_id(store, event_id) if event_id else _latest(write)
         steps = [step for step in event.steps if took_effect(store, step)]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from attic.errors import EvidenceChanged
@@ -16,17 +17,20 @@ from attic.freshness.anchors.baselines import (
     refuse_newer_anchors,
 )
 from attic.freshness.anchors.mentions import ALARM
-from attic.freshness.anchors.recording import with_anchors, with_copies_sought
+from attic.freshness.anchors.recording import with_anchors, with_copies_sought, with_revision_kept
 from attic.freshness.anchors.resolving import anchor_now, anchors_named
 from attic.freshness.code.workspace import Workspace
+from attic.freshness.finding import SETTLED
+from attic.freshness.findings.records import is_record as reads_as_record
 from attic.freshness.judging.judge import judge_in
 from attic.freshness.verdict import CHANGED, Evidence, Verdict
 from attic.store.checks import check_choices, check_text, refuse_conflicted
+from attic.store.documents import with_marks
 from attic.store.header_values import Value
 from attic.store.layout import Store
 from attic.store.note import Note
 from attic.store.reading import require_key
-from attic.store.transaction import Change, writing
+from attic.store.transaction import Change, Opened, Transaction, writing
 from attic.text.dates import today
 from attic.text.plain import one_line
 
@@ -59,6 +63,8 @@ def verify(
             refuse_conflicted(each)
             if files or not stale:
                 refuse_newer_anchors(each)
+        if store.holds_documents and not stale:
+            return _settle_documents(write, workspace, opened, expected)
         added = with_copies_sought(workspace, anchors_named(workspace, files, base, write.warnings))
         workspace.keep_baselines(added)
         if stale:
@@ -77,6 +83,40 @@ def verify(
                 heading = f"{'Flagged' if stale else 'Verified'} {today()}"
                 document = document.with_section(heading, remark)
             write.stage(target, document)
+        return write.commit()
+
+
+def _settle_documents(
+    write: Transaction, workspace: Workspace, opened: list[Opened], shown: Mapping[str, str | None]
+) -> list[Change]:
+    notes = [each.note for each in opened]
+    verdicts = judge_in(workspace, notes)
+    _refuse_unseen(notes, verdicts, shown)
+    for each, verdict in zip(opened, verdicts, strict=True):
+        marks = {SETTLED: _settled(each.note, verdict)}
+        write.stage_text(each, with_marks(each.document.to_text(), marks))
+    return write.commit()
+
+
+def _settled(note: Note, verdict: Verdict) -> str | None:
+    """Marks that no finding has any longer are dropped, unless the history is not here to tell."""
+    kept = note.text(SETTLED).split() if verdict.checked.undecided else verdict.checked.settled
+    marks = {*kept, *(each.mark for each in verdict.findings)}
+    return " ".join(sorted(marks)) or None
+
+
+def mark_records(store: Store, names: Iterable[str], is_record: bool = True) -> list[Change]:
+    """A record of the past raises no alarm. A person's word overrules how the note reads."""
+    with writing(store, "record") as write:
+        for opened in write.open_all(names, adopt_hook=False):
+            refuse_conflicted(note := opened.note)
+            unmarked = replace(note, meta={**note.meta, "record": ""})
+            mark = "true" if is_record else "false" if reads_as_record(unmarked) else None
+            if note.is_document:
+                write.stage_text(opened, with_marks(opened.document.to_text(), {"record": mark}))
+            else:
+                unflagged = dict.fromkeys(("freshness", "flagged_after") if is_record else ())
+                write.stage(opened, opened.document.with_values({"record": mark, **unflagged}))
         return write.commit()
 
 
@@ -119,7 +159,8 @@ def _verified(
     header: dict[str, Value | None] = {"revision": revision, "verified_at": today()}
     if note.flagged:
         header["freshness"] = None
-    header |= {"flagged_after": None, ALARM: None}
+    header |= {"flagged_after": None, ALARM: None, SETTLED: _settled(note, verdict)}
+    header |= with_revision_kept(note, anchors, revision) if verdict.findings else {}
     if note.text(VERIFIED_TEXT) or not all(each.intact for each in verdict.evidence):
         header[VERIFIED_TEXT] = claims_hash(note)
     return header | header_for(with_anchors(anchors, added), revision, today())
@@ -135,7 +176,7 @@ def _renewed(workspace: Workspace, evidence: Evidence, warnings: list[str]) -> A
     shorter = not cited.symbol and place.end - place.start < cited.end - cited.start
     if evidence.state == CHANGED and str(place) != str(cited) and (shorter or evidence.detail):
         warnings.append(f"{cited} is now cited as {place}. Check that this is right.")
-    return anchor_now(workspace, place)
+    return anchor_now(workspace, place)._replace(automatic=evidence.anchor.automatic)
 
 
 def _user(workspace: Workspace) -> str | None:

@@ -13,7 +13,7 @@ from typing import TypeVar
 from attic.catalog import schema
 from attic.catalog.tables import Damaged, Tables
 from attic.catalog.view import View
-from attic.store.layout import Store
+from attic.store.layout import DocumentStore, Store
 from attic.user.private import make_private_folder
 
 _T = TypeVar("_T")
@@ -101,7 +101,9 @@ class Catalog:
         with connection:
             _lay_out(connection)
             # Afresh, since the folder may have become a repository.
-            store = Store(self.store.project, self.store.settings)
+            store = (DocumentStore if self.store.holds_documents else Store)(
+                self.store.project, self.store.settings
+            )
             return question(View(store, Tables(connection), only, verdicts))
 
     def _open(self, patience: float) -> sqlite3.Connection:

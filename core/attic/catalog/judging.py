@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from attic.catalog.sync import note_dirty
@@ -26,7 +26,11 @@ _MOST_EVIDENCE = 50_000
 
 
 def fill_in(
-    store: Store, tables: Tables, wanted: Sequence[tuple[str, str]], held: Mapping[str, Note]
+    store: Store,
+    tables: Tables,
+    wanted: Sequence[tuple[str, str]],
+    held: Mapping[str, Note],
+    progress: Callable[[int, int], None] | None,
 ) -> None:
     """`wanted` has each key with its version. A note that has moved on stays unchecked."""
     began, needs = time.time_ns(), 0
@@ -36,7 +40,7 @@ def fill_in(
             notes = _read(store, wanted[start : start + _AT_ONCE], held)
             paths: set[str] = set()
             for note, (verdict, grounds) in zip(
-                notes, judge_on_grounds(workspace, notes, cache), strict=True
+                notes, judge_on_grounds(workspace, notes, cache, progress=progress), strict=True
             ):
                 if unnamed := {path for path in grounds.paths if path != storable(path)}:
                     grounds.paths -= unnamed

@@ -37,8 +37,8 @@ _AMONG = "IN (SELECT value FROM json_each(?))"
 _SOUGHT = "SELECT 1 FROM sought LIMIT 1"
 _CLOCK_LAG_NS = 10_000_000
 _UNSURE = "may be stale"
-_SEEN_IN_GIT_FILES = 2 | 4
-"""OBJECTS and HEAD of `freshness.code.grounds`, which is too heavy to import."""
+_SEEN_IN_GIT_FILES, _OWN_COMMIT = 2 | 4, 16
+"""OBJECTS, HEAD and OWN_COMMIT of `freshness.code.grounds`, which is too heavy to import."""
 
 
 class _Behind(Exception):
@@ -198,7 +198,7 @@ class StampedView:
         verdicts = [v for v in verdicts if v["cause"] not in ("flagged", "workaround", "uncited")]
         git_files = json.loads(self._state["git_files"]).items()
         traceable = _SEEN_IN_GIT_FILES if all(_has_stamp(*f) for f in git_files) else 0
-        doubts = {key: _UNSURE for key, _, needs in verdicts if needs & ~traceable}
+        doubts = {key: _UNSURE for key, _, needs in verdicts if needs & ~(traceable | _OWN_COMMIT)}
         grounds = self._run(
             f"SELECT key, path, stamp FROM grounds LEFT JOIN paths USING (path) WHERE key {_AMONG}",
             (json.dumps([verdict["key"] for verdict in verdicts]),),

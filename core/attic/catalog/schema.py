@@ -1,7 +1,7 @@
 """The catalog's file and tables. Light enough for a hook to import."""
 
 FILE = "catalog.sqlite"
-VERSION = 3
+VERSION = 4
 """Raise it whenever a table or a rule of judging changes. An older file is then built anew."""
 TABLES = """
 CREATE TABLE state (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -31,7 +31,7 @@ CREATE TABLE citations (
 CREATE INDEX citers ON citations (path);
 
 -- A verdict holds while its note's version, the stamps of its paths and what it `needs` stay.
-CREATE TABLE verdicts (key TEXT PRIMARY KEY, needs, reason, evidence);
+CREATE TABLE verdicts (key TEXT PRIMARY KEY, needs, reason, evidence, has_findings);
 CREATE INDEX verdicts_by_needs ON verdicts (needs);
 CREATE TABLE paths (path TEXT PRIMARY KEY, stamp) WITHOUT ROWID;
 CREATE TABLE grounds (key TEXT, path TEXT, PRIMARY KEY (key, path)) WITHOUT ROWID;

@@ -196,6 +196,11 @@ def _follow_head(workspace: Workspace, tables: Tables) -> set[str] | None:
         tables.drop_verdicts("SELECT key FROM verdicts")
         return set()
     tables.drop_verdicts(_NEEDING, grounds.HEAD)
+    if keys := tables.column(_NEEDING, grounds.OWN_COMMIT):
+        files = {workspace.store.code_path_of(key): key for key in keys}
+        past.prefetch((), [(commit, file) for commit in (old, new) for file in files])
+        taken_in = [k for f, k in files.items() if past.entry(old, f) != past.entry(new, f)]
+        tables.drop_verdicts("SELECT value FROM json_each(?)", json.dumps(taken_in))
     back_at = "cause = 'uncited' AND revision = substr(?, 1, length(revision))"
     tables.drop_verdicts(f"SELECT key FROM notes WHERE status != '' AND {back_at}", new)
     return past.touched_between(old, new) if tables.state.get("dirty") is not None else set()
@@ -235,5 +240,6 @@ def _drop_touched(workspace: Workspace, tables: Tables, paths: Collection[str] |
     found = sought if len(paths) > _MOST_SIFTED else {grounds.ANYTHING}
     for path in paths if sought - found else ():
         if source := workspace.tree.peek(path):
-            found |= sought & grounds.clues(source.compact_rows, source.names)
+            words = {*grounds.words_in(os.fsencode(f"{path} ") + source.text)}
+            found |= sought & grounds.clues(source.compact_rows, source.names, words)
     tables.drop_verdicts(f"SELECT key FROM sought WHERE clue {AMONG}", json.dumps([*found]))

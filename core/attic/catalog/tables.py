@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from attic.catalog.entry import Entry
 from attic.freshness.anchor import Anchor, read_anchor, stored_anchors, write_anchor
 from attic.freshness.citation import Citation
+from attic.freshness.finding import Breakage, Checked, Finding, Fix, Undecided
 from attic.freshness.verdict import Evidence, Verdict
 from attic.stamps import UNSETTLED
 
@@ -98,9 +99,10 @@ class Tables:
             (*summary, verdict.urgency, verdict.needs_attention, self.serial, key),
         )
         evidence = [[write_anchor(each.anchor), *each[1:]] for each in verdict.evidence]
-        details = json.dumps([verdict.files, evidence])
-        row = (key, grounds.needs, storable(verdict.reason), details)
-        self.run("INSERT INTO verdicts VALUES (?, ?, ?, ?)", row)
+        details = json.dumps([verdict.files, evidence, verdict.checked])
+        has_findings = bool(verdict.findings or verdict.checked.undecided)
+        row = (key, grounds.needs, storable(verdict.reason), details, has_findings)
+        self.run("INSERT INTO verdicts VALUES (?, ?, ?, ?, ?)", row)
         self._run_many("INSERT INTO grounds VALUES (?, ?)", ((key, p) for p in grounds.paths))
         if grounds.clues:
             self._run_many("INSERT INTO sought VALUES (?, ?)", ((key, c) for c in grounds.clues))
@@ -141,14 +143,25 @@ class Tables:
         for key, status, cause, reason, revision, details, version, seen, archived in rows:
             head = None if archived else self.state.get("short_head") or None
             try:
-                files, parts = json.loads(details)
+                files, parts, lines = json.loads(details)
                 evidence = tuple(evidence_from(read_anchor(each[0]), each[1:]) for each in parts)
+                checked = _checked_from(*lines)
             except (ValueError, TypeError) as error:
                 raise Damaged from error
-            yield (
-                key,
-                Verdict(status, cause, reason, (*files,), revision, head, evidence, version, seen),
-            )
+            ruling = (status, cause, reason)
+            yield key, Verdict(*ruling, (*files,), revision, head, evidence, version, seen, checked)
+
+
+def _checked_from(found: list[Any], borne_out: int, undecided: list[Any], settled: Any) -> Checked:
+    findings = (
+        each._replace(
+            fix=each.fix and Fix(*each.fix),
+            commit=each.commit and Breakage(*each.commit),
+            proof=tuple(each.proof),
+        )
+        for each in map(Finding._make, found)
+    )
+    return Checked((*findings,), borne_out, (*map(Undecided._make, undecided),), (*settled,))
 
 
 def evidence_from(anchor: Anchor, parts: list[Any]) -> Evidence:

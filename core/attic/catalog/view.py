@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from attic.catalog.tables import AMONG, ENTRY_COLUMNS, UNCHECKED_COLUMNS, Tables
 from attic.errors import NotFound, StorageError
 from attic.freshness.citation import folders_of
 from attic.freshness.review import Item, Review
-from attic.freshness.verdict import ARCHIVED, CURRENT, UNCITED, UNKNOWN, Verdict
+from attic.freshness.verdict import ARCHIVED, CURRENT, RECORD, UNCITED, UNKNOWN, Verdict
 from attic.store.layout import Store
 from attic.store.note import Note, slug_of
 from attic.store.reading import read_note
@@ -52,7 +52,16 @@ class View:
     def unchecked(self) -> int:
         return int(self.tables.column("SELECT count(*) FROM notes WHERE status = ''")[0])
 
-    def judge(self, keys: Iterable[str] | None = None, *, most: int = -1) -> int:
+    def count_live(self) -> int:
+        return int(self.tables.column("SELECT count(*) FROM notes WHERE NOT archived")[0])
+
+    def judge(
+        self,
+        keys: Iterable[str] | None = None,
+        *,
+        most: int = -1,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> int:
         """Those of the keys, or of all, that have no verdict. Returns how many that were."""
         among = () if keys is None else (json.dumps(list(keys)),)
         # The plus makes SQLite go by the keys, and not through every unchecked note.
@@ -65,7 +74,7 @@ class View:
         if wanted:
             from attic.catalog.judging import fill_in
 
-            fill_in(self.store, self.tables, wanted, self._held)
+            fill_in(self.store, self.tables, wanted, self._held, progress)
         return len(wanted)
 
     def entries(self, keys: Iterable[str] | None = None) -> list[Entry]:
@@ -123,7 +132,8 @@ class View:
         self.judge()
         listed = _in_review(include_all)
         counts = self.tables.run(
-            f"SELECT total(NOT archived), total(status = '{CURRENT}' AND cause != '{UNCITED}'),"
+            "SELECT total(NOT archived),"
+            f" total(status = '{CURRENT}' AND cause NOT IN ('{UNCITED}', '{RECORD}')),"
             f" total(cause = '{UNCITED}'), total({listed}), total({listed} AND needs_attention)"
             " FROM notes"
         )
@@ -140,6 +150,11 @@ class View:
             " ORDER BY urgency, NOT pinned, key LIMIT ?",
             -1 if limit is None else limit,
         )
+
+    def with_findings(self, among: Collection[str] | None = None) -> list[str]:
+        """The keys of the judged notes with a line that is outdated or could not be decided."""
+        keys = self.tables.column("SELECT key FROM verdicts WHERE has_findings ORDER BY key")
+        return [key for key in keys if among is None or key in among]
 
     def citing(self, path: str) -> list[str]:
         """The notes that cite it, a folder above it or a file in it, moved code included."""

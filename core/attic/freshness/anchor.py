@@ -74,6 +74,8 @@ class Anchor(NamedTuple):
     meaning: Meaning | None = None
     unique_file: bool = False
     """Where other files held the text: whether none was a copy of the whole file."""
+    automatic: bool = False
+    """Whether the note's text made it, and nobody chose it."""
 
 
 class Anchors(NamedTuple):
@@ -108,6 +110,7 @@ def write_anchor(anchor: Anchor) -> str:
         "u": anchor.block,
         "o": "1" if anchor.unique else "",
         "f": "1" if anchor.unique_file else "",
+        "a": "1" if anchor.automatic else "",
     }
     if meaning := anchor.meaning:
         form = (meaning.form, meaning.comments, meaning.size or "", meaning.twins or "")
@@ -178,7 +181,7 @@ def read_anchor(entry: str) -> Anchor:
     before, _, after = fields.get("x", "").partition(".")
     scope, copies = _unescape(fields.get("in", "")), int(fields.get("c", 1))
     surroundings = (scope, before, after, fields.get("u", ""), "o" in fields)
-    later = (_meaning(fields), "f" in fields)
+    later = (_meaning(fields), "f" in fields, "a" in fields)
     return Anchor(citation, revision, blob, hashes, size, copies, *surroundings, *later)
 
 

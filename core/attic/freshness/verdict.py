@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from attic.freshness.anchor import Anchor
 from attic.freshness.citation import Citation
+from attic.freshness.finding import Checked, Finding
+from attic.text.plain import counted
 
 CURRENT = "current"
 POSSIBLY_STALE = "possibly-stale"
@@ -22,6 +24,11 @@ FLAGGED = "flagged"
 WORKAROUND = "workaround"
 UNCITED = "uncited"
 NO_BASELINE = "no-baseline"
+OUTDATED = "outdated"
+RECORD = "record"
+UNDECIDED = "undecided"
+ROTTEN = (OUTDATED, MISSING, CHANGED)
+"""The causes that a change to the code brings about."""
 
 
 class Wording(NamedTuple):
@@ -30,8 +37,11 @@ class Wording(NamedTuple):
     recommendation: str
 
 
-_INTACT = "The evidence is intact. That does not prove the note, so use your judgement."
+_INTACT = "That does not prove the note, so use your judgement."
 WORDING = {  # most urgent first
+    OUTDATED: Wording(
+        "Outdated", "danger", "Do not rely on those lines. Correct them, or verify that they hold."
+    ),
     MISSING: Wording(
         "Code gone",
         "danger",
@@ -48,11 +58,13 @@ WORDING = {  # most urgent first
     NO_BASELINE: Wording(
         "Can't tell", "neutral", "Check it against the code. Verifying gives it a baseline."
     ),
+    UNDECIDED: Wording("Can't tell", "neutral", "Fetch the project's whole history."),
     CHANGED_ELSEWHERE: Wording(
         "Changed elsewhere", "neutral", "It probably holds. Cite just the parts that it names."
     ),
     MOVED: Wording("Current", "good", _INTACT),
     UNCHANGED: Wording("Current", "good", _INTACT),
+    RECORD: Wording("Record", "neutral", "Read it as history, not as advice."),
     ARCHIVED: Wording("Archived", "neutral", "Read it as history, not as advice."),
 }
 URGENCY = {cause: 2 * rank for rank, cause in enumerate(WORDING)}
@@ -124,6 +136,11 @@ class Verdict(NamedTuple):
     note_version: str = ""
     seen: str = ""
     """A hash of all the cited content as it is now. A mere shift leaves it the same."""
+    checked: Checked = Checked()
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return self.checked.findings
 
     @property
     def label(self) -> str:
@@ -135,7 +152,18 @@ class Verdict(NamedTuple):
 
     @property
     def recommendation(self) -> str:
-        return WORDING[self.cause].recommendation
+        advice = WORDING[self.cause].recommendation
+        return f"{self.what_was_checked} {advice}".lstrip() if advice == _INTACT else advice
+
+    @property
+    def what_was_checked(self) -> str:
+        """All that "Current" rests on."""
+        cited, stated = len(self.evidence), self.checked.borne_out
+        parts = [f"the code of its {counted(cited, 'citation')} is unchanged"] if cited else []
+        if stated:
+            what = "path, name or value" if stated == 1 else "paths, names and values"
+            parts.append(f"the code still has the {stated:,} {what} that it gives")
+        return f"Checked: {', and '.join(parts)}." if parts else ""
 
     @property
     def urgency(self) -> int:
@@ -151,7 +179,7 @@ class Verdict(NamedTuple):
     @property
     def needs_attention(self) -> bool:
         """Whether it is counted, notified and fails a check."""
-        return self.in_review and self.cause not in (UNCITED, CHANGED_ELSEWHERE)
+        return self.in_review and self.cause not in (UNCITED, CHANGED_ELSEWHERE, UNDECIDED)
 
     @property
     def changed_files(self) -> tuple[str, ...]:
@@ -160,6 +188,13 @@ class Verdict(NamedTuple):
     @property
     def missing_files(self) -> tuple[str, ...]:
         return self._paths(MISSING)
+
+    @property
+    def rotten_paths(self) -> tuple[str, ...]:
+        """The files whose changes are why it needs attention."""
+        stale = (each for each in self.evidence if each.state in ROTTEN)
+        paths = (*(each.path for each in self.findings), *(p for e in stale for p in e.paths))
+        return tuple(dict.fromkeys(paths))
 
     @property
     def fingerprint(self) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import subprocess
 import threading
 import time
@@ -109,12 +108,6 @@ class _Commands(git.Git):
                 raise BrokenPipeError
             return data
         return None
-
-    def blame(self, *arguments: str, **options: Any) -> bytes:
-        """Ids are cut to the length of SHA-1. Git knows them by that too."""
-        guards = ("--no-textconv", "--no-ignore-revs-file")
-        output: Any = self._call_process("blame", *guards, *arguments, **options)
-        return re.sub(rb"(?m)^([0-9a-f]{40})[0-9a-f]{24} ", rb"\1 ", output)
 
     def _prepare_ref(self, ref: Any) -> bytes:
         return os.fsencode(ref) + b"\n"

@@ -1,4 +1,4 @@
-"""The one way to read a repository's past: commits, diffs, blame, trees and blobs."""
+"""The one way to read a repository's past: commits, diffs, trees and blobs."""
 
 from __future__ import annotations
 
@@ -180,27 +180,19 @@ class History:
         )
         return [_change(row, rows) for row in rows]
 
-    def blame(self, commit: str, path: str) -> list[Commit]:
-        """For each line of the file, the commit that wrote it, apart from white space and moves.
-
-        A line that is older than a shallow clone gets one of the `shallow_edges`.
-        """
-        parts = list(self._repo.blame_incremental(commit, path, w=True, M=True, C=True))
-        ids = {str(part.commit) for part in parts}
+    def newest_first(self, ids: Collection[str]) -> list[Commit]:
         asked = "\n".join(ids).encode()
         log = self._list("log", _FORMAT, "--no-walk", "--stdin", stdin=asked) if ids else b""
-        commits = {each.id[:40]: each for each, _ in _read(log)}
-        parts.sort(key=lambda part: part.linenos.start)
-        return [commits[str(part.commit)] for part in parts for _ in part.linenos]
+        return [commit for commit, _ in _read(log)]
 
-    def versions(self, folder: str, blobs: set[str]) -> dict[str, list[Version]]:
-        """For each of these blobs in a folder of HEAD, what its file has been, newest first.
+    def versions(self, places: set[str], blobs: set[str]) -> dict[str, list[Version]]:
+        """For each of these blobs of HEAD, what its file has been, newest first.
 
-        One log serves them all, and moving a file does not make it younger.
+        `places` are files and folders that hold them. One log serves them all, and moving a file
+        does not make it younger.
         """
         first: dict[str, Commit] = {}
         before: dict[str, str] = {}
-        places = {folder}
         for _ in range(_MOST_MOVES if blobs else 0):
             added = {}
             log = self.log("--topo-order", "--full-history", "-m", "HEAD", paths=places)
@@ -216,7 +208,7 @@ class History:
             came_from = {dirname(each.path) or each.path for each in gone if each.old in blobs}
             if came_from <= places:
                 break
-            places |= came_from
+            places = places | came_from
         return {blob: _chain(blob, first, before) for blob in blobs if blob in first}
 
     @cached_property

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from attic.freshness.anchor import Anchor
 from attic.freshness.anchors.discovering import discover
 from attic.freshness.anchors.locating import take_anchor
-from attic.freshness.anchors.mentions import mentions_in
+from attic.freshness.anchors.mentions import is_named, mentions_in
 from attic.freshness.anchors.recording import pinned
 from attic.freshness.citation import Citation
 from attic.freshness.code.source import Source
@@ -25,7 +25,6 @@ from attic.git.runner import GitFailed
 from attic.importing.dating import COMMIT, Dated, revision_of
 from attic.importing.passages import Passage, as_they_were, passages
 from attic.importing.trees import CommitTree, IndexedTree, words_in
-from attic.importing.updating import is_named
 
 _FEW = 20
 
@@ -84,7 +83,7 @@ def anchor_all(
                 anchors += _unproven(_telling(now, view, each.text, sources), anchors)
             if not each.dated.commit:
                 step()
-    return found
+    return [[anchor._replace(automatic=True) for anchor in anchors] for anchors in found]
 
 
 def _versions(now: Workspace, place: int, text: Text) -> Iterator[_Version]:

@@ -15,6 +15,7 @@ from attic.store.document import trim_body
 from attic.store.fields import FIELDS, KINDS, TYPES
 from attic.store.header_values import Value
 from attic.text.dates import read_date
+from attic.text.decisions import IN_FORCE, RETIRED, labelled
 from attic.text.markdown.blocks import outside_fences
 from attic.text.markdown.links import web_address
 from attic.text.markdown.prose import (
@@ -125,7 +126,7 @@ def _kind_and_type(path: Path, tool: str, values: Mapping[str, Value]) -> dict[s
 
 def _date(path: Path, values: Mapping[str, Value], body: str) -> str:
     written = [as_text(values.get(key, "")) for key in _CREATED]
-    written += [formats.labelled(body, "date"), *re.findall(r"^\d{4}-\d\d-\d\d", path.name)]
+    written += [labelled(body, "date"), *re.findall(r"^\d{4}-\d\d-\d\d", path.name)]
     written += [as_text(values.get(key, "")) for key in _EDITED]
     return next(filter(None, map(read_date, written)), "")
 
@@ -134,7 +135,7 @@ def _own_tags(tool: str, values: Mapping[str, Value], body: str) -> list[str]:
     if tool == formats.CLAUDE:
         return [formats.claude_type(values)]
     if tool == formats.DECISIONS:
-        return [formats.decision_status(values, body)]
+        return [formats.status_of(values, body)]
     if tool != formats.OBSIDIAN:
         return []
     lines = (line for line in outside_fences(body).split("\n") if "#" in line)
@@ -145,7 +146,7 @@ def _decision(
     header: Mapping[str, Value], values: Mapping[str, Value], body: str
 ) -> dict[str, Value]:
     """Only a decision in force gets a reason, and so a line in DECISIONS.md."""
-    status = formats.decision_status(values, body)
+    status = formats.status_of(values, body)
     parts = (
         section(body, "context(?: and problem statement)?"),
         section(body, "decision(?: outcome)?"),
@@ -153,8 +154,8 @@ def _decision(
     context, decided, opening = (_line(first_paragraph(each)) for each in (*parts, body))
     why = context or header["hook"] or decided or opening or header["title"]
     return {
-        "why": why if status in (*formats.IN_FORCE, "") else "",
-        "status": "archived" if status in formats.RETIRED else "",
+        "why": why if status in (*IN_FORCE, "") else "",
+        "status": "archived" if status in RETIRED else "",
     }
 
 

@@ -5,10 +5,8 @@ from __future__ import annotations
 import time
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from datetime import UTC, datetime
-from functools import cached_property
-from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -68,19 +66,18 @@ def date_sources(
                 committed = _last_commits(history, root, clues)
         except GitFailed:
             return {path: Dated(UNKNOWN, None, each.modified) for path, each in clues.items()}
-    timeline = _Timeline(workspace)
     copied = _copied([each.modified for path, each in clues.items() if path not in committed])
     dated = {}
     for path, each in clues.items():
         if found := committed.get(path):
             is_final = home == own or found.how == SHALLOW
-            dated[path] = found if is_final else timeline.at(found.time)
+            dated[path] = found if is_final else _at(workspace, found.time)
         elif (stated := _moment(each.stated, each.modified)) is not None:
-            dated[path] = timeline.at(stated)
+            dated[path] = _at(workspace, stated)
         elif each.modified in copied:
             dated[path] = Dated(UNKNOWN, None, each.modified)
         else:
-            dated[path] = timeline.at(each.modified)
+            dated[path] = _at(workspace, each.modified)
     return dated
 
 
@@ -91,7 +88,7 @@ def _last_commits(history: History, root: Path, clues: Mapping[Path, Clues]) -> 
     top = history.git.repository.top
     paths = {path.relative_to(top).as_posix(): path for path in clues}
     blobs = {paths[name]: entry.id for name, entry in history.entries(head, paths).items()}
-    versions = history.versions(root.relative_to(top).as_posix(), set(blobs.values()))
+    versions = history.versions({root.relative_to(top).as_posix()}, set(blobs.values()))
     dated = {}
     for path, blob in blobs.items():
         if blob not in versions:
@@ -133,28 +130,10 @@ def _day(moment: float) -> str:
     return day_of(min(moment, time.time()))
 
 
-class _Timeline:
-    """The commits of the project's current branch, oldest first."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-
-    @cached_property
-    def _commits(self) -> list[Commit]:
-        past = self._workspace.past
-        with suppress(GitFailed):
-            if past.head:
-                return past.history.commits("--first-parent", "--reverse", "HEAD", "--")
-        return []
-
-    @cached_property
-    def _times(self) -> list[int]:
-        """A commit is no older than its parent, whatever a wrong clock said."""
-        return list(accumulate((commit.committed for commit in self._commits), max))
-
-    def at(self, moment: float) -> Dated:
-        if count := bisect_right(self._times, moment):
-            return Dated(TIME, self._commits[count - 1], moment)
-        repository = self._workspace.store.repository
-        is_shallow = repository and History(Git(repository)).shallow_edges
-        return Dated(SHALLOW if is_shallow else UNKNOWN, None, moment)
+def _at(workspace: Workspace, moment: float) -> Dated:
+    past = workspace.past
+    if (place := past.place_at(moment)) >= 0:
+        return Dated(TIME, past.main_line[place], moment)
+    repository = workspace.store.repository
+    is_shallow = repository and History(Git(repository)).shallow_edges
+    return Dated(SHALLOW if is_shallow else UNKNOWN, None, moment)

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from attic.store.header_values import Value
-from attic.text.markdown.prose import first_paragraph, section
+from attic.text.decisions import DECISION_FOLDERS, decision_status
 
 CLAUDE = "claude-memory"
 SERENA = "serena"
@@ -27,9 +27,6 @@ LABELS = {
 }
 CLAUDE_INDEX = "MEMORY.md"
 CLAUDE_TYPES = ("user", "feedback", "project", "reference")
-IN_FORCE = ("accepted", "approved", "decided", "adopted", "amended", "implemented")
-RETIRED = ("superseded", "superceded", "deprecated", "rejected", "obsolete", "withdrawn")
-DECISION_FOLDERS = ("adr", "adrs", "decisions", "decision-records", "architecture-decisions")
 
 
 class Formats:
@@ -44,7 +41,7 @@ class Formats:
             return around
         if "name" in values and "description" in values and claude_type(values):
             return CLAUDE
-        status = decision_status(values, body)
+        status = status_of(values, body)
         numbered = re.match(r"(?i)adr[-_ ]?\d|\d{3,5}[-_](?!\d\d-\d\d)", path.name)
         if (around == DECISIONS and (status or numbered)) or (numbered and status):
             return DECISIONS
@@ -84,19 +81,5 @@ def claude_type(values: Mapping[str, Value]) -> str:
     return written if written in CLAUDE_TYPES else ""
 
 
-def decision_status(values: Mapping[str, Value], body: str) -> str:
-    """Its first word in lower case, from the header, a `Status:` line or a Status section."""
-    start = body[:4000]
-    written = as_text(values.get("status", "")) or labelled(start, "status")
-    whole = section(start, "status")
-    # adr-tools leaves "Accepted" standing above the line that retires a record.
-    if not written and (retired := re.search(rf"(?im)^({'|'.join(RETIRED)}) by\b", whole)):
-        written = retired[1]
-    word = re.search(r"[^\W\d_]+", written or first_paragraph(whole))
-    return word[0].lower() if word else ""
-
-
-def labelled(body: str, label: str) -> str:
-    """The rest of a line near the top such as `Date: …` or `- **Status:** …`."""
-    found = re.search(rf"(?im)^(?:[-*] +)?[*_]*{label}[*_]*:[*_]* *(\S.*)", body[:2000])
-    return found[1].strip() if found else ""
+def status_of(values: Mapping[str, Value], body: str) -> str:
+    return decision_status(as_text(values.get("status", "")), body)

@@ -16,6 +16,7 @@ from attic.importing.origin import place_of, read_origin
 from attic.importing.walking import is_markdown
 from attic.store.layout import Store
 from attic.store.reading import live_keys, parse_note
+from attic.text.decisions import DECISION_FOLDERS
 from attic.user import agent_files
 from attic.user.private import make_private_folder
 
@@ -25,7 +26,7 @@ _USUAL = {
     **dict.fromkeys(
         ("memory-bank", "docs/memory-bank", ".kilocode/rules/memory-bank"), formats.MEMORY_BANK
     ),
-    **{f"{docs}{name}": formats.DECISIONS for docs in _DOCS for name in formats.DECISION_FOLDERS},
+    **{f"{docs}{name}": formats.DECISIONS for docs in _DOCS for name in DECISION_FOLDERS},
     **dict.fromkeys(("docs/solutions", "docs/learnings", "docs/notes", "notes"), formats.MARKDOWN),
 }
 _MOST_FOLDERS = 500

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from posixpath import basename
 
 from attic.freshness.anchor import Anchor
-from attic.freshness.citation import Citation
+from attic.freshness.anchors.mentions import is_named
 from attic.store.fields import FIELDS
 from attic.store.header_values import Value
 from attic.store.note import Note
@@ -93,8 +92,3 @@ def merged_anchors(
         if not removed_here and not adds_nothing:
             kept.append(anchor)
     return kept
-
-
-def is_named(citation: Citation, text: str) -> bool:
-    name = citation.symbol.rpartition(".")[2] or basename(citation.path)
-    return re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text) is not None

@@ -12,7 +12,7 @@ from math import fsum, log, sqrt
 from attic.actions.capture.places import INBOX
 from attic.agents.briefing import quarter
 from attic.freshness.anchor import citations_of
-from attic.freshness.verdict import CHANGED, FLAGGED, MISSING
+from attic.freshness.verdict import CHANGED, FLAGGED, OUTDATED, ROTTEN
 from attic.insights.facts import DAY, DIGEST_TAG, Facts, briefing_line
 from attic.insights.fixing import CONTINUES, details_slug, pieces, shortened
 from attic.insights.report import Fix, Insight, Risk, Saving, tokens_in
@@ -46,11 +46,11 @@ def stale_but_recalled(facts: Facts) -> Iterator[Insight]:
         use, verdict = facts.use(note), facts.verdicts.get(note.key)
         if not use.recalled or use.last < facts.now - RECENT_DAYS * DAY or note.conflicted:
             continue
-        if not verdict or verdict.cause not in (CHANGED, MISSING, FLAGGED):
+        if not verdict or verdict.cause not in (*ROTTEN, FLAGGED):
             continue
         if verdict.cause == FLAGGED and use.last <= facts.written.get(note.key, 0):
             continue  # nobody has used it since the flag
-        if verdict.cause == CHANGED:
+        if verdict.cause in (CHANGED, OUTDATED):
             fix = Fix("flag", "Flag it as not to be relied on.", (facts.reference(note),))
             saving = Saving("No tokens. Every reader is warned until someone verifies it.")
             risk = Risk("low", "It may still be true: read the diff, and verify it if so.")

@@ -14,7 +14,7 @@ from attic.actions.review import verdicts_of
 from attic.actions.stash import StashRequest, stash
 from attic.errors import InvalidInput
 from attic.freshness.explain.blame import blame
-from attic.freshness.verdict import CHANGED, MISSING, Verdict
+from attic.freshness.verdict import ROTTEN, Verdict
 from attic.git.history import History
 from attic.git.runner import Git, GitFailed, fields
 from attic.insights.facts import DIGEST_TAG
@@ -176,10 +176,8 @@ def _went_stale(
         if note.flagged:
             if day := _dated(note, "Flagged", week) or writes.get(("flag", note.slug)):
                 yield DigestLine(note.slug, note.title, day, verdict.reason)
-        elif verdict.cause in (CHANGED, MISSING):
-            paths = (path for each in verdict.evidence if each.stale for path in each.paths)
-            if touched is None or not touched.isdisjoint(paths):
-                changed.append((note, verdict))
+        elif verdict.cause in ROTTEN and (touched is None or touched & {*verdict.rotten_paths}):
+            changed.append((note, verdict))
     blames = blame(store, [verdict for _, verdict in changed])
     for (note, verdict), found in zip(changed, blames, strict=True):
         if found.commits:

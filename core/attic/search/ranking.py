@@ -79,7 +79,7 @@ class Ranking:
             entry, store = self.entry(id), self.source(id).store
             if body is None:
                 with suppress(AtticError, ValueError):  # it has changed; the next search will know
-                    body = Document.from_bytes(read_bytes(f"{store.root}/{entry.key}") or b"").body
+                    body = Document.from_bytes(read_bytes(store.path_of(entry.key)) or b"").body
             self._hits[id] = self._hit(id, entry, body or "", None)
         return self._hits[id]
 

@@ -22,7 +22,9 @@ def ignores_listings(gitignore: bytes) -> bool:
 
 def is_derived(store: Store) -> bool:
     with suppress(AtticError):
-        return ignores_listings(read_bytes(store.root / IGNORE_FILE) or b"")
+        return not store.holds_documents and ignores_listings(
+            read_bytes(store.root / IGNORE_FILE) or b""
+        )
     return False
 
 

@@ -79,6 +79,13 @@ class Document:
     def body(self) -> str:
         return trim_body(self.rest)
 
+    def head_and_body(self) -> tuple[str, str]:
+        """The text up to where the body ends, with `\\n` line ends."""
+        rest = plain.unix_lines(self.rest).rstrip()
+        body = trim_body(rest)
+        head = plain.unix_lines(self.opening + self.header_text + self.closing)
+        return head + rest[: len(rest) - len(body)], body
+
     def to_text(self) -> str:
         return self.opening + self.header_text + self.closing + self.rest
 

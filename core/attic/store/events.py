@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any, NamedTuple
 
+from attic.store.layout import is_document_key
 from attic.store.reading import is_note_key
 from attic.text.naming import make_hook
 
@@ -104,11 +105,15 @@ def _steps(head: Any, texts: bytes) -> tuple[FileChange, ...]:
             versions.append(None)
             continue
         key, end = entry[0], start + int(entry[1])
-        if not is_note_key(key):
+        if not is_note_key(key) and not is_document_key(key):
             raise ValueError("not the key of a note")
         versions.append(Version(key, texts[start:end]))
         start = end
     if not versions or start != len(texts) or None in versions[1::2]:
         raise ValueError("not a whole event")
+    for before, after in zip(versions[::2], versions[1::2], strict=True):
+        keys = {before and before.key, after.key}
+        if len(keys) > 1 and any(key and is_document_key(key) for key in keys):
+            raise ValueError("a project document is never made or moved")
     hooks = (make_hook(hook) for hook in head["hooks"])
     return tuple(map(FileChange._make, zip(versions[::2], versions[1::2], hooks, strict=True)))

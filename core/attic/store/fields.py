@@ -68,6 +68,9 @@ FIELDS = {
     "verified_text": Field(merge="either"),
     "alarm": Field(merge="either"),
     "flagged_after": Field(merge="either"),
+    "earlier_revisions": Field(merge="either"),
+    "settled": Field(merge="either"),
+    "record": Field("word", ("true", "false")),
 }
 _UNKNOWN = Field()
 

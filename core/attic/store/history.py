@@ -19,7 +19,7 @@ from typing import NamedTuple
 from attic.errors import StorageError
 from attic.files import MEGABYTE, read_bytes, write_atomic
 from attic.store.events import Event, FileChange, Outline, Version, deserialise, outline, serialise
-from attic.store.layout import FOLDER, LOCAL, Store
+from attic.store.layout import LOCAL, Store, file_of, path_of
 from attic.store.locking import local_folder
 from attic.store.note import slug_of
 from attic.store.reading import note_keys
@@ -103,7 +103,7 @@ def settle_killed(store: Store) -> bool:
 
 def keep_aside(store: Store, slug: str, data: bytes) -> Path:
     """Keep text that could not be saved, as an ordinary file. Raises OSError."""
-    return keep(store, UNSAVED, f"{slug[:60]}-{time.time_ns()}.md", data)
+    return keep(store, UNSAVED, f"{slug.replace('/', '-')[:60]}-{time.time_ns()}.md", data)
 
 
 def move_aside(path: Path, name: str) -> Path:
@@ -215,13 +215,12 @@ def _is_from_the_future(path: Path) -> bool:
 
 def _done_part(event: Event) -> Event:
     """Steps are made in order, so all were made up to the last whose text is in place."""
-    root = Path(event.project, FOLDER)
-    if not os.path.isdir(root):
+    if not os.path.lexists(Path(event.project, file_of(event.steps[0].after.key).split("/")[0])):
         return event
 
     def holds(version: Version) -> bool:
         with suppress(StorageError):
-            return read_bytes(root / version.key) == version.data
+            return read_bytes(path_of(event.project, version.key)) == version.data
         return False
 
     steps = list(event.steps)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from attic.errors import NotFound, StorageError, storage_errors
+from attic.errors import AtticError, NotFound, StorageError, storage_errors
 from attic.git.repository import Repository, find_repository
 from attic.text.naming import legacy_slug
 from attic.user.settings import Settings, cache_home
@@ -23,6 +24,9 @@ ATTACHMENTS = "attachments"
 INDEX = "INDEX.md"
 DECISIONS = "DECISIONS.md"
 LOCAL = ".local"
+DOCUMENT = "../"
+"""The key of one of the project's own documents is this and its path from the project folder."""
+MARKDOWN = (".md", ".mdc", ".mdx", ".markdown", ".cursorrules", ".windsurfrules", ".clinerules")
 INDEX_HEADING = "# Attic index"
 DECISIONS_HEADING = "# Decisions"
 # What can be in a store that has no `items/`, since git does not keep empty folders.
@@ -31,6 +35,8 @@ _OURS = frozenset({ARCHIVE, ATTACHMENTS, DECISIONS, "templates", "PROFILE.md"})
 
 class Store:
     """The paths of one project's store, which need not exist yet. Cheap to make and to pickle."""
+
+    holds_documents = False
 
     def __init__(self, project: Path, settings: Settings) -> None:
         self.project = _existing_folder(project)
@@ -46,6 +52,18 @@ class Store:
     def code_root(self) -> Path:
         """What cited paths are relative to."""
         return self.repository.top if self.repository else self.project
+
+    @property
+    def documents(self) -> DocumentStore:
+        return DocumentStore(self.project, self.settings)
+
+    def path_of(self, key: str) -> str:
+        return path_of(self.project, key)
+
+    def code_path_of(self, key: str) -> str:
+        """As git names the file."""
+        within = "/".join(self.project.parts[len(self.code_root.parts) :])
+        return path_of(within, key).lstrip("/")
 
     @cached_property
     def cache_dir(self) -> Path:
@@ -134,6 +152,50 @@ class DryRunStore(Store):
     """A store on which a write passes every check, and is then only noted down."""
 
     outcome: Event | None = None
+
+
+class DocumentStore(Store):
+    """The project's own documents, such as CLAUDE.md, in place of its notes. Needs no `.attic/`.
+
+    It has a catalog and an index of its own, so a question about the notes never pays for them.
+    """
+
+    holds_documents = True
+
+    @cached_property
+    def cache_dir(self) -> Path:
+        return cache_of(self.project, self.settings) / "documents"
+
+    def require(self) -> None:
+        pass
+
+    def check(self) -> None:
+        pass
+
+    def exists(self) -> bool:
+        """Whether there is a store of notes, whose lock a write then takes."""
+        with suppress(AtticError):
+            Store(self.project, self.settings).require()
+            return True
+        return False
+
+
+def is_document_key(key: str) -> bool:
+    """Only markdown, and only inside the project: such a key may be written to."""
+    if not key.startswith(DOCUMENT) or not key.lower().endswith(MARKDOWN) or not key.isprintable():
+        return False
+    if os.name == "nt" and ("\\" in key or ":" in key):
+        return False
+    return {"", ".", "..", ".git", FOLDER}.isdisjoint(key[len(DOCUMENT) :].lower().split("/"))
+
+
+def file_of(key: str) -> str:
+    """The path from the project folder."""
+    return key[len(DOCUMENT) :] if key.startswith(DOCUMENT) else f"{FOLDER}/{key}"
+
+
+def path_of(project: str | Path, key: str) -> str:
+    return f"{project}/{file_of(key)}"
 
 
 def cache_of(project: Path, settings: Settings) -> Path:

@@ -14,6 +14,7 @@ from pathlib import Path
 from attic.errors import StoreBusy
 from attic.files import write_atomic
 from attic.store.layout import LOCAL, Store
+from attic.user.private import make_private_folder
 
 LEGACY_LOCK_SECONDS = 10
 
@@ -115,7 +116,11 @@ class StoreLock:
 
 @contextmanager
 def store_lock(store: Store) -> Iterator[StoreLock]:
-    with os_lock(local_folder(store) / "lock", store.settings.lock_timeout) as descriptor:
+    if store.holds_documents and not store.exists():
+        make_private_folder(folder := store.data_dir)
+    else:
+        folder = local_folder(store)
+    with os_lock(folder / "lock", store.settings.lock_timeout) as descriptor:
         yield StoreLock(store, descriptor)
 
 

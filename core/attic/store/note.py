@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from attic.store.fields import FIELDS, field_of
 from attic.store.header_values import Value
+from attic.store.layout import DOCUMENT, file_of
 from attic.store.note_hooks import (
     HOOK_FROM,
     as_1_6_writes,
@@ -42,6 +43,8 @@ class Note:
     """Whether the file holds git's conflict markers."""
     listed_hook: str = ""
     """The hook on the note's index line, if it has one."""
+    head: str = ""
+    """All that stands before the body, so that a line can be numbered as in the file."""
 
     @property
     def slug(self) -> str:
@@ -54,7 +57,21 @@ class Note:
     @property
     def file(self) -> str:
         """The path from the project folder."""
-        return f".attic/{self.key}"
+        return file_of(self.key)
+
+    @property
+    def is_document(self) -> bool:
+        """One of the project's own documents, whose slug and title are its path."""
+        return self.key.startswith(DOCUMENT)
+
+    @property
+    def first_line(self) -> int:
+        """The line of the file, from 1, on which the body begins."""
+        return self.head.count("\n") + 1
+
+    def line(self, number: int) -> str:
+        """Of the file, from 1."""
+        return "".join(f"{self.head}{self.body}".split("\n", number)[number - 1 : number])
 
     @property
     def in_archive(self) -> bool:
@@ -218,6 +235,8 @@ class Note:
 
 
 def slug_of(key: str) -> str:
+    if key.startswith(DOCUMENT):
+        return file_of(key)
     return unicodedata.normalize("NFC", key.partition("/")[2][: -len(".md")])
 
 

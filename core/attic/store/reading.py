@@ -13,8 +13,9 @@ from attic.files import digest, read_bytes, text_errors
 from attic.stamps import Stamp, file_stamp
 from attic.store.document import Document
 from attic.store.index_files import listed_hook, listed_hooks
-from attic.store.layout import ARCHIVE, ITEMS, Store
+from attic.store.layout import ARCHIVE, DOCUMENT, ITEMS, Store, file_of
 from attic.store.note import Note, has_conflict_markers, slug_of
+from attic.store.note_hooks import hook_from
 from attic.text.naming import HANDLE_PREFIX, free_slug, legacy_slug, slugify
 
 FolderNames = dict[str, dict[str, str]]
@@ -51,6 +52,10 @@ def is_note_key(path: str) -> bool:
 
 def note_keys(store: Store) -> list[str]:
     """Every note's key, live ones first. Opens no note."""
+    if store.holds_documents:
+        from attic.store.documents import document_keys
+
+        return document_keys(store)
     store.check()
     keys = []
     for folder in (ITEMS, ARCHIVE):
@@ -73,20 +78,27 @@ def scan(store: Store) -> dict[str, Stamp]:
 
 def stamps_of(store: Store, keys: Iterable[str]) -> dict[str, Stamp]:
     """Of those that exist."""
-    root = f"{store.root}/"
-    return {key: stamp for key in keys if (stamp := file_stamp(root + key))}
+    return {key: stamp for key in keys if (stamp := file_stamp(store.path_of(key)))}
 
 
 def parse_note(key: str, data: bytes, hook: str = "") -> Note:
     """Raises ValueError for bytes that are not text."""
     document = Document.from_bytes(data)
     conflicted = has_conflict_markers(document.header_text + document.rest)
-    return Note(key, document.values(), document.body, digest(data), conflicted, hook)
+    head, body = document.head_and_body()
+    if not key.startswith(DOCUMENT):
+        return Note(key, document.values(), body, digest(data), conflicted, hook, head)
+    from attic.store.documents import marks_in
+
+    meta = {"title": file_of(key), "hook": hook_from(body), **marks_in(body)}
+    return Note(key, meta, body, digest(data), conflicted, head=head)
 
 
 def read_data(store: Store, key: str) -> bytes:
     """A note's bytes. Raises NotFound or StorageError."""
-    path = f"{store.root}/{key}"
+    path = store.path_of(key)
+    if key.startswith(DOCUMENT) and os.path.realpath(path) != os.path.normpath(path):
+        raise StorageError(f"Cannot read {path}: it is behind a symbolic link.")
     # No index line can hold such a name.
     if not key.isprintable() and re.search("[\0-\x1f\ud800-\udfff]", key):
         cause = "its name holds a control character or is not UTF-8. Rename it"
@@ -102,7 +114,7 @@ def read_note(store: Store, key: str, hooks: Mapping[str, str] | None = None) ->
     if key.startswith(ITEMS):
         slug = slug_of(key)
         hook = listed_hook(store, slug) if hooks is None else hooks.get(slug, "")
-    with text_errors(f"{store.root}/{key}"):
+    with text_errors(store.path_of(key)):
         return parse_note(key, data, hook)
 
 
@@ -129,6 +141,10 @@ def find_key(
 ) -> str | None:
     """The key of the note that a slug, handle, file name or key names. Opens no note."""
     name = name.strip().removeprefix(HANDLE_PREFIX).removeprefix(".attic/")
+    if store.holds_documents:
+        from attic.store.documents import key_at
+
+        return key_at(store, store.project / name.removeprefix(DOCUMENT))
     if is_note_key(name):
         folder, _, name = name.partition("/")
         folders = (folder,) if folder in folders else ()

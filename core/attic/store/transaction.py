@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from attic.errors import AtticError, InvalidInput, StaleEdit, describe_os_error, storage_errors
@@ -34,12 +35,13 @@ from attic.store.index_files import (
     read_decisions,
     unlogged_decisions,
 )
-from attic.store.layout import ARCHIVE, DECISIONS, INDEX, ITEMS, DryRunStore, Store
+from attic.store.layout import ARCHIVE, DECISIONS, DOCUMENT, INDEX, ITEMS, DryRunStore, Store
 from attic.store.listing_writes import HEADINGS, regenerate, rewrite, with_appended, with_lines
 from attic.store.locking import StoreLock, store_lock
 from attic.store.note import Note, slug_of
 from attic.store.reading import FolderNames, find_key, parse_note, read_data, require_key
 from attic.text.dates import day_of
+from attic.text.plain import encode
 
 if TYPE_CHECKING:
     from attic.store.attachments import Attachment
@@ -104,21 +106,30 @@ class Transaction:
     def open_key(self, key: str, *, adopt_hook: bool = True) -> Opened:
         """`adopt_hook=False` refreshes a `hook:` key that is there, but adds none."""
         data = read_data(self.store, key)
-        with text_errors(self.store.root / key):
+        with text_errors(self.store.path_of(key)):
             note = parse_note(key, data, self._listed_hook(key))
         document = Document.from_bytes(data)
         # Between conflict markers there is no safe place for a new line.
-        if not note.conflicted and (note.text("hook") or adopt_hook):
+        if not note.conflicted and not note.is_document and (note.text("hook") or adopt_hook):
             document = with_hook_recorded(note, document, renew=adopt_hook)
         return Opened(note, document, data)
 
     def stage(self, opened: Opened | None, document: Document, key: str | None = None) -> Note:
         """Plan to write `document` over the opened note, moving it if `key` differs."""
+        if self.store.holds_documents or (opened and opened.note.is_document):
+            raise InvalidInput(
+                f"Cannot {self.action} a project document, which has no header of ours and stays "
+                "where it is. Edit its text, or import it as a note."
+            )
         if opened and document.has_header and not opened.note.meta:
             document = with_required_keys(self.store, opened.note, document)
         if opened:
             document = with_hook_following(opened.note, opened.document, document)
         return self.stage_bytes(opened, document.to_bytes(), key)
+
+    def stage_text(self, opened: Opened, text: str) -> Note:
+        """Plan to write exactly this, in the file's own encoding."""
+        return self.stage_bytes(opened, encode(text, opened.document.encoding))
 
     def stage_bytes(
         self, opened: Opened | None, data: bytes, key: str | None = None, hook: str | None = None
@@ -214,8 +225,9 @@ class Transaction:
         return listed_hook(self.store, slug) if self._hooks is None else self._hooks.get(slug, "")
 
     def _apply(self, event: Event) -> str:
-        with self.lock.legacy(INDEX):
-            pass  # if 1.6 is in the way, fail now, while nothing is written
+        if not all(step.after.key.startswith(DOCUMENT) for step in event.steps):
+            with self.lock.legacy(INDEX):
+                pass  # if 1.6 is in the way, fail now, while nothing is written
         logged, event = history.begin(self.store, event)
         try:
             for step in event.steps:
@@ -233,8 +245,9 @@ class Transaction:
 
     def _apply_step(self, step: FileChange) -> None:
         before, after, _ = step
-        root = self.store.root
-        target = root / after.key
+        source, target = (Path(self.store.path_of(each.key)) for each in (before or after, after))
+        if after.key.startswith(DOCUMENT) and (source != target or target.resolve() != target):
+            raise InvalidInput(f"{target} is behind a symbolic link, so it is left as it is.")
 
         def check_untouched() -> None:
             # Editors, git and Attic 1.6 write notes without our lock.
@@ -243,7 +256,6 @@ class Transaction:
                 raise self.refuse_stale(slug_of(after.key), after.data)
 
         target.parent.mkdir(exist_ok=True)
-        source = root / (before or after).key
         if not before or before.data != after.data:
             write_atomic(source, after.data, before_rename=check_untouched)
         else:
@@ -256,7 +268,7 @@ class Transaction:
         for previous, note in self._staged:
             if previous and not previous.in_archive and previous.key != note.key:
                 lines[previous.slug] = None
-            if not note.in_archive:
+            if note.key.startswith(ITEMS):
                 lines[note.slug] = index_line(note)
         # The notes are safe by now. Failing here would invite a retry that appends twice.
         try:
@@ -275,14 +287,14 @@ class Transaction:
 
 
 def holds(store: Store, version: Version) -> bool:
-    return read_bytes(store.root / version.key) == version.data
+    return read_bytes(store.path_of(version.key)) == version.data
 
 
 def took_effect(store: Store, step: FileChange) -> bool:
     """False where the note is as it was before the step, as on another branch."""
     if step.before:
         return not holds(store, step.before)
-    return os.path.lexists(store.root / step.after.key)
+    return os.path.lexists(store.path_of(step.after.key))
 
 
 def with_required_keys(store: Store, note: Note, document: Document) -> Document:
@@ -300,6 +312,7 @@ def with_required_keys(store: Store, note: Note, document: Document) -> Document
 @contextmanager
 def writing(store: Store, action: str, *, create: bool = False) -> Iterator[Transaction]:
     """Hold the store's lock for one read-modify-write. Nothing is written before `commit`."""
+    create = create and not store.holds_documents
     if create:
         store.check()
     else:

@@ -1,6 +1,7 @@
 # Written by `attic git setup --workflow`.
-# Marks the lines of a pull request that put a note in doubt. It never fails the pull request:
-# to make it do so, add --check to the last step and remove each continue-on-error.
+# Marks the lines of notes and project documents that a pull request makes outdated, and the code
+# that puts a note in doubt. It never fails the pull request: to make it do so, add --check to the
+# last step and remove each continue-on-error.
 name: Attic notes
 
 on: pull_request
@@ -28,6 +29,11 @@ jobs:
       - name: Install Attic
         continue-on-error: true
         run: python -m pip install --quiet "$ATTIC_SOURCE"
+      - name: Find the lines that this branch makes outdated
+        continue-on-error: true
+        env:
+          BASE: ${{ github.event.pull_request.base.sha }}
+        run: attic check --cwd "$ATTIC_PROJECT" --since "$BASE" --format github
       - name: Review the notes this branch touches
         continue-on-error: true
         env:

@@ -56,7 +56,8 @@ def test_pasted_code_is_cited_and_judged(shop):
     assert reply["cited"] == list(citations_of(note)) != []
     assert note.files == ("db.py",)
     shop.write("db.py", POOL.replace("10", "20"))
-    assert shop.attic.judge([note])[0].cause == "changed"
+    (verdict,) = shop.attic.judge([note])
+    assert (verdict.evidence[0].state, verdict.findings[0].rule) == ("changed", "snippet")
 
 
 def test_a_paste_that_does_not_look_like_code_is_found_all_the_same(shop):

@@ -39,7 +39,7 @@ def _fix(session: Session, finding: Insight) -> None:
     changes = session.attic.insights.apply_fix(finding.fix)
     warnings = list(dict.fromkeys(warning for change in changes for warning in change.warnings))
     payload = {
-        "fixed": replies.finding_json(finding),
+        "fixed": replies.insight_json(finding),
         "event": changes[0].event,
         "warnings": warnings,
     }

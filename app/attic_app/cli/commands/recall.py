@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 MOST_FILES_SHOWN = 6
 
 
-@command("attic recall pool-size", "attic recall why do jobs wait in a queue")
+@command("attic recall pool-size", "attic recall why do jobs wait in a queue", docs=True)
 @click.argument("words", nargs=-1, required=True, shell_complete=complete_slug)
 @click.option("--no-freshness", is_flag=True, help="Do not look at the code it cites.")
 def recall(session: Session, words: tuple[str, ...], no_freshness: bool) -> None:

@@ -10,6 +10,7 @@ from attic import replies
 from attic.errors import InvalidInput
 from attic.text.ages import local_day
 from attic.text.plain import counted
+from attic_app.cli.findings import print_annotations, print_finding
 from attic_app.cli.session import EXIT_CHECK_FAILED, Session, command, complete_slug
 from attic_app.cli.terminal import Styled, Terminal, headline
 
@@ -24,6 +25,7 @@ _DIFF_STYLES = {"+": "good", "-": "danger", "@": "name"}
     "attic review",
     "attic review --since origin/main --check",
     "attic review --since origin/main --format github",
+    docs=True,
 )
 @click.option(
     "--limit", type=click.IntRange(min=1), default=20, metavar="N", help="List at most N (20)."
@@ -87,22 +89,11 @@ def _summary(found: Review, since: str | None) -> str:
 
 
 def _annotate(session: Session, found: Review) -> None:
-    for each in session.attic.evidence.annotate(found):
-        place = f"file={_property(each.path)},line={each.line},title={_property(each.title)}"
-        session.out.line(f"::warning {place}::{_data(each.message)}")
+    print_annotations(session.out, session.attic.evidence.annotate(found))
     session.out.line(_summary(found, None))
 
 
-def _data(text: str) -> str:
-    """Escaped, so that a note's text cannot begin a workflow command of its own."""
-    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
-
-
-def _property(text: str) -> str:
-    return _data(text).replace(":", "%3A").replace(",", "%2C")
-
-
-@command("attic diff pool-size")
+@command("attic diff pool-size", docs=True)
 @click.argument("name", metavar="SLUG", shell_complete=complete_slug)
 def diff(session: Session, name: str) -> None:
     """Show what changed in the code that a note cites, and who changed it."""
@@ -113,8 +104,11 @@ def diff(session: Session, name: str) -> None:
         session.reply(replies.diffed(note, verdict, shown))
         return
     session.out.line(*headline(note, verdict))
-    if all(each.evidence.state != verdict.cause for each in shown):
+    if not verdict.findings and all(each.evidence.state != verdict.cause for each in shown):
         session.out.line(verdict.reason)
+    for finding in verdict.findings:
+        session.out.line()
+        print_finding(session.out, note.file, note, finding)
     for each in shown:
         session.out.line()
         _print_shown(session.out, each)

@@ -25,6 +25,7 @@ _MOST_FACET_VALUES = 8
     "attic search getUserById kind:finding -tag:legacy after:30d",
     """attic search '"connection pool"' OR pgbouncer is:stale --facets""",
     "attic search --related pool-size",
+    docs=True,
 )
 @click.argument("words", metavar="QUERY", nargs=-1)
 @click.option(
@@ -163,6 +164,7 @@ def _marked(
     "attic list --kind decision --after 3m",
     "attic list --stale --file src/auth",
     name="list",
+    docs=True,
 )
 @click.option("--kind", "kinds", multiple=True, type=click.Choice(KINDS), help="May repeat.")
 @click.option("--type", "types", multiple=True, type=click.Choice(TYPES), help="May repeat.")

@@ -26,7 +26,9 @@ def _citations(flag: str, purpose: str) -> Callable[[Any], Any]:
     "attic verify pool-size",
     'attic verify pool-size --note "Still ten, now set in settings.py" --files src/settings.py',
     'attic verify pool-size --stale --note "The pool grows on demand now"',
+    "attic verify --docs CLAUDE.md",
     draftable=True,
+    docs=True,
 )
 @click.argument("name", metavar="[SLUG]", required=False, shell_complete=complete_slug)
 @click.option("--slug", shell_complete=complete_slug, help="The same as SLUG.")
@@ -49,6 +51,17 @@ def verify(
     change = session.attic.verify(name, files=paths, base=session.base, **how)
     verb = "Flagged" if change.note.flagged else "Verified"
     session.reply_change(change, verb, **replies.verified_json(change.note))
+
+
+@command("attic record migration-log", "attic record --docs docs/plan.md --no", docs=True)
+@click.argument("name", metavar="SLUG", shell_complete=complete_slug)
+@click.option("--no", is_flag=True, help="It speaks of today's code, however it reads.")
+def record(session: Session, name: str, no: bool) -> None:
+    """Keep a note as a record of the past, which raises no alarm."""
+    change = session.attic.mark_record(name, not no)
+    session.reply_change(
+        change, "No longer a record:" if no else "Kept as a record:", record=not no
+    )
 
 
 @command(

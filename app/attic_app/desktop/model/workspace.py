@@ -146,7 +146,7 @@ class Workspace(QObject):
     def add(self, folder: Path) -> None:
         """List and show the project that holds this folder. Writes nothing there."""
         attic = Attic.find(folder, self._services.settings)
-        attic.check()
+        attic.require_usable()
         self.remember(attic.project)
         self.choose(str(attic.project))
 

@@ -14,7 +14,7 @@ from attic.catalog.follower import FEW, Listener, follow
 from attic.catalog.snapshot import Snapshot
 from attic.files import digest
 from attic.freshness.explain.blame import blame
-from attic.freshness.verdict import CHANGED, MISSING, Verdict
+from attic.freshness.verdict import MISSING, OUTDATED, ROTTEN, Verdict
 from attic.git.commits import Touched, head_of, is_midway, touched_between
 from attic.git.runner import Git
 from attic.store.layout import Store
@@ -193,11 +193,12 @@ class HeadWatch:
         standing, suspects = seen.standing if seen else {}, list[_Suspect]()
         if repository and snapshot.head and (not seen or seen.head != snapshot.head):
             touched = touched_between(repository, seen.head, snapshot.head) if seen else Touched(())
-            stale = {k: e for k, e in snapshot.entries.items() if e.cause in (CHANGED, MISSING)}
+            stale = {k: e for k, e in snapshot.entries.items() if e.cause in ROTTEN}
             keys = {
                 key
                 for key, entry in stale.items()
                 if entry != self._looked_at.entries.get(key)
+                or entry.cause == OUTDATED
                 or touched.any_of((*entry.files, *entry.moved_to))
             }
             verdicts = self._follower.verdicts(keys)
@@ -232,7 +233,7 @@ def _trace(
     git = Git(store.repository)
     dirty = Touched(git.differing_from_head())
     # Blame is slow, and a stale note whose files are neither dirty nor touched needs none.
-    traced = [v for _, v in stale if touched.any_of(_stale_paths(v)) or dirty.any_of(_paths(v))]
+    traced = [v for _, v in stale if touched.any_of(v.rotten_paths) or dirty.any_of(_paths(v))]
     blames = dict(zip(map(id, traced), blame(store, traced), strict=True))
     head = git.text("log", "-1", "--format=%h%x00%s", "HEAD", "--").partition("\0")[::2]
     asleep, suspects = snoozed(store, stale), []
@@ -242,12 +243,13 @@ def _trace(
             continue
         baseline = _token(note.text("anchors") or note.text("revision"), note.text("verified_at"))
         commit = found.commits[0] if found and found.commits else None
-        content = (f"{each.citation} {each.seen}" for each in verdict.evidence)
+        content = [f"{each.citation} {each.seen}" for each in verdict.evidence]
+        content += (each.mark for each in verdict.findings)
         same = (store.data_dir.name, note.key, baseline)
         tokens = (_token(*same, *content), *([_token(*same, commit.id)] if commit else ()))
         is_new = standing.get(note.key) != baseline and note.key not in asleep
         news = None
-        if is_new and touched.any_of(_stale_paths(verdict)):
+        if is_new and touched.any_of(verdict.rotten_paths):
             named = (commit.short, commit.subject) if commit else head
             news = Stale(store.project, note.key, note.slug, note.title, verdict.cause, *named)
         suspects.append(_Suspect(note.key, baseline, tokens, news))
@@ -256,12 +258,7 @@ def _trace(
 
 def _paths(verdict: Verdict) -> tuple[str, ...]:
     moved = (each.place.path for each in verdict.evidence if each.place)
-    return tuple(dict.fromkeys([*verdict.files, *moved]))
-
-
-def _stale_paths(verdict: Verdict) -> list[str]:
-    stale = [each for each in verdict.evidence if each.state in (CHANGED, MISSING)]
-    return [place.path for each in stale for place in (each.citation, each.place) if place]
+    return tuple(dict.fromkeys([*verdict.files, *moved, *verdict.rotten_paths]))
 
 
 def _token(*parts: str) -> str:

@@ -18,7 +18,7 @@ from attic.freshness.anchor import (
     stored_anchors,
     write_anchors,
 )
-from attic.freshness.anchors.mentions import is_picture
+from attic.freshness.anchors.mentions import is_named, is_picture
 from attic.freshness.citation import Citation
 from attic.freshness.code.grounds import HEAD, OBJECTS
 from attic.freshness.code.workspace import Workspace
@@ -38,12 +38,19 @@ def anchors_of(workspace: Workspace, note: Note) -> list[Anchor]:
     anchors = anchors_for(note.files, stored, note.revision)
     if note.text("imported"):  # release 2.0.0 cited the pictures that a source showed
         anchors = [each for each in anchors if not _only_illustrates(note, each.citation.path)]
+        anchors = [_as_imported(note, each) for each in anchors]
     if stored.anchors and note.revision and verified_by_another_tool(note, stored):
         workspace.tree.grounds.needs |= OBJECTS
         return [taken_again_at(workspace, each, note.revision) or each for each in anchors]
     if note.text(VERIFIED_TEXT) and note.text(VERIFIED_TEXT) != claims_hash(note):
         return _before_verification(workspace, note, anchors)
     return anchors
+
+
+def _as_imported(note: Note, anchor: Anchor) -> Anchor:
+    """Release 2.0.0 kept no mark of what the text had cited, nor any `meaning`."""
+    from_text = not anchor.meaning and is_named(anchor.citation, note.body)
+    return anchor._replace(automatic=True) if from_text else anchor
 
 
 def _only_illustrates(note: Note, path: str) -> bool:
@@ -88,11 +95,13 @@ def taken_again_at(workspace: Workspace, anchor: Anchor, revision: str) -> Ancho
 
     path = anchor.citation.path
     if anchor.citation.whole:
-        return Anchor(Citation(path), revision) if workspace.past.entry(revision, path) else None
+        whole = Anchor(Citation(path), revision, automatic=anchor.automatic)
+        return whole if workspace.past.entry(revision, path) else None
     if not (source := workspace.past.at(revision, path)):
         return None
     found = follow(anchor, workspace.baseline(anchor), source)
-    return take_anchor(source, found.place(source), revision) if found.spans else None
+    taken = take_anchor(source, found.place(source), revision) if found.spans else None
+    return taken and taken._replace(automatic=anchor.automatic)
 
 
 def header_for(

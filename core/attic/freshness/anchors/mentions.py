@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from posixpath import basename
 from typing import NamedTuple
 
 from attic.freshness.citation import Citation, parse_citation, symbol_name
@@ -71,6 +72,11 @@ def mentions_in(body: str) -> Mentions:
         tuple(dict.fromkeys(blocks)),
         tuple((int(start), int(end or start)) for start, end in dict.fromkeys(lines)),
     )
+
+
+def is_named(citation: Citation, text: str) -> bool:
+    name = citation.symbol.rpartition(".")[2] or basename(citation.path)
+    return re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text) is not None
 
 
 def is_picture(path: str) -> bool:

@@ -24,6 +24,7 @@ from attic.freshness.citation import Citation, is_within
 from attic.freshness.code.languages import family_of
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.code.worktree import CannotRead
+from attic.freshness.finding import EARLIER_REVISIONS
 from attic.freshness.verdict import CHANGED, CHANGED_ELSEWHERE, Evidence
 from attic.git.runner import GitFailed
 from attic.store.document import Document
@@ -66,7 +67,8 @@ def baseline_for_stash(
 
             mentioned = discover(workspace, body, base, warnings)
             found = [each for each in mentioned if not _covered(each, old)]
-            named = [anchor for each in found for anchor in anchors_now(workspace, each)]
+            taken = (anchor for each in found for anchor in anchors_now(workspace, each))
+            named = [anchor._replace(automatic=True) for anchor in taken]
         standing = _standing(workspace, old)
         doubted = [each for each in standing if not each.intact]
         if again := [each for each in named if any(_is_same(e, each) for e in doubted)]:
@@ -87,7 +89,18 @@ def baseline_for_stash(
         ]
         anchors = list(dict.fromkeys([*kept, *named]))
         header = header_for(anchors, revision, note.verified_at if note else None)
+        header |= with_revision_kept(note, anchors, revision) if note else {}
     return Baseline({"revision": revision, **header}, tuple(map(str, found)), tuple(warnings))
+
+
+def with_revision_kept(
+    note: Note, anchors: Iterable[Anchor], revision: str | None
+) -> dict[str, Value | None]:
+    """As its revision moves on: the old one says against what code the note's text was written."""
+    earlier = note.text(EARLIER_REVISIONS).split()
+    if not note.revision or note.revision in (revision, *earlier, *(a.revision for a in anchors)):
+        return {}
+    return {EARLIER_REVISIONS: " ".join([*earlier[:1], *earlier[1:][-6:], note.revision])}
 
 
 def _standing(workspace: Workspace, anchors: Sequence[Anchor]) -> list[Evidence]:
@@ -279,11 +292,11 @@ def _would_pass_for_elsewhere(workspace: Workspace, before: Note, after: Note) -
         return False
     if not any(anchor.citation.whole for anchor in stored_anchors(before)):
         return False
-    from attic.freshness.judging.judge import judge_in
+    from attic.freshness.judging.judge import evidence_of
 
-    old, new = judge_in(workspace, [before, after], archived_too=True)
-    changed = {each.citation for each in old.evidence if each.state == CHANGED}
-    return any(e.state == CHANGED_ELSEWHERE and e.citation in changed for e in new.evidence)
+    (old, _), (new, _) = evidence_of(workspace, [before, after], archived_too=True)
+    changed = {each.citation for each in old if each.state == CHANGED}
+    return any(e.state == CHANGED_ELSEWHERE and e.citation in changed for e in new)
 
 
 def with_copies_sought(workspace: Workspace, anchors: Sequence[Anchor]) -> list[Anchor]:

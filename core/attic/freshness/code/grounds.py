@@ -13,7 +13,10 @@ OBJECTS = 2
 HEAD = 4
 UNTRACEABLE = 8
 """Something whose change leaves no trace that we could look for."""
+OWN_COMMIT = 16
+"""The commit that will take the note in, and so date its lines."""
 ANYTHING = 0
+_SEPARATORS = bytes(code if bytes([code]).isalnum() else 32 for code in range(256)).lower()
 
 
 @dataclass(slots=True)
@@ -29,12 +32,19 @@ class Grounds:
         self.clues |= other.clues
         self.needs |= other.needs
 
-    def seek(self, lines: Iterable[bytes] = (), names: Iterable[str] = ()) -> None:
-        """A file with any of these lines or symbols would matter; with none given, any file."""
-        self.clues |= clues(lines, names) or {ANYTHING}
+    def seek(
+        self, lines: Iterable[bytes] = (), names: Iterable[str] = (), words: Iterable[bytes] = ()
+    ) -> None:
+        """A file with any of these lines, symbols or words would matter; with none, any file."""
+        self.clues |= clues(lines, names, words) or {ANYTHING}
 
 
-def clues(lines: Iterable[bytes], names: Iterable[str]) -> set[int]:
+def words_in(data: bytes) -> list[bytes]:
+    """In lower case, cut at everything but ASCII letters and digits."""
+    return data.translate(_SEPARATORS).split()
+
+
+def clues(lines: Iterable[bytes], names: Iterable[str], words: Iterable[bytes]) -> set[int]:
     """As checksums, so that the catalog holds no code. The lines have no white space."""
     last_names = (b"\0" + name.rpartition(".")[2].encode() for name in names if name)
-    return set(map(zlib.crc32, (*lines, *last_names)))
+    return set(map(zlib.crc32, (*lines, *last_names, *(b"\1" + word for word in words))))

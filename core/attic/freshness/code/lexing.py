@@ -71,3 +71,30 @@ def _mark(kind: str) -> bytes:
     if kind.startswith(("Token.Comment", "Token.Literal.String.Doc")) and "Preproc" not in kind:
         return bytes([COMMENT])
     return bytes([STRING if kind.startswith("Token.Literal.String") else CODE])
+
+
+_STRING = rb""""(?>(?:\\.|[^"\\\n])*)"|'(?>(?:\\.|[^'\\\n])*)'"""
+_SLASHES = rb"(?s)" + _STRING + rb"|`(?>(?:\\.|[^`\\])*)`|((?<!:)//[^\n]*+|/\*.*?\*/|<!--.*?-->)"
+_HASHES = rb"(?s)(?<![^\n])[ \t]*+(r?\"{3}.*?\"{3})|" + _STRING + rb"|((?<!\S)#[^\n]*+)"
+_COMMENTS = {
+    ending: pattern
+    for endings, pattern in {
+        "c h cc cpp hpp cs java kt kts gradle swift go rs js jsx mjs cjs ts tsx mts dart scala php "
+        "m css scss less vue svelte proto html xml csproj props plist jsonc xcconfig": _SLASHES,
+        "py pyi rb rake sh bash zsh yml yaml toml cfg properties mk ex exs tf makefile "
+        "dockerfile justfile gemfile fastfile gitignore txt": _HASHES,
+        "json": rb"(?!)",
+    }.items()
+    for ending in endings.split()
+}
+_SPACES = bytes(code if code == ord("\n") else ord(" ") for code in range(256))
+
+
+def without_comments(path: str, text: bytes) -> bytes:
+    """With spaces in their place. A lexer would be too slow for the usual languages."""
+    if pattern := _COMMENTS.get(basename(path).rpartition(".")[2].lower()):
+        return re.sub(pattern, lambda m: m[0].translate(_SPACES) if m.lastindex else m[0], text)
+    kept = bytearray(text)
+    for run in re.finditer(b"%c+" % COMMENT, mask_of(language_of(path), text)):
+        kept[run.start() : run.end()] = text[run.start() : run.end()].translate(_SPACES)
+    return bytes(kept)

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import os
 import sys
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 from attic.freshness.citation import folders_of
 from attic.freshness.code.source import TEXT_LIMIT, Source
 from attic.freshness.code.worktree import Recent, Worktree
-from attic.git.history import Change, Entry, History
+from attic.git.history import Change, Commit, Entry, History
 from attic.git.repository import find_repository
 from attic.git.runner import Git, GitFailed, fields
 from attic.store.layout import FOLDER
@@ -58,7 +60,7 @@ class Past:
         self._recent = Recent(4 << 20)
         self._committed: dict[str, tuple[list[str], list[str]]] = {}
         self._versions: dict[str, list[str]] = {}
-        self._main_line: dict[str, list[Step]] = {}
+        self._steps: dict[str, list[Step]] = {}
         self._logged: set[str] = set()
         self._moves: dict[tuple[str, str], Moves] = {}
         self._submodules: dict[str, Past | None] = {}
@@ -82,6 +84,13 @@ class Past:
             yield
         except GitFailed as error:
             self.failure = str(error)
+
+    @cached_property
+    def is_partial(self) -> bool:
+        """Whether it is a clone that leaves out old files until they are asked for."""
+        with self.asking():
+            return bool(self.git.text("config", "--get-regexp", r"remote\..*\.promisor"))
+        return False
 
     def close(self) -> None:
         for inner in filter(None, self._submodules.values()):
@@ -241,6 +250,23 @@ class Past:
             return {*fields(ends), *fields(between)} - {""}
         return None
 
+    @cached_property
+    def main_line(self) -> list[Commit]:
+        """The first parents of HEAD, oldest first."""
+        with suppress(GitFailed):
+            if self.head:
+                return self.history.commits("--first-parent", "--reverse", "HEAD", "--")
+        return []
+
+    @cached_property
+    def _times(self) -> list[int]:
+        """A commit is no older than its parent, whatever a wrong clock said."""
+        return list(accumulate((commit.committed for commit in self.main_line), max))
+
+    def place_at(self, moment: float) -> int:
+        """Of the last commit of `main_line` by that time; -1 if there was none."""
+        return bisect_right(self._times, moment) - 1
+
     def is_ancestor(self, commit: str, of: str) -> bool:
         """Of two full ids."""
         if of not in self._ancestors:
@@ -254,7 +280,7 @@ class Past:
         if not (commit := since and self.commit(since)):
             return self._log(f"-{_MOST_VERSIONS}", "HEAD", paths=[path])[0].get(path, [])
         self.prefetch_steps([commit])
-        return self._main_line.get(path, [])
+        return self._steps.get(path, [])
 
     def prefetch_steps(self, revisions: Iterable[str]) -> None:
         commits = {self.commit(each) or "" for each in revisions if each} - {"", *self._logged}
@@ -269,7 +295,7 @@ class Past:
             )
         steps, logged = self._log("HEAD", *(f"^{each}" for each in oldest))
         if not logged <= self._logged:
-            self._main_line = steps
+            self._steps = steps
         self._logged |= commits | logged
 
     def _log(

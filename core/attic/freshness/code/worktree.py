@@ -227,6 +227,15 @@ class Worktree:
                 hits.setdefault(path, []).append(line)
         return hits
 
+    def files_holding(self, words: Iterable[bytes]) -> set[str] | None:
+        """In any letter case. None if there is no git to ask. Raises GitFailed."""
+        if not self._git:
+            return None
+        options = ("-z", "-l", "-i", "-I", "-F", "--untracked", "--no-textconv", "--no-color")
+        asked = b"".join(word + b"\n" for word in words)
+        found = self._git.outside_notes("grep", *options, "-f", "-", stdin=asked) if asked else b""
+        return set(fields(found))
+
     def files_in(self, folder: str) -> list[str]:
         """Sorted. Of a folder that git ignores altogether, all that it holds."""
         return self.listed_in(folder) or sorted(self._walk(self.resolved(folder)))
@@ -270,6 +279,10 @@ class Worktree:
                 )
             )
         return self._ignored[path]
+
+    def is_there(self, path: str) -> bool:
+        """For a path of the listing, which git keeps until its removal is staged."""
+        return self.listing.get(path) == "S" or os.path.lexists(f"{self.root}/{path}")
 
     def is_left_out(self, path: str) -> bool:
         """Whether it is absent only because this checkout is sparse or lacks a submodule."""

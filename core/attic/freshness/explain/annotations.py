@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.explain.showing import show_in
+from attic.freshness.finding import Annotation
 from attic.freshness.judging.branch import anchor_at
 from attic.freshness.judging.examining import examine_one
 from attic.freshness.review import Item, Review
@@ -14,25 +13,19 @@ from attic.store import credentials
 from attic.store.layout import Store
 
 
-class Annotation(NamedTuple):
-    path: str
-    line: int
-    title: str
-    message: str
-
-
 def annotate(store: Store, review: Review) -> list[Annotation]:
-    """One for each changed citation of each note that needs attention."""
-    found = []
+    """One for each finding and changed citation of each note that needs attention."""
+    found: list[Annotation] = []
     with Workspace(store) as workspace:
         for item in review.items:
             note, verdict = item
             hit = [each for each in verdict.evidence if each.state in (CHANGED, MISSING)]
-            own_file = f"{workspace.notes}/{note.key}"
+            own_file = store.code_path_of(note.key)
+            found += (each.annotation(own_file) for each in verdict.findings)
             for evidence in hit:
                 place = _changed_line(workspace, evidence, review.base) or (own_file, 1)
                 found.append(_annotation(item, *place, evidence.summary))
-            if verdict.needs_attention and not hit:
+            if verdict.needs_attention and not hit and not verdict.findings:
                 found.append(_annotation(item, own_file, 1, verdict.reason))
     return found
 

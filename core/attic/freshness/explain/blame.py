@@ -13,6 +13,7 @@ from attic.freshness.citation import Citation, is_within
 from attic.freshness.code.source import Source
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.code.worktree import CannotRead
+from attic.freshness.finding import Finding
 from attic.freshness.judging.examining import examine_one
 from attic.freshness.judging.folders import differs, touched_files
 from attic.freshness.verdict import Evidence, Verdict
@@ -54,10 +55,19 @@ def blame(store: Store, verdicts: Sequence[Verdict]) -> list[Blame]:
     merged = []
     for verdict in verdicts:
         own = [next(blames) for _ in verdict.evidence]
-        commits = dict.fromkeys(commit for each in own for commit in each.commits)
-        newest_first = tuple(sorted(commits, key=lambda commit: -commit.time))
+        own += map(_blame_of, verdict.findings)
+        commits: dict[str, Commit] = {}
+        for commit in (commit for each in own for commit in each.commits):
+            commits.setdefault(commit.id, commit)
+        newest_first = tuple(sorted(commits.values(), key=lambda commit: -commit.time))
         merged.append(Blame(newest_first, any(each.uncommitted for each in own)))
     return merged
+
+
+def _blame_of(finding: Finding) -> Blame:
+    if not (broke := finding.commit):
+        return Blame(uncommitted=True)
+    return Blame((Commit(broke.id, broke.id[:7], *broke[1:]),))
 
 
 def blame_lines(store: Store, evidence: Evidence, start: int, end: int) -> Blame:

@@ -12,9 +12,10 @@ from attic.freshness.anchors.baselines import taken_again_at
 from attic.freshness.citation import Citation, folders_of
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.code.worktree import CannotRead
+from attic.freshness.finding import Checked, Finding
 from attic.freshness.judging.examining import examine_one
 from attic.freshness.judging.folders import folder_hashes_at
-from attic.freshness.judging.judge import ruling_of
+from attic.freshness.judging.judge import ruling_of, ruling_on_lines
 from attic.freshness.verdict import Evidence, Verdict
 from attic.git.runner import GitFailed, fields
 from attic.store.layout import Store
@@ -52,12 +53,36 @@ def invalidated(
         touched = {each for path in changes.paths for each in (".", *folders_of(path), path)}
         for note, verdict in items:
             blamed = (_blamed(workspace, note, each, base, touched) for each in verdict.evidence)
-            if evidence := tuple(filter(None, blamed)):
-                status, cause, reason = ruling_of(evidence)
-                status = v.NEEDS_REVIEW if verdict.status == v.NEEDS_REVIEW else status
+            evidence, checked = tuple(filter(None, blamed)), _since(workspace, note, verdict, base)
+            if checked.findings or evidence:
+                ruling = ruling_on_lines(checked.findings) if checked.findings else None
+                status, cause, reason = ruling or ruling_of(evidence)
+                status = v.NEEDS_REVIEW if verdict.cause in (v.FLAGGED, v.WORKAROUND) else status
                 changed = verdict._replace(status=status, cause=cause, reason=reason)
-                found.append((note, changed._replace(evidence=evidence)))
+                found.append((note, changed._replace(evidence=evidence, checked=checked)))
     return found
+
+
+def outdated_since(
+    store: Store, items: Iterable[tuple[Note, Verdict]], base: str
+) -> list[tuple[Note, Verdict]]:
+    """Each verdict keeps only the findings that are the branch's doing."""
+    with Workspace(store) as workspace:
+        kept = [(n, each._replace(checked=_since(workspace, n, each, base))) for n, each in items]
+    return [(note, each) for note, each in kept if each.findings or each.checked.undecided]
+
+
+def _since(workspace: Workspace, note: Note, verdict: Verdict, base: str) -> Checked:
+    """The branch wrote the words, or has the commit that made them wrong."""
+    past = workspace.past
+    before = past.at(base, workspace.store.code_path_of(note.key)) if verdict.findings else None
+
+    def is_new(finding: Finding) -> bool:
+        if not before or finding.text.encode(errors="replace") not in before.text:
+            return True
+        return not finding.commit or not past.is_ancestor(finding.commit.id, base)
+
+    return verdict.checked._replace(findings=tuple(filter(is_new, verdict.findings)))
 
 
 def _blamed(

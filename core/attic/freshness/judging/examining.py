@@ -215,6 +215,10 @@ def _whole_file(workspace: Workspace, question: Question, new: Source) -> Eviden
         from attic.freshness.judging.named_parts import touched_part
 
         touched = touched_part(question.text, mentions, old, new, question.only_file)
+    if old and anchor.automatic and question.text and touched is None:
+        from attic.freshness.judging.named_parts import touched_statement
+
+        touched = touched_statement(question.text, old, new)
     detail = f"that includes {touched}" if touched else ""
     return Evidence(
         anchor, CHANGED_ELSEWHERE if touched == "" else CHANGED, whole, new.seen, detail
@@ -302,4 +306,4 @@ def _folder(workspace: Workspace, anchor: Anchor) -> Evidence:
         return Evidence(anchor, UNCHANGED, place, seen)
     if lacks_large_files(workspace, anchor):
         return Evidence(anchor, NO_BASELINE, place, seen, "this clone holds only Git LFS pointers")
-    return Evidence(anchor, CHANGED, place, seen)
+    return Evidence(anchor, CHANGED_ELSEWHERE if anchor.automatic else CHANGED, place, seen)

@@ -7,10 +7,14 @@ from collections.abc import Sequence
 from attic.freshness import verdict as v
 from attic.freshness.anchor import Anchor
 from attic.freshness.anchors.baselines import anchors_of
-from attic.freshness.anchors.mentions import text_of
 from attic.freshness.code.grounds import HEAD, OBJECTS, UNTRACEABLE, Grounds
 from attic.freshness.code.source import short_hash
 from attic.freshness.code.workspace import Workspace
+from attic.freshness.finding import Checked, Finding
+from attic.freshness.findings.notes import check_notes
+from attic.freshness.findings.records import is_record
+from attic.freshness.findings.seeking import Progress
+from attic.freshness.judging.automatic import quieted, text_about
 from attic.freshness.judging.examining import EvidenceCache, Question, examine
 from attic.freshness.verdict import Evidence, Verdict
 from attic.store.layout import Store
@@ -46,7 +50,32 @@ def judge_on_grounds(
     cache: EvidenceCache | None = None,
     *,
     archived_too: bool = False,
+    progress: Progress | None = None,
 ) -> list[tuple[Verdict, Grounds]]:
+    examined = evidence_of(workspace, notes, cache, archived_too=archived_too)
+    live = [n for n in notes if (archived_too or not n.archived) and not n.conflicted]
+    live = [note for note in live if not is_record(note)]
+    lines = dict(zip(map(id, live), check_notes(workspace, live, progress), strict=True))
+    judged = []
+    for note, (evidence, grounds) in zip(notes, examined, strict=True):
+        checked, more = lines.get(id(note)) or (Checked(), Grounds())
+        grounds.add(more)
+        verdict = _verdict(workspace, note, evidence, checked)
+        if verdict.cause == v.UNCITED and note.revision:
+            grounds.needs |= {v.CURRENT: HEAD, v.UNKNOWN: OBJECTS}.get(verdict.status, 0)
+        grounds.needs |= UNTRACEABLE if workspace.git_failed else 0
+        judged.append((verdict, grounds))
+    return judged
+
+
+def evidence_of(
+    workspace: Workspace,
+    notes: Sequence[Note],
+    cache: EvidenceCache | None = None,
+    *,
+    archived_too: bool = False,
+) -> list[tuple[tuple[Evidence, ...], Grounds]]:
+    """How the citations of each note stand."""
     live = [note for note in notes if not note.archived]
     if len(live) > 1:
         workspace.past.prefetch({note.revision or "" for note in live})
@@ -56,22 +85,18 @@ def judge_on_grounds(
             questions = _questions(workspace, note) if archived_too or not note.archived else []
             asked.append((note, questions, grounds))
     answers = examine(workspace, (each for _, questions, _ in asked for each in questions), cache)
-    judged = []
+    examined = []
     for note, questions, grounds in asked:
         for question in questions:
             grounds.add(answers[question][1])
-        verdict = _verdict(workspace, note, _best_of_each([answers[each][0] for each in questions]))
-        if verdict.cause == v.UNCITED and note.revision:
-            grounds.needs |= {v.CURRENT: HEAD, v.UNKNOWN: OBJECTS}.get(verdict.status, 0)
-        grounds.needs |= UNTRACEABLE if workspace.git_failed else 0
-        judged.append((verdict, grounds))
-    return judged
+        examined.append((quieted(note, _best_of_each([answers[q][0] for q in questions])), grounds))
+    return examined
 
 
 def _questions(workspace: Workspace, note: Note) -> list[Question]:
     anchors = anchors_of(workspace, note)
     return [
-        Question(anchor, text_of(note), len(anchors) == 1)
+        Question(anchor, text_about(note, anchor), len(anchors) == 1)
         if anchor.citation.whole
         else Question(anchor)
         for anchor in anchors
@@ -91,15 +116,18 @@ def _best_of_each(evidence: list[Evidence]) -> tuple[Evidence, ...]:
     return tuple(best.values())
 
 
-def _verdict(workspace: Workspace, note: Note, evidence: tuple[Evidence, ...]) -> Verdict:
+def _verdict(
+    workspace: Workspace, note: Note, evidence: tuple[Evidence, ...], checked: Checked
+) -> Verdict:
     head = None if note.archived else workspace.past.head or None
-    seen = short_hash(" ".join(each.seen for each in evidence).encode())
-    ruling = _ruling(workspace, note, evidence)
-    return Verdict(*ruling, note.files, note.revision, head, evidence, note.version, seen)
+    marks = (*(each.seen for each in evidence), *(each.mark for each in checked.findings))
+    seen = short_hash(" ".join(marks).encode())
+    ruling = _ruling(workspace, note, evidence, checked)
+    return Verdict(*ruling, note.files, note.revision, head, evidence, note.version, seen, checked)
 
 
 def _ruling(
-    workspace: Workspace, note: Note, evidence: tuple[Evidence, ...]
+    workspace: Workspace, note: Note, evidence: tuple[Evidence, ...], checked: Checked
 ) -> tuple[str, str, str]:
     if note.archived:
         return v.ARCHIVED, v.ARCHIVED, "The note is archived."
@@ -107,11 +135,40 @@ def _ruling(
         return v.NEEDS_REVIEW, v.FLAGGED, "The note holds the markers of a merge conflict."
     if note.flagged:
         return v.NEEDS_REVIEW, v.FLAGGED, "Someone flagged it as no longer true."
+    if _is_only_a_record(note, evidence):
+        return v.CURRENT, v.RECORD, "It is a record of the past, and claims nothing about today."
+    if checked.findings:
+        return ruling_on_lines(checked.findings)
+    if note.is_document:
+        return _ruling_on_a_document(checked)
     if note.type == "workaround":
         return v.NEEDS_REVIEW, v.WORKAROUND, "It is a workaround, which is meant to end."
     if not evidence:
         return _uncited_status(workspace, note), v.UNCITED, "It cites no code to check it against."
     return ruling_of(evidence)
+
+
+def _is_only_a_record(note: Note, evidence: Sequence[Evidence]) -> bool:
+    """One that merely reads like a record is still held to the citations that someone chose."""
+    is_chosen = any(not each.anchor.automatic for each in evidence)
+    return is_record(note) and (not is_chosen or note.value("record") == "true")
+
+
+def _ruling_on_a_document(checked: Checked) -> tuple[str, str, str]:
+    if checked.undecided:
+        what = counted(len(checked.undecided), "mention")
+        return v.UNKNOWN, v.UNDECIDED, f"Without the project's history, {what} cannot be checked."
+    if not checked.borne_out:
+        return v.CURRENT, v.UNCITED, "It gives no path, name, value or command of this project."
+    return v.CURRENT, v.UNCHANGED, "No line is outdated."
+
+
+def ruling_on_lines(findings: Sequence[Finding]) -> tuple[str, str, str]:
+    messages = list(dict.fromkeys(each.message for each in findings))
+    reason = " ".join(messages[:_MOST_IN_A_REASON])
+    if (more := len(messages) - _MOST_IN_A_REASON) > 0:
+        reason += f" It has {counted(more, 'more finding')}."
+    return v.NEEDS_REVIEW, v.OUTDATED, reason
 
 
 def ruling_of(evidence: Sequence[Evidence]) -> tuple[str, str, str]:

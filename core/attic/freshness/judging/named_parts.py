@@ -9,13 +9,14 @@ from itertools import islice
 
 from attic.freshness.anchors.following import follow
 from attic.freshness.anchors.locating import Fate, take_anchor
-from attic.freshness.anchors.mentions import Mentions, ends_with
+from attic.freshness.anchors.mentions import Mentions, ends_with, mentions_in
 from attic.freshness.citation import Citation, word_of
 from attic.freshness.code.definitions import has_related
 from attic.freshness.code.languages import may_define
 from attic.freshness.code.meaning import context_of, meaning_of, scopes_of
 from attic.freshness.code.normal_form import letters
 from attic.freshness.code.source import Source, Span, Spans, within
+from attic.freshness.findings.code_files import is_code
 from attic.freshness.judging.difference import difference
 
 _NOT_IN_NAMES = bytes(code for code in range(128) if not (chr(code).isalnum() or chr(code) in "_$"))
@@ -80,6 +81,17 @@ def touched_part(
         return f"the value {value}, which the note states"
     used = difference(old, new).changed_dependency(named)
     return f"{used}, which the code that the note names uses" if used else ""
+
+
+def touched_statement(text: str, old: Source, new: Source) -> str:
+    """For a file of which the note names no part: a name or value of the note that it lost."""
+    if old.binary or new.binary or not is_code(new.path):
+        return ""
+    for name in _names(mentions_in(text), old):
+        if _lost_a_use_or_definition(old, new, name, defined=False):
+            return f"{name}, which the note names"
+    value = difference(old, new).lost_value(text)
+    return value and f"the value {value}, which the note states"
 
 
 def _lost_a_use_or_definition(old: Source, new: Source, name: str, *, defined: bool) -> bool:

@@ -59,7 +59,9 @@ class Search(NamedTuple):
             paths, key=lambda p: (not f"/{p}".endswith(name), not p.endswith(ending), p)
         )
         for path in ranked[:MOST_CANDIDATES]:
-            wanted = path != own and bool(_doubt(self.workspace, own, path)) == self.doubted
+            wanted = (
+                path != own and bool(doubt_about_move(self.workspace, own, path)) == self.doubted
+            )
             if wanted and likely(tree.compact(path)):
                 with tree.noting(Grounds()):
                     source = tree.peek(path)
@@ -74,7 +76,7 @@ class Search(NamedTuple):
         return self.workspace.past.at(self.revision, path) if known else None
 
 
-def _doubt(workspace: Workspace, cited: str, path: str) -> str:
+def doubt_about_move(workspace: Workspace, cited: str, path: str) -> str:
     """Why text that turns up at `path` has not moved there; empty if it may have."""
     stem, name = splitext(basename(cited))[0], basename(path)
     is_spare = name.startswith(stem) and re.fullmatch(_SPARE, name[len(stem) :])
@@ -96,7 +98,7 @@ def relocate(workspace: Workspace, anchor: Anchor, old: Source | None) -> Arriva
     trail = trail_of(workspace, path, since)
     home = workspace.tree.peek(trail.path)
     renamed = None
-    if home and trail.path != path and not _doubt(workspace, path, trail.path):
+    if home and trail.path != path and not doubt_about_move(workspace, path, trail.path):
         renamed = home, follow(anchor, old, home)
         if renamed[1].fate in (Fate.SAME, Fate.EDITED):
             return renamed
@@ -112,7 +114,7 @@ def relocate(workspace: Workspace, anchor: Anchor, old: Source | None) -> Arriva
     if (arrival := _arrival(search._replace(doubted=True), old, file_gone)) and arrival[
         1
     ].fate is Fate.SAME:
-        why = _doubt(workspace, path, arrival[0].path)
+        why = doubt_about_move(workspace, path, arrival[0].path)
         return arrival[0], Found(Fate.GONE, detail=f"{arrival[0].path} has its text, but is {why}")
     return None
 
@@ -345,7 +347,9 @@ def renamed_folder(workspace: Workspace, anchor: Anchor) -> str | None:
     wanted = anchor.hashes or folder_hashes_at(workspace, folder, anchor.revision)
     since = anchor.revision if anchor.revision and workspace.past.commit(anchor.revision) else ""
     search = _search(workspace, anchor, _last_held(workspace, folder, since))
-    added = [path for path in search.changes.added if not _doubt(workspace, f"{folder}/", path)]
+    added = [
+        path for path in search.changes.added if not doubt_about_move(workspace, f"{folder}/", path)
+    ]
     counts = Counter(each for path in added for each in folders_of(path))
     for candidate in sorted(counts, key=lambda path: (basename(path) != basename(folder), path)):
         with suppress(CannotRead, GitFailed):

@@ -1,0 +1,92 @@
+"""Finds the outdated lines of the notes and of the project's own documents."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from pathlib import Path
+
+from attic.actions.review import PATIENCE
+from attic.catalog.catalog import Catalog
+from attic.catalog.view import View
+from attic.freshness.report import Report
+from attic.freshness.review import Item
+from attic.store.documents import keys_named
+from attic.store.layout import DOCUMENT, Store
+from attic.store.reading import is_note_key, note_keys
+
+Progress = Callable[[int, int], None]
+
+
+def check(
+    store: Store,
+    paths: Sequence[str] = (),
+    *,
+    base: Path | None = None,
+    since: str | None = None,
+    progress: Progress | None = None,
+) -> Report:
+    """With `since`, only what was made wrong after branching from that ref. Writes nothing."""
+    documents = store.documents
+    own, theirs = _chosen(store, [(base or store.project) / each for each in paths])
+    branched = None
+    if since is not None:
+        from attic.freshness.judging.branch import branch_point
+
+        branched = branch_point(store, since)
+    notes = _report(store, own, progress) if documents.exists() else Report()
+    docs = _report(documents, theirs, progress)
+    items = [*docs.items, *notes.items]
+    if branched:
+        from attic.freshness.judging.branch import outdated_since
+
+        items = list(map(Item._make, outdated_since(store, items, branched)))
+    copied = {note.text("imported_from") for note, verdict in items if verdict.findings}
+    sources = [each for each in items if store.code_path_of(each.note.key) in copied]
+    report = Report(
+        docs.checked + notes.checked,
+        tuple(each for each in items if each not in sources),
+        docs.unreadable + notes.unreadable,
+        tuple(sources),
+        folder=store.code_path_of(DOCUMENT),
+    )
+    return report._replace(why_undecided=_why_undecided(store) if report.undecided else "")
+
+
+def _chosen(store: Store, paths: Iterable[Path]) -> tuple[set[str] | None, set[str] | None]:
+    """The keys of the notes and of the documents. None stands for all."""
+    if not (paths := list(paths)):
+        return None, None
+    own, theirs = set[str](), set[str]()
+    for path in paths:
+        real = path.resolve()
+        if real.exists() and real.is_relative_to(store.root):
+            key = real.relative_to(store.root).as_posix()
+            within = [each for each in note_keys(store) if (store.root / each).is_relative_to(real)]
+            own.update([key] if is_note_key(key) else within)
+        else:
+            theirs.update(keys_named(store, path))
+    return own, theirs
+
+
+def _report(store: Store, keys: Collection[str] | None, progress: Progress | None) -> Report:
+    def read(view: View) -> Report:
+        view.judge(keys, progress=progress)
+        items = view.items(view.with_findings(keys))
+        count = view.count_live() if keys is None else len(keys) - len(view.unreadable)
+        return Report(count, tuple(items), view.unreadable)
+
+    return Report() if keys == set() else Catalog(store).ask(read, patience=PATIENCE, only=keys)
+
+
+def _why_undecided(store: Store) -> str:
+    from attic.freshness.code.workspace import Workspace
+
+    with Workspace(store) as workspace:
+        past = workspace.past
+        if not past.head and past.failure:
+            return f"There is no history to compare with: {past.failure}."
+        if past.is_partial:
+            return "This partial clone lacks earlier versions of its files. Clone with no filter."
+        if past.history.shallow_edges:
+            return "This clone is shallow. Run `git fetch --unshallow`, or set fetch-depth: 0."
+    return "Git could not give the history that decides them. Fetch it, and try again."
