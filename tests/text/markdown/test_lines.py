@@ -4,7 +4,7 @@ from attic.freshness.anchors.mentions import mentions_in
 from attic.store.note import has_conflict_markers
 from attic.text.markdown.blocks import ScanState, scan_line, scan_lines, unclosed_fence
 from attic.text.markdown.links import links_in
-from attic.text.markdown.prose import section
+from attic.text.markdown.prose import first_paragraph, section, without_markup
 
 FENCES = [
     "```\n{}\n```",
@@ -49,6 +49,11 @@ def test_markers_in_a_nested_fence_are_an_example():
 def test_a_comment_in_code_does_not_end_a_section():
     code = "\n```sh\n# build\nmake\n```\n"
     assert section(f"## Decision{code}## Next\nno", "decision") == code
+
+
+def test_the_opening_prose_reads_without_callout_marks_comments_and_footnotes():
+    body = ">[!tip] Title\n>==Pool== size[^1] %%ask%% is ![[a.png]] [[#Ten]] ^37066d\n>\n>Later"
+    assert without_markup(first_paragraph(body)).split() == ["Pool", "size", "is", "Ten"]
 
 
 def test_a_fence_left_open_in_a_list_is_closed_in_the_list():

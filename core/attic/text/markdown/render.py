@@ -205,16 +205,16 @@ def _block_html(block: Block, note: _Note) -> str:
 
 def _callout_title(box: Box, title: str, note: _Note) -> str:
     name = _callout(box)[0]
-    shown = escape(printable(name).capitalize())
+    shown = escape(printable(name.capitalize() if name.isupper() else name[:1].upper() + name[1:]))
     if not title:
         return shown
-    return inline_html(title, note) if name in _CALLOUTS else f"{shown}: {inline_html(title, note)}"
+    return ("" if name.lower() in _CALLOUTS else f"{shown}: ") + inline_html(title, note)
 
 
 def _callout(box: Box) -> tuple[str, str]:
     """Its type, and `-` or `+` if it folds."""
     found = CALLOUT.match(box.callout)
-    return (found["type"].strip(" :").lower(), found["fold"]) if found else ("", "")
+    return (found["type"].strip(" :"), found["fold"]) if found else ("", "")
 
 
 def _table_html(text: str, note: _Note, line: str) -> str:
@@ -257,7 +257,7 @@ def _move(old: tuple[Box, ...], new: tuple[Box, ...], begun: tuple[Box, ...]) ->
 def _opening(box: Box, continued: bool) -> tuple[str, ...]:
     if box.callout:
         name, fold = _callout(box)
-        attributes = f' data-callout="{_CALLOUTS.get(name, "note")}" data-fold="{fold}"'
+        attributes = f' data-callout="{_CALLOUTS.get(name.lower(), "note")}" data-fold="{fold}"'
         return (f"<blockquote{attributes}" + (' class="continued">' if continued else ">"),)
     if not box.is_item:
         return ("<blockquote>",)
