@@ -52,7 +52,8 @@ def test_a_comment_in_code_does_not_end_a_section():
 
 
 def test_the_opening_prose_reads_without_callout_marks_comments_and_footnotes():
-    body = ">[!tip] Title\n>==Pool== size[^1] %%ask%% is ![[a.png]] [[#Ten]] ^37066d\n>\n>Later"
+    body = ">[!tip] Title\n>==Pool== size[^1]^[In line] %%ask%% is ![[a.png]] [[#Ten]] ^37066d"
+    body += "\n>\n>Later"
     assert without_markup(first_paragraph(body)).split() == ["Pool", "size", "is", "Ten"]
 
 

@@ -18,7 +18,7 @@ from markdown.util import ETX, INLINE_PLACEHOLDER_RE, STX, AtomicString
 
 from attic.text.markdown import spans
 from attic.text.markdown.links import HANDLE, WIKI_LINK, link_slug, web_address
-from attic.text.markdown.prose import COMMENT, MARK, without_markup
+from attic.text.markdown.prose import COMMENT, INLINE_FOOTNOTE, MARK, without_markup
 from attic.text.naming import HANDLE_PREFIX
 
 # Matching brackets and stars takes time in proportion to their number times the length.
@@ -28,7 +28,6 @@ _MAYBE_MARKUP = re.compile(r"[\\\[*~`$_<&:\n]|==|%%|www\.")
 # A line of this length was wrapped to fit an editor; any other was ended on purpose.
 _WRAPPED = range(60, 121)
 _OWN_HEADING = r"\[\[#(?P<heading>[^\[\]|\n]{1,255}+)(?:\|(?P<label>[^\[\]\n]{1,255}+))?\]\]"
-_INLINE_FOOTNOTE = r"\^\[(?P<words>(?=[^\]]* )(?:[^\[\]]|\[[^\[\]]*+\])+)\](?![+*{(])"
 _BOLD = r"(?<![*/])\*\*(?=[^\s*,])(?P<words>[^*]*?\w[^*]*+)(?<![\s/(])\*\*(?!\*)"
 _own = threading.local()
 
@@ -106,7 +105,7 @@ class _Parser:
             (190, _Pattern(spans.LITERAL, self._literal)),
             (188, _Pattern(r"\\\n|<br ?/?>", self._break)),
             (187, _Pattern(COMMENT, lambda found: _around("span", found, "comment"))),
-            (186, _Pattern(f"{spans.FOOTNOTE_MARK}|{_INLINE_FOOTNOTE}", self._footnote)),
+            (186, _Pattern(f"{spans.FOOTNOTE_MARK}|{INLINE_FOOTNOTE}", self._footnote)),
             (185, _Pattern(rf"(?P<embed>!?){WIKI_LINK}(?!\(https?:)", self._wiki_link)),
             (184, _Pattern(f"!?{_OWN_HEADING}", self._heading_link)),
             (170, _Links(r"!?\[", partial(self._link, in_link=False))),

@@ -9,6 +9,8 @@ CODE_SPAN = r"(?<!`)(?P<ticks>`{1,3}+)(?!`)(?P<code>.{1,1000}?)(?<!`)(?P=ticks)(
 # Not `a==b or c==d`, and not printf's `50%% of 100%%`.
 MARK = r"(?<![A-Za-z0-9_=)\]])==(?P<marked>[^\s=](?:.{0,1000}?[^\s=])?)==(?!=)"
 COMMENT = r"(?<![A-Za-z0-9%])%%(?P<comment>[^%].{0,3000}?)%%(?![A-Za-z0-9%])"
+# Not the pattern `^[a-z ]+`.
+INLINE_FOOTNOTE = r"\^\[(?P<words>(?=[^\]]{0,1000} )(?:[^\[\]]|\[[^\[\]]*+\]){1,3000})\](?![+*{(])"
 # Not the version in "react ^18".
 BLOCK_ID = r"(?:^|\s)(?P<id>\^(?!\d{1,5}\s*+\Z)[A-Za-z0-9][A-Za-z0-9-]{2,100}+)\s*+\Z"
 _TARGET = r"\((?>(?:[^\s()]|\([^\s()]{0,200}\)){0,1000})(?: \"[^\"]{0,200}\")?\)"
@@ -18,6 +20,7 @@ _MARKUP = (
     rf"{CODE_SPAN}|\\(?P<escaped>[*_`\[\]<>#|~])|<(?P<address>https?://[^\s<>]{{1,1000}})>"
     # What is struck out is no longer said.
     rf"|{COMMENT}|{MARK}|(?<=[^\s(\[])\[\^\w{{1,20}}\](?![+*])|\s\^(?=[a-z]*\d)[a-z0-9]{{6}}$"
+    rf"|{INLINE_FOOTNOTE}"
     r"|!\[\[[^\[\]]{1,500}\]\]|\[\[#(?:[^\[\]|]{1,255}\|)?(?P<heading>[^\[\]]{1,255})\]\]"
     rf"|<!--.{{0,1000}}?-->|<br ?/?>|~~(?=\S)[^~]{{1,1000}}~~|"
     rf"!\[{_LABEL}\](?:{_TARGET}|\[[\w -]{{1,100}}\])"
