@@ -233,9 +233,13 @@ class Attic:
         files: Iterable[str] | None = None,
         base: Path | None = None,
         version: str | None = None,
+        cite: bool = True,
         force: bool = False,
     ) -> Change:
-        """Replace what is given. With `version`, raises StaleEdit if the note has moved on."""
+        """Replace what is given. With `version`, raises StaleEdit if the note has moved on.
+
+        With no `files`, what is new in the body cites what it names, unless `cite` is off.
+        """
         from attic.actions.edit import EditRequest, edit
         from attic.store.checks import each
 
@@ -250,6 +254,7 @@ class Attic:
             files=None if files is None else each(files),
             base=base,
             version=version,
+            cite=cite and files is None,
             force=force,
         )
         return edit(self._store, name, request)

@@ -70,7 +70,12 @@ def stashed(change: Change) -> Reply:
 
 
 def edited(change: Change) -> Reply:
-    return {**moved(change), "edited": True}
+    return {**moved(change), "edited": True, "cited": change.cited}
+
+
+def reorganised(changes: Sequence[Change]) -> Reply:
+    """Of the first note. `others` are the rest that the write changed."""
+    return {**moved(changes[0]), "others": [change.note.slug for change in changes[1:]]}
 
 
 def pinned(change: Change) -> Reply:
@@ -84,6 +89,7 @@ def moved(change: Change) -> Reply:
 def recalled(found: Recalled) -> Reply:
     note, others = found.note, [other.slug for other in found.alternatives]
     reply = {**_naming(note), "meta": meta(note), "body": note.body, "alternatives": others}
+    reply["successor"] = note.successor or None
     if found.verdict:
         reply["freshness"] = verdict_json(found.verdict)
         reply["recommendation"] = found.verdict.recommendation
@@ -475,8 +481,10 @@ def diffed(note: Note, verdict: Verdict, shown: Sequence[Shown]) -> Reply:
 
 
 def undone(changes: Sequence[Change]) -> Reply:
-    notes = (change.note for change in changes)
-    found = [{"slug": note.slug, "file": note.file, "archived": note.archived} for note in notes]
+    found = [
+        {"slug": c.note.slug, "file": c.note.file, "archived": c.note.archived, "gone": c.gone}
+        for c in changes
+    ]
     return {"id": changes[0].event, "items": found, "warnings": changes[0].warnings}
 
 
@@ -545,7 +553,7 @@ def _hit_json(hit: Hit) -> Reply:
 
 def listed(note: Note, verdict: Verdict | None) -> Reply:
     names = ("slug", "title", "kind", "type", "date", "tags", "hook", "pinned", "archived", "file")
-    item = {name: getattr(note, name) for name in names}
+    item = {name: getattr(note, name) for name in names} | {"successor": note.successor or None}
     return item | ({"status": verdict.status, "cause": verdict.cause} if verdict else {})
 
 

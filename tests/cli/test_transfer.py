@@ -62,7 +62,7 @@ def test_export_as_markdown_links_within_the_file_and_closes_fences(noted):
     for part in (
         "## Pool\n",
         "### Why",
-        "[retry](#retry), [[gone]]",
+        "[Retry](#retry), [[gone]]",
         "# open\n```\n",
         '<a id="retry">',
     ):

@@ -47,7 +47,9 @@ COMMANDS = {
         "watch": "watch",
         "recheck": "recheck",
     },
-    "Organise": {"attach": "organise"},
+    "Organise": dict.fromkeys(
+        ("rename", "merge", "supersede", "extract", "move", "tag", "attach"), "organise"
+    ),
     "Reflect": {"stats": "insights", "digest": "insights"},
     "Move": {"import": "transfer", "export": "transfer"},
     "Recover": {"history": "history", "undo": "history", "redact": "history"},

@@ -62,7 +62,7 @@ class Reading:
         lines = [quoted("\n".join(parts))]
         if (end := offset + len(part)) < len(note.body):
             lines.append(f"The note goes on: recall it with offset={end}.")
-        if verdict.in_review or note.archived:
+        if verdict.in_review or note.archived or note.superseded:
             lines.append(verdict.recommendation)
         lines.append(f"version={note.version} fingerprint={verdict.fingerprint}")
         if found.alternatives:
@@ -163,6 +163,6 @@ def listing(heading: str, entries: Iterable[str], total: int) -> str:
 
 def judged_entry(item: Item) -> str:
     note, verdict = item
-    facts = f"{note.type or note.kind}; {verdict.label}"
+    facts = f"{note.type or note.kind}; {verdict.headline}"
     reason = f"\n  {bounded(verdict.reason, _REASON_BYTES)}" if verdict.in_review else ""
     return f"- {note.handle} ({facts}) {shown(note.title)}{reason}"

@@ -10,7 +10,7 @@ from attic.errors import InvalidInput, NotFound
 from attic.store.checks import check_choices
 from attic.store.document import Document
 from attic.store.layout import ARCHIVE, ITEMS, Store
-from attic.store.note import Note
+from attic.store.note import MERGED_INTO, Note
 from attic.store.reading import FolderNames, find_key, live_keys, read_notes, unused_slug
 from attic.store.transaction import Change, Opened, writing
 from attic.text.dates import days_ago
@@ -45,6 +45,8 @@ def unarchived(
     note, document = opened.note, opened.document
     if note.text("status") == "archived":
         document = document.with_values({"status": None})
+    if note.text(MERGED_INTO):
+        document = document.with_values({MERGED_INTO: None})
     return document, moved_key(store, note.key, ITEMS, listed) if note.in_archive else note.key
 
 

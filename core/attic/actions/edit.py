@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from attic.actions.auto_citing import citing_new_text
 from attic.actions.old_hooks import with_old_hooks
 from attic.errors import InvalidInput
 from attic.freshness.anchors.recording import baseline_for_edit, in_step, with_alarm_kept
@@ -37,6 +38,8 @@ class EditRequest:
     files: tuple[str, ...] | None = None
     base: Path | None = None
     version: str | None = None
+    cite: bool = False
+    """Whether to cite what a new body names and the old one did not."""
     force: bool = False
 
 
@@ -69,7 +72,12 @@ def edit(store: Store, name: str, request: EditRequest) -> Change:
             document = document.with_body(request.body)
             if "hook" not in values and with_old_hooks(store, [opened.note]):
                 document = with_made_hook(opened.note, document)
-        return _save(write, opened, document, request.version)
+        found: tuple[str, ...] = ()
+        if request.cite and request.body is not None:
+            document, found = citing_new_text(
+                write, opened.note.key, opened.note.body, document, request.base
+            )
+        return replace(_save(write, opened, document, request.version), cited=found)
 
 
 def read_source(store: Store, name: str) -> tuple[Note, str]:
@@ -80,7 +88,7 @@ def read_source(store: Store, name: str) -> tuple[Note, str]:
 
 
 def edit_source(
-    store: Store, name: str, source: str, *, version: str, force: bool = False
+    store: Store, name: str, source: str, *, version: str, cite: bool = False, force: bool = False
 ) -> Change:
     """Replace the whole file, header included, as a text editor does."""
     if not Document.from_text(source).body:
@@ -90,6 +98,8 @@ def edit_source(
         old = opened.document
         check_text({"note": source}, force=force, already=old.to_text())
         document = Document.from_text(source, old.encoding).with_pin_in_view()
+        if cite and not opened.note.is_document:
+            document, _ = citing_new_text(write, opened.note.key, opened.note.body, document, None)
         return _save(write, opened, document, version, as_given=True)
 
 
@@ -106,6 +116,10 @@ def _save(
         write.stage_text(opened, document.to_text())
     else:
         write.stage(opened, with_alarm_kept(write.store, opened.note, document))
+    if document.values().get("title") != opened.note.meta.get("title"):
+        from attic.actions.organising.relinking import keep_links_by_title
+
+        keep_links_by_title(write, opened.note)
     return write.commit(list_last=True)[0]
 
 

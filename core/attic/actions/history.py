@@ -10,13 +10,14 @@ from itertools import islice
 
 from attic.actions.archive import moved_key
 from attic.actions.group import Bound, Group
+from attic.actions.pairing import commit_pair, drop_empty_listings, other_half, writing_both
 from attic.errors import InvalidInput, NotFound, StaleEdit, StorageError
 from attic.store import attachments, history
 from attic.store.document import Document
 from attic.store.events import Event, FileChange
 from attic.store.layout import ARCHIVE, DECISIONS, DOCUMENT, Store
-from attic.store.note import Note, slug_of
-from attic.store.reading import FolderNames, find_key, note_keys, parse_note
+from attic.store.note import FORMERLY, Note, slug_of
+from attic.store.reading import FolderNames, find_key, note_keys, parse_note, unused_slug
 from attic.store.transaction import Change, Transaction, holds, took_effect, writing
 from attic.text.markdown.links import link_slug
 from attic.text.plain import counted
@@ -70,12 +71,13 @@ def log(store: Store, limit: int | None = None) -> list[LogEntry]:
 def versions(store: Store, name: str) -> list[KeptVersion]:
     """Every kept text of the note, newest first. The note itself may be gone."""
     key = find_key(store, name)
-    wanted = link_slug(slug_of(key) if key else name)
+    wanted = {link_slug(slug_of(key) if key else name)}
     kept: dict[str, KeptVersion] = {}
     for event, step in _steps(store):
         keys = {version.key for version in (step.before, step.after) if version}
-        if wanted not in {link_slug(slug_of(key)) for key in keys}:
+        if wanted.isdisjoint(names := {link_slug(slug_of(key)) for key in keys}):
             continue
+        wanted |= names if event.action == "rename" else set()
         for version in _versions_in(event, step):
             known = kept.get(version.note.version)
             # The text that one write replaced is, as a rule, the text that the one before made.
@@ -93,7 +95,8 @@ def lost(store: Store) -> list[KeptVersion]:
     found = []
     for event, step in _steps(store):
         slug = slug_of(step.after.key)
-        if slug not in seen and not step.after.key.startswith(DOCUMENT):
+        has_left = step.after.key in event.removed.splitlines()
+        if slug not in seen and not has_left and not step.after.key.startswith(DOCUMENT):
             # A worktree that is gone may only have been moved.
             places = [event.project] if os.path.isdir(event.project) else siblings
             if not any(os.path.lexists(f"{place}/.attic/{step.after.key}") for place in places):
@@ -122,6 +125,9 @@ def restore_version(store: Store, name: str, version: str | None = None) -> Chan
         if opened and opened.note.flagged and not kept.note.flagged:
             # Only a verification clears a flag.
             data = Document.from_bytes(data).with_values({"freshness": "needs-review"}).to_bytes()
+        if opened and opened.note.former_slugs != kept.note.former_slugs:
+            former = {FORMERLY: opened.note.text(FORMERLY) or None}  # its old handles still hold
+            data = Document.from_bytes(data).with_values(former).to_bytes()
         write.stage_bytes(opened, data, key or kept.note.key, kept.note.listed_hook or None)
         if not opened:
             write.log_decisions([kept.note])
@@ -163,18 +169,49 @@ def undo(store: Store, event_id: str | None = None) -> list[Change]:
         store = store.documents
     with writing(store, "undo") as write:
         event = _by_id(store, event_id) if event_id else _latest(write)
-        steps = [step for step in event.steps if took_effect(store, step)]
-        if not steps:
-            raise NotFound("That write is already undone. `attic history` lists the others.")
-        write.expect_many(len(steps))
-        listed = FolderNames()
-        for step in steps:
-            _stage_reversal(write, step, listed)
-        changes = write.commit(undoes=event.id)
-        attachments.set_aside(store, event.attached.splitlines())
-        if line := event.decision:
-            write.rewrite(DECISIONS, lambda old: "".join(old.rsplit(f"{line}\n", 1)))
-        return changes
+        if not (half := event.pair and other_half(store, event)):
+            _stage_undo(write, event, removing=event.action == "extract")
+            changes = write.commit(undoes=event.id)
+            _clear_up(write, event)
+            return changes
+    return _undo_pair(store, event, *half)
+
+
+def _undo_pair(store: Store, event: Event, other: Store, twin: Event) -> list[Change]:
+    with writing_both(store, other, "undo") as (here, there):
+        halves = sorted([(here, event), (there, twin)], key=lambda half: half[1].id, reverse=True)
+        for write, each in halves:
+            _stage_undo(write, each, removing=True)
+        (first, later), (second, earlier) = halves
+        changes = commit_pair(first, second, undoes=(later.id, earlier.id))
+        for write, each in halves:
+            _clear_up(write, each)
+            drop_empty_listings(write.store)
+    return changes[second is here]
+
+
+def _stage_undo(write: Transaction, event: Event, *, removing: bool) -> None:
+    """With `removing`, a note that the write made leaves the store: its text goes back."""
+    store, removed, listed = write.store, event.removed.splitlines(), FolderNames()
+    if not (steps := [step for step in event.steps if took_effect(store, step)]):
+        raise NotFound("That write is already undone. `attic history` lists the others.")
+    write.expect_many(len(steps))
+    # Text is put back before any is taken away.
+    for step in sorted(steps, key=lambda step: removing and not step.before):
+        before, after, hook = step
+        if before and after.key in removed and not holds(store, after):
+            key = f"{before.key.partition('/')[0]}/{unused_slug(store, slug_of(before.key))}.md"
+            write.stage_bytes(None, before.data, key, hook)
+        else:
+            _stage_reversal(write, step, listed, removing)
+    if event.pair:
+        write.log_decisions(parse_note(*step.before) for step in steps if step.before)
+
+
+def _clear_up(write: Transaction, undone: Event) -> None:
+    attachments.set_aside(write.store, undone.attached.splitlines())
+    if line := undone.decision:
+        write.rewrite(DECISIONS, lambda old: "".join(old.rsplit(f"{line}\n", 1)))
 
 
 def _by_id(store: Store, event_id: str) -> Event:
@@ -216,7 +253,9 @@ def _named(event: Event) -> str:
     return f"{event.action} {slug_of(event.steps[0].after.key)}{more} ({event.id})"
 
 
-def _stage_reversal(write: Transaction, step: FileChange, listed: FolderNames) -> None:
+def _stage_reversal(
+    write: Transaction, step: FileChange, listed: FolderNames, removing: bool
+) -> None:
     store, (before, after, hook) = write.store, step
     moved = before and before.key != after.key
     if not holds(store, after) or (before and moved and (store.root / before.key).exists()):
@@ -228,6 +267,8 @@ def _stage_reversal(write: Transaction, step: FileChange, listed: FolderNames) -
     opened = write.open_key(after.key)
     if before:
         write.stage_bytes(opened, before.data, before.key, hook)
+    elif removing:
+        write.stage_removal(opened, moved_key(store, after.key, ARCHIVE, listed))
     elif not opened.note.in_archive:
         write.stage(opened, opened.document, moved_key(store, after.key, ARCHIVE, listed))
     else:

@@ -55,5 +55,5 @@ def _reconciled(
     listed = {entry.slug for entry in kept}
     unlisted = [key for slug, key in live.items() if slug not in listed]
     notes = sorted(read_notes(store, unlisted).notes, key=lambda note: (note.date, note.slug))
-    found = [IndexEntry(note.slug, note.slug, note.kind, note.hook) for note in notes]
+    found = [IndexEntry(note.slug, note.slug, note.kind, note.index_hook) for note in notes]
     return kept + found, decisions + unlogged_decisions(decisions, notes)

@@ -12,6 +12,7 @@ from attic.store.index_files import (
     parse_decisions,
     parse_index,
     unlogged_decisions,
+    with_successors,
     without_markers,
 )
 from attic.store.layout import DECISIONS, INDEX, Store
@@ -19,6 +20,7 @@ from attic.store.listing_writes import index_from, with_appended
 from attic.store.note import Note
 from attic.store.note_hooks import HOOK_FROM
 from attic.store.reading import Unreadable, live_keys, read_notes
+from attic.store.renames import point_to
 from attic.store.transaction import Transaction, writing
 from attic.text.plain import is_conflict_marker
 
@@ -45,6 +47,7 @@ def rebuild(store: Store, *, dry_run: bool = False) -> Rebuilt:
         notes = _with_hooks_renewed(write, notes)
         write.rewrite(INDEX, lambda old: index_from(store, notes, old))
         write.rewrite(DECISIONS, lambda old: _with_unlogged_decisions(old, notes))
+        point_to(store, notes)
     return rebuilt
 
 
@@ -78,4 +81,5 @@ def _plan(store: Store, *, applied: bool) -> tuple[Rebuilt, list[Note]]:
 
 def _with_unlogged_decisions(decisions: str, notes: Sequence[Note]) -> str:
     missing = unlogged_decisions(parse_decisions(decisions), notes)
-    return with_appended(without_markers(decisions), *missing)
+    superseded = [note for note in notes if note.superseded]
+    return with_appended(with_successors(without_markers(decisions), superseded), *missing)

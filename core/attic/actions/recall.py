@@ -47,7 +47,7 @@ class Recalled:
     def named(self, other: Note) -> str:
         """An alternative's slug, with its verdict."""
         verdict = self.alternative_verdicts.get(other.key)
-        return f"{other.slug} ({verdict.label})" if verdict else other.slug
+        return f"{other.slug} ({verdict.headline})" if verdict else other.slug
 
 
 def trust_line(note: Note) -> str:
@@ -111,7 +111,7 @@ def answers(store: Store, question: str, most: int = 3, *, in_hook: bool = False
 
 def _unsure(words: str, closest: Sequence[tuple[Note, Verdict | None]]) -> NotFound:
     named = "; ".join(
-        f"{note.slug} ({verdict.label})" if verdict else note.slug for note, verdict in closest
+        f"{note.slug} ({verdict.headline})" if verdict else note.slug for note, verdict in closest
     )
     message = f"No note surely answers {words!r}. The closest, to recall by slug: {named}."
     return NotFound(message, [note.slug for note, _ in closest])

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any
 
 from attic.catalog.snoozes import FILE, FORMAT, holding, running, state_of
-from attic.errors import InvalidInput, storage_errors
+from attic.errors import AtticError, InvalidInput, storage_errors
 from attic.freshness.verdict import Verdict
 from attic.store.layout import Store
 from attic.store.locking import os_lock
@@ -30,6 +31,13 @@ def snooze(store: Store, items: Iterable[tuple[Note, Verdict]], days: float = 7)
 def wake(store: Store, notes: Iterable[Note]) -> None:
     keys = {note.key for note in notes}
     _change(store, lambda entries: {k: entry for k, entry in entries.items() if k not in keys})
+
+
+def carry_over(store: Store, old: str, new: str) -> None:
+    """To the key of a renamed note. The old key keeps it too, for an undo and other worktrees."""
+    with suppress(AtticError):  # the note is renamed all the same
+        if snooze := running(store).get(old):
+            _change(store, lambda entries: entries | {new: snooze})
 
 
 def snoozed(store: Store, items: Iterable[tuple[Note, Verdict]]) -> dict[str, float]:

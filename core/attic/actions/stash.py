@@ -46,6 +46,8 @@ class StashRequest:
     source_url: str | None = None
     base: Path | None = None
     cite: bool = True
+    cite_beside_files: bool = False
+    """For a form, in which a citation is added to what the text names and does not replace it."""
     append: bool = True
     force: bool = False
     default_kind: str = "finding"
@@ -66,18 +68,25 @@ def stash(store: Store, request: StashRequest) -> Change:
         values = in_step(store, note, header)
         if opened:
             refuse_conflicted(opened.note)
+            if successor := opened.note.successor:
+                write.warnings.append(f"It had given way to {successor}, where this may belong.")
             document, key = unarchived(store, opened)
             document = document.with_values(values)
             document = document.with_section(f"Update {request.date}", request.body)
             document = with_alarm_kept(store, opened.note, document)
         else:
             document = Document().with_values(values).with_body(request.body)
+        found = baseline.found
+        if request.cite_beside_files and request.files and not opened:
+            from attic.actions.auto_citing import citing_new_text
+
+            document, found = citing_new_text(write, key, "", document, request.base)
         staged = write.stage(opened, document, key)
         if request.kind == "decision" or request.why:
             why = one_line(request.why or "") or staged.hook
             write.decision = decision_line(request.date, staged.title, why)
         (change,) = write.commit(list_last=True)
-    return replace(change, cited=baseline.found)
+    return replace(change, cited=found)
 
 
 def _check(request: StashRequest) -> None:

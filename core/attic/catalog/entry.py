@@ -6,10 +6,11 @@ import sys
 from operator import attrgetter
 from typing import NamedTuple
 
-from attic.freshness.verdict import Verdict
+from attic.freshness.verdict import SUPERSEDED, Verdict
 from attic.store.layout import Store
 from attic.store.note import Note
-from attic.text.markdown.links import link_slug, links_in
+from attic.text.markdown.links import links_in
+from attic.text.markdown.tasks import open_tasks
 from attic.text.plain import one_line, printable
 
 Address = tuple[str, str]
@@ -45,6 +46,10 @@ class Entry(NamedTuple):
     seen: str = ""
     moved_to: tuple[str, ...] = ()
     """Files in which cited code was last seen, other than those the note names."""
+    title_name: str = ""
+    former_slugs: tuple[str, ...] = ()
+    successor: str = ""
+    open_tasks: int = 0
 
     @property
     def verdict(self) -> Verdict | None:
@@ -54,6 +59,11 @@ class Entry(NamedTuple):
         return Verdict(
             self.status, self.cause, "", self.files, note_version=self.version, seen=self.seen
         )
+
+    @property
+    def superseded(self) -> bool:
+        """Until it is judged, an archived note with a successor is taken for a merged one."""
+        return self.cause == SUPERSEDED or bool(self.successor and not self.archived)
 
     @property
     def address(self) -> Address:
@@ -67,8 +77,9 @@ class Entry(NamedTuple):
 
 
 def summarise(store: Store, note: Note, modified: int) -> Entry:
-    slug, name = note.slug, link_slug(note.slug)
+    slug, name = note.slug, note.name
     title, hook = shown(note.title), shown(note.hook)
+    links = links_in(note.body)
     return Entry(
         project=sys.intern(str(store.project)),
         key=note.key,
@@ -84,9 +95,13 @@ def summarise(store: Store, note: Note, modified: int) -> Entry:
         pinned=note.pinned,
         archived=note.archived,
         files=tuple(map(sys.intern, note.files)),
-        links=links_in(note.body),
+        links=(*links, note.successor) if note.successor not in ("", *links) else links,
         why=shown(note.text("why")),
         version=note.version,
+        title_name=note.title_name,
+        former_slugs=note.former_slugs,
+        successor=note.successor,
+        open_tasks=len(open_tasks(note.body)),
     )
 
 

@@ -117,7 +117,7 @@ class Follower:
             for change in changes:
                 if change.previous and change.previous.key != change.note.key:
                     self._ahead[change.previous.key] = (self._asked, None)
-                if entry := self._entry_after(change):
+                if not change.gone and (entry := self._entry_after(change)):
                     self._ahead[entry.key] = (self._asked, entry)
             self._stirred += len(self._ahead)
             self._publish()

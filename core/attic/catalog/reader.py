@@ -181,24 +181,29 @@ class StampedView:
             self._view.judge(keys)
         labels, marks = json.loads(self._state["labels"]), dict.fromkeys(keys, _UNSURE)
         verdicts = self._rows(
-            f"SELECT key, cause, needs FROM notes JOIN verdicts USING (key) WHERE key {_AMONG}",
+            f"SELECT key, cause, needs, successor FROM notes JOIN verdicts USING (key)"
+            f" WHERE key {_AMONG}",
             json.dumps(keys),
         )
         self._require(lambda: len(verdicts) == len(marks))
         doubts = {} if self._view else self._doubts(verdicts)
         self._require(lambda: not doubts or not (self._has_library or self.is_small()))
-        for key, cause, _ in verdicts:
+        for key, cause, _, successor in verdicts:
             label = "" if cause in ("unchanged", "moved") else labels[cause]
+            label += f" by attic:{successor}" if cause == "superseded" else ""
             last = f"last judged: {label}" if label else ""
             marks[key] = "; ".join(filter(None, (doubts[key], last))) if key in doubts else label
         return marks
 
     def _doubts(self, verdicts: list[Row]) -> dict[str, str]:
         # These causes follow from the note alone.
-        verdicts = [v for v in verdicts if v["cause"] not in ("flagged", "workaround", "uncited")]
+        its_own = ("flagged", "workaround", "uncited", "superseded")
+        verdicts = [verdict for verdict in verdicts if verdict["cause"] not in its_own]
         git_files = json.loads(self._state["git_files"]).items()
         traceable = _SEEN_IN_GIT_FILES if all(_has_stamp(*f) for f in git_files) else 0
-        doubts = {key: _UNSURE for key, _, needs in verdicts if needs & ~(traceable | _OWN_COMMIT)}
+        doubts = {
+            key: _UNSURE for key, _, needs, _ in verdicts if needs & ~(traceable | _OWN_COMMIT)
+        }
         grounds = self._run(
             f"SELECT key, path, stamp FROM grounds LEFT JOIN paths USING (path) WHERE key {_AMONG}",
             (json.dumps([verdict["key"] for verdict in verdicts]),),

@@ -8,7 +8,9 @@ from functools import cached_property
 from operator import attrgetter
 
 from attic.catalog.entry import Entry, by_date
-from attic.store.layout import ARCHIVE, ITEMS
+from attic.store.layout import ITEMS
+from attic.store.link_targets import link_targets
+from attic.store.note import Note
 from attic.store.reading import Unreadable
 from attic.text.markdown.links import link_slug
 
@@ -46,17 +48,25 @@ class Snapshot:
         return frozenset(e.key for e in awake if e and (v := e.verdict) and v.needs_attention)
 
     def find(self, target: str) -> Entry | None:
-        """The note that a link names: the live one, else the archived."""
+        """The note that a link names, by its slug, a former slug or its title."""
         name = link_slug(target)
         for slug in (target, name):
             if exact := self.entries.get(f"{ITEMS}/{slug}.md"):
                 return exact
-        named = [entry for entry in self.entries.values() if entry.name == name]
-        return min(named, key=lambda entry: entry.key.startswith(ARCHIVE), default=None)
+        return self._link_targets.get(name)
 
-    def backlinks(self, key: str, slug: str) -> list[Entry]:
-        name = link_slug(slug)
-        linking = (entry for entry in self._linking if name in entry.links and entry.key != key)
+    def backlinks(self, note: Note | Entry) -> list[Entry]:
+        names = {note.name, note.title_name, *note.former_slugs}
+
+        def leads_here(name: str) -> bool:
+            return name == note.name or (self.find(name) or note).key == note.key
+
+        linking = (
+            entry
+            for entry in self._linking
+            if not names.isdisjoint(entry.links) and entry.key != note.key
+            if any(map(leads_here, names.intersection(entry.links)))
+        )
         return sorted(linking, key=attrgetter("archived"))
 
     def rewritten_since(self, earlier: Snapshot) -> list[str]:
@@ -69,6 +79,10 @@ class Snapshot:
             if not was or (was.version, was.hook) != (entry.version, entry.hook)
         ]
         return [*differing, *(old.keys() - self.entries.keys())]
+
+    @cached_property
+    def _link_targets(self) -> dict[str, Entry]:
+        return link_targets(self.entries.values())
 
     @cached_property
     def _linking(self) -> list[Entry]:

@@ -23,7 +23,9 @@ ENTRY_COLUMNS = ", ".join(Entry._fields[1:])
 UNCHECKED_COLUMNS = ENTRY_COLUMNS.replace("status, cause, seen", "'', '', ''")
 AMONG = "IN (SELECT value FROM json_each(?))"
 """Takes a JSON list, of which there is no limit as there is to parameters."""
-_LISTS = [Entry._fields.index(name) for name in ("tags", "files", "links", "moved_to")]
+_LISTS = [
+    Entry._fields.index(name) for name in ("tags", "files", "links", "moved_to", "former_slugs")
+]
 _FLAGS = [Entry._fields.index(name) for name in ("pinned", "archived")]
 
 

@@ -23,6 +23,7 @@ MISSING = "missing"
 FLAGGED = "flagged"
 WORKAROUND = "workaround"
 UNCITED = "uncited"
+SUPERSEDED = "superseded"
 NO_BASELINE = "no-baseline"
 OUTDATED = "outdated"
 RECORD = "record"
@@ -65,6 +66,7 @@ WORDING = {  # most urgent first
     MOVED: Wording("Current", "good", _INTACT),
     UNCHANGED: Wording("Current", "good", _INTACT),
     RECORD: Wording("Record", "neutral", "Read it as history, not as advice."),
+    SUPERSEDED: Wording("Superseded", "neutral", "Follow the note that took its place."),
     ARCHIVED: Wording("Archived", "neutral", "Read it as history, not as advice."),
 }
 URGENCY = {cause: 2 * rank for rank, cause in enumerate(WORDING)}
@@ -145,6 +147,12 @@ class Verdict(NamedTuple):
     @property
     def label(self) -> str:
         return WORDING[self.cause].label
+
+    @property
+    def headline(self) -> str:
+        """For a line of text: the label, or else which note has taken this one's place."""
+        names_one = self.status == ARCHIVED and "attic:" in self.reason
+        return self.reason.rstrip(".") if names_one else self.label
 
     @property
     def tone(self) -> str:

@@ -9,10 +9,10 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from attic.actions.archive import archive
-from attic.actions.capture.inbox import merge_note
 from attic.actions.capture.places import INBOX
 from attic.actions.cite import cite
 from attic.actions.edit import retag, set_pinned
+from attic.actions.organising.merge import merge
 from attic.actions.verify import verify
 from attic.errors import NotFound, StaleEdit
 from attic.freshness.anchors.recording import with_alarm_kept
@@ -84,6 +84,7 @@ def split(store: Store, name: str) -> list[Change]:
             CONTINUES: note.slug,
             "pinned": None,
             "why": None,
+            "formerly": None,
             "imported": None,  # its source belongs to the note that others link to
         }
         details = opened.document.with_values(header)
@@ -98,7 +99,7 @@ def split(store: Store, name: str) -> list[Change]:
 
 def _merge(store: Store, fix: Fix, keys: list[str]) -> list[Change]:
     assert fix.kept
-    return merge_note(store, keys[0], store.project, fix.kept.key)[0][1]
+    return merge(store, keys[0], fix.kept.key)
 
 
 def _narrow(store: Store, fix: Fix, keys: list[str]) -> list[Change]:

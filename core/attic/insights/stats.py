@@ -23,7 +23,8 @@ from attic.insights.report import Activity, Insight, Report, Totals, tokens_in
 from attic.insights.transcripts.reading import read_activity
 from attic.store import history
 from attic.store.layout import Store
-from attic.store.note import Note
+from attic.store.link_targets import link_targets
+from attic.store.note import MERGED_INTO, Note
 from attic.store.reading import read_notes, scan
 from attic.text.dates import day_of
 from attic.text.plain import counted
@@ -62,9 +63,19 @@ def _totals(facts: Facts) -> Totals:
     )
 
 
+def _heirs(notes: Sequence[Note]) -> dict[str, str]:
+    """By slug, the note that now has the text which was used under that name."""
+    targets, heirs = link_targets(notes), dict[str, str]()
+    for note in notes:
+        heir = targets.get(note.successor, note) if note.text(MERGED_INTO) else note
+        heirs |= dict.fromkeys((*note.former_slugs, note.slug), heir.slug)
+    return heirs
+
+
 def gather(store: Store) -> Facts:
     store.require()
-    listing, counts = read_notes(store), usage.counts(store)
+    listing = read_notes(store)
+    counts = usage.counts(store, _heirs(listing.notes))
     notes = [note for note in listing.notes if not note.archived]
     verdicts = dict(zip((note.key for note in notes), verdicts_of(store, notes), strict=True))
     narrowings, more = _narrowings(store, notes, verdicts, counts)

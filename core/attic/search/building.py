@@ -118,7 +118,7 @@ class SegmentBuilder:
         self._sequences.append((head + END_OF_HEAD + body).encode(errors="surrogatepass"))
         self._parts += len(head) + len(body)
         self._forms.add(len(self), (note.title, *note.tags, *body_texts(note)))
-        if note.archived:
+        if note.archived or note.superseded:
             self._archived.append(len(self))
         self._keys.append(note.key)
         self._origins.append((note.version, hook))

@@ -50,7 +50,7 @@ class Hit(NamedTuple):
 
     @property
     def label(self) -> str:
-        return self.verdict.label if self.verdict else "Unchecked"
+        return self.verdict.headline if self.verdict else "Unchecked"
 
 
 class Results(NamedTuple):

@@ -20,12 +20,10 @@ from attic.files import MEGABYTE, digest, read_bytes, write_atomic
 from attic.store import credentials, history
 from attic.store.layout import ATTACHMENTS, Store
 from attic.store.reading import note_keys, read_data
-from attic.text.naming import PICTURES, slugify
+from attic.text.naming import LINK_START, PICTURES, slugify
 from attic.text.plain import one_line, printable
 
 ATTACHMENT_LIMIT = 10 * MEGABYTE
-LINK_START = f"../{ATTACHMENTS}/"
-"""It leads there from `items/` and from `archive/`, in any markdown viewer."""
 _MOST_WAITING = 200 * MEGABYTE
 _LINK = re.compile(rf"(?<![\w./-]){re.escape(LINK_START)}([^\s()<>\[\]\"'`#?|]{{1,255}}+)")
 

@@ -46,6 +46,11 @@ class Event(NamedTuple):
     """In a draft: a fingerprint of the code that its notes cited then."""
     attached: str = ""
     """The attachments that it brought into the store, a name on each line."""
+    removed: str = ""
+    """The keys, one on each line, that it moved notes to and then took out of the store."""
+    pair: str = ""
+    """A token that it shares with its other half, a write to the project `partner`."""
+    partner: str = ""
 
     @property
     def time(self) -> float:

@@ -10,9 +10,9 @@ from urllib.parse import quote, unquote
 from attic.errors import StorageError
 from attic.files import MEGABYTE, read_bytes
 from attic.git.runner import PATTERNS, Git, fields
-from attic.store.attachments import LINK_START, path_of
+from attic.store.attachments import path_of
 from attic.store.layout import ITEMS, Store
-from attic.text.naming import PICTURES
+from attic.text.naming import LINK_START, PICTURES
 
 IMAGE_LIMIT = 20 * MEGABYTE
 

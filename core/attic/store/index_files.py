@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import normalize
 
@@ -22,6 +22,7 @@ _INDEX_LINE = re.compile(
     r"[ \t\xa0]*+·[ \t\xa0]*+([A-Za-z]++)[ \t\xa0]*+(?:·(.*+))?$",
     re.MULTILINE,
 )
+_SUPERSEDED = " · superseded by attic:"
 _DECISION_LINE = re.compile(r"^[-*+][ \t\xa0][^·\n]*+·.*+", re.MULTILINE)
 
 
@@ -33,7 +34,7 @@ class IndexEntry(NamedTuple):
 
 
 def index_line(note: Note) -> str:
-    return f"- [{note.slug}](items/{note.slug}.md) · {note.kind} · {note.hook}"
+    return f"- [{note.slug}](items/{note.slug}.md) · {note.kind} · {note.index_hook}"
 
 
 def decision_line(date: str, title: str, why: str) -> str:
@@ -43,24 +44,50 @@ def decision_line(date: str, title: str, why: str) -> str:
 def read_decision(line: str) -> tuple[str, str, str]:
     """The date as written, the title and the reason, of a line that `parse_decisions` found."""
     when, _, rest = line[2:].partition("·")
-    title, _, why = rest.partition("· because ")
+    title, _, why = rest.partition(_SUPERSEDED)[0].partition("· because ")
     return when.strip(), title.strip(), why.strip()
 
 
 def decision_parts(line: str) -> tuple[str, str] | None:
     """The title and reason of a line that is spelled just as we write it."""
-    title, because, why = line.partition(" · ")[2].partition(" · because ")
+    title, because, why = _bare(line).partition(" · ")[2].partition(" · because ")
     return (title, one_line(why)) if because and line.startswith("- ") else None
 
 
 def unlogged_decisions(logged: Iterable[str], notes: Iterable[Note]) -> list[str]:
     """A line for each live note whose `why:` is in none of the logged lines."""
-    reasons = {line.partition(" · because ")[2] for line in logged}
+    reasons = {_bare(line).partition(" · because ")[2] for line in logged}
     return [
-        decision_line(note.date, note.title, why)
+        decision_line(note.date, note.title, why) + _ending(note)
         for note in notes
         if (why := one_line(note.text("why"))) and why not in reasons and not note.in_archive
     ]
+
+
+def with_successors(decisions: str, notes: Sequence[Note]) -> str:
+    """The lines of these notes say whether they are superseded."""
+
+    def marked(line: str) -> str:
+        if not notes or not decision_parts(line):
+            return line
+        date, title, why = read_decision(line)
+        for note in notes:
+            # Its successor may have the same title, and it may have been given another since.
+            own = one_line(note.text("why"))
+            is_earlier = title == note.title and (not own or date < note.date)
+            if is_earlier or (why == own and (title == note.title or date == note.date)):
+                return _bare(line) + _ending(note)
+        return line
+
+    return "\n".join(map(marked, decisions.split("\n")))
+
+
+def _ending(note: Note) -> str:
+    return _SUPERSEDED + note.successor if note.superseded else ""
+
+
+def _bare(decision: str) -> str:
+    return decision.partition(_SUPERSEDED)[0]
 
 
 def parse_index(text: str) -> list[IndexEntry]:

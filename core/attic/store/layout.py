@@ -21,6 +21,7 @@ FOLDER = ".attic"
 ITEMS = "items"
 ARCHIVE = "archive"
 ATTACHMENTS = "attachments"
+RENAMED = "renamed"
 INDEX = "INDEX.md"
 DECISIONS = "DECISIONS.md"
 LOCAL = ".local"
@@ -30,7 +31,7 @@ MARKDOWN = (".md", ".mdc", ".mdx", ".markdown", ".cursorrules", ".windsurfrules"
 INDEX_HEADING = "# Attic index"
 DECISIONS_HEADING = "# Decisions"
 # What can be in a store that has no `items/`, since git does not keep empty folders.
-_OURS = frozenset({ARCHIVE, ATTACHMENTS, DECISIONS, "templates", "PROFILE.md"})
+_OURS = frozenset({ARCHIVE, ATTACHMENTS, RENAMED, DECISIONS, "templates", "PROFILE.md"})
 
 
 class Store:

@@ -15,6 +15,7 @@ from attic.store.index_files import (
     lines_for,
     parse_index,
     parse_index_line,
+    with_successors,
     without_markers,
 )
 from attic.store.layout import DECISIONS, DECISIONS_HEADING, INDEX, INDEX_HEADING, Store
@@ -134,4 +135,5 @@ def _decisions(store: Store, notes: Sequence[Note], old: str) -> str:
             logged.setdefault((note.title, why), decision_line(note.date, note.title, why))
     here = [line for (title, _), line in logged.items() if title in titles]
     here.sort(key=lambda line: line.partition(" · ")[0])
-    return with_appended("\n".join(typed).rstrip() + "\n\n", *here)
+    decisions = with_appended("\n".join(typed).rstrip() + "\n\n", *here)
+    return with_successors(decisions, [note for note in notes if note.superseded])

@@ -20,11 +20,14 @@ from attic.store.note_hooks import (
     still_opens,
 )
 from attic.text.dates import read_date
-from attic.text.markdown.links import web_address
+from attic.text.markdown.links import link_slug, web_address
 from attic.text.naming import HANDLE_PREFIX, make_hook
 from attic.text.plain import counted, one_line, unix_lines
 
 UPDATE = re.compile(r"(?m)^## Update (\d{4}-\d\d-\d\d)$")
+FORMERLY, SUPERSEDED_BY, MERGED_INTO = "formerly", "superseded_by", "merged_into"
+SUCCESSOR_KEYS = (SUPERSEDED_BY, MERGED_INTO)
+_SUPERSEDED = f"Superseded by {HANDLE_PREFIX}"
 _TRUST_KEYS = tuple(key for key, field in FIELDS.items() if field.trust)
 _SEARCHED_KEYS = tuple(key for key, field in FIELDS.items() if field.searched)
 
@@ -53,6 +56,40 @@ class Note:
     @property
     def handle(self) -> str:
         return HANDLE_PREFIX + self.slug
+
+    @property
+    def name(self) -> str:
+        """What links to it compare equal to."""
+        return link_slug(self.slug)
+
+    @property
+    def title_name(self) -> str:
+        """The same for links that give its title. Empty if that is `name`."""
+        return "" if (name := link_slug(self.title)) == self.name else name
+
+    @property
+    def former_slugs(self) -> tuple[str, ...]:
+        return tuple(filter(None, map(link_slug, self.text(FORMERLY).split())))
+
+    @property
+    def superseded(self) -> bool:
+        return SUPERSEDED_BY in self.meta and bool(link_slug(self.text(SUPERSEDED_BY)))
+
+    @property
+    def successor(self) -> str:
+        """The slug of the note that superseded it, or that it was merged into. Else empty."""
+        if self.superseded:
+            return link_slug(self.text(SUPERSEDED_BY))
+        return (
+            link_slug(self.text(MERGED_INTO)) if MERGED_INTO in self.meta and self.archived else ""
+        )
+
+    @property
+    def fate(self) -> str:
+        """What is said of its successor wherever it appears."""
+        if not (successor := self.successor):
+            return ""
+        return (_SUPERSEDED if self.superseded else f"Merged into {HANDLE_PREFIX}") + successor
 
     @property
     def file(self) -> str:
@@ -104,10 +141,15 @@ class Note:
         return self.given_hook or self.made_hook
 
     @property
+    def index_hook(self) -> str:
+        """On its index line, where Attic 1.6 too can see that it is superseded."""
+        return make_hook(f"{self.fate}: {self.hook}") if self.superseded else self.hook
+
+    @property
     def stated_hooks(self) -> tuple[str, ...]:
         """On its index line, which Attic 1.6 alone writes to, and in its header."""
         own, listed = make_hook(self.text("hook")), self.listed_hook
-        if listed and listed != own:
+        if listed and listed != own and not listed.startswith(_SUPERSEDED):
             # 1.6 puts the title there when it has lost a hook, and the new text when it appends.
             lost = listed in (self.title, make_hook(self.title), as_1_6_writes(self.title))
             if not lost and not (own and self._is_no_new_hook(listed, own)):

@@ -37,7 +37,7 @@ def outdated_hooks(store: Store) -> dict[str, tuple[str, str]]:
     made = made_from_earlier_text(doubted, earlier_in_history(store, doubted))
     for note in notes:
         found.pop(note.slug, None)
-        if (hook := note.made_hook if note.key in made else note.hook) != note.listed_hook:
+        if (hook := note.made_hook if note.key in made else note.index_hook) != note.listed_hook:
             found[note.slug] = (note.listed_hook, hook)
     with suppress(OSError):
         write_table(path, _FORMAT, {"checked": began, "hooks": found})

@@ -13,9 +13,10 @@ from attic.files import digest, read_bytes, text_errors
 from attic.stamps import Stamp, file_stamp
 from attic.store.document import Document
 from attic.store.index_files import listed_hook, listed_hooks
-from attic.store.layout import ARCHIVE, DOCUMENT, ITEMS, Store, file_of
+from attic.store.layout import ARCHIVE, DOCUMENT, ITEMS, RENAMED, Store, file_of
 from attic.store.note import Note, has_conflict_markers, slug_of
 from attic.store.note_hooks import hook_from
+from attic.text.markdown.links import link_slug
 from attic.text.naming import HANDLE_PREFIX, free_slug, legacy_slug, slugify
 
 FolderNames = dict[str, dict[str, str]]
@@ -139,7 +140,22 @@ def find_key(
     folders: tuple[str, ...] = (ITEMS, ARCHIVE),
     listed: FolderNames | None = None,
 ) -> str | None:
-    """The key of the note that a slug, handle, file name or key names. Opens no note."""
+    """The key of the note that a slug, handle, file name or key names. Opens no note.
+
+    Unless it is asked about one folder, it follows a slug that a note used to have.
+    """
+    key = _key_now(store, name, folders, listed)
+    if not key and len(folders) > 1 and os.path.lexists(store.root / RENAMED):
+        from attic.store.renames import renamed_to
+
+        if slug := renamed_to(store, link_slug(slug_of(name) if is_note_key(name) else name)):
+            return _key_now(store, slug, folders, listed)
+    return key
+
+
+def _key_now(
+    store: Store, name: str, folders: tuple[str, ...], listed: FolderNames | None
+) -> str | None:
     name = name.strip().removeprefix(HANDLE_PREFIX).removeprefix(".attic/")
     if store.holds_documents:
         from attic.store.documents import key_at

@@ -34,6 +34,7 @@ from attic.store.index_files import (
     listed_hooks,
     read_decisions,
     unlogged_decisions,
+    with_successors,
 )
 from attic.store.layout import ARCHIVE, DECISIONS, DOCUMENT, INDEX, ITEMS, DryRunStore, Store
 from attic.store.listing_writes import HEADINGS, regenerate, rewrite, with_appended, with_lines
@@ -61,6 +62,8 @@ class Change:
     decision_line: str | None = None
     cited: tuple[str, ...] = ()
     """Citations that were found in the text, not given."""
+    gone: bool = False
+    """The note has left the store, and `note` is its last text."""
 
 
 class Opened(NamedTuple):
@@ -86,6 +89,7 @@ class Transaction:
         self._staged: list[tuple[Note | None, Note]] = []
         self._hooks: dict[str, str] | None = None
         self._attachments: dict[str, bytes] = {}
+        self._removed: list[str] = []
 
     def open(self, name: str) -> Opened:
         return self.open_key(require_key(self.store, name))
@@ -157,6 +161,14 @@ class Transaction:
         self._staged.append((opened.note if opened else None, note))
         return note
 
+    def stage_removal(self, opened: Opened, by_way_of: str) -> None:
+        """For a note whose text is safe elsewhere. `by_way_of` is a free key in the archive.
+
+        It goes there first, so that the write is logged and a crash loses nothing.
+        """
+        self.stage_bytes(opened, opened.data, by_way_of)
+        self._removed.append(by_way_of)
+
     def attach(self, attachment: Attachment) -> str:
         """Plan to put it in the store. Returns the address by which a note links to it."""
         self._attachments[attachment.name] = attachment.data
@@ -173,6 +185,7 @@ class Transaction:
         """
         settings = self.store.settings
         remarks = {"author": settings.author, "decision": self.decision or "", **remarks}
+        remarks["removed"] = "\n".join(self._removed)
         origin = (settings.via, self.action, str(self.store.project))
         event = Event(str(time.time_ns()), tuple(self._steps), *origin, **remarks)
         event_id = None
@@ -186,7 +199,15 @@ class Transaction:
             self._update_listings(list_last and event_id is not None)
         warnings = tuple(self.warnings)
         return [
-            Change(self.action, note, previous, event_id, warnings, self.decision)
+            Change(
+                self.action,
+                note,
+                previous,
+                event_id,
+                warnings,
+                self.decision,
+                gone=note.key in self._removed,
+            )
             for previous, note in self._staged
         ]
 
@@ -237,6 +258,10 @@ class Transaction:
                 history.settle(logged, event)
             raise
         history.finish(logged)
+        for key in self._removed:
+            (self.store.root / key).unlink()
+            with suppress(OSError):
+                (self.store.root / ARCHIVE).rmdir()
         # Once for all the moves: other writers wait for as long as a large prune takes.
         if any(before and before.key != after.key for before, after, _ in event.steps):
             for folder in (ARCHIVE, ITEMS):
@@ -278,12 +303,26 @@ class Transaction:
                 self.rewrite(DECISIONS, lambda old: with_appended(old, line))
             elif reasons := reasons_reworded(self._staged):
                 self.rewrite(DECISIONS, lambda old: with_reasons(old, reasons))
+            self._follow_succession()
         except (OSError, AtticError) as error:
             cause = describe_os_error(error) if isinstance(error, OSError) else str(error)
             self.warnings.append(
                 f"The note is saved, but the index was not updated: {cause.rstrip('.')}. "
                 "`attic rebuild` brings it up to date."
             )
+
+    def _follow_succession(self) -> None:
+        """DECISIONS.md says what is superseded, and `renamed/` where old slugs lead."""
+        if changed := [new for old, new in self._staged if (old or new).fate != new.fate]:
+            self.rewrite(DECISIONS, lambda old: with_successors(old, changed))
+        before = [old for old, _ in self._staged if old and old.former_slugs]
+        after = [
+            new for _, new in self._staged if new.former_slugs and new.key not in self._removed
+        ]
+        if before or after:
+            from attic.store.renames import point_to
+
+            point_to(self.store, after, before)
 
 
 def holds(store: Store, version: Version) -> bool:

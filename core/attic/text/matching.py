@@ -6,6 +6,8 @@ import heapq
 import re
 from collections.abc import Sequence
 
+from attic.text.naming import clean_tag
+
 
 def best_named(typed: str, names: Sequence[str], limit: int) -> list[int]:
     """Places in `names`, which are case-folded, best first. Ties keep their order.
@@ -28,3 +30,13 @@ def best_named(typed: str, names: Sequence[str], limit: int) -> list[int]:
         initials = re.compile(r"\S* ".join(map(re.escape, text)))
         found = [place for place, name in enumerate(names) if initials.match(name)][:limit]
     return found
+
+
+def likely_tags(typed: str, known: Sequence[str], limit: int) -> list[str]:
+    """The tags in use that may be meant: the very one, those that hold it, then near spellings."""
+    from difflib import get_close_matches
+
+    wanted = clean_tag(typed)
+    holding = [known[n] for n in best_named(wanted, [tag.casefold() for tag in known], limit)]
+    near = get_close_matches(wanted, known, n=3, cutoff=0.8)
+    return sorted(dict.fromkeys([*holding, *near]), key=lambda tag: tag != wanted)[:limit]

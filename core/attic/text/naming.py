@@ -12,6 +12,10 @@ from attic.text.plain import one_line
 SLUG_LENGTH = 60
 HOOK_LENGTH = 100
 HANDLE_PREFIX = "attic:"
+LINK_START = "../attachments/"
+"""Of a link to an attachment. It holds in `items/` and `archive/`, in any markdown viewer."""
+ATTACHMENT_PREFIX = "attachment:"
+"""What stands for that in a rendered note."""
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".svg")
 """How the names of the pictures that a note can show end."""
 # Windows cannot create a file with one of these names, so it could not check the store out.

@@ -59,13 +59,16 @@ def record(store: HasDataDir, slugs: Iterable[str], how: str) -> None:
             _fold(store.data_dir)
 
 
-def counts(store: HasDataDir) -> dict[str, Usage]:
-    """By slug, over every worktree. A note that was never used is absent."""
+def counts(store: HasDataDir, heirs: dict[str, str] | None = None) -> dict[str, Usage]:
+    """By slug, over every worktree. A note that was never used is absent.
+
+    `heirs` gives, for the slug of a note that was renamed or merged, the one that it counts for.
+    """
     found: dict[str, Usage] = {}
     for (slug, how), (count, last) in _summed(store.data_dir, _TOTALS, _FOLDING, _LOG).items():
         if how in (RECALLED, CITED):
-            old = found.get(slug, Usage(0, 0, 0))
-            found[slug] = old._replace(**{how: count}, last=max(last, old.last))
+            old = found.get(heir := (heirs or {}).get(slug, slug), Usage(0, 0, 0))
+            found[heir] = old._replace(**{how: getattr(old, how) + count}, last=max(last, old.last))
     return found
 
 

@@ -67,8 +67,8 @@ def test_figures_leave_the_archive_out(snapshots):
 
 def test_links(notes):
     snapshot = snapshot_of(notes)
-    assert titles(snapshot.backlinks("items/alpha.md", "alpha")) == ["Beta", "Gamma"]
-    assert snapshot.backlinks("archive/gamma.md", "gamma") == []
+    assert titles(snapshot.backlinks(snapshot.find("alpha"))) == ["Beta", "Gamma"]
+    assert snapshot.backlinks(snapshot.find("gamma")) == []
     assert snapshot.find("attic:Gamma").key == "archive/gamma.md"
     assert snapshot.find("omega") is None
 

@@ -2,7 +2,7 @@ import pytest
 
 from attic import Settings
 from attic.actions.capture.api import capture, keep_text, kept_text
-from attic.actions.capture.inbox import bring_back, file_note, merge_note, move_note
+from attic.actions.capture.inbox import file_note, merge_note, move_note
 from attic.actions.capture.places import Places, personal_folder
 from attic.actions.history import undo
 from attic.errors import InvalidInput, NotFound
@@ -120,10 +120,10 @@ def test_a_moved_capture_leaves_nothing_to_commit_and_can_be_brought_back(shop, 
     shop.attic.stash("Another.", title="Limits")
     shop.commit()
     note = shop.attic.stash("Private.", title="Salary", why="of the review", tags=["inbox"]).note
-    written = move_note(shop.store, note.key, folder.path)
+    move_note(shop.store, note.key, folder.path)
     assert shop.git("status", "--porcelain") == ""
     assert "of the review" in folder.read(".attic/DECISIONS.md")
-    bring_back(shop.store, written)
+    undo(shop.store)
     assert shop.attic.note("salary").version == note.version
     assert "of the review" in shop.read(".attic/DECISIONS.md")
     assert list(folder.path.rglob("*.md")) == []
@@ -151,9 +151,9 @@ def test_merging_across_projects_removes_only_once_the_text_has_arrived(shop, fo
     key = jot(folder, "Ten is too few").key
     with pytest.raises(NotFound):
         merge_note(folder.store, key, shop.path, "absent")
-    written = merge_note(folder.store, key, shop.path, "limits")
+    merge_note(folder.store, key, shop.path, "limits")
     assert shop.attic.note("limits").body.count("Ten is too few") == 1
     assert list(folder.path.rglob("*.md")) == []
-    bring_back(folder.store, written)
+    undo(folder.store)
     assert shop.attic.note("limits").body == "Read me."
     assert folder.attic.note("ten-is-too-few").tags == ("inbox",)

@@ -102,6 +102,7 @@ def undo_write(session: Session, event: str | None) -> None:
     notes, warnings = [change.note for change in changes], changes[0].warnings
     names = _named([note.handle for note in notes])
     where = " It is in the archive." if len(notes) == 1 and notes[0].archived else ""
+    where = " It has left this project." if all(change.gone for change in changes) else where
     session.reply(replies.undone(changes), "Undid the write to ", names, f".{where}")
     session.warn(warnings)
 

@@ -41,6 +41,8 @@ def _show(out: Terminal, found: Recalled) -> None:
         more = len(cited) - MOST_FILES_SHOWN
         rest = f" and {more} more" if more > 0 else ""
         out.line(Styled("Cites ", "muted"), ", ".join(cited[:MOST_FILES_SHOWN]), rest)
+    if note.fate:
+        out.line(Styled(f"{note.fate}.", "warning"))
     if verdict and verdict.needs_attention:
         out.line(Styled(f"{verdict.reason} {verdict.recommendation}", verdict.tone))
     out.line()

@@ -123,7 +123,7 @@ def _show_results(session: Session, results: Results, *, labelled: bool) -> None
         out.line(*_marked(hit.title, hit.title_ranges, "strong"))
         out.line(
             *("  ", Styled(hit.handle, "name")),
-            *([Styled(" · ", "muted"), Styled(verdict.label, verdict.tone)] if verdict else []),
+            *([Styled(" · ", "muted"), Styled(hit.label, verdict.tone)] if verdict else []),
             Styled("".join(f" · {detail}" for detail in details if detail), "muted"),
             Styled(where, "warning"),
         )

@@ -169,15 +169,19 @@ def export(
     form = form or exports.format_for(path)
     payload = {"total": len(found.notes), "format": form, "warnings": found.warnings}
     records = [replies.exported(*each) for each in found.notes] if form == "jsonl" else []
-    text = replies.json_lines(records) if form == "jsonl" else found.markdown()
     if path:
-        exports.write(path, text, replace=force)
+        if form == "jsonl":
+            exports.write(path, replies.json_lines(records), replace=force)
+        else:
+            exports.write_markdown(path, found, replace=force)
         summary = f"Exported {counted(len(found.notes), 'note')} to {output}"
         session.reply({**payload, "file": str(path)}, summary)
     elif session.json:
-        session.reply(payload | ({"notes": records} if form == "jsonl" else {"text": text}))
+        session.reply(
+            payload | ({"notes": records} if form == "jsonl" else {"text": found.markdown()})
+        )
     elif form == "jsonl":
-        sys.stdout.write(text)
+        sys.stdout.write(replies.json_lines(records))
     else:
-        session.out.line(text.removesuffix("\n"))
+        session.out.line(found.markdown().removesuffix("\n"))
     session.warn(found.warnings)

@@ -34,6 +34,7 @@ _NOTE_OPTIONS = (
         type=click.Path(readable=False),
         help="What it cites: a file, a folder, path:10-42 or path::symbol. May repeat.",
     ),
+    click.option("--no-cite", is_flag=True, help="Do not cite the code that the text names."),
     force_option,
 )
 
@@ -55,7 +56,6 @@ def note_options(function: Any) -> Any:
 @click.option("--decision-why", "why", help="The reason, for DECISIONS.md.")
 @click.option("--commands", multiple=True, help="How to check it, one per line. Never run.")
 @click.option("--source-url", metavar="URL", help="Where it came from.")
-@click.option("--no-cite", is_flag=True, help="Do not cite the code that the text names.")
 def stash(
     session: Session,
     body: str | None,
@@ -75,10 +75,14 @@ def stash(
     change = attic.stash(text, files=paths, base=session.base, cite=not no_cite, **fields)
     appended = change.previous is not None
     session.reply_change(change, "Added to" if appended else "Stashed", **replies.stashed(change))
-    if change.cited:
-        session.out.line(Styled("Cites what it names: ", "muted"), ", ".join(change.cited))
+    _mention_citations(session, change)
     if session.out.interactive and not (appended or session.drafting):
         _mention_duplicates(session, change)
+
+
+def _mention_citations(session: Session, change: Change) -> None:
+    if change.cited:
+        session.out.line(Styled("Cites what it names: ", "muted"), ", ".join(change.cited))
 
 
 def _mention_duplicates(session: Session, change: Change) -> None:
@@ -111,6 +115,7 @@ def edit(
     slug: str | None,
     body_file: str | None,
     version: str | None,
+    no_cite: bool,
     force: bool,
     **fields: Any,
 ) -> None:
@@ -124,18 +129,24 @@ def edit(
     if all(value is None for value in fields.values()):
         fields["body"] = piped_body()
     if any(value is not None for value in fields.values()):
-        change = session.attic.edit(name, base=session.base, version=version, force=force, **fields)
+        change = session.attic.edit(
+            name, base=session.base, version=version, cite=not no_cite, force=force, **fields
+        )
         _reply_edited(session, change)
     else:
-        _edit_by_hand(session, name, version, force)
+        _edit_by_hand(session, name, version, not no_cite, force)
 
 
-def _edit_by_hand(session: Session, name: str, version: str | None, force: bool) -> None:
+def _edit_by_hand(
+    session: Session, name: str, version: str | None, cite: bool, force: bool
+) -> None:
     note, source = session.attic.editing.read_source(name)
 
     def save(text: str) -> None:
         read_at = version or note.version
-        change = session.attic.editing.edit_source(note.key, text, version=read_at, force=force)
+        change = session.attic.editing.edit_source(
+            note.key, text, version=read_at, cite=cite, force=force
+        )
         _reply_edited(session, change)  # which keeps a draft, so it too must succeed
 
     through_editor(note.slug, source, save)
@@ -144,6 +155,7 @@ def _edit_by_hand(session: Session, name: str, version: str | None, force: bool)
 def _reply_edited(session: Session, change: Change) -> None:
     verb = "Edited" if change.event else "Nothing changed in"
     session.reply_change(change, verb, **replies.edited(change))
+    _mention_citations(session, change)
 
 
 @command("attic pin pool-size", "attic pin pool-size --unpin", draftable=True)

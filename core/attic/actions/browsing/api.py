@@ -30,10 +30,12 @@ from attic.actions.browsing.views import (
     listed,
     newest_first,
     timeline,
+    with_open_tasks,
     within,
 )
 from attic.actions.group import Bound, Group
 from attic.actions.snooze import snooze, wake
+from attic.catalog.catalog import Catalog
 from attic.catalog.entry import Address, Entry, by_date, shown
 from attic.catalog.follower import FEW, Follower, Listener, follow
 from attic.catalog.snapshot import Snapshot
@@ -78,6 +80,7 @@ __all__ = [
     "newest_first",
     "shown",
     "timeline",
+    "with_open_tasks",
     "within",
 ]
 
@@ -91,6 +94,10 @@ class Browsing(Group):
     def read(self, entry: Entry) -> Note:
         """The entry has the hook, which saves reading the whole index for it."""
         return read_note(self._store, entry.key, {entry.slug: entry.hook})
+
+    def entries(self) -> list[Entry]:
+        """Of a project that is not being followed, newest first. It judges no note."""
+        return Catalog(self._store).ask(lambda view: view.entries()) if self._store.exists() else []
 
     def search_index(self, *others: Browsing) -> SearchIndex:
         """Of this project and the others. Slow to import, so call it on a thread."""

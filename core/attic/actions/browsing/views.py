@@ -100,6 +100,15 @@ def listed(view: View, sort: str, snapshots: Snapshots) -> list[Entry]:
     return ordered(within(view, newest_first(snapshots), snapshots), sort, ranked=False)
 
 
+def with_open_tasks(snapshots: Snapshots) -> list[Entry]:
+    """Pinned first, then newest. What a retired note left undone is no task."""
+    return ordered(list(filter(_has_tasks, newest_first(snapshots))), SORTS[0], ranked=False)
+
+
+def _has_tasks(entry: Entry) -> bool:
+    return bool(entry.open_tasks) and not (entry.archived or entry.successor)
+
+
 def timeline(snapshots: Snapshots) -> list[Entry]:
     """Newest first, each with the date and `why` of its line. See `has_note`."""
     found = [
@@ -140,6 +149,7 @@ class Figures:
     attention: int = 0
     """Without those that are snoozed."""
     unreadable: int = 0
+    tasks: int = 0
     kinds: tuple[tuple[str, int], ...] = ()
     """Those in use, in their usual order."""
     tags: tuple[tuple[str, int], ...] = ()
@@ -164,6 +174,7 @@ def count(snapshots: Snapshots) -> Figures:
         pinned=sum([entry.pinned for entry in live]),
         attention=sum(len(snapshot.needing_attention) for snapshot in snapshots.values()),
         unreadable=sum(len(snapshot.unreadable) for snapshot in snapshots.values()),
+        tasks=sum([e.open_tasks for e in live if e.open_tasks and _has_tasks(e)]),
         kinds=tuple((kind, kinds[kind]) for kind in KINDS if kinds[kind]),
         tags=tuple(sorted(tags.items(), key=lambda pair: (-pair[1], pair[0]))),
         badges=tuple(sorted(worded.values(), key=lambda pair: _TONE_ORDER.get(pair[0].tone, 3))),

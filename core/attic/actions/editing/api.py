@@ -8,8 +8,9 @@ from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
 from attic.actions.archive import archive, restore
+from attic.actions.auto_citing import source_of
 from attic.actions.edit import EditRequest, edit, edit_source, read_source, retag, set_pinned
-from attic.actions.editing.form import Form, form_of, readable
+from attic.actions.editing.form import CATEGORIES, Form, form_of, readable
 from attic.actions.editing.templates import Template, Templates, templates
 from attic.actions.editing.unsaved import SINGLE_FIELDS, Unsaved, begin, forget, keep, left_unsaved
 from attic.actions.group import Bound, Group
@@ -26,6 +27,7 @@ from attic.text.naming import clean_tags
 MINE, THEIRS = "your text", "in the file"
 Side = Literal["mine", "theirs", "both"]
 __all__ = [
+    "CATEGORIES",
     "Editing",
     "Form",
     "Saved",
@@ -159,7 +161,9 @@ def _edit_request(store: Store, unsaved: Unsaved, force: bool) -> EditRequest:
     }
     if form.citations != base.citations:
         values["files"] = form.citations
-    return EditRequest(**values, base=store.code_root, version=unsaved.version, force=force)
+    return EditRequest(
+        **values, base=store.code_root, version=unsaved.version, cite=True, force=force
+    )
 
 
 def _stash_request(store: Store, unsaved: Unsaved, force: bool) -> StashRequest:
@@ -175,6 +179,7 @@ def _stash_request(store: Store, unsaved: Unsaved, force: bool) -> StashRequest:
         files=form.citations,
         base=store.code_root,
         append=False,
+        cite_beside_files=True,
         force=force,
     )
 
@@ -183,6 +188,7 @@ class Editing(Group):
     save = Bound(save)
     current_note = Bound(current_note)
     tick = Bound(tick)
+    source_of = Bound(source_of)
     templates = Bound(templates)
     keep_unsaved = Bound(keep)
     forget_unsaved = Bound(forget)

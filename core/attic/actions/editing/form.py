@@ -7,12 +7,16 @@ from dataclasses import dataclass, replace
 
 from attic.freshness.anchor import citations_of
 from attic.store.document import trim_body
+from attic.store.fields import TYPES
 from attic.store.note import Note
 from attic.store.note_hooks import hook_from
 from attic.text.markdown.blocks import blocks
 from attic.text.naming import clean_tags
 from attic.text.plain import one_line
 
+_SPECIAL = ("failed-approach", "workaround")
+CATEGORIES = ("finding", "decision", *_SPECIAL, "plan", "output", "note")
+"""The kinds, and the types that say more than a kind, as one choice."""
 _OPENING = 4000
 _SAID_OTHERWISE = ("title", "kind", "type", "tags", "hook", "hook_from", "files", "anchors")
 _LONG_LINE = re.compile(r"(?m)^.{600,}")
@@ -38,6 +42,17 @@ class Form:
             hook=one_line(self.hook),
             body=trim_body(self.body),
         )
+
+    @property
+    def category(self) -> str:
+        return self.type if self.type in _SPECIAL else self.kind
+
+    def as_category(self, category: str) -> Form:
+        if category == self.category:
+            return self
+        if category in _SPECIAL:
+            return replace(self, kind="finding", type=category)
+        return replace(self, kind=category, type=category if category in TYPES else "")
 
     def default_hook(self) -> str:
         """What the index shows while `hook` is empty."""

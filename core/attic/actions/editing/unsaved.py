@@ -56,8 +56,8 @@ class Unsaved:
         return self.form != self.base and self.form.tidied() != self.base.tidied()
 
     def is_of(self, note: Note | None) -> bool:
-        """By slug, which stays when a note is archived or restored."""
-        return bool(self.key and note and slug_of(self.key) == note.slug)
+        """By slug, which stays when a note is archived or restored, or by a former one."""
+        return bool(self.key and note and slug_of(self.key) in (note.slug, *note.former_slugs))
 
 
 def begin(note: Note) -> Unsaved:

@@ -21,6 +21,7 @@ from attic.actions.health.validate import (
     check_contents,
     read_contents,
 )
+from attic.actions.organising.supersede import supersede
 from attic.errors import NotFound
 from attic.files import INDEX_LIMIT, TEMPORARY_MARK, read_bytes
 from attic.freshness.code import snapshots
@@ -32,6 +33,7 @@ from attic.store.fields import FIELDS, field_of
 from attic.store.header_values import write_value
 from attic.store.index_files import index_line, without_markers
 from attic.store.layout import ARCHIVE, ATTACHMENTS, DECISIONS, INDEX, ITEMS, Store
+from attic.store.link_targets import link_targets
 from attic.store.listing_writes import with_lines
 from attic.store.locking import LEGACY_LOCK_SECONDS
 from attic.store.note import Note, slug_of
@@ -46,15 +48,14 @@ from attic.store.reading import (
     unused_slug,
 )
 from attic.store.transaction import Change, Transaction, with_required_keys, writing
-from attic.text.markdown.links import HANDLE, WIKI_LINK, link_slug, links_in, outside_code
+from attic.text.markdown.links import links_in, outside_code
+from attic.text.markdown.rewriting import retargeted
 from attic.text.plain import BOM, line_end, split_lines
 
 _IN_NOTES = {"missing-key", "legacy-encoding", "legacy-spelling", "twin"}
 _TEMPORARY = re.compile(rf"{re.escape(TEMPORARY_MARK)}\d+(?:-[0-9a-f]+)?$")
 _MOST_GUESSES = 50
 _MOST_COMPARED = 500
-_LINK = re.compile(f"{WIKI_LINK}|{HANDLE}")
-_PROBE = "attic-link-probe"
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,10 +127,12 @@ def _twins(notes: Sequence[Note]) -> Iterator[Problem]:
 
 
 def _dangling_links(notes: Sequence[Note]) -> Iterator[Problem]:
-    known = {link_slug(note.slug) for note in notes}
+    known = link_targets(notes)
     for note in notes:
-        for target in () if note.archived else links_in(note.body):
-            if target not in known:
+        for target in (
+            () if note.archived else dict.fromkeys([*links_in(note.body), note.successor])
+        ):
+            if target and target not in known:
                 message = f"It links to {target}, which does not exist."
                 yield Problem(
                     "warning", "dangling-link", note.key, message, note.slug, target=target
@@ -324,12 +327,9 @@ def _likely(problem: Problem, slugs: list[str]) -> str | None:
 def relink(store: Store, key: str, target: str, slug: str) -> Change:
     """Point the note's links to `target` at `slug`. Labels stay, and so do examples in code."""
     note = read_note(store, key)
-    body = note.body
-    for found in reversed(list(_LINK.finditer(body))):
-        part = "target" if found["target"] else "handle"
-        before, after = body[: found.start(part)], body[found.end(part) :]
-        if link_slug(found[part]) == target and _PROBE in links_in(before + _PROBE + after):
-            body = before + slug + after
+    if note.superseded and note.successor == target:
+        return supersede(store, key, slug)
+    body = retargeted(note.body, lambda link: slug if link.name == target else None)
     if body == note.body:
         raise NotFound(f"{note.slug} no longer links to {target}.")
     return edit(store, key, EditRequest(body=body, version=note.version))

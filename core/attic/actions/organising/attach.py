@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from pathlib import Path
 
-from attic.errors import InvalidInput, storage_errors
+from attic.errors import InvalidInput, NotFound, storage_errors
 from attic.freshness.anchors.recording import with_alarm_kept
 from attic.store import attachments
 from attic.store.attachments import Attachment
 from attic.store.checks import refuse_conflicted
 from attic.store.layout import Store
 from attic.store.transaction import Change, writing
-from attic.text.markdown.blocks import unclosed_fence
+from attic.text.markdown.rewriting import closed
 
 File = Path | tuple[str, bytes]
 """A path, or a name and its content."""
@@ -29,8 +29,9 @@ def attach(store: Store, name: str, files: Iterable[File], *, force: bool = Fals
         added = dict.fromkeys(each.markdown for each in given if each.name not in linked)
         for each in given:
             write.attach(each)
-        text = f"{note.body}\n{unclosed_fence(note.body)}".rstrip()
-        document = opened.document.with_body("\n\n".join([text, *added]) if added else note.body)
+        document = opened.document.with_body(
+            "\n\n".join([closed(note.body), *added]) if added else note.body
+        )
         write.stage(opened, with_alarm_kept(store, note, document))
         return write.commit(list_last=True)[0]
 
@@ -42,6 +43,13 @@ def keep_attachments(store: Store, files: Iterable[File]) -> str:
         for each in given:
             attachments.keep_waiting(store, each.name, each.data)
     return "\n\n".join(each.markdown for each in given)
+
+
+def find_attachment(store: Store, name: str) -> tuple[Path, bytes]:
+    """Its path, and its first bytes, by which to tell what it is."""
+    if not (path := attachments.path_of(store, name)):
+        raise NotFound(f"The attachment {name} is missing. It may not have been committed.")
+    return path, (attachments.content_of(store, name) or b"")[:8000]
 
 
 def _read(file: File, force: bool) -> Attachment:

@@ -29,6 +29,8 @@ def _path_of(note: Note) -> str:
 
 def is_record(note: Note) -> bool:
     """A person's word decides, either way."""
+    if note.superseded:
+        return True
     if marked := note.value("record"):
         return marked == "true"
     if note.kind == "output":

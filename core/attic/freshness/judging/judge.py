@@ -129,8 +129,10 @@ def _verdict(
 def _ruling(
     workspace: Workspace, note: Note, evidence: tuple[Evidence, ...], checked: Checked
 ) -> tuple[str, str, str]:
+    if note.superseded and not note.conflicted:
+        return v.ARCHIVED, v.SUPERSEDED, f"{note.fate}."
     if note.archived:
-        return v.ARCHIVED, v.ARCHIVED, "The note is archived."
+        return v.ARCHIVED, v.ARCHIVED, f"{note.fate or 'The note is archived'}."
     if note.conflicted:
         return v.NEEDS_REVIEW, v.FLAGGED, "The note holds the markers of a merge conflict."
     if note.flagged:

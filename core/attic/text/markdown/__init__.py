@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     )
     from attic.text.markdown.portable import portable_markdown
     from attic.text.markdown.render import pieces
+    from attic.text.markdown.tasks import open_tasks
 
 __all__ = [
     "DRAWN",
@@ -44,13 +45,23 @@ __all__ = [
     "is_coloured",
     "is_formatted",
     "is_table_head",
+    "open_tasks",
     "pieces",
     "portable_markdown",
     "scan_line",
     "to_markdown",
     "web_address",
 ]
-_LIGHTEST_FIRST = ("links", "blocks", "document", "portable", "code", "render", "from_html")
+_LIGHTEST_FIRST = (
+    "links",
+    "blocks",
+    "tasks",
+    "document",
+    "portable",
+    "code",
+    "render",
+    "from_html",
+)
 
 
 def __getattr__(name: str) -> object:

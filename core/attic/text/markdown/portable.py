@@ -15,7 +15,7 @@ from attic.text.markdown import spans
 from attic.text.markdown.blocks import Block, Box, blocks, fence
 from attic.text.markdown.document import Document
 from attic.text.markdown.links import HANDLE, WIKI_LINK, link_slug, web_address
-from attic.text.naming import HANDLE_PREFIX
+from attic.text.naming import HANDLE_PREFIX, LINK_START
 from attic.text.plain import one_line, printable, without_terminal_codes
 
 _ASIDE = "\x02{}\x03"
@@ -197,7 +197,7 @@ class _Writer:
 
     def _link(self, link: spans.Link, label: str, in_link: bool) -> str:
         given, title = link.target
-        address = spans.link_address(given) or given
+        address = given if given.startswith(LINK_START) else spans.link_address(given) or given
         if address.startswith(HANDLE_PREFIX):
             inside = self._to_note(label, address.partition("#")[0])
             return inside or f"{label} ({literal(address)})"

@@ -24,7 +24,7 @@ from attic.text.markdown.inline import inline_html
 from attic.text.markdown.links import link_slug
 from attic.text.markdown.prose import BLOCK_ID, without_markup
 from attic.text.markdown.spans import References, cells, is_picture_name, label_key, link_address
-from attic.text.naming import HANDLE_PREFIX
+from attic.text.naming import ATTACHMENT_PREFIX, HANDLE_PREFIX
 from attic.text.plain import printable, shortened, without_terminal_codes
 
 PIECE = 4000
@@ -305,6 +305,6 @@ _clean = nh3.Cleaner(
         "span": {*ROLES, "maths", "display", "comment", "block-id"},
     },
     attribute_filter=_filter,
-    url_schemes={"http", "https", HANDLE_PREFIX.rstrip(":")},
+    url_schemes={"http", "https", HANDLE_PREFIX.rstrip(":"), ATTACHMENT_PREFIX.rstrip(":")},
     link_rel=None,
 ).clean

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from attic.text.markdown.links import link_slug, web_address
-from attic.text.naming import HANDLE_PREFIX, PICTURES
+from attic.text.naming import ATTACHMENT_PREFIX, HANDLE_PREFIX, LINK_START, PICTURES
 from attic.text.plain import one_line, printable
 
 _ESCAPE = r"\\(?P<escaped>[!-/:-@\[-`{-~])"
@@ -175,8 +175,10 @@ def decoded(text: str) -> str:
 
 def link_address(given: str) -> str | None:
     """Where a click may lead: http(s), `attic:slug`, `attic:slug#heading` or `#heading`."""
-    if given.startswith(("#", HANDLE_PREFIX)):
+    if given.startswith(("#", HANDLE_PREFIX, ATTACHMENT_PREFIX)):
         return given
+    if given.startswith(LINK_START):
+        return ATTACHMENT_PREFIX + given.removeprefix(LINK_START)
     # A link to a neighbouring file, as other markdown editors write it.
     if note := re.fullmatch(r"(?:\./|\.\./(?:items|archive)/)?([^/:#]+)\.md(#.*)?", given):
         return f"{HANDLE_PREFIX}{link_slug(unquote(note[1]))}{note[2] or ''}"

@@ -1,11 +1,37 @@
-"""Ticking a task in a note's source."""
+"""Finding and ticking the tasks in a note's source."""
 
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from attic.errors import InvalidInput
-from attic.text.markdown.blocks import blocks
+from attic.text.markdown.prose import without_markup
+
+
+class Task(NamedTuple):
+    line: int
+    text: str
+    """Its first paragraph, as markdown on one line."""
+    heading: str
+    """The nearest above it."""
+
+
+def open_tasks(markdown: str) -> list[Task]:
+    """Those with words."""
+    if "[ ]" not in markdown:
+        return []
+    from attic.text.markdown.blocks import blocks
+
+    found: dict[int, Task] = {}
+    heading = ""
+    for block in blocks(markdown):
+        if block.kind == "heading":
+            heading = without_markup(block.text)
+        elif block.boxes and block.boxes[-1].done is False and block.text.strip():
+            line = block.boxes[-1].line
+            found.setdefault(line, Task(line, " ".join(block.text[:1000].split()), heading))
+    return list(found.values())
 
 
 def with_task(markdown: str, line: int, done: bool, *, seen: str | None = None) -> str:
@@ -24,6 +50,8 @@ def with_task(markdown: str, line: int, done: bool, *, seen: str | None = None) 
 
 
 def _task_lines(markdown: str) -> list[int]:
+    from attic.text.markdown.blocks import blocks
+
     boxes = (box for block in blocks(markdown) for box in block.boxes)
     return list(dict.fromkeys(box.line for box in boxes if box.done is not None))
 
