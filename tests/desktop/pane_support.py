@@ -5,8 +5,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton
 
 from attic.catalog.catalog import Catalog
+from attic.catalog.snapshot import Snapshot
 from attic.store.layout import Store
-from attic.text.markdown.links import link_slug
 from attic_app.desktop.note.pane import NotePane
 from attic_app.desktop.note.reader.find_bar import reveal
 
@@ -27,8 +27,11 @@ class FileWorkspace:
 
         return Catalog(Store(attic.project, attic.settings)).ask(judged)
 
+    def snapshot(self, attic):
+        return Snapshot({entry.key: entry for entry in self.entries(attic)}, loaded=True)
+
     def find(self, attic, slug):
-        return next((entry for entry in self.entries(attic) if entry.name == link_slug(slug)), None)
+        return self.snapshot(attic).find(slug)
 
     def backlinks(self, attic, note):
         return [entry for entry in self.entries(attic) if note.slug in entry.links]
@@ -58,7 +61,9 @@ class Desk:
 
     def start(self):
         """A new pane, as after a restart."""
-        self.pane = NotePane(self.services, FileWorkspace(self.project.attic))
+        workspace = FileWorkspace(self.project.attic)
+        self.services.notes_of = workspace.snapshot
+        self.pane = NotePane(self.services, workspace)
         self.pane.note_requested.connect(lambda store, key: self.open(key, wait=False))
         self._show(self.pane, 700, 600)
         self.pane.offer_unsaved(self.project.attic)

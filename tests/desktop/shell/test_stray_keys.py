@@ -75,7 +75,12 @@ def test_tab_goes_round_the_editor_and_never_out(user, key):
         hurry(key)
         stops.append(QApplication.focusWidget())
     assert all(map(editor.isAncestorOf, stops))
-    assert {*editor.fields.in_order, editor.body, editor.save_button} <= set(stops)
+    assert {
+        *editor.fields.in_order[:-1],
+        editor.fields.summarise,
+        editor.body,
+        editor.save_button,
+    } <= set(stops)
 
 
 def test_tab_out_of_cites_reaches_the_text(user):

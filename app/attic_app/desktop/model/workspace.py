@@ -103,12 +103,14 @@ class Workspace(QObject):
         """A project's folder, EVERY_PROJECT, or empty before there is any."""
         self.projects: dict[str, OpenProject] = {}
         """Those of the choice that can be reached."""
+        self._held: list[OpenProject] = []
         self.figures = Figures()
         self.indexing = Indexing(services)
         self._announce = Soon(self, self._tell)
         self._presence = QTimer(self, interval=_PRESENCE_MS)
         self._presence.timeout.connect(self._check_presence)
         services.written.connect(self._wrote)
+        services.notes_of = self._snapshot
 
     @property
     def known(self) -> list[str]:
@@ -183,8 +185,17 @@ class Workspace(QObject):
     def close(self) -> None:
         self._presence.stop()
         self._announce.stop()
-        for project in self.projects.values():
+        for project in (*self.projects.values(), *self._held):
             project.close(wait=True)
+
+    def hold(self, attic: Attic) -> OpenProject:
+        """Follows it for another window, whatever the choice, until it is released."""
+        self._held.append(project := OpenProject(self._services, attic))
+        return project
+
+    def release(self, project: OpenProject) -> None:
+        self._held.remove(project)
+        project.close()
 
     def entry(self, address: Address) -> Entry | None:
         project, key = address
@@ -199,13 +210,20 @@ class Workspace(QObject):
         return self._snapshot(attic).newest_first
 
     def backlinks(self, attic: Attic, note: Note) -> Iterable[Entry]:
-        return self._snapshot(attic).backlinks(note.key, note.slug)
+        return self._snapshot(attic).backlinks(note)
 
     def tags(self) -> Iterable[str]:
         return [tag for tag, _ in self.figures.tags]
 
-    def related(self, attic: Attic, note: Note, done: Callable[[list[Entry]], object]) -> None:
-        self._ask("related", attic, done, lambda s: s.related(attic.project, note.key))
+    def related(
+        self, attic: Attic, note: Note | Entry, done: Callable[[list[Entry]], object]
+    ) -> None:
+        self._ask(
+            f"related to a {type(note).__name__}",
+            attic,
+            done,
+            lambda s: s.related(attic.project, note.key),
+        )
 
     def duplicates(
         self,
@@ -235,7 +253,8 @@ class Workspace(QObject):
             done([])
 
     def _snapshot(self, attic: Attic) -> Snapshot:
-        return self.snapshots.get(str(attic.project)) or Snapshot()
+        followed = (*self.projects.values(), *self._held)
+        return next((p.snapshot for p in followed if p.attic.project == attic.project), Snapshot())
 
     def _open(self, folders: list[str]) -> None:
         attics = {}
@@ -274,7 +293,8 @@ class Workspace(QObject):
         )
 
     def _wrote(self, attic: Attic, changes: list[Change]) -> None:
-        if project := self.projects.get(str(attic.project)):
+        held = (each for each in self._held if each.attic.project == attic.project)
+        if project := self.projects.get(str(attic.project)) or next(held, None):
             project.wrote(changes)
         else:
             self.indexing.update()  # a note of a sibling worktree

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from attic import Attic, Note
@@ -14,11 +16,13 @@ from attic.freshness.verdict import Verdict
 from attic_app.desktop.model.workspace import Workspace
 from attic_app.desktop.note.editor.editing import EditSession, UnsavedBanner, UnsavedTexts
 from attic_app.desktop.note.editor.editor import Editor
+from attic_app.desktop.note.editor.pasting import Brought, as_files, files_in
+from attic_app.desktop.note.reader.decoration import Span
 from attic_app.desktop.note.reader.find_bar import FindBar
 from attic_app.desktop.note.reader.history_view import HistoryView
 from attic_app.desktop.note.reader.reader import Highlights, Reader
 from attic_app.desktop.note.reader.typography import ZOOM_STEPS
-from attic_app.desktop.runtime.services import Services
+from attic_app.desktop.runtime.services import Services, named
 from attic_app.desktop.runtime.theme.theme import qt_application
 from attic_app.desktop.widgets.basics import header
 from attic_app.desktop.widgets.empty_state import EmptyState
@@ -36,7 +40,10 @@ class NotePane(QStackedWidget):
     mode_changed = Signal()
     left = Signal()
 
-    def __init__(self, services: Services, workspace: Workspace) -> None:
+    def __init__(
+        self, services: Services, workspace: Workspace, texts: UnsavedTexts | None = None
+    ) -> None:
+        """The panes of several windows share their `texts`."""
         super().__init__()
         self.attic: Attic | None = None
         self.note: Note | None = None
@@ -45,7 +52,7 @@ class NotePane(QStackedWidget):
         self.history: HistoryView | None = None
         self._services, self._workspace = services, workspace
         self._in_view: Attic | None = None
-        self._texts = UnsavedTexts(services)
+        self.texts = texts or UnsavedTexts(services)
         self._left_saving: dict[str, EditSession] = {}
         self._banners = [UnsavedBanner(services.theme) for _ in range(2)]
         self.reader = Reader(services, workspace, self._banners[0])
@@ -61,10 +68,11 @@ class NotePane(QStackedWidget):
         self.reader.left.connect(self.left)
         self.reader.page.tag_clicked.connect(self._search_tag)
         self.reader.page.zoom_asked.connect(lambda steps: self.set_zoom(self.zoom + steps))
-        self._texts.changed.connect(self._offer)
+        self.texts.changed.connect(self._offer)
         for banner in self._banners:
             banner.continued.connect(self._continue)
             banner.discarded.connect(self._discard)
+        self.setAcceptDrops(True)
         qt_application().aboutToQuit.connect(self.flush)
 
     @property
@@ -94,12 +102,12 @@ class NotePane(QStackedWidget):
     ) -> None:
         """Call it again whenever the note or its verdict changes."""
         old = self.note if self.attic and self.attic.project == attic.project else None
-        same = old is not None and old.slug == note.slug
+        same = old is not None and old.slug in (note.slug, *note.former_slugs)
         editing = self.editor.editing if self.editor else None
         edited = editing and editing.attic.project == attic.project and editing.unsaved.is_of(note)
         self.attic, self.note = attic, note
         self.reader.show_note(attic, note, verdict, highlights)
-        self._texts.load(attic)
+        self.texts.load(attic)
         if editing and edited:
             editing.check_file()
         elif same and self.history and self.currentWidget() is self.history:
@@ -119,27 +127,32 @@ class NotePane(QStackedWidget):
             self.reader.refresh_links()
         if self.editor and self.editor.editing:
             self.editor.editing.check_file()
+            self.editor.body.refresh_links()
 
     def offer_unsaved(self, attic: Attic) -> None:
         self._in_view = attic
         if self.note is None:
             self.attic = attic
-        self._texts.load(attic)
+        self.texts.load(attic)
         self._offer()
 
     def flush(self) -> None:
         """Put every unsaved text on disk, now."""
         if self.editor and self.editor.editing:
             self.editor.editing.keep()
-        self._texts.flush()
+        self.texts.flush()
 
     def focus_content(self) -> None:
         if page := self.currentWidget():
             page.setFocus()
 
+    def resume_typing(self) -> None:
+        if editor := self._open_editor():
+            editor.resume_typing()
+
     def new_note(self, attic: Attic, title: str = "") -> None:
         self.attic, self.note = attic, None
-        self._texts.load(attic)
+        self.texts.load(attic)
         start = Form(title=title.strip(), type="finding")
         self._write(attic, Unsaved(form=start, base=start))
 
@@ -147,7 +160,7 @@ class NotePane(QStackedWidget):
         if self.is_editing:
             self.focus_content()
         elif self.attic and (note := self.note):
-            kept = (each for each in self._texts.of(self.attic) if each.is_of(note))
+            kept = (each for each in self.texts.of(self.attic) if each.is_of(note))
             bar = self.reader.page.verticalScrollBar()
             read = bar.value() and (bar.value() + bar.pageStep() / 2) / (
                 bar.maximum() + bar.pageStep()
@@ -187,6 +200,50 @@ class NotePane(QStackedWidget):
     def find(self) -> None:  # type: ignore[override]
         if bar := self._find_bar():
             bar.begin()
+
+    def replace(self) -> None:
+        self.edit()
+        if (editor := self._open_editor()) and not editor.body.isReadOnly():
+            editor.replace_bar.begin()
+
+    def attach(self, brought: Sequence[Brought]) -> None:
+        """At the cursor while editing, and else at the end of the note."""
+        attic, note = self.attic, self.note
+        if (editor := self._open_editor()) and not editor.body.isReadOnly():
+            editor.pastes.attach(editor.body.textCursor(), brought)
+        elif attic and note:
+            said = f"Attached to {named([note])}"
+            self._services.write(
+                attic, lambda: attic.organising.attach(note.key, as_files(brought)), said
+            )
+
+    def text_and_selection(self) -> tuple[str, Span | None]:
+        """The markdown that is on the screen, and the part of it that is selected."""
+        if editor := self._open_editor():
+            start, end = editor.body.selection()
+            return editor.body.text(), (start, end) if start < end else None
+        if not (self.attic and self.note):
+            return "", None
+        selected = self.reader.page.textCursor().selectedText()
+        span = self.attic.organising.span_shown(self.note.body, selected) if selected else None
+        return self.note.body, span
+
+    def when_saved(self, call: Callable[[Note], object]) -> None:
+        if editor := self._open_editor():
+            editor.save_then(call)
+        elif self.note:
+            call(self.note)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        # Never a move: the source would then delete the file.
+        if (self.note or self.is_editing) and files_in(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.attach(files_in(event.mimeData()))
 
     def find_next(self) -> None:
         if bar := self._find_bar():
@@ -260,7 +317,9 @@ class NotePane(QStackedWidget):
         if self.editor and (editing := self.editor.editing):
             self._left_saving = {id: each for id, each in self._left_saving.items() if each.saving}
             self._left_saving[editing.unsaved.id] = editing
+            del self.texts.being_edited[self]
             self.editor.leave()
+            self.texts.changed.emit()
         self._offer()
         if page is not self.currentWidget():
             self.setCurrentWidget(page)
@@ -280,7 +339,9 @@ class NotePane(QStackedWidget):
         # Its save is still under way: a second start from the old text would save it twice.
         editing = self._left_saving.pop(unsaved.id, None)
         if not (editing and editing.saving):
-            editing = EditSession(self._services, self._texts, attic, unsaved)
+            editing = EditSession(self._services, self.texts, attic, unsaved)
+        self.texts.being_edited[self] = unsaved.id
+        self.texts.changed.emit()
         self.editor.open(editing)
         self.editor.focus_start(read)
         self.mode_changed.emit()
@@ -311,12 +372,12 @@ class NotePane(QStackedWidget):
             self._discard(editing.attic, editing.unsaved)
 
     def _discard(self, attic: Attic, unsaved: Unsaved) -> None:
-        self._texts.drop(attic, unsaved)
+        self.texts.drop(attic, unsaved)
         undo = "Undo", partial(self._continue, attic, unsaved)
         self._services.toast("Unsaved text discarded", action=undo)
 
     def _offer(self) -> None:
         if self.attic:
-            self.banner.offer(self.attic, self._texts.of(self.attic), self.note)
+            self.banner.offer(self.attic, self.texts.of(self.attic), self.note)
         else:
             self.banner.hide()

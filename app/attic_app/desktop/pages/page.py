@@ -80,10 +80,15 @@ def setting(name: str, detail: str, control: QWidget) -> QLayout:
     return line
 
 
-def ask_folder(parent: QWidget, title: str, start: str, chosen: Callable[[Path], object]) -> None:
+def file_dialog(parent: QWidget, title: str, start: str) -> QFileDialog:
     dialog = QFileDialog(parent, title, start)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return dialog
+
+
+def ask_folder(parent: QWidget, title: str, start: str, chosen: Callable[[Path], object]) -> None:
+    dialog = file_dialog(parent, title, start)
     dialog.setFileMode(QFileDialog.FileMode.Directory)
     dialog.setOption(QFileDialog.Option.ShowDirsOnly)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.fileSelected.connect(lambda folder: chosen(Path(folder)))
     dialog.open()

@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, QUrl, Signal
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 
 from attic import Attic, Change, Note, Settings
-from attic.actions.browsing.api import Entry
+from attic.actions.browsing.api import Entry, Snapshot
 from attic.actions.user import Preferences
 from attic.errors import AtticError
 from attic.text.markdown import web_address
@@ -67,6 +67,8 @@ class Services(QObject):
             message = str(error)
             self.background.post(lambda: self.toast(message, "danger"))
         self.theme = Theme(self.preferences.theme, self.preferences.font_size)
+        self.notes_of: Callable[[Attic], Snapshot] = lambda attic: Snapshot()
+        """What is known of a project, by which any view shows its links. The workspace sets it."""
         self._undoable: list[_Step] = []
 
     def toast(
@@ -121,6 +123,21 @@ class Services(QObject):
         if message:
             said = " ".join([f"{message}.", *warnings]) if warnings else message
             self._offer(said, "warning" if warnings else "good", step)
+
+    def announce_move(
+        self,
+        written: Sequence[tuple[Path, Sequence[Change]]],
+        message: str,
+        *,
+        joined: bool = False,
+    ) -> None:
+        """Of a write to several projects. Undoing the last part takes back the others."""
+        *others, (project, changes) = written
+        for other, theirs in others:
+            self.written.emit(Attic(other, self.settings), list(theirs))
+        warnings = tuple(warning for _, each in written for warning in each[0].warnings)
+        changes = [replace(change, warnings=warnings) for change in changes]
+        self.announce(Attic(project, self.settings), changes, message, joined=joined)
 
     def offer_undo(self, message: str, undo: Callable[[], object]) -> None:
         """For a change that writes no note, but which Ctrl+Z should take back in its turn."""

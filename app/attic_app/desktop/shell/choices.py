@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 
+from attic import Attic, AtticError, Settings
 from attic.actions.browsing.api import ALL, Entry, View, badge_of, newest_first
 from attic.text.matching import best_named
 from attic.text.naming import HANDLE_PREFIX
@@ -18,17 +20,34 @@ from attic_app.desktop.widgets.picker import Choice, by_name
 _MOST_NOTES, _RECENT_NOTES, _LEADING_COMMANDS = 30, 4, 4
 
 
+class _Titles:
+    def __init__(self, entries: list[Entry]) -> None:
+        self.entries, self._titles = entries, [entry.title.casefold() for entry in entries]
+
+    def find(self, typed: str) -> list[Entry]:
+        """By handle, and then by title."""
+        handle = typed.removeprefix(HANDLE_PREFIX)
+        named = [e for e in self.entries if e.slug == handle or handle in e.former_slugs]
+        places = best_named(typed, self._titles, _MOST_NOTES)
+        return list(dict.fromkeys([*named, *(self.entries[place] for place in places)]))
+
+
 def palette(window: Frame, enabled: Sequence[Choice]) -> None:
-    """Notes and commands together; after a leading > only commands."""
-    entries = newest_first(window.workspace.snapshots)
-    titles = [entry.title.casefold() for entry in entries]
+    """The notes of every project, and commands; after a leading > only commands."""
+    workspace = window.workspace
+    here, elsewhere = _Titles(newest_first(workspace.snapshots)), _Titles([])
     commands = by_name([*enabled, *_projects(window, "Switch to ")])
 
     def notes(typed: str) -> list[Choice]:
-        places = best_named(typed, titles, _MOST_NOTES if typed else _RECENT_NOTES)
-        handle = typed.removeprefix(HANDLE_PREFIX)
-        named = [e for e in entries if e.slug == handle] if typed else []
-        return [_note(window, e) for e in dict.fromkeys([*named, *(entries[n] for n in places)])]
+        found = (
+            [*here.find(typed), *elsewhere.find(typed)] if typed else here.entries[:_RECENT_NOTES]
+        )
+        return [_note(window, entry) for entry in found]
+
+    def add(found: _Titles) -> None:
+        nonlocal elsewhere
+        elsewhere = found
+        window.picker.offer_again(offer)
 
     def offer(typed: str) -> list[Choice]:
         if typed.startswith(">") or not window.workspace.projects:
@@ -44,6 +63,17 @@ def palette(window: Frame, enabled: Sequence[Choice]) -> None:
         ]
 
     window.picker.open("Jump to a note or run a command…", offer)
+    if others := [folder for folder in workspace.known if folder not in workspace.projects]:
+        work = partial(_titles_in, others, window.services.settings)
+        window.services.background.read(work, add, channel=(window, "palette"))
+
+
+def _titles_in(folders: Sequence[str], settings: Settings) -> _Titles:
+    entries: list[Entry] = []
+    for folder in folders:
+        with suppress(AtticError):  # it says what is wrong once it is opened
+            entries += Attic(folder, settings).browsing.entries()
+    return _Titles(entries)
 
 
 def switch_project(window: Frame) -> None:
@@ -70,8 +100,13 @@ def _projects(window: Frame, prefix: str = "") -> list[Choice]:
 
 
 def _note(window: Frame, entry: Entry) -> Choice:
-    several = window.workspace.choice == EVERY_PROJECT
+    several = window.workspace.choice != entry.project
     where, badge = name_of(entry.project) if several else entry.kind_label, badge_of(entry)
     where = "" if where == badge.label.casefold() else where  # a workaround
-    show = partial(window.navigator.show_note, entry)
+
+    def show() -> None:
+        if entry.project not in window.workspace.projects:
+            window.workspace.choose(entry.project)
+        window.navigator.show_note(entry)
+
     return Choice(entry.title, KIND_ICONS[entry.kind], show, where, (badge.label, badge.tone))

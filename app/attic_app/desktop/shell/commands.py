@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from operator import methodcaller
 
 from PySide6.QtGui import QKeySequence
 
 from attic.actions.browsing.api import SORTS, View
-from attic_app.desktop.pages.library import note_actions
+from attic_app.desktop.pages.library import exporting, note_actions, organising
 from attic_app.desktop.pages.review.keys import KEYS as REVIEW_KEYS
 from attic_app.desktop.pages.review.keys import Key as ReviewKey
 from attic_app.desktop.shell import choices
@@ -35,6 +36,8 @@ class Command:
     """Other words for it, and when they apply."""
     bound: bool = True
     """False where a page reads the keys itself, and they are here only to be shown."""
+    is_of_pane: bool = False
+    """Whether its id is a method of the note pane, so that a note's own window has it too."""
 
 
 def _pane(
@@ -44,12 +47,12 @@ def _pane(
     call = methodcaller(method)
 
     def run(window: Frame) -> None:
-        if method in ("edit", "find"):
+        if method in ("edit", "find", "replace"):
             window.keyboard.open_for_typing(call)
         else:
             window.notes.detail.with_pane(call)
 
-    return Command(method, text, run, keys, icon, applies)
+    return Command(method, text, run, keys, icon, applies, is_of_pane=True)
 
 
 def _go(number: int, to: Destination) -> Command:
@@ -154,6 +157,14 @@ MENUS: dict[str, list[Command | None]] = {
             "import",
             when.one_project,
         ),
+        Command(
+            "export",
+            "Export…",
+            lambda w: exporting.export(w.context, w.targets, w.notes.list.rows.entries),
+            (),
+            "export",
+            when.listing,
+        ),
         Command("demo", "Try the demo", lambda w: w.projects.try_demo(), (), "play"),
         None,
         Command("settings", "Settings…", lambda w: w.show_settings(), ("Ctrl+,",), "settings"),
@@ -173,6 +184,7 @@ MENUS: dict[str, list[Command | None]] = {
         None,
         _pane("find", "Find in note", Key.Find, icon="search", applies=when.in_pane),
         _pane("find_next", "Find next", Key.FindNext, applies=when.in_pane),
+        _pane("replace", "Find and replace", "Ctrl+H", "Ctrl+Alt+F", applies=when.has_text),
         _pane("find_previous", "Find previous", Key.FindPrevious, applies=when.in_pane),
         None,
         _pane("toggle_bold", "Bold", Key.Bold, applies=when.editing),
@@ -181,6 +193,15 @@ MENUS: dict[str, list[Command | None]] = {
         _pane("insert_link", "Link to a note", "Ctrl+L", icon="link", applies=when.editing),
         _pane("toggle_preview", "Preview", "Ctrl+Shift+P", icon="eye", applies=when.editing),
         _pane("close_editor", "Close the editor", icon="close", applies=when.editing),
+        None,
+        Command(
+            "rename_tag",
+            "Rename a tag…",
+            lambda w: organising.rename_tag(w.context),
+            (),
+            "tag",
+            lambda w: w.workspace.figures.tags,
+        ),
     ],
     "Note": [
         _pane("edit", "Edit", "Ctrl+E", "E", icon="edit"),
@@ -223,6 +244,57 @@ MENUS: dict[str, list[Command | None]] = {
             when.verifiable,
         ),
         None,
+        Command(
+            "rename",
+            "Rename the handle…",
+            _on_notes(organising.rename),
+            ("F2",),
+            "edit",
+            when.one_movable,
+        ),
+        Command("merge", "Merge into…", _on_notes(organising.merge), (), "stack", when.one_movable),
+        Command(
+            "supersede",
+            "Supersede…",
+            _on_notes(organising.supersede),
+            (),
+            "arrow-right",
+            when.one_movable,
+            opposite=("Put back in force", when.superseded),
+        ),
+        Command(
+            "extract",
+            "Extract to a new note…",
+            lambda w: w.notes.detail.with_pane(partial(organising.extract, w.context)),
+            ("Ctrl+Shift+E",),
+            "plus",
+            when.has_text,
+        ),
+        Command(
+            "move",
+            "Move to another project…",
+            _on_notes(organising.move),
+            (),
+            "folder",
+            when.of_one_project,
+        ),
+        Command(
+            "attach",
+            "Attach a file…",
+            lambda w: w.notes.detail.with_pane(partial(organising.attach, w)),
+            (),
+            "attach",
+            when.has_text,
+        ),
+        None,
+        Command(
+            "window",
+            "Open in a new window",
+            lambda w: w.window_requested.emit(),
+            ("Ctrl+Shift+W",),
+            "external",
+            when.one,
+        ),
         _pane("copy_handle", "Copy handle", "Ctrl+Shift+C", icon="link"),
         _pane("copy_markdown", "Copy as markdown", icon="copy"),
         _pane("show_history", "History", "Ctrl+Shift+H", icon="history"),
@@ -246,7 +318,7 @@ MENUS: dict[str, list[Command | None]] = {
         Command(
             "sidebar",
             "Show or hide the sidebar",
-            lambda w: w.sidebar.setVisible(w.sidebar.isHidden()),
+            lambda w: w.sidebar_toggled.emit(),
             ("Ctrl+\\",),
             "sidebar",
         ),
@@ -310,6 +382,14 @@ MENUS: dict[str, list[Command | None]] = {
         ),
         None,
         *(_go(number, to) for number, to in enumerate(DESTINATIONS, 1)),
+        Command(
+            "go_tasks",
+            "Tasks",
+            lambda w: w.navigator.show_view(View("tasks")),
+            ("Ctrl+Shift+T",),
+            "task",
+            when.has_project,
+        ),
         Command(
             "go_tag",
             "Go to a tag…",

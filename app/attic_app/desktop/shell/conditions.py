@@ -33,6 +33,22 @@ def movable(window: Frame) -> bool:
     return some(window) and not editing(window)
 
 
+def one_movable(window: Frame) -> bool:
+    return one(window) and not editing(window)
+
+
+def of_one_project(window: Frame) -> bool:
+    return movable(window) and len({entry.project for entry in window.targets}) == 1
+
+
+def superseded(window: Frame) -> bool:
+    return one(window) and window.targets[0].superseded
+
+
+def has_text(window: Frame) -> bool:
+    return one(window) or editing(window)
+
+
 def verifiable(window: Frame) -> bool:
     pane = window.notes.detail.pane
     in_reader = pane is not None and pane.currentWidget() is pane.reader

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 
 from attic import __version__
 from attic.actions.browsing.api import ALL, Entry
-from attic_app.desktop.model.navigation import Navigator
+from attic_app.desktop.model.navigation import Navigator, Place
 from attic_app.desktop.model.workspace import Workspace
 from attic_app.desktop.pages.importing.offers import ImportOffers
 from attic_app.desktop.pages.inbox.inbox import Inbox
@@ -28,6 +28,8 @@ class Frame(QMainWindow):
     capture_requested: ClassVar[Signal] = Signal()
     palette_requested: ClassVar[Signal] = Signal()
     help_requested: ClassVar[Signal] = Signal()
+    sidebar_toggled: ClassVar[Signal] = Signal()
+    window_requested: ClassVar[Signal] = Signal()
 
     context: Context
     projects: Projects
@@ -44,6 +46,8 @@ class Frame(QMainWindow):
         self.inbox = Inbox(self, services, self.workspace)
         self.picker = Picker(self, services.theme)
         self.more_settings: list[SettingsSection] = []
+        self.sidebar_hidden = False
+        """By the user's choice. A narrow window hides it anyway."""
         self.page: Page | None = None
         self.pages: dict[str, Page] = {}
 
@@ -55,8 +59,14 @@ class Frame(QMainWindow):
     def focus_search(self) -> None:
         if self.page is not self.notes:
             self.navigator.show_view(ALL)
+        self.notes.show_list()
         self.notes.search.setFocus()
         self.notes.search.selectAll()
+
+    def search_for(self, text: str) -> None:
+        self.navigator.go(Place(ALL, text))
+        self.show()
+        self.activateWindow()
 
     def show_settings(self, section: str = "") -> None:
         from attic_app.desktop.pages.agents.settings_section import agent_sections

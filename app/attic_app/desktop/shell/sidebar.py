@@ -10,6 +10,7 @@ from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QListWidget, QListWidgetItem, QSizePolicy
 
 from attic.actions.browsing.api import Figures, View
+from attic.actions.user import INBOX
 from attic_app.desktop.pages.library.listing import title_of
 from attic_app.desktop.runtime.theme.icons import KIND_ICONS
 from attic_app.desktop.runtime.theme.theme import Theme
@@ -53,22 +54,28 @@ class Sidebar(QFrame):
         foot = row(self.settings, self.help, None, margins=(12, 4, 12, 8), spacing=4)
         self.setLayout(column(top, 8, self.list, foot, spacing=0))
         self.setMinimumWidth(168)
-        self.setMaximumWidth(360)
+        self.fill_window(False)
+
+    def fill_window(self, alone: bool) -> None:
+        self.setMaximumWidth(16_777_215 if alone else 360)
 
     def show_items(self, views: Sequence[Item], figures: Figures) -> None:
         items = list(views)
         kinds = [(View("kind", kind), number) for kind, number in figures.kinds]
+        # Decisions and the inbox have views above, and a lone kind is all the notes.
+        kinds = [pair for pair in kinds if pair[0].value != "decision"] if kinds[1:] else []
+        in_use = [pair for pair in figures.tags if pair[0] != INBOX]
         items += [Item("Kinds")] * bool(kinds)
         items += [Item(title_of(view), view, KIND_ICONS[view.value], n) for view, n in kinds]
         tags = [
             pair
-            for place, pair in enumerate(figures.tags)
+            for place, pair in enumerate(in_use)
             if place < _MOST_TAGS or View("tag", pair[0]) == self.view
         ]
         items += [Item("Tags")] * bool(tags)
         items += [Item(tag, View("tag", tag), "tag", number) for tag, number in tags]
-        if len(tags) < len(figures.tags):
-            items.append(Item("All tags…", MORE_TAGS, "more", len(figures.tags)))
+        if len(tags) < len(in_use):
+            items.append(Item("All tags…", MORE_TAGS, "more", len(in_use)))
         if items != self.items:
             self.list.fill(items)
         self.list.mark(next((n for n, item in enumerate(items) if item.view == self.view), -1))

@@ -51,6 +51,12 @@ def _activity(window: Frame) -> Page:
     return ActivityPage(window.context, window.notes.open_note)
 
 
+def _tasks(window: Frame) -> Page:
+    from attic_app.desktop.pages.library.tasks import TasksPage
+
+    return TasksPage(window.context)
+
+
 def _import(window: Frame) -> Page:
     from attic_app.desktop.pages.importing.page import ImportPage
 
@@ -59,6 +65,7 @@ def _import(window: Frame) -> Page:
 
 # In the sidebar only while it has a count, or is showing.
 OCCASIONAL = (
+    Destination("tasks", "Tasks", "task", _tasks, lambda w: w.workspace.figures.tasks),
     Destination(
         "import", "Import", "import", _import, lambda w: len(w.import_offers.offers), "accent"
     ),

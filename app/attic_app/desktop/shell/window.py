@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import time
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QMouseEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from attic.actions.browsing.api import View
+from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.model.workspace import EVERY_PROJECT
 from attic_app.desktop.pages.importing.offers import ImportOffers
 from attic_app.desktop.pages.library.notes_page import NotesPage
 from attic_app.desktop.pages.page import Context, Page
-from attic_app.desktop.runtime.services import Services
+from attic_app.desktop.runtime.services import Services, Toast
 from attic_app.desktop.runtime.theme.theme import qt_application
 from attic_app.desktop.shell import choices
 from attic_app.desktop.shell import conditions as when
@@ -22,13 +24,17 @@ from attic_app.desktop.shell.actions import Actions, HelpDialog
 from attic_app.desktop.shell.errors import Errors
 from attic_app.desktop.shell.frame import Frame
 from attic_app.desktop.shell.keyboard import Keyboard
+from attic_app.desktop.shell.narrow import NARROWEST, Panes
 from attic_app.desktop.shell.projects import Projects, Welcome, dropped_paths
 from attic_app.desktop.shell.sidebar import MORE_TAGS, Item, Sidebar
 from attic_app.desktop.shell.views import DESTINATIONS, OCCASIONAL
 from attic_app.desktop.shell.window_state import WindowState
 from attic_app.desktop.widgets.empty_state import EmptyState
-from attic_app.desktop.widgets.layouts import Splitter, stack
+from attic_app.desktop.widgets.layouts import Splitter, Stretch, column, holder, stack
 from attic_app.desktop.widgets.messages import ToastBar
+
+if TYPE_CHECKING:
+    from attic_app.desktop.shell.note_window import NoteWindow
 
 _LOOK_AGAIN_SECONDS = 60
 
@@ -39,6 +45,7 @@ class MainWindow(Frame):
     def __init__(self, services: Services) -> None:
         super().__init__(services)
         self.welcome: Welcome | None = None
+        self.note_windows: list[NoteWindow] = []
         self._looked_at = time.monotonic()
         self.toast = ToastBar(self, services.theme)
         self.commands = Actions(self)
@@ -56,7 +63,11 @@ class MainWindow(Frame):
         self.notice = EmptyState(services.theme)
         self._pages = stack(self.notes, self.notice)
         self.splitter = Splitter(self.sidebar, self._pages, 0.21)
-        self._central = stack(self.splitter)
+        self.panes = Panes(self, self._pages)
+        self._frame = holder(column(self.panes, Stretch(self.splitter), spacing=0))
+        self._central = stack(self._frame)
+        self._pages.setMinimumWidth(NARROWEST)
+        self.setMinimumWidth(NARROWEST)
         self.setCentralWidget(self._central)
         self.setAcceptDrops(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
@@ -77,6 +88,8 @@ class MainWindow(Frame):
     def show_view(self, view: View) -> None:
         if view == MORE_TAGS:
             choices.go_to_tag(self)
+        elif self.panes.narrow:
+            self.navigator.go(Place(view))  # with no note, so that the list shows
         else:
             self.navigator.show_view(view)
 
@@ -95,7 +108,19 @@ class MainWindow(Frame):
     def update_actions(self) -> None:
         self.commands.update()
 
+    def open_note_window(self) -> None:
+        from attic_app.desktop.shell.note_window import NoteWindow
+
+        entry = self.targets[0]
+        if not (window := next((each for each in self.note_windows if each.isHidden()), None)):
+            self.note_windows.append(window := NoteWindow(self))
+        window.show_note(self.workspace.projects[entry.project].attic, entry.key)
+        window.show()
+        window.activateWindow()
+
     def shut_down(self) -> None:
+        for window in self.note_windows:
+            window.close()
         self.notes.detail.flush()
         self.state.save()
         self.workspace.close()
@@ -104,6 +129,10 @@ class MainWindow(Frame):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.notes.detail.flush()
         self.state.save()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.panes.fit()
 
     def changeEvent(self, event: QEvent) -> None:
         # Sibling worktrees and network mounts raise no events, so coming back is a time to look.
@@ -133,7 +162,9 @@ class MainWindow(Frame):
 
     def _connect(self) -> None:
         services, actions, sidebar = self.services, self.context.actions, self.sidebar
-        services.toasted.connect(self.toast.present)
+        services.toasted.connect(self._present)
+        self.sidebar_toggled.connect(self.panes.toggle_sidebar)
+        self.window_requested.connect(self.open_note_window)
         services.theme.changed.connect(self.update)
         self.workspace.switched.connect(self._switched)
         self.workspace.changed.connect(self._changed)
@@ -151,6 +182,10 @@ class MainWindow(Frame):
             signal.connect(self.update_actions)
         services.preferences_changed.connect(self.update_actions)
 
+    def _present(self, toast: Toast) -> None:
+        active = (window.toast for window in self.note_windows if window.isActiveWindow())
+        next(active, self.toast).present(toast)
+
     def _show_projects(self) -> None:
         self.commands.draw_icons("File")
         self.projects.show_menu(below=self.sidebar.project)
@@ -165,7 +200,7 @@ class MainWindow(Frame):
 
     def _arrive(self) -> None:
         place, stays = self.navigator.place, self.sidebar.list.hasFocus()
-        shown: QWidget = self.splitter if self.workspace.choice else self._made_welcome()
+        shown: QWidget = self._frame if self.workspace.choice else self._made_welcome()
         self._central.setCurrentWidget(shown)
         cannot = not self.workspace.choice or self.projects.explain(self.notice)
         self.page = None if cannot else self._page_for(place.view)
@@ -175,7 +210,7 @@ class MainWindow(Frame):
             if not stays and not self.picker.isVisible():
                 self.page.take_focus()
         elif not stays:
-            (self.notice if shown is self.splitter else shown).setFocus()
+            (self.notice if shown is self._frame else shown).setFocus()
         self.show_counts()
 
     def _changed(self) -> None:

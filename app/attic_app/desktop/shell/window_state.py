@@ -91,7 +91,7 @@ class WindowState(QObject):
             window.resize(window.size().boundedTo(window.screen().availableSize()))
         window.splitter.prefer(state.sidebar)
         window.notes.splitter.prefer(state.list_width)
-        window.sidebar.setHidden(state.sidebar_hidden)
+        window.sidebar_hidden = state.sidebar_hidden
         window.notes.listing.sort = state.sort if state.sort in SORTS else SORTS[0]
         window.navigator.moved.connect(self._moved)
         window.notes.detail.pane_made.connect(self._zoom)
@@ -109,7 +109,7 @@ class WindowState(QObject):
         self._save_soon.stop()
         state.geometry = bytes(window.saveGeometry().toBase64().data()).decode()
         state.sidebar, state.list_width = window.splitter.preferred, window.notes.splitter.preferred
-        state.sidebar_hidden = window.sidebar.isHidden()
+        state.sidebar_hidden = window.sidebar_hidden
         state.sort, state.project = window.notes.listing.sort, window.workspace.choice
         if pane := window.notes.detail.pane:
             state.zoom = pane.zoom

@@ -55,7 +55,7 @@ class Picker(QWidget):
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.list.clicked.connect(self._choose)
-        self._nothing = label("Nothing matches.", "muted")
+        self._nothing = label("", "muted", wrap=True)
         self._nothing.setContentsMargins(12, 8, 12, 8)
         prompt = row(Glyph(theme, "search"), self.field, margins=(16, 0, 12, 0), spacing=4)
         below = column(self.list, self._nothing, margins=6)
@@ -64,17 +64,31 @@ class Picker(QWidget):
         parent.installEventFilter(self)
         self.hide()
 
-    def open(self, prompt: str, offer: Callable[[str], list[Choice]]) -> None:
+    def open(
+        self,
+        prompt: str,
+        offer: Callable[[str], list[Choice]],
+        typed: str = "",
+        hint: str = "Nothing matches.",
+    ) -> None:
+        """It starts with `typed`, selected. `hint` shows while there is nothing to choose."""
         if not self.isVisible():
             self._came_from = QApplication.focusWidget()
         self._offer = offer
         self.field.setPlaceholderText(prompt)
         self.field.setAccessibleName(prompt)
-        self.field.clear()
+        self._nothing.setText(hint)
+        self.field.setText(typed)
+        self.field.selectAll()
         self.show()
         self.raise_()
-        self._narrow("")
+        self._narrow(typed)
         self.field.setFocus()
+
+    def offer_again(self, offer: Callable[[str], list[Choice]]) -> None:
+        """If it is still open with that offer, and the user has not moved to a choice."""
+        if self.isVisible() and offer is self._offer and self.list.currentRow() <= 0:
+            self._narrow(self.field.text())
 
     def dismiss(self) -> None:
         if self._came_from and isValid(self._came_from) and self.field.hasFocus():

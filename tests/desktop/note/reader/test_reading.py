@@ -71,7 +71,7 @@ def test_code_and_commands_are_copied_as_typed(desk):
 def test_a_link_opens_its_note_and_the_backlink_leads_back(desk, link):
     desk.add("Elsewhere.", title="Other")
     desk.read(link)
-    desk.click_text("other")
+    desk.click_text("the other" if "|" in link else "Other")
     assert desk.pane.note.slug == "other"
     assert "Linked from\nPool" in desk.page.toPlainText()
     desk.click_text("Pool")

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from attic import Attic, Note
+from attic import Attic, Change, Note
 from attic.actions.editing.api import Form, Saved, Unsaved, caught_up, overlaps, typed_since
 from attic.errors import AtticError
 from attic.text.plain import printable
@@ -30,6 +30,8 @@ class UnsavedTexts(QObject):
         self._services = services
         self._texts: dict[Path, dict[str, Unsaved]] = {}
         self._pending: dict[str, tuple[Attic, Unsaved, bool]] = {}
+        self.being_edited: dict[object, str] = {}
+        """By pane, the id of the text in its editor, which no other pane may take up."""
         self._loaded: set[Path] = set()
         self._dropped: set[str] = set()
         self._disk = threading.Lock()
@@ -37,7 +39,8 @@ class UnsavedTexts(QObject):
 
     def of(self, attic: Attic) -> list[Unsaved]:
         """Newest first."""
-        return list(self._texts.get(attic.project, {}).values())[::-1]
+        texts = reversed(self._texts.get(attic.project, {}).values())
+        return [each for each in texts if each.id not in self.being_edited.values()]
 
     def load(self, attic: Attic) -> None:
         """Take up, once, what a crash or an earlier window left."""
@@ -190,11 +193,22 @@ class EditSession(QObject):
                 self._services.toast(words, "warning")
             return
         self._services.announce(self.attic, [saved.change])
-        for warning in saved.change.warnings:
-            self._services.toast(warning, "warning")
+        self._remark_on(saved.change)
         if queued and self.unsaved.changed:
             self.save(close=queued[0], force=queued[1])
         self.saved.emit(saved.change.note, close or bool(queued and queued[0]))
+
+    def _remark_on(self, change: Change) -> None:
+        services, note, before = self._services, change.note, change.previous
+        if before and change.cited:
+            services.toast(f"Now also cites {printable(', '.join(change.cited))}", "good")
+        if before and before.title != note.title and (slug := note.title_name):
+            work = partial(self.attic.organising.rename, note.key, slug)
+            rename = partial(services.write, self.attic, work, f"Renamed to attic:{slug}")
+            said = f"Its handle is still {printable(note.handle)}."
+            services.toast(said, action=("Rename it to match", rename))
+        for warning in change.warnings:
+            services.toast(warning, "warning")
 
     def _refused(self, error: Exception) -> None:
         self.saving, self._queued = False, None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -18,11 +18,13 @@ from attic_app.desktop.note.editor.editing import EditSession
 from attic_app.desktop.note.editor.fields import HeaderFields
 from attic_app.desktop.note.editor.markdown_edit import MarkdownEdit, fits
 from attic_app.desktop.note.editor.notices import Notices
+from attic_app.desktop.note.editor.pasting import Pastes
+from attic_app.desktop.note.editor.replace_bar import ReplaceBar
 from attic_app.desktop.note.editor.suggestions import Suggestion
 from attic_app.desktop.note.reader.body_view import BodyView
 from attic_app.desktop.note.reader.column import side_margin
 from attic_app.desktop.note.reader.find_bar import FindBar
-from attic_app.desktop.note.reader.note_page import described
+from attic_app.desktop.note.reader.link_targets import Target, target_of
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.theme.theme import qt_application
 from attic_app.desktop.runtime.timing import Soon
@@ -52,6 +54,9 @@ class Editor(QWidget):
         self.body = MarkdownEdit(services, centred=True)
         self.preview = BodyView(services)
         self.find_bar = FindBar(theme, self.body)
+        self.replace_bar = ReplaceBar(self.find_bar, self.body)
+        self.pastes = self.body.pastes = Pastes(services)
+        self._after_saving: Callable[[Note], object] | None = None
         self.notices = Notices(self.body, self._current, self._change)
         self.status = ElidedLabel(role="muted")
         self.template_menu = QMenu(self)
@@ -59,7 +64,7 @@ class Editor(QWidget):
         self.template_button.setMenu(self.template_menu)
         self.preview_button = icon_button(theme, "eye", "Live preview", self.toggle_preview)
         self.preview_button.setCheckable(True)
-        self.details_button = icon_button(theme, "info", "Kind, tags, hook and citations")
+        self.details_button = icon_button(theme, "info", "Kind, tags, citations and summary")
         self.details_button.setCheckable(True)
         self.details_button.setChecked(True)
         self.details_button.toggled.connect(self.fields.show_details)
@@ -77,8 +82,9 @@ class Editor(QWidget):
         self.editing, self._template = editing, None
         self.notices.reset()
         self.find_bar.hide()
-        self.fields.set_form(Form())
-        self.fields.citations.set_attic(editing.attic)
+        self.replace_bar.hide()
+        self.fields.start_afresh(editing.attic)
+        self.pastes.start_afresh(editing.attic)
         self._show_form(afresh=True)
         editing.typed = self._typed
         editing.replaced.connect(self._show_form)
@@ -96,7 +102,8 @@ class Editor(QWidget):
         if editing := self.editing:
             QGuiApplication.inputMethod().commit()
             editing.keep()
-            editing.typed = self.editing = None
+            self.pastes.start_afresh(None)
+            editing.typed = self.editing = self._after_saving = None
             editing.replaced.disconnect(self._show_form)
             editing.saved.disconnect(self._saved)
             editing.failed.disconnect(self._failed)
@@ -118,7 +125,8 @@ class Editor(QWidget):
         field.setFocus()
 
     def save(self, *, close: bool, force: bool = False) -> None:
-        if not (editing := self.editing):
+        editing = self.editing
+        if not editing or self.pastes.delays(partial(self.save, close=close, force=force)):
             return
         self.notices.problem.hide()
         QGuiApplication.inputMethod().commit()  # a word that is still being composed
@@ -127,6 +135,12 @@ class Editor(QWidget):
             self._show_status()
         elif close:
             self.close_requested.emit()
+
+    def save_then(self, call: Callable[[Note], object]) -> None:
+        """The call is dropped if the text cannot be saved."""
+        if self.editing:
+            self._after_saving = call
+            self.editing.save(close=False)
 
     def toggle_preview(self) -> None:
         opening = self.preview.isHidden()
@@ -153,7 +167,10 @@ class Editor(QWidget):
         """Tab goes round inside the editor: through the fields, the text, and then the buttons."""
         if not self.isVisible():
             return super().focusNextPrevChild(forward)
-        ring = list(dict.fromkeys([*self.fields.in_order, self.body, *self.findChildren(QWidget)]))
+        finding = self.find_bar.field, self.replace_bar.field
+        ring = list(
+            dict.fromkeys([*finding, *self.fields.in_order, self.body, *self.findChildren(QWidget)])
+        )
         focus = self.focusWidget()
         here = ring.index(focus) if focus in ring else 0
         onward = ring[here + 1 :] + ring[:here]
@@ -187,17 +204,26 @@ class Editor(QWidget):
         self.body.setPlaceholderText(_PLACEHOLDER)
         self._top = column(self.fields, rule(), spacing=8)
         top = header(close, 2, self.status, None, *tools, self.discard_button, self.save_button)
-        parts = (top, self.find_bar, self._top, Stretch(self._split), self.notices, 8)
+        parts = (
+            top,
+            self.find_bar,
+            self.replace_bar,
+            self._top,
+            Stretch(self._split),
+            self.notices,
+            8,
+        )
         self.setLayout(column(*parts, spacing=0))
         self.setFocusProxy(self.body)
 
     def _connect(self) -> None:
         qt_application().focusChanged.connect(self._focused)
         self.body.notes = self._other_notes
-        self.preview.describe = self.body.describe = self._describe
+        self.body.describe = self._describe
         self.fields.tags.known = self._workspace.tags
         self.fields.title.finished.connect(self.body.setFocus)
         self.fields.changed.connect(self._edited)
+        self.pastes.cited.connect(self.fields.add_citation)
         self.body.edited.connect(self._edited)
         self.body.credentials.changed.connect(self._refresh)
         self.body.verticalScrollBar().valueChanged.connect(self._scroll_preview)
@@ -282,8 +308,12 @@ class Editor(QWidget):
         if editing := self.editing:
             self._show_status()
             self.saved.emit(editing.attic, note, close and not editing.unsaved.changed)
+        call, self._after_saving = self._after_saving, None
+        if call:
+            call(note)
 
     def _failed(self, error: Exception) -> None:
+        self._after_saving = None
         self._show_status()
         self.notices.save_failed(error)
 
@@ -325,8 +355,8 @@ class Editor(QWidget):
         own, entries = self.editing.unsaved.key, self._workspace.entries(self.editing.attic)
         return ((entry.slug, entry.title) for entry in entries if entry.key != own)
 
-    def _describe(self, slug: str) -> str | None:
-        return described(self._workspace.find(self.editing.attic, slug)) if self.editing else None
+    def _describe(self, slug: str) -> Target:
+        return target_of(self._services, self.editing.attic if self.editing else None, slug)
 
     def _scroll_preview(self) -> None:
         bar, other = self.body.verticalScrollBar(), self.preview.verticalScrollBar()

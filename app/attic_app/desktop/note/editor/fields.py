@@ -1,4 +1,4 @@
-"""The part of the editor above the text: title, kind, type, tags, hook and citations."""
+"""The part of the editor above the text: title, kind, tags, citations and summary."""
 
 from __future__ import annotations
 
@@ -9,14 +9,15 @@ from PySide6.QtCore import QMimeData, QPoint, QSizeF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QTextOption
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QTextEdit, QWidget
 
-from attic.actions.editing.api import Form
-from attic.store.fields import KINDS, TYPES
+from attic import Attic
+from attic.actions.editing.api import CATEGORIES, Form
+from attic.text.matching import likely_tags
 from attic.text.naming import HOOK_LENGTH, clean_tag
 from attic.text.plain import one_line
-from attic_app.desktop.note.editor.suggestions import Suggestions, best
+from attic_app.desktop.note.editor.suggestions import Suggestions
 from attic_app.desktop.note.evidence.citation_picker import CitationPicker
 from attic_app.desktop.runtime.services import Services
-from attic_app.desktop.widgets.basics import label, restyle
+from attic_app.desktop.widgets.basics import button, label, restyle
 from attic_app.desktop.widgets.inputs import DropDown
 from attic_app.desktop.widgets.layouts import column, row
 
@@ -78,7 +79,9 @@ class TagsField(QLineEdit):
         *earlier, typed = self.text().split(",")
         taken = {clean_tag(tag) for tag in earlier}
         wanted = clean_tag(typed) if self.cursorPosition() >= len(self.text()) else ""
-        found = best(wanted, ((tag, "") for tag in self.known() if tag not in taken))
+        found = [
+            (tag, "") for tag in likely_tags(wanted, [t for t in self.known() if t not in taken], 8)
+        ]
         under = self.mapToGlobal(QPoint(self.cursorRect().left(), self.height()))
         self.suggestions.offer(found if wanted else [], under, self.height())
 
@@ -97,51 +100,43 @@ class HeaderFields(QWidget):
         self._unseen_citations: tuple[str, ...] = ()
         self._filling = False
         self.title = TitleField()
-        self.kind = DropDown({kind: kind.capitalize() for kind in KINDS})
-        types = {name: name.replace("-", " ").capitalize() for name in TYPES}
-        self.type = DropDown({"": "No type", **types})
+        self.kind = DropDown({name: name.replace("-", " ").capitalize() for name in CATEGORIES})
         self.tags, self.hook = TagsField(), QLineEdit()
         self.citations = CitationPicker(services)
-        self.in_order = (
-            self.title,
-            self.kind,
-            self.type,
-            self.tags,
-            self.hook,
-            self.citations.field,
-        )
+        self.summarise = button("Summary", self._open_summary, "flat")
+        self.in_order = (self.title, self.kind, self.tags, self.citations.field, self.hook)
         self.hook_count = label(role="small")
-        self.hook.setToolTip("The line that stands for this note in the index that agents read")
-        names = {"Kind": self.kind, "Type": self.type, "Tags": self.tags, "Hook": self.hook}
-        for name, field in names.items():
+        for each in (self.hook, self.summarise):
+            each.setToolTip("The line that stands for this note in lists, and for agents")
+        for name, field in {"Kind": self.kind, "Tags": self.tags, "Summary": self.hook}.items():
             field.setAccessibleName(name)
             field.setProperty("role", "property")
-        self.type.setMinimumWidth(80)
         self._rows = QFormLayout(horizontalSpacing=8, verticalSpacing=0)
         self._rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._rows.setLabelAlignment(Qt.AlignmentFlag.AlignLeft)
-        kinds = row(self.kind, 4, label("Type", "muted"), self.type, None, spacing=4)
-        self._rows.addRow(label("Kind", "property"), kinds)
+        self._rows.addRow(label("Kind", "property"), row(self.kind, None, self.summarise))
         self._rows.addRow(label("Tags", "property"), self.tags)
-        self._rows.addRow(label("Hook", "property"), row(self.hook, self.hook_count, 4))
         self._rows.addRow(label("Cites", "property"), self.citations)
+        self._rows.addRow(label("Summary", "property"), row(self.hook, self.hook_count, 4))
         self.setLayout(column(self.title, self._rows, spacing=8))
         self.title.textChanged.connect(self._changed)
-        self.kind.currentIndexChanged.connect(self._kind_chosen)
-        self.type.currentIndexChanged.connect(self._changed)
+        self.kind.currentIndexChanged.connect(self._changed)
         self.tags.textChanged.connect(self._changed)
         self.hook.textChanged.connect(self._changed)
         self.citations.changed.connect(self._changed)
-        self._last_kind = self._derived_hook = ""
+        self._details_shown, self._summary_shown = True, False
+
+    def start_afresh(self, attic: Attic) -> None:
+        self._summary_shown = False
+        self.set_form(Form())
+        self.citations.set_attic(attic)
 
     def form(self, body: str) -> Form:
         """A field that still shows what it was given gives that back, however long or odd."""
         given, title, hook = self._given, self.title.text(), self.hook.text()
         return replace(
-            given,
+            given.as_category(self.kind.currentData()),
             title=given.title if title == given.title[:_LONGEST] else title,
-            kind=self.kind.currentData(),
-            type=self.type.currentData(),
             tags=given.tags if self.tags.text() == _spelled(given.tags) else self.tags.tags(),
             hook=given.hook if hook == given.hook[:_LONGEST] else hook,
             citations=(*self.citations.citations(), *self._unseen_citations),
@@ -163,29 +158,31 @@ class HeaderFields(QWidget):
         if now.citations != form.citations:
             self.citations.set_citations(form.citations[:_MOST_CITED])
             self._unseen_citations = form.citations[_MOST_CITED:]
-        self.kind.choose(form.kind)
-        self.type.choose(form.type)
-        self._filling, self._last_kind = False, form.kind
+        self.kind.choose(form.category)
+        self._filling = False
+        self._summary_shown |= bool(form.hook)  # one that was written must be kept true
+        self.show_details(self._details_shown)
         self.follow_body(form.body)
 
     def follow_body(self, body: str) -> None:
-        self._derived_hook = Form(body=body).default_hook()
-        self.hook.setPlaceholderText(
-            self._derived_hook or "Taken from the text unless you write one"
-        )
+        made = Form(body=body).default_hook()
+        self.hook.setPlaceholderText(made or "Taken from the text unless you write one")
         self._count()
 
-    def show_details(self, shown: bool) -> None:
-        for number in range(self._rows.rowCount()):
-            self._rows.setRowVisible(number, shown)
-
-    def _kind_chosen(self) -> None:
-        kind = self.kind.currentData()
-        # A type that only repeated the kind goes on repeating it.
-        if not self._filling and self.type.currentData() == self._last_kind:
-            self.type.setCurrentIndex(max(0, self.type.findData(kind)))
-        self._last_kind = kind
+    def add_citation(self, citation: str) -> None:
+        self.citations.set_citations(dict.fromkeys([*self.citations.citations(), citation]))
         self._changed()
+
+    def show_details(self, shown: bool) -> None:
+        self._details_shown, last = shown, self._rows.rowCount() - 1
+        for number in range(last + 1):
+            self._rows.setRowVisible(number, shown and (number < last or self._summary_shown))
+        self.summarise.setVisible(shown and not self._summary_shown)
+
+    def _open_summary(self) -> None:
+        self._summary_shown = True
+        self.show_details(True)
+        self.hook.setFocus()
 
     def _changed(self) -> None:
         if not self._filling:
@@ -193,8 +190,8 @@ class HeaderFields(QWidget):
             self.changed.emit()
 
     def _count(self) -> None:
-        length = len(one_line(self.hook.text()) or self._derived_hook)
-        self.hook_count.setText(f"{length}/{HOOK_LENGTH}")
+        length = len(one_line(self.hook.text()))
+        self.hook_count.setText(f"{length}/{HOOK_LENGTH}" if length else "")
         self.hook_count.setToolTip("The rest will be cut" if length > HOOK_LENGTH else "")
         restyle(self.hook_count, tone="danger" if length > HOOK_LENGTH else "")
 

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
 from PySide6.QtGui import QColor, QFont, QSyntaxHighlighter, QTextBlock, QTextCharFormat
 
 from attic.text.markdown import FENCE_KINDS, HANDLE, HEADING, RULE, WIKI_LINK, ScanState, scan_line
 from attic.text.plain import is_conflict_marker
 from attic_app.desktop.model.markdown_keys import start_of
+from attic_app.desktop.note.reader.link_targets import Target
 from attic_app.desktop.note.reader.typography import Typography
 from attic_app.desktop.widgets.painting import qt_length
 
@@ -42,6 +44,9 @@ class MarkdownHighlighter(QSyntaxHighlighter):
     """A block's state numbers the scanner's state after it, and is positive inside a fence."""
 
     look: Typography
+    describe: Callable[[str], Target]
+    links: dict[str, str]
+    """The style that each link was given."""
 
     def highlightBlock(self, text: str) -> None:
         self._text = text = text[:_LONGEST_LINE]
@@ -76,6 +81,8 @@ class MarkdownHighlighter(QSyntaxHighlighter):
         kind = next(name for name in (*_MARK_WIDTHS, "bare") if found[name])
         start, end = found.span(kind)
         style = "link" if kind in ("wiki", "bare") else kind
+        if name := found["target"] or found["handle"]:
+            style = self.links[name] = self.describe(name).style
         letters = QTextCharFormat(self.look.letters(role, (style,)))
         if kind == "code":
             letters.setBackground(QColor(self.look.chip))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
@@ -10,6 +11,7 @@ from itertools import groupby
 from PySide6.QtCore import QEvent, QMimeData, QObject, QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
+    QDropEvent,
     QFontMetricsF,
     QGuiApplication,
     QKeyEvent,
@@ -24,16 +26,19 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QPushButton, QTextEdit
 
+from attic.actions.capture.api import is_code
 from attic.store import credentials
 from attic.text.diff import edits
-from attic.text.markdown import web_address
+from attic.text.markdown import fence, web_address
 from attic.text.plain import unix_lines
 from attic_app.desktop.model.markdown_keys import toggled
 from attic_app.desktop.note.editor.highlighter import MarkdownHighlighter, in_fence
 from attic_app.desktop.note.editor.keys import enter_in_list, tab_in_list, tab_in_table
+from attic_app.desktop.note.editor.pasting import Pastes, files_in
 from attic_app.desktop.note.editor.suggestions import Suggestion, Suggestions, best
 from attic_app.desktop.note.reader.column import SCROLL_BAR, Column
 from attic_app.desktop.note.reader.decoration import Span, block_rect, qt_spans
+from attic_app.desktop.note.reader.link_targets import Target
 from attic_app.desktop.note.reader.typography import Typography
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.timing import Soon
@@ -111,7 +116,9 @@ class MarkdownEdit(QTextEdit):
         self.services = services
         self.notes: Callable[[], Iterable[Suggestion]] = tuple
         """The slugs and titles that `[[` offers."""
-        self.describe: Callable[[str], str | None] = lambda slug: None
+        self.describe: Callable[[str], Target] = lambda slug: Target()
+        self.pastes: Pastes | None = None
+        """Without it, no file is attached and no code is cited."""
         self.bands: list[Band] = []
         self.zoom = 0
         self.look = Typography(services.theme)
@@ -144,6 +151,7 @@ class MarkdownEdit(QTextEdit):
         """Starts afresh: no undo, and the cursor at the top."""
         self.blockSignals(True)
         self._highlighter.setDocument(None)
+        self._highlighter.links, self._highlighter.describe = {}, self.describe
         self.setUndoRedoEnabled(False)
         self.clear()
         self._space_lines()
@@ -195,16 +203,27 @@ class MarkdownEdit(QTextEdit):
         self._highlighter.rehighlight()
         self.credentials.text_changed()
 
+    def selection(self) -> Span:
+        """As places in `text()`, where Qt counts some letters twice."""
+        ends = self.textCursor().selectionStart(), self.textCursor().selectionEnd()
+        start, end = (len(self.cursor_over(0, at).selectedText()) for at in ends)
+        return start, end
+
     def wrap(self, mark: str) -> None:
         """Put `**`, `*` or a backtick around the selection or word, or take them away."""
         if self.isReadOnly():
             return
-        cursor, text = self.textCursor(), self.text()
-        ends = (cursor.selectionStart(), cursor.selectionEnd())
-        start, end = (len(self.cursor_over(0, at).selectedText()) for at in ends)
-        change = toggled(text, start, end, mark)
+        text = self.text()
+        change = toggled(text, *self.selection(), mark)
         self.cursor_over(*qt_spans(text, [change[:2]])[0]).insertText(change.text)
         self.setTextCursor(self.cursor_over(*qt_spans(self.text(), [change.selection])[0]))
+
+    def refresh_links(self) -> None:
+        """After other notes changed."""
+        known = self._highlighter.links
+        if any(self.describe(name).style != style for name, style in known.items()):
+            known.clear()
+            self._highlighter.rehighlight()
 
     def begin_link(self) -> None:
         self.insertPlainText(f"[[{self.textCursor().selectedText()}")
@@ -238,7 +257,12 @@ class MarkdownEdit(QTextEdit):
                 self._suggest()
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
-        return source.hasText() or source.hasHtml()
+        return source.hasText() or source.hasHtml() or bool(self.pastes and source.hasImage())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        super().dropEvent(event)
+        if event.mimeData().hasUrls():  # never a move: the source would then delete the file
+            event.setDropAction(Qt.DropAction.CopyAction)
 
     def createMimeDataFromSelection(self) -> QMimeData:
         """Plain text only: with Qt's HTML beside it, a paste would be converted."""
@@ -250,13 +274,27 @@ class MarkdownEdit(QTextEdit):
         cursor, text = self.textCursor(), source.text()
         label, start = cursor.selectedText(), cursor.selectionStart()
         plain = in_fence(cursor.block())
-        if label and label.isprintable() and web_address(text) and "://" not in label and not plain:
+        code = textwrap.dedent(unix_lines(text).replace("\0", "").strip("\n").rstrip())
+        may_be_code = "\n" in code and not plain
+        if self.pastes and (files := files_in(source)):
+            self.pastes.attach(cursor, files)
+        elif may_be_code and is_code(code):
+            # It is fenced as it arrives, so that nothing in it is read as markdown.
+            opening = "" if self.cursor_over(start, start).atBlockStart() else "\n"
+            if self._insert(f"{opening}{fence(code)}\n") and self.pastes:
+                self.pastes.cite(self.cursor_over(start, self.textCursor().position()), code)
+        elif (
+            label and label.isprintable() and web_address(text) and "://" not in label and not plain
+        ):
             self._insert(f"[{label}]({text.strip()})")
-        elif self._insert(text) and source.hasHtml() and not plain:
-            # The plain text is there at once; its markdown follows, and Ctrl+Z gives it back.
+        elif self._insert(text) and not plain:
             pasted = self.cursor_over(start, self.textCursor().position())
-            done = partial(self._upgrade_paste, pasted, pasted.selectedText())
-            self.services.background.read(partial(_as_markdown, source.html(), text), done)
+            if may_be_code and self.pastes:  # as a piece of a configuration file is
+                self.pastes.cite(QTextCursor(pasted), code)
+            if source.hasHtml():
+                # The plain text is there at once; its markdown follows, and Ctrl+Z gives it back.
+                done = partial(self._upgrade_paste, pasted, pasted.selectedText())
+                self.services.background.read(partial(_as_markdown, source.html(), text), done)
 
     def setPlaceholderText(self, text: str) -> None:
         self._placeholder = text
@@ -342,7 +380,7 @@ class MarkdownEdit(QTextEdit):
             area = self.cursorRect(self.cursor_over(opening, opening))
             under = self.viewport().mapToGlobal(area.bottomLeft())
             found = best(link[1], self.notes())
-            offered = [(slug, self.describe(slug) or title) for slug, title in found]
+            offered = [(slug, self.describe(slug).tip or title) for slug, title in found]
             self.suggestions.offer(offered, under, area.height())
 
     def _complete_link(self, slug: str) -> None:

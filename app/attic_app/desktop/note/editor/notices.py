@@ -92,7 +92,8 @@ class Notices(QWidget):
                 ("Keep mine", partial(self._settle_field, name, False)),
                 ("Use the file’s", partial(self._settle_field, name, True)),
             ]
-            self.overlap.say(f"Meanwhile the {name} in the file became “{theirs}”.", choices)
+            field = {"hook": "summary", "type": "kind"}.get(name, name)
+            self.overlap.say(f"Meanwhile the {field} in the file became “{theirs}”.", choices)
         elif found:
             sides: dict[str, Side] = {"Keep mine": "mine", "Use the file’s": "theirs"}
             sides["Keep both"] = "both"
@@ -133,7 +134,7 @@ class Notices(QWidget):
 
     def _show_secret(self) -> None:
         form = self._current().form
-        fields = {"title": form.title, "hook": form.hook, "tags": ", ".join(form.tags)}
+        fields = {"title": form.title, "summary": form.hook, "tags": ", ".join(form.tags)}
         fields["citations"] = ", ".join(form.citations)
         places = [f"the {name}" for name, text in fields.items() if credentials.find(text[:4000])]
         places += [f"line {finding.line}" for finding in self._body.credentials.findings[:2]]

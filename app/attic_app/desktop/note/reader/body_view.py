@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from urllib.parse import unquote
 
@@ -24,10 +24,11 @@ from PySide6.QtWidgets import QMenu, QTextBrowser, QToolButton
 from attic import Attic
 from attic.errors import AtticError
 from attic.text.markdown import Heading, code_at, heading_in
-from attic.text.naming import HANDLE_PREFIX
+from attic.text.naming import ATTACHMENT_PREFIX, HANDLE_PREFIX
 from attic.text.plain import one_line
 from attic_app.desktop.note.reader.column import Column
 from attic_app.desktop.note.reader.decoration import Decorator, Span, block_rect
+from attic_app.desktop.note.reader.link_targets import Target, open_attachment, target_of
 from attic_app.desktop.note.reader.paragraphs import FOLD, Paragraph, Part, TextRun, parts
 from attic_app.desktop.note.reader.picture_window import PictureWindow
 from attic_app.desktop.note.reader.pictures import Drawings
@@ -61,7 +62,6 @@ class BodyView(QTextBrowser):
     def __init__(self, services: Services) -> None:
         super().__init__()
         self.services = services
-        self.describe: Callable[[str], str | None] = lambda slug: slug
         self.zoom = 0
         self.look = Typography(services.theme, 0, self.devicePixelRatioF())
         self.setter = Typesetter(self.document(), self.look, self.describe)
@@ -110,6 +110,9 @@ class BodyView(QTextBrowser):
         self._parts, self._spent = parts(markdown, pictures, read, self.toggled), 0
         self.waiting = True
         self._ask(first=True)
+
+    def describe(self, slug: str) -> Target:
+        return target_of(self.services, self._attic, slug)
 
     def restyle(self) -> None:
         self.look = Typography(self.services.theme, self.zoom, self.devicePixelRatioF())
@@ -192,6 +195,9 @@ class BodyView(QTextBrowser):
             self.show_again()
         elif link.startswith(PICTURE):
             PictureWindow(self.setter.pictures[int(link.removeprefix(PICTURE))].figure, self).show()
+        elif link.startswith(ATTACHMENT_PREFIX) and self._attic:
+            name = unquote(link.removeprefix(ATTACHMENT_PREFIX))
+            open_attachment(self.services, self._attic, name)
         elif link == _MORE:
             self.setter.cut(self._body_end)
             self._room += SHOWN_AT_ONCE

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QWidget
 from attic import Attic, Note
 from attic.actions.browsing.api import Address, Entry, badge_of
 from attic.text.ages import short_date
+from attic.text.naming import HANDLE_PREFIX
 from attic.text.plain import one_line, printable, shortened
 from attic_app.desktop.model.workspace import Workspace
 from attic_app.desktop.note.reader.body_view import OVERHANG, BodyView, Place
@@ -45,7 +46,6 @@ class NotePage(BodyView):
         self.showing: Address | None = None
         """Whose text is on the page. It becomes `note` once that is typeset."""
         self.begun.connect(self._begun)
-        self.describe = self._describe
         self._card = card
         self._related: Sequence[Entry] = ()
         self._unfolded: set[str] = set()
@@ -66,7 +66,7 @@ class NotePage(BodyView):
         """After other notes changed."""
         if self.loading or not self.note:
             return
-        retitled = any(self._describe(slug) != title for slug, title in self.setter.links.items())
+        retitled = any(self.describe(slug) != was for slug, was in self.setter.links.items())
         if retitled or self._versions != self._embedded_versions():
             self.show_again()
         else:
@@ -81,6 +81,10 @@ class NotePage(BodyView):
             return []
         title = Paragraph("title", [TextRun(_line(note.title))])
         head = [title, Paragraph("meta", _facts(note)), Paragraph("gap")]
+        if successor := note.successor:
+            words = "Superseded by " if note.superseded else "Merged into "
+            link = TextRun(successor, link=HANDLE_PREFIX + successor)
+            head.append(Paragraph("text", [TextRun(words, ("strong",)), link], ("quote",)))
         if (why := _line(note.text("why"), 1000)) and why != note.hook:
             head.append(Paragraph("text", [TextRun(f"Because {why}")], ("quote",)))
         return head
@@ -101,7 +105,13 @@ class NotePage(BodyView):
         # Looked up again, since a verdict may have changed after they were found.
         found = (workspace.find(attic, each.slug) for each in self._related)
         related = [entry for entry in found if entry and entry.key not in known]
-        sections = {"Links to": linked, "Linked from": backlinks, "Related": related}
+        earlier = [entry for entry in backlinks if entry.successor == note.name]
+        sections = {
+            "Takes the place of": earlier,
+            "Links to": [entry for entry in linked if entry.name != note.successor],
+            "Linked from": [entry for entry in backlinks if entry not in earlier],
+            "Related": related,
+        }
         lists = [line for name, found in sections.items() for line in self._section(name, found)]
         return [*foot, Paragraph("rule"), *lists] if lists else foot
 
@@ -168,11 +178,6 @@ class NotePage(BodyView):
         found = {slug: self._workspace.find(self.attic, slug) for slug in self.embedded}
         return {slug: entry.version if entry else None for slug, entry in found.items()}
 
-    def _describe(self, slug: str) -> str | None:
-        if not (self._workspace and self.attic):
-            return slug
-        return described(self._workspace.find(self.attic, slug))
-
     def _section(self, name: str, found: Sequence[Entry]) -> list[Paragraph]:
         own = self.note.key if self.note else ""
         entries = list({entry.key: entry for entry in found if entry.key != own}.values())
@@ -184,14 +189,10 @@ class NotePage(BodyView):
         return [Paragraph("section", [TextRun(name)]), *lines] if lines else []
 
 
-def described(entry: Entry | None) -> str | None:
-    """For a link's tooltip or completion."""
-    return f"{badge_of(entry).label} · {entry.title[:300]}" if entry else None
-
-
 def _linked(note: Entry) -> list[TextRun]:
     label, tone, _ = badge_of(note)
-    title = TextRun(_line(note.title), link=_KEY + quote(note.key))
+    retired = ("retired",) if note.archived or note.successor else ()
+    title = TextRun(_line(note.title), retired, link=_KEY + quote(note.key))
     return [title, TextRun(f" · {label}", ("muted", tone))]
 
 

@@ -29,6 +29,7 @@ from PySide6.QtGui import (
 )
 
 from attic.text.naming import HANDLE_PREFIX
+from attic_app.desktop.note.reader.link_targets import Target
 from attic_app.desktop.note.reader.paragraphs import Panel, Paragraph, Table, TextRun
 from attic_app.desktop.note.reader.pictures import Figure
 from attic_app.desktop.note.reader.typography import CALLOUTS, ROLES, Typography
@@ -78,11 +79,10 @@ class Placed:
 
 class Typesetter:
     def __init__(
-        self, document: QTextDocument, look: Typography, describe: Callable[[str], str | None]
+        self, document: QTextDocument, look: Typography, describe: Callable[[str], Target]
     ) -> None:
-        """`describe` a slug is None where there is no such note."""
         self.placed: list[Placed] = []
-        self.links: dict[str, str | None] = {}
+        self.links: dict[str, Target] = {}
         self.pictures: list[Picture] = []
         self.panels: dict[Panel, tuple[Placed, Placed]] = {}
         """The first and last paragraph of each."""
@@ -226,11 +226,9 @@ class Typesetter:
         for panel in paragraph.panels:
             self.panels[panel] = self.panels.get(panel, (placed,))[0], placed
         self._marker(cursor, paragraph)
-        runs = (
-            _with_code_isolated(paragraph.runs)
-            if paragraph.rtl and paragraph.role != "code"
-            else paragraph.runs
-        )
+        runs = list(map(self._titled, paragraph.runs))
+        if paragraph.rtl and paragraph.role != "code":
+            runs = _with_code_isolated(runs)
         for run, following in zip(runs, [*runs[1:], TextRun("")], strict=False):
             start, is_chip = cursor.position(), not _CHIPS.isdisjoint(run.styles)
             if run.figure:
@@ -254,6 +252,20 @@ class Typesetter:
         is_wide = paragraph.marker[2:] and paragraph.done is None
         has_one = paragraph.marker or paragraph.role == "callout"
         return self._look.em * (2.0 if is_wide else 1.6 if has_one else 0)
+
+    def _target(self, link: TextRun) -> tuple[str, Target]:
+        slug = link.link.removeprefix(HANDLE_PREFIX).partition("#")[0]
+        if slug not in self.links:
+            self.links[slug] = self._describe(slug)
+        return slug, self.links[slug]
+
+    def _titled(self, run: TextRun) -> TextRun:
+        """A link that has no words but its slug shows the note's title."""
+        if not run.link.startswith(HANDLE_PREFIX):
+            return run
+        (slug, target), (name, *heading) = self._target(run), run.text.partition(" › ")
+        is_bare = target.title and name.removeprefix(HANDLE_PREFIX) == slug
+        return run._replace(text=target.title + "".join(heading)) if is_bare else run
 
     def _marker(self, cursor: QTextCursor, paragraph: Paragraph) -> None:
         if not (hang := self._hang(paragraph)):
@@ -286,9 +298,8 @@ class Typesetter:
         kind: tuple[str, ...] = ("link",)
         tip = ""
         if run.link.startswith(HANDLE_PREFIX):
-            slug = run.link.removeprefix(HANDLE_PREFIX).partition("#")[0]
-            title = self.links[slug] = self._describe(slug)
-            kind, tip = (("missing",), "No note has this name") if title is None else (kind, title)
+            target = self._target(run)[1]
+            kind, tip = (target.style,), target.tip
         elif run.link.lower().startswith("http"):
             kind, tip = ("link", "web"), run.link
         letters = self._look.letters(paragraph.role, styles + kind + run.styles)

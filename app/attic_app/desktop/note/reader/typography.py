@@ -124,7 +124,7 @@ class Typography:
         font.setItalic("em" in styles or "comment" in styles)
         if "small" in styles or "block-id" in styles:
             font.setPointSizeF(font.pointSizeF() * 0.8)
-        font.setStrikeOut("del" in styles)
+        font.setStrikeOut("del" in styles or "retired" in styles)
         if "strong" in styles:
             font.setWeight(QFont.Weight.DemiBold)
         if "spaced" in styles:
@@ -134,7 +134,7 @@ class Typography:
             letters.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignSuperScript)
         colours = {"link": tokens.accent, "unseen": "transparent", **tokens.syntax}
         colours |= dict.fromkeys(
-            ("muted", "del", "missing", "tag", "comment", "block-id"), tokens.muted
+            ("muted", "del", "missing", "retired", "tag", "comment", "block-id"), tokens.muted
         )
         colours |= {tone: tokens.tone(tone) for tone in ("accent", "good", "warning", "danger")}
         own = getattr(tokens, ROLES[role].colour)

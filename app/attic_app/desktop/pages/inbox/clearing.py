@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from attic import Attic
 from attic.actions.browsing.api import Entry, badge_of
 from attic.actions.capture.api import INBOX, Places, Written
-from attic.text.matching import best_named
+from attic.text.matching import best_named, likely_tags
 from attic.text.naming import clean_tags
 from attic_app.desktop.model.workspace import name_of
 from attic_app.desktop.pages.inbox.inbox import Inbox
@@ -55,9 +54,9 @@ class Clearing:
 
         def offer(typed: str) -> list[Choice]:
             wanted = [tag for tag in clean_tags(typed.split()) if tag != INBOX]
-            places = best_named(typed.lstrip("#"), [tag.casefold() for tag in known], _MOST_OFFERED)
+            likely = likely_tags(typed, known, _MOST_OFFERED)
             is_new = len(wanted) > 1 or (wanted and wanted[0] not in known)
-            return [under([known[n]]) for n in places] + ([under(wanted, "new")] if is_new else [])
+            return [under([tag]) for tag in likely] + ([under(wanted, "new")] if is_new else [])
 
         self._context.picker.open(f"File {_named(entries)} under…", offer)
 
@@ -116,54 +115,22 @@ class Clearing:
     ) -> None:
         """All of them are one step of undo."""
         services, projects, done = self._services, self._inbox.projects, list[Entry]()
-        waiting = {entry.address for entry in entries if entry.project in projects}
-        left: list[Written] = []
 
         def announce(entry: Entry, written: Written) -> None:
             said = message.format(_named([*done, entry])) + ending
-            if len(written) > 1:
-                left.append(written)
-                self._show(written)
-            else:
-                services.announce(
-                    projects[entry.project].attic, written[0][1], said, joined=len(done) > len(left)
-                )
+            services.announce_move(written, said, joined=bool(done))
             done.append(entry)
-            end(entry)
+            self._ended(entry)
 
         def failed(entry: Entry, error: Exception) -> None:
-            end(entry)
-            services.report(error)
-
-        def end(entry: Entry) -> None:
             self._ended(entry)
-            waiting.discard(entry.address)
-            if left and not waiting:
-                said = message.format(_named(done)) + ending
-                services.offer_undo(said, partial(self._bring_back, left))
+            services.report(error)
 
         entries = [entry for entry in entries if entry.project in projects]
         self._started(entries)
         for entry in entries:
             write = partial(work, projects[entry.project].attic, entry.key)
             services.background.write(write, partial(announce, entry), partial(failed, entry))
-
-    def _bring_back(self, left: Sequence[Written]) -> None:
-        def undone(written: Written) -> None:
-            self._show(written)
-            self._services.toast("Undone", "good")
-
-        for written in reversed(left):
-            home = Attic(written[-1][0], self._services.settings)
-            self._services.background.write(partial(home.inbox.bring_back, written), undone)
-
-    def _show(self, written: Written) -> None:
-        """A note that left a project has no file there for the usual undo to work on."""
-        for folder, changes in written:
-            attic = Attic(folder, self._services.settings)
-            self._services.announce(attic, [replace(change, event=None) for change in changes])
-        if project := self._inbox.projects.get(str(written[-1][0])):
-            project.refresh()
 
 
 def _named(entries: Sequence[Entry]) -> str:

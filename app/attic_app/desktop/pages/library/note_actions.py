@@ -8,7 +8,7 @@ from functools import partial
 
 from attic import Attic, Change
 from attic.actions.browsing.api import Entry
-from attic.text.matching import best_named
+from attic.text.matching import likely_tags
 from attic.text.naming import clean_tags
 from attic_app.desktop.pages.page import Context
 from attic_app.desktop.runtime.services import named
@@ -52,13 +52,15 @@ def choose_tags(context: Context, entries: Sequence[Entry]) -> None:
 
     def offer(typed: str) -> list[Choice]:
         wanted, choices = clean_tags([typed]), []
-        if wanted and (len(wanted) > 1 or wanted[0] not in tags):
-            choices.append(adding(wanted, "new"))
-        folded = [tag.casefold() for tag in tags]
-        matching = [tags[place] for place in best_named(typed.lstrip("#"), folded, _MOST_TAGS)]
-        for name in sorted(matching, key=lambda name: (name,) != wanted):
+        for name in likely_tags(typed, tags, _MOST_TAGS) if len(wanted) < 2 else ():
             choices += [adding([name])] if held[name] < len(entries) else []
             choices += [removing(name)] if held[name] else []
+        if wanted and (len(wanted) > 1 or wanted[0] not in tags):
+            # Enter must not take a tag off a note because it looks like a new one.
+            place = next(
+                (n for n, each in enumerate(choices) if each.icon == "minus"), len(choices)
+            )
+            choices.insert(place, adding(wanted, "new"))
         return choices
 
     context.picker.open(f"Tag {named(entries)}…", offer)

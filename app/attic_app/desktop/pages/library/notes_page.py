@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu
 
 from attic import Attic, Change
@@ -42,7 +43,9 @@ class NotesPage(Page):
         self._wanted: Address | None = None
         self._acted_on: set[Address] = set()
         self._was_at = -1
-        self._enter_waits = False
+        self._enter_waits = self._narrow = False
+        self.in_note = False
+        """Where there is room for one pane only: whether it is the note, and not the list."""
         self._show_soon = Soon(self, self._show_selection)
         self._connect()
 
@@ -66,6 +69,7 @@ class NotesPage(Page):
         self._wanted, self.selection, self._targets = place.note, [], None
         if self.search.text() != place.query:
             self.search.setText(place.query)
+        self._turn(in_note=place.note is not None)
         self._show_soon.stop()
         self.listing.forget()
         self.listing.fill()
@@ -76,7 +80,30 @@ class NotesPage(Page):
             self.detail.pane.refresh_links()
 
     def take_focus(self) -> None:
+        if self.list_pane.isHidden():
+            self.detail.setFocus()
+            self.detail.with_pane(lambda pane: pane.focus_content())
+        else:
+            self.list_pane.focus_list()
+
+    def show_list(self) -> None:
+        self._turn(in_note=False)
         self.list_pane.focus_list()
+
+    def set_narrow(self, narrow: bool) -> None:
+        if narrow != self._narrow:
+            self._narrow = narrow
+            self._turn(
+                in_note=self.detail.is_editing
+                or self.detail.isAncestorOf(self.focusWidget() or self)
+            )
+
+    def _turn(self, *, in_note: bool) -> None:
+        was, self.in_note = self.in_note, in_note
+        self.detail.setVisible(in_note or not self._narrow)
+        self.list_pane.setVisible(not (in_note and self._narrow))
+        if self._narrow and was != in_note:
+            self.state_changed.emit()
 
     def sort_by(self, sort: str) -> None:
         self.listing.sort = sort
@@ -119,6 +146,7 @@ class NotesPage(Page):
         self.search.escaped.connect(self._escaped)
         self.list.picked.connect(self._picked)
         self.list.entered.connect(self._focus_note)
+        self.list.clicked.connect(self._clicked)
         self.list.climbed.connect(self.search.setFocus)
         self.list.doubleClicked.connect(context.actions["edit"].trigger)
         self.list.customContextMenuRequested.connect(self._offer_menu)
@@ -138,12 +166,15 @@ class NotesPage(Page):
         pane.note_requested.connect(self.open_note)
         pane.search_requested.connect(lambda text: self.context.navigator.go(Place(ALL, text)))
         pane.new_requested.connect(self.context.actions["new"].trigger)
-        pane.left.connect(self.take_focus)
+        pane.left.connect(self.show_list)
         pane.mode_changed.connect(self._mode_changed)
 
     def _mode_changed(self) -> None:
         if not self.selection and not self.detail.is_editing:
             self._show_soon.start(0)  # a new note was saved or given up
+        if self._narrow and self.detail.is_editing and not self.in_note:
+            self._turn(in_note=True)
+            self.detail.with_pane(lambda pane: pane.resume_typing())
         self.state_changed.emit()
 
     def _typed(self, text: str) -> None:
@@ -246,7 +277,12 @@ class NotesPage(Page):
 
     def _focus_note(self) -> None:
         if len(self.selection) == 1:
+            self._turn(in_note=True)
             self.detail.with_pane(lambda pane: pane.focus_content())
+
+    def _clicked(self) -> None:
+        if self._narrow and not QGuiApplication.keyboardModifiers():
+            self._focus_note()
 
     def _offer_menu(self, point: QPoint) -> None:
         if self.selection:
@@ -255,6 +291,10 @@ class NotesPage(Page):
     def _wrote(self, attic: Attic, changes: list[Change]) -> None:
         if str(attic.project) in self.list.rows.found.borrowed:
             self.detail.forget()  # no catalog follows a sibling worktree
+        elif changes and changes[0].action in ("rename", "merge") and self.isVisible():
+            was = {(str(attic.project), each.previous.key) for each in changes[:2] if each.previous}
+            if any(entry.address in was for entry in self.selection):
+                self._wanted = (str(attic.project), changes[0].note.key)
 
     def _undid(self, attic: Attic, changes: list[Change]) -> None:
         if changes and self.isVisible():

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import re
-import textwrap
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QMimeData, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter, QPaintEvent, QTextCharFormat
 
-from attic.actions.capture.api import Marker, Places, is_code
-from attic.text.markdown import fence
-from attic.text.plain import unix_lines
-from attic_app.desktop.note.editor.highlighter import MarkdownHighlighter, in_fence
+from attic.actions.capture.api import Marker, Places
+from attic_app.desktop.note.editor.highlighter import MarkdownHighlighter
 from attic_app.desktop.note.editor.markdown_edit import MarkdownEdit
 from attic_app.desktop.note.editor.suggestions import Suggestions
 from attic_app.desktop.note.reader.decoration import qt_spans
@@ -77,15 +74,6 @@ class CaptureEdit(MarkdownEdit):
             area = self.cursorRect()
             under = self.viewport().mapToGlobal(area.bottomLeft())
             self.projects.offer([(each, "") for each in names], under, area.height())
-
-    def insertFromMimeData(self, source: QMimeData) -> None:
-        """Code is fenced as it arrives, so that nothing in it is read as markdown."""
-        code, cursor = unix_lines(source.text()).strip("\n").rstrip(), self.textCursor()
-        if "\n" in code and not in_fence(cursor.block()) and is_code(code):
-            opening = "" if cursor.atBlockStart() else "\n"
-            self._insert(f"{opening}{fence(textwrap.dedent(code))}\n")
-        else:
-            super().insertFromMimeData(source)
 
     def _complete_project(self, project: str) -> None:
         if name := self._before_cursor(_OPEN_NAME):
