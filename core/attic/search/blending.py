@@ -33,7 +33,7 @@ class Nearness(NamedTuple):
 
 def prose_of(corpus: Corpus, query: Query, plan: QueryPlan, found: list[str]) -> str:
     """What the model is to read. Empty where words say it all, or it does not know the language."""
-    from attic.search.languages import is_in_english, read
+    from attic.search.languages import is_in_english, sounds_english
 
     if plan.only_filler or any(clause.required for clause in plan.clauses):
         return ""
@@ -46,8 +46,8 @@ def prose_of(corpus: Corpus, query: Query, plan: QueryPlan, found: list[str]) ->
     if (has_name and not plan.is_question) or not is_in_english(text := " ".join(words)):
         return ""
     # Keywords show no language, but the note that has them does.
-    is_foreign = any(id in notes for id in found[:1] for notes in corpus.languages.values())
-    return "" if is_foreign and not read(text).is_english else text
+    theirs = [name for name, notes in corpus.languages.items() if not notes.isdisjoint(found[:1])]
+    return "" if theirs and not sounds_english(text, theirs) else text
 
 
 def nearest_unmatched(

@@ -57,7 +57,7 @@ LANGUAGES = {
     "italian": Language("it: quando quale cosa", "[àèìòù]|..zion[ei]$|^(?:l|un|.*ll)['’][aeiou].."),
     "turkish": Language("tr: neden nasıl nerede", "[çğışöü]", compounds=True),
     "polish": Language("i w z na nie się jest są że jak dla przez czy dlaczego od", "[ąćęłńśźż]"),
-    "czech": Language("a v z na se je jsou že jak pro není proč nebo když při", "[čďěňřšťůž]"),
+    "czech": Language("a v z na se je jsou že jak pro není proč nebo když při", "[áčďéěíňřšťůýž]"),
     "romanian": Language("și în de la cu este sunt nu pentru din care ce cum pe", "[ăâîșț]"),
     "indonesian": Language("yang dan di ke dari untuk dengan tidak ini itu adalah mengapa apa"),
     "greek": Language(
@@ -136,6 +136,12 @@ def is_in_english(text: str) -> bool:
     letters = "" if text.isascii() else "".join(filter(str.isalpha, text))
     others = len(letters) - len(letters.encode("ascii", "ignore"))
     return 5 * others <= len(letters) and not read(text).is_foreign
+
+
+def sounds_english(text: str, beside: Iterable[str]) -> bool:
+    """Whether it has an English function word that those languages could not have."""
+    words = {word for word in FILLER.intersection(text.lower().split()) if len(word) > 2}
+    return bool(words.difference(*map(filler, beside)))
 
 
 @cache
