@@ -148,6 +148,12 @@ def test_a_word_in_lower_case_finds_the_names_that_it_is_part_of(notes):
     assert notes.slugs("sqlite ") == ["0", "1"]
 
 
+def test_a_name_comes_before_its_words_however_long_its_note(notes):
+    notes.put("words", "Log entries, and more log entries.", title="Log entries")
+    notes.put("name", "`LogEntry` " + "and so on " * 200)
+    assert notes.slugs("LogEntry") == ["name", "words"]
+
+
 def test_recall_takes_more_than_a_stray_word_in_common(notes):
     notes.put("1", "The factory builds an app for each test.", title="App factories")
     notes.put("2", "The proxy gives ERR_CONN_RESET after a minute.", title="Idle sockets")

@@ -51,11 +51,16 @@ def find(corpus: Corpus, compound: Compound) -> Matches:
     """By its parts in order, however they are joined. It scores more where it is as written."""
     parts = compound.parts
     found = _word(corpus, parts[0]) if len(parts) == 1 else find_phrase(corpus, [compound])
-    wholes = [compound.written, *(name.term for name in compound.names if name.parts == parts)]
-    for whole in filter(None, wholes):
+    for whole in whole_terms(compound):
         more = _term(corpus, whole)
         found = Matches(add_scores(found.scores, more.scores), found.marks + more.marks)
     return found
+
+
+def whole_terms(compound: Compound) -> Terms:
+    """Those that a note has only if it joins the parts too."""
+    names = (name.term for name in compound.names if name.parts == compound.parts)
+    return tuple(filter(None, (compound.written, *names)))
 
 
 def find_forms(corpus: Corpus, word: str) -> Matches:

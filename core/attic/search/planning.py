@@ -29,6 +29,7 @@ from attic.search.matching import (
     find_phrase,
     find_scattered,
     find_unfinished,
+    whole_terms,
 )
 from attic.search.query import Query, Words
 from attic.search.spelling import correct, is_swap
@@ -61,6 +62,8 @@ class QueryPlan(NamedTuple):
     only_filler: bool = False
     is_question: bool = False
     """It has filler, which keywords do not."""
+    name: Terms = ()
+    """If the query is one name, its terms as a whole."""
 
     @property
     def telling(self) -> list[Clause]:
@@ -181,7 +184,10 @@ class _Planner:
         for start, end, word in reversed(replacements):
             text = text[:start] + word + text[end:]
         clauses, correction = (*self._exact, *guessed), text if replacements else None
-        return QueryPlan(clauses, self._neighbours(), correction, is_question=self._is_question)
+        name = whole_terms(telling[0].compound) if len(telling) == len(clauses) == 1 else ()
+        return QueryPlan(
+            clauses, self._neighbours(), correction, is_question=self._is_question, name=name
+        )
 
     def _add_group(self, group: Sequence[Words], *, is_prose: bool) -> None:
         if any(any(_pieces(words)) for words in group):

@@ -163,9 +163,11 @@ def rank(corpus: Corpus, plan: QueryPlan, scores: Scores) -> list[str]:
         scores[id] *= ARCHIVED
     ids = sorted(sorted(scores), key=scores.__getitem__, reverse=True)
     found = [clause.found.scores for clause in plan.telling]
-    if len(found) < 2:
+    if len(found) < 2 and not plan.name:
         return ids
-    complete = _common(found)
+    # Likewise `LogEntry` itself comes before "log entries".
+    named = {id for term in plan.name for id in corpus.term(term).ids}
+    complete = named if plan.name else _common(found)
     first, rest = (
         list(filter(complete.__contains__, ids)),
         list(filterfalse(complete.__contains__, ids)),
