@@ -70,6 +70,18 @@ def test_the_commands_install_and_remove_it(shop, model_files, home):
     assert [*home.rglob("*.onnx"), *home.rglob("vectors*")] == []
 
 
+def test_project_documents_are_found_by_meaning_too(repo, model_files):
+    repo.commit("Add", {"CLAUDE.md": "# The vehicle is dead\n\nIts motor fails on cold days.\n"})
+    repo.attic.init()
+    assert repo.json("model", "install", "--from", model_files)["embedded"] >= 1
+    assert repo.attic.documents.finder.unembedded() == 0
+    assert (
+        repo.attic.documents.search("broken automobile engine in winter")
+        .hits[0]
+        .key.endswith("CLAUDE.md")
+    )
+
+
 def test_a_hit_without_a_word_shows_the_passage_that_matched(meant):
     (hit,) = meant.search("password login sign-in").hits
     assert hit.snippet.startswith("…Credentials are checked")

@@ -26,7 +26,7 @@ def model() -> None:
     help="Take its files from this folder, and use no network.",
 )
 def install(session: Session, source: Path | None) -> None:
-    """Fetch the model from the model hub, once, and embed this project's notes."""
+    """Fetch the model from the model hub, once, and embed this project."""
     user = Attic.user(session.settings)
     with session.err.progress("Downloading, in kB") as report:
         is_new = user.install_model(
@@ -36,9 +36,9 @@ def install(session: Session, source: Path | None) -> None:
     name = Styled(user.model_name, "name")
     session.out.line(*(("Installed ", name) if is_new else (name, " is already installed")), ".")
     embedded = 0
-    if session.attic.exists():
+    for attic in _searched(session):
         with session.err.progress("Embedding") as progress:
-            embedded = session.attic.finder.embed(progress)
+            embedded += attic.finder.embed(progress)
     said = f"Embedded {counted(embedded, 'note')}. " if embedded else ""
     payload = {"model": user.model_name, "installed": True, "embedded": embedded}
     session.reply(payload, said, "Search now goes by meaning too.")
@@ -57,13 +57,18 @@ def status(session: Session) -> None:
     """Whether the model is in use, and how many of this project's notes wait for it."""
     user = Attic.user(session.settings)
     installed = user.has_model()
-    waiting = session.attic.finder.unembedded() if installed and session.attic.exists() else 0
+    waiting = sum(each.finder.unembedded() for each in _searched(session)) if installed else 0
     session.reply({"model": user.model_name, "installed": installed, "waiting": waiting})
     if installed:
         behind = f" {counted(waiting, 'note')} yet to embed." if waiting else ""
         session.out.line(Styled(user.model_name, "name"), " is installed.", behind)
     else:
         session.out.line("Search goes by words. `attic model install` adds search by meaning.")
+
+
+def _searched(session: Session) -> list[Attic]:
+    """Outside a project, nothing."""
+    return [session.attic, session.attic.documents] if session.attic.exists() else []
 
 
 for each in (install, remove, status):
