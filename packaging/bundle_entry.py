@@ -8,7 +8,11 @@ from pathlib import Path
 from attic_app import launch
 
 # These are started as `python -P -m MODULE`, and in a bundle that Python is this program.
-WORKERS = ("attic_app.desktop.runtime.worker", "attic.search.meaning.background")
+WORKERS = (
+    "attic_app.desktop.runtime.worker",
+    "attic.agents.document_check",
+    "attic.search.meaning.background",
+)
 
 
 def leave_the_environment_as_it_was() -> None:

@@ -13,7 +13,7 @@ from attic_app.mcp.server import build_server
 from tests import fake_tokens
 from tests.support import ATTIC
 
-READING = {"search", "recall", "about", "review"}
+READING = {"search", "recall", "about", "review", "check"}
 
 
 def process(cwd, *arguments, **env):
@@ -177,3 +177,17 @@ def test_no_attic_is_made_in_the_home_folder(home):
 
     asyncio.run(converse())
     assert not (home / ".attic").exists()
+
+
+def test_findings_come_with_an_outdated_note_and_from_check(shop, call):
+    shop.commit(files={"limits.py": "MAX_RETRIES = 12\n", "CLAUDE.md": "`MAX_RETRIES` is 12.\n"})
+    shop.attic.stash("`MAX_RETRIES` is 12.", slug="retries", files=["README.md"])
+    assert call("check") == "No outdated line in 4 files."
+    shop.write("limits.py", "MAX_RETRIES = 5\n")
+    said = "`MAX_RETRIES` is now 5, not 12, in limits.py."
+    assert f"- CLAUDE.md:1: 12: {said} Perhaps: 5\n  -MAX_RETRIES = 12\n" in call("check")
+    assert "CLAUDE.md" not in call("check", paths=[".attic"])
+    assert "+MAX_RETRIES = 5" in call("recall", slug="retries")
+    assert "+ MAX_RETRIES = 5" in shop.run("recall", "retries").stdout
+    for reply in (call("review"), call("search", query="retries"), call("about", path="README.md")):
+        assert re.search(rf"\n  line \d+: {said}", reply)

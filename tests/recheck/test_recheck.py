@@ -174,3 +174,12 @@ def test_an_answer_about_code_that_has_moved_on_makes_no_draft(repo, agent):
     command = f"""sh -c '{agent.plays(HOLDS)}; echo "    pass" >> {repo.path}/pool.py'"""
     assert answers(recheck([repo.store], command, LIMITS)) == ["failed"]
     assert pending(repo.store) == []
+
+
+def test_an_outdated_note_is_sent_with_its_findings_and_cannot_hold(repo, agent):
+    repo.commit(files={"limits.py": "MAX_RETRIES = 12\n"})
+    repo.attic.stash("`MAX_RETRIES` is 12.", slug="a", cite=False)
+    repo.commit(files={"limits.py": "MAX_RETRIES = 5\n"})
+    run = recheck([repo.store], agent.plays({**HOLDS, "quote": "MAX_RETRIES = 5"}), LIMITS)
+    assert "-MAX_RETRIES = 12\n+MAX_RETRIES = 5" in agent.calls[0]["prompt"]
+    assert (answers(run), run.outcomes[0].overruled) == (["unsure"], "holds")

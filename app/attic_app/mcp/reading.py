@@ -9,15 +9,15 @@ from typing import Annotated
 from pydantic import Field
 
 from attic import Attic, Note
-from attic.actions.evidence import Item, most_relevant_first
+from attic.actions.evidence import Finding, Item, most_relevant_first
 from attic.actions.search import Hit, Recalled
-from attic.agents.api import quoted, shown
+from attic.agents.api import finding_lines, quoted, shown
 from attic.freshness.verdict import Verdict
 from attic.text.plain import counted
 from attic_app.mcp.project import Project
 
 Limit = Annotated[int, Field(ge=1, le=50, description="How many notes at most.")]
-_BODY_BYTES, _DIFF_BYTES, _FACT_BYTES = 11_000, 6_000, 800
+_BODY_BYTES, _DIFF_BYTES, _FINDINGS_BYTES, _FACT_BYTES = 10_000, 5_000, 3_000, 800
 REPLY_BYTES = 24_000
 """Under Claude Code's 25,000 tokens, whatever the script."""
 _LIST_BYTES = 20_000
@@ -57,6 +57,9 @@ class Reading:
         assert verdict
         part = head(note.body[offset:], _BODY_BYTES)
         parts = [*_facts(found, verdict), "", part]
+        if verdict.findings and not offset:
+            outdated = "\n".join(_finding_entry(note, each) for each in verdict.findings)
+            parts += ["", "Outdated lines:", bounded(outdated, _FINDINGS_BYTES)]
         if diff and not offset and any(each.stale for each in verdict.evidence):
             parts += ["", "How the cited code changed:", _diff(attic, note, verdict)]
         lines = [quoted("\n".join(parts))]
@@ -106,12 +109,43 @@ class Reading:
         heading = total + (unread if found.unreadable else "")
         return listing(heading, map(judged_entry, items[:limit]), len(items)) if items else heading
 
+    def check(
+        self,
+        paths: Annotated[
+            list[str] | None, Field(description="Markdown files or folders. By default, all.")
+        ] = None,
+        since: Annotated[
+            str | None, Field(description="A git ref: only what broke after branching from it.")
+        ] = None,
+    ) -> str:
+        """Find the lines of the notes and of the project's documents (CLAUDE.md, AGENTS.md, README)
+        that give a path, name, value or command which the code no longer has, each with proof and
+        any fix. Worth a call after a rename or move. It needs no attic."""
+        attic = self._project.attic()
+        report = attic.check(paths or (), base=attic.code_root, since=since)
+        entries = (_finding_entry(note, each, report.folder) for note, each in report.findings)
+        found = len(report.findings)
+        return listing(report.summary, entries, found) if found else report.summary
+
+
+def _finding_entry(note: Note, finding: Finding, folder: str = "") -> str:
+    place = f"{folder}{note.file}:{finding.line}"
+    head = f"- {shown(place)}: {shown(finding.text)}: {shown(finding.explanation, 600)}"
+    proof = finding.proof if finding.rule != "path" else ()
+    return "\n".join([head, *(f"  {shown(row)}" for row in proof)])
+
+
+def _why(verdict: Verdict) -> str:
+    """To stand under a note's line."""
+    found = finding_lines("line ", [(each.line, each.message) for each in verdict.findings], 3)
+    return "".join(f"\n  {line}" for line in found or [bounded(verdict.reason, _REASON_BYTES)])
+
 
 def _hit_entry(hit: Hit) -> str:
     elsewhere = hit.branch and f"only in the worktree of {shown(hit.branch)}, {hit.project}"
     verdict = hit.verdict
     facts = "; ".join(filter(None, (hit.kind, hit.date, hit.label, elsewhere)))
-    reason = f"\n  {bounded(verdict.reason, 400)}" if verdict and verdict.needs_attention else ""
+    reason = _why(verdict) if verdict and verdict.needs_attention else ""
     return f"- {hit.handle} ({facts}) {shown(hit.title)}\n  {bounded(hit.snippet, 400)}{reason}"
 
 
@@ -164,5 +198,5 @@ def listing(heading: str, entries: Iterable[str], total: int) -> str:
 def judged_entry(item: Item) -> str:
     note, verdict = item
     facts = f"{note.type or note.kind}; {verdict.headline}"
-    reason = f"\n  {bounded(verdict.reason, _REASON_BYTES)}" if verdict.in_review else ""
+    reason = _why(verdict) if verdict.in_review else ""
     return f"- {note.handle} ({facts}) {shown(note.title)}{reason}"

@@ -67,7 +67,7 @@ class Server(MCPServer[Any]):
 def build_server(project: Project, *, read_only: bool) -> Server:
     server = Server(project, _READING + ("" if read_only else _WRITING))
     reading, writing = Reading(project), Writing(project)
-    for tool in (reading.search, reading.recall, reading.about, reading.review):
+    for tool in (reading.search, reading.recall, reading.about, reading.review, reading.check):
         server.offer(tool, reads=True)
     if not read_only:
         server.offer(writing.stash, reads=False)

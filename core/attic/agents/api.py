@@ -35,7 +35,7 @@ from attic.agents.connecting.connect import (
 from attic.agents.levels import LEVELS, SUMMARIES
 from attic.agents.oversight import Write, WriteDetail
 from attic.agents.policy import AgentWrite
-from attic.agents.quoting import quoted, shown
+from attic.agents.quoting import finding_lines, quoted, shown
 
 __all__ = [
     "ABSENT",
@@ -61,6 +61,7 @@ __all__ = [
     "Target",
     "Write",
     "WriteDetail",
+    "finding_lines",
     "quoted",
     "shown",
     "state_label",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
 import time
@@ -12,6 +13,11 @@ from attic.agents.levels import LEVELS
 from attic.stamps import file_stamp
 from attic.user.private import make_private_folder
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
 _DAY = 86400
 _KEPT_DAYS = 60
 
@@ -20,11 +26,13 @@ class ConversationState:
     """Without an id, or a folder to write in, it remembers nothing."""
 
     def __init__(self, folder: str, session: str, subagent: str = "") -> None:
+        self.folder = folder
         known = bool(folder and session)
         self._level = os.path.join(folder, f"{name_for(session)}.level") if known else ""
         # A subagent shares the level, but has a context of its own.
         listener = name_for(f"{session}\0{subagent}")
         self._told = os.path.join(folder, f"{listener}.told") if known else ""
+        self._lists = os.path.join(folder, f"{listener}.lists") if known else ""
 
     @property
     def level(self) -> str | None:
@@ -53,6 +61,18 @@ class ConversationState:
         told = self._tellers()
         return {topic for topic in topics if told.get(name_for(topic), me) == me}
 
+    def add(self, name: str, entries: Sequence[object]) -> None:
+        """To a list that a later hook reads."""
+        if entries:
+            with suppress(OSError), open(self._lists, "ab", buffering=0) as file:
+                file.write(f"{name} {json.dumps(entries)}\n".encode())
+
+    def listed(self, name: str) -> list[Any]:
+        with suppress(OSError, ValueError), open(self._lists, encoding="ascii") as file:
+            own = (line[len(name) :] for line in file if line.startswith(f"{name} "))
+            return [entry for line in own for entry in json.loads(line)]
+        return []
+
     def forget_what_was_told(self) -> None:
         with suppress(OSError):
             os.unlink(self._told)
@@ -71,7 +91,7 @@ def sweep(folder: str) -> None:
         return
     with suppress(OSError), open(marker, "wb"), os.scandir(folder) as entries:
         for entry in entries:
-            ours = entry.name.endswith((".level", ".told", ".json", ".site"))
+            ours = entry.name.endswith((".level", ".told", ".lists", ".json", ".site"))
             if ours and now - entry.stat().st_mtime > _KEPT_DAYS * _DAY:
                 os.unlink(entry.path)
 

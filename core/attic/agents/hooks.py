@@ -1,4 +1,4 @@
-"""What each hook tells the agent. None speaks in a project with no attic."""
+"""What each hook tells the agent. With no attic, that is only which instructions are outdated."""
 
 from __future__ import annotations
 
@@ -28,7 +28,8 @@ def answer(event: str, payload: dict[str, object], agent: str = "", *, shared: b
     named = os.environ.get("CLAUDE_PROJECT_DIR") or os.environ.get("CODEX_PROJECT_DIR")
     starts = [start for start in (text.get("cwd"), named) if start] or [os.getcwd()]
     folder = hooks_folder()
-    location = next(filter(None, (locate(start, folder) for start in starts)), None)
+    located = [found for start in dict.fromkeys(starts) if (found := locate(start, folder))]
+    location = next((each for each in located if each.has_attic), located[0] if located else None)
     conversation = ConversationState(folder, text.get("session_id", ""), text.get("agent_id", ""))
     before = conversation.level or _default_level(location)
     switch = levels.read_switch(text.get("prompt", "")) if event == USER_PROMPT else None
@@ -37,7 +38,8 @@ def answer(event: str, payload: dict[str, object], agent: str = "", *, shared: b
             conversation.set_level(switch[0])  # the plugin answers, but "off" means us too
         return ""
     if switch:
-        return _switch(location, conversation, before, *switch)
+        kept = location if location and location.has_attic else None
+        return _switch(kept, conversation, before, *switch)
     if location and event == SESSION_START:
         sweep(folder)
         conversation.set_level(before)
@@ -45,18 +47,58 @@ def answer(event: str, payload: dict[str, object], agent: str = "", *, shared: b
             conversation.forget_what_was_told()
     if not location or before == levels.OFF:
         return ""
+    files = {}
     if event == POST_TOOL_USE:
         from attic.agents.tool_calls import files_of
 
-        if not (files := files_of(payload.get("tool_name"), payload.get("tool_input"), starts[0])):
-            return ""
+        files = files_of(payload.get("tool_name"), payload.get("tool_input"), starts[0])
+    notes = _of_notes(event, location, conversation, before, files) if location.has_attic else ""
+    lines = _of_documents(event, agent, starts[0], location, conversation, files)
+    return "\n".join(filter(None, (notes, lines)))
+
+
+def _of_documents(
+    event: str,
+    agent: str,
+    cwd: str,
+    location: ProjectFolders,
+    conversation: ConversationState,
+    files: dict[str, bool],
+) -> str:
+    from attic.agents import instructions
+    from attic.agents.outdated_lines import SECONDS_AT_START, outdated_lines
+    from attic.agents.reminders import cited_as
+
+    root = location.code_root
+    if event in (SESSION_START, SUBAGENT_START):
+        loaded = dict.fromkeys(instructions.loaded_at_start(agent, root, cwd), True)
+        return outdated_lines(location, conversation, loaded, SECONDS_AT_START)
+    paths = {path: edited for file, edited in files.items() if (path := cited_as(root, file))}
+    read = (os.path.realpath(f"{root}/{p}") for p in paths if not paths[p] and ".attic/" not in p)
+    documents = {
+        file: False
+        for file in read
+        if file.lower().endswith((".md", ".mdc", ".mdx")) and instructions.is_within(root, file)
+    }
+    documents |= dict.fromkeys(instructions.loaded_for(agent, root, paths) if paths else (), True)
+    return outdated_lines(location, conversation, documents)
+
+
+def _of_notes(
+    event: str,
+    location: ProjectFolders,
+    conversation: ConversationState,
+    level: str,
+    files: dict[str, bool],
+) -> str:
+    if event == POST_TOOL_USE:
         from attic.agents.reminders import reminders
 
-        return reminders(location, _reader(location), conversation, files)
+        return reminders(location, _reader(location), conversation, files) if files else ""
     if event == SUBAGENT_START:
-        return "" if before == levels.LITE else levels.rules(before)
+        return "" if level == levels.LITE else levels.rules(level)
     if event == SESSION_START:
-        return _briefing(location, before)
+        return _briefing(location, level)
     # Once a prompt, for the hook after each tool, which has no time to look at every note.
     _reader(location).ask(lambda catalog: catalog.check_everything())
     return ""

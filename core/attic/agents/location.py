@@ -21,7 +21,10 @@ _FOLDER_VARIABLES = ("HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME
 
 
 class ProjectFolders:
-    """A Store's folders as plain text, and the user's default level."""
+    """A Store's folders as plain text, and the user's default level.
+
+    `data_dir` is empty where the project has no attic that can be used.
+    """
 
     def __init__(
         self, project: str, code_root: str, cache_dir: str, data_dir: str, default_level: str
@@ -31,13 +34,14 @@ class ProjectFolders:
         self.cache_dir = cache_dir
         self.data_dir = data_dir
         self.default_level = default_level
+        self.has_attic = bool(data_dir)
 
 
 def locate(start: str, folder: str) -> ProjectFolders | None:
-    """None where `start` has no attic. `folder` is the hooks' own."""
+    """None where `start` has neither an attic nor a repository. `folder` is the hooks' own."""
     start = os.path.realpath(start)
     stores, repositories = _folders_above(start)
-    if not stores:
+    if not stores and not repositories:
         return None
     variables = [os.environ.get(name) for name in _FOLDER_VARIABLES]
     question = ascii((__version__, start, stores, repositories, variables))
@@ -84,18 +88,22 @@ def _ask_the_library(start: str) -> tuple[dict[str, int], tuple[str, ...]] | Non
     stamps = _stamps(choices_path(settings), choices_path(settings).resolve())
     try:
         store = Store(find_project(Path(start)), settings)
-        store.require()
     except AtticError:
         return None
     try:
         level = load_choices(settings).default_level
     except AtticError:
         level = Choices().default_level
-    folders = (store.project, store.code_root, store.cache_dir, store.claim_data_dir())
+    folders = (*map(str, (store.project, store.code_root, store.cache_dir)),)
+    try:
+        store.require()
+    except AtticError:
+        return (stamps | _stamps(store.root), (*folders, "", level)) if store.repository else None
+    data_dir = store.claim_data_dir()
     # A read-only store has no marks, and only its own stamp tells it from one that replaced it.
     marks = possible_owners(store)[0].marks_folder
     stamps |= _stamps(store.data_dir / OWNERS_FILE, marks if marks.is_dir() else store.root)
     with suppress(OSError):
         make_private_folder(store.cache_dir)
         (store.cache_dir / HOOKS_RAN).touch()
-    return stamps, (*map(str, folders), level)
+    return stamps, (*folders, str(data_dir), level)

@@ -28,6 +28,9 @@ if TYPE_CHECKING:
 
     _T = TypeVar("_T")
 
+Findings = list[tuple[int, str]]
+"""Each outdated line's number, and what is wrong with it."""
+
 FEW = 300
 """Notes. So many are judged sooner than given with a doubt."""
 _PATIENCE = 0.2
@@ -37,8 +40,10 @@ _AMONG = "IN (SELECT value FROM json_each(?))"
 _SOUGHT = "SELECT 1 FROM sought LIMIT 1"
 _CLOCK_LAG_NS = 10_000_000
 _UNSURE = "may be stale"
-_SEEN_IN_GIT_FILES, _OWN_COMMIT = 2 | 4, 16
-"""OBJECTS, HEAD and OWN_COMMIT of `freshness.code.grounds`, which is too heavy to import."""
+_OF_THE_NOTE_ALONE = ("flagged", "workaround", "uncited", "superseded")
+"""Causes that no change to the code can end."""
+_TREE, _SEEN_IN_GIT_FILES, _OWN_COMMIT = 1, 2 | 4, 16
+"""TREE, OBJECTS, HEAD and OWN_COMMIT of `freshness.code.grounds`, which is too heavy to import."""
 
 
 class _Behind(Exception):
@@ -46,6 +51,8 @@ class _Behind(Exception):
 
 
 class CatalogReader:
+    holds_documents = False
+
     def __init__(self, project: str, code_root: str, cache_dir: str) -> None:
         self.store_root = os.path.join(project, ".attic")
         self.code_root = code_root
@@ -62,18 +69,23 @@ class CatalogReader:
 
         With `only`, it is about the notes at those keys, and no others need be synced.
         """
-        failures = (_Behind, sqlite3.Error, LookupError, ValueError, TypeError)
+        with suppress(_Behind):
+            return self._ask_the_file(question)
+        return self._ask_the_library(question, only)
+
+    def _ask_the_file(self, question: Callable[[StampedView], _T]) -> _T:
+        failures = (sqlite3.Error, LookupError, ValueError, TypeError)
         if os.path.isfile(self._file) and (not self._catalog or self._catalog.is_shared):
             with suppress(*failures), closing(sqlite3.connect(self._file, _PATIENCE)) as connection:
                 connection.execute("BEGIN")
                 return question(StampedView(self, connection.execute))
-        return self._ask_the_library(question, only)
+        raise _Behind
 
     def _ask_the_library(self, question: Callable[[StampedView], _T], only: list[str] | None) -> _T:
         from pathlib import Path
 
         from attic.catalog.catalog import Catalog
-        from attic.store.layout import Store
+        from attic.store.layout import DocumentStore, Store
         from attic.user.settings import Settings
 
         began = time.time_ns()
@@ -83,10 +95,82 @@ class CatalogReader:
             if only is None:
                 view.judge(None if view.unchecked() <= FEW else snapshot.displaced(), most=FEW)
                 view.tables.set_state(moves_followed=began)
-            return question(snapshot)
+            found = question(snapshot)
+            if view.tables.state.get("dirty") is not None and not snapshot.tree_holds():
+                from attic.catalog.tree_stamps import note_tree
 
-        self._catalog = self._catalog or Catalog(Store(Path(self._project), Settings()))
+                note_tree(view, began)
+            return found
+
+        kind = DocumentStore if self.holds_documents else Store
+        self._catalog = self._catalog or Catalog(kind(Path(self._project), Settings()))
         return self._catalog.ask(answer, patience=_PATIENCE, only=only)
+
+
+class DocumentReader(CatalogReader):
+    """Of the project's own documents. It is asked about keys, each with whether an agent loads that
+    file as instructions, which counts even if it is not among the documents."""
+
+    holds_documents = True
+
+    def __init__(self, project: str, code_root: str, cache_dir: str) -> None:
+        super().__init__(project, code_root, os.path.join(cache_dir, "documents"))
+
+    def key_of(self, file: str) -> str:
+        return f"../{os.path.relpath(file, self._project).replace(os.sep, '/')}"
+
+    def known_findings(self, keys: dict[str, bool]) -> dict[str, Findings]:
+        """Of those whose stored verdict surely holds. Loads no library and never waits."""
+
+        def known(catalog: StampedView) -> dict[str, Findings]:
+            stamp, left_out, others = json.loads(catalog.state.get("passed_over", "[0, [], []]"))
+            same = _has_stamp(f"{self._project}/.attic.toml", stamp)
+            passed = (k for k in keys if same and (k in left_out or (k in others and not keys[k])))
+            found: dict[str, Findings] = {key: [] for key in passed}
+            for key in keys.keys() - found.keys():
+                with suppress(_Behind):
+                    found |= catalog.findings([key])
+            return {key: found[key] for key in keys if key in found}
+
+        with suppress(_Behind):
+            return self._ask_the_file(known)
+        return {}
+
+    def findings(self, keys: dict[str, bool]) -> dict[str, Findings]:
+        """Of all of them, which can take seconds."""
+        from pathlib import Path
+
+        from attic.store.documents import CONFIG, document_keys, left_out
+        from attic.store.layout import DocumentStore, is_document_key
+        from attic.user.settings import Settings
+
+        store = DocumentStore(Path(self._project), Settings())
+        stamp = proof_of(file_stamp(store.project / CONFIG), time.time_ns())
+        out = {*left_out(store, keys), *(key for key in keys if not is_document_key(key))}
+        read = {key for key, is_loaded in keys.items() if not is_loaded}
+        others = read and read - set(document_keys(store))
+        wanted = [key for key in keys if key not in out | others]
+
+        def check(catalog: StampedView) -> dict[str, Findings]:
+            assert catalog.view
+            was, *lists = json.loads(catalog.state.get("passed_over", "[0, [], []]"))
+            old = lists if was == stamp else ((), ())
+            passed = [stamp, [*out.union(old[0])], [*others.union(old[1])]]
+            catalog.view.tables.set_state(passed_over=json.dumps(passed))
+            return catalog.findings(wanted)
+
+        found = self._ask_the_library(check, wanted)
+        return {key: found.get(key, []) for key in keys}
+
+    def is_busy(self) -> bool:
+        """Whether another process is writing to the catalog, as it does while it checks."""
+        try:
+            if os.path.isfile(self._file):
+                with closing(sqlite3.connect(self._file, 0)) as connection:
+                    connection.execute("BEGIN IMMEDIATE")
+        except sqlite3.Error as error:
+            return getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_BUSY
+        return False
 
 
 class StampedView:
@@ -96,30 +180,35 @@ class StampedView:
         self, reader: CatalogReader, run: Callable[..., sqlite3.Cursor], view: View | None = None
     ) -> None:
         self._root, self._code_root = reader.store_root, reader.code_root
-        self._run, self._view, self._has_library = run, view, reader.has_library
-        self._state = dict(run("SELECT name, value FROM state"))
+        self._run, self.view, self._has_library = run, view, reader.has_library
+        self._of_documents = reader.holds_documents
+        self._tree_holds: bool | None = None
+        self.state = dict(run("SELECT name, value FROM state"))
         self._require(
             lambda: (
                 run("PRAGMA user_version").fetchone() == (schema.VERSION,)
-                and self._state["setting"].startswith(f"{__version__} ")
-                and _has_stamp(f"{self._root}/items", self._state["folder"])
-                and _has_stamp(f"{self._root}/INDEX.md", self._state["index"])
+                and self.state["setting"].startswith(f"{__version__} ")
+                and (reader.holds_documents or self._has_same_notes())
             )
         )
+
+    def _has_same_notes(self) -> bool:
+        folder, index = f"{self._root}/items", f"{self._root}/INDEX.md"
+        return _has_stamp(folder, self.state["folder"]) and _has_stamp(index, self.state["index"])
 
     def is_small(self) -> bool:
         return not self._column("SELECT 1 FROM notes LIMIT 1 OFFSET ?", FEW)
 
     def check_everything(self) -> None:
         """Finds a note that was saved in place and, in a small store, any code that changed."""
-        self._require(lambda: str(_sum_of_times(f"{self._root}/items")) == self._state["times"])
+        self._require(lambda: str(_sum_of_times(f"{self._root}/items")) == self.state["times"])
         if self.is_small():
             self._require(lambda: not self._changed_paths() and not self._has_unchecked())
 
     def follow_moves_to(self, path: str) -> None:
         """Cited code can have come to a file only if that changed, and so did another."""
         stamp = file_stamp(f"{self._code_root}/{path}")
-        if not stamp or max(stamp[1:3]) + _CLOCK_LAG_NS < self._state.get("moves_followed", 0):
+        if not stamp or max(stamp[1:3]) + _CLOCK_LAG_NS < self.state.get("moves_followed", 0):
             return
         self._require(lambda: self._changed_paths() <= {path})
         if self.is_small():  # code that was missed earlier may turn up, too
@@ -177,16 +266,16 @@ class StampedView:
         """By key: the verdict, or the doubt about it. Empty only for what is surely current."""
         self._check_notes(notes)
         keys = [note["key"] for note in notes]
-        if self._view:
-            self._view.judge(keys)
-        labels, marks = json.loads(self._state["labels"]), dict.fromkeys(keys, _UNSURE)
+        if self.view:
+            self.view.judge(keys)
+        labels, marks = json.loads(self.state["labels"]), dict.fromkeys(keys, _UNSURE)
         verdicts = self._rows(
             f"SELECT key, cause, needs, successor FROM notes JOIN verdicts USING (key)"
             f" WHERE key {_AMONG}",
             json.dumps(keys),
         )
         self._require(lambda: len(verdicts) == len(marks))
-        doubts = {} if self._view else self._doubts(verdicts)
+        doubts = {} if self.view else self._doubts(verdicts)
         self._require(lambda: not doubts or not (self._has_library or self.is_small()))
         for key, cause, _, successor in verdicts:
             label = "" if cause in ("unchanged", "moved") else labels[cause]
@@ -195,15 +284,46 @@ class StampedView:
             marks[key] = "; ".join(filter(None, (doubts[key], last))) if key in doubts else label
         return marks
 
-    def _doubts(self, verdicts: list[Row]) -> dict[str, str]:
-        # These causes follow from the note alone.
-        its_own = ("flagged", "workaround", "uncited", "superseded")
-        verdicts = [verdict for verdict in verdicts if verdict["cause"] not in its_own]
-        git_files = json.loads(self._state["git_files"]).items()
-        traceable = _SEEN_IN_GIT_FILES if all(_has_stamp(*f) for f in git_files) else 0
-        doubts = {
-            key: _UNSURE for key, _, needs, _ in verdicts if needs & ~(traceable | _OWN_COMMIT)
+    def outdated_among(self, keys: list[str]) -> list[str]:
+        """By their stored verdicts."""
+        query = f"SELECT key FROM notes WHERE key {_AMONG} AND +cause = 'outdated'"
+        return self._column(query, json.dumps(keys))
+
+    def findings(self, keys: list[str]) -> dict[str, Findings]:
+        """By key, and only from verdicts that surely hold."""
+        if self.view:
+            self.view.judge(keys)
+        verdicts = self._rows(
+            "SELECT key, stamp, cause, evidence,"
+            # No change elsewhere in the tree can bring a finding about, though it can end one.
+            f" CASE WHEN has_findings THEN needs ELSE needs & ~{_TREE} END AS needs"
+            f" FROM notes JOIN verdicts USING (key) WHERE key {_AMONG}",
+            json.dumps(keys),
+        )
+        self._check_notes(verdicts)
+        self._require(lambda: len(verdicts) == len(keys) and not self._doubts(verdicts))
+        return {
+            row["key"]: [(each[0], each[4]) for each in json.loads(row["evidence"])[2][0]]
+            for row in verdicts
         }
+
+    def tree_holds(self) -> bool:
+        """Whether no file of the working tree has come, gone or changed since `note_tree`."""
+        if self._tree_holds is None:
+            paths, total = json.loads(self.state.get("tree") or "[[], null]")
+            root = f"{self._code_root}/"
+            stamps = (file_stamp(path if os.path.isabs(path) else root + path) for path in paths)
+            self._tree_holds = sum(map(proof_of, stamps)) == total
+        return self._tree_holds
+
+    def _doubts(self, verdicts: list[Row]) -> dict[str, str]:
+        its_own = () if self._of_documents else _OF_THE_NOTE_ALONE
+        verdicts = [each for each in verdicts if each["cause"] not in its_own]
+        git_files = json.loads(self.state["git_files"]).items()
+        traceable = _SEEN_IN_GIT_FILES if all(_has_stamp(*f) for f in git_files) else 0
+        if traceable and any(each["needs"] & _TREE for each in verdicts) and self.tree_holds():
+            traceable |= _TREE
+        doubts = {v["key"]: _UNSURE for v in verdicts if v["needs"] & ~(traceable | _OWN_COMMIT)}
         grounds = self._run(
             f"SELECT key, path, stamp FROM grounds LEFT JOIN paths USING (path) WHERE key {_AMONG}",
             (json.dumps([verdict["key"] for verdict in verdicts]),),
@@ -215,9 +335,8 @@ class StampedView:
         return doubts
 
     def _check_notes(self, notes: Iterable[Row]) -> None:
-        self._require(
-            lambda: all(_has_stamp(f"{self._root}/{n['key']}", n["stamp"]) for n in notes)
-        )
+        files = ((os.path.normpath(f"{self._root}/{n['key']}"), n["stamp"]) for n in notes)
+        self._require(lambda: all(_has_stamp(*each) for each in files))
 
     def _changed_paths(self) -> set[str]:
         stamps = self._run("SELECT path, stamp FROM paths")
@@ -227,7 +346,7 @@ class StampedView:
         return bool(self._column("SELECT 1 FROM notes WHERE status = '' LIMIT 1"))
 
     def _require(self, holds: Callable[[], bool]) -> None:
-        if not self._view and not holds():
+        if not self.view and not holds():
             raise _Behind
 
     def _rows(self, query: str, *parameters: object) -> list[Row]:

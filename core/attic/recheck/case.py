@@ -12,6 +12,7 @@ from attic.freshness.anchors.mentions import mentions_in
 from attic.freshness.citation import word_of
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.explain.showing import Excerpt, Shown, show
+from attic.freshness.finding import Finding
 from attic.freshness.verdict import MISSING, Verdict
 from attic.git.runner import GitFailed
 from attic.recheck.agent import BadAnswer, typed_object
@@ -22,8 +23,9 @@ from attic.store.note import Note
 from attic.text.plain import one_line, printable
 
 MOST_CHARACTERS = 60_000
+_MOST_FINDINGS = 20
 _TASK = """\
-A developer's note makes a claim about a codebase, and the code it cites has since changed.
+A developer's note makes a claim about a codebase, and the code it rests on has since changed.
 Decide from the text below alone whether the note is still true. Use no tools.
 
 - holds: every claim in it is still true.
@@ -66,7 +68,7 @@ def obstacle(note: Note, verdict: Verdict) -> str | None:
     """Why this note is not sent, if it is not."""
     if note.archived or note.conflicted:
         return "It is archived." if note.archived else "It holds conflict markers."
-    if not verdict.evidence:
+    if not verdict.evidence and not verdict.findings:
         return "It cites no code to check it against."
     if len(note.body) > MOST_CHARACTERS // 2:
         return "It is too long to send."
@@ -77,10 +79,12 @@ def obstacle(note: Note, verdict: Verdict) -> str | None:
 
 def prepare(store: Store, note: Note, verdict: Verdict) -> RecheckCase:
     shown = show(store, verdict, history=False)
-    ignored = _ignored(store, [path for each in shown for path in _paths(each)])
-    parts: list[str] = []
-    withheld: list[str] = []
-    room = MOST_CHARACTERS - len(note.body)
+    paths = [*(path for each in shown for path in _paths(each)), *verdict.rotten_paths]
+    ignored = _ignored(store, paths)
+    findings = verdict.findings[:_MOST_FINDINGS]
+    parts = [_outdated(each, with_proof=each.path not in ignored) for each in findings]
+    withheld = ["some outdated lines are too many to send"] * (findings != verdict.findings)
+    room = MOST_CHARACTERS - len(note.body) - sum(map(len, parts))
     for each in shown:
         part = "" if ignored.intersection(_paths(each)) else _describe(each)
         if not part or len(part) > room:
@@ -104,6 +108,12 @@ def prepare(store: Store, note: Note, verdict: Verdict) -> RecheckCase:
     now = [*(diff.after for diff in diffs), *(each.live.source for each in shown if each.live)]
     after = "\n".join(line for lines in now for line in lines)
     return RecheckCase(note, verdict, prompt, code, before, after, tuple(withheld))
+
+
+def _outdated(finding: Finding, *, with_proof: bool) -> str:
+    """Without the note's line, since a quote from this part must be of the code."""
+    what = f"# Outdated words of the note: {finding.text[:300]}"
+    return "\n".join([what, finding.explanation, *(finding.proof if with_proof else ())])
 
 
 def _paths(shown: Shown) -> list[str]:
@@ -200,9 +210,11 @@ def _objection(case: RecheckCase, answer: Answer) -> str | None:
     if case.withheld:
         return f"The agent did not see it all: {case.withheld[0]}."
     if answer.answer == OBSOLETE:
-        intact = all(evidence.intact for evidence in case.verdict.evidence)
+        intact = all(each.intact for each in case.verdict.evidence) and not case.verdict.findings
         return "Nothing that it cites has changed." if intact else None
     if answer.answer == HOLDS:
+        if case.verdict.findings:
+            return case.verdict.findings[0].message
         for evidence in case.verdict.evidence:
             if evidence.state == MISSING:
                 return evidence.summary

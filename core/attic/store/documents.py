@@ -57,6 +57,17 @@ def document_keys(store: Store) -> list[str]:
     return sorted({key for path in wanted if (key := key_at(store, store.project / path))})
 
 
+def left_out(store: Store, keys: Iterable[str]) -> list[str]:
+    """Those that belong to another project, or that this one excludes."""
+    more, fewer = _chosen(store)
+    paths = {key: key.removeprefix(DOCUMENT) for key in keys}
+    return [
+        key
+        for key, path in paths.items()
+        if _is_among(path, fewer) or (_NOT_OURS.search(path) and not _is_among(path, more))
+    ]
+
+
 def keys_named(store: Store, path: Path) -> list[str]:
     """Of the markdown file at that path, or of all in that folder. Raises AtticError."""
     real = Path(os.path.realpath(path))

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from attic.actions.search import Recalled
 
 MOST_FILES_SHOWN = 6
+MOST_FINDINGS_SHOWN = 10
 
 
 @command("attic recall pool-size", "attic recall why do jobs wait in a queue", docs=True)
@@ -43,7 +44,15 @@ def _show(out: Terminal, found: Recalled) -> None:
         out.line(Styled("Cites ", "muted"), ", ".join(cited[:MOST_FILES_SHOWN]), rest)
     if note.fate:
         out.line(Styled(f"{note.fate}.", "warning"))
-    if verdict and verdict.needs_attention:
+    if verdict and verdict.findings:
+        from attic_app.cli.findings import print_finding
+
+        for finding in verdict.findings[:MOST_FINDINGS_SHOWN]:
+            print_finding(out, note.file, note, finding)
+        if (more := len(verdict.findings) - MOST_FINDINGS_SHOWN) > 0:
+            out.line(Styled(f"`attic check {note.file}` lists {more:,} more.", "muted"))
+        out.line(Styled(verdict.recommendation, verdict.tone))
+    elif verdict and verdict.needs_attention:
         out.line(Styled(f"{verdict.reason} {verdict.recommendation}", verdict.tone))
     out.line()
     out.markdown(note.body)
