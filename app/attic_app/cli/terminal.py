@@ -83,7 +83,8 @@ class Terminal:
 
 
 def badge(verdict: Verdict | Evidence) -> Styled:
-    return Styled(f"{_MARKS[verdict.tone]} {verdict.label}", verdict.tone)
+    words = getattr(verdict, "headline", verdict.label)
+    return Styled(f"{_MARKS[verdict.tone]} {words}", verdict.tone)
 
 
 def headline(note: Note, verdict: Verdict) -> tuple[str | Styled, ...]:

@@ -53,7 +53,11 @@ class Snapshot:
         for slug in (target, name):
             if exact := self.entries.get(f"{ITEMS}/{slug}.md"):
                 return exact
-        return self._link_targets.get(name)
+        if name not in self._found:
+            entries = self.entries.values()
+            named = [e for e in entries if name in (e.name, e.title_name) or name in e.former_slugs]
+            self._found[name] = link_targets(named).get(name)
+        return self._found[name]
 
     def backlinks(self, note: Note | Entry) -> list[Entry]:
         names = {note.name, note.title_name, *note.former_slugs}
@@ -81,8 +85,8 @@ class Snapshot:
         return [*differing, *(old.keys() - self.entries.keys())]
 
     @cached_property
-    def _link_targets(self) -> dict[str, Entry]:
-        return link_targets(self.entries.values())
+    def _found(self) -> dict[str, Entry | None]:
+        return {}
 
     @cached_property
     def _linking(self) -> list[Entry]:

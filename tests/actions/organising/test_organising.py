@@ -209,3 +209,30 @@ def test_an_edit_cites_what_is_new_in_it_and_clears_no_alarm(shop):
     shop.commit("Grow", {"db.py": POOL.replace("10", "20") + "\n\ndef flush_all():\n    pass\n"})
     assert attic.edit("pool", body="`connect` calls `flush_all`.").cited == ("db.py::flush_all",)
     assert causes(shop, "pool") == ["changed"]
+
+
+def test_footnotes_references_and_links_to_headings_outlast_a_cut_and_a_merge(folder):
+    attic, notes = folder.attic, "[^1]: Measured.\n[rfc]: https://a.org/1"
+    body = "[b](#b-b) [[#B b]]\n\n## A\n\n### B b\n\nSlow[^1], see [c](#c).\n\n"
+    body += f"## C\n\n[x][rfc]\n\n{notes}"
+    attic.stash(body, slug="guide")
+    new, old = attic.organising.extract("guide", body[body.index("## A") : body.index("## C")])
+    assert new.note.body == "### B b\n\nSlow[^1], see [c](guide.md#c).\n\n[^1]: Measured."
+    assert old.note.body.startswith("[b](a.md#b-b) [[a#B b]]\n")
+    attic.stash("Fast[^1] `[^1]`.\n\n[^1]: Guessed.", slug="more")
+    merged = attic.organising.merge("more", "a")[0].note
+    assert merged.body.endswith("Fast[^1-2] `[^1]`.\n\n[^1-2]: Guessed.")
+
+
+def test_an_outdated_line_of_an_imported_note_stays_outdated_wherever_it_goes(repo):
+    attic, line = repo.attic, "Call `drain_the_pool()` first."
+    repo.commit("Add", {"db.py": "def drain_the_pool():\n    pass\n"})
+    repo.commit("Tell", {"docs/guide.md": f"# Guide\n\nHello.\n\n## Stopping\n\n{line}\n"})
+    repo.commit("Remove", {"db.py": "x = 1\n"})
+    repo.run("import", "docs")
+    attic.stash("Unrelated.", slug="other")
+    attic.organising.rename("guide", "manual")
+    assert causes(repo, "manual") == ["outdated"]
+    attic.organising.extract("manual", line, title="Stop")
+    attic.organising.merge("stop", "other")
+    assert ["outdated" in causes(repo, slug) for slug in ("manual", "other")] == [False, True]

@@ -201,5 +201,9 @@ def test_a_narrow_window_shows_one_pane_at_a_time(user):
     assert shown() == "views"
     user.click_view("All notes")
     assert shown() == "list"
+    user.press("Ctrl+\\", "Down", "Ctrl+Shift+A")
+    assert (shown(), user.counts["Archive"]) == ("views", 0)
+    user.press("Ctrl+2")
+    assert "views" not in shown()
     window.resize(1000, 700)
     assert shown() == "views list note"

@@ -212,6 +212,6 @@ def _show_list(out: Terminal, rows: Sequence[tuple[Note, Verdict | None]]) -> No
         if verdict:
             cells.append(Styled(f"{verdict.label:<{badge_width}}  ", verdict.tone))
         cells.append(Styled(f"{note.date:<10}  {note.kind:<8}  ", "muted"))
-        title = ("* " if note.pinned else "") + note.title
+        title = ("* " if note.pinned else "") + note.title + (note.fate and f" ({note.fate})")
         room = max(20, columns - sum(len(cell.text) for cell in cells))
         out.line(*cells, shortened(title, room) if out.interactive else title)

@@ -87,8 +87,9 @@ class NoteWindow(QMainWindow):
 
     def _present(self, attic: Attic, found: tuple[Note, Verdict | None]) -> None:
         self.setWindowTitle(f"{found[0].title[:120]} — {name_of(str(attic.project))}")
+        before = self.pane.note
         self.pane.show_note(attic, *found)
-        if not self.pane.isAncestorOf(self.focusWidget() or self) or not self.pane.is_editing:
+        if not self.pane.is_editing and not (before and before.key == found[0].key):
             self.pane.focus_content()
 
     def _gone(self, error: Exception) -> None:

@@ -38,6 +38,7 @@ class Item(NamedTuple):
 class Sidebar(QFrame):
     chosen = Signal(object)
     entered = Signal()
+    escaped = Signal()
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
@@ -141,6 +142,8 @@ class _Items(QListWidget):
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space, Qt.Key.Key_Right):
             self._enter(self.currentIndex())
             return
+        if event.key() == Qt.Key.Key_Escape:
+            self._sidebar.escaped.emit()
         super().keyPressEvent(event)
         view = self._sidebar.items[self.currentRow()].view if self.currentRow() != before else None
         if view and view != MORE_TAGS:

@@ -88,10 +88,14 @@ class MainWindow(Frame):
     def show_view(self, view: View) -> None:
         if view == MORE_TAGS:
             choices.go_to_tag(self)
-        elif self.panes.narrow:
-            self.navigator.go(Place(view))  # with no note, so that the list shows
-        else:
+        elif not self.panes.narrow:
             self.navigator.show_view(view)
+        elif not self.panes.in_sidebar:  # where the arrow keys only move
+            self.navigator.go(Place(view))  # with no note, so that the list shows
+
+    def focus_search(self) -> None:
+        self.panes.leave_sidebar()
+        super().focus_search()
 
     def show_counts(self) -> None:
         due = [
@@ -199,6 +203,7 @@ class MainWindow(Frame):
         self.navigator.start(self.state.last_place(workspace.choice))
 
     def _arrive(self) -> None:
+        self.panes.leave_sidebar()
         place, stays = self.navigator.place, self.sidebar.list.hasFocus()
         shown: QWidget = self._frame if self.workspace.choice else self._made_welcome()
         self._central.setCurrentWidget(shown)

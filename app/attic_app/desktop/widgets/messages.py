@@ -31,7 +31,7 @@ from attic_app.desktop.widgets.layouts import Stretch, clear, column, holder, ro
 _WIDEST, _LONGEST, _ABOVE_KEY_BARS = 520, 600, 64
 _SHORTEST_MS, _MS_PER_LETTER, _MS_TO_ACT = 2500, 50, 4000
 Choice = tuple[str, Callable[[], object]]
-_ONE_ROW = 600
+_ONE_ROW, _AROUND_THE_WORDS = 600, 110
 
 
 class ToastBar(QFrame):
@@ -58,11 +58,13 @@ class ToastBar(QFrame):
         self._glyph.set("info" if toast.tone == "neutral" else TONE_ICONS[toast.tone], toast.tone)
         self.words.setText(text)
         self.words.ensurePolished()
-        self.words.setFixedWidth(min(_WIDEST, self.words.fontMetrics().horizontalAdvance(text) + 4))
-        self.words.setMinimumHeight(0)
-        self.words.setFixedHeight(self.words.heightForWidth(self.words.width()))
         self.action.setText(toast.action[0] if toast.action else "")
         self.action.setVisible(toast.action is not None)
+        beside = _AROUND_THE_WORDS + (self.action.sizeHint().width() if toast.action else 0)
+        widest = max(min(_WIDEST, self.window().width() - beside), _AROUND_THE_WORDS)
+        self.words.setFixedWidth(min(widest, self.words.fontMetrics().horizontalAdvance(text) + 4))
+        self.words.setMinimumHeight(0)
+        self.words.setFixedHeight(self.words.heightForWidth(self.words.width()))
         self.show()
         self.raise_()
         self._place()

@@ -6,14 +6,16 @@ import re
 from itertools import accumulate
 
 from attic.actions.editing.form import Form
+from attic.actions.organising.provenance import as_earlier, revisions_of
 from attic.actions.organising.relinking import Relinker
 from attic.errors import InvalidInput, NotFound, StaleEdit
-from attic.freshness.anchor import Anchor, stored_anchors
+from attic.freshness.anchor import Anchor
 from attic.freshness.anchors.baselines import anchors_of, header_for, refuse_newer_anchors
 from attic.freshness.anchors.mentions import ALARM, is_named
-from attic.freshness.anchors.recording import with_alarm_kept, with_revisions_of
+from attic.freshness.anchors.recording import with_alarm_kept
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.finding import SETTLED
+from attic.freshness.findings.records import is_record
 from attic.store.checks import check_text, refuse_conflicted
 from attic.store.document import Document, trim_body
 from attic.store.header_values import Value
@@ -23,15 +25,15 @@ from attic.store.note_hooks import hook_keys
 from attic.store.reading import unused_slug
 from attic.store.transaction import Change, writing
 from attic.text.dates import today
-from attic.text.markdown.blocks import blocks, unclosed_fence
+from attic.text.markdown.blocks import blocks, fenced_code, unclosed_fence
 from attic.text.markdown.links import Heading, heading_named
-from attic.text.markdown.rewriting import Link, sections
+from attic.text.markdown.rewriting import Link, cut_apart, has_moved, sections
 from attic.text.naming import slugify
 from attic.text.plain import one_line
 
 Span = tuple[int, int]
 # What is known of the whole text holds for a part of it.
-_INHERITED = ("confidence", "revision", "verified_at", "verified_by", "source_url", "record")
+_INHERITED = ("confidence", "revision", "verified_at", "verified_by", "source_url")
 
 
 def extract(
@@ -55,30 +57,25 @@ def extract(
         title = one_line(title or "") or heading or Form(body=text).label()
         slug = unused_slug(store, slugify(title) or "note")
         rest = f"{note.body[:start]}[[{slug}]]{note.body[end:]}"
+        text, rest = cut_apart(text, slug, rest, note.name)
         with Workspace(store) as workspace:
-            kept, taken = _divided(anchors_of(workspace, note), rest, f"{title}\n{text}")
-        header = {
-            **_header(note, title, text),
-            **header_for(taken, note.revision, note.verified_at),
-        }
-        header |= with_revisions_of(note, note.revision, taken)
+            anchors = anchors_of(workspace, note)
+            kept, taken = _divided(workspace, anchors, rest, f"{title}\n{text}")
+            revisions = as_earlier(revisions_of(workspace, note), note.revision)
+        citing = header_for(taken, note.revision, note.verified_at)
+        header = _header(note, title, text) | citing | revisions
         new = with_alarm_kept(store, note, Document().with_values(header).with_body(text))
         write.stage(None, new, f"{ITEMS}/{slug}.md")  # first, so that a crash loses nothing
-        moved, stayed = ([Heading(s.level, s.title, 0) for s in sections(t)] for t in (text, rest))
 
         def redirect(to: Note, link: Link) -> str | None:
-            has_left = heading_named(moved, link.heading) and not heading_named(
-                stayed, link.heading
-            )
-            return slug if to.key == note.key and link.heading and has_left else None
+            is_gone = to.key == note.key and link.heading and has_moved(link.heading, rest, text)
+            return slug if is_gone else None
 
         links = Relinker(write)
         document = opened.document
-        if len(kept) < len(stored_anchors(note)):
-            document = document.with_values(
-                header_for(kept, note.revision, note.verified_at)
-                | with_revisions_of(note, note.revision, kept)
-            )
+        if kept != anchors:
+            citing = header_for(kept, note.revision, note.verified_at)
+            document = document.with_values(citing | revisions)
         links.stage(opened, document.with_body(rest), redirect)
         links.stage_others(redirect, [note.key])
         return write.commit()
@@ -147,14 +144,29 @@ def _heading_at(body: str, start: int, end: int) -> str:
     return next((s.title for s in sections(body) if s.start == start), "") if is_marked else ""
 
 
-def _divided(anchors: list[Anchor], rest: str, text: str) -> tuple[list[Anchor], list[Anchor]]:
-    """What stays cited, and what the passage cites: all but what only the rest names.
+def _divided(
+    workspace: Workspace, anchors: list[Anchor], rest: str, text: str
+) -> tuple[list[Anchor], list[Anchor]]:
+    """What stays cited, and what the passage cites: all but what only the rest is about.
 
     A citation that someone chose always stays. Each keeps its baseline.
     """
-    taken = [a for a in anchors if is_named(a.citation, text) or not is_named(a.citation, rest)]
-    leaving = [a for a in taken if a.automatic and is_named(a.citation, text)]
-    return [a for a in anchors if a not in leaving or is_named(a.citation, rest)], taken
+
+    def is_about(part: str, anchor: Anchor) -> bool:
+        cited = anchor.citation
+        if is_named(cited, part):
+            return True
+        source = workspace.baseline(anchor) if cited.start and not cited.symbol else None
+        pasted = (
+            (span for code in fenced_code(part) for span in source.places_of(code))
+            if source
+            else ()
+        )
+        return any(first <= cited.end and cited.start <= last for first, last in pasted)
+
+    here, there = ([a for a in anchors if is_about(part, a)] for part in (rest, text))
+    kept = [a for a in anchors if not a.automatic or a in here or a not in there]
+    return kept, [a for a in anchors if a in there or a not in here]
 
 
 def _header(note: Note, title: str, text: str) -> dict[str, Value | None]:
@@ -167,5 +179,6 @@ def _header(note: Note, title: str, text: str) -> dict[str, Value | None]:
         "type": "note" if note.type == "decision" else note.type,
         "freshness": "needs-review" if note.flagged else None,
         **{key: note.text(key) or None for key in (*_INHERITED, SETTLED, ALARM)},
+        "record": "true" if is_record(note) and not note.superseded else note.value("record"),
         **hook_keys(None, text, {}),
     }

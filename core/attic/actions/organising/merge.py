@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from attic.actions.archive import moved_key, unarchived
 from attic.actions.capture.places import INBOX
+from attic.actions.organising.provenance import as_earlier, revisions_of
 from attic.actions.organising.relinking import Relinker
 from attic.actions.stash import MOST_COMMANDS
 from attic.errors import InvalidInput
 from attic.freshness.anchors.baselines import anchors_of, header_for, refuse_newer_anchors
 from attic.freshness.anchors.mentions import ALARM
-from attic.freshness.anchors.recording import in_step, pinned, with_revisions_of
+from attic.freshness.anchors.recording import in_step, pinned
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.finding import EARLIER_REVISIONS, SETTLED
 from attic.freshness.judging.examining import examine_one
@@ -21,7 +22,13 @@ from attic.store.note import MERGED_INTO, Note
 from attic.store.transaction import Change, Opened, Transaction, writing
 from attic.text.dates import today
 from attic.text.markdown.blocks import fence
-from attic.text.markdown.rewriting import Link, closed, sections, with_headings_from
+from attic.text.markdown.rewriting import (
+    Link,
+    closed,
+    sections,
+    with_headings_from,
+    with_own_labels,
+)
 from attic.text.plain import one_line
 
 
@@ -75,7 +82,7 @@ def merged(write: Transaction, note: Note, into: Opened, *, cites: bool) -> tupl
         values |= _evidence(write.store, old, note)
     document, key = unarchived(write.store, into)
     document = document.with_values(in_step(write.store, old, values)).with_body(closed(old.body))
-    return document.with_section(*_section(note, commands[room:])), key
+    return document.with_section(*_section(note, old, commands[room:])), key
 
 
 def own_tags(note: Note) -> tuple[str, ...]:
@@ -83,8 +90,8 @@ def own_tags(note: Note) -> tuple[str, ...]:
     return tuple(tag for tag in note.tags if tag != INBOX)
 
 
-def _section(note: Note, commands: tuple[str, ...]) -> tuple[str, str]:
-    body = note.body
+def _section(note: Note, into: Note, commands: tuple[str, ...]) -> tuple[str, str]:
+    body = with_own_labels(note.body, into.body)
     if (first := sections(body)[:1]) and first[0][::2] == (note.title, 0) and body[0] == "#":
         body = body.partition("\n")[2]
     parts = [closed(with_headings_from(3, body))]
@@ -101,7 +108,9 @@ def _section(note: Note, commands: tuple[str, ...]) -> tuple[str, str]:
 
 def _evidence(store: Store, old: Note, note: Note) -> dict[str, Value | None]:
     """Each citation keeps its baseline, and the added text the commits it was written against."""
-    values = with_revisions_of(note, old.revision, (), old.text(EARLIER_REVISIONS))
+    with Workspace(store) as workspace:
+        revisions = [*old.text(EARLIER_REVISIONS).split(), *revisions_of(workspace, note)]
+    values = as_earlier(revisions, old.revision)
     for key in (SETTLED, ALARM):
         values[key] = " ".join(dict.fromkeys(f"{old.text(key)} {note.text(key)}".split())) or None
     if not note.files:

@@ -103,22 +103,6 @@ def with_revision_kept(
     return {EARLIER_REVISIONS: " ".join([*earlier[:1], *earlier[1:][-6:], note.revision])}
 
 
-def with_revisions_of(
-    source: Note, revision: str | None, anchors: Iterable[Anchor], earlier: str = ""
-) -> dict[str, Value | None]:
-    """For a note that takes over text from `source`: the commits it was written against go along.
-
-    The others are that note's own revision, anchors and earlier revisions.
-    """
-    said = {revision, None, "", *(each.revision for each in anchors)}
-    theirs = [
-        *source.text(EARLIER_REVISIONS).split(),
-        *(a.revision for a in stored_anchors(source)),
-    ]
-    every = dict.fromkeys([*earlier.split(), *theirs, source.revision or ""])
-    return {EARLIER_REVISIONS: " ".join(each for each in every if each not in said) or None}
-
-
 def _standing(workspace: Workspace, anchors: Sequence[Anchor]) -> list[Evidence]:
     if not anchors:
         return []

@@ -82,7 +82,7 @@ def evidence_of(
     asked = []
     for note in notes:
         with workspace.tree.noting(Grounds()) as grounds:
-            questions = _questions(workspace, note) if archived_too or not note.archived else []
+            questions = _questions(workspace, note) if archived_too or _is_in_force(note) else []
             asked.append((note, questions, grounds))
     answers = examine(workspace, (each for _, questions, _ in asked for each in questions), cache)
     examined = []
@@ -91,6 +91,10 @@ def evidence_of(
             grounds.add(answers[question][1])
         examined.append((quieted(note, _best_of_each([answers[q][0] for q in questions])), grounds))
     return examined
+
+
+def _is_in_force(note: Note) -> bool:
+    return not (note.archived or note.superseded)
 
 
 def _questions(workspace: Workspace, note: Note) -> list[Question]:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import accumulate
+from functools import lru_cache
+from itertools import accumulate, count
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from attic.text.markdown.blocks import HEADING, blocks, scan_lines, unclosed_fence
-from attic.text.markdown.links import HANDLE, WIKI_LINK, link_slug
+from attic.text.markdown.links import HANDLE, WIKI_LINK, Heading, heading_named, link_slug
 from attic.text.markdown.prose import CODE_SPAN, without_markup
 from attic.text.naming import HANDLE_PREFIX
 
@@ -19,6 +21,9 @@ _FILE_LINK = (
     r"(?P<fragment>#[^()\s]*+)?\)"
 )
 _LINK = re.compile(rf"(?<!\\){WIKI_LINK}|{_FILE_LINK}|`?{HANDLE}`?")
+
+_OWN_HEADING = re.compile(r"(?:(?P<wiki>\[\[)|\]\()(?=#(?P<heading>[^\[\]()|\n]{1,255}+)[\])|])")
+_DEFINITION = re.compile(r"(?m)^ {0,3}(\[[^\[\]\n]{1,200}+\]):.*+(?:\n(?:    |\t).*+)*+")
 
 
 class Link(NamedTuple):
@@ -98,6 +103,61 @@ def sections(markdown: str) -> list[Section]:
         )
         ends[heading.level :] = [start] * (7 - heading.level)
     return found[::-1]
+
+
+def has_moved(heading: str, old: str, new: str) -> bool:
+    """Whether a link to that heading finds it in the `new` text, and no longer in the `old`."""
+    return _has_heading(new, heading) and not _has_heading(old, heading)
+
+
+def _has_heading(markdown: str, name: str) -> bool:
+    return heading_named(_headings(markdown), unquote(name)) is not None
+
+
+@lru_cache(2)
+def _headings(markdown: str) -> list[Heading]:
+    return [Heading(each.level, each.title, each.start) for each in sections(markdown)]
+
+
+def cut_apart(one: str, its_slug: str, other: str, other_slug: str) -> tuple[str, str]:
+    """Two parts of one text, each able to stand alone."""
+    return _standing_alone(one, other, other_slug), _standing_alone(other, one, its_slug)
+
+
+def _standing_alone(part: str, other: str, slug: str) -> str:
+    """Its links to the other's headings name that note, and it has the definitions that it uses."""
+    prose, own = _without_code(part), _definitions(part)
+    for found in reversed([*_OWN_HEADING.finditer(prose)]):
+        if has_moved(found["heading"], part, other):
+            name = slug if found["wiki"] else f"{slug}.md"
+            part = part[: found.end()] + name + part[found.end() :]
+    used = prose.casefold()
+    lacking = [
+        text for label, text in _definitions(other).items() if label in used and label not in own
+    ]
+    return "\n\n".join([part, *lacking])
+
+
+def with_own_labels(markdown: str, beside: str) -> str:
+    """Its footnotes and link references are renamed where the other text defines them otherwise."""
+    theirs = _definitions(beside)
+    for label, text in _definitions(markdown).items():
+        if theirs.get(label, text) != text:
+            both = f"{beside}{markdown}".casefold()
+            number = next(n for n in count(2) if f"{label[:-1]}-{n}]" not in both)
+            uses = re.finditer(rf"(?i)(?<!\[){re.escape(label)}(?![(\]])", _without_code(markdown))
+            for found in reversed([*uses]):
+                markdown = f"{markdown[: found.end() - 1]}-{number}{markdown[found.end() - 1 :]}"
+    return markdown
+
+
+def _definitions(markdown: str) -> dict[str, str]:
+    """Of footnotes and link references, by label with its brackets."""
+    prose = _without_code(markdown) if "]:" in markdown else ""
+    found = (
+        each for each in _DEFINITION.finditer(markdown) if prose.startswith("[", each.start(1))
+    )
+    return {each[1].casefold(): each[0] for each in found}
 
 
 def with_headings_from(level: int, markdown: str) -> str:

@@ -15,7 +15,7 @@ def test_a_note_is_written_by_keyboard_alone(desk, qtbot):
     desk.type("Slow Start\tpool.py:1")
     desk.key(Qt.Key.Key_Return)
     assert not desk.editor.fields.hook.isVisible()
-    desk.press("Summary")
+    desk.press("Summary…")
     desk.type("Keep it at five")
     assert desk.editor.fields.hook_count.text() == "15/100"
     desk.type("\tSee [[oth\n\n- a\nb")

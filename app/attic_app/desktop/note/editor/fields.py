@@ -103,7 +103,7 @@ class HeaderFields(QWidget):
         self.kind = DropDown({name: name.replace("-", " ").capitalize() for name in CATEGORIES})
         self.tags, self.hook = TagsField(), QLineEdit()
         self.citations = CitationPicker(services)
-        self.summarise = button("Summary", self._open_summary, "flat")
+        self.summarise = button("Summary…", self._open_summary, "quiet")
         self.in_order = (self.title, self.kind, self.tags, self.citations.field, self.hook)
         self.hook_count = label(role="small")
         for each in (self.hook, self.summarise):

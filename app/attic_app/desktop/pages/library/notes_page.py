@@ -60,7 +60,7 @@ class NotesPage(Page):
     def act_on_shown(self, act: Callable[[list[Entry]], object]) -> None:
         """The one way in for a key or button that writes. Before the note is shown, nothing."""
         self._show_selection_now()
-        if self.targets and self.detail.shows(self.selection):
+        if self.targets and self.isVisible() and self.detail.shows(self.selection):
             self._acted_on = {entry.address for entry in self.targets}
             act(self.targets)
 
@@ -87,6 +87,8 @@ class NotesPage(Page):
             self.list_pane.focus_list()
 
     def show_list(self) -> None:
+        if self._narrow and self.detail.pane and self.detail.is_editing:
+            self.detail.pane.close_editor()  # or typing would go on in it, unseen
         self._turn(in_note=False)
         self.list_pane.focus_list()
 

@@ -79,7 +79,9 @@ def _choose_another(
 ) -> None:
     """Notes on the same subject come first, once they have been found."""
     attic, workspace = _attic_of(context, [entry]), context.workspace
-    notes = [e for e in workspace.entries(attic) if not e.archived and e.key != entry.key]
+    notes = [
+        e for e in workspace.entries(attic) if not (e.archived or e.successor or e.key == entry.key)
+    ]
     names, similar = [each.title.casefold() for each in notes], set[str]()
 
     def choice(note: Entry) -> Choice:
@@ -147,7 +149,7 @@ def extract(context: Context, pane: NotePane) -> None:
         context.picker.open("A title for the new note…", offer, title, "Type a title.")
 
     choices = [
-        Choice(title, "list", partial(ask_title, start, end), counted(lines, "line"))
+        Choice(title, "list", partial(ask_title, start, end), counted(lines + 1, "line"))
         for title, _, start, end in organising.sections(body)
         if (lines := body[start:end].strip().count("\n"))
     ]
