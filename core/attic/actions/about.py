@@ -6,7 +6,8 @@ from pathlib import Path
 
 from attic.actions.review import PATIENCE
 from attic.catalog.catalog import Catalog
-from attic.freshness.anchors.resolving import checked, read_citation
+from attic.freshness.anchors.resolving import checked
+from attic.freshness.anchors.shorthand import read_given
 from attic.freshness.citation import Citation, is_within
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.review import Item
@@ -21,7 +22,7 @@ def about(store: Store, text: str, *, base: Path | None = None) -> list[Item]:
     """
     store.require()
     with Workspace(store) as workspace:
-        wanted = read_citation(workspace, text, base)
+        wanted = read_given(workspace, text, base)
         wanted = checked(workspace, wanted) if wanted.symbol else wanted
     items = []
     catalog = Catalog(store)

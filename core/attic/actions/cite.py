@@ -18,7 +18,8 @@ from attic.freshness.anchors.resolving import (
     no_such_path,
     read_citation,
 )
-from attic.freshness.citation import Citation, is_within
+from attic.freshness.anchors.shorthand import read_given
+from attic.freshness.citation import Citation, is_within, symbol_name
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.judging.examining import examine_one
 from attic.freshness.verdict import MISSING, Evidence
@@ -48,7 +49,7 @@ def cite(
         removed = [each for text in remove for each in _matching(workspace, standing, text, base)]
         added = []
         for text in add:
-            citation = read_citation(workspace, text, base)
+            citation = read_given(workspace, text, base)
             added.append(_anchored(workspace, note, citation, standing, removed, write.warnings))
         for each in standing:
             parts = [str(a.citation) for a in added if a.citation.path in each.paths]
@@ -78,6 +79,10 @@ def _matching(
             if {wanted.path, text.strip()}.intersection(each.paths)
             and (wanted.whole or each.citation.symbol.endswith(f".{wanted.symbol}"))
         ]
+    if not found:
+        name = f".{symbol_name(text)}"
+        named = [each for each in standing if f".{each.citation.symbol}".endswith(name)]
+        found = named if len(named) == 1 and name != "." else []
     if not found:
         cited = ", ".join(str(each.citation) for each in standing) or "nothing"
         raise InvalidInput(f"The note does not cite {text}. It cites {cited}.")

@@ -17,6 +17,8 @@ from attic.freshness.code.worktree import CannotRead
 from attic.freshness.explain.annotations import annotate
 from attic.freshness.explain.blame import Blame, Commit, blame, blame_lines
 from attic.freshness.explain.diffs import FileDiff, by_relevance, first_named, most_relevant_first
+from attic.freshness.explain.previews import Preview, preview
+from attic.freshness.explain.references import Reference, Words, references
 from attic.freshness.explain.showing import Excerpt, Shown
 from attic.freshness.finding import Annotation, Finding
 from attic.freshness.report import Report
@@ -38,10 +40,13 @@ __all__ = [
     "FileDiff",
     "Finding",
     "Item",
+    "Preview",
+    "Reference",
     "Report",
     "Review",
     "Shown",
     "Suggestion",
+    "Words",
     "by_relevance",
     "first_named",
     "most_relevant_first",
@@ -70,6 +75,8 @@ class CitedCode(Group):
     suggest = Bound(suggest)
     completer = Bound(Completer)
     check_citation = Bound(check_citation)
+    references = Bound(references)
+    preview = Bound(preview)
     cite = Bound(cite)
     apply_fixes = Bound(apply_fixes)
     mark_records = Bound(mark_records)

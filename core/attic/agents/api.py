@@ -31,6 +31,7 @@ from attic.agents.connecting.connect import (
     connect,
     standings,
     state_label,
+    write_extension,
 )
 from attic.agents.levels import LEVELS, SUMMARIES
 from attic.agents.oversight import Write, WriteDetail
@@ -70,6 +71,7 @@ __all__ = [
 
 class Agents(UserGroup):
     standings = OfUser(standings)
+    write_clipper = OfUser(write_extension)
     choices = OfUser(load_choices)
     choose = OfUser(choose)
     waiting = OfUser(oversight.waiting)

@@ -20,6 +20,7 @@ from attic.catalog.view import START, Changes, View
 from attic.errors import AtticError, StorageError
 from attic.freshness.review import Item
 from attic.freshness.verdict import Verdict
+from attic.git.repository import branch_label
 from attic.store.index_files import read_decisions
 from attic.store.layout import Store
 from attic.store.reading import note_keys, read_notes
@@ -268,6 +269,7 @@ class Follower:
             unreadable=view.unreadable,
             decisions=_decisions(view.store),
             head=view.tables.state["head"],
+            branch=branch_label(repository) if (repository := self.store.repository) else "",
             loaded=True,
             exists=view.store.exists(),
         )

@@ -26,6 +26,10 @@ class Snapshot:
     decisions: tuple[str, ...] = ()
     """The lines of DECISIONS.md."""
     head: str = ""
+    branch: str = ""
+    """Empty without git."""
+    uncommitted: frozenset[str] = frozenset()
+    """Keys. It takes git to know them, so they are filled in by whoever lists them."""
     loaded: bool = False
     first_rows: tuple[Entry, ...] = ()
     """Until then, the pinned and newest notes of a large store as last seen, unchecked."""

@@ -149,12 +149,21 @@ class Git:
 
     def differing_from_head(self) -> list[str]:
         """Tracked paths that may have been changed in the working tree."""
-        # Git reads a recently written file through its clean filter, which is a program.
+        options = ("-z", "--name-only", "--no-renames", "--ignore-submodules=all")
+        return fields(self.outside_notes("diff-index", *options, "HEAD", env=self._no_filters()))
+
+    def status(self, folder: str) -> dict[str, str]:
+        """Git's two letters for each file in the folder that is new, or differs from HEAD's."""
+        options = ("-z", "--porcelain", "-uall", "--no-renames", "--ignore-submodules=all")
+        rows = fields(self.run("status", *options, "--", folder, env=self._no_filters()))
+        return {row[3:]: row[:2] for row in rows}
+
+    def _no_filters(self) -> Environment:
+        """Git reads a recently written file through its clean filter, which is a program."""
         listed = self.run("config", "-z", "--name-only", "--list")
         keys = [key for key in fields(listed) if key.startswith("filter.")]
         first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
         env = {"GIT_CONFIG_COUNT": str(first + len(keys))}
         for number, key in enumerate(keys, first):
             env |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": ""}
-        options = ("-z", "--name-only", "--no-renames", "--ignore-submodules=all")
-        return fields(self.outside_notes("diff-index", *options, "HEAD", env=env))
+        return env

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from attic.actions.group import Bound, Group
@@ -76,10 +78,7 @@ def remove(store: Store) -> Setup:
     log = Log(repository_of(store))
     store.check()
     with storage_errors(f"change {log.repository.top}"):
-        derived.catch_up(store)
-        if drop_block(store.root / derived.IGNORE_FILE):
-            log.did("Stopped ignoring the index files", store.root / derived.IGNORE_FILE)
-            _track_again(store)
+        _stop_deriving(store, log)
         for path in _attribute_files(store):
             if drop_block(path):
                 log.did("Removed the merge driver's name", path)
@@ -96,6 +95,25 @@ def remove(store: Store) -> Setup:
         else:
             remove_from_clone(log)
     return log.result(store)
+
+
+def derive_index(store: Store) -> tuple[Setup, Callable[[], object]]:
+    """Sets up with a derived index. Also gives what takes back just that much."""
+    was_set_up = any(map(has_block, _attribute_files(store)))
+    setup = set_up(store, derived_index=True)
+    return setup, partial(_share_index if was_set_up else remove, store)
+
+
+def _share_index(store: Store) -> None:
+    with storage_errors(f"change {store.root}"):
+        _stop_deriving(store, Log(repository_of(store)))
+
+
+def _stop_deriving(store: Store, log: Log) -> None:
+    derived.catch_up(store)
+    if drop_block(store.root / derived.IGNORE_FILE):
+        log.did("Stopped ignoring the index files", store.root / derived.IGNORE_FILE)
+        _track_again(store)
 
 
 def refresh(store: Store) -> None:
@@ -194,6 +212,7 @@ def _written_lines(store: Store, name: str) -> list[str]:
 
 class Sharing(Group):
     set_up = Bound(set_up)
+    derive_index = Bound(derive_index)
     remove = Bound(remove)
     refresh = Bound(refresh)
     problems = Bound(check_problems)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, QProcess, QTimer, Signal
@@ -20,7 +21,11 @@ from attic_app.desktop.widgets.layouts import Stretch, clear, column, holder, ro
 ARGUMENTS = ["serve", "--known", "--supervised", "--json"]
 _PATIENCE_MS = 6000
 _SCOPES = {"write": "May save notes", "propose": "May propose drafts", "read": "May only read"}
-_OFF = "Lets the clipper save into your projects. “attic connect browser” installs the clipper."
+_OFF = "Lets the clipper save into your projects."
+_NEXT = (
+    "The path of the clipper's folder is on the clipboard. In the browser, open "
+    "chrome://extensions, switch on Developer mode, choose Load unpacked, and paste it."
+)
 
 
 class CompanionProcess(QObject):
@@ -127,10 +132,21 @@ class BrowserSection(QWidget):
         self.scope.setAccessibleName("What a new browser may do")
         self.pair = button("Allow pairing", self._allow_pairing)
         self._controls, self._clients = holder(row(self.scope, self.pair, None)), column()
-        parts = (self.switch, self.status, self._controls, self._clients)
+        self.steps = label(_NEXT, "small", wrap=True)
+        self.steps.hide()
+        top = row(self.switch, None, button("Install the clipper…", self._install))
+        parts = (top, self.status, self.steps, self._controls, self._clients)
         self.setLayout(column(*parts, margins=(16, 12, 16, 12)))
         self._companion.changed.connect(self._refresh)
         self._refresh()
+
+    def _install(self) -> None:
+        work = Attic.agents(self._services.settings).write_clipper
+        self._services.background.write(work, self._installed)
+
+    def _installed(self, folder: Path) -> None:
+        self._services.copy(str(folder), "Path copied")
+        self.steps.show()
 
     def _allow_pairing(self) -> None:
         self._companion.allow_pairing(self.scope.currentData())

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -19,6 +19,7 @@ from attic.text.plain import counted, printable
 from attic_app.desktop.pages.page import Context
 from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.runtime.timing import Soon
+from attic_app.desktop.runtime.wording import without_commands
 from attic_app.desktop.widgets.badge import Glyph
 from attic_app.desktop.widgets.basics import (
     ElidedLabel,
@@ -56,7 +57,7 @@ def card(title: str, body: QLayout, *beside: Part) -> QFrame:
 
 def sentence(text: str, role: str = "muted") -> QLabel:
     """Wrapped, and unable to widen the page however long a path in it is."""
-    made = label(printable(text[:_LONGEST_SENTENCE]), role, wrap=True)
+    made = label(printable(without_commands(text)[:_LONGEST_SENTENCE]), role, wrap=True)
     made.setMinimumWidth(1)
     return made
 
@@ -86,12 +87,14 @@ def finding_row(
     return holder(row(glyph, 2, Stretch(column(top, facts, spacing=4)), margins=(0, 4, 0, 4)))
 
 
-def activity_card(theme: Theme, activity: Activity, project: str) -> QFrame:
+def activity_card(
+    theme: Theme, activity: Activity, project: str, most: int, show_more: Callable[[], object]
+) -> QFrame:
     costly = activity.balance.costs_more
     glyph = Glyph(theme, "warning", "warning") if costly else Glyph(theme, "info")
     conclusion = Stretch(sentence(wording.conclusion(activity.balance), ""))
     body = column(row(column(1, glyph, None, spacing=0), 2, conclusion), spacing=4)
-    for title, basis, rows, more in wording.sections(activity, _ROWS):
+    for title, basis, rows, more in wording.sections(activity, most):
         body.addSpacing(8)
         body.addLayout(row(label(title), label(basis, "small"), None))
         for name, figures in rows:
@@ -102,7 +105,7 @@ def activity_card(theme: Theme, activity: Activity, project: str) -> QFrame:
             line.addWidget(sentence(figures), 2)
             body.addLayout(line)
         if more:
-            body.addWidget(label(f"and {more:,} more, which “attic stats” lists", "small"))
+            body.addLayout(row(button(f"Show {min(more, _MORE)} more", show_more, "link"), None))
     body.addSpacing(8)
     body.addWidget(sentence(" ".join(wording.footnotes(activity)), "small"))
     period = " · ".join(filter(None, (project, wording.period_line(activity))))
@@ -116,7 +119,7 @@ class InsightsPanel(QWidget):
         self.answers: dict[Path, Answer] | None = None
         self._attics: list[Attic] = []
         self._readings: dict[Path, tuple[float, Activity]] = {}
-        self._limit, self._outdated = _AT_FIRST, False
+        self._limit, self._rows, self._outdated = _AT_FIRST, _ROWS, False
         self._soon = Soon(self, self._ask, _WAIT_MS)
         self._count = label(role="muted")
         self._findings, self._agents = column(), column(spacing=16)
@@ -129,7 +132,7 @@ class InsightsPanel(QWidget):
         projects = [attic.project for attic in self._context.workspace.attics]
         if projects != [attic.project for attic in self._attics]:
             self._services.background.cancel(self)
-            self._limit = _AT_FIRST
+            self._limit, self._rows = _AT_FIRST, _ROWS
             self._say("Looking…")
         self._soon.start()
 
@@ -155,7 +158,7 @@ class InsightsPanel(QWidget):
                 _stats_of_each, asked, done=self._answered, failed=self._failed, channel=self
             )
         else:
-            self._say("No notes yet.")
+            self._say("No notes here.")
 
     def _answered(self, found: list[Answer]) -> None:
         answers = dict(zip((attic.project for attic in self._attics), found, strict=True))
@@ -204,11 +207,16 @@ class InsightsPanel(QWidget):
         self._limit += _MORE
         self._show_findings()
 
+    def _show_more_rows(self) -> None:
+        self._rows += _MORE
+        self._show_agents(self.answers or {})
+
     def _show_agents(self, answers: dict[Path, Answer]) -> None:
         clear(self._agents)
         for project, (_, activity) in answers.items():
             if activity and activity.conversations:
-                made = activity_card(self._services.theme, activity, self._name(project))
+                theme, name = self._services.theme, self._name(project)
+                made = activity_card(theme, activity, name, self._rows, self._show_more_rows)
                 self._agents.addWidget(made)
         if not self._agents.count():
             files = sum(activity.files for _, activity in answers.values() if activity)

@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QLayout, QScrollArea, QWidget
 
+from attic_app.desktop.model.checkouts import Checkouts
 from attic_app.desktop.model.navigation import Navigator, Place
 from attic_app.desktop.model.workspace import Workspace
 from attic_app.desktop.runtime.services import Services
@@ -25,6 +26,7 @@ SettingsSection = tuple[str, Callable[[Services], QLayout]]
 class Context:
     services: Services
     workspace: Workspace
+    checkouts: Checkouts
     navigator: Navigator
     picker: Picker
     actions: dict[str, QAction]

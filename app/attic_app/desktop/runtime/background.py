@@ -78,6 +78,7 @@ class Background(QObject):
         self._reads = _Lane(self._run, _READERS)
         self._computes = _Lane(self._run)
         self._inferences = _Lane(self._run)
+        self._surveys = _Lane(self._run)
         self._arrived.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -116,6 +117,17 @@ class Background(QObject):
     ) -> None:
         """For work that may run the search model. It takes turns, and keeps no read waiting."""
         self._start(self._inferences, _Job(work, done, failed, channel))
+
+    def survey(
+        self,
+        work: Callable[[], T],
+        done: Callable[[T], object] | None = None,
+        failed: Failed | None = None,
+        *,
+        channel: Hashable | None = None,
+    ) -> None:
+        """For work that goes through a whole repository. It takes turns, as `infer` does."""
+        self._start(self._surveys, _Job(work, done, failed, channel))
 
     def compute(
         self,
@@ -165,6 +177,7 @@ class Background(QObject):
         self._computes.finish(2)
         self._reads.finish(2)
         self._inferences.finish(2)
+        self._surveys.finish(2)
         for job in list(self._unanswered_writes):
             if job.error:
                 self._report(job.error)

@@ -20,6 +20,7 @@ from attic.text.plain import counted, printable, shortened
 from attic_app.desktop.runtime.background import Background, Failed
 from attic_app.desktop.runtime.overrides import guard_overrides
 from attic_app.desktop.runtime.theme.theme import Theme
+from attic_app.desktop.runtime.wording import without_commands
 
 _UNDO_DEPTH = 100
 _LONGEST_TITLE = 48
@@ -48,6 +49,8 @@ class Services(QObject):
     undone = Signal(object, object)
     """(attic, list of Change), after `written`, when that write was an undo."""
     toasted = Signal(object)
+    code_requested = Signal(str)
+    """Show the notes about this path."""
     crashed = Signal(object)
     """An exception that nobody expected."""
     preferences_changed = Signal()
@@ -77,7 +80,7 @@ class Services(QObject):
         tone: str = "neutral",
         action: tuple[str, Callable[[], object]] | None = None,
     ) -> None:
-        self.toasted.emit(Toast(text, tone, action))
+        self.toasted.emit(Toast(without_commands(text), tone, action))
 
     def report(self, error: Exception) -> None:
         """Our own errors explain themselves; anything else is a bug, for the log and a dialog."""

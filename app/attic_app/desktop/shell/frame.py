@@ -8,7 +8,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from attic import __version__
-from attic.actions.browsing.api import ALL, Entry
+from attic.actions.browsing.api import ALL, Entry, View
+from attic_app.desktop.model.checkouts import Checkouts
 from attic_app.desktop.model.navigation import Navigator, Place
 from attic_app.desktop.model.workspace import Workspace
 from attic_app.desktop.pages.importing.offers import ImportOffers
@@ -43,6 +44,7 @@ class Frame(QMainWindow):
     def __init__(self, services: Services) -> None:
         super().__init__()
         self.services, self.workspace, self.navigator = services, Workspace(services), Navigator()
+        self.checkouts = Checkouts(services, self.workspace)
         self.inbox = Inbox(self, services, self.workspace)
         self.picker = Picker(self, services.theme)
         self.more_settings: list[SettingsSection] = []
@@ -65,6 +67,11 @@ class Frame(QMainWindow):
 
     def search_for(self, text: str) -> None:
         self.navigator.go(Place(ALL, text))
+        self.show()
+        self.activateWindow()
+
+    def show_code(self, path: str) -> None:
+        self.navigator.go(Place(View("code", path)))
         self.show()
         self.activateWindow()
 

@@ -15,10 +15,10 @@ from attic_app.desktop.pages.library.listing import title_of
 from attic_app.desktop.runtime.theme.icons import KIND_ICONS
 from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.runtime.theme.tokens import Tokens, mix
-from attic_app.desktop.widgets.basics import header, icon_button
+from attic_app.desktop.widgets.basics import header, icon_button, plain_tip
 from attic_app.desktop.widgets.buttons import PaintedButton
 from attic_app.desktop.widgets.item_views import Cell, RowDelegate
-from attic_app.desktop.widgets.layouts import column, row
+from attic_app.desktop.widgets.layouts import Stretch, column, row
 from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
 
 _MOST_TAGS = 30
@@ -52,7 +52,10 @@ class Sidebar(QFrame):
         top = header(self.project)
         if layout := top.layout():
             layout.setContentsMargins(8, 0, 8, 0)
-        foot = row(self.settings, self.help, None, margins=(12, 4, 12, 8), spacing=4)
+        self.branch = BranchButton(theme)
+        foot = row(
+            self.settings, self.help, Stretch(self.branch), margins=(12, 4, 12, 8), spacing=4
+        )
         self.setLayout(column(top, 8, self.list, foot, spacing=0))
         self.setMinimumWidth(168)
         self.fill_window(False)
@@ -103,6 +106,32 @@ class ProjectButton(PaintedButton):
         area = area.adjusted(34, 0, -24, 0)
         end = brush.text(painter, area, self.title, brush.strong, tokens.text)
         brush.icon(painter, starting_at(area, end + 4), "chevron-down", tokens.muted, 14)
+
+
+class BranchButton(PaintedButton):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme)
+        self.name, self.is_blocked = "", False
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setFixedHeight(28)
+        self.setEnabled(False)
+
+    def show_branch(self, name: str, is_blocked: bool) -> None:
+        if (name, is_blocked) != (self.name, self.is_blocked):
+            self.name, self.is_blocked = name, is_blocked
+            blocked = "\nThe index files would block a switch of branch." * is_blocked
+            self.setToolTip(plain_tip(name + blocked))
+            self.setAccessibleName(name and f"Branch: {name}{blocked}")
+            self.setEnabled(bool(name))
+            self.update()
+
+    def draw(self, painter: QPainter, area: QRectF, brush: Brush, tokens: Tokens) -> None:
+        if self.name:
+            area = starting_at(area, max(0, area.right() - brush.small.width(self.name) - 32))
+            hover = mix(tokens.sidebar, tokens.text, 0.05) if self.underMouse() else ""
+            brush.fill(painter, area, hover, self.ring())
+            icon, tone = ("warning", "warning") if self.is_blocked else ("branch", "neutral")
+            brush.badge(painter, area.adjusted(7, 0, -6, 0), self.name, tone, icon)
 
 
 class _Items(QListWidget):

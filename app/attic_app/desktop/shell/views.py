@@ -65,6 +65,7 @@ def _import(window: Frame) -> Page:
 
 # In the sidebar only while it has a count, or is showing.
 OCCASIONAL = (
+    Destination("uncommitted", "Not committed", "commit", None, lambda w: w.checkouts.uncommitted),
     Destination("tasks", "Tasks", "task", _tasks, lambda w: w.workspace.figures.tasks),
     Destination(
         "import", "Import", "import", _import, lambda w: len(w.import_offers.offers), "accent"
@@ -79,6 +80,7 @@ DESTINATIONS = (
     Destination("inbox", "Inbox", "inbox", _inbox, lambda w: w.inbox.count, "accent"),
     Destination("pinned", "Pinned", "pin", None, lambda w: w.workspace.figures.pinned),
     Destination("decisions", "Decisions", "decision"),
+    Destination("code", "Code", "code"),
     Destination("archive", "Archive", "archive", None, lambda w: w.workspace.figures.archived),
     Destination(
         "health", "Health", "health", _health, lambda w: w.workspace.figures.unreadable, "danger"

@@ -11,6 +11,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QMouseEvent,
 from PySide6.QtWidgets import QWidget
 
 from attic.actions.browsing.api import View
+from attic_app.desktop.model.checkouts import UNCOMMITTED
 from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.model.workspace import EVERY_PROJECT
 from attic_app.desktop.pages.importing.offers import ImportOffers
@@ -52,6 +53,7 @@ class MainWindow(Frame):
         self.context = Context(
             services,
             self.workspace,
+            self.checkouts,
             self.navigator,
             self.picker,
             self.commands.by_id,
@@ -105,7 +107,9 @@ class MainWindow(Frame):
             Item(to.title, View(to.name), to.icon, to.count(self), to.tone)
             for to in (*DESTINATIONS, *due)
         ]
-        self.sidebar.view = self.navigator.place.view if self.page else None
+        view, checkout = self.navigator.place.view, self.checkouts.current
+        self.sidebar.view = (View("code") if view.name == "code" else view) if self.page else None
+        self.sidebar.branch.show_branch(self.checkouts.branch, bool(checkout and checkout.blocked))
         self.sidebar.show_items(views, self.workspace.figures)
         self.sidebar.list.viewport().update()
 
@@ -172,6 +176,9 @@ class MainWindow(Frame):
         services.theme.changed.connect(self.update)
         self.workspace.switched.connect(self._switched)
         self.workspace.changed.connect(self._changed)
+        self.checkouts.changed.connect(self.show_counts)
+        services.code_requested.connect(self.show_code)
+        sidebar.branch.clicked.connect(partial(self.navigator.show_view, UNCOMMITTED))
         self.inbox.changed.connect(self.show_counts)
         self.navigator.arrived.connect(self._arrive)
         self.help_requested.connect(lambda: HelpDialog(self).open())

@@ -4,6 +4,16 @@ from __future__ import annotations
 
 import os
 
+from attic.actions.browsing.checkout import Branch, Checkout, checkout, notes_elsewhere
+from attic.actions.browsing.code_tree import (
+    ROOT,
+    CodeTree,
+    Tally,
+    TreeRow,
+    cited_like,
+    list_files,
+    tally,
+)
 from attic.actions.browsing.finding import Found, Match, SearchIndex, Spans, find_by_title
 from attic.actions.browsing.review_queue import (
     GROUP,
@@ -25,6 +35,7 @@ from attic.actions.browsing.views import (
     Figures,
     View,
     badge_of,
+    citing,
     count,
     has_note,
     listed,
@@ -51,12 +62,16 @@ __all__ = [
     "HANDLED",
     "HEADING",
     "NOTE",
+    "ROOT",
     "SNOOZED",
     "SORTS",
     "URGENT",
     "Address",
     "Badge",
+    "Branch",
     "Browsing",
+    "Checkout",
+    "CodeTree",
     "Culprit",
     "Entry",
     "Explanation",
@@ -70,15 +85,20 @@ __all__ = [
     "SearchIndex",
     "Snapshot",
     "Spans",
+    "Tally",
+    "TreeRow",
     "View",
     "badge_of",
     "by_date",
+    "cited_like",
+    "citing",
     "count",
     "find_by_title",
     "has_note",
     "listed",
     "newest_first",
     "shown",
+    "tally",
     "timeline",
     "with_open_tasks",
     "within",
@@ -88,6 +108,10 @@ __all__ = [
 class Browsing(Group):
     follow = Bound(follow)
     explain = Bound(explain)
+    checkout = Bound(checkout)
+    notes_elsewhere = Bound(notes_elsewhere)
+    list_files = Bound(list_files)
+    code_tree = Bound(CodeTree)
     snooze = Bound(snooze)
     wake = Bound(wake)
 

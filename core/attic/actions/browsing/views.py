@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from attic.catalog.entry import Entry, by_date, shown
 from attic.catalog.snapshot import Snapshot
+from attic.freshness.citation import folders_of, is_within, tidy_path
 from attic.freshness.verdict import Verdict
 from attic.store.fields import KINDS
 from attic.store.index_files import read_decision
@@ -25,7 +26,7 @@ SORTS = ("relevance", "date", "title", "urgency")
 
 
 class View(NamedTuple):
-    """A `value` goes with the names kind, tag and badge."""
+    """A `value` goes with the names kind, tag and badge. With code it is a path."""
 
     name: str
     value: str = ""
@@ -62,10 +63,16 @@ def newest_first(snapshots: Snapshots) -> list[Entry]:
 
 
 def within(view: View, entries: Iterable[Entry], snapshots: Snapshots) -> list[Entry]:
-    """Those of `entries` that belong in the view. Only the archive lists archived notes."""
+    """Those of `entries` that belong in the view. Most views list no archived note."""
     if view.name == "archive":
         return [entry for entry in entries if entry.archived]
+    if view.name == "uncommitted":
+        own = (entry for entry in entries if entry.project in snapshots)
+        return [entry for entry in own if entry.key in snapshots[entry.project].uncommitted]
     live = [entry for entry in entries if not entry.archived]
+    if view.name == "code":
+        inside, around = citing(view.value, live)
+        return inside + around
 
     def needs_attention(entry: Entry) -> bool:
         return (
@@ -81,6 +88,25 @@ def within(view: View, entries: Iterable[Entry], snapshots: Snapshots) -> list[E
         "review": needs_attention,
     }
     return list(filter(tests[view.name], live)) if view.name in tests else live
+
+
+def cited_paths(entry: Entry) -> tuple[str, ...]:
+    """With those to which its code has moved."""
+    return (*map(tidy_path, entry.files), *entry.moved_to)
+
+
+def citing(path: str, entries: Iterable[Entry]) -> tuple[list[Entry], list[Entry]]:
+    """Those that cite the path or something in it, and those that only cite a folder above it."""
+    path = path or "."
+    above = {".", *folders_of(path)}
+    is_inside = cache(lambda cited: is_within(cited, path))
+    inside, around = [], []
+    for entry in entries:
+        if any(map(is_inside, paths := cited_paths(entry))):
+            inside.append(entry)
+        elif not above.isdisjoint(paths):
+            around.append(entry)
+    return inside, around
 
 
 def ordered(entries: list[Entry], sort: str, *, ranked: bool) -> list[Entry]:

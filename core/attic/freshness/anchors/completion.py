@@ -8,7 +8,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from attic.errors import InvalidInput
-from attic.freshness.anchors.resolving import checked, no_such_path, read_citation
+from attic.freshness.anchors.resolving import checked, no_such_path
+from attic.freshness.anchors.shorthand import read_given
 from attic.freshness.citation import Citation, symbol_name
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.code.worktree import DIRECTORY, FILE, CannotRead
@@ -38,9 +39,9 @@ class Completer:
             return self._symbols(path, symbol_name(name).lower())[:limit]
         typed = path.lower().removeprefix("./")
         ranked = (
-            (rank, lower.rstrip("/").count("/"), lower, path, kind)
+            (place, lower.rstrip("/").count("/"), lower, path, kind)
             for lower, path, kind in self._entries()
-            if typed in lower and (rank := _rank(typed, lower, "/")) is not None
+            if typed in lower and (place := rank(typed, lower, "/")) is not None
         )
         return [Completion(*entry[-2:]) for entry in heapq.nsmallest(limit, ranked)]
 
@@ -68,14 +69,14 @@ class Completer:
         spaces = {symbol.name: symbol.namespace for symbol in source.symbols if "." in typed}
         names = [name for name in source.names if typed in (spaces.get(name, "") + name).lower()]
         if typed:
-            names.sort(key=lambda name: _rank(typed, name.lower(), ".") or 0)
+            names.sort(key=lambda name: rank(typed, name.lower(), ".") or 0)
         return [
             Completion(f"{source.path}::{name}", kinds[name], f"line {source.names[name][0][0]}")
             for name in names
         ]
 
 
-def _rank(typed: str, candidate: str, separator: str) -> int | None:
+def rank(typed: str, candidate: str, separator: str) -> int | None:
     """Lower is better. A folder that is typed out in full offers its content, not itself."""
     if candidate == typed:
         return None if typed.endswith("/") else 0
@@ -88,7 +89,7 @@ def _rank(typed: str, candidate: str, separator: str) -> int | None:
 def check_citation(store: Store, text: str) -> Citation:
     """Raises InvalidInput, with what comes close, unless the text cites something that exists."""
     with Workspace(store) as workspace:
-        citation = read_citation(workspace, text, store.code_root)
+        citation = read_given(workspace, text, store.code_root)
         if not workspace.tree.kind(citation.path):
             raise InvalidInput(no_such_path(workspace, citation.path))
         return checked(workspace, citation)

@@ -99,6 +99,18 @@ def _shared_files(workspace: Workspace, path: str, kind: str) -> int:
 def _symbols(
     workspace: Workspace, names: list[str], named_files: list[str], body: str, vague: list[str]
 ) -> list[Citation]:
+    cited = []
+    for name, found in definitions_of(workspace, names, named_files, body, vague).items():
+        meant = one_thing(workspace, found)
+        cited += [each for each in meant if each.symbol]
+        vague += [name] if not meant and sum(bool(each.symbol) for each in found) > 1 else []
+    return cited
+
+
+def definitions_of(
+    workspace: Workspace, names: list[str], named_files: list[str], body: str, vague: list[str]
+) -> dict[str, list[Citation]]:
+    """In the named files, else in the project. `vague` is told of a name with too many."""
     sources = list(filter(None, map(workspace.tree.peek, dict.fromkeys(named_files))))
     near = {name: _definitions(sources, name, sure=True) for name in names}
     rest = [name for name in names if not near[name] and name.lower() not in _EVERYDAY]
@@ -116,12 +128,7 @@ def _symbols(
         only_in_tests = found and all(_NOT_THE_PRODUCT.search(each.path) for each in found)
         if not (only_in_tests and _is_plain(name) and f"`{name}(" not in body):
             near[name] = found
-    cited = []
-    for name, found in near.items():
-        meant = _one_thing(workspace, found)
-        cited += [each for each in meant if each.symbol]
-        vague += [name] if not meant and sum(bool(each.symbol) for each in found) > 1 else []
-    return cited
+    return near
 
 
 def _likely_homes(workspace: Workspace, name: str, lines: list[tuple[str, bytes]]) -> list[str]:
@@ -135,7 +142,7 @@ def _likely_homes(workspace: Workspace, name: str, lines: list[tuple[str, bytes]
     return paths
 
 
-def _one_thing(workspace: Workspace, found: list[Citation]) -> list[Citation]:
+def one_thing(workspace: Workspace, found: list[Citation]) -> list[Citation]:
     """Of a name's definitions, the one that is meant, or all the parts of one type; else none."""
     if len(found) < 2:
         return found

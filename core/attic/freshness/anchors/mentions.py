@@ -53,10 +53,8 @@ def mentions_in(body: str) -> Mentions:
         cited = parse_citation(code) or Citation(code)
         if "/" in cited.path or "." in cited.path or cited.path.endswith("file"):
             paths.append(cited)
-        if name := _NAME.match(_NO_PART_OF_A_NAME.sub("", code)):
-            names.append(symbol_name(name[0]))
-        elif task := _TASK.match(code):
-            names.append(symbol_name(task[1]))
+        if name := name_in(code):
+            names.append(name)
     plain = " ".join(pieces[0::2])
     words = plain.replace("](", " ").split() if "/" in plain or ":" in plain or "#" in plain else ()
     for word in [word for word in words if "/" in word or ":" in word or "#" in word]:
@@ -72,6 +70,13 @@ def mentions_in(body: str) -> Mentions:
         tuple(dict.fromkeys(blocks)),
         tuple((int(start), int(end or start)) for start, end in dict.fromkeys(lines)),
     )
+
+
+def name_in(code: str) -> str:
+    """The symbol that a span of code names or calls; empty if it is anything else."""
+    if name := _NAME.match(_NO_PART_OF_A_NAME.sub("", code)):
+        return symbol_name(name[0])
+    return symbol_name(task[1]) if (task := _TASK.match(code)) else ""
 
 
 def is_named(citation: Citation, text: str) -> bool:

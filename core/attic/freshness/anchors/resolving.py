@@ -195,9 +195,11 @@ def anchors_named(
     workspace: Workspace, texts: Iterable[str], base: Path | None, warnings: list[str]
 ) -> list[Anchor]:
     """A path that does not exist is kept, with a warning: it may be about to."""
+    from attic.freshness.anchors.shorthand import read_given
+
     anchors = []
     for text in filter(str.strip, texts):
-        citation = read_citation(workspace, text, base)
+        citation = read_given(workspace, text, base)
         if workspace.tree.kind(citation.path):
             anchors += anchors_now(workspace, checked(workspace, citation))
             continue

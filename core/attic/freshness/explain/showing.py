@@ -71,7 +71,7 @@ def show_in(workspace: Workspace, judged: Evidence) -> Shown:
     place = evidence.place
     new = workspace.tree.peek(place.path) if place else None
     span = (place.start, place.end) if place and place.start else None
-    shown = Shown(evidence, _excerpt(new, span), seen_as_judged=as_judged)
+    shown = Shown(evidence, excerpt_of(new, span), seen_as_judged=as_judged)
     if evidence.stale:
         with suppress(CannotRead, GitFailed):
             diffs, caveat = _diffs(workspace, evidence, new, span)
@@ -80,7 +80,7 @@ def show_in(workspace: Workspace, judged: Evidence) -> Shown:
     return shown
 
 
-def _excerpt(source: Source | None, span: Span | None) -> Excerpt | None:
+def excerpt_of(source: Source | None, span: Span | None) -> Excerpt | None:
     if not source or source.binary:
         return None
     everything = text_lines(source)

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     )
     from attic.text.markdown.portable import portable_markdown
     from attic.text.markdown.render import pieces
+    from attic.text.markdown.spans import link_address
     from attic.text.markdown.tasks import open_tasks
 
 __all__ = [
@@ -45,6 +46,7 @@ __all__ = [
     "is_coloured",
     "is_formatted",
     "is_table_head",
+    "link_address",
     "open_tasks",
     "pieces",
     "portable_markdown",
@@ -56,6 +58,7 @@ _LIGHTEST_FIRST = (
     "links",
     "blocks",
     "tasks",
+    "spans",
     "document",
     "portable",
     "code",

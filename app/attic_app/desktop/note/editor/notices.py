@@ -18,6 +18,7 @@ from attic.text.plain import counted, printable, shortened
 from attic_app.desktop.note.editor.markdown_edit import MarkdownEdit
 from attic_app.desktop.note.reader.decoration import Span, qt_spans
 from attic_app.desktop.note.reader.find_bar import reveal
+from attic_app.desktop.runtime.wording import without_commands
 from attic_app.desktop.widgets.layouts import column
 from attic_app.desktop.widgets.messages import Choice, Notice
 
@@ -63,7 +64,7 @@ class Notices(QWidget):
         else:
             again = ("Try again", partial(self.save_requested.emit, False))
             choices = [] if isinstance(error, InvalidInput) else [again]
-            self.problem.say(f"Not saved. {printable(str(error))[:400]}", choices)
+            self.problem.say(f"Not saved. {printable(without_commands(str(error)))[:400]}", choices)
 
     def show_duplicates(self, found: Sequence[Entry]) -> None:
         entry = next((entry for entry in found if entry.key not in self._dismissed), None)

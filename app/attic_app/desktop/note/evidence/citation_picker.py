@@ -197,7 +197,7 @@ class CitationPicker(QWidget):
 
     def _complete(self, text: str) -> None:
         cited = parse_citation(text)
-        if not self._attic or not text or (cited and cited.start):
+        if not self._attic or not text or (cited and cited.start) or "://" in text:
             self._services.background.cancel((self, "complete"))
             self.field.offer(())
             return
@@ -277,5 +277,5 @@ class CitationPicker(QWidget):
         chip.deleteLater()
 
     def _prompt(self) -> None:
-        first = "Cite a file, path:10-42 or path::symbol"
+        first = "Cite a file, path:10-42, a symbol or a permalink"
         self.field.setPlaceholderText("Cite more…" if self._chips else first)

@@ -135,6 +135,8 @@ class CodePainter:
             marked = mix(tokens.surface, lively, share + 0.19)
             for span in row.marks:
                 self._fill(painter, area.adjusted(0, 1, 0, -1), row, line, span, marked)
+        elif row.is_meant:
+            painter.fillRect(area, QColor(tokens.selection))
         self._fill(painter, area, row, line, selected, mix(tokens.surface, tokens.accent, 0.3))
         painter.setFont(self.face.font)
         y = round(area.center().y() - self.face.metrics.height() / 2 + self.face.metrics.ascent())

@@ -127,6 +127,8 @@ class Row(NamedTuple):
     marks: Spans = ()
     """The words that differ from the row's counterpart."""
     path: str = ""
+    is_meant: bool = False
+    """The one line that was asked for, among its neighbours."""
 
     @property
     def changed(self) -> bool:

@@ -18,6 +18,7 @@ from attic.text.plain import one_line, printable, shortened
 from attic_app.desktop.model.workspace import Workspace
 from attic_app.desktop.note.reader.body_view import OVERHANG, BodyView, Place
 from attic_app.desktop.note.reader.decoration import block_rect
+from attic_app.desktop.note.reader.live_references import CODE, LiveReferences
 from attic_app.desktop.note.reader.paragraphs import Paragraph, TextRun
 from attic_app.desktop.runtime.services import Services
 
@@ -46,6 +47,7 @@ class NotePage(BodyView):
         self.showing: Address | None = None
         """Whose text is on the page. It becomes `note` once that is typeset."""
         self.begun.connect(self._begun)
+        self.references = LiveReferences(self)
         self._card = card
         self._related: Sequence[Entry] = ()
         self._unfolded: set[str] = set()
@@ -61,6 +63,7 @@ class NotePage(BodyView):
         self.attic, self.note = attic, note
         self.setAccessibleName(note.title[:300])
         self.show_markdown(note.body, attic, at=at)
+        self.references.judged(attic, note, None)
 
     def refresh_links(self) -> None:
         """After other notes changed."""
@@ -125,6 +128,8 @@ class NotePage(BodyView):
             self.tag_clicked.emit(name)
         elif link.startswith(_KEY):
             self.key_clicked.emit(name)
+        elif link.startswith(CODE):
+            self.references.follow(link)
         elif link.startswith(_ALL):
             self._unfolded.add(name)
             self.refresh_foot()

@@ -202,6 +202,7 @@ class Reader(QWidget):
         """Not before the text is there, or it would sit on the page of the note before."""
         if self.page.attic and self.page.note and not self.page.waiting:
             self.card.show_note(self.page.attic, self.page.note, self._verdict)
+            self.page.references.judged(self.page.attic, self.page.note, self._verdict)
 
     def _loaded(self) -> None:
         self._found = []

@@ -71,6 +71,8 @@ class Placed:
     position: int
     chips: list[tuple[int, int]] = field(default_factory=list)
     """Inline code and tags, as positions in the document."""
+    runs: list[tuple[int, TextRun]] = field(default_factory=list)
+    """As they are shown, each with its position."""
     highlights: list[tuple[int, int]] = field(default_factory=list)
     pictures: list[Picture] = field(default_factory=list)
     continues: bool = False
@@ -231,6 +233,7 @@ class Typesetter:
             runs = _with_code_isolated(runs)
         for run, following in zip(runs, [*runs[1:], TextRun("")], strict=False):
             start, is_chip = cursor.position(), not _CHIPS.isdisjoint(run.styles)
+            placed.runs.append((start, run))
             if run.figure:
                 self._image(cursor, run, run.figure, placed, share)
             elif is_chip or not _CHIPS.isdisjoint(following.styles):

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
 from attic import Attic, Change
-from attic.actions.browsing.api import ALL, View
+from attic.actions.browsing.api import ALL, Branch, View
 from attic.errors import AtticError
 from attic_app.desktop.pages.page import Context
 
@@ -76,11 +76,17 @@ class ImportOffers(QObject):
         self._offers = {context.workspace.choice: offers}
         if differs:
             self.changed.emit()
-        place = context.navigator.place
         is_empty = not any(snapshot.entries for snapshot in context.workspace.snapshots.values())
-        is_idle = place.view == ALL and not place.query and not self._is_editing()
-        if lead and offers and is_empty and is_idle:
-            context.navigator.show_view(IMPORT)
+        if lead and offers and is_empty and (attic := self.attic):
+            context.services.background.read(
+                attic.browsing.notes_elsewhere, self._lead, channel=self
+            )
+
+    def _lead(self, elsewhere: Sequence[Branch]) -> None:
+        """Not where another branch has the notes: these may be among them."""
+        place = self._context.navigator.place
+        if not elsewhere and place.view == ALL and not place.query and not self._is_editing():
+            self._context.navigator.show_view(IMPORT)
 
 
 def _offers(attic: Attic) -> list[Offer]:

@@ -20,6 +20,7 @@ from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.pages.importing.offers import ImportOffers
 from attic_app.desktop.pages.page import Context, Page, ask_folder, scrolling
 from attic_app.desktop.runtime.services import Services
+from attic_app.desktop.runtime.wording import without_commands
 from attic_app.desktop.widgets.badge import BadgeWidget, Glyph
 from attic_app.desktop.widgets.basics import ElidedLabel, button, header, label, plain_tip, rule
 from attic_app.desktop.widgets.layouts import Stretch, clear, column, holder, row
@@ -50,6 +51,8 @@ class SourceCard(QFrame):
         self.dismiss = button("No thanks", dismiss, "flat")
         self.status = label(role="muted", wrap=True)
         self.skipped = button("", self._toggle_skipped, "link")
+        self._all_skipped: list[str] = []
+        self._copy = button("Copy the list", self._copy_skipped, "link")
         self.reasons = label(role="small", wrap=True)
         self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName("Reading")
@@ -62,7 +65,7 @@ class SourceCard(QFrame):
         top = row(glyph, 4, names, self.dismiss, self.action, margins=(_SIDES, 14, _SIDES, 0))
         summary = column(
             *(self.status, self._bar, self._tally, self._warnings),
-            *(row(self.skipped, None), self.reasons),
+            *(row(self.skipped, self._copy, None), self.reasons),
             margins=(_SIDES + 32, 10, _SIDES, 14),
         )
         self.setLayout(column(top, summary, self._stale, spacing=0))
@@ -91,7 +94,7 @@ class SourceCard(QFrame):
         self.status.setText(status)
         for layout in (self._tally, self._stale, self._warnings):
             clear(layout)
-        for widget in (self._bar, self.skipped, self.reasons):
+        for widget in (self._bar, self.skipped, self._copy, self.reasons):
             widget.hide()
         self.action.setEnabled(True)
 
@@ -134,7 +137,9 @@ class SourceCard(QFrame):
 
     def _failed(self, error: Exception) -> None:
         self._wanted = False
-        self._reset(printable(str(error)) if isinstance(error, AtticError) else "")
+        self._reset(
+            printable(without_commands(str(error))) if isinstance(error, AtticError) else ""
+        )
         self.action.setText("Try again")
         self._services.report_fault(error)
 
@@ -150,7 +155,9 @@ class SourceCard(QFrame):
             self._tally.addWidget(BadgeWidget(theme, f"{count:,} {word.lower()}", tone))
         self._tally.addStretch(1)
         for warning in plan.warnings[:_MOST_WARNINGS]:
-            self._warnings.addWidget(label(warning.replace("`", ""), "small", wrap=True))
+            self._warnings.addWidget(
+                label(without_commands(warning).replace("`", ""), "small", wrap=True)
+            )
         self._show_stale(plan.stale)
         self._list_skipped(plan)
         if self._wanted and number:
@@ -181,13 +188,18 @@ class SourceCard(QFrame):
         skipped = sorted(
             plan.skipped, key=lambda e: (e.code != "credential", e.code == "not-markdown")
         )
-        lines = [f"{each.source}: {each.reason}" for each in skipped[:_MOST_SKIPPED]]
+        self._all_skipped = [printable(f"{each.source}: {each.reason}") for each in skipped]
+        lines = self._all_skipped[:_MOST_SKIPPED]
         if (more := len(skipped) - _MOST_SKIPPED) > 0:
-            lines.append(f"And {more:,} more. “attic import --dry-run --all” lists them.")
+            lines.append(f"And {more:,} more.")
+        self._copy.setVisible(more > 0)
         self.reasons.setText("\n".join(lines))
         self.skipped.setText(f"{len(skipped):,} skipped")
         self.skipped.setVisible(bool(skipped))
         self.reasons.setVisible(any(each.code == "credential" for each in skipped[:1]))
+
+    def _copy_skipped(self) -> None:
+        self._services.copy("\n".join(self._all_skipped))
 
     def _toggle_skipped(self) -> None:
         self.reasons.setVisible(self.reasons.isHidden())

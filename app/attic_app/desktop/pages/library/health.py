@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -16,6 +17,7 @@ from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.model.workspace import name_of
 from attic_app.desktop.pages.page import Context, Page, scrolling
 from attic_app.desktop.runtime.timing import Soon
+from attic_app.desktop.runtime.wording import without_commands
 from attic_app.desktop.runtime.worker import gather
 from attic_app.desktop.widgets.badge import BadgeWidget, Glyph
 from attic_app.desktop.widgets.basics import (
@@ -31,7 +33,7 @@ from attic_app.desktop.widgets.empty_state import EmptyState
 from attic_app.desktop.widgets.layouts import Stretch, clear, column, holder, row, stack
 
 Fix = tuple[str, Callable[[], object]]
-_MOST_IN_GROUP = 20
+_AT_A_TIME = 20
 _AGAIN_AFTER_MS = 500
 
 
@@ -42,6 +44,7 @@ class HealthPage(Page):
         self.findings: list[Diagnosis] | None = None
         self._entries: list[Entry | None] = []
         """The note of each finding, whose title and badge are shown."""
+        self._more = Counter[str]()
         self.summary = label(role="muted")
         self.fix_all = button("", self._fix_all, "primary")
         self.empty = EmptyState(theme)
@@ -55,6 +58,7 @@ class HealthPage(Page):
 
     def enter(self, place: Place) -> None:
         self.findings = None
+        self._more.clear()
         self.summary.clear()
         self.fix_all.hide()
         self.empty.set("health", "Checking…")
@@ -87,15 +91,22 @@ class HealthPage(Page):
         detail = "Every note can be read, the index lists them all, and no link dangles."
         self.empty.set("shield", "All is well", detail, ("Check again", self.check), "good")
         self._body.setCurrentWidget(self._list if findings else self.empty)
+        self._show_groups()
+
+    def _show_more(self, title: str) -> None:
+        self._more[title] += _AT_A_TIME
+        self._show_groups()
+
+    def _show_groups(self) -> None:
         clear(self._groups)
         for title in ("Errors", "Dangling links", "Warnings"):
-            if group := [each for each in findings if _group(each.problem) == title]:
+            if group := [each for each in self.findings or () if _group(each.problem) == title]:
                 self._add_group(title, group)
         self._groups.addStretch(1)
 
     def _add_group(self, title: str, findings: Sequence[Diagnosis]) -> None:
-        lines = column(spacing=0)
-        for place, finding in enumerate(findings[:_MOST_IN_GROUP]):
+        lines, most = column(spacing=0), self._more[title] + _AT_A_TIME
+        for place, finding in enumerate(findings[:most]):
             if place:
                 lines.addWidget(rule())
             lines.addWidget(self._line(finding))
@@ -103,9 +114,11 @@ class HealthPage(Page):
             row(label(title, "strong"), label(f"{len(findings):,}", "muted"), None)
         )
         self._groups.addWidget(frame("card", lines))
-        if (more := len(findings) - _MOST_IN_GROUP) > 0:
-            rest = f"{more:,} more appear as these are fixed. “attic doctor” lists them all."
-            self._groups.addWidget(label(rest, "small", wrap=True))
+        if (more := len(findings) - most) > 0:
+            words = f"Show {min(more, _AT_A_TIME)} more" + f" of {more:,}" * (more > _AT_A_TIME)
+            self._groups.addLayout(
+                row(button(words, partial(self._show_more, title), "link"), None)
+            )
         self._groups.addSpacing(16)
 
     def _line(self, finding: Diagnosis) -> QWidget:
@@ -116,7 +129,7 @@ class HealthPage(Page):
         where = [entry.title] if entry else []
         several = len(self.context.workspace.projects) > 1
         where = [name_of(project)] * several + (where or [printable(problem.file)])
-        said = printable(problem.message[:400])
+        said = printable(without_commands(problem.message)[:400])
         name = row(ElidedLabel(" · ".join(where), "strong"))
         if entry:
             name.addWidget(BadgeWidget(self.context.services.theme, *badge_of(entry)[:2]))
@@ -148,6 +161,10 @@ class HealthPage(Page):
             scrub = partial(attic.health.redact, problem.file if entry else problem.slug)
             done = partial(self._redacted, attic)
             fixes.append(("Redact", partial(services.background.write, scrub, done)))
+        elif problem.code == "old-hook":
+            fixes.append(("Update summaries", partial(self._mend, attic.health.rebuild, "Updated")))
+        elif problem.code == "commit-check":
+            fixes.append(("Set it up", partial(self._mend, attic.sharing.set_up, "Set up")))
         if entry:
             fixes.append(("Open", partial(self.context.navigator.show_note, entry)))
         elif not fixes:
@@ -169,6 +186,17 @@ class HealthPage(Page):
             self.check()
 
         self.context.services.background.write(partial(attic.health.repair, problems), done)
+
+    def _mend(self, work: Callable[[], object], told: str) -> None:
+        def done(outcome: object) -> None:
+            warnings = getattr(outcome, "warnings", ())
+            self.context.services.toast(
+                " ".join(warnings) or told, "warning" if warnings else "good"
+            )
+            self.context.workspace.refresh()
+            self.check()
+
+        self.context.services.background.write(work, done)
 
     def _redacted(self, attic: Attic, redaction: Redaction) -> None:
         self.context.services.announce(attic, [redaction.change, *redaction.others])

@@ -16,12 +16,16 @@ from attic.actions.browsing.api import (
     Entry,
     Found,
     Match,
+    Snapshot,
     View,
+    citing,
     find_by_title,
     listed,
+    shown,
     timeline,
 )
 from attic.text.plain import counted
+from attic_app.desktop.model.checkouts import UNCOMMITTED
 from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.model.search_model import SearchModel
 from attic_app.desktop.model.workspace import Workspace
@@ -31,10 +35,13 @@ from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.timing import Soon
 from attic_app.desktop.widgets.basics import ElidedLabel, button, frame, header, icon_button, label
 from attic_app.desktop.widgets.empty_state import EmptyState
-from attic_app.desktop.widgets.layouts import clear, column, row, stack
+from attic_app.desktop.widgets.layouts import Stretch, clear, column, holder, row, split, stack
+from attic_app.desktop.widgets.messages import Choice
 
 _EMPTY = {
     "pinned": ("pin", "Nothing is pinned", "Press P on a note to keep it at the top of the list."),
+    "uncommitted": ("commit", "Every note is committed", "New and changed ones are listed here."),
+    "code": ("code", "No note cites this", ""),
     "archive": ("archive", "The archive is empty", "Notes that no longer hold are kept here."),
 }
 _FACETS_AFTER_MS = 250
@@ -129,8 +136,12 @@ class ListPane(QWidget):
         model.progressed.connect(self._show_download)
         workspace.indexing.embedded.connect(self._show_embedding)
         above = row(self.heading, self.summary, None, self.sort, margins=(20, 6, 12, 4), spacing=6)
-        parts = (self.correction, self._body, self.facets, self.offer, self._building)
-        self.setLayout(column(header(self.search, self.new), above, *parts, spacing=0))
+        parts = (self.correction, Stretch(self._body), self.facets, self.offer, self._building)
+        self.notices = column(spacing=0)
+        self.stacked = split(holder(column(self.notices, above, *parts, spacing=0)))
+        """The Code view puts its tree on top."""
+        self.stacked.setOrientation(Qt.Orientation.Vertical)
+        self.setLayout(column(header(self.search, self.new), Stretch(self.stacked), spacing=0))
         self.setMinimumWidth(260)
 
     def show_list(self, shown: bool) -> None:
@@ -208,7 +219,7 @@ class Listing(QObject):
 
     def fill(self) -> None:
         workspace, background = self._context.workspace, self._context.services.background
-        snapshots, searcher = workspace.snapshots, workspace.indexing.searcher
+        snapshots, searcher = self._snapshots(), workspace.indexing.searcher
         asked = (self.query, self.view, self.sort, snapshots)
         background.cancel(self)
         self._meaning_soon.stop()
@@ -226,6 +237,14 @@ class Listing(QObject):
         else:
             self._take((find_by_title(*asked), {}))
 
+    def _snapshots(self) -> dict[str, Snapshot]:
+        context = self._context
+        return (
+            context.checkouts.snapshots()
+            if self.view == UNCOMMITTED
+            else context.workspace.snapshots
+        )
+
     def _first_rows(self, rows: list[Entry]) -> list[Entry]:
         """While a large store is read: the top of its list, if that is where the window opens."""
         snapshot = self._context.workspace.snapshots.get(self._context.workspace.choice)
@@ -238,7 +257,7 @@ class Listing(QObject):
     def _search(self, *, meaning: bool) -> Callable[[], _Answer]:
         workspace, in_sight = self._context.workspace, self._pane.list.rows_in_sight()
         searcher = workspace.indexing.searcher
-        asked = (self.query, self.view, self.sort, workspace.snapshots)
+        asked = (self.query, self.view, self.sort, self._snapshots())
 
         def search() -> _Answer:
             assert searcher
@@ -276,6 +295,9 @@ class Listing(QObject):
         summary = f"{len(found.entries):,}"
         if searching:
             summary = counted(len(found.entries), "result") + ("" if found.ranking else " by title")
+        elif self.view.name == "code" and self.view.value:
+            inside, around = citing(self.view.value, found.entries)
+            summary = f"{len(inside):,}" + f" · {len(around):,} on a folder above" * bool(around)
         pane.summary.setText(summary if self._context.workspace.loaded else "")
         pane.sort.setText("Date" if is_timeline else self.sort.capitalize())
         pane.sort.setEnabled(not is_timeline)
@@ -298,6 +320,13 @@ class Listing(QObject):
         everywhere = partial(context.navigator.go, Place(ALL, self.query))
         if not context.workspace.loaded:
             empty.set("clock", "Reading the notes…")
+        elif (elsewhere := context.checkouts.elsewhere) and not self.query.strip():
+            action: Choice = ("New note here", new_note[1])
+            if there := next((each.checked_out for each in elsewhere if each.checked_out), None):
+                action = (f"Open {there.name}", partial(context.workspace.add, there))
+            empty.set(
+                "branch", "No notes on this branch", context.checkouts.where_notes_are(), action
+            )
         elif found.elsewhere:
             detail = f"{counted(found.elsewhere, 'note')} found outside {title_of(self.view)}."
             empty.set("search", "No match here", detail, ("Search all notes", everywhere))
@@ -336,4 +365,5 @@ class Listing(QObject):
 
 def title_of(view: View) -> str:
     named = {"tag": f"#{view.value}", "kind": f"{view.value.capitalize()}s", "badge": view.value}
+    named |= {"code": shown(view.value) or "All cited code", "uncommitted": "Not committed"}
     return named.get(view.name) or ("All notes" if view.name == "all" else view.name.capitalize())

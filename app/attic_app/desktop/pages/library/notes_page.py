@@ -11,9 +11,12 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu
 
 from attic import Attic, Change
-from attic.actions.browsing.api import ALL, SORTS, Address, Entry
+from attic.actions.browsing.api import ALL, ROOT, SORTS, Address, Entry, View
+from attic_app.desktop.model.checkouts import UNCOMMITTED
 from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.model.workspace import name_of
+from attic_app.desktop.pages.code.file_completion import FileCompletion
+from attic_app.desktop.pages.code.index_offer import IndexOffer
 from attic_app.desktop.pages.library.detail import Detail
 from attic_app.desktop.pages.library.listing import Listing, ListPane
 from attic_app.desktop.pages.page import Context, Page
@@ -23,6 +26,7 @@ from attic_app.desktop.widgets.picker import Choice, by_name
 
 if TYPE_CHECKING:
     from attic_app.desktop.note.pane import NotePane
+    from attic_app.desktop.pages.code.tree import CodePane
 
 # While typing, the note waits for a pause: drawing it takes longer than a keystroke may.
 _PAUSE_MS = 250
@@ -47,6 +51,10 @@ class NotesPage(Page):
         self.in_note = False
         """Where there is room for one pane only: whether it is the note, and not the list."""
         self._show_soon = Soon(self, self._show_selection)
+        self.code: CodePane | None = None
+        self.completion = FileCompletion(context, self.search)
+        self.index_offer = IndexOffer(context)
+        self.list_pane.notices.addWidget(self.index_offer)
         self._connect()
 
     @property
@@ -65,6 +73,14 @@ class NotesPage(Page):
             act(self.targets)
 
     def enter(self, place: Place) -> None:
+        if place.view.name == "code":
+            self._made_tree().enter(place.view.value)
+        if self.code:
+            self.code.setVisible(place.view.name == "code")
+        self.index_offer.consider(wanted=place.view == UNCOMMITTED)
+        self._list(place)
+
+    def _list(self, place: Place) -> None:
         self.listing.view, self.listing.query = place.view, place.query
         self._wanted, self.selection, self._targets = place.note, [], None
         if self.search.text() != place.query:
@@ -76,6 +92,8 @@ class NotesPage(Page):
 
     def refresh(self) -> None:
         self.listing.fill()
+        if self.code and not self.code.isHidden():
+            self.code.refresh()
         if self.detail.pane:
             self.detail.pane.refresh_links()
 
@@ -83,6 +101,8 @@ class NotesPage(Page):
         if self.list_pane.isHidden():
             self.detail.setFocus()
             self.detail.with_pane(lambda pane: pane.focus_content())
+        elif self.code and not self.code.isHidden() and not self.listing.query:
+            self.code.setFocus()
         else:
             self.list_pane.focus_list()
 
@@ -161,8 +181,31 @@ class NotesPage(Page):
         context.workspace.indexing.progressed.connect(self.list_pane.show_progress)
         context.workspace.indexing.changed.connect(self._index_changed)
         context.workspace.switched.connect(self.detail.forget)
+        context.checkouts.changed.connect(self._checkout_changed)
         context.services.written.connect(self._wrote)
         context.services.undone.connect(self._undid)
+
+    def _made_tree(self) -> CodePane:
+        if not self.code:
+            from attic_app.desktop.pages.code.tree import CodePane
+
+            self.code = CodePane(self.context)
+            self.code.list.picked.connect(self._path_picked)
+            self.code.list.entered.connect(self.list_pane.focus_list)
+            self.list_pane.stacked.insertWidget(0, self.code)
+            self.list_pane.stacked.setSizes([4800, 5200])
+        return self.code
+
+    def _path_picked(self, path: str) -> None:
+        place = Place(View("code", "" if path == ROOT else path), self.listing.query)
+        self.context.navigator.record(place, step=True)
+        self._list(place)
+
+    def _checkout_changed(self) -> None:
+        is_about_git = self.listing.view == UNCOMMITTED
+        self.index_offer.consider(wanted=is_about_git)
+        if self.isVisible() and (is_about_git or not self.list.rows.entries):
+            self.listing.fill()
 
     def _connect_pane(self, pane: NotePane) -> None:
         pane.note_requested.connect(self.open_note)

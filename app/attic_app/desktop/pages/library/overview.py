@@ -188,9 +188,9 @@ class OverviewPage(Page):
         self._title, self.summary = ElidedLabel(role="title"), ElidedLabel(role="muted")
         self.ring = Ring(theme)
         self.badges = CardRows(theme, "Nothing has been judged yet.")
-        self.kinds = CardRows(theme, "No notes yet.")
+        self.kinds = CardRows(theme, "No notes here.")
         self.attention = CardRows(theme, "Nothing is waiting for review.")
-        self.recent = CardRows(theme, "No notes yet.")
+        self.recent = CardRows(theme, "No notes here.")
         self.decisions = CardRows(theme, "No decisions yet.")
         freshness = row(8, self.ring, 8, column(None, self.badges, None))
         cards = QGridLayout()
@@ -216,6 +216,7 @@ class OverviewPage(Page):
         theme.set_icon(new, "plus")
         top = header(8, label("Overview", "strong"), None, new)
         self.setLayout(column(top, scrolling(content, 1040), spacing=0))
+        context.checkouts.changed.connect(self._checkout_changed)
 
     def refresh(self) -> None:
         workspace = self.context.workspace
@@ -223,7 +224,9 @@ class OverviewPage(Page):
         self._title.setText(workspace.title)
         needs = f"{figures.attention:,} need{'s' if figures.attention == 1 else ''} attention"
         facts = (counted(figures.live, "note"), needs, f"{figures.archived:,} archived")
-        self.summary.setText(" · ".join(facts))
+        checkouts = self.context.checkouts
+        where = checkouts.where_notes_are() if checkouts.elsewhere else ""
+        self.summary.setText(where or " · ".join(facts))
         self._show_charts()
         self.insights.refresh()
         live = within(ALL, newest_first(snapshots), snapshots)
@@ -232,6 +235,10 @@ class OverviewPage(Page):
         self.recent.set([self._line(entry, ALL) for entry in live[:_LINES]])
         decided = timeline(snapshots)[:3]
         self.decisions.set([self._decided(entry) for entry in decided])
+
+    def _checkout_changed(self) -> None:
+        if self.isVisible() and not self.context.workspace.figures.live:
+            self.refresh()
 
     def _show_charts(self) -> None:
         figures, show = self.context.workspace.figures, self.context.navigator.show_view

@@ -161,7 +161,7 @@ class CaptureSection(QWidget):
         elif shortcut.keys:
             self._say(f"{shortcut.keys} opens it over any program.")
         else:
-            self._say("No shortcut. `attic-desktop --capture` opens it too.")
+            self._say("No shortcut. The File menu and the tray open it too.")
 
     def _say(self, text: str, tone: str = "") -> None:
         self.status.setText(text)

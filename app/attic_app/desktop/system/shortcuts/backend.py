@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from attic_app.desktop.system.shortcuts.chord import Chord
 
 NOT_INSTALLED = (
-    "This desktop gives shortcuts only to installed programs: run `attic desktop install`."
+    "This desktop gives shortcuts only to installed programs. Add Attic to the launcher."
 )
 
 

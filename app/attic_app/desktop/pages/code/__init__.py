@@ -1,0 +1,1 @@
+"""The Code view: what the notes know about each part of the repository."""
