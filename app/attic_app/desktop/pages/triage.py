@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from attic_app.desktop.runtime.theme.theme import Theme
@@ -15,7 +15,7 @@ from attic_app.desktop.widgets.empty_state import EmptyState
 from attic_app.desktop.widgets.layouts import Splitter, Stretch, column, holder, row
 from attic_app.desktop.widgets.veil import Veil
 
-_LIST_WIDTH = 340
+_LIST_WIDTH, _LIST_HEIGHT, _SIDE_BY_SIDE = 340, 200, 540
 
 
 class TriageView(QStackedWidget):
@@ -28,7 +28,7 @@ class TriageView(QStackedWidget):
         self._theme, self._bar = theme, row(None, margins=(16, 10, 12, 10))
         self.buttons: dict[str, KeyButton] = {}
         self.veil, self.empty = Veil(item, theme), EmptyState(theme)
-        panes = Splitter(items, item, 0.4)
+        self._panes = panes = Splitter(items, item, 0.4)
         panes.prefer(_LIST_WIDTH)
         self.work = holder(column(Stretch(panes), frame("footer", self._bar), spacing=0))
         self.work.setFocusProxy(items)
@@ -36,6 +36,13 @@ class TriageView(QStackedWidget):
         self.addWidget(self.empty)
         self.bind("J", lambda: step(1))
         self.bind("K", lambda: step(-1))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        beside, ways = self.width() >= _SIDE_BY_SIDE, Qt.Orientation
+        if beside != (self._panes.orientation() == ways.Horizontal):
+            self._panes.setOrientation(ways.Horizontal if beside else ways.Vertical)
+            self._panes.prefer(_LIST_WIDTH if beside else _LIST_HEIGHT)
+        super().resizeEvent(event)
 
     def add_button(self, text: str, key: str, act: Callable[[], object], role: str = "") -> None:
         self.buttons[key] = KeyButton(self._theme, text, key, act, role)

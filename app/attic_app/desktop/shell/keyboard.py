@@ -42,7 +42,7 @@ _CHORD = _Modifier.ControlModifier | _Modifier.MetaModifier | _Modifier.AltModif
 _ENTER = (_Key.Key_Return, _Key.Key_Enter)
 _MOVING = (_Key.Key_J, _Key.Key_K)
 _MODIFIERS = (_Key.Key_Shift, _Key.Key_Control, _Key.Key_Alt, _Key.Key_AltGr, _Key.Key_Meta)
-_IN_PROSE = (*_ENTER, _Key.Key_Backspace, _Key.Key_Tab)
+_IN_PROSE = (*_ENTER, _Key.Key_Backspace, _Key.Key_Tab, _Key.Key_Backtab)
 _IGNORED = "No text field is open, so that typing was ignored."
 
 

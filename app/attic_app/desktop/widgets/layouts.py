@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple, TypeVar
 
-from PySide6.QtCore import QRect, QSize
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -109,11 +109,14 @@ class Splitter(QSplitter):
 
     def _dragged(self, position: int) -> None:
         self.preferred = position
-        self._share = max(self._share, position / self.width())
+        self._share = max(self._share, position / self._length())
 
     def _fit(self) -> None:
-        width = max(1, min(self.preferred, round(self.width() * self._share)))
-        self.setSizes([width, max(1, self.width() - width - 1)])
+        width = max(1, min(self.preferred, round(self._length() * self._share)))
+        self.setSizes([width, max(1, self._length() - width - 1)])
+
+    def _length(self) -> int:
+        return self.width() if self.orientation() == Qt.Orientation.Horizontal else self.height()
 
 
 class Flow(QLayout):

@@ -139,3 +139,16 @@ def test_a_text_too_large_to_edit_keeps_every_byte_when_its_title_changes(desk):
     desk.type("Big ")
     desk.press("Save")
     assert (desk.on_disk().title, desk.on_disk().body) == ("Big Pool", body)
+
+
+def test_many_citations_are_folded_away_and_kept(desk):
+    names = [f"part{number}.py" for number in range(9)]
+    desk.project.commit(files=dict.fromkeys(names, "x = 1\n"))
+    desk.edit("Text.", files=names)
+    desk.press("Remove part0.py")
+    assert not desk.buttons("Remove part8.py")
+    desk.key(Qt.Key.Key_Return, CONTROL)
+    assert desk.on_disk().files == tuple(names[1:])
+    desk.press("Edit")
+    desk.press("4 more")
+    assert desk.buttons("Remove part8.py")

@@ -19,12 +19,12 @@ from attic_app.desktop.note.evidence.citation_picker import CitationPicker
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.widgets.basics import button, label, restyle
 from attic_app.desktop.widgets.inputs import DropDown
-from attic_app.desktop.widgets.layouts import column, row
+from attic_app.desktop.widgets.layouts import Stretch, column, row
 
 _LONGEST = 2000
 _TITLE_LINES = 3
-_MOST_CITED = 60
-"""Each is a widget. Any more are kept, unseen."""
+_FEW_CITED, _MOST_CITED = 4, 60
+"""How many show at first, and on request. Each is a widget. Any more are kept, unseen."""
 
 
 class TitleField(QTextEdit):
@@ -104,6 +104,7 @@ class HeaderFields(QWidget):
         self.tags, self.hook = TagsField(), QLineEdit()
         self.citations = CitationPicker(services)
         self.summarise = button("Summary…", self._open_summary, "quiet")
+        self.more_cited = button("", self._show_all_cited, "quiet")
         self.in_order = (self.title, self.kind, self.tags, self.citations.field, self.hook)
         self.hook_count = label(role="small")
         for each in (self.hook, self.summarise):
@@ -116,7 +117,10 @@ class HeaderFields(QWidget):
         self._rows.setLabelAlignment(Qt.AlignmentFlag.AlignLeft)
         self._rows.addRow(label("Kind", "property"), row(self.kind, None, self.summarise))
         self._rows.addRow(label("Tags", "property"), self.tags)
-        self._rows.addRow(label("Cites", "property"), self.citations)
+        self._rows.addRow(
+            label("Cites", "property"),
+            row(Stretch(self.citations), column(4, self.more_cited, None, spacing=0)),
+        )
         self._rows.addRow(label("Summary", "property"), row(self.hook, self.hook_count, 4))
         self.setLayout(column(self.title, self._rows, spacing=8))
         self.title.textChanged.connect(self._changed)
@@ -124,10 +128,10 @@ class HeaderFields(QWidget):
         self.tags.textChanged.connect(self._changed)
         self.hook.textChanged.connect(self._changed)
         self.citations.changed.connect(self._changed)
-        self._details_shown, self._summary_shown = True, False
+        self._details_shown, self._summary_shown, self._cited_shown = True, False, _FEW_CITED
 
     def start_afresh(self, attic: Attic) -> None:
-        self._summary_shown = False
+        self._summary_shown, self._cited_shown = False, _FEW_CITED
         self.set_form(Form())
         self.citations.set_attic(attic)
 
@@ -139,7 +143,7 @@ class HeaderFields(QWidget):
             title=given.title if title == given.title[:_LONGEST] else title,
             tags=given.tags if self.tags.text() == _spelled(given.tags) else self.tags.tags(),
             hook=given.hook if hook == given.hook[:_LONGEST] else hook,
-            citations=(*self.citations.citations(), *self._unseen_citations),
+            citations=(*dict.fromkeys([*self.citations.citations(), *self._unseen_citations]),),
             body=body,
         )
 
@@ -156,8 +160,7 @@ class HeaderFields(QWidget):
             self.hook.setText(form.hook[:_LONGEST])
             self.hook.setCursorPosition(0)
         if now.citations != form.citations:
-            self.citations.set_citations(form.citations[:_MOST_CITED])
-            self._unseen_citations = form.citations[_MOST_CITED:]
+            self._show_cited(form.citations)
         self.kind.choose(form.category)
         self._filling = False
         self._summary_shown |= bool(form.hook)  # one that was written must be kept true
@@ -178,6 +181,20 @@ class HeaderFields(QWidget):
         for number in range(last + 1):
             self._rows.setRowVisible(number, shown and (number < last or self._summary_shown))
         self.summarise.setVisible(shown and not self._summary_shown)
+        is_folded = bool(self._unseen_citations) and self._cited_shown < _MOST_CITED
+        self.more_cited.setVisible(shown and is_folded)
+
+    def _show_cited(self, citations: tuple[str, ...]) -> None:
+        """A long note cites dozens of things, which would leave no room for its text."""
+        self.citations.set_citations(citations[: self._cited_shown])
+        self._unseen_citations = citations[self._cited_shown :]
+        self.more_cited.setText(f"{len(self._unseen_citations):,} more")
+
+    def _show_all_cited(self) -> None:
+        self._cited_shown = _MOST_CITED
+        self._show_cited(self.form("").citations)
+        self.citations.setFocus()
+        self.show_details(True)
 
     def _open_summary(self) -> None:
         self._summary_shown = True

@@ -8,8 +8,8 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QFrame, QGridLayout, QLayout, QSizePolicy, QWidget
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QSizePolicy, QWidget
 
 from attic.actions.browsing.api import (
     ALL,
@@ -39,6 +39,7 @@ from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
 
 _RING_SIZE, _RING_WIDTH, _GAP_DEGREES = 116, 12, 2.5
 _LINES = 5
+_TWO_COLUMNS = 560
 _DECISIONS = View("decisions")
 
 
@@ -193,23 +194,15 @@ class OverviewPage(Page):
         self.recent = CardRows(theme, "No notes here.")
         self.decisions = CardRows(theme, "No decisions yet.")
         freshness = row(8, self.ring, 8, column(None, self.badges, None))
-        cards = QGridLayout()
-        cards.setSpacing(16)
-        cards.addWidget(self._card("Freshness", freshness), 0, 0)
-        cards.addWidget(self._card("Kinds", column(self.kinds, None)), 0, 1)
+        charts = self._card("Freshness", freshness), self._card("Kinds", column(self.kinds, None))
         attention = self._card("Needs attention", column(self.attention), "Review", View("review"))
-        cards.addWidget(attention, 1, 0, 1, 2)
-        cards.addWidget(
-            self._card("Recent notes", column(self.recent, None), "All notes", ALL), 2, 0
+        latest = (
+            self._card("Recent notes", column(self.recent, None), "All notes", ALL),
+            self._card("Latest decisions", column(self.decisions, None), "Timeline", _DECISIONS),
         )
-        decided = self._card(
-            "Latest decisions", column(self.decisions, None), "Timeline", _DECISIONS
-        )
-        cards.addWidget(decided, 2, 1)
+        self._pairs = [row(Stretch(a, 4), Stretch(b, 3), spacing=16) for a, b in (charts, latest)]
         self.insights = InsightsPanel(context)
-        cards.addWidget(self.insights, 3, 0, 1, 2)
-        cards.setColumnStretch(0, 4)
-        cards.setColumnStretch(1, 3)
+        cards = column(self._pairs[0], attention, self._pairs[1], self.insights, spacing=16)
         heading = column(self._title, self.summary, spacing=4)
         content = column(heading, cards, None, margins=(28, 24, 28, 28), spacing=20)
         new = button("New note", context.actions["new"].trigger)
@@ -217,6 +210,13 @@ class OverviewPage(Page):
         top = header(8, label("Overview", "strong"), None, new)
         self.setLayout(column(top, scrolling(content, 1040), spacing=0))
         context.checkouts.changed.connect(self._checkout_changed)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        ways = QBoxLayout.Direction
+        for pair in self._pairs:
+            pair.setDirection(
+                ways.LeftToRight if self.width() >= _TWO_COLUMNS else ways.TopToBottom
+            )
 
     def refresh(self) -> None:
         workspace = self.context.workspace
