@@ -405,6 +405,7 @@ def plan_json(plan: Plan) -> Reply:
         "path": str(plan.path),
         "counts": {**counts, "skipped": len(plan.skipped), "stale": len(plan.stale)},
         "notes": list(map(_note_json, plan.notes)),
+        "attachments": [each.name for each in plan.attachments],
         "skipped": [each._asdict() for each in plan.skipped],
     }
 

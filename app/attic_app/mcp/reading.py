@@ -159,6 +159,7 @@ def _facts(found: Recalled, verdict: Verdict) -> list[str]:
     ]
     extras = {"Tags": note.tags, "Commands, not run": note.commands}
     facts += [f"{name}: {'; '.join(values)}" for name, values in extras.items() if values]
+    facts.append("; ".join(f"{each.label}: {each.text}" for each in note.properties))
     return [bounded(fact, _FACT_BYTES) for fact in facts if fact]
 
 

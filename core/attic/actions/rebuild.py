@@ -9,6 +9,7 @@ from attic.actions.old_hooks import with_old_hooks
 from attic.files import read_text
 from attic.store.hook_writes import with_made_hook
 from attic.store.index_files import (
+    decision_ending,
     parse_decisions,
     parse_index,
     unlogged_decisions,
@@ -81,5 +82,5 @@ def _plan(store: Store, *, applied: bool) -> tuple[Rebuilt, list[Note]]:
 
 def _with_unlogged_decisions(decisions: str, notes: Sequence[Note]) -> str:
     missing = unlogged_decisions(parse_decisions(decisions), notes)
-    superseded = [note for note in notes if note.superseded]
-    return with_appended(with_successors(without_markers(decisions), superseded), *missing)
+    retired = [note for note in notes if decision_ending(note)]
+    return with_appended(with_successors(without_markers(decisions), retired), *missing)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from attic.freshness.verdict import SUPERSEDED, Verdict
 from attic.store.layout import Store
 from attic.store.note import Note
-from attic.text.markdown.links import links_in
+from attic.text.markdown.links import link_slug
 from attic.text.markdown.tasks import open_tasks
 from attic.text.plain import one_line, printable
 
@@ -50,6 +50,11 @@ class Entry(NamedTuple):
     former_slugs: tuple[str, ...] = ()
     successor: str = ""
     open_tasks: int = 0
+    aliases: tuple[str, ...] = ()
+
+    @property
+    def alias_names(self) -> tuple[str, ...]:
+        return tuple(filter(None, map(link_slug, self.aliases)))
 
     @property
     def verdict(self) -> Verdict | None:
@@ -79,7 +84,7 @@ class Entry(NamedTuple):
 def summarise(store: Store, note: Note, modified: int) -> Entry:
     slug, name = note.slug, note.name
     title, hook = shown(note.title), shown(note.hook)
-    links = links_in(note.body)
+    links = note.links
     return Entry(
         project=sys.intern(str(store.project)),
         key=note.key,
@@ -102,6 +107,7 @@ def summarise(store: Store, note: Note, modified: int) -> Entry:
         former_slugs=note.former_slugs,
         successor=note.successor,
         open_tasks=len(open_tasks(note.body)),
+        aliases=tuple(filter(None, map(shown, note.aliases))),
     )
 
 

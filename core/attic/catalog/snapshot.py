@@ -52,7 +52,7 @@ class Snapshot:
         return frozenset(e.key for e in awake if e and (v := e.verdict) and v.needs_attention)
 
     def find(self, target: str) -> Entry | None:
-        """The note that a link names, by its slug, a former slug or its title."""
+        """The note that a link names, by its slug, a former slug, its title or an alias."""
         name = link_slug(target)
         for slug in (target, name):
             if exact := self.entries.get(f"{ITEMS}/{slug}.md"):
@@ -64,7 +64,7 @@ class Snapshot:
         return self._found[name]
 
     def backlinks(self, note: Note | Entry) -> list[Entry]:
-        names = {note.name, note.title_name, *note.former_slugs}
+        names = {note.name, note.title_name, *note.former_slugs, *note.alias_names}
 
         def leads_here(name: str) -> bool:
             return name == note.name or (self.find(name) or note).key == note.key

@@ -24,7 +24,8 @@ UNCHECKED_COLUMNS = ENTRY_COLUMNS.replace("status, cause, seen", "'', '', ''")
 AMONG = "IN (SELECT value FROM json_each(?))"
 """Takes a JSON list, of which there is no limit as there is to parameters."""
 _LISTS = [
-    Entry._fields.index(name) for name in ("tags", "files", "links", "moved_to", "former_slugs")
+    Entry._fields.index(name)
+    for name in ("tags", "files", "links", "moved_to", "former_slugs", "aliases")
 ]
 _FLAGS = [Entry._fields.index(name) for name in ("pinned", "archived")]
 

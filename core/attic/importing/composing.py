@@ -23,6 +23,7 @@ from attic.importing.linking import Links
 from attic.importing.matching import Earlier
 from attic.importing.origin import Origin, body_hash
 from attic.importing.plan import ADDED, RESTORED, UNCHANGED, UPDATED, Planned
+from attic.importing.succession import Succession
 from attic.importing.walking import SourceFile, Walk, credential_in, shown, too_large
 from attic.store import history
 from attic.store.document import Document, trim_body
@@ -61,8 +62,15 @@ class _Version(NamedTuple):
 
 
 class Composer:
-    def __init__(self, workspace: Workspace, found: Walk, links: Links, known: Formats) -> None:
-        self.workspace = workspace
+    def __init__(
+        self,
+        workspace: Workspace,
+        found: Walk,
+        links: Links,
+        known: Formats,
+        succession: Succession,
+    ) -> None:
+        self.workspace, self._succession = workspace, succession
         self._found, self._links, self._known = found, links, known
 
     def draft(self, incoming: Incoming) -> ComposedNote | None:
@@ -81,6 +89,7 @@ class Composer:
         note, was = earlier
         if (document := self._reopen(incoming, earlier)) is None:
             return None
+        document = document.with_values(updating.retirement(note, theirs.header))
         unedited = body_hash(note.body) == was.body
         if was.blob == origin.blob:
             # A link may have found its note since, and a clone its history.
@@ -123,9 +132,10 @@ class Composer:
         return self._linked(incoming, converted) if text else None
 
     def _linked(self, incoming: Incoming, converted: Converted) -> _Version:
-        path, header = incoming.file.path, dict(converted.header)
+        path = incoming.file.path
+        header = self._succession.header_of(path, converted)
         for key, value in header.items():
-            if key not in FIELDS and isinstance(value, str) and "[[" in value:
+            if key not in FIELDS and isinstance(value, str) and "[" in value:
                 header[key] = self._links.rewrite(value, path).body
         body, files = self._links.rewrite(converted.body, path)
         return _Version(header, trim_body(body), files)
@@ -164,9 +174,8 @@ class Composer:
         original = incoming.file.data if incoming.dated.how != dating.COMMIT else b""
         if previous and not note.text("hook"):
             note = replace(note, listed_hook=previous.listed_hook)
-        return Planned(
-            *about, outcome, note, data, previous, origin.baseline, draft.clean, original
-        )
+        planned = Planned(*about, outcome, note, data, previous, origin.baseline, draft.clean)
+        return planned._replace(original=original, unclear_date=incoming.converted.unclear_date)
 
     def _citation_keys(
         self, draft: ComposedNote, old: Note | None, anchors: Sequence[Anchor]

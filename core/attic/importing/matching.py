@@ -8,7 +8,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from attic.importing.converting import words_of
 from attic.importing.origin import Origin, place_of, read_origin
 from attic.store import credentials
 from attic.store.layout import Store
@@ -71,17 +70,17 @@ def match(
 
 
 def choose_slugs(
-    store: Store, paths: Iterable[Path], matched: Mapping[Path, Earlier]
+    store: Store, names: Mapping[Path, str], matched: Mapping[Path, Earlier]
 ) -> dict[Path, str]:
     """From the file's name, which is what people and links know it by."""
     taken = {slugify(slug_of(key)) for key in note_keys(store)}
     numbered: dict[str, Iterable[str]] = {}
     slugs = {}
-    for path in paths:
+    for path, name in names.items():
         if path in matched:
             slugs[path] = matched[path].note.slug
             continue
-        slug = slugify(words_of(path)) or "note"
+        slug = slugify(name) or "note"
         # The top folder's name differs between clones, where the same note must get the same slug.
         if (slug in taken or slug in _NAMED_BY_FOLDER) and path.parent != store.code_root:
             folder = credentials.redact(path.parent.name)

@@ -4,31 +4,28 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from attic.errors import StorageError, storage_errors
 from attic.files import MEGABYTE, read_bytes, read_text, write_atomic
-from attic.importing import formats
+from attic.importing import formats, vaults
 from attic.importing.origin import place_of, read_origin
 from attic.importing.walking import is_markdown
-from attic.store.layout import Store
+from attic.store.layout import FOLDER, Store
 from attic.store.reading import live_keys, parse_note
 from attic.text.decisions import DECISION_FOLDERS
 from attic.user import agent_files
 from attic.user.private import make_private_folder
 
-_DOCS = ("", "doc/", "docs/", "doc/architecture/", "docs/architecture/")
-_USUAL = {
-    ".serena/memories": formats.SERENA,
-    **dict.fromkeys(
-        ("memory-bank", "docs/memory-bank", ".kilocode/rules/memory-bank"), formats.MEMORY_BANK
-    ),
-    **{f"{docs}{name}": formats.DECISIONS for docs in _DOCS for name in DECISION_FOLDERS},
-    **dict.fromkeys(("docs/solutions", "docs/learnings", "docs/notes", "notes"), formats.MARKDOWN),
-}
+_MEMORY = ("memory", "memories", ".memory", ".memories", "agent-memory", *formats.MEMORY_BANKS)
+_NOTES = ("docs/solutions", "docs/learnings", "docs/notes", "notes")
+_LOOKED_INTO = re.compile(r"[^/]+|[^/]+/(?:architecture|rules|docs?)|docs?/[^/]+")
+_NOT_OURS = (".git", ".venv", FOLDER, "node_modules", "vendor", "third_party", "templates")
 _MOST_FOLDERS = 500
 _DECLINED = "imports-declined-1"
 
@@ -72,7 +69,7 @@ def _imported_place(store: Store, key: str) -> str:
 def offer_for(store: Store, folder: Path) -> Offer:
     """For a folder that the user chose. Its files are not counted."""
     folder = folder.resolve()
-    return Offer(folder, formats.folder_format(folder), _shown(store, folder), 0)
+    return Offer(folder, formats.Formats().of_folder(folder), _shown(store, folder), 0)
 
 
 def decline(store: Store, offers: list[Offer]) -> None:
@@ -90,17 +87,22 @@ def _declined(store: Store) -> set[str]:
 
 
 def _folders(store: Store) -> Iterator[tuple[Path, str]]:
-    project = store.project
-    names = dict(_USUAL)
+    project, known = store.project, formats.Formats()
+    near, names = _near_the_top(project), {}
+    for name in near:
+        path = project / name
+        is_memory = path.name in _MEMORY and _is_mostly_markdown(path)
+        if is_memory or path.name.lower() in DECISION_FOLDERS or name in _NOTES:
+            names[name] = known.of_folder(path)
     with suppress(StorageError):
         if named := read_text(project / ".adr-dir", 1024).strip():
             names[named] = formats.DECISIONS
-    with suppress(OSError):
-        for name in sorted(os.listdir(project)):
-            if os.path.isdir(project / name / ".obsidian"):
-                names[name] = formats.OBSIDIAN
-    if os.path.isdir(project / ".obsidian"):
-        names = {".": formats.OBSIDIAN}
+    for name in (".", *near):
+        if tool := vaults.tool_of(project / name):
+            # It holds those below it, unless they are hidden.
+            inside = re.compile(r"(?!\.)" if name == "." else rf"{re.escape(name)}/(?!\.)")
+            names = {each: own for each, own in names.items() if not inside.match(each)}
+            names[name] = tool
     for name, tool in names.items():
         path = Path(os.path.normpath(project / name))
         # The project may be a stranger's: neither a link nor `.adr-dir` may lead out of it.
@@ -109,6 +111,25 @@ def _folders(store: Store) -> Iterator[tuple[Path, str]]:
     for path in _claude_memories(store):
         if os.path.isdir(path):
             yield path.resolve(), formats.CLAUDE
+
+
+def _near_the_top(project: Path) -> list[str]:
+    """Folders in the first two levels, and in the third where documents or rules are kept."""
+    names = [""]
+    for number, parent in enumerate(names):
+        if number < _MOST_FOLDERS and (not parent or _LOOKED_INTO.fullmatch(parent)):
+            with suppress(OSError), os.scandir(project / parent) as listing:
+                found = sorted(each.name for each in listing if each.is_dir(follow_symlinks=False))
+                names += [f"{parent}/{name}".lstrip("/") for name in found if name not in _NOT_OURS]
+    return names[1:]
+
+
+def _is_mostly_markdown(folder: Path) -> bool:
+    """`memory/` is as often a package of code, with a README."""
+    walked = islice(os.walk(folder), _MOST_FOLDERS)
+    names = [name for _, _, names in walked for name in names if name[0] != "."]
+    notes = [name for name in names if is_markdown(name) and name.lower() != "readme.md"]
+    return 2 * len(notes) >= len(names)
 
 
 def _claude_memories(store: Store) -> Iterator[Path]:

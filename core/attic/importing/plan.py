@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from attic.errors import StaleEdit
+from attic.files import MEGABYTE
 from attic.freshness.code import snapshots
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.verdict import Verdict
 from attic.importing import dating, formats
+from attic.importing.attaching import Brought
 from attic.importing.walking import Skipped
 from attic.store.index_files import listed_hooks
 from attic.store.layout import Store
@@ -49,6 +51,7 @@ class Planned(NamedTuple):
     """False if both sides changed one passage, and the note now holds both."""
     original: bytes = b""
     """The source, where git does not hold it: the next merge starts from it."""
+    unclear_date: str = ""
     verdict: Verdict | None = None
 
     @property
@@ -64,6 +67,8 @@ class Plan(NamedTuple):
     path: Path
     notes: tuple[Planned, ...]
     skipped: tuple[Skipped, ...]
+    attachments: tuple[Brought, ...] = ()
+    """Those to copy into the store."""
 
     @property
     def writes(self) -> list[Planned]:
@@ -107,7 +112,20 @@ class Plan(NamedTuple):
             for each in writes
             if not each.clean
         ]
-        if any(each.format == formats.CLAUDE and each.outcome == ADDED for each in writes):
+        if unclear := [each for each in writes if each.unclear_date]:
+            found.append(
+                f"With a date that could be two days ({counted(len(unclear), 'note')}, such as "
+                f"{unclear[0].unclear_date} in {unclear[0].source}): dated by when the file was "
+                "written. Spell it as YYYY-MM-DD and import again."
+            )
+        if self.attachments:
+            size = max(sum(each.size for each in self.attachments) / MEGABYTE, 0.1)
+            found.append(
+                f"With {counted(len(self.attachments), 'attachment')} from outside the project "
+                f"({size:,.1f} MB), copied to .attic/attachments."
+            )
+        private = (each for each in writes if each.baseline != dating.COMMIT)
+        if any(each.format == formats.CLAUDE and each.outcome == ADDED for each in private):
             found.append(
                 "This is a private memory, and an attic is shared: read before you commit."
             )
@@ -118,7 +136,7 @@ def apply_import(store: Store, plan: Plan) -> list[Change]:
     """One write, so that one undo takes it back. Raises StaleEdit if a note has changed since."""
     writes = sorted(plan.writes, key=lambda each: each.note.date)
     unlisted = _left_unlisted(store, plan)
-    if not writes and not unlisted:
+    if not (writes or unlisted or plan.attachments):
         return []
     with writing(store, "import", create=True) as write, Workspace(store) as workspace:
         write.expect_many(len(writes) + len(unlisted))
@@ -127,6 +145,8 @@ def apply_import(store: Store, plan: Plan) -> list[Change]:
             notes.append(write.stage_bytes(_open(write, each), each.data, each.note.key))
             if each.original:
                 snapshots.keep(store, workspace.tree.source("", each.original))
+        for brought in plan.attachments:
+            write.attach(brought.read())
         write.log_decisions(notes)
         return write.commit()[len(unlisted) :]
 

@@ -12,8 +12,9 @@ from urllib.parse import unquote
 
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.judging.judge import judge_in
-from attic.importing import formats
+from attic.importing import formats, templates
 from attic.importing.anchoring import Text, anchor_all
+from attic.importing.attaching import Attacher
 from attic.importing.composing import Composer, Incoming
 from attic.importing.converting import convert
 from attic.importing.dating import SHALLOW, Clues, Dated, date_sources
@@ -21,7 +22,8 @@ from attic.importing.linking import Links
 from attic.importing.matching import Candidate, choose_slugs, imported_before, match, path_of
 from attic.importing.origin import Origin, name_of, place_of
 from attic.importing.plan import Plan, Planned
-from attic.importing.walking import Walk, walk
+from attic.importing.succession import Succession
+from attic.importing.walking import Walk, shown, walk
 from attic.store.layout import Store
 from attic.store.reading import read_notes
 
@@ -36,7 +38,8 @@ def plan_import(store: Store, path: Path, progress: Progress | None = None) -> P
     """Raises NotFound, InvalidInput past a limit, or GitFailed."""
     store.check()
     found = walk(path)
-    hooks, known = _take_out_indexes(found), formats.Formats()
+    hooks, known = _take_out_indexes(found), formats.Formats(found.files)
+    templates.leave_out(found, path.resolve(), known)
     root, files = found.root, {each.path: each for each in found.files}
     converted = {p: convert(p, each.text, known, hooks.get(p, "")) for p, each in files.items()}
     with Workspace(store) as workspace:
@@ -45,16 +48,18 @@ def plan_import(store: Store, path: Path, progress: Progress | None = None) -> P
         earlier = imported_before(read_notes(store).notes)
         candidates = [Candidate(p, origins[p], str(converted[p].header["title"])) for p in files]
         matched = match(store, root, candidates, earlier)
-        slugs = choose_slugs(store, files, matched)
+        slugs = choose_slugs(store, {p: converted[p].name for p in files}, matched)
 
-        links = Links(store, root)
+        attacher = Attacher(store, found)
+        links = Links(store, root, known, attacher)
         for each in files:
-            links.add(each, slugs[each], converted[each].names)
+            links.add(each, slugs[each], str(converted[each].header["title"]))
         for note, origin in earlier:
             if (place := path_of(store, root, origin)) and place not in files:
-                links.add(place, note.slug, [note.title])
-        for other in found.others:
-            links.add(other)
+                links.add(place, note.slug, note.title)
+        for each in files:
+            links.add_names(each, converted[each].names, converted[each].blocks)
+        links.add_attachments(found, is_one_file=not path.is_dir())
 
         clues = {
             p: Clues(blobs[p], each.modified, converted[p].edited or converted[p].created)
@@ -67,10 +72,14 @@ def plan_import(store: Store, path: Path, progress: Progress | None = None) -> P
             )
             for p, each in files.items()
         ]
-        planned = _compose(Composer(workspace, found, links, known), incoming, progress)
+        composer = Composer(workspace, found, links, known, Succession(converted, links))
+        planned = _compose(composer, incoming, progress)
         verdicts = judge_in(workspace, [each.note for each in planned])
     notes = (each._replace(verdict=v) for each, v in zip(planned, verdicts, strict=True))
-    return Plan(path.resolve(), tuple(notes), tuple(sorted(found.skipped)))
+    taken = {shown(each, root) for each in attacher.taken}
+    skipped = (e for e in found.skipped if e.code != "not-markdown" or e.source not in taken)
+    attached = attacher.needed_by(each.note for each in planned)
+    return Plan(path.resolve(), tuple(notes), tuple(sorted(skipped)), attached)
 
 
 def _take_out_indexes(found: Walk) -> dict[Path, str]:

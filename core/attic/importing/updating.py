@@ -9,9 +9,10 @@ from attic.freshness.anchor import Anchor
 from attic.freshness.anchors.mentions import is_named
 from attic.store.fields import FIELDS
 from attic.store.header_values import Value
-from attic.store.note import Note
+from attic.store.note import SUPERSEDED_BY, Note
 from attic.store.note_hooks import as_1_6_writes
 from attic.text.dates import today
+from attic.text.decisions import ACCEPTED, Record
 from attic.text.merge import merge_text, merged_list
 
 _LABELS = ("\0here", "\0source")
@@ -59,6 +60,21 @@ def merged_header(
     if "date" not in theirs:
         values.pop("date", None)
     return values
+
+
+def retirement(note: Note, theirs: Mapping[str, Value]) -> dict[str, Value | None]:
+    """A record may be replaced, or its successor arrive, while its own file stays the same.
+
+    One that was put back in force here has no reason, having lost it as it was retired.
+    """
+    if theirs.get("status") != "archived":
+        return {}
+    successor = {SUPERSEDED_BY: note.text(SUPERSEDED_BY) or theirs.get(SUPERSEDED_BY)}
+    if not note.text("why"):
+        return successor if note.text("status") == "archived" else {}
+    kept = (tag for tag in note.tags if Record("", {"status": tag}).status.standing != ACCEPTED)
+    tags = tuple(dict.fromkeys([*kept, *theirs["tags"][-1:]]))
+    return {"status": "archived", "why": None, "tags": tags, **successor}
 
 
 def merged_anchors(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,7 +55,7 @@ class _Unfit(Exception):
 
 
 def shown(path: Path, root: Path) -> str:
-    return credentials.redact(printable(path.relative_to(root).as_posix()))
+    return credentials.redact(printable(os.path.relpath(path, root).replace(os.sep, "/")))
 
 
 def is_markdown(name: str) -> bool:
@@ -83,6 +84,11 @@ def walk(start: Path) -> Walk:
         if (room := room - len(source.data)) < 0:
             raise _too_much(start, f"{MOST_BYTES // MEGABYTE} MB of markdown")
     return found
+
+
+def files_under(folder: Path) -> list[Path]:
+    """Those that a walk would reach."""
+    return list(islice(_files_under(folder, Walk(folder, [], [], [])), _MOST_ENTRIES))
 
 
 def _markdown_under(start: Path, found: Walk) -> list[Path]:

@@ -20,7 +20,6 @@ from attic.search.analysis import VAGUE, is_filler, terms_of
 from attic.search.similarity import DUPLICATE
 from attic.store.note import Note
 from attic.text.dates import day_of
-from attic.text.markdown.links import links_in
 from attic.text.plain import counted, one_line
 
 RECENT_DAYS = 30
@@ -120,9 +119,13 @@ def never_used(facts: Facts) -> Iterator[Insight]:
         and not (note.pinned or note.kind == "decision" or INBOX in note.tags)
     ]
     linkers = (note for note in facts.notes if idle and DIGEST_TAG not in note.tags)
-    linked = {slug for note in linkers for slug in links_in(note.body) if slug != note.slug}
+    linked = {slug for note in linkers for slug in note.links if slug != note.slug}
     idle = sorted(
-        (n for n in idle if linked.isdisjoint((n.name, n.title_name, *n.former_slugs))),
+        (
+            n
+            for n in idle
+            if linked.isdisjoint((n.name, n.title_name, *n.former_slugs, *n.alias_names))
+        ),
         key=lambda n: n.date,
     )
     if not (oldest := idle[:MOST_IN_A_FIX]):

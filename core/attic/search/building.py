@@ -43,7 +43,7 @@ _AROUND_WORDS = "':!?*~<>="
 def head_texts(note: Note) -> list[str]:
     """What says what a note is about. A slug or hook that only repeats other text is left out."""
     title, slug = note.title, note.slug
-    texts = [title, *note.tags, *note.files]
+    texts = [title, *note.aliases, *note.tags, *note.files]
     if note.text("anchors"):
         texts += dict.fromkeys(anchor.citation.symbol for anchor in stored_anchors(note))
     openings = make_hook(note.body[:400]), make_hook(title)
@@ -117,7 +117,7 @@ class SegmentBuilder:
         body = self._add_field(BODY, body_texts(note))
         self._sequences.append((head + END_OF_HEAD + body).encode(errors="surrogatepass"))
         self._parts += len(head) + len(body)
-        self._forms.add(len(self), (note.title, *note.tags, *body_texts(note)))
+        self._forms.add(len(self), (note.title, *note.aliases, *note.tags, *body_texts(note)))
         if note.archived or note.superseded:
             self._archived.append(len(self))
         self._keys.append(note.key)

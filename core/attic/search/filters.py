@@ -13,7 +13,7 @@ from attic.freshness.verdict import Verdict
 from attic.search.analysis import fold
 from attic.search.corpus import Corpus
 from attic.search.query import Filter
-from attic.text.naming import clean_tag
+from attic.text.naming import clean_tag, with_parents
 
 Facets = Mapping[str, Mapping[str, int]]
 Judge = Callable[[Collection[str]], Mapping[str, Entry]]
@@ -66,7 +66,7 @@ def count_facets(entries: Sequence[Entry], stale: int) -> Facets:
     )
     counts = {
         "kind": Counter(entry.kind for entry in entries),
-        "tag": Counter(chain.from_iterable(entry.tags for entry in entries)),
+        "tag": Counter(chain.from_iterable(with_parents(entry.tags) for entry in entries)),
         "type": Counter(entry.type for entry in entries if entry.type),
         "file": Counter(chain.from_iterable(entry.files for entry in entries)),
         "is": +states,
@@ -79,13 +79,13 @@ def count_facets(entries: Sequence[Entry], stale: int) -> Facets:
 
 def _test(one: Filter) -> _Test:
     values = one.values
-    tags = {fold(value) for value in values}
-    is_tag = cache(lambda tag: fold(clean_tag(tag)) in tags)
+    tags = set(map(_tag_key, values))
+    is_tag = cache(lambda tag: _tag_key(clean_tag(tag)) in tags)
     is_file = cache(lambda path: any(_names_file(value, path) for value in values))
     tests: dict[str, _Test] = {
         "kind": lambda entry: entry.kind in values,
         "type": lambda entry: entry.type in values,
-        "tag": lambda entry: any(map(is_tag, entry.tags)),
+        "tag": lambda entry: any(map(is_tag, with_parents(entry.tags))),
         "file": lambda entry: any(map(is_file, entry.files)),
         "before": lambda entry: "" < entry.date < max(values),
         "after": lambda entry: entry.date >= min(values),
@@ -94,6 +94,11 @@ def _test(one: Filter) -> _Test:
         ),
     }
     return tests[one.field]
+
+
+def _tag_key(tag: str) -> str:
+    """Earlier releases saved `ci/cd` as `ci-cd`, and keyboards differ in an emoji's selector."""
+    return fold(tag).replace("/", "-").replace("\ufe0f", "")
 
 
 def _names_file(wanted: str, cited: str) -> bool:

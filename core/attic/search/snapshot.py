@@ -20,7 +20,7 @@ from attic.files import write_atomic
 from attic.search.segment import DamagedIndex, Segment, seal, unseal
 from attic.stamps import Stamp, file_stamp, stamp_of
 
-FORMAT = 9
+FORMAT = 10
 """Raise it with any change to what is stored, the analysis included."""
 MANIFEST = "manifest"
 LOCK = "lock"

@@ -35,7 +35,7 @@ def read_value(key: str, first: str, more: Sequence[str] = ()) -> Value:
     value = _read_block(first, more) if more else first
     field = field_of(key)
     if field.is_list:
-        entries = _read_list(key, value) if isinstance(value, str) else value
+        entries = read_list(key, value) if isinstance(value, str) else value
         if key == "tags":
             entries = tuple(entry.lstrip("#") for entry in entries)
         return tuple(entry for entry in entries if entry)
@@ -48,6 +48,13 @@ def read_value(key: str, first: str, more: Sequence[str] = ()) -> Value:
         word = value.partition(" #")[0].strip().lower()
         return "true" if key == "pinned" and word in ("yes", "on") else word
     return value
+
+
+def as_text(value: Value) -> str:
+    """A list on one line, from which its entries can still be told."""
+    if isinstance(value, str):
+        return value
+    return ("; " if any("," in entry for entry in value) else ", ").join(value)
 
 
 def _unquote(text: str) -> str:
@@ -63,7 +70,7 @@ def _unquote(text: str) -> str:
     return value.encode(errors="replace").decode() if isinstance(value, str) else text
 
 
-def _read_list(key: str, text: str) -> tuple[str, ...]:
+def read_list(key: str, text: str) -> tuple[str, ...]:
     if text.startswith("[") and not text.endswith("]") and "] #" in text:
         text = text[: text.rindex("] #") + 1]
     if text.startswith("[") and text.endswith("]"):

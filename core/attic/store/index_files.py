@@ -23,6 +23,7 @@ _INDEX_LINE = re.compile(
     re.MULTILINE,
 )
 _SUPERSEDED = " · superseded by attic:"
+_RETIRED = " · no longer in force"
 _DECISION_LINE = re.compile(r"^[-*+][ \t\xa0][^·\n]*+·.*+", re.MULTILINE)
 
 
@@ -44,7 +45,7 @@ def decision_line(date: str, title: str, why: str) -> str:
 def read_decision(line: str) -> tuple[str, str, str]:
     """The date as written, the title and the reason, of a line that `parse_decisions` found."""
     when, _, rest = line[2:].partition("·")
-    title, _, why = rest.partition(_SUPERSEDED)[0].partition("· because ")
+    title, _, why = _bare(rest).partition("· because ")
     return when.strip(), title.strip(), why.strip()
 
 
@@ -58,14 +59,14 @@ def unlogged_decisions(logged: Iterable[str], notes: Iterable[Note]) -> list[str
     """A line for each live note whose `why:` is in none of the logged lines."""
     reasons = {_bare(line).partition(" · because ")[2] for line in logged}
     return [
-        decision_line(note.date, note.title, why) + _ending(note)
+        decision_line(note.date, note.title, why) + decision_ending(note)
         for note in notes
         if (why := one_line(note.text("why"))) and why not in reasons and not note.in_archive
     ]
 
 
 def with_successors(decisions: str, notes: Sequence[Note]) -> str:
-    """The lines of these notes say whether they are superseded."""
+    """The lines of these notes say whether they are still in force."""
 
     def marked(line: str) -> str:
         if not notes or not decision_parts(line):
@@ -76,18 +77,21 @@ def with_successors(decisions: str, notes: Sequence[Note]) -> str:
             own = one_line(note.text("why"))
             is_earlier = title == note.title and (not own or date < note.date)
             if is_earlier or (why == own and (title == note.title or date == note.date)):
-                return _bare(line) + _ending(note)
+                return _bare(line) + decision_ending(note)
         return line
 
     return "\n".join(map(marked, decisions.split("\n")))
 
 
-def _ending(note: Note) -> str:
-    return _SUPERSEDED + note.successor if note.superseded else ""
+def decision_ending(note: Note) -> str:
+    """Of its line. Only the import of a deprecated or rejected record gives that status."""
+    if note.superseded:
+        return _SUPERSEDED + note.successor
+    return _RETIRED if note.text("status") == "archived" else ""
 
 
 def _bare(decision: str) -> str:
-    return decision.partition(_SUPERSEDED)[0]
+    return decision.partition(_SUPERSEDED)[0].removesuffix(_RETIRED)
 
 
 def parse_index(text: str) -> list[IndexEntry]:

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from attic.files import INDEX_LIMIT, read_bytes, read_text, text_errors, write_atomic
 from attic.store.index_files import (
+    decision_ending,
     decision_line,
     decision_parts,
     index_line,
@@ -136,4 +137,4 @@ def _decisions(store: Store, notes: Sequence[Note], old: str) -> str:
     here = [line for (title, _), line in logged.items() if title in titles]
     here.sort(key=lambda line: line.partition(" · ")[0])
     decisions = with_appended("\n".join(typed).rstrip() + "\n\n", *here)
-    return with_successors(decisions, [note for note in notes if note.superseded])
+    return with_successors(decisions, [note for note in notes if decision_ending(note)])

@@ -19,8 +19,9 @@ from attic.store.note_hooks import (
     reads_as_update,
     still_opens,
 )
+from attic.store.properties import ALIASES, Property, aliases_in, properties_in
 from attic.text.dates import read_date
-from attic.text.markdown.links import link_slug, web_address
+from attic.text.markdown.links import link_slug, links_in, web_address
 from attic.text.naming import HANDLE_PREFIX, make_hook
 from attic.text.plain import counted, one_line, unix_lines
 
@@ -255,7 +256,28 @@ class Note:
 
     @property
     def searched_values(self) -> list[str]:
-        return [value for key in _SEARCHED_KEYS if key in self.meta and (value := self.value(key))]
+        own = [value for key in _SEARCHED_KEYS if key in self.meta and (value := self.value(key))]
+        return own + [each.text for each in self.properties if each.key not in ALIASES]
+
+    @property
+    def properties(self) -> list[Property]:
+        """What its header says besides the fields that Attic knows."""
+        return properties_in(self.meta)
+
+    @property
+    def aliases(self) -> list[str]:
+        return aliases_in(self.meta)
+
+    @property
+    def alias_names(self) -> tuple[str, ...]:
+        """What links that give an alias compare equal to."""
+        return tuple(filter(None, map(link_slug, self.aliases)))
+
+    @property
+    def links(self) -> tuple[str, ...]:
+        """The `link_slug` of each note that its text or its properties link to."""
+        stated = (name for each in self.properties for name in links_in(each.value))
+        return tuple(dict.fromkeys([*links_in(self.body), *stated]))
 
     def value(self, key: str) -> str | None:
         """None if it is absent, or is not what its field allows."""

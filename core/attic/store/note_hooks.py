@@ -12,7 +12,7 @@ import zlib
 from collections.abc import Iterator, Mapping
 
 from attic.store.header_values import Value
-from attic.text.markdown.prose import first_paragraph, section, without_markup
+from attic.text.markdown.prose import first_paragraph, without_markup
 from attic.text.naming import HOOK_LENGTH, make_hook
 
 HOOK_FROM = "hook_from"
@@ -92,6 +92,8 @@ def _openings(body: str, header: Header) -> Iterator[str]:
     yield _first_text(body)
     yield (source := _source(body, header))
     yield without_markup(source)
+    if "imported_from" in header:
+        yield without_markup(first_paragraph(body))
     yield re.sub(r"(?<=\])\([^()]*\)", "", source)
     if _ADDITION.search(body, 0, _OPENING):
         yield _prose(body[:_OPENING])
@@ -100,9 +102,10 @@ def _openings(body: str, header: Header) -> Iterator[str]:
 def _source(body: str, header: Header) -> str:
     if "imported_from" not in header:
         return _prose(_first_text(body))
-    headings = ("decision(?: outcome)?", "context(?: and problem statement)?")
-    parts = [section(body, each) for each in headings if header.get("kind") == "decision"]
-    paragraph = next(filter(None, map(first_paragraph, [*parts, body])), "")
+    from attic.text.decisions import Record
+
+    decided = Record(body).summary if header.get("kind") == "decision" else ""
+    paragraph = decided or first_paragraph(body)
     return paragraph or str(header.get("title", ""))
 
 

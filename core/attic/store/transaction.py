@@ -29,6 +29,7 @@ from attic.store.hook_writes import (
     with_reasons,
 )
 from attic.store.index_files import (
+    decision_ending,
     index_line,
     listed_hook,
     listed_hooks,
@@ -313,7 +314,8 @@ class Transaction:
 
     def _follow_succession(self) -> None:
         """DECISIONS.md says what is superseded, and `renamed/` where old slugs lead."""
-        if changed := [new for old, new in self._staged if (old or new).fate != new.fate]:
+        ending = decision_ending
+        if changed := [new for old, new in self._staged if ending(old or new) != ending(new)]:
             self.rewrite(DECISIONS, lambda old: with_successors(old, changed))
         before = [old for old, _ in self._staged if old and old.former_slugs]
         after = [

@@ -4,7 +4,7 @@ from attic.freshness.anchors.mentions import mentions_in
 from attic.store.note import has_conflict_markers
 from attic.text.markdown.blocks import ScanState, scan_line, scan_lines, unclosed_fence
 from attic.text.markdown.links import links_in
-from attic.text.markdown.prose import first_paragraph, section, without_markup
+from attic.text.markdown.prose import first_paragraph, without_markup
 
 FENCES = [
     "```\n{}\n```",
@@ -44,11 +44,6 @@ def test_markers_in_a_nested_fence_are_an_example():
     markers = "<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs"
     assert not has_conflict_markers(f"````md\n```\n{markers}\n```\n````")
     assert has_conflict_markers(f"- ```sh\n  make\n  ```\n{markers}")
-
-
-def test_a_comment_in_code_does_not_end_a_section():
-    code = "\n```sh\n# build\nmake\n```\n"
-    assert section(f"## Decision{code}## Next\nno", "decision") == code
 
 
 def test_the_opening_prose_reads_without_callout_marks_comments_and_footnotes():

@@ -42,6 +42,8 @@ def _show(out: Terminal, found: Recalled) -> None:
         more = len(cited) - MOST_FILES_SHOWN
         rest = f" and {more} more" if more > 0 else ""
         out.line(Styled("Cites ", "muted"), ", ".join(cited[:MOST_FILES_SHOWN]), rest)
+    for each in note.properties:
+        out.line(Styled(f"{each.label}: ", "muted"), each.text)
     if note.fate:
         out.line(Styled(f"{note.fate}.", "warning"))
     if verdict and verdict.findings:

@@ -38,8 +38,8 @@ def import_notes(session: Session, path: str | None, dry_run: bool, everything: 
     """Bring in notes kept elsewhere, and see which have gone stale.
 
     PATH is a folder or one file: Claude Code memory, Serena memories, a memory bank, decision
-    records, an Obsidian vault or any markdown. It is left as it is, and importing it again brings
-    in what changed. With no PATH, lists the folders that this project could import.
+    records, an Obsidian vault, a Logseq graph or any markdown. It is left as it is, and importing
+    it again brings in what changed. With no PATH, lists the folders that this project could import.
     """
     if not path:
         _offer(session)

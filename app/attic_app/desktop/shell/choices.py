@@ -23,13 +23,17 @@ _MOST_NOTES, _RECENT_NOTES, _LEADING_COMMANDS = 30, 4, 4
 class _Titles:
     def __init__(self, entries: list[Entry]) -> None:
         self.entries, self._titles = entries, [entry.title.casefold() for entry in entries]
+        self._aliased = [entry for entry in entries for _ in entry.aliases]
+        self._aliases = [alias.casefold() for entry in entries for alias in entry.aliases]
 
     def find(self, typed: str) -> list[Entry]:
-        """By handle, and then by title."""
+        """By handle, then by title, and then by alias."""
         handle = typed.removeprefix(HANDLE_PREFIX)
         named = [e for e in self.entries if e.slug == handle or handle in e.former_slugs]
         places = best_named(typed, self._titles, _MOST_NOTES)
-        return list(dict.fromkeys([*named, *(self.entries[place] for place in places)]))
+        named += (self.entries[place] for place in places)
+        named += (self._aliased[place] for place in best_named(typed, self._aliases, _MOST_NOTES))
+        return list(dict.fromkeys(named))
 
 
 def palette(window: Frame, enabled: Sequence[Choice]) -> None:

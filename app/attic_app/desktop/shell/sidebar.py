@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractItemView, QFrame, QListWidget, QListWidge
 
 from attic.actions.browsing.api import Figures, View
 from attic.actions.user import INBOX
+from attic.text.naming import with_parents
 from attic_app.desktop.pages.library.listing import title_of
 from attic_app.desktop.runtime.theme.icons import KIND_ICONS
 from attic_app.desktop.runtime.theme.theme import Theme
@@ -76,6 +77,8 @@ class Sidebar(QFrame):
             for place, pair in enumerate(in_use)
             if place < _MOST_TAGS or View("tag", pair[0]) == self.view
         ]
+        places = {tag: place for place, (tag, _) in enumerate(figures.tags)}
+        tags.sort(key=lambda pair: [places[each] for each in with_parents((pair[0],))])
         items += [Item("Tags")] * bool(tags)
         items += [Item(tag, View("tag", tag), "tag", number) for tag, number in tags]
         if len(tags) < len(in_use):

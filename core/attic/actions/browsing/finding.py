@@ -17,6 +17,7 @@ from attic.store.document import Document
 from attic.store.layout import Store
 from attic.store.reading import read_data
 from attic.text.matching import best_named
+from attic.text.naming import with_parents
 
 if TYPE_CHECKING:
     from attic.search.ranking import Ranking
@@ -58,7 +59,7 @@ class Found:
     def facets(self) -> list[tuple[str, int]]:
         """Search terms that would narrow these rows, with how many each leaves. Largest first."""
         terms = Counter([f"kind:{entry.kind}" for entry in self.entries])
-        terms.update([f"tag:{tag}" for entry in self.entries for tag in entry.tags])
+        terms.update([f"tag:{tag}" for entry in self.entries for tag in with_parents(entry.tags)])
         useful = (pair for pair in terms.most_common() if pair[1] < len(self.entries))
         return [pair for pair in useful if " " not in pair[0]][:_MOST_FACETS]
 

@@ -17,6 +17,7 @@ from attic.store.fields import KINDS
 from attic.store.index_files import read_decision
 from attic.store.layout import DECISIONS
 from attic.text.dates import read_date
+from attic.text.naming import with_parents
 
 Snapshots = Mapping[str, Snapshot]
 """By project folder."""
@@ -83,7 +84,7 @@ def within(view: View, entries: Iterable[Entry], snapshots: Snapshots) -> list[E
         "pinned": lambda entry: entry.pinned,
         "decisions": lambda entry: entry.kind == "decision" or bool(entry.why),
         "kind": lambda entry: entry.kind == view.value,
-        "tag": lambda entry: view.value in entry.tags,
+        "tag": lambda entry: view.value in with_parents(entry.tags),
         "badge": lambda entry: badge_of(entry).label == view.value,
         "review": needs_attention,
     }
@@ -179,7 +180,7 @@ class Figures:
     kinds: tuple[tuple[str, int], ...] = ()
     """Those in use, in their usual order."""
     tags: tuple[tuple[str, int], ...] = ()
-    """The most used first."""
+    """The most used first. A parent counts the notes of the tags below it."""
     badges: tuple[tuple[Badge, int], ...] = ()
     """One for each wording: good, warning, danger, then neutral."""
 
@@ -188,7 +189,7 @@ def count(snapshots: Snapshots) -> Figures:
     live = [e for each in snapshots.values() for e in each.entries.values() if not e.archived]
     judged = Counter([(entry.status, entry.cause) for entry in live])
     kinds = Counter([entry.kind for entry in live])
-    tags = Counter(chain.from_iterable([entry.tags for entry in live]))
+    tags = Counter(chain.from_iterable([with_parents(entry.tags) for entry in live]))
     worded: dict[str, tuple[Badge, int]] = {}
     for pair, number in judged.most_common():
         badge = _badge(*pair)

@@ -15,7 +15,7 @@ from attic.actions.capture.places import Places
 from attic.store.document import trim_body
 from attic.text.markdown.blocks import fence, scan_lines
 from attic.text.markdown.links import web_address
-from attic.text.naming import clean_tag
+from attic.text.naming import NO_TAG, TAG_START, TAG_STOPS, clean_tag
 from attic.text.plain import one_line, unix_lines
 
 _LIST_ITEM = re.compile(r"\s*+(?:[-*+>|]|\d{1,3}[.)])\s")
@@ -34,21 +34,21 @@ _CODE = re.compile(
 _CODE_END = re.compile(r"(?:[{(\[]|[)\]][;:]|\w;)$")
 # It opens like a sentence or with a word that routes it, or it ends in a tag.
 _PROSE = re.compile(
-    r"^[A-Z][a-z]++ [a-z]++ [^=].*[^{;]$|^(?i:decision|failed|workaround|todo):|\s#[^\W\d][\w-]*+$"
+    r"^[A-Z][a-z]++ [a-z]++ [^=].*[^{;]$|^(?i:decision|failed|workaround|todo):"
+    rf"|\s#(?!\d){TAG_START}[^\s!-,.:-@\[-^`{{-~]*+$"
 )
 _LONGEST_LOOK = 400
 _MOST_TAILS = 4
 _MARK = re.compile(
-    r"""
+    rf"""
       (?P<code>`++[^`]*+`++)
     | (?P<source>(?<![\w/])https?://[^\s<>"`]++)
-    | (?<!\S)(?:\#(?P<tag>[^\W_][^\s,;:!?()\[\]{}<>"'`*]*+) | @(?P<project>\w[\w.+/-]*+))
+    | (?<!\S)(?:\#(?P<tag>{TAG_START}[^\s,;:!?()\[\]{{}}<>"'`*{TAG_STOPS}]*+)
+               | @(?P<project>\w[\w.+/-]*+))
     """,
     re.VERBOSE | re.IGNORECASE,
 )
 _LEAD = re.compile(r"(?i)\s*+(?>(?:[#@]\S++\s++)*)((decision|failed|workaround|todo):(?!:))")
-# An issue's number and a colour are written like tags.
-_NO_TAG = re.compile(r"(?i)[\d.-]+$|(?=[a-f]*\d)(?:[\da-f]{6}|[\da-f]{8})$|([a-f])\1{2,}$")
 _LONGEST_NAME = 80
 TITLE_LENGTH = 120
 _NO_WORD = re.compile(r"(?:https?://|[#@])\S++")
@@ -163,7 +163,7 @@ def marks_in(line: TextLine, *, first: bool) -> Iterator[Marker]:
             if address := web_address(_without_punctuation(found[0])):
                 yield Marker(kind, address, start, start + len(address))
         elif kind != "code" and len(name := found[kind].rstrip("./-")) <= _LONGEST_NAME:
-            value = name if kind == "project" else "" if _NO_TAG.match(name) else clean_tag(name)
+            value = name if kind == "project" else "" if re.match(NO_TAG, name) else clean_tag(name)
             if value and line.text[found.end() : found.end() + 1] not in ("(", "@"):
                 yield Marker(kind, value, start, start + len(name) + 1)
 

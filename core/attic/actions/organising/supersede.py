@@ -16,7 +16,10 @@ def supersede(store: Store, name: str, by: str | None) -> Change:
         opened = write.open(name)
         refuse_conflicted(opened.note)
         successor = _successor(store, opened.note, by).name if by is not None else None
-        write.stage(opened, opened.document.with_values({SUPERSEDED_BY: successor}))
+        values = {SUPERSEDED_BY: successor}
+        if not successor and opened.note.superseded and opened.note.text("status") == "archived":
+            values["status"] = None  # an import gives a replaced record both
+        write.stage(opened, opened.document.with_values(values))
         return write.commit()[0]
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 
 from attic.store.note import Note
-from attic.text.decisions import DECISION_FOLDERS, RETIRED, decision_status
+from attic.text.decisions import DECISION_FOLDERS, status_in
 
-_OVER = (*RETIRED, "done", "complete", "completed", "finished", "closed", "archived", "replaced")
+_OVER = ("done", "complete", "completed", "finished", "closed")
 _NAMED_SO = re.compile(
     r"(?i)(?:^|[/ _.-])(?:(?:change|work|dev|session|decision|progress)[ _-]?logs?|journal|diary"
     r"|release[ _-]notes|post[ _-]?mortems?|retrospectives?|completed|hand(?:off|over)s?"
@@ -37,5 +37,7 @@ def is_record(note: Note) -> bool:
         return True
     if not (path := _path_of(note)) and note.kind not in ("plan", "decision"):
         return False
-    top = f"{note.head if note.is_document else ''}{note.body[:2000]}"
-    return bool(_NAMED_SO.search(path)) or ("tatus" in top and decision_status("", top) in _OVER)
+    if _NAMED_SO.search(path):
+        return True
+    status = status_in(f"{note.head if note.is_document else ''}{note.body[:2000]}")
+    return status.retired or status.word in _OVER

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from attic.text.naming import HANDLE_PREFIX, slugify
+from attic.text.naming import HANDLE_PREFIX, PICTURES, slugify
 
 WIKI_LINK = r"\[\[(?P<target>[^\s\[\]|#][^\[\]|#\n]{0,254}+)(?:#[^\[\]|\n]{0,255}+)?(?:\|(?P<label>[^\[\]\n]{1,255}+))?\]\]"  # noqa: E501
 HANDLE = rf"(?<![\w/.-]){HANDLE_PREFIX}(?P<handle>\w(?:[\w-]{{0,253}}\w)?)"
@@ -24,7 +24,8 @@ def links_in(body: str) -> tuple[str, ...]:
     if "[[" not in body and HANDLE_PREFIX not in body:
         return ()
     prose = outside_code(body)
-    slugs = (link_slug(found["target"] or found["handle"]) for found in re.finditer(_LINK, prose))
+    names = (found["target"] or found["handle"] for found in re.finditer(_LINK, prose))
+    slugs = (link_slug(name) for name in names if not name.rstrip("\\ ").lower().endswith(PICTURES))
     return tuple(dict.fromkeys(filter(None, slugs)))
 
 

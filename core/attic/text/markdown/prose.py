@@ -61,19 +61,6 @@ def first_paragraph(body: str) -> str:
     return " ".join(lines)[:1000]
 
 
-def section(body: str, names: str) -> str:
-    """What follows the first heading that the pattern `names` matches, up to the next heading."""
-    from attic.text.markdown.blocks import scan_lines
-
-    # Code is blotted out, since a comment in it looks like a heading.
-    prose = "\n".join("`" * len(x.text) if x.in_fence else x.text for x in scan_lines(body))
-    heading = re.search(rf"(?im)^(?:#{{1,6}} +(?:{names}):? *|(?:{names})\n[-=]{{3,}})$", prose)
-    if not heading:
-        return ""
-    following = re.compile(r"(?m)^#{1,2} ").search(prose, heading.end())
-    return body[heading.end() : following.start() if following else None]
-
-
 def folded(name: str) -> str:
     """What to compare two names by."""
     return unicodedata.normalize("NFC", name.strip()).casefold()

@@ -123,3 +123,16 @@ def test_a_list_from_the_right_keeps_its_markers_and_nesting(desk):
     em = desk.page.look.em
     assert desk.page.viewport().width() > start("•") > start("ראשון") + em / 2
     assert start("ראשון") - start("עמוק") == pytest.approx(3.2 * em, abs=3)
+
+
+def test_properties_show_under_the_title_and_their_links_lead_on(desk):
+    desk.add("Theirs.", title="Robin Quill")
+    more = "".join(f"key_{n}: value {n}\n" for n in range(8))
+    header = f'title: Pool\nowner: "[[robin-quill|Robin]]"\n{more}aliases: [Pond, "Lake"]'
+    desk.project.write(".attic/items/pool.md", f"---\n{header}\n---\nTen.")
+    desk.open()
+    assert "Aliases\tPond, Lake\nOwner\tRobin\n" in desk.page.toPlainText()
+    desk.click_text("4 more")
+    assert "value 7" in desk.page.toPlainText()
+    desk.click_text("Robin")
+    assert desk.pane.note.slug == "robin-quill"

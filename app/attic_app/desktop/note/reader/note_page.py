@@ -27,8 +27,8 @@ _FEW, _MANY = 8, 200
 _MOST_TAGS = 30
 _BREAKS = re.compile(r"(?<=-)|(?=[\u2e80-\ud7af])")
 """Where a line could break inside a tag: after a hyphen, and anywhere in CJK."""
-_CARD = 2
-"""The paragraph that makes room for the card."""
+_FEW_PROPERTIES = 6
+_PROPERTIES = "properties"
 
 
 class NotePage(BodyView):
@@ -49,6 +49,8 @@ class NotePage(BodyView):
         self.begun.connect(self._begun)
         self.references = LiveReferences(self)
         self._card = card
+        self._card_place = 0
+        """The paragraph that makes room for it."""
         self._related: Sequence[Entry] = ()
         self._unfolded: set[str] = set()
         self._versions: dict[str, str | None] = {}
@@ -83,7 +85,9 @@ class NotePage(BodyView):
         if not (note := self.note):
             return []
         title = Paragraph("title", [TextRun(_line(note.title))])
-        head = [title, Paragraph("meta", _facts(note)), Paragraph("gap")]
+        head = [title, Paragraph("meta", _facts(note)), *self._properties(note)]
+        self._card_place = len(head)
+        head.append(Paragraph("gap"))
         if successor := note.successor:
             words = "Superseded by " if note.superseded else "Merged into "
             link = TextRun(successor, link=HANDLE_PREFIX + successor)
@@ -132,19 +136,26 @@ class NotePage(BodyView):
             self.references.follow(link)
         elif link.startswith(_ALL):
             self._unfolded.add(name)
-            self.refresh_foot()
+            if name == _PROPERTIES:
+                self.show_again()
+            else:
+                self.refresh_foot()
         else:
             super().follow(link)
 
     def arrange(self) -> None:
         card = self._card
-        if len(self.setter.placed) > _CARD:
+        if len(self.setter.placed) > self._card_place:
             width = self.viewport().width() - 2 * OVERHANG
             height = card.heightForWidth(width) if card.hasHeightForWidth() else -1
             height = card.sizeHint().height() if height < 0 else height
             height = 0 if card.isHidden() else max(height, 0)
-            self.setter.set_height(_CARD, height + self.look.em * (1.2 if height else 0.3))
-            gap = block_rect(self.document().findBlock(self.setter.placed[_CARD].position))
+            self.setter.set_height(
+                self._card_place, height + self.look.em * (1.2 if height else 0.3)
+            )
+            gap = block_rect(
+                self.document().findBlock(self.setter.placed[self._card_place].position)
+            )
             top = round(gap.top()) - self.verticalScrollBar().value()
             card.setGeometry(OVERHANG, top, width, height)
         super().arrange()
@@ -182,6 +193,19 @@ class NotePage(BodyView):
             return {}
         found = {slug: self._workspace.find(self.attic, slug) for slug in self.embedded}
         return {slug: entry.version if entry else None for slug, entry in found.items()}
+
+    def _properties(self, note: Note) -> list[Paragraph]:
+        found = note.properties
+        is_whole = _PROPERTIES in self._unfolded or len(found) <= _FEW_PROPERTIES + 1
+        lines = []
+        for each in found[: _MANY if is_whole else _FEW_PROPERTIES]:
+            name = TextRun(f"{_line(each.label, 18)}\t", ("muted",), tip=_line(each.label))
+            value = (TextRun(printable(words), link=link) for words, link in each.parts() if words)
+            lines.append(Paragraph("property", [name, *value]))
+        if not is_whole:
+            more = TextRun(f"{len(found) - len(lines):,} more…", ("muted",), _ALL + _PROPERTIES)
+            lines.append(Paragraph("property", [more]))
+        return lines
 
     def _section(self, name: str, found: Sequence[Entry]) -> list[Paragraph]:
         own = self.note.key if self.note else ""

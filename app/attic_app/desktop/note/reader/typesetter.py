@@ -197,6 +197,8 @@ class Typesetter:
             above = 1.0
         if last and last.role == "caption":
             above = 1.0
+        if last and last.role == "property" and paragraph.role == "gap":
+            above = 0.9
         top = self._room_above(round(above * look.em) if last else 0, paragraph.panels)
         shape.setTopMargin(top)
         shape.setBottomMargin(round(below * look.em))
@@ -208,6 +210,9 @@ class Typesetter:
             shape.setTopMargin(top if last else look.code_padding)
         elif paragraph.role == "callout":
             left, right = (left, right + hang) if paragraph.rtl else (left + hang, right)
+        elif paragraph.role == "property":  # its name, a tab, and its value
+            hang = look.em * 8
+            left += hang
         if hang:
             shape.setTextIndent(-hang)
             shape.setTabPositions([QTextOption.Tab(hang, QTextOption.TabType.LeftTab)])

@@ -40,6 +40,7 @@ ROLES = {
     **dict.fromkeys(("h4", "h5", "h6"), Role(bold=True, colour="muted", above=1.0, below=0.25)),
     "title": Role("title", bold=True, leading=1.25, below=0.5),
     "meta": Role("small", colour="muted", leading=1.9, below=0.9),
+    "property": Role("small", below=0.3),
     "gap": Role(below=0),
     "section": Role("small", bold=True, colour="muted", above=1.4, below=0.35),
     "entry": Role("body", below=0.25),
