@@ -114,12 +114,12 @@ def _save(
         raise write.refuse_stale(opened.note.slug, unix_lines(document.to_text()).encode())
     if opened.note.is_document and (as_given or document.entries == opened.document.entries):
         write.stage_text(opened, document.to_text())
+    elif opened.note.title_name and document.values().get("title") != opened.note.meta.get("title"):
+        from attic.actions.organising.relinking import stage_retitled
+
+        stage_retitled(write, opened, document)
     else:
         write.stage(opened, with_alarm_kept(write.store, opened.note, document))
-    if document.values().get("title") != opened.note.meta.get("title"):
-        from attic.actions.organising.relinking import keep_links_by_title
-
-        keep_links_by_title(write, opened.note)
     return write.commit(list_last=True)[0]
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from attic.store.document import Document
-from attic.store.index_files import decision_parts
+from attic.store.index_files import decision_parts, with_reason
 from attic.store.note import Note, has_conflict_markers
 from attic.store.note_hooks import HOOK_FROM, given_keys, is_made, made_keys, reads_as_update
 from attic.text.naming import make_hook
@@ -55,18 +55,19 @@ def with_made_hook(note: Note, document: Document) -> Document:
 def reasons_reworded(changes: Iterable[tuple[Note | None, Note]]) -> dict[tuple[str, str], str]:
     """The new reason by title and old reason, where it has followed a made hook."""
     return {
-        (old.title, was): now
+        (title, was): now
         for old, new in changes
         if old
         and (was := one_line(old.text("why"))) != (now := one_line(new.text("why")))
         and was in old.stated_hooks
         and now in new.stated_hooks
+        for title in (old.title, new.title)  # its line keeps the title that it was logged under
     }
 
 
 def with_reasons(decisions: str, reasons: Mapping[tuple[str, str], str]) -> str:
     def reworded(line: str) -> str:
         why = reasons.get(decision_parts(line) or ("", ""))
-        return f"{line.partition(' · because ')[0]} · because {why}" if why else line
+        return with_reason(line, why) if why else line
 
     return "\n".join(map(reworded, decisions.split("\n")))

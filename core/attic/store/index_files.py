@@ -65,6 +65,12 @@ def unlogged_decisions(logged: Iterable[str], notes: Iterable[Note]) -> list[str
     ]
 
 
+def with_reason(decision: str, why: str) -> str:
+    return (
+        f"{decision.partition(' · because ')[0]} · because {why}{decision[len(_bare(decision)) :]}"
+    )
+
+
 def with_successors(decisions: str, notes: Sequence[Note]) -> str:
     """The lines of these notes say whether they are still in force."""
 
@@ -75,7 +81,9 @@ def with_successors(decisions: str, notes: Sequence[Note]) -> str:
         for note in notes:
             # Its successor may have the same title, and it may have been given another since.
             own = one_line(note.text("why"))
-            is_earlier = title == note.title and (not own or date < note.date)
+            is_earlier = title == note.title and (
+                date < note.date if own else note.kind == "decision"
+            )
             if is_earlier or (why == own and (title == note.title or date == note.date)):
                 return _bare(line) + decision_ending(note)
         return line

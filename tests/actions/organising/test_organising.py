@@ -86,8 +86,8 @@ def test_a_link_by_title_resolves_and_outlasts_a_new_title(shop):
     snapshot = Snapshot({entry.key: entry for entry in attic.browsing.entries()})
     assert [e.slug for e in snapshot.backlinks(snapshot.find("ten SUFFICE"))] == ["from"]
     assert is_sound(shop)
-    attic.edit("pool", title="Twenty are needed")
-    assert attic.note("from").body == "See [[pool]]."
+    attic.edit("pool", title="Twenty are needed", body="See [[Ten suffice]].")
+    assert {note.body for note in attic.notes().notes} == {"See [[pool]]."}
     attic.undo()
     assert attic.note("from").body == "See [[Ten suffice]]."
 
@@ -136,6 +136,9 @@ def test_a_superseded_note_names_its_successor_wherever_it_appears(shop):
         assert "Superseded by attic:queue: We poll." in [entry.hook for entry in index.entries]
         assert (attic.note("poll").hook, is_sound(shop)) == ("We poll.", True)
         attic.health.rebuild()
+    attic.edit("poll", body="We poll often.")
+    assert "We poll often. · superseded by attic:queue" in attic.decisions()[0]
+    attic.undo()
     with pytest.raises(InvalidInput, match="given way"):
         attic.organising.supersede("queue", "poll")
     shop.json("supersede", "poll", "--clear")

@@ -74,12 +74,13 @@ class Relinker:
         return write.stage(opened, with_alarm_kept(write.store, opened.note, document), key)
 
 
-def keep_links_by_title(write: Transaction, note: Note) -> None:
-    """As it gets another title, the links that name its old one take its slug."""
-    if note.title_name and not note.is_document:
-        Relinker(write).stage_others(
-            lambda to, link: (
-                note.name if (to.key, link.name) == (note.key, to.title_name) else None
-            ),
-            [note.key],
-        )
+def stage_retitled(write: Transaction, opened: Opened, document: Document) -> None:
+    """As a note gets another title, the links that name its old one take its slug."""
+    note, links = opened.note, Relinker(write)
+
+    def redirect(to: Note, link: Link) -> str | None:
+        return note.name if (to.key, link.name) == (note.key, note.title_name) else None
+
+    document = document.with_body(links.in_text(document.body, redirect))
+    write.stage(opened, with_alarm_kept(write.store, note, document))
+    links.stage_others(redirect, [note.key])
