@@ -134,6 +134,7 @@ def test_a_logseq_graph_reads_as_it_does_there(folder, bring):
         "- [ ] [[ops-when-to-ship#^9dcad2b2|Fridays]] [[ops-when-to-ship|why]]\n"
         "- ![[ops-when-to-ship|ops/When to ship?]]"
     )
+    assert page.hook.startswith("Fridays")
     assert (day.date, other.links) == ("2024-05-07", ("2024-05-07",))
     assert to_html(page.body).count("<pre") == 1
 

@@ -18,7 +18,7 @@ from attic.freshness.code.workspace import Workspace
 from attic.freshness.judging.examining import examine_one
 from attic.importing import dating, updating
 from attic.importing.converting import Converted, convert
-from attic.importing.formats import Formats
+from attic.importing.formats import LOGSEQ, Formats
 from attic.importing.linking import Links
 from attic.importing.matching import Earlier
 from attic.importing.origin import Origin, body_hash
@@ -93,6 +93,8 @@ class Composer:
         unedited = body_hash(note.body) == was.body
         if was.blob == origin.blob:
             # A link may have found its note since, and a clone its history.
+            if unedited and incoming.converted.format == LOGSEQ:
+                document = document.with_values(updating.page_properties(note, theirs.header))
             document = document.with_body(theirs.body) if unedited else document
             origin = origin if unedited else origin._replace(body=was.body)
             # Committing an old text for the first time does not make it new.

@@ -24,7 +24,7 @@ from attic.text.markdown.prose import (
     without_markup,
 )
 from attic.text.naming import NO_TAG, TAG_START, TAG_STOPS, clean_tags, make_hook
-from attic.text.plain import one_line, printable
+from attic.text.plain import one_line, printable, without_terminal_codes
 
 # What these keys say decides a badge, so a stranger's value never goes under the same name.
 _RESERVED = frozenset({*FIELDS, *KEYS})
@@ -63,7 +63,7 @@ class Converted(NamedTuple):
 
 
 def convert(path: Path, text: str, known: formats.Formats, listed_hook: str = "") -> Converted:
-    values, written = read_front_matter(text)
+    values, written = read_front_matter(without_terminal_codes(text))
     vault = known.vault(path.parent)
     name, body = words_of(path), written
     blocks: dict[str, str] = {}
@@ -135,6 +135,8 @@ def _title_and_body(
         title = title or printable(path.stem)
     elif tool == formats.LOGSEQ:
         title = title or logseq.page_name(path)
+    if tool == formats.DECISIONS:  # its file's name is seldom more than a number and a few words
+        heading = without_markup(heading) if "](" in heading else heading
     if len(heading) > _LONGEST_TITLE or "](" in heading or "[[" in heading:
         heading = ""
     # One heading among equals names its section, not the file.
@@ -144,7 +146,7 @@ def _title_and_body(
     if not title:
         words = one_line(re.sub(r"(?<!\d)-|-(?!\d)|_", " ", name or words_of(path))) or "Note"
         title = words[0].upper() + words[1:]
-    if found and folded(heading) == folded(title):
+    if found and folded(one_line(found[1] or found[2])) == folded(title):
         body = trim_body(body[found.end() :])
     return title[:_LONGEST_TITLE], body
 

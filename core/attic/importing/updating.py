@@ -62,6 +62,15 @@ def merged_header(
     return values
 
 
+def page_properties(note: Note, theirs: Mapping[str, Value]) -> dict[str, Value | None]:
+    """Those that an earlier release left in the body, which is about to lose them."""
+    if not re.match(r"(?:- )?\S+:: ", note.body):
+        return {}
+    own = {key: value for key, value in theirs.items() if key not in (*FIELDS, *note.meta)}
+    tags = tuple(dict.fromkeys([*note.tags, *theirs["tags"]]))
+    return {**own, "title": theirs["title"], "tags": tags}
+
+
 def retirement(note: Note, theirs: Mapping[str, Value]) -> dict[str, Value | None]:
     """A record may be replaced, or its successor arrive, while its own file stays the same.
 

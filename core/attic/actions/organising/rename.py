@@ -46,14 +46,26 @@ def rename(store: Store, name: str, new: str, *, force: bool = False) -> list[Ch
 
 
 def rename_tag(store: Store, old: str, new: str) -> list[Change]:
-    """In every note, the archive included. If `new` is in use, the two become one."""
+    """In every note, the archive included. If `new` is in use, the two become one.
+
+    The tags below it move with it.
+    """
     check_text({"tag": new}, force=False)
     was, tag = clean_tag(old), clean_tag(new)
     if not tag or "," in new:
-        raise InvalidInput(f"{new!r} is not one tag. Use letters, digits, dashes, + and #.")
+        raise InvalidInput(f"{new!r} is not one tag. Use letters, digits, emoji and - / + #.")
+
+    def is_moved(each: str) -> bool:
+        return f"{clean_tag(each)}/".startswith(f"{was}/")
+
+    def renamed(each: str) -> str:
+        if is_moved(each):
+            return tag + clean_tag(each).removeprefix(was)
+        return tag if clean_tag(each) == tag else each
+
     with writing(store, "tag") as write:
         notes = read_notes(store).notes
-        if not (keys := [note.key for note in notes if was in map(clean_tag, note.tags)]):
+        if not (keys := [note.key for note in notes if any(map(is_moved, note.tags))]):
             from difflib import get_close_matches
 
             near = get_close_matches(was, {each for note in notes for each in note.tags}, n=2)
@@ -61,6 +73,6 @@ def rename_tag(store: Store, old: str, new: str) -> list[Change]:
             raise NotFound(f"No note has the tag {old!r}.{guess}")
         for opened in write.open_all(keys, adopt_hook=False):
             refuse_conflicted(opened.note)
-            tags = (tag if clean_tag(each) in (was, tag) else each for each in opened.note.tags)
+            tags = map(renamed, opened.note.tags)
             write.stage(opened, opened.document.with_values({"tags": (*dict.fromkeys(tags),)}))
         return write.commit()

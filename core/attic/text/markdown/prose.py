@@ -54,8 +54,8 @@ def first_paragraph(body: str) -> str:
     for line in scan_lines(body[:20_000]):
         text = line.text.strip()
         other = CALLOUT.match(line.content) or re.match(r"#{1,6}\s|[-=*_]{3,}$|<|\||!\[", text)
-        if text.strip("> ") and not line.in_fence and not other:
-            lines.append(re.sub(r"^[>\s]*(?:(?:[-*+]|\d+\.)\s+)?", "", text))
+        if line.content.strip() and line.kind != "heading" and not line.in_fence and not other:
+            lines.append(line.content.strip())
         elif lines:
             break
     return " ".join(lines)[:1000]

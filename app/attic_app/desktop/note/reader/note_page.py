@@ -200,7 +200,8 @@ class NotePage(BodyView):
         lines = []
         for each in found[: _MANY if is_whole else _FEW_PROPERTIES]:
             name = TextRun(f"{_line(each.label, 18)}\t", ("muted",), tip=_line(each.label))
-            value = (TextRun(printable(words), link=link) for words, link in each.parts() if words)
+            parts = ((shortened(w, 60) if w == link else w, link) for w, link in each.parts())
+            value = (TextRun(printable(words), link=link) for words, link in parts if words)
             lines.append(Paragraph("property", [name, *value]))
         if not is_whole:
             more = TextRun(f"{len(found) - len(lines):,} more…", ("muted",), _ALL + _PROPERTIES)
