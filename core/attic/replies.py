@@ -477,8 +477,16 @@ def citations(note: Note, verdict: Verdict) -> Reply:
 
 
 def diffed(note: Note, verdict: Verdict, shown: Sequence[Shown]) -> Reply:
+    from attic.freshness.explain.relevance import sentences_about
+
     named = {"slug": note.slug, "handle": note.handle, "freshness": verdict_json(verdict)}
-    return {**named, "citations": list(map(shown_json, shown))}
+    citations = []
+    for each in shown:
+        cited, diffs = each.evidence.citation, each.diffs
+        about = sentences_about(note, cited, diffs) if each.evidence.stale else []
+        sentences = [{"line": said.line, "text": said.text} for said in about]
+        citations.append({**shown_json(each), "sentences": sentences})
+    return {**named, "citations": citations}
 
 
 def undone(changes: Sequence[Change]) -> Reply:

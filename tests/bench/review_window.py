@@ -85,7 +85,7 @@ def card(services, store):
 
 def queue(services, store, count):
     baseline = f"a bare list {bare_list(count) * 1000:.0f} ms"
-    view = ReviewView(services)
+    view = ReviewView(services, make_editor=None)
     view.resize(1100, 750)
     view.show()
     QApplication.processEvents()

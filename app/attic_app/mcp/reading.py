@@ -9,7 +9,7 @@ from typing import Annotated
 from pydantic import Field
 
 from attic import Attic, Note
-from attic.actions.evidence import Finding, Item, most_relevant_first
+from attic.actions.evidence import Finding, Item, most_relevant_first, sentences_about
 from attic.actions.search import Hit, Recalled
 from attic.agents.api import finding_lines, quoted, shown
 from attic.freshness.verdict import Verdict
@@ -167,10 +167,11 @@ def _diff(attic: Attic, note: Note, verdict: Verdict) -> str:
     parts = []
     for each in attic.show(verdict, history=False):
         if each.evidence.stale:
+            sentences = sentences_about(note, each.evidence.citation, each.diffs)
             parts += [
                 each.evidence.summary,
                 each.caveat,
-                *(most_relevant_first(d, note).unified() for d in each.diffs),
+                *(d.unified() for d in most_relevant_first(each.diffs, note, sentences)),
             ]
     text = "\n".join(filter(None, parts))
     start = head(text, _DIFF_BYTES)

@@ -9,7 +9,7 @@ from attic.actions.review import PATIENCE
 from attic.catalog.catalog import Catalog
 from attic.catalog.view import View
 from attic.freshness.report import Report
-from attic.freshness.review import Item
+from attic.freshness.review import Item, quiet_sources, source_of
 from attic.store.documents import keys_named
 from attic.store.layout import DOCUMENT, Store
 from attic.store.reading import is_note_key, note_keys
@@ -40,8 +40,10 @@ def check(
         from attic.freshness.judging.branch import outdated_since
 
         items = list(map(Item._make, outdated_since(store, items, branched)))
-    copied = {note.text("imported_from") for note, verdict in items if verdict.findings}
-    sources = [each for each in items if store.code_path_of(each.note.key) in copied]
+    quiet = quiet_sources(
+        (source_of(store, note), verdict) for note, verdict in items if verdict.findings
+    )
+    sources = [each for each in items if each.note.key in quiet]
     report = Report(
         docs.checked + notes.checked,
         tuple(each for each in items if each not in sources),

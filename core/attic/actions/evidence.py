@@ -2,31 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from pathlib import Path
 
 from attic.actions.cite import cite
-from attic.actions.fix import apply_fixes
+from attic.actions.fix import Fixes, apply_fixes, certain_fixes, one_fix, same_fix
 from attic.actions.group import Bound, Group
-from attic.actions.verify import mark_records, verify
+from attic.actions.verify import confirm, deny, keep_as_history, mark_records
 from attic.errors import InvalidInput, NotFound
 from attic.freshness.anchors.completion import Completer, Completion, check_citation
 from attic.freshness.anchors.suggesting import Suggestion, suggest
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.code.worktree import CannotRead
 from attic.freshness.explain.annotations import annotate
-from attic.freshness.explain.blame import Blame, Commit, blame, blame_lines
-from attic.freshness.explain.diffs import FileDiff, by_relevance, first_named, most_relevant_first
+from attic.freshness.explain.blame import Blame, Commit, blame, blame_lines, blame_of
+from attic.freshness.explain.diffs import FileDiff
 from attic.freshness.explain.previews import Preview, preview
 from attic.freshness.explain.references import Reference, Words, references
-from attic.freshness.explain.showing import Excerpt, Shown
+from attic.freshness.explain.relevance import (
+    Sentence,
+    by_relevance,
+    first_named,
+    most_relevant_evidence,
+    most_relevant_first,
+    sentences_about,
+)
+from attic.freshness.explain.showing import Excerpt, Shown, changes_of
 from attic.freshness.finding import Annotation, Finding
 from attic.freshness.report import Report
 from attic.freshness.review import Item, Review
-from attic.freshness.verdict import Verdict
 from attic.store.layout import Store
-from attic.store.note import Note
-from attic.store.transaction import Change
 from attic.user import programs
 
 __all__ = [
@@ -39,17 +43,25 @@ __all__ = [
     "Excerpt",
     "FileDiff",
     "Finding",
+    "Fixes",
     "Item",
     "Preview",
     "Reference",
     "Report",
     "Review",
+    "Sentence",
     "Shown",
     "Suggestion",
     "Words",
+    "blame_of",
     "by_relevance",
+    "certain_fixes",
     "first_named",
+    "most_relevant_evidence",
     "most_relevant_first",
+    "one_fix",
+    "same_fix",
+    "sentences_about",
 ]
 
 
@@ -79,13 +91,9 @@ class CitedCode(Group):
     preview = Bound(preview)
     cite = Bound(cite)
     apply_fixes = Bound(apply_fixes)
+    confirm = Bound(confirm)
+    deny = Bound(deny)
+    keep_as_history = Bound(keep_as_history)
     mark_records = Bound(mark_records)
+    changes_of = Bound(changes_of)
     open_in_editor = Bound(open_in_editor)
-
-    def confirm(self, shown: Iterable[tuple[Note, Verdict]]) -> list[Change]:
-        """Verifies all or none. Raises EvidenceChanged if any is no longer as it was shown."""
-        return verify(self._store, {note.key: verdict.fingerprint for note, verdict in shown})
-
-    def flag(self, notes: Iterable[Note]) -> list[Change]:
-        """A flag vouches for no content, so it does not matter if that has changed."""
-        return verify(self._store, dict.fromkeys(note.key for note in notes), stale=True)

@@ -1,13 +1,21 @@
-"""Puts the fixes of findings in place, and changes no other byte."""
+"""Puts the fixes of findings in place, and changes no other byte. Moved code is cited anew."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 from attic.errors import InvalidInput, StaleEdit
-from attic.freshness.anchors.recording import with_alarm_kept
+from attic.freshness.anchor import read_anchors
+from attic.freshness.anchors.baselines import anchors_of, header_for
+from attic.freshness.anchors.recording import with_alarm_kept, with_copies_sought
+from attic.freshness.anchors.resolving import anchor_now
+from attic.freshness.code.workspace import Workspace
 from attic.freshness.finding import Finding
-from attic.freshness.review import Item
+from attic.freshness.judging.examining import examine_one
+from attic.freshness.review import Item, alike_in
+from attic.freshness.verdict import Evidence
 from attic.store.checks import check_text
 from attic.store.document import Document
 from attic.store.layout import Store
@@ -15,40 +23,94 @@ from attic.store.note import Note
 from attic.store.transaction import Change, Transaction, writing
 from attic.text.plain import split_lines
 
-Fixes = tuple[Note, Sequence[Finding]]
+
+class Fixes(NamedTuple):
+    """What to mend in one note."""
+
+    note: Note
+    findings: Sequence[Finding]
+    moves: Sequence[Evidence] = ()
+    """Citations whose code is now in another file, unchanged."""
 
 
-def certain_fixes(items: Iterable[Item]) -> list[Fixes]:
-    chosen = ((n, [each for each in v.findings if each.fix and each.fix.certain]) for n, v in items)
-    return [(note, findings) for note, findings in chosen if findings and not note.conflicted]
+def certain_fixes(items: Iterable[Item], *, moves: bool = False) -> list[Fixes]:
+    chosen = []
+    for note, verdict in items:
+        findings = [each for each in verdict.findings if each.is_certain]
+        can_move = moves and not read_anchors(note.text("anchors")).newer
+        moved = [each for each in verdict.evidence if can_move and each.has_moved_file]
+        chosen += (
+            [Fixes(note, findings, moved)] if (findings or moved) and not note.conflicted else []
+        )
+    return chosen
+
+
+def same_fix(finding: Finding, among: Iterable[Finding]) -> list[Finding]:
+    """Those that it mends alike, such as each mention of one moved file."""
+    return [
+        each
+        for each in among
+        if (each.text, each.message, each.fix) == (finding.text, finding.message, finding.fix)
+    ]
+
+
+def one_fix(note: Note, findings: Sequence[Finding], sources: Iterable[Item] = ()) -> list[Fixes]:
+    """Of `same_fix`, with the same lines of the document that the note was imported from."""
+    alike = (
+        Fixes(each, same_fix(findings[0], found)) for each, found in alike_in(sources, findings)
+    )
+    return [Fixes(note, findings), *(each for each in alike if each.findings)]
 
 
 def apply_fixes(store: Store, chosen: Sequence[Fixes]) -> list[Change]:
     """As one write. Raises StaleEdit if a file has changed since it was checked."""
     if not chosen:
         return []
-    only_documents = all(note.is_document for note, _ in chosen)
-    with writing(store.documents if only_documents else store, "fix") as write:
+    keys = (each.note.key for each in chosen)
+    with writing(store.holding(*keys), "fix") as write, Workspace(store, frozen=True) as workspace:
         write.expect_many(len(chosen))
-        for note, findings in chosen:
-            stage_fixes(write, note, findings)
+        for each in chosen:
+            _stage(write, workspace, Fixes(*each))
         return write.commit()
 
 
-def stage_fixes(write: Transaction, note: Note, findings: Sequence[Finding]) -> None:
+def _stage(write: Transaction, workspace: Workspace, fixes: Fixes) -> None:
+    note = fixes.note
     opened = write.open_key(note.key, adopt_hook=False)
     if opened.note.version != note.version:
         raise StaleEdit(f"{note.file} changed after it was checked. Check it again.")
     before = Document.from_bytes(opened.data)
     if before.to_bytes() != opened.data:
         raise InvalidInput(f"{note.file} mixes encodings. Save it as UTF-8, and fix it then.")
-    text = fixed_text(before.to_text(), findings)
+    text = fixed_text(before.to_text(), fixes.findings)
     check_text({"fix": text}, force=False, already=before.to_text())
     if note.is_document:
         write.stage_text(opened, text)
-    else:
-        document = Document.from_text(text, before.encoding)
-        write.stage(opened, with_alarm_kept(write.store, opened.note, document))
+        return
+    document = with_alarm_kept(write.store, opened.note, Document.from_text(text, before.encoding))
+    if fixes.moves:
+        document = _with_moves(
+            workspace, replace(note, meta=document.values()), fixes.moves, document
+        )
+    write.stage(opened, document)
+
+
+def _with_moves(
+    workspace: Workspace, note: Note, moves: Sequence[Evidence], document: Document
+) -> Document:
+    """No verification: only code that is still as the note had it is cited at its new place."""
+    fresh = {}
+    for each in moves:
+        now = examine_one(workspace, each.anchor)
+        if not (now.place and now.has_moved_file and now.paths == each.paths):
+            raise StaleEdit(f"{each.citation} changed after it was checked. Check it again.")
+        fresh[each.anchor] = anchor_now(workspace, now.place)._replace(
+            automatic=each.anchor.automatic
+        )
+    fresh = dict(zip(fresh, with_copies_sought(workspace, list(fresh.values())), strict=True))
+    workspace.keep_baselines(list(fresh.values()))
+    anchors = [fresh.get(anchor, anchor) for anchor in anchors_of(workspace, note)]
+    return document.with_values(header_for(anchors, note.revision, note.verified_at))
 
 
 def fixed_text(text: str, findings: Iterable[Finding]) -> str:

@@ -70,7 +70,7 @@ def log(store: Store, limit: int | None = None) -> list[LogEntry]:
 
 def versions(store: Store, name: str) -> list[KeptVersion]:
     """Every kept text of the note, newest first. The note itself may be gone."""
-    key = find_key(store, name)
+    key = find_key(store.holding(name), name)
     wanted = {link_slug(slug_of(key) if key else name)}
     kept: dict[str, KeptVersion] = {}
     for event, step in _steps(store):
@@ -117,7 +117,7 @@ def find_version(store: Store, name: str, version: str | None = None) -> KeptVer
 
 def restore_version(store: Store, name: str, version: str | None = None) -> Change:
     """Make a kept text the note's text. What it replaces is kept in turn."""
-    kept = find_version(store, name, version)
+    kept, store = find_version(store, name, version), store.holding(name)
     with writing(store, "recover", create=True) as write:
         key = find_key(store, name) or find_key(store, kept.note.slug)
         opened = write.open_key(key) if key else None

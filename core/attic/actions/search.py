@@ -10,7 +10,7 @@ from attic.actions.recall import Recalled, read_judged
 from attic.errors import InvalidInput, StorageError
 from attic.freshness.verdict import Verdict
 from attic.search.index import Progress
-from attic.search.query import FIELDS, STATES, Query
+from attic.search.query import CAUSES, FIELDS, STATES, Query
 from attic.search.results import Hit, Results
 from attic.search.searcher import Searcher
 from attic.search.sources import known_stores, sibling_worktrees
@@ -79,7 +79,8 @@ def select_notes(
     """Best first, or newest first for a query without words. Reads no note past the limit."""
     store.require()
     searcher = _refreshed([store])
-    keys = searcher.search(query, None if freshness or query.asks_about("stale") else {}).ids
+    needs_verdicts = freshness or any(map(query.asks_about, ("stale", *CAUSES)))
+    keys = searcher.search(query, None if needs_verdicts else {}).ids
     return Selection(read_judged(store, keys[:limit], freshness), len(keys), [*searcher.warnings])
 
 

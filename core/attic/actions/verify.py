@@ -7,7 +7,9 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from attic.errors import EvidenceChanged
+from attic.actions.archive import moved_key
+from attic.actions.organising.supersede import successor_of
+from attic.errors import EvidenceChanged, NotFound
 from attic.freshness.anchor import Anchor, read_anchors
 from attic.freshness.anchors.baselines import (
     VERIFIED_TEXT,
@@ -23,16 +25,18 @@ from attic.freshness.code.workspace import Workspace
 from attic.freshness.finding import SETTLED
 from attic.freshness.findings.records import is_record as reads_as_record
 from attic.freshness.judging.judge import judge_in
+from attic.freshness.review import Item, alike_in
 from attic.freshness.verdict import CHANGED, Evidence, Verdict
 from attic.store.checks import check_choices, check_text, refuse_conflicted
+from attic.store.document import Document
 from attic.store.documents import with_marks
 from attic.store.header_values import Value
-from attic.store.layout import Store
-from attic.store.note import Note
-from attic.store.reading import require_key
+from attic.store.layout import ARCHIVE, Store
+from attic.store.note import SUPERSEDED_BY, Note
+from attic.store.reading import FolderNames, require_key
 from attic.store.transaction import Change, Opened, Transaction, writing
 from attic.text.dates import today
-from attic.text.plain import one_line
+from attic.text.plain import counted, one_line
 
 
 def verify(
@@ -79,11 +83,92 @@ def verify(
             ]
         for target, header in zip(opened, headers, strict=True):
             document = target.document.with_values(header)
-            if remark := one_line(note or ""):
-                heading = f"{'Flagged' if stale else 'Verified'} {today()}"
-                document = document.with_section(heading, remark)
-            write.stage(target, document)
+            write.stage(target, _with_remark(document, "Flagged" if stale else "Verified", note))
         return write.commit()
+
+
+def confirm(
+    store: Store, shown: Sequence[Item], sources: Sequence[Item] = (), *, edited: bool = False
+) -> list[Change]:
+    """Someone's "Still true" for notes and documents that they saw. All or none, as one write.
+
+    It always ends the alarm, so a citation of code that is gone is dropped. The same findings are
+    settled in the `sources` from which the notes were imported. If they were `edited` since, the
+    verdicts are those of the text before. Raises EvidenceChanged for anything that was not seen.
+    """
+    keys = [note.key for note, _ in shown]
+    with (
+        writing(store.holding(*keys), "verify") as write,
+        Workspace(store, frozen=True) as workspace,
+    ):
+        write.expect_many(len(keys))
+        opened = [write.open_key(key) for key in keys]
+        notes = [each.note for each in opened]
+        for note in notes:
+            refuse_conflicted(note)
+            refuse_newer_anchors(note)
+        verdicts = judge_in(workspace, notes, archived_too=True)
+        expected = {
+            note.key: (now.seen if edited and _adds_nothing(now, was) else was.seen)
+            + note.version[:12]
+            for (note, was), now in zip(shown, verdicts, strict=True)
+        }
+        _refuse_unseen(notes, verdicts, expected)
+        checker = {"confidence": "verified", "verified_by": _user(workspace)}
+        for each, verdict in zip(opened, verdicts, strict=True):
+            if each.note.is_document:
+                _settle(write, each, _settled(each.note, verdict))
+            else:
+                header = _verified(workspace, each.note, verdict, [], write.warnings, drops=True)
+                write.stage(each, each.document.with_values(header | checker))
+        seen = [finding for verdict in verdicts for finding in verdict.findings]
+        for source, findings in alike_in(
+            [each for each in sources if each.note.key not in keys], seen
+        ):
+            with suppress(NotFound):
+                each = write.open_key(source.key)
+                marks = {*each.note.text(SETTLED).split(), *(found.mark for found in findings)}
+                _settle(write, each, " ".join(sorted(marks)))
+        return write.commit()
+
+
+def _adds_nothing(now: Verdict, was: Verdict) -> bool:
+    """Whether all that is amiss after an edit had been shown before it."""
+    code = {(each.citation, each.seen) for each in was.evidence}
+    lines = {(each.text, each.message) for each in was.findings}
+    return all((each.citation, each.seen) in code for each in now.evidence if each.stale) and all(
+        (each.text, each.message) in lines for each in now.findings
+    )
+
+
+def deny(
+    store: Store,
+    keys: Sequence[str],
+    reason: str = "",
+    *,
+    archive: bool = False,
+    successor: str | None = None,
+) -> list[Change]:
+    """Someone's "No longer true", as one write. It vouches for no code, which may have changed."""
+    check_text({"reason": reason}, force=False)
+    action, listed = "supersede" if successor else "archive" if archive else "flag", FolderNames()
+    with writing(store, action) as write, Workspace(store, frozen=True) as workspace:
+        for opened in write.open_all(keys):
+            refuse_conflicted(note := opened.note)
+            header = _flagged(workspace, note, [])
+            if successor:
+                header[SUPERSEDED_BY] = successor_of(store, note, successor).name
+            document = _with_remark(opened.document.with_values(header), "Flagged", reason)
+            moves = archive and not note.in_archive
+            write.stage(
+                opened, document, moved_key(store, note.key, ARCHIVE, listed) if moves else None
+            )
+        return write.commit()
+
+
+def _with_remark(document: Document, verb: str, remark: str | None) -> Document:
+    said = one_line(remark or "")
+    return document.with_section(f"{verb} {today()}", said) if said else document
 
 
 def _settle_documents(
@@ -93,9 +178,12 @@ def _settle_documents(
     verdicts = judge_in(workspace, notes)
     _refuse_unseen(notes, verdicts, shown)
     for each, verdict in zip(opened, verdicts, strict=True):
-        marks = {SETTLED: _settled(each.note, verdict)}
-        write.stage_text(each, with_marks(each.document.to_text(), marks))
+        _settle(write, each, _settled(each.note, verdict))
     return write.commit()
+
+
+def _settle(write: Transaction, document: Opened, marks: str | None) -> None:
+    write.stage_text(document, with_marks(document.document.to_text(), {SETTLED: marks}))
 
 
 def _settled(note: Note, verdict: Verdict) -> str | None:
@@ -107,8 +195,19 @@ def _settled(note: Note, verdict: Verdict) -> str | None:
 
 def mark_records(store: Store, names: Iterable[str], is_record: bool = True) -> list[Change]:
     """A record of the past raises no alarm. A person's word overrules how the note reads."""
+    keys = [require_key(store, name) for name in names]
+    return _mark_records(store, keys, is_record)
+
+
+def keep_as_history(store: Store, keys: Sequence[str]) -> list[Change]:
+    """As `mark_records`, for notes and documents together."""
+    return _mark_records(store.holding(*keys), keys, is_record=True)
+
+
+def _mark_records(store: Store, keys: Sequence[str], is_record: bool) -> list[Change]:
     with writing(store, "record") as write:
-        for opened in write.open_all(names, adopt_hook=False):
+        write.expect_many(len(keys))
+        for opened in [write.open_key(key, adopt_hook=False) for key in dict.fromkeys(keys)]:
             refuse_conflicted(note := opened.note)
             unmarked = replace(note, meta={**note.meta, "record": ""})
             mark = "true" if is_record else "false" if reads_as_record(unmarked) else None
@@ -148,9 +247,19 @@ def _flagged(workspace: Workspace, note: Note, added: list[Anchor]) -> dict[str,
 
 
 def _verified(
-    workspace: Workspace, note: Note, verdict: Verdict, added: list[Anchor], warnings: list[str]
+    workspace: Workspace,
+    note: Note,
+    verdict: Verdict,
+    added: list[Anchor],
+    warnings: list[str],
+    *,
+    drops: bool = False,
 ) -> dict[str, Value | None]:
-    anchors = [_renewed(workspace, evidence, warnings) for evidence in verdict.evidence]
+    dead = [each for each in verdict.evidence if drops and each.stale and not each.place]
+    if dead:
+        what = str(dead[0].citation) if len(dead) == 1 else counted(len(dead), "place")
+        warnings.append(f"It no longer cites {what}, where the code is gone.")
+    anchors = [_renewed(workspace, each, warnings) for each in verdict.evidence if each not in dead]
     anchors = with_copies_sought(workspace, anchors)
     workspace.keep_baselines(anchors)
     revision = workspace.past.head or note.revision

@@ -6,8 +6,9 @@ import sys
 from operator import attrgetter
 from typing import NamedTuple
 
-from attic.freshness.verdict import SUPERSEDED, Verdict
-from attic.store.layout import Store
+from attic.freshness.review import source_of
+from attic.freshness.verdict import ROTTEN, SUPERSEDED, Verdict
+from attic.store.layout import DOCUMENT, Store, file_of
 from attic.store.note import Note
 from attic.text.markdown.links import link_slug
 from attic.text.markdown.tasks import open_tasks
@@ -16,6 +17,8 @@ from attic.text.plain import one_line, printable
 Address = tuple[str, str]
 """A project folder and a note's key."""
 
+TO_DO = "todo"
+"""The tag of a to-do."""
 by_date = attrgetter("date", "modified")
 _LONGEST_LINE = 300
 
@@ -40,6 +43,8 @@ class Entry(NamedTuple):
     links: tuple[str, ...] = ()
     why: str = ""
     version: str = ""
+    source: str = ""
+    """The key of the project's document that it was imported from."""
     status: str = ""
     """Of its verdict, as `cause` and `seen` are. Empty while it is unchecked."""
     cause: str = ""
@@ -75,8 +80,23 @@ class Entry(NamedTuple):
         return self.project, self.key
 
     @property
+    def is_document(self) -> bool:
+        return self.key.startswith(DOCUMENT)
+
+    @property
+    def file(self) -> str:
+        return file_of(self.key)
+
+    @property
+    def is_counted(self) -> bool:
+        """Whether Review asks about it. A to-do is about code that is meant to change."""
+        return self.cause in ROTTEN and TO_DO not in self.tags
+
+    @property
     def kind_label(self) -> str:
         """The type where it says more than the kind."""
+        if self.is_document:
+            return "document"
         special = self.type in ("failed-approach", "workaround")
         return self.type.replace("-", " ") if special else self.kind
 
@@ -103,6 +123,7 @@ def summarise(store: Store, note: Note, modified: int) -> Entry:
         links=(*links, note.successor) if note.successor not in ("", *links) else links,
         why=shown(note.text("why")),
         version=note.version,
+        source=shown(source_of(store, note)),
         title_name=note.title_name,
         former_slugs=note.former_slugs,
         successor=note.successor,

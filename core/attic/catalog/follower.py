@@ -19,11 +19,11 @@ from attic.catalog.tables import UNCHECKED_COLUMNS, Tables
 from attic.catalog.view import START, Changes, View
 from attic.errors import AtticError, StorageError
 from attic.freshness.review import Item
-from attic.freshness.verdict import Verdict
+from attic.freshness.verdict import OUTDATED, Verdict
 from attic.git.repository import branch_label
 from attic.store.index_files import read_decisions
-from attic.store.layout import Store
-from attic.store.reading import note_keys, read_notes
+from attic.store.layout import DOCUMENT, Store
+from attic.store.reading import note_keys, read_notes, stamps_of
 
 if TYPE_CHECKING:
     from attic.catalog.watching.watcher import Noticed, ProjectWatcher
@@ -36,6 +36,8 @@ FEW = 50
 """Work on this many notes is done on a thread, sooner than a worker process could start."""
 SNOOZE_SECONDS = 5.0
 """Between looks at the snoozes: no file of the project changes when one begins or ends."""
+_FEW_BYTES = 20_000
+"""As FEW, for documents: checking one costs by its length."""
 _FIRST_ROWS = 200
 _BATCH = 2000
 _PATIENCE_SECONDS = 2.0
@@ -47,6 +49,8 @@ class Listener(NamedTuple):
     failed: Callable[[Exception], object]
     """With an exception that nobody expected."""
     in_worker: InWorker | None = None
+    in_second_worker: InWorker | None = None
+    """For the documents, whose check must keep no note waiting for its turn."""
 
 
 _followers: dict[Path, Follower] = {}
@@ -64,7 +68,10 @@ def follow(store: Store, listener: Listener) -> Follower:
 
 
 class Follower:
-    """Any thread may call it. The catalog is synced and judged on a thread of its own."""
+    """Any thread may call it. The catalog is synced and judged on a thread of its own.
+
+    The follower of the notes keeps a second one for the project's documents, and speaks for both.
+    """
 
     def __init__(self, store: Store, listener: Listener) -> None:
         self.store = store
@@ -78,7 +85,9 @@ class Follower:
         self._state = threading.Condition()
         self._asked, self._answered = 1, 0
         self._due, self._working, self._is_in_worker = True, False, False
-        self._stirred = 0
+        self._stirred, self._has_much_to_judge = 0, False
+        self._documents: Follower | None = None
+        self._for_documents = Listener(self._hear_documents, self._fail, self._in_second_worker)
         self._watched: set[str] = set()
         self._watcher: ProjectWatcher | None = None
         self._thread = threading.Thread(target=self._serve, daemon=True)
@@ -91,7 +100,14 @@ class Follower:
 
     @property
     def busy(self) -> bool:
-        return self._due or self._working
+        return self._due or self._working or bool(self._documents and self._documents.busy)
+
+    @property
+    def documents_behind(self) -> bool:
+        documents = self._documents
+        return bool(
+            documents and (documents.behind or self.snapshot.documents != documents.snapshot)
+        )
 
     def leave(self, listener: Listener, *, wait: bool = False) -> None:
         with _registry:
@@ -105,17 +121,22 @@ class Follower:
         if wait and not self._is_in_worker:
             self._thread.join(_PATIENCE_SECONDS)
 
-    def refresh(self) -> None:
+    def refresh(self, *, documents: bool = True) -> None:
         """Look again now: sibling worktrees and network mounts raise no events."""
+        if documents and self._documents:
+            self._documents.refresh()
         with self._state:
             self._asked += 1
             self._wake()
 
     def wrote(self, changes: Iterable[Change]) -> None:
         """Puts a write of this process in `snapshot` at once, ahead of the catalog."""
+        changes = list(changes)
+        if self._documents and (theirs := [each for each in changes if each.note.is_document]):
+            self._documents.wrote(theirs)
         with self._state:
-            self.refresh()
-            for change in changes:
+            self.refresh(documents=False)
+            for change in (each for each in changes if self._holds(each.note.key)):
                 if change.previous and change.previous.key != change.note.key:
                     self._ahead[change.previous.key] = (self._asked, None)
                 if not change.gone and (entry := self._entry_after(change)):
@@ -125,15 +146,34 @@ class Follower:
 
     def verdicts(self, keys: Iterable[str]) -> dict[str, Verdict]:
         """The whole verdicts behind the badges. An unchecked note has none."""
-        entries = self.snapshot.entries
+        entries, keys = self.snapshot.entries, list(keys)
         judged = [key for key in keys if key in entries and entries[key].status]
+        theirs = [key for key in keys if not self._holds(key)]
+        found = self._documents.verdicts(theirs) if self._documents and theirs else {}
         in_file = self._catalog.is_shared
         with nullcontext() if in_file else self._catalog_lock:
             catalog = Catalog(self.store) if in_file else self._catalog
-            return catalog.peek(lambda tables: dict(tables.verdicts(judged))) or {}
+            return found | (catalog.peek(lambda tables: dict(tables.verdicts(judged))) or {})
 
     def items(self, keys: Sequence[str]) -> list[Item]:
         """These notes as they are now, less any that are gone. An unchecked one jumps the queue."""
+        own, theirs = ([k for k in keys if self._holds(k) == held] for held in (True, False))
+        items = self._own_items(own) if own else []
+        items += (self._documents or self)._own_items(theirs) if theirs else []
+        by_key = {item.note.key: item for item in items}
+        return [by_key[key] for key in keys if key in by_key]
+
+    def sources_of(self, keys: Iterable[str]) -> list[Item]:
+        """The outdated documents from which those notes were imported."""
+        snapshot = self.snapshot
+        sources = dict.fromkeys(entry.source for entry in map(snapshot.entry, keys) if entry)
+        entries = map(snapshot.entry, filter(None, sources))
+        return self.items([entry.key for entry in entries if entry and entry.cause == OUTDATED])
+
+    def _holds(self, key: str) -> bool:
+        return key.startswith(DOCUMENT) == self.store.holds_documents
+
+    def _own_items(self, keys: Sequence[str]) -> list[Item]:
         with self._state:
             is_in_step = self._state.wait_for(lambda: not self.behind or self._is_in_worker, 1)
         notes = read_notes(self.store, keys).notes
@@ -178,14 +218,19 @@ class Follower:
                 elif self._listeners:
                     self._step()
             except Exception as error:
-                for listener in self._listeners:
-                    listener.failed(error)
+                self._fail(error)
             finally:
                 self._working = False
+        if self._documents:
+            self._documents.leave(self._for_documents, wait=True)
         if self._watcher:
             self._watcher.close()
         with self._catalog_lock:
             self._catalog.close()
+
+    def _fail(self, error: Exception) -> None:
+        for listener in self._listeners:
+            listener.failed(error)
 
     def _step(self) -> None:
         with self._state:
@@ -196,13 +241,14 @@ class Follower:
             if stirred > FEW or (is_cold and len(note_keys(self.store)) > FEW):
                 self._in_worker(_sync)
             self._update(judge_many=False)
-            if self._stored.unchecked > FEW and self._in_worker(_judge_all):
+            if self._has_much_to_judge and self._in_worker(_judge_all):
                 self._update(judge_many=not self._due)
-            while self._stored.unchecked > FEW and self._listeners and not self._due:
+            while self._has_much_to_judge and self._listeners and not self._due:
                 unchecked = self._stored.unchecked
                 self._update(judge_many=True)
                 if self._stored.unchecked >= unchecked:
                     break
+            self._follow_documents()
         except Exception as error:
             self._cursor = START
             entries = {
@@ -214,6 +260,21 @@ class Follower:
                 raise
         finally:
             self._watch()
+
+    def _follow_documents(self) -> None:
+        if not (self._documents or self.store.holds_documents):
+            self._documents = follow(self.store.documents, self._for_documents)
+            self._hear_documents()
+
+    def _hear_documents(self) -> None:
+        with self._state:
+            self._publish(is_answer=True)
+
+    def _in_second_worker(self, work: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+        for listener in self._listeners:
+            if listener.in_second_worker:
+                return listener.in_second_worker(work, arguments)
+        raise AtticError("There is no worker.")
 
     def _show_first_rows(self) -> bool:
         """False if the catalog has no notes yet."""
@@ -255,8 +316,9 @@ class Follower:
 
     def _read(self, judge_many: bool, view: View) -> tuple[Snapshot, Changes, set[str]]:
         """A few notes are judged before anyone hears of them, so that no badge blinks."""
-        if judge_many or view.unchecked() <= FEW:
+        if judge_many or not _is_much(view):
             view.judge(most=_BATCH)
+        self._has_much_to_judge = _is_much(view)
         changes, old = view.changes(self._cursor), self._stored.entries
         entries = old
         if changes.entries or changes.keys is not None:
@@ -273,7 +335,8 @@ class Follower:
             loaded=True,
             exists=view.store.exists(),
         )
-        return snapshot, changes, view.watched()
+        documents = map(view.store.code_path_of, entries if view.store.holds_documents else ())
+        return snapshot, changes, view.watched().union(documents)
 
     def _take(self, snapshot: Snapshot, asked: int) -> None:
         entries = snapshot.entries
@@ -293,6 +356,8 @@ class Follower:
             both = {**snapshot.entries, **{key: entry for key, (_, entry) in self._ahead.items()}}
             entries = {key: entry for key, entry in both.items() if entry}
             snapshot = replace(snapshot, entries=entries, exists=True)
+        if self._documents:
+            snapshot = replace(snapshot, documents=self._documents.snapshot)
         if is_new := snapshot != self.snapshot:
             self.snapshot = snapshot
         for listener in self._listeners if is_new or is_answer else ():
@@ -304,6 +369,14 @@ class Follower:
 
         self._watcher = self._watcher or ProjectWatcher(self.store, self._notice)
         self._watcher.cite(self._watched)
+
+
+def _is_much(view: View) -> bool:
+    """Whether what is left to judge is work for another process."""
+    if not view.store.holds_documents:
+        return view.unchecked() > FEW
+    keys = view.tables.column("SELECT key FROM notes WHERE status = ''")
+    return sum(stamp[0] for stamp in stamps_of(view.store, keys).values()) > _FEW_BYTES
 
 
 def _sync(store: Store) -> None:
@@ -321,5 +394,5 @@ def _judge_all(store: Store) -> None:
 
 def _decisions(store: Store) -> tuple[str, ...]:
     with suppress(StorageError):
-        return tuple(read_decisions(store))
+        return () if store.holds_documents else tuple(read_decisions(store))
     return ()

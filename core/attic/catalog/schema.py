@@ -1,7 +1,7 @@
 """The catalog's file and tables. Light enough for a hook to import."""
 
 FILE = "catalog.sqlite"
-VERSION = 6
+VERSION = 7
 """Raise it whenever a table or a rule of judging changes. An older file is then built anew."""
 TABLES = """
 CREATE TABLE state (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -9,7 +9,7 @@ CREATE TABLE state (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
 -- The columns of an Entry, then what only the catalog needs. `status` is empty while unchecked.
 CREATE TABLE notes (
     key TEXT PRIMARY KEY, slug, name, title, hook, kind, type, date, modified, tags, pinned,
-    archived, files, links, why, version, status, cause, seen, moved_to,
+    archived, files, links, why, version, source, status, cause, seen, moved_to,
     title_name, former_slugs, successor, open_tasks, aliases,
     stamp, listed_hook, revision, has_trust_keys, urgency, needs_attention, serial
 );

@@ -8,7 +8,8 @@ from functools import cached_property
 from operator import attrgetter
 
 from attic.catalog.entry import Entry, by_date
-from attic.store.layout import ITEMS
+from attic.freshness.review import quiet_sources
+from attic.store.layout import DOCUMENT, ITEMS
 from attic.store.link_targets import link_targets
 from attic.store.note import Note
 from attic.store.reading import Unreadable
@@ -36,6 +37,31 @@ class Snapshot:
     exists: bool = True
     problem: str = ""
     """Why the store cannot be read, if it cannot."""
+    documents: Snapshot | None = None
+    """Of the project's own documents. They are followed once the notes have been judged."""
+
+    def entry(self, key: str) -> Entry | None:
+        """A note's, or a document's."""
+        return self.holding(key).entries.get(key)
+
+    def holding(self, key: str) -> Snapshot:
+        return self.documents if self.documents and key.startswith(DOCUMENT) else self
+
+    @property
+    def is_judged(self) -> bool:
+        return self.loaded and not self.unchecked
+
+    @property
+    def awaits_documents(self) -> bool:
+        """Whether some of them may have yet to be checked."""
+        documents = self.documents
+        return not (self.problem or (documents and (documents.problem or documents.is_judged)))
+
+    @cached_property
+    def quiet_documents(self) -> set[str]:
+        """The keys of those for which an imported copy is asking."""
+        copies = (entry for entry in self.entries.values() if entry.source and not entry.archived)
+        return quiet_sources((entry.source, entry.verdict) for entry in copies)
 
     @cached_property
     def newest_first(self) -> list[Entry]:
@@ -49,7 +75,14 @@ class Snapshot:
     def needing_attention(self) -> frozenset[str]:
         """The keys that the sidebar, the Overview and the tray count. A snoozed note is not."""
         awake = (self.entries.get(key) for key in self.in_review if key not in self.snoozed)
-        return frozenset(e.key for e in awake if e and (v := e.verdict) and v.needs_attention)
+        own = frozenset(entry.key for entry in awake if entry and entry.is_counted)
+        return own | self.outdated_documents
+
+    @cached_property
+    def outdated_documents(self) -> frozenset[str]:
+        """Those among `needing_attention`."""
+        outdated = self.documents.needing_attention if self.documents else frozenset()
+        return outdated and outdated - self.quiet_documents
 
     def find(self, target: str) -> Entry | None:
         """The note that a link names, by its slug, a former slug, its title or an alias."""

@@ -13,7 +13,7 @@ from attic.catalog.tables import AMONG, ENTRY_COLUMNS, UNCHECKED_COLUMNS, Tables
 from attic.errors import NotFound, StorageError
 from attic.freshness.citation import folders_of
 from attic.freshness.review import Item, Review
-from attic.freshness.verdict import ARCHIVED, CURRENT, RECORD, UNCITED, UNKNOWN, Verdict
+from attic.freshness.verdict import ARCHIVED, CURRENT, RECORD, UNCITED, UNDECIDED, UNKNOWN, Verdict
 from attic.store.layout import Store
 from attic.store.note import Note, slug_of
 from attic.store.reading import read_note
@@ -168,9 +168,11 @@ class View:
         )
 
     def stale_or_moved(self, keys: Iterable[str]) -> list[Entry]:
-        """Those of the notes that need attention, or whose code is now in another file."""
+        """Those of the notes that need attention, whose code is now in another file, or that
+        have a cause which a search can ask for."""
         self.judge(keys := list(keys))
-        where = f"WHERE key {AMONG} AND (needs_attention OR moved_to != '')"
+        is_sought = f"cause IN ('{RECORD}', '{UNDECIDED}')"
+        where = f"WHERE key {AMONG} AND (needs_attention OR moved_to != '' OR {is_sought})"
         return self._entries(where, json.dumps(keys))
 
     def backlinks(self, slug: str) -> list[Entry]:

@@ -65,6 +65,11 @@ class Finding(NamedTuple):
     """Names this finding until the line or the code changes again. A verification records it."""
 
     @property
+    def is_certain(self) -> bool:
+        """Whether it has a fix that may be applied with nobody looking."""
+        return bool(self.fix and self.fix.certain)
+
+    @property
     def explanation(self) -> str:
         """The message, with the commit and the fix."""
         since = self.commit and f" Since {self.commit.id[:8]} ({self.commit.subject})."

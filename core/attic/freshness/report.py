@@ -34,7 +34,7 @@ class Report(NamedTuple):
 
     @property
     def fixable(self) -> int:
-        return sum(bool(each.fix and each.fix.certain) for _, each in self.findings)
+        return sum(each.is_certain for _, each in self.findings)
 
     @property
     def undecided(self) -> int:

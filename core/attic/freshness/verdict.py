@@ -109,6 +109,11 @@ class Evidence(NamedTuple):
         return self.state in (UNCHANGED, MOVED)
 
     @property
+    def has_moved_file(self) -> bool:
+        """Whether the very same code is now in another file."""
+        return self.intact and len(self.paths) > 1
+
+    @property
     def label(self) -> str:
         return _STATES[self.state][0]
 
@@ -186,7 +191,7 @@ class Verdict(NamedTuple):
 
     @property
     def needs_attention(self) -> bool:
-        """Whether it is counted, notified and fails a check."""
+        """Whether it fails a check. Review and the tray count fewer: see `Entry.is_counted`."""
         return self.in_review and self.cause not in (UNCITED, CHANGED_ELSEWHERE, UNDECIDED)
 
     @property

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable
-from contextlib import closing
+from contextlib import closing, suppress
 from posixpath import dirname
 
 from attic.git.history import History
@@ -52,6 +52,16 @@ def touched_between(repository: Repository, old: str, new: str) -> Touched:
             return Touched(change.path for change in history.diff(old, new))
     except GitFailed:
         return Touched(None)  # the old commit has been collected
+
+
+def commits_between(repository: Repository | None, old: str, new: str) -> dict[str, str]:
+    """Those that `new` has and `old` had not: by id, its short form."""
+    if not repository or not re.fullmatch(r"[0-9a-f]{40,64}", old):
+        return {}
+    with suppress(GitFailed):  # the old commit has been collected
+        ids = Git(repository).text("log", "--format=%H %h", new, f"^{old}", "--").split()
+        return dict(zip(ids[::2], ids[1::2], strict=True))
+    return {}
 
 
 def _above(path: str) -> Iterable[str]:

@@ -12,12 +12,12 @@ from attic.catalog.entry import Entry
 from attic.freshness.verdict import Verdict
 from attic.search.analysis import fold
 from attic.search.corpus import Corpus
-from attic.search.query import Filter
+from attic.search.query import CAUSES, Filter
 from attic.text.naming import clean_tag, with_parents
 
 Facets = Mapping[str, Mapping[str, int]]
 Judge = Callable[[Collection[str]], Mapping[str, Entry]]
-"""Given some ids, their entries with verdicts. It may omit those neither stale nor moved."""
+"""Given some ids, their entries with verdicts. It may omit those that no filter asks for."""
 _Test = Callable[[Entry], bool]
 
 
@@ -35,12 +35,14 @@ def narrowed(
 
 
 def _needs_verdicts(group: Sequence[Filter]) -> bool:
-    return any(one.field == "file" or one.asks_about("stale") for one in group)
+    return any(one.field == "file" or any(map(one.asks_about, ("stale", *CAUSES))) for one in group)
 
 
 def _passing(corpus: Corpus, ids: set[str], one: Filter, judged: Mapping[str, Entry]) -> set[str]:
     test = _test(one)
     having = corpus.having((one.field, *one.values), test, ids)
+    if causes := set(filter(one.asks_about, CAUSES)):
+        having = having.union(id for id in ids if (e := judged.get(id)) and e.cause in causes)
     if one.asks_about("stale"):
         having = having.union(stale_among(ids, judged))
     elif one.field == "file":

@@ -84,7 +84,9 @@ class Query(NamedTuple):
 
 
 FIELDS = ("kind", "tag", "type", "file", "is", "before", "after")
-STATES = ("stale", "pinned", "archived")
+CAUSES = ("outdated", "record", "undecided")
+"""The states that are a verdict's cause."""
+STATES = ("stale", "pinned", "archived", *CAUSES)
 LONGEST_QUERY = 2_000
 _CHOICES = {"kind": KINDS, "type": TYPES, "is": STATES}
 _DAYS = {"d": 1, "w": 7, "m": 30, "y": 365}

@@ -58,6 +58,11 @@ class Store:
     def documents(self) -> DocumentStore:
         return DocumentStore(self.project, self.settings)
 
+    def holding(self, *keys: str) -> Store:
+        """For a caller that was shown both notes and documents. A write to both is the notes'."""
+        is_elsewhere = all(key.startswith(DOCUMENT) for key in keys) and not self.holds_documents
+        return self.documents if is_elsewhere else self
+
     def path_of(self, key: str) -> str:
         return path_of(self.project, key)
 

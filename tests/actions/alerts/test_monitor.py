@@ -121,7 +121,7 @@ def test_uncited_flagged_snoozed_and_changed_elsewhere_are_silent(shop, listen):
     asleep = shop.attic.stash("One.", title="Snoozed", files=["db.py::other"]).note
     shop.write("db.py", code(other=2))
     snooze(shop.store, [(asleep, shop.attic.judge([asleep])[0])])
-    heard = listen(shop, 1)
+    heard = listen(shop)
     shop.commit("Other")
     heard.assert_silent(shop)
 
@@ -261,7 +261,7 @@ def test_watch_prints_the_same_events_until_it_is_stopped(shop):
         try:
             events = map(json.loads, watch.stdout)
             first = {"event": "attention", "project": str(shop.path), "count": 0, "problem": None}
-            assert next(events) == first
+            assert next(events) == {**first, "documents": 0}
             commit = shop.commit("Twenty", {"db.py": code(20)})
             assert next(events)["count"] == 1
             (note,) = next(events)["notes"]
@@ -273,3 +273,17 @@ def test_watch_prints_the_same_events_until_it_is_stopped(shop):
 
 def test_watch_with_nothing_to_watch_says_so(folder):
     assert "no attic" in folder.json("watch", status=1)["error"]
+
+
+def test_each_commit_that_outdates_a_document_is_told_with_no_attic(repo, listen):
+    guide = "Start in `app/one.py`.\n\nEnd in `app/two.py`.\n"
+    repo.commit("Add", {"app/one.py": "a = 1\n", "app/two.py": "b = 2\n", "CLAUDE.md": guide})
+    remember_project(SETTINGS, repo.path)
+    heard = listen(repo)
+    for name in ("one", "two"):
+        repo.git("rm", "--quiet", f"app/{name}.py")
+        commit = repo.commit(f"Drop {name}")
+        alert = heard.alert()
+        assert alert.title == "1 document is outdated in repo"
+        assert alert.body.startswith(f"CLAUDE.md\napp/{name}.py")
+        assert alert.body.endswith(f"\nOutdated by {commit}: Drop {name}")

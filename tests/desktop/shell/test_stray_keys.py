@@ -197,7 +197,8 @@ def test_words_after_edit_in_review_reach_the_editor(user, project):
     review(user)
     with slow_disk(user):
         hurry("E", "Space", "A", "P")
-    assert (user.pane.editor.body.text(), written(project)) == ("Ten connections suffice. ap", [])
+    typed = user.window.page.view.editor.body.text()
+    assert (typed, written(project)) == ("Ten connections suffice. ap", [])
 
 
 def test_review_answers_nothing_that_came_up_unasked(user, project):

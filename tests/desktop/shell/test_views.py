@@ -64,14 +64,17 @@ def test_a_logged_decision_with_no_note_is_still_on_the_timeline(user, project):
     assert not user.services.can_undo
 
 
-def test_review_keys_reach_the_review_and_edit_comes_back_to_the_note(user, project):
+def test_review_keys_reach_the_review_and_an_edit_left_there_is_offered_in_the_pane(user, project):
     project.commit("Grow the pool", {"pool.py": "def pool_size():\n    return 20\n"})
     user.until(lambda: user.counts["Review"] == 1)
     user.click_view("Review")
     user.until(lambda: user.window.page.can("edit"))
     user.press("E")
-    assert (user.reading, user.pane.is_editing) == ("Pool size", True)
-    user.press("Escape", "Ctrl+3")
+    user.until(lambda: user.window.page.view.is_editing)
+    user.type(" Or not.")
+    user.press("Escape", "Ctrl+2")
+    assert "Unsaved changes" in user.pane.banner.words.text()
+    user.press("Ctrl+3")
     user.until(lambda: user.window.page.view.case.ready)
     user.press("Y")
     assert project.attic.note("pool-size").confidence == "verified"

@@ -30,7 +30,10 @@ def test_a_link_finds_its_note_in_any_project(start, shop, folder):
 
 
 def test_the_tray_counts_every_project_and_opens_its_review(start, shop, folder):
-    folder.attic.stash("For now.", title="Pin it", type="workaround")
+    folder.attic.stash("For now.", title="Not counted", type="workaround")
+    folder.write("pin.txt", "1\n")
+    folder.attic.stash("One.", title="Pin it", files=["pin.txt"])
+    folder.write("pin.txt", "2\n")
     user = start(shop)
     tray = user.resident.tray
     remember_project(user.services.settings, folder.path)
@@ -124,7 +127,9 @@ def test_settings_records_a_shortcut_and_refuses_one_that_would_hinder_typing(us
 
 def test_one_commit_is_judged_once_for_the_window_review_and_the_tray(start, shop, monkeypatch):
     shop.attic.stash("A title.", title="Read me", files=["README.md"])
-    shop.attic.stash("For now.", title="Pin it", type="workaround", files=["README.md"])
+    shop.commit("Pin", {"pin.txt": "1\n"})
+    shop.attic.stash("One.", title="Pin it", files=["pin.txt"])
+    shop.commit("Pin anew", {"pin.txt": "2\n"})
     user, told, judged = start(shop), [], []
     user.resident.notifier.undelivered.connect(lambda title, _: told.append(title))
     user.resident.monitoring.start()

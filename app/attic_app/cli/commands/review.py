@@ -8,6 +8,8 @@ import click
 
 from attic import replies
 from attic.errors import InvalidInput
+from attic.freshness.verdict import CURRENT
+from attic.store import credentials
 from attic.text.ages import local_day
 from attic.text.plain import counted
 from attic_app.cli.findings import print_annotations, print_finding
@@ -15,6 +17,7 @@ from attic_app.cli.session import EXIT_CHECK_FAILED, Session, command, complete_
 from attic_app.cli.terminal import Styled, Terminal, headline
 
 if TYPE_CHECKING:
+    from attic import Note
     from attic.actions.evidence import Review, Shown
 
 
@@ -97,6 +100,8 @@ def _annotate(session: Session, found: Review) -> None:
 @click.argument("name", metavar="SLUG", shell_complete=complete_slug)
 def diff(session: Session, name: str) -> None:
     """Show what changed in the code that a note cites, and who changed it."""
+    from attic.actions.evidence import most_relevant_evidence
+
     note = session.attic.note(name)
     (verdict,) = session.attic.judge([note])
     shown = session.attic.show(verdict)
@@ -109,12 +114,16 @@ def diff(session: Session, name: str) -> None:
     for finding in verdict.findings:
         session.out.line()
         print_finding(session.out, note.file, note, finding)
-    for each in shown:
+    if verdict.status == CURRENT and verdict.what_was_checked:
+        session.out.line(Styled(verdict.what_was_checked, "muted"))
+    for each in sorted(shown, key=lambda each: most_relevant_evidence(note, each.evidence)):
         session.out.line()
-        _print_shown(session.out, each)
+        _print_shown(session.out, note, each)
 
 
-def _print_shown(out: Terminal, shown: Shown) -> None:
+def _print_shown(out: Terminal, note: Note, shown: Shown) -> None:
+    from attic.actions.evidence import most_relevant_first, sentences_about
+
     out.line(Styled(shown.evidence.summary, "strong" if shown.evidence.stale else "muted"))
     if shown.uncommitted:
         out.line("  ", Styled("Not committed yet", "warning"))
@@ -125,7 +134,12 @@ def _print_shown(out: Terminal, shown: Shown) -> None:
         )
     if shown.caveat:
         out.line("  ", Styled(shown.caveat, "muted"))
-    for change in shown.diffs:
+    sentences = (
+        sentences_about(note, shown.evidence.citation, shown.diffs) if shown.evidence.stale else []
+    )
+    for each in sentences:
+        out.line(Styled(f"  line {each.line} | ", "muted"), credentials.redact(each.text))
+    for change in most_relevant_first(shown.diffs, note, sentences):
         for number, line in enumerate(change.unified().split("\n")):
             style = "muted" if number < 2 else _DIFF_STYLES.get(line[:1])
             out.line(Styled(line, style) if style else line)

@@ -55,7 +55,8 @@ def search(
 
     \b
     "a phrase"   -word   this OR that
-    kind:  tag:  type:  file:  is:stale  is:pinned  is:archived  before:  after:
+    kind:  tag:  type:  file:  before:  after:
+    is:stale  is:outdated  is:record  is:undecided  is:pinned  is:archived
     """
     if words == ("-h",):
         click.echo(click.get_current_context().get_help())

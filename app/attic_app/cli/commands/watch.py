@@ -10,8 +10,7 @@ import time
 import click
 
 from attic import Attic
-from attic.actions.alerts.api import Alert, Attention, Event
-from attic.text.plain import counted
+from attic.actions.alerts.api import Alert, Attention, Event, notes_and_documents
 from attic_app.cli.session import Session, command, print_json
 from attic_app.cli.terminal import Styled
 
@@ -21,7 +20,7 @@ _WAIT_SECONDS = 1.0 if sys.platform == "win32" else None
 
 @command("attic watch", "attic watch --json | jq -r 'select(.event == \"stale\") | .title'")
 def watch(session: Session) -> None:
-    """Say when a commit makes a note stale, until you stop it.
+    """Say when a commit makes a note or a project document stale, until you stop it.
 
     It follows this project and every one that `attic projects` lists; with --cwd, that project
     alone. With --json, each event is one line.
@@ -49,12 +48,12 @@ def watch(session: Session) -> None:
 
 
 def _say_count(session: Session, event: Attention) -> None:
-    project, count, problem = event
+    project, count, problem, documents = event
     if session.json:
-        state = {"project": str(project), "count": count, "problem": problem or None}
-        print_json({"event": "attention", **state})
+        state = {"project": str(project), "count": count, "documents": documents}
+        print_json({"event": "attention", **state, "problem": problem or None})
         return
-    needs = f"{counted(count, 'note')} to review" if count else "nothing to review"
+    needs = f"{notes_and_documents(count, documents) or 'nothing'} to review"
     said = Styled(problem, "warning") if problem else needs
     session.out.line(_now(), Styled(project.name, "name"), ": ", said)
 
@@ -64,6 +63,7 @@ def _say_stale(session: Session, alert: Alert) -> None:
         notes = [
             {"project": str(note.project), "slug": note.slug, "title": note.title}
             | {"cause": note.cause, "commit": note.commit, "subject": note.subject}
+            | {"document": note.is_document, "finding": note.finding or None}
             for note in alert.notes
         ]
         print_json({"event": "stale", "title": alert.title, "body": alert.body, "notes": notes})
@@ -71,7 +71,10 @@ def _say_stale(session: Session, alert: Alert) -> None:
     session.out.line(_now(), Styled(alert.title, "warning"))
     for note in alert.notes:
         cause = Styled(f"  {note.verb} in {note.commit} {note.subject}", "muted")
-        session.out.line("  ", Styled(f"attic:{note.slug}", "name"), f"  {note.title}", cause)
+        name, title = (note.slug, "") if note.is_document else (f"attic:{note.slug}", note.title)
+        session.out.line("  ", Styled(name, "name"), title and f"  {title}", cause)
+        if note.finding:
+            session.out.line(f"    {note.finding}")
 
 
 def _now() -> Styled:

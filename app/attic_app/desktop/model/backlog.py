@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
 from attic import Attic
-from attic.actions.browsing.api import FEW, Address, Explanation, QueueRow, ReviewQueue, Snapshot
+from attic.actions.browsing.api import (
+    FEW,
+    Address,
+    Explanation,
+    QueueRow,
+    ReviewQueue,
+    Snapshot,
+    documents_in,
+    documents_of,
+)
 from attic.freshness.verdict import Verdict
 from attic_app.desktop.model.workspace import OpenProject
 from attic_app.desktop.runtime.services import Services
@@ -39,12 +48,16 @@ class Backlog(QObject):
     def checking(self) -> bool:
         """Whether notes may be about to join the queue."""
         snapshots = (each for each in self._snapshots().values() if not each.problem)
-        is_judging = any(each.unchecked or not each.loaded for each in snapshots)
+        is_judging = any(each.awaits_documents or not each.is_judged for each in snapshots)
         return self._opening or self._explaining or is_judging
 
     @property
     def busy(self) -> bool:
-        return self.checking or any(project.behind for project in self.projects.values())
+        return self.checking or self._is_behind()
+
+    @property
+    def fixable(self) -> dict[str, list[str]]:
+        return self._queue.fixable()
 
     @property
     def writing(self) -> bool:
@@ -52,14 +65,14 @@ class Backlog(QObject):
 
     @property
     def problems(self) -> list[str]:
-        snapshots = self._snapshots().values()
+        snapshots = [*self._snapshots().values(), *documents_of(self._snapshots()).values()]
         unreadable = (each.message for snapshot in snapshots for each in snapshot.unreadable)
         return [*(each.problem for each in snapshots if each.problem), *unreadable]
 
     @property
     def has_notes(self) -> bool:
         entries = (entry for each in self._snapshots().values() for entry in each.entries.values())
-        return any(not entry.archived for entry in entries)
+        return any(not entry.archived for entry in entries) or bool(documents_in(self._snapshots()))
 
     def set_attics(self, attics: Sequence[Attic]) -> None:
         old = self.projects
@@ -81,9 +94,9 @@ class Backlog(QObject):
     def end_visit(self) -> None:
         self._is_visited = False
 
-    def reload(self) -> None:
+    def reload(self, *, documents: bool = True) -> None:
         for project in self.projects.values():
-            project.follower.refresh()
+            project.follower.refresh(documents=documents)
         self._update()
 
     def begin_write(self, addresses: Sequence[Address]) -> None:
@@ -91,11 +104,11 @@ class Backlog(QObject):
         self._queue.answer(addresses)
         self._show()
 
-    def end_write(self, versions: Mapping[Address, str], back: Sequence[Address] = ()) -> None:
-        """`versions` are those that were written; the notes in `back` were not."""
+    def end_write(self, back: Sequence[Address] = (), *, documents: bool = False) -> None:
+        """The notes in `back` were not written."""
         self._writes -= 1
-        self._queue.written(versions)
-        self.put_back(back)
+        self._queue.put_back(back)
+        self.reload(documents=documents or bool(back))
 
     def put_back(self, addresses: Sequence[Address]) -> None:
         self._queue.put_back(addresses)
@@ -110,6 +123,9 @@ class Backlog(QObject):
     def _close(self) -> None:
         for project in self.projects.values():
             project.close(wait=True)
+
+    def _is_behind(self) -> bool:
+        return any(p.behind or p.follower.documents_behind for p in self.projects.values())
 
     def _snapshots(self) -> dict[str, Snapshot]:
         return {folder: project.snapshot for folder, project in self.projects.items()}
@@ -126,7 +142,7 @@ class Backlog(QObject):
         is_much = sum(map(len, unexplained.values())) > FEW
         self._opening &= behind or bool(unexplained and not is_much)
         if not self._opening:
-            self._queue.update(snapshots, settled=not behind, eager=is_much)
+            self._queue.update(snapshots, settled=not (behind or self._is_behind()), eager=is_much)
         if unexplained and not self._explaining:
             self._explain(*next(iter(unexplained.items())))
         self._show()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from attic.actions.browsing.api import ALL, Address, Entry, View
+from attic.actions.browsing.api import ALL, DOCUMENTS, Address, Entry, View
 
 _LONGEST = 200
 
@@ -69,7 +69,8 @@ class Navigator(QObject):
         self.go(Place(view, note=self.place.note if view == self.place.view else None))
 
     def show_note(self, entry: Entry) -> None:
-        self.go(Place(View("archive") if entry.archived else ALL, note=entry.address))
+        view = DOCUMENTS if entry.is_document else View("archive") if entry.archived else ALL
+        self.go(Place(view, note=entry.address))
 
     def record(self, place: Place, *, step: bool = False) -> None:
         """With `step`, Back returns to where the window was."""

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal, SignalInstance
 
 from attic import Attic, Change, Note
 from attic.actions.browsing.api import (
@@ -39,6 +39,7 @@ class OpenProject(QObject):
     """The follower has spoken, be it only to say that nothing changed."""
     rewritten = Signal(object)
     """Keys whose files changed; None if any may have."""
+    documents_rewritten = Signal(object)
 
     def __init__(self, services: Services, attic: Attic) -> None:
         super().__init__()
@@ -50,6 +51,7 @@ class OpenProject(QObject):
             changed=partial(post, self._take),
             failed=lambda error: post(partial(services.report, error)),
             in_worker=services.background.in_worker,
+            in_second_worker=services.background.in_second_worker,
         )
         self.follower = attic.browsing.follow(self._listener)
         post(self._take)  # another listener may have started it
@@ -83,11 +85,19 @@ class OpenProject(QObject):
         if self.snapshot is not old:
             self.changed.emit()
             new = self.snapshot
-            if (old.loaded, old.exists, old.problem) != (new.loaded, new.exists, new.problem):
-                self.rewritten.emit(None)
-            elif keys := new.rewritten_since(old):
-                self.rewritten.emit(keys)
+            _tell_rewritten(self.rewritten, old, new)
+            if new.documents:
+                _tell_rewritten(
+                    self.documents_rewritten, old.documents or Snapshot(), new.documents
+                )
         self.caught_up.emit()
+
+
+def _tell_rewritten(signal: SignalInstance, old: Snapshot, new: Snapshot) -> None:
+    if (old.loaded, old.exists, old.problem) != (new.loaded, new.exists, new.problem):
+        signal.emit(None)
+    elif old.entries is not new.entries and (keys := new.rewritten_since(old)):
+        signal.emit(keys)
 
 
 class Workspace(QObject):
@@ -105,7 +115,7 @@ class Workspace(QObject):
         """Those of the choice that can be reached."""
         self._held: list[OpenProject] = []
         self.figures = Figures()
-        self.indexing = Indexing(services)
+        self.indexing, self.document_indexing = Indexing(services), Indexing(services)
         self._announce = Soon(self, self._tell)
         self._presence = QTimer(self, interval=_PRESENCE_MS)
         self._presence.timeout.connect(self._check_presence)
@@ -131,6 +141,10 @@ class Workspace(QObject):
     @property
     def loaded(self) -> bool:
         return all(project.snapshot.loaded for project in self.projects.values())
+
+    @property
+    def awaits_documents(self) -> bool:
+        return any(project.snapshot.awaits_documents for project in self.projects.values())
 
     @property
     def busy(self) -> bool:
@@ -197,7 +211,12 @@ class Workspace(QObject):
         self._held.remove(project)
         project.close()
 
+    def note_or_document(self, address: Address) -> Entry | None:
+        project, key = address
+        return self.projects[project].snapshot.entry(key) if project in self.projects else None
+
     def entry(self, address: Address) -> Entry | None:
+        """A note's. What is done to notes, such as pinning, cannot be done to a document."""
         project, key = address
         return (
             self.projects[project].snapshot.entries.get(key) if project in self.projects else None
@@ -273,14 +292,18 @@ class Workspace(QObject):
             for folder, attic in attics.items()
         }
         self.indexing.use([project.attic for project in self.projects.values()])
+        self.document_indexing.use([project.attic.documents for project in self.projects.values()])
         if self.loaded:  # else the first snapshot will
             self.indexing.update()
+        if any(each.documents for each in self.snapshots.values()):
+            self.document_indexing.update()
         self._announce.once()
 
     def _opened(self, attic: Attic) -> OpenProject:
         project = OpenProject(self._services, attic)
         project.changed.connect(self._announce.once)
         project.rewritten.connect(partial(self.indexing.update, attic))
+        project.documents_rewritten.connect(partial(self.document_indexing.update, attic))
         return project
 
     def _check_presence(self) -> None:

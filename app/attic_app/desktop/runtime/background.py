@@ -73,7 +73,7 @@ class Background(QObject):
         self._latest: dict[Hashable, _Job] = {}
         self._unanswered_writes: dict[_Job, None] = {}
         self._closed = False
-        self._worker = Worker()
+        self._worker, self._second_worker = Worker(), Worker()
         self._writes = _Lane(self._run)
         self._reads = _Lane(self._run, _READERS)
         self._computes = _Lane(self._run)
@@ -154,6 +154,10 @@ class Background(QObject):
         """As `compute`, for another thread, which waits for the answer."""
         return cast("T", self._worker.call(function, arguments, None))
 
+    def in_second_worker(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+        """For long work that nothing in the first worker should have to wait for."""
+        return cast("T", self._second_worker.call(function, arguments, None))
+
     def cancel(self, channel: Hashable) -> None:
         if job := self._latest.pop(channel, None):
             job.dropped = True
@@ -174,6 +178,7 @@ class Background(QObject):
         self._open.clear()
         self._latest.clear()
         self._worker.close()
+        self._second_worker.close()
         self._computes.finish(2)
         self._reads.finish(2)
         self._inferences.finish(2)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 
 from attic import Attic, AtticError, Settings
-from attic.actions.browsing.api import ALL, Entry, View, badge_of, newest_first
+from attic.actions.browsing.api import ALL, Entry, View, badge_of, documents_in, newest_first
 from attic.text.matching import best_named
 from attic.text.naming import HANDLE_PREFIX
 from attic_app.desktop.model.navigation import Place
@@ -39,7 +39,10 @@ class _Titles:
 def palette(window: Frame, enabled: Sequence[Choice]) -> None:
     """The notes of every project, and commands; after a leading > only commands."""
     workspace = window.workspace
-    here, elsewhere = _Titles(newest_first(workspace.snapshots)), _Titles([])
+    here, elsewhere = (
+        _Titles(newest_first(workspace.snapshots) + documents_in(workspace.snapshots)),
+        _Titles([]),
+    )
     commands = by_name([*enabled, *_projects(window, "Switch to ")])
 
     def notes(typed: str) -> list[Choice]:

@@ -184,7 +184,13 @@ MENUS: dict[str, list[Command | None]] = {
         None,
         _pane("find", "Find in note", Key.Find, icon="search", applies=when.in_pane),
         _pane("find_next", "Find next", Key.FindNext, applies=when.in_pane),
-        _pane("replace", "Find and replace", "Ctrl+H", "Ctrl+Alt+F", applies=when.has_text),
+        _pane(
+            "replace",
+            "Find and replace",
+            "Ctrl+H",
+            "Ctrl+Alt+F",
+            applies=lambda w: when.has_text(w) or when.document(w),
+        ),
         _pane("find_previous", "Find previous", Key.FindPrevious, applies=when.in_pane),
         None,
         _pane("toggle_bold", "Bold", Key.Bold, applies=when.editing),
@@ -237,11 +243,14 @@ MENUS: dict[str, list[Command | None]] = {
         ),
         Command(
             "flag",
-            "Flag: no longer true",
+            "Flag: no longer true…",
             _answer("no_longer_true"),
             ("Ctrl+Shift+X",),
             "flag",
-            when.verifiable,
+            when.deniable,
+        ),
+        Command(
+            "record", "Keep as history", _answer("keep_as_history"), (), "history", when.verifiable
         ),
         None,
         Command(
@@ -301,10 +310,10 @@ MENUS: dict[str, list[Command | None]] = {
         Command(
             "open_file",
             "Open in your editor",
-            lambda w: note_actions.open_file(w.context, w.targets[0]),
+            lambda w: note_actions.open_file(w.context, w.notes.document or w.targets[0]),
             (),
             "external",
-            when.one,
+            when.one_file,
         ),
     ],
     "Review": [*map(_review, REVIEW_KEYS)],
@@ -382,6 +391,14 @@ MENUS: dict[str, list[Command | None]] = {
         ),
         None,
         *(_go(number, to) for number, to in enumerate(DESTINATIONS, 1)),
+        Command(
+            "go_documents",
+            "Project docs",
+            lambda w: w.navigator.show_view(View("documents")),
+            ("Ctrl+Shift+D",),
+            "file",
+            when.has_project,
+        ),
         Command(
             "go_tasks",
             "Tasks",

@@ -46,13 +46,25 @@ def superseded(window: Frame) -> bool:
 
 
 def has_text(window: Frame) -> bool:
-    return one(window) or editing(window)
+    return one(window) or (editing(window) and not document(window))
 
 
 def verifiable(window: Frame) -> bool:
     pane = window.notes.detail.pane
     in_reader = pane is not None and pane.currentWidget() is pane.reader
-    return one(window) and not window.targets[0].archived and in_reader
+    return in_reader and (document(window) or (one(window) and not window.targets[0].archived))
+
+
+def deniable(window: Frame) -> bool:
+    return one(window) and verifiable(window)
+
+
+def document(window: Frame) -> bool:
+    return listing(window) and window.notes.document is not None
+
+
+def one_file(window: Frame) -> bool:
+    return one(window) or document(window)
 
 
 def all_pinned(window: Frame) -> bool:

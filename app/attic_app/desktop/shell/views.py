@@ -19,6 +19,8 @@ class Destination:
     count: Callable[[Frame], int] = lambda window: 0
     """Asked on each `MainWindow.show_counts`."""
     tone: str = "neutral"
+    after: str = ""
+    """The view under which an occasional one stands; by default, the last."""
 
 
 def _overview(window: Frame) -> Page:
@@ -30,7 +32,7 @@ def _overview(window: Frame) -> Page:
 def _review(window: Frame) -> Page:
     from attic_app.desktop.pages.review.page import ReviewPage
 
-    return ReviewPage(window.context, window.notes.open_note, window.notes.edit_note)
+    return ReviewPage(window.context, window.notes.open_note, window.notes.detail.made_pane)
 
 
 def _inbox(window: Frame) -> Page:
@@ -66,6 +68,14 @@ def _import(window: Frame) -> Page:
 # In the sidebar only while it has a count, or is showing.
 OCCASIONAL = (
     Destination("uncommitted", "Not committed", "commit", None, lambda w: w.checkouts.uncommitted),
+    Destination(
+        "documents",
+        "Project docs",
+        "file",
+        None,
+        lambda w: w.workspace.figures.documents,
+        after="all",
+    ),
     Destination("tasks", "Tasks", "task", _tasks, lambda w: w.workspace.figures.tasks),
     Destination(
         "import", "Import", "import", _import, lambda w: len(w.import_offers.offers), "accent"

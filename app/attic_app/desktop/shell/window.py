@@ -103,9 +103,12 @@ class MainWindow(Frame):
         due = [
             to for to in OCCASIONAL if to.count(self) or to.name == self.navigator.place.view.name
         ]
+        listed = [
+            to for top in DESTINATIONS for to in (top, *due) if top.name in (to.name, to.after)
+        ]
         views = [
             Item(to.title, View(to.name), to.icon, to.count(self), to.tone)
-            for to in (*DESTINATIONS, *due)
+            for to in (*listed, *(to for to in due if not to.after))
         ]
         view, checkout = self.navigator.place.view, self.checkouts.current
         self.sidebar.view = (View("code") if view.name == "code" else view) if self.page else None

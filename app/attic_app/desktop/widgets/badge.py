@@ -40,7 +40,7 @@ class BadgeWidget(QWidget):
 
     def set(self, text: str, tone: str) -> None:
         """Takes a verdict's `label` and `tone`."""
-        self._glyph.set(icons.TONE_ICONS.get(tone, "info"), tone)
+        self._glyph.set(icons.badge_icon(text, tone), tone)
         self._word.setText(text)
         restyle(self._word, tone=tone)
         self.setAccessibleName(text)

@@ -131,7 +131,7 @@ class Brush:
     def badge(self, painter: QPainter, area: QRectF, word: str, tone: str, icon: str = "") -> float:
         """At the left of `area`. Returns where it ends."""
         colour = self.theme.tokens.tone(tone)
-        end = self.icon(painter, area, icon or icons.TONE_ICONS[tone], colour, _BADGE_ICON)
+        end = self.icon(painter, area, icon or icons.badge_icon(word, tone), colour, _BADGE_ICON)
         return self.text(painter, starting_at(area, end + _BADGE_GAP), word, self.small, colour)
 
     def badge_at_right(self, painter: QPainter, area: QRectF, word: str, tone: str) -> float:

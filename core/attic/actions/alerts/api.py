@@ -20,16 +20,19 @@ from attic.actions.alerts.news import (
     HeadWatch,
     Memory,
     Stale,
+    notes_and_documents,
 )
 from attic.actions.group import UserGroup
 from attic.catalog.follower import InWorker, Listener
+from attic.catalog.snapshot import Snapshot
 from attic.errors import AtticError
 from attic.stamps import file_stamp
 from attic.store.layout import Store
+from attic.store.reading import note_keys
 from attic.user.preferences import load_preferences, preferences_path
 from attic.user.settings import Settings
 
-__all__ = ["Alert", "Alerts", "Attention", "Event", "Following", "Monitor"]
+__all__ = ["Alert", "Alerts", "Attention", "Event", "Following", "Monitor", "notes_and_documents"]
 
 _LIST_SECONDS = 5.0
 """Between looks at the list of projects, and at whether their folders are there."""
@@ -41,16 +44,18 @@ _LONGEST_HOLD_SECONDS = 5.0
 class Alerts(UserGroup):
     """The tray and each `attic watch` remember apart what they have told."""
 
-    def for_tray(self, report: _Report, in_worker: InWorker) -> Monitor:
-        return Monitor(self.settings, "tray", report, in_worker=in_worker)
+    def for_tray(self, report: _Report, *workers: InWorker) -> Monitor:
+        """`workers` are those of a `Listener`."""
+        return Monitor(self.settings, "tray", report, workers=workers)
 
     def for_command(self, report: _Report, project: Path, *, alone: bool) -> Monitor:
         """Follows that project and, unless `alone`, the known ones. Raises if there is none."""
         store = Store(project, self.settings)
-        if alone or not load_preferences(self.settings).projects:
+        has_documents = bool(store.repository and not store.exists() and note_keys(store.documents))
+        if not has_documents and (alone or not load_preferences(self.settings).projects):
             store.require()
         name = f"watch-{store.cache_dir.name}" if alone else "watch"
-        also = [store.project] if store.exists() else []
+        also = [store.project] if store.exists() or has_documents else []
         return Monitor(self.settings, name, report, also=also, known=not alone)
 
 
@@ -68,10 +73,10 @@ class Monitor:
         *,
         also: Iterable[Path] = (),
         known: bool = True,
-        in_worker: InWorker | None = None,
+        workers: Iterable[InWorker] = (),
     ) -> None:
         self._settings, self._listener, self._report = settings, listener, report
-        self._also, self._in_worker = tuple(also), in_worker
+        self._also, self._workers = tuple(also), tuple(workers)
         self._list_file = preferences_path(settings) if known else None
         self._list_stamp: object = ()
         self._projects: tuple[Path, ...] = self._also
@@ -122,8 +127,8 @@ class Monitor:
             self._follow_list()
         for project, watch in self._watches.items():
             watch.listen()
-            if (snapshot := watch.snapshot).problem or (snapshot.loaded and not snapshot.unchecked):
-                self._tell(Attention(project, len(snapshot.needing_attention), snapshot.problem))
+            if watch.snapshot.problem or watch.snapshot.is_judged:
+                self._tell(self._attention(project, watch.snapshot))
         ready = [(p, f) for p, f in self._watches.items() if f.due is not None and f.due <= now]
         for project, watch in [each for each in ready if each[1].due == AT_ONCE] or ready[:1]:
             self._look(project, watch)
@@ -134,6 +139,14 @@ class Monitor:
             self._memory.save()
         elif ready and not self._news:
             self._memory.save()
+
+    def _attention(self, project: Path, snapshot: Snapshot) -> Attention:
+        """While the documents are being checked, their last count stands."""
+        documents = len(snapshot.outdated_documents)
+        notes = len(snapshot.needing_attention) - documents
+        if snapshot.awaits_documents and project in self._told:
+            documents = self._told[project].documents
+        return Attention(project, notes, snapshot.problem, documents)
 
     def _look(self, project: Path, watch: HeadWatch) -> None:
         try:
@@ -163,7 +176,7 @@ class Monitor:
                     self._tell(Attention(project, 0, str(error)))
                 else:
                     wake = partial(self._inbox.put, None)
-                    listener = Listener(wake, self._report, self._in_worker)
+                    listener = Listener(wake, self._report, *self._workers)
                     self._watches[project] = HeadWatch(store, listener)
 
     def _read_projects(self) -> None:

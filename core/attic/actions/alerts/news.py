@@ -14,10 +14,10 @@ from attic.catalog.follower import FEW, Listener, follow
 from attic.catalog.snapshot import Snapshot
 from attic.files import digest
 from attic.freshness.explain.blame import blame
-from attic.freshness.verdict import MISSING, OUTDATED, ROTTEN, Verdict
-from attic.git.commits import Touched, head_of, is_midway, touched_between
+from attic.freshness.verdict import CHANGED, MISSING, OUTDATED, Verdict
+from attic.git.commits import Touched, commits_between, head_of, is_midway, touched_between
 from attic.git.runner import Git
-from attic.store.layout import Store
+from attic.store.layout import DOCUMENT, Store, file_of
 from attic.store.reading import read_notes
 from attic.text.plain import counted
 from attic.user.settings import Settings, data_home
@@ -44,10 +44,20 @@ class Attention(NamedTuple):
     notes: int
     problem: str = ""
     """Why the project cannot be followed, if it cannot."""
+    documents: int = 0
+
+    @property
+    def total(self) -> int:
+        return self.notes + self.documents
+
+
+def notes_and_documents(notes: int, documents: int) -> str:
+    parts = ((notes, "note"), (documents, "document"))
+    return " and ".join(counted(*part) for part in parts if part[0])
 
 
 class Stale(NamedTuple):
-    """A note whose code a commit changed or removed."""
+    """A note or document that a commit outdated, or whose code it changed or removed."""
 
     project: Path
     key: str
@@ -56,10 +66,16 @@ class Stale(NamedTuple):
     cause: str
     commit: str
     subject: str
+    finding: str = ""
+    """What is wrong with the first line that the commit outdated."""
 
     @property
     def verb(self) -> str:
-        return "removed" if self.cause == MISSING else "changed"
+        return {MISSING: "removed", OUTDATED: "outdated"}.get(self.cause, "changed")
+
+    @property
+    def is_document(self) -> bool:
+        return self.key.startswith(DOCUMENT)
 
 
 class Alert(NamedTuple):
@@ -72,7 +88,11 @@ class Alert(NamedTuple):
         projects = {note.project for note in self.notes}
         where = shown(self.notes[0].project.name)
         where = where if len(projects) == 1 else counted(len(projects), "project")
-        return f"{counted(len(self.notes), 'note')} may be stale in {where}"
+        documents = sum(note.is_document for note in self.notes)
+        what = notes_and_documents(len(self.notes) - documents, documents)
+        if any(note.cause != OUTDATED for note in self.notes):
+            return f"{what} may be stale in {where}"
+        return f"{what} {'are' if self.notes[1:] else 'is'} outdated in {where}"
 
     @property
     def body(self) -> str:
@@ -84,9 +104,12 @@ class Alert(NamedTuple):
             lines = [f"{shown(note.title)} ({note.commit})" for note in listed]
         if more := len(self.notes) - len(listed):
             lines.append(f"and {more:,} more")
+        if len(self.notes) == 1 and first.finding:
+            lines.append(shown(first.finding))
         if len(commits) == 1:
             verb = first.verb if len({note.verb for note in self.notes}) == 1 else "changed"
-            lines.append(f"Code {verb} in {first.commit}: {shown(first.subject)}".rstrip(": "))
+            what = "Outdated by" if verb == "outdated" else f"Code {verb} in"
+            lines.append(f"{what} {first.commit}: {shown(first.subject)}".rstrip(": "))
         return "\n".join(lines)
 
 
@@ -99,6 +122,8 @@ class Seen(NamedTuple):
     head: str
     standing: dict[str, str]
     """The notes that committed code had already made stale: by key, a digest of the baseline."""
+    documents_head: str = ""
+    """Documents are checked after the notes, so they may have been looked at less far."""
 
 
 class Memory:
@@ -116,7 +141,11 @@ class Memory:
         with suppress(LookupError, TypeError, AttributeError):
             self._told = dict.fromkeys(map(str, self._stored["told"]))
             self.seen = {
-                Path(folder): Seen(str(seen["head"]), dict(seen["standing"].items()))
+                Path(folder): Seen(
+                    str(seen["head"]),
+                    dict(seen["standing"].items()),
+                    str(seen.get("documents_head", seen["head"])),
+                )
                 for folder, seen in self._stored["projects"].items()
             }
 
@@ -134,10 +163,7 @@ class Memory:
 
     def save(self) -> None:
         """Where user data cannot be written, it lasts as long as the process."""
-        projects = {
-            str(folder): {"head": seen.head, "standing": seen.standing}
-            for folder, seen in self.seen.items()
-        }
+        projects = {str(folder): seen._asdict() for folder, seen in self.seen.items()}
         entries = {"projects": projects, "told": list(self._told)[-MOST_TOLD:]}
         if entries != self._stored:
             with suppress(OSError):
@@ -167,17 +193,23 @@ class HeadWatch:
         self._listener = listener
         self._follower = follow(store, listener)
         self._is_held = False
+        self._documents_head = ""
 
     @property
     def is_settling(self) -> bool:
         """Whether there may be news in a moment."""
-        return not self.snapshot.loaded or (self.due is not None and not self._is_held)
+        snapshot = self.snapshot
+        is_checking = snapshot.awaits_documents or _checked_at(snapshot) not in ("", snapshot.head)
+        return not snapshot.loaded or is_checking or (self.due is not None and not self._is_held)
 
     def listen(self) -> None:
         """A HEAD that keeps moving is waited for."""
         old, self.snapshot = self.snapshot, self._follower.snapshot
         if self.snapshot.loaded and (not old.loaded or old.head != self.snapshot.head):
             self.due = time.monotonic() + SETTLE_SECONDS if old.loaded else AT_ONCE
+        if (head := _checked_at(self.snapshot)) and head != self._documents_head:
+            self._documents_head = head
+            self.due = time.monotonic() + SETTLE_SECONDS if self.due is None else self.due
 
     def news(self, memory: Memory) -> list[Stale]:
         self.due, snapshot = None, self.snapshot
@@ -193,7 +225,7 @@ class HeadWatch:
         standing, suspects = seen.standing if seen else {}, list[_Suspect]()
         if repository and snapshot.head and (not seen or seen.head != snapshot.head):
             touched = touched_between(repository, seen.head, snapshot.head) if seen else Touched(())
-            stale = {k: e for k, e in snapshot.entries.items() if e.cause in ROTTEN}
+            stale = {k: e for k, e in snapshot.entries.items() if e.is_counted}
             keys = {
                 key
                 for key, entry in stale.items()
@@ -212,7 +244,17 @@ class HeadWatch:
                 return self._later()
             standing = {k: v for k, v in standing.items() if k in stale and k not in keys}
             standing |= {each.key: each.baseline for each in suspects}
-        self._looked_at, memory.seen[store.project] = snapshot, Seen(snapshot.head, standing)
+        since = seen.documents_head if seen else snapshot.head
+        if since != snapshot.head == _checked_at(snapshot):
+            keys = set(snapshot.outdated_documents)
+            verdicts = self._follower.verdicts(keys)
+            if len(verdicts) == len(keys):
+                suspects += _outdated_documents(store, verdicts, since, snapshot.head)
+                since = snapshot.head
+            else:
+                self._later()
+        self._looked_at = snapshot
+        memory.seen[store.project] = Seen(snapshot.head, standing, since)
         return [each.news for each in suspects if memory.is_news(each.tokens) and each.news]
 
     def close(self) -> None:
@@ -221,6 +263,29 @@ class HeadWatch:
     def _later(self) -> list[Stale]:
         self.due = time.monotonic() + SETTLE_SECONDS
         return []
+
+
+def _checked_at(snapshot: Snapshot) -> str:
+    """The commit at which all of its documents have been checked, if they have."""
+    documents = snapshot.documents
+    return documents.head if documents and documents.is_judged else ""
+
+
+def _outdated_documents(
+    store: Store, verdicts: Mapping[str, Verdict], old: str, new: str
+) -> list[_Suspect]:
+    """A long document is seldom without a finding, so each commit that adds one is news."""
+    arrived = commits_between(store.repository, old, new) if verdicts else {}
+    suspects = []
+    for key, verdict in sorted(verdicts.items()):
+        broken = [(f, f.commit) for f in verdict.findings if f.commit and f.commit.id in arrived]
+        for finding, commit in broken[:1]:
+            marks = sorted(each.mark for each, _ in broken)
+            tokens = (_token(store.data_dir.name, key, *marks),)
+            name, named = file_of(key), (arrived[commit.id], commit.subject, finding.message)
+            news = Stale(store.project, key, name, name, OUTDATED, *named)
+            suspects.append(_Suspect(key, "", tokens, news))
+    return suspects
 
 
 def _trace(
@@ -251,7 +316,10 @@ def _trace(
         news = None
         if is_new and touched.any_of(verdict.rotten_paths):
             named = (commit.short, commit.subject) if commit else head
-            news = Stale(store.project, note.key, note.slug, note.title, verdict.cause, *named)
+            lines = [each for each in verdict.findings if touched.any_of([each.path])]
+            cause = verdict.cause if lines or not verdict.findings else CHANGED
+            wrong = lines[0].message if lines else ""
+            news = Stale(store.project, note.key, note.slug, note.title, cause, *named, wrong)
         suspects.append(_Suspect(note.key, baseline, tokens, news))
     return suspects
 

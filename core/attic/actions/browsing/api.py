@@ -17,7 +17,6 @@ from attic.actions.browsing.code_tree import (
 from attic.actions.browsing.finding import Found, Match, SearchIndex, Spans, find_by_title
 from attic.actions.browsing.review_queue import (
     GROUP,
-    HANDLED,
     HEADING,
     NOTE,
     SNOOZED,
@@ -30,6 +29,7 @@ from attic.actions.browsing.review_queue import (
 )
 from attic.actions.browsing.views import (
     ALL,
+    DOCUMENTS,
     SORTS,
     Badge,
     Figures,
@@ -37,6 +37,8 @@ from attic.actions.browsing.views import (
     badge_of,
     citing,
     count,
+    documents_in,
+    documents_of,
     has_note,
     listed,
     newest_first,
@@ -56,10 +58,10 @@ from attic.store.reading import read_note
 
 __all__ = [
     "ALL",
+    "DOCUMENTS",
     "FEW",
     "FOLDER",
     "GROUP",
-    "HANDLED",
     "HEADING",
     "NOTE",
     "ROOT",
@@ -93,6 +95,8 @@ __all__ = [
     "cited_like",
     "citing",
     "count",
+    "documents_in",
+    "documents_of",
     "find_by_title",
     "has_note",
     "listed",

@@ -4,12 +4,22 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, overload
 
-from attic.actions.browsing.views import ALL, Snapshots, View, newest_first, ordered, within
+from attic.actions.browsing.views import (
+    ALL,
+    DOCUMENTS,
+    Snapshots,
+    View,
+    documents_in,
+    newest_first,
+    ordered,
+    within,
+)
 from attic.catalog.entry import Address, Entry
 from attic.errors import AtticError
 from attic.files import digest
@@ -47,6 +57,16 @@ class Found:
     """The ranking's id for each note whose id is not its key."""
     borrowed: Mapping[str, NoteSource] = field(default_factory=dict)
     """The sibling worktrees that lent notes, by folder."""
+    documents: Found | None = None
+    """Those at the end of `entries`. They have an index, and so a ranking, of their own."""
+
+    def followed_by(self, documents: Found) -> Found:
+        """Words are taken for misspelt only if neither the notes nor the documents have them."""
+        if not documents.entries or (documents.correction and self.entries and not self.correction):
+            return self
+        if not self.entries or (self.correction and not documents.correction):
+            return documents
+        return replace(self, entries=_Joined(self.entries, documents.entries), documents=documents)
 
     @property
     def correction(self) -> str | None:
@@ -58,7 +78,7 @@ class Found:
 
     def facets(self) -> list[tuple[str, int]]:
         """Search terms that would narrow these rows, with how many each leaves. Largest first."""
-        terms = Counter([f"kind:{entry.kind}" for entry in self.entries])
+        terms = Counter([f"kind:{entry.kind}" for entry in self.entries if not entry.is_document])
         terms.update([f"tag:{tag}" for entry in self.entries for tag in with_parents(entry.tags)])
         useful = (pair for pair in terms.most_common() if pair[1] < len(self.entries))
         return [pair for pair in useful if " " not in pair[0]][:_MOST_FACETS]
@@ -66,6 +86,10 @@ class Found:
     def matches(self, entries: Iterable[Entry]) -> dict[Address, Match]:
         """Reads each note's file, so ask only for the rows in sight."""
         found = {}
+        if self.documents:
+            entries = list(entries)
+            found = self.documents.matches(entry for entry in entries if entry.is_document)
+            entries = [entry for entry in entries if not entry.is_document]
         for entry in entries if self.ranking else ():
             assert self.ranking
             id = self.ids.get(entry.address, entry.key)
@@ -85,10 +109,11 @@ class SearchIndex:
         from attic.search.searcher import Searcher, update_index
 
         self._stores = {store.project: store for store in stores}
-        self._searcher = searcher = Searcher(stores, resident=True)
+        has_siblings = not stores[0].holds_documents
+        self._searcher = searcher = Searcher(stores, resident=True, worktrees=has_siblings)
         self.refresh, self.warm_up = searcher.refresh, searcher.warm_up
         self.duplicates = searcher.duplicates
-        self.build: Callable[..., None] = partial(update_index, stores)
+        self.build: Callable[..., None] = partial(update_index, stores, worktrees=has_siblings)
         """For a worker process, when `refresh` finds too much to do."""
 
     def refresh_notes(self, project: Path, keys: Iterable[str]) -> None:
@@ -127,7 +152,8 @@ class SearchIndex:
 
 def find_by_title(text: str, view: View, sort: str, snapshots: Snapshots) -> Found:
     """What there is to go on until the index is built."""
-    entries = _kept(view, newest_first(snapshots), snapshots)
+    documents = documents_in(snapshots) if view.name in (ALL.name, DOCUMENTS.name) else []
+    entries = _kept(view, newest_first(snapshots) + documents, snapshots)
     places = best_named(text, [entry.title.casefold() for entry in entries], _MOST_BY_TITLE)
     return Found(ordered([entries[place] for place in places], sort, ranked=True))
 
@@ -146,6 +172,29 @@ def _body(store: Store, key: str, version: str) -> str | None:
 def _kept(view: View, entries: list[Entry], snapshots: Snapshots) -> list[Entry]:
     # A search of everything includes the archive, as on the command line.
     return entries if view == ALL else within(view, entries, snapshots)
+
+
+class _Joined(Sequence[Entry]):
+    """Leaves the first part as lazy as it is."""
+
+    def __init__(self, first: Sequence[Entry], second: Sequence[Entry]) -> None:
+        self._first, self._second = first, second
+
+    def __len__(self) -> int:
+        return len(self._first) + len(self._second)
+
+    def __iter__(self) -> Iterator[Entry]:
+        return chain(self._first, self._second)
+
+    @overload
+    def __getitem__(self, at: int) -> Entry: ...
+    @overload
+    def __getitem__(self, at: slice) -> list[Entry]: ...
+    def __getitem__(self, at: int | slice) -> Entry | list[Entry]:
+        if isinstance(at, slice):
+            return [self[place] for place in range(len(self))[at]]
+        at, size = range(len(self))[at], len(self._first)
+        return self._first[at] if at < size else self._second[at - size]
 
 
 class _Ranked(Sequence[Entry]):

@@ -5,9 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from attic.catalog.entry import Address, Entry, shown
+from attic.catalog.entry import TO_DO, Address, Entry, shown
 from attic.catalog.snapshot import Snapshot
-from attic.freshness.verdict import URGENCY, Verdict
+from attic.freshness.verdict import (
+    CHANGED_ELSEWHERE,
+    FLAGGED,
+    MOVED,
+    NO_BASELINE,
+    OUTDATED,
+    UNCITED,
+    UNDECIDED,
+    URGENCY,
+    WORKAROUND,
+    Verdict,
+)
 from attic.store.layout import Store
 from attic.text.ages import local_day, spelled
 from attic.text.plain import counted
@@ -16,7 +27,18 @@ if TYPE_CHECKING:
     from attic.freshness.explain.blame import Commit
 
 NOTE, GROUP, HEADING = "note", "group", "heading"
-URGENT, LATER, HANDLED, SNOOZED = "", "Lower priority", "Handled, still listed", "Snoozed"
+URGENT, TO_DOS, SNOOZED = "", "To-dos", "Snoozed"
+_LISTS = {
+    FLAGGED: "Flagged",
+    WORKAROUND: "Workarounds",
+    TO_DO: TO_DOS,
+    CHANGED_ELSEWHERE: "Changed elsewhere",
+    NO_BASELINE: "Can't tell",
+    UNDECIDED: "Can't tell",
+    UNCITED: "No evidence",
+}
+"""Beside the queue, and not counted: no look at a diff would settle these."""
+SECTIONS = (URGENT, *dict.fromkeys(_LISTS.values()), SNOOZED)
 _Place = tuple[int, int]
 """The urgency that a note had when it was first listed, and how many were listed before it."""
 
@@ -35,6 +57,9 @@ class Culprit(NamedTuple):
 class Explanation(NamedTuple):
     where: str = ""
     culprit: Culprit | None = None
+    has_others: bool = False
+    """Whether more than the culprit changed its code."""
+    has_certain_fix: bool = False
 
 
 class Case(NamedTuple):
@@ -51,6 +76,8 @@ class Case(NamedTuple):
     seen: str
     """A hash of the cited code."""
     culprit: Culprit | None = None
+    has_others: bool = False
+    is_document: bool = False
 
 
 class QueueRow(NamedTuple):
@@ -66,7 +93,7 @@ class QueueRow(NamedTuple):
 
     @property
     def waiting(self) -> bool:
-        return self.kind == NOTE and self.section in (URGENT, LATER)
+        return self.kind == NOTE and self.section == URGENT
 
 
 def explain(store: Store, verdicts: Mapping[str, Verdict]) -> dict[str, Explanation]:
@@ -78,7 +105,10 @@ def explain(store: Store, verdicts: Mapping[str, Verdict]) -> dict[str, Explanat
     for (key, verdict), found in zip(verdicts.items(), blames, strict=True):
         commit = found.commits[0] if found.commits and not found.uncommitted else None
         culprit = Culprit(str(store.project), commit) if commit or found.uncommitted else None
-        explained[key] = Explanation(_where(verdict), culprit)
+        has_others = len(found.commits) + found.uncommitted > 1
+        can_fix = any(each.is_certain for each in verdict.findings)
+        can_fix |= any(each.has_moved_file for each in verdict.evidence)
+        explained[key] = Explanation(_where(verdict), culprit, has_others, can_fix)
     return explained
 
 
@@ -91,8 +121,6 @@ class ReviewQueue:
         self._cases: dict[Address, Case] = {}
         self._explained: dict[Address, tuple[object, Explanation]] = {}
         self._answered: set[Address] = set()
-        self._handled: dict[Address, tuple[str, str | None]] = {}
-        """A flagged note is still in review, but must not come up again until it changes."""
         self._places: dict[tuple[str, Address], tuple[_Place, _Place]] = {}
         """By section and note: the place of its group, and its own."""
 
@@ -107,8 +135,19 @@ class ReviewQueue:
 
     def explained(self, snapshot: Snapshot, found: Mapping[str, Explanation]) -> None:
         for key, explanation in found.items():
-            entry = snapshot.entries[key]
-            self._explained[entry.address] = _grounds(entry, snapshot), explanation
+            if entry := snapshot.entry(key):
+                self._explained[entry.address] = _grounds(entry, snapshot), explanation
+
+    def fixable(self) -> dict[str, list[str]]:
+        """By project, the keys of the notes that have a certain fix or whose cited code moved."""
+        found = {}
+        for project, snapshot in self.snapshots.items():
+            keys = [e.key for e in snapshot.entries.values() if e.cause == MOVED and e.moved_to]
+            for entry in _in_review(snapshot):
+                if (known := self._explained.get(entry.address)) and known[1].has_certain_fix:
+                    keys.append(entry.key)
+            found[project] = keys
+        return {project: keys for project, keys in found.items() if keys}
 
     def update(self, snapshots: Mapping[str, Snapshot], *, settled: bool, eager: bool) -> None:
         """`settled` is whether they show every answer so far.
@@ -123,47 +162,34 @@ class ReviewQueue:
                     cases[entry.address] = _case(entry, snapshot, known and known[1])
         unchecked = set()
         for (project, key), case in self._cases.items():
-            now = snapshots[project].entries.get(key) if project in snapshots else None
+            now = snapshots[project].entry(key) if project in snapshots else None
             if now and not now.status:  # it keeps its place until it is judged
                 cases[case.address] = case._replace(label="Unchecked", tone="neutral")
                 unchecked.add(case.address)
         self._cases = cases
         if settled:
             self._answered &= unchecked
-            self._handled = {
-                address: was if address in unchecked else (case.version, case.seen)
-                for address, was in self._handled.items()
-                if (held := cases.get(address)) and (case := held).section != SNOOZED
-                if address in unchecked or was in ((case.version, None), (case.version, case.seen))
-            }
 
     def begin_visit(self) -> None:
-        """Handled notes wait again, and those that have left the queue lose their places."""
+        """Notes that have left the queue lose their places."""
         listed = {(case.section, case.address) for case in self._cases.values()}
         self._places = {key: place for key, place in self._places.items() if key in listed}
-        self._handled = {}
 
     def answer(self, addresses: Iterable[Address]) -> None:
         self._answered.update(addresses)
-
-    def written(self, versions: Mapping[Address, str]) -> None:
-        self._handled |= {address: (version, None) for address, version in versions.items()}
 
     def put_back(self, addresses: Iterable[Address]) -> None:
         self._answered.difference_update(addresses)
 
     def rows(self) -> list[QueueRow]:
         """A group stands where its most urgent note stood, even once that one is answered."""
-        sections: dict[str, dict[object, list[Case]]] = {
-            section: {} for section in (URGENT, LATER, HANDLED, SNOOZED)
-        }
+        sections: dict[str, dict[object, list[Case]]] = {section: {} for section in SECTIONS}
         for case in sorted(self._cases.values(), key=lambda case: case.urgency):
             first = case.urgency, len(self._places)
             self._places.setdefault((case.section, case.address), (first, first))
             if case.address not in self._answered:
-                section = HANDLED if case.address in self._handled else case.section
-                together = case.culprit if section in (URGENT, LATER) else None
-                sections[section].setdefault(together or case.address, []).append(case)
+                together = case.culprit if case.section == URGENT else None
+                sections[case.section].setdefault(together or case.address, []).append(case)
         rows = []
         for section, groups in sections.items():
             if section and groups:
@@ -185,8 +211,12 @@ class ReviewQueue:
 
 
 def _in_review(snapshot: Snapshot) -> Iterable[Entry]:
+    """The documents come first, since an agent may be loading them."""
+    documents = snapshot.documents.entries.values() if snapshot.documents else ()
+    asking = [entry for entry in documents if entry.cause in (OUTDATED, UNDECIDED, FLAGGED)]
+    yield from (entry for entry in asking if entry.key not in snapshot.quiet_documents)
     entries = map(snapshot.entries.get, snapshot.in_review)
-    return (entry for entry in entries if entry and entry.status)
+    yield from (entry for entry in entries if entry and entry.status)
 
 
 def _grounds(entry: Entry, snapshot: Snapshot) -> object:
@@ -195,16 +225,20 @@ def _grounds(entry: Entry, snapshot: Snapshot) -> object:
 
 
 def _case(entry: Entry, snapshot: Snapshot, explanation: Explanation | None) -> Case:
-    verdict, (where, culprit) = entry.verdict, explanation or Explanation()
+    verdict, (where, culprit, has_others, _) = entry.verdict, explanation or Explanation()
     assert verdict
-    section, detail = URGENT if verdict.needs_attention else LATER, where or entry.kind
-    if until := snapshot.snoozed.get(entry.key):
+    section = TO_DOS if TO_DO in entry.tags and entry.cause != FLAGGED else _LISTS.get(entry.cause)
+    section, detail = section or URGENT, where or entry.kind_label
+    if until := snapshot.holding(entry.key).snoozed.get(entry.key):
         section, detail = SNOOZED, f"until {spelled(local_day(until))}"
     words = entry.title, verdict.label, verdict.tone, detail
-    return Case(entry.address, *words, verdict.urgency, section, entry.version, entry.seen, culprit)
+    case = Case(entry.address, *words, verdict.urgency, section, entry.version, entry.seen, culprit)
+    return case._replace(has_others=has_others, is_document=entry.is_document)
 
 
 def _where(verdict: Verdict) -> str:
+    if verdict.findings:
+        return counted(len({each.line for each in verdict.findings}), "line")
     if not verdict.evidence:
         return ""
     worst = min(verdict.evidence, key=lambda evidence: URGENCY[evidence.state])

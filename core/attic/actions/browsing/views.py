@@ -13,6 +13,7 @@ from attic.catalog.entry import Entry, by_date, shown
 from attic.catalog.snapshot import Snapshot
 from attic.freshness.citation import folders_of, is_within, tidy_path
 from attic.freshness.verdict import Verdict
+from attic.store.documents import is_instructions
 from attic.store.fields import KINDS
 from attic.store.index_files import read_decision
 from attic.store.layout import DECISIONS
@@ -27,13 +28,14 @@ SORTS = ("relevance", "date", "title", "urgency")
 
 
 class View(NamedTuple):
-    """A `value` goes with the names kind, tag and badge. With code it is a path."""
+    """A `value` goes with kind, tag and badge. With code it is a path, with documents a badge."""
 
     name: str
     value: str = ""
 
 
 ALL = View("all")
+DOCUMENTS = View("documents")
 
 
 class Badge(NamedTuple):
@@ -63,6 +65,16 @@ def newest_first(snapshots: Snapshots) -> list[Entry]:
     return sorted((entry for each in lists for entry in each), key=by_date, reverse=True)
 
 
+def documents_of(snapshots: Snapshots) -> dict[str, Snapshot]:
+    return {folder: each.documents or Snapshot() for folder, each in snapshots.items()}
+
+
+def documents_in(snapshots: Snapshots) -> list[Entry]:
+    """What agents load comes first, and then what is nearest the top of the project."""
+    entries = (e for each in documents_of(snapshots).values() for e in each.entries.values())
+    return sorted(entries, key=lambda e: (not is_instructions(e.key), e.key.count("/"), e.key))
+
+
 def within(view: View, entries: Iterable[Entry], snapshots: Snapshots) -> list[Entry]:
     """Those of `entries` that belong in the view. Most views list no archived note."""
     if view.name == "archive":
@@ -86,6 +98,7 @@ def within(view: View, entries: Iterable[Entry], snapshots: Snapshots) -> list[E
         "kind": lambda entry: entry.kind == view.value,
         "tag": lambda entry: view.value in with_parents(entry.tags),
         "badge": lambda entry: badge_of(entry).label == view.value,
+        "documents": lambda e: e.is_document and view.value in ("", badge_of(e).label),
         "review": needs_attention,
     }
     return list(filter(tests[view.name], live)) if view.name in tests else live
@@ -124,7 +137,11 @@ def ordered(entries: list[Entry], sort: str, *, ranked: bool) -> list[Entry]:
 
 
 def listed(view: View, sort: str, snapshots: Snapshots) -> list[Entry]:
-    return ordered(within(view, newest_first(snapshots), snapshots), sort, ranked=False)
+    if view.name == DOCUMENTS.name:
+        return ordered(within(view, documents_in(snapshots), snapshots), sort, ranked=True)
+    entries = newest_first(snapshots)
+    entries = documents_in(snapshots) + entries if view.name == "review" else entries
+    return ordered(within(view, entries, snapshots), sort, ranked=False)
 
 
 def with_open_tasks(snapshots: Snapshots) -> list[Entry]:
@@ -183,18 +200,15 @@ class Figures:
     """The most used first. A parent counts the notes of the tags below it."""
     badges: tuple[tuple[Badge, int], ...] = ()
     """One for each wording: good, warning, danger, then neutral."""
+    documents: int = 0
+    document_badges: tuple[tuple[Badge, int], ...] = ()
 
 
 def count(snapshots: Snapshots) -> Figures:
     live = [e for each in snapshots.values() for e in each.entries.values() if not e.archived]
-    judged = Counter([(entry.status, entry.cause) for entry in live])
+    documents = [e for each in documents_of(snapshots).values() for e in each.entries.values()]
     kinds = Counter([entry.kind for entry in live])
     tags = Counter(chain.from_iterable([with_parents(entry.tags) for entry in live]))
-    worded: dict[str, tuple[Badge, int]] = {}
-    for pair, number in judged.most_common():
-        badge = _badge(*pair)
-        first, so_far = worded.get(badge.label, (badge, 0))
-        worded[badge.label] = (first, so_far + number)
     return Figures(
         live=len(live),
         archived=sum(len(snapshot.entries) for snapshot in snapshots.values()) - len(live),
@@ -204,5 +218,16 @@ def count(snapshots: Snapshots) -> Figures:
         tasks=sum([e.open_tasks for e in live if e.open_tasks and _has_tasks(e)]),
         kinds=tuple((kind, kinds[kind]) for kind in KINDS if kinds[kind]),
         tags=tuple(sorted(tags.items(), key=lambda pair: (-pair[1], pair[0]))),
-        badges=tuple(sorted(worded.values(), key=lambda pair: _TONE_ORDER.get(pair[0].tone, 3))),
+        badges=_badges(live),
+        documents=len(documents),
+        document_badges=_badges(documents),
     )
+
+
+def _badges(entries: Iterable[Entry]) -> tuple[tuple[Badge, int], ...]:
+    worded: dict[str, tuple[Badge, int]] = {}
+    for pair, number in Counter([(entry.status, entry.cause) for entry in entries]).most_common():
+        badge = _badge(*pair)
+        first, so_far = worded.get(badge.label, (badge, 0))
+        worded[badge.label] = (first, so_far + number)
+    return tuple(sorted(worded.values(), key=lambda pair: _TONE_ORDER.get(pair[0].tone, 3)))

@@ -117,7 +117,9 @@ def save(store: Store, unsaved: Unsaved, *, force: bool = False) -> Saved:
         merged = caught_up(unsaved, note)
         if set(merged.clashes) - set(unsaved.clashes) or any(overlaps(merged.form.body)):
             return Saved(None, merged)
-        change = edit(store, note.key, _edit_request(store, merged, force))
+        change = edit(store.holding(note.key), note.key, _edit_request(store, merged, force))
+    elif unsaved.is_document:
+        raise NotFound(f"{unsaved.file} is no longer there. Bring it back, or copy your text.")
     else:
         change = stash(store, _stash_request(store, unsaved, force))
     form, note = form_of(change.note), change.note
@@ -135,7 +137,10 @@ def typed_since(sent: Unsaved, now: Form, saved: Saved) -> Unsaved:
 
 def current_note(store: Store, unsaved: Unsaved) -> Note | None:
     """The note being edited as it is on disk, even if it was archived or restored meanwhile."""
-    if unsaved.key is None or not store.exists():
+    if unsaved.key is None:
+        return None
+    store = store.holding(unsaved.key)
+    if not (store.holds_documents or store.exists()):
         return None
     store.check()
     key = find_key(store, unsaved.key) or find_key(store, slug_of(unsaved.key))
@@ -149,7 +154,7 @@ def tick(store: Store, seen: Note, line: int, done: bool) -> Change:
     """Set the task on that line of the body as it was seen."""
     note = read_note(store, seen.key)
     body = with_task(note.body, line, done, seen=seen.body)
-    return edit(store, note.key, EditRequest(body=body, version=note.version))
+    return edit(store.holding(note.key), note.key, EditRequest(body=body, version=note.version))
 
 
 def _edit_request(store: Store, unsaved: Unsaved, force: bool) -> EditRequest:

@@ -24,7 +24,7 @@ from attic.errors import StorageError, storage_errors
 from attic.files import INDEX_LIMIT, read_bytes, write_atomic
 from attic.store import history
 from attic.store.fields import KINDS, TYPES
-from attic.store.layout import Store
+from attic.store.layout import DOCUMENT, Store, file_of
 from attic.store.note import Note, slug_of
 from attic.text.plain import plain_text
 
@@ -54,6 +54,14 @@ class Unsaved:
                 self.base.title,
             )
         return self.form != self.base and self.form.tidied() != self.base.tidied()
+
+    @property
+    def is_document(self) -> bool:
+        return bool(self.key and self.key.startswith(DOCUMENT))
+
+    @property
+    def file(self) -> str | None:
+        return self.key and file_of(self.key)
 
     def is_of(self, note: Note | None) -> bool:
         """By slug, which stays when a note is archived or restored, or by a former one."""

@@ -15,7 +15,7 @@ def supersede(store: Store, name: str, by: str | None) -> Change:
     with writing(store, "supersede") as write:
         opened = write.open(name)
         refuse_conflicted(opened.note)
-        successor = _successor(store, opened.note, by).name if by is not None else None
+        successor = successor_of(store, opened.note, by).name if by is not None else None
         values = {SUPERSEDED_BY: successor}
         if not successor and opened.note.superseded and opened.note.text("status") == "archived":
             values["status"] = None  # an import gives a replaced record both
@@ -23,7 +23,7 @@ def supersede(store: Store, name: str, by: str | None) -> Change:
         return write.commit()[0]
 
 
-def _successor(store: Store, note: Note, name: str) -> Note:
+def successor_of(store: Store, note: Note, name: str) -> Note:
     successor = later = get_note(store, name)
     if successor.key == note.key:
         raise InvalidInput("A note cannot supersede itself. Name the one that takes its place.")

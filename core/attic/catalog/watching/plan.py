@@ -14,6 +14,8 @@ from attic.store.layout import ARCHIVE, FOLDER, ITEMS, Store
 
 MOST_CODE_FOLDERS = 48
 """Each watch costs a thread. Cited files in further folders are polled."""
+MOST_FOR_DOCUMENTS = 8
+"""They name files all over a project, and the system has only so many watches for all programs."""
 
 
 class Watch(NamedTuple):
@@ -44,10 +46,10 @@ class Cited:
         around = (path for up in self._folders_above(place) for path in self.places.get(up, ()))
         return [*self.places.get(place, ()), *self._below.get(place, ()), *around]
 
-    def watches(self) -> tuple[set[Watch], list[str]]:
+    def watches(self, most: int = MOST_CODE_FOLDERS) -> tuple[set[Watch], list[str]]:
         """Watches on the folders that hold the most citations, and the places left to poll."""
         homes = {place: self._home(place) for place in self.places}
-        busiest = Counter(homes.values()).most_common(MOST_CODE_FOLDERS)
+        busiest = Counter(homes.values()).most_common(most)
         found = {home: watch(*home) for home, _ in busiest if self._is_inside(home[0])}
         polled = [place for place, home in homes.items() if not found.get(home)]
         return {each for each in found.values() if each}, polled
@@ -74,6 +76,6 @@ def watch(folder: str | Path, recursive: bool = False) -> Watch | None:
 
 def store_watches(store: Store) -> set[Watch]:
     folders = [store.project]
-    if not os.path.islink(store.root):
+    if not (store.holds_documents or os.path.islink(store.root)):
         folders += [store.project / FOLDER / name for name in ("", ITEMS, ARCHIVE)]
     return {found for folder in folders if (found := watch(folder))}

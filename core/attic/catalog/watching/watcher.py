@@ -14,15 +14,20 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
+from attic.catalog.watching import plan
 from attic.catalog.watching.plan import Cited, Watch, store_watches, watch
+from attic.errors import AtticError
 from attic.git.repository import head_state
 from attic.stamps import file_stamp
-from attic.store.layout import ARCHIVE, DECISIONS, INDEX, ITEMS, Store
-from attic.store.reading import is_note_name
+from attic.store.documents import CONFIG
+from attic.store.layout import ARCHIVE, DECISIONS, INDEX, ITEMS, MARKDOWN, Store
+from attic.store.reading import is_note_name, note_keys
 
 POLL_SECONDS = 3.0
 _RESTING_SECONDS = 20.0
 """Between looks while every watch is in place, for a network mount that raises no events."""
+_REST_FOR_A_LISTING = 500
+"""The documents are listed again after so many times as long as it took, to find any new one."""
 _QUIET_SECONDS = 0.03
 _LONGEST_BATCH_SECONDS = 0.5
 _CLOCK_SLACK_NS = 250_000_000
@@ -71,6 +76,7 @@ class ProjectWatcher:
         self._polled: dict[str, object] = {}
         self._store_state: object = None
         self._head: object = None
+        self._listing_due = 0.0
         self._closed = self._unwatched = False
         self._thread = threading.Thread(target=self._serve, daemon=True)
         self._thread.start()
@@ -130,7 +136,8 @@ class ProjectWatcher:
         for place in newly_cited:
             if (found := file_stamp(place)) and found[2] >= since:
                 code.update(self._cited.places[place])
-        changed = self._store_changed(own)
+        is_documents = self._store.holds_documents
+        changed = self._documents_changed(places) if is_documents else self._store_changed(own)
         return Noticed(frozenset(notes), changed, frozenset(code), moved)
 
     def _plan_code(self, again: bool) -> set[str]:
@@ -140,7 +147,9 @@ class ProjectWatcher:
             self._planned = self._asked
             self._cited = Cited(self._store.code_root, self._planned[0])
         if again or before is not None:
-            self._code_watches, polled = self._cited.watches()
+            is_documents = self._store.holds_documents
+            most = plan.MOST_FOR_DOCUMENTS if is_documents else plan.MOST_CODE_FOLDERS
+            self._code_watches, polled = self._cited.watches(most)
             self._polled = {place: file_stamp(place) for place in polled}
         return set() if before is None else self._cited.places.keys() - before
 
@@ -158,6 +167,22 @@ class ProjectWatcher:
                     self._code_watches.discard(each)
                     inside = (p for p in self._cited.places if p.startswith(each.folder))
                     self._polled |= {place: file_stamp(place) for place in inside}
+
+    def _documents_changed(self, places: set[str]) -> bool:
+        """One can appear in any folder. Staging it stirs git's folder, which is watched."""
+        began = time.monotonic()
+        endings = (*MARKDOWN, CONFIG, f"{os.sep}index")
+        is_hinted = any(each.lower().endswith(endings) or os.path.isdir(each) for each in places)
+        if not is_hinted and began < self._listing_due:
+            return False
+        state: object
+        try:
+            state = note_keys(self._store)
+        except AtticError as error:
+            state = str(error)
+        self._listing_due = began + (time.monotonic() - began) * _REST_FOR_A_LISTING
+        changed, self._store_state = state != self._store_state, state
+        return changed
 
     def _store_changed(self, own: set[Watch]) -> bool:
         """The folders' own stamps also catch what a full event queue dropped."""

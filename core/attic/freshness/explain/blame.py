@@ -55,7 +55,7 @@ def blame(store: Store, verdicts: Sequence[Verdict]) -> list[Blame]:
     merged = []
     for verdict in verdicts:
         own = [next(blames) for _ in verdict.evidence]
-        own += map(_blame_of, verdict.findings)
+        own += map(blame_of, verdict.findings)
         commits: dict[str, Commit] = {}
         for commit in (commit for each in own for commit in each.commits):
             commits.setdefault(commit.id, commit)
@@ -64,7 +64,7 @@ def blame(store: Store, verdicts: Sequence[Verdict]) -> list[Blame]:
     return merged
 
 
-def _blame_of(finding: Finding) -> Blame:
+def blame_of(finding: Finding) -> Blame:
     if not (broke := finding.commit):
         return Blame(uncommitted=True)
     return Blame((Commit(broke.id, broke.id[:7], *broke[1:]),))

@@ -1,22 +1,16 @@
-"""A before and after of some lines, and which part of it a note is about."""
+"""A before and after of some lines."""
 
 from __future__ import annotations
 
-import re
-from collections import Counter
-from collections.abc import Container, Iterable
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from attic.freshness.code.source import Source, Span, Spans, within
 from attic.store.credentials.scanning import redact_file
-from attic.store.note import Note
 from attic.text.diff import CONTEXT, align, hunks
 
 MOST_LINES = 4000
 _SHOWN: WeakKeyDictionary[Source, tuple[str, ...]] = WeakKeyDictionary()
-_WORD = re.compile(r"[^\W\d]\w{3,}")
-_MOST_READ = 20_000
 
 
 class DiffLine(NamedTuple):
@@ -126,37 +120,3 @@ def diff_of(
         if (room := room - len(lines)) <= CONTEXT:
             break
     return diff._replace(hunks=tuple(found), truncated=room <= CONTEXT, before=before, after=after)
-
-
-def by_relevance(passages: Iterable[str], note: Note) -> list[int]:
-    """Their places, led by the one that has the most of the note's words to itself."""
-    wanted = set(_WORD.findall(_text(note)))
-    shared = [wanted.intersection(_WORD.findall(passage)) for passage in passages]
-    spread = Counter(word for words in shared for word in words)
-    # A name such as SECRET_KEY says far more than a word of prose does.
-    scores = [
-        sum((5 if _is_name(word) else 1) / spread[word] for word in sorted(words))
-        for words in shared
-    ]
-    return sorted(range(len(scores)), key=lambda place: -scores[place])
-
-
-def most_relevant_first(diff: FileDiff, note: Note) -> FileDiff:
-    """So that a diff that is cut short keeps the hunk that the note is about."""
-    passages = (" ".join(line.text for line in hunk.lines) for hunk in diff.hunks)
-    return diff._replace(hunks=tuple(diff.hunks[place] for place in by_relevance(passages, note)))
-
-
-def first_named(defined: Container[str], note: Note) -> str | None:
-    """The first of these names that the note uses as code."""
-    text = _text(note)
-    named = (word for word in _WORD.findall(text) if word in defined)
-    return next((word for word in named if _is_name(word) or f"`{word}" in text), None)
-
-
-def _text(note: Note) -> str:
-    return f"{note.title}\n{note.body[:_MOST_READ]}"
-
-
-def _is_name(word: str) -> bool:
-    return not (word.isalpha() and word[1:].islower())

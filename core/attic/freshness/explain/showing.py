@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from attic.freshness.explain.diffs import FileDiff, diff_of, text_lines
 from attic.freshness.judging.examining import examine_one
 from attic.freshness.judging.folders import differs, folder_hashes_at, touched_files
 from attic.freshness.verdict import Evidence, Verdict
+from attic.git.commits import Touched
 from attic.git.runner import GitFailed
 from attic.store import credentials
 from attic.store.layout import Store
@@ -58,6 +60,26 @@ def show(store: Store, verdict: Verdict, *, history: bool = True) -> tuple[Shown
         each._replace(commits=tuple(map(_redacted, blame.commits)), uncommitted=blame.uncommitted)
         for each, blame in zip(shown, blames, strict=True)
     )
+
+
+def changes_of(store: Store, commit: str, paths: Iterable[str]) -> list[FileDiff]:
+    """What that one commit did to these files and folders. A move is shown as one."""
+    wanted, diffs = Touched(paths), []
+    with Workspace(store) as workspace, workspace.past.asking():
+        past = workspace.past
+        (made,) = past.history.newest_first([commit])
+        pairs = [(parent, made.id) for parent in made.parents[:1]]
+        changes = (each for some in past.history.diffs(pairs, "-M") for each in some)
+        ours = (c for c in changes if wanted.any_of(filter(None, (c.path, c.renamed_from))))
+        for each in islice(ours, MOST_FILES):
+            was = each.renamed_from or each.path
+            if each.old == each.new or workspace.is_private(was) or workspace.is_private(each.path):
+                diffs.append(FileDiff(each.path, was))
+                continue
+            sides = ((each.old, was), (each.new, each.path))
+            old, new = (past.blob(blob, path) if blob.strip("0") else None for blob, path in sides)
+            diffs += [diff_of(old, new)] if old or new else []
+    return diffs
 
 
 def _redacted(commit: Commit) -> Commit:

@@ -4,10 +4,9 @@ from hypothesis import strategies as st
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 
-from attic.store.reading import parse_note
 from attic_app.desktop.note.evidence.code_painter import margins, wrap
 from attic_app.desktop.note.evidence.code_view import DiffView
-from attic_app.desktop.note.evidence.loading import change_about, changes, with_first
+from attic_app.desktop.note.evidence.loading import NoteCitation, changes, load_code
 from attic_app.desktop.note.evidence.rows import Row, text_rows
 
 LINES = [f"line {number}" for number in range(1, 41)]
@@ -49,14 +48,28 @@ def test_a_hunk_that_starts_inside_a_long_comment_is_coloured_rightly(path, open
     assert coloured(rows[-1])["return"] == "Keyword"
 
 
-def test_the_change_that_names_what_the_note_names_comes_first_and_none_is_lost():
-    rows = text_rows(edited(), edited(line5="other things", line20="MAX_SIZE = 2", line35="x"))
-    moved, focus = with_first(
-        rows, change_about(rows, parse_note("items/a.md", b"Among other things, `MAX_SIZE` is 1."))
+def test_the_change_that_names_what_the_note_names_comes_first_and_none_is_lost(code):
+    code.repo.commit("Add", {"a.py": edited()})
+    code.stash("size", "a.py", body="Among other things, `MAX_SIZE` is 1.")
+    code.repo.commit(
+        "Edit", {"a.py": edited(line5="other things", line20="MAX_SIZE = 2", line35="x")}
     )
-    assert focus == changes(moved)[0]
-    assert moved[focus[-1]].text == "MAX_SIZE = 2"
-    assert sorted(r.text for r in moved if r.is_code) == sorted(r.text for r in rows if r.is_code)
+    verdict = code.verdict("size")
+    rows, focus = load_code(
+        NoteCitation(code.attic, verdict, *verdict.evidence, code.note("size"))
+    ).diff
+    assert focus == changes(rows)[0]
+    assert [row.text for row in rows if row.kind == "+"] == ["MAX_SIZE = 2", "other things", "x"]
+    assert [row.text for row in rows if not row.is_code] == [
+        "Earlier in this file",
+        "Later in this file",
+    ]
+    printed = code.repo.run("diff", "size").stdout
+    assert (
+        printed.index("| Among other things, `MAX")
+        < printed.index("+MAX_SIZE")
+        < printed.index("+other")
+    )
 
 
 def test_hidden_characters_show_and_huge_texts_say_that_they_are_cut():

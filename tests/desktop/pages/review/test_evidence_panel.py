@@ -105,8 +105,9 @@ def test_no_longer_true_flags_and_edit_asks_for_the_editor(panel, code, look, cl
     with qtbot.waitSignal(panel.edit_requested):
         click(panel.edit)
     click(panel.no)
+    qtbot.keyClick(panel.window().focusWidget(), Qt.Key_Return)
+    qtbot.waitUntil(lambda: panel.badge.text() == "Flagged")
     assert code.note("limit").flagged
-    assert (panel.badge.text(), panel.no.isVisible()) == ("Flagged", False)
 
 
 def test_notes_that_need_nothing_get_one_line(panel, code, look):
@@ -203,4 +204,5 @@ def test_it_judges_by_itself_and_drops_answers_about_the_note_before(panel, code
     panel.show_note(code.attic, code.note("limit"), None)
     panel.show_note(code.attic, code.note("fine"), None)
     settle()
-    assert (panel.badge.text(), panel.summary.text()) == ("Current", "pool.py::drain")
+    checked = "Checked: the code of its 1 citation is unchanged."
+    assert (panel.badge.text(), panel.summary.text()) == ("Current", checked)

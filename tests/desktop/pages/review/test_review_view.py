@@ -5,15 +5,25 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from attic.actions.browsing.api import HANDLED, SNOOZED
+from attic.actions.browsing.api import SNOOZED
 from attic.actions.snooze import snoozed
+from attic_app.desktop.model.workspace import Workspace
+from attic_app.desktop.note.editor.editing import UnsavedTexts
+from attic_app.desktop.pages.review.in_place import InPlaceEditor
 from attic_app.desktop.pages.review.page import ReviewView
 from tests.support import Project
 
 
 @pytest.fixture
 def view(services, show):
-    return show(ReviewView(services), 1100, 700)
+    workspace, texts = Workspace(services), UnsavedTexts(services)
+    view = ReviewView(services, lambda: InPlaceEditor(services, workspace, texts))
+    # What the window's workspace does for the projects that it shows.
+    services.notes_of = lambda attic: view.backlog.projects[str(attic.project)].snapshot
+    services.written.connect(
+        lambda attic, done: view.backlog.projects[str(attic.project)].wrote(done)
+    )
+    return show(view, 1200, 700)
 
 
 @pytest.fixture
@@ -97,7 +107,7 @@ def test_the_most_urgent_comes_first_and_each_note_stands_beside_its_diff(view, 
     code.change("def drain(pool):\n    pool.clear()\n", "", "Drop drain")
     code.change("< LIMIT", "<= LIMIT", "Allow one more")
     enter()
-    assert listed(view) == ["C-gone", "B-changed", "Lower priority", "A-loose"]
+    assert listed(view) == ["C-gone", "B-changed", "Changed elsewhere", "A-loose"]
     press("j")
     assert (in_hand(view), added(view)) == ("b-changed", ["if len(pool) <= LIMIT:"])
     press("jjk")
@@ -108,12 +118,13 @@ def test_one_key_answers_each_note_and_the_next_comes_up(view, code, three, ente
     enter()
     press("y")
     assert in_hand(view) == "drain"
-    press("x")
-    assert in_hand(view) == "release"
+    press([*"xIt drains lazily", Qt.Key_Return])
+    assert (in_hand(view), code.note("drain").body[-16:]) == ("release", "It drains lazily")
     press("a")
     assert causes(code, "acquire", "drain", "release") == ["unchanged", "flagged", "archived"]
     assert (view.empty.isVisible(), view.empty.title.text()) == (True, "All caught up")
-    assert listed(view) == [HANDLED, "Drain"]
+    assert listed(view) == ["Flagged", "Drain"]
+    assert not view.backlog.projects[str(code.attic.project)].snapshot.needing_attention
 
 
 def test_undo_brings_the_note_back_up(view, code, three, enter, press, services, rest):
@@ -125,9 +136,10 @@ def test_undo_brings_the_note_back_up(view, code, three, enter, press, services,
     assert (code.file("acquire"), in_hand(view)) == (before, "acquire")
 
 
-def test_a_hurried_key_answers_nothing_unseen(view, code, three, enter, qtbot, rest):
+def test_a_hurried_key_answers_nothing_unseen(view, code, three, enter, qtbot, rest, services):
     enter()
     qtbot.keyClicks(view, "yya")
+    assert "nothing was done" in services.toasts[-1].text
     rest()
     qtbot.keyClick(view, Qt.Key_A, Qt.ControlModifier)
     rest()
@@ -170,10 +182,11 @@ def test_undo_takes_back_a_snooze_and_not_the_answer_before(
     assert causes(code, "acquire") == ["unchanged"]
 
 
-def test_narrowing_a_loose_citation_takes_it_off_the_queue(view, code, enter, qtbot, rest):
+def test_narrowing_a_loose_citation_takes_it_off_its_list(view, code, enter, press, qtbot, rest):
     code.stash("loose", "src/pool.py", body="`release` keeps the order.")
     code.change("< LIMIT", "<= LIMIT", "Allow one more")
     enter()
+    press("l")
     narrowing = view.case.narrowing
     qtbot.waitUntil(narrowing.offer.isVisible)
     qtbot.mouseClick(narrowing.offer, Qt.LeftButton)
@@ -198,7 +211,8 @@ def test_one_commits_notes_are_one_write(view, code, together, enter, press, ser
     enter()
     assert listed(view) == ["[Rework the pool]", "One", "Three", "Two", "Unrelated"]
     press("g")
-    assert added(view) == ["if len(pool) <= LIMIT:", "pool.insert(0, connection)"]
+    shown = [row.text.strip() for row in view.case.commit_diff.rows if row.kind == "+"]
+    assert (shown, added(view)) == (["if len(pool) <= LIMIT:", "pool.insert(0, connection)"], [])
     press("y")
     assert causes(code, *slugs) == ["unchanged"] * 3 + ["changed"]
     assert in_hand(view) == "unrelated"
@@ -230,12 +244,11 @@ def test_a_group_is_verified_whole_or_not_at_all(view, code, together, enter, pr
     assert view.case.notice.isVisible()
 
 
-def test_edit_open_and_the_editor(view, code, three, enter, press, qtbot, opened):
+def test_open_the_note_and_the_code(view, code, three, enter, press, qtbot, opened):
     enter()
-    for key, signal in (("e", view.edit_requested), (Qt.Key_Return, view.note_requested)):
-        with qtbot.waitSignal(signal) as asked:
-            press([key])
-        assert asked.args == [code.attic, "items/acquire.md"]
+    with qtbot.waitSignal(view.note_requested) as asked:
+        press([Qt.Key_Return])
+    assert asked.args == [code.attic, "items/acquire.md"]
     press("o")
     assert opened() == (str(code.repo.path / "src/pool.py"), 7)
 
@@ -298,6 +311,7 @@ def test_each_project_gets_its_own_answer(view, code, three, enter, press, tmp_p
 
 
 def test_an_unreadable_note_is_not_called_caught_up(view, code, enter):
+    (code.repo.path / "README.md").unlink(missing_ok=True)
     enter()
     assert view.empty.title.text() == "Nothing to review yet"
     code.repo.write(".attic/items/bad.md", b"\0\0\1\2\xff\0\0\0\3")
@@ -310,7 +324,9 @@ def test_a_small_window_keeps_the_note_beside_the_diff(view, three, enter, qtbot
     enter()
     assert (view.size().toTuple(), view.queue.isVisible()) == ((700, 560), False)
     assert view.case.panes.orientation() == Qt.Horizontal
-    assert all(key.width() >= key.sizeHint().width() for key in view.keys.buttons.values())
+    shown = [key for key in view.keys.buttons.values() if key.isVisible()]
+    assert shown[3:]
+    assert all(key.width() >= key.sizeHint().width() for key in shown)
     qtbot.mouseClick(view.header.toggle, Qt.LeftButton)
     rest()
     assert (view.width(), view.queue.isVisible()) == (700, True)
@@ -352,3 +368,150 @@ def test_the_second_half_of_a_double_click_answers_nothing(view, code, three, en
         QApplication.sendEvent(yes, QMouseEvent(kind, point, point, left, left, Qt.NoModifier))
     rest()
     assert causes(code, "acquire") == ["changed"]
+
+
+GUIDE = """\
+# Guide
+
+The pool is in `src/pool.py`, and [its source](src/pool.py) is short.
+
+`LIMIT` is 10.
+"""
+
+
+@pytest.fixture
+def outdated(code):
+    """A document and a note that name a file which has moved, and a value that has changed."""
+    code.repo.commit("Guide", {"CLAUDE.md": GUIDE})
+    code.stash("where", "src/pool.py::release", body="See `src/pool.py` for it.")
+    code.stash("quiet", "src/pool.py::drain")
+    code.repo.commit("Notes")
+    code.repo.git("mv", "src/pool.py", "src/lake.py")
+    code.repo.commit("Rename")
+    code.change("LIMIT = 10", "LIMIT = 25", "Raise it", "src/lake.py")
+
+
+def marked(view):
+    return [each.cursor.selectedText() for each in view.case.page.extraSelections()]
+
+
+def test_lines_at_fault_are_marked_and_one_key_accepts_each_fix(
+    view, code, outdated, enter, qtbot, rest
+):
+    enter()
+    view.show_key(code.attic, "../CLAUDE.md")
+    rest()
+    assert marked(view) == ["src/pool.py", "its source", "10"]
+    qtbot.waitUntil(lambda: view.case.veil.seen)
+    qtbot.keyClicks(view, "ff")  # faster than the document is checked again
+    qtbot.waitUntil(lambda: listed(view) == ["Where"], timeout=60_000)
+    assert code.repo.read("CLAUDE.md") == GUIDE.replace("pool.py", "lake.py").replace("10", "25")
+
+
+def test_all_certain_fixes_are_previewed_and_are_one_write(
+    view, code, outdated, enter, press, services, rest
+):
+    before = code.file("where"), code.file("quiet"), GUIDE
+    enter()
+    press("p")
+    assert view.fixes.heading.text() == "3 fixes and 2 moved citations in 3 files"
+    assert code.repo.read("CLAUDE.md") == GUIDE
+    press([Qt.Key_Return])
+    assert code.repo.read("CLAUDE.md") == GUIDE.replace("pool.py", "lake.py")
+    assert [code.note(each).files for each in ("where", "quiet")] == [("src/lake.py",)] * 2
+    assert causes(code, "where", "quiet") == ["unchanged"] * 2
+    assert (listed(view), code.note("quiet").verified_at) == (["CLAUDE.md"], None)
+    services.undo()
+    rest()
+    assert (code.file("where"), code.file("quiet"), code.repo.read("CLAUDE.md")) == before
+    assert not services.can_undo
+
+
+def test_still_true_clears_a_note_whose_code_is_gone_and_history_any(
+    view, code, three, enter, press
+):
+    code.change("def drain(pool):\n    del pool[:]\n", "", "Drop drain")
+    enter()
+    press("yh")
+    assert (code.note("drain").files, causes(code, "acquire")) == ((), ["record"])
+    assert [line.cases[0].title for line in view.queue.lines if line.waiting] == ["Release"]
+
+
+def test_no_longer_true_can_archive_or_supersede_in_one_write(
+    view, code, three, enter, press, services, rest
+):
+    before = code.file("drain")
+    enter()
+    press([*"xGone", Qt.Key_Down, Qt.Key_Return])
+    assert (code.note("acquire").archived, code.note("acquire").body[-4:]) == (True, "Gone")
+    press(["x", Qt.Key_Up, Qt.Key_Return, *"rel", Qt.Key_Return])
+    assert (code.note("drain").successor, listed(view)) == ("release", ["Release"])
+    services.undo()
+    rest()
+    assert code.file("drain") == before
+
+
+def test_workarounds_and_to_dos_have_lists_and_are_not_counted(view, code, enter, press):
+    code.stash("hack", "src/pool.py::acquire", type="workaround")
+    code.stash("later", "src/pool.py::acquire", tags=["todo"])
+    code.change("< LIMIT", "<= LIMIT", "Allow one more")
+    enter()
+    assert (listed(view), view.line) == (["Workarounds", "Hack", "To-dos", "Later"], None)
+    assert not view.backlog.projects[str(code.attic.project)].snapshot.needing_attention
+    assert code.attic.review().needing_attention == 2
+    press("ll")
+    assert in_hand(view) == "later"
+
+
+def test_an_edit_is_made_beside_the_diff_and_marks_the_note_true(
+    view, code, three, enter, qtbot, rest, services
+):
+    before = code.file("drain")
+    enter()
+    qtbot.keyClicks(view, "je yay")  # before the note has loaded
+    rest()
+    assert (view.editor.body.text(), added(view)) == ("It holds. yay", ["del pool[:]"])
+    assert view.case.scroller.isVisible()
+    qtbot.keyClick(view.editor.body, Qt.Key_Return, Qt.ControlModifier)
+    rest()
+    assert causes(code, "acquire", "drain") == ["changed", "unchanged"]
+    assert (code.note("drain").body, in_hand(view)) == ("It holds. yay", "release")
+    services.undo()
+    rest()
+    assert (code.file("drain"), services.can_undo) == (before, False)
+
+
+def test_an_edit_that_is_left_is_kept_and_unseen_code_is_not_vouched_for(
+    view, code, three, enter, press, qtbot, rest
+):
+    enter()
+    press([*"e!", Qt.Key_Escape, "e"])
+    assert (view.editor.body.text(), code.note("acquire").body) == ("It holds.!", "It holds.")
+    code.change("<= LIMIT", "> 99")
+    qtbot.keyClick(view.editor.body, Qt.Key_Return, Qt.ControlModifier)
+    rest()
+    assert (code.note("acquire").body, causes(code, "acquire")) == ("It holds.!", ["changed"])
+    assert (in_hand(view), added(view)) == ("acquire", ["if len(pool) > 99:"])
+
+
+def test_a_group_also_shows_what_other_commits_did_to_its_notes(view, code, together, enter, press):
+    code.stash("wide", "src/pool.py::release")
+    code.change("insert(0,", "insert(1,", "Second place")
+    enter()
+    view.show_key(code.attic, "items/wide.md")
+    press(" g")
+    assert view.line.culprit.title == "Second place"
+    assert [row.text.strip() for row in view.case.commit_diff.rows if row.kind == "-"] == [
+        "pool.insert(0, connection)"
+    ]
+    (section,) = view.case.evidence.sections
+    assert [row.text.strip() for row in section.code.rows if row.kind == "-"] == [
+        "pool.append(connection)"
+    ]
+
+
+def test_the_sentence_that_names_the_changed_code_is_marked(view, code, enter):
+    code.stash("a", "src/pool.py::acquire", body="Pools are small. It stops *below* `LIMIT`. Fine.")
+    code.change("< LIMIT", "<= LIMIT", "Allow one more")
+    enter()
+    assert marked(view) == ["It stops below LIMIT"]

@@ -84,7 +84,13 @@ class Editor(QWidget):
         self.find_bar.hide()
         self.replace_bar.hide()
         self.fields.start_afresh(editing.attic)
-        self.pastes.start_afresh(editing.attic)
+        # A project's document has no header of ours, and nothing in the store.
+        is_note = not editing.unsaved.is_document
+        self.pastes.start_afresh(editing.attic if is_note else None)
+        self.fields.title.setReadOnly(not is_note)
+        self.fields.show_details(is_note and self.details_button.isChecked())
+        self.details_button.setVisible(is_note)
+        self.template_button.setVisible(is_note)
         self._show_form(afresh=True)
         editing.typed = self._typed
         editing.replaced.connect(self._show_form)
@@ -273,8 +279,8 @@ class Editor(QWidget):
             self._refresh()
 
     def _open_outside(self) -> None:
-        if self.editing and (key := self.editing.unsaved.key):
-            self._services.open_in_editor(self.editing.attic.folder / key)
+        if self.editing and (file := self.editing.unsaved.file):
+            self._services.open_in_editor(self.editing.attic.project / file)
 
     def _edited(self) -> None:
         if self.editing and self.editing.typed:
@@ -339,7 +345,7 @@ class Editor(QWidget):
         if not (editing := self.editing):
             return
         unsaved = editing.current()
-        if not unsaved.changed:
+        if not unsaved.changed or unsaved.is_document:
             self.notices.duplicate.hide()
             return
         form, done = unsaved.form, partial(self._show_duplicates, editing)

@@ -10,12 +10,11 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from attic import Attic
-from attic.actions.evidence import Blame
-from attic.freshness.verdict import URGENCY, Evidence
+from attic.actions.evidence import Blame, Item, Sentence, most_relevant_evidence
+from attic.freshness.verdict import Evidence
 from attic.text.plain import one_line, printable
 from attic_app.desktop.note.evidence.code_painter import code_face
 from attic_app.desktop.note.evidence.code_view import CodeView
-from attic_app.desktop.note.evidence.deciding import Judged
 from attic_app.desktop.note.evidence.loading import (
     CodeRows,
     LoadedCode,
@@ -29,7 +28,14 @@ from attic_app.desktop.note.evidence.rows import GAP, Row
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.runtime.theme.tokens import Tokens
-from attic_app.desktop.widgets.basics import button, icon_button, plain_tip, rule
+from attic_app.desktop.widgets.basics import (
+    ElidedLabel,
+    button,
+    icon_button,
+    label,
+    plain_tip,
+    rule,
+)
 from attic_app.desktop.widgets.buttons import PaintedButton
 from attic_app.desktop.widgets.layouts import clear, column, holder, row
 from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
@@ -144,6 +150,7 @@ class CitationSection(QWidget):
 
     outdated = Signal()
     """The code is no longer what was judged."""
+    arrived = Signal()
 
     def __init__(self, services: Services, subject: NoteCitation, peephole: int = 0) -> None:
         super().__init__()
@@ -208,12 +215,28 @@ class CitationSection(QWidget):
         line = row(self.commits, self.more, margins=(12, 5, 6, 5), spacing=2)
         line.setAlignment(self.more, Qt.AlignmentFlag.AlignTop)
         self._strip = holder(column(rule(), line, spacing=0))
+        self._quotes = column(margins=(12, 0, 12, 6), spacing=4)
+        self._quote(None)
         code = column(rule(), self.code, spacing=0)
         parts = (code, self._strip) if self._peephole else (self._strip, code)
-        return holder(column(*parts, spacing=0))
+        return holder(column(self._quotes, *parts, spacing=0))
+
+    def _quote(self, sentences: Sequence[Sentence] | None) -> None:
+        """What the note says of this code. Beside a peephole it is one line, whatever comes."""
+        clear(self._quotes)
+        said = [f"“{one_line(printable(each.text))}”" for each in sentences or ()]
+        if self._peephole and self.subject.evidence.stale:
+            nothing = " " if sentences is None else "No sentence of the note names what changed."
+            self._quotes.addWidget(ElidedLabel("  ".join(said) or nothing, "small"))
+        for words in () if self._peephole else said:
+            self._quotes.addWidget(
+                quote := label(words.replace("/", "/\u200b"), "quote", wrap=True)
+            )
+            quote.setMinimumWidth(1)
 
     def _arrived(self, found: LoadedCode) -> None:
         self.loaded = found
+        self._quote(found.sentences)
         self.switch.setEnabled(bool(found.diff.rows and found.live.rows))
         self.commits.set(found.caveat)
         self._present()
@@ -222,6 +245,7 @@ class CitationSection(QWidget):
             self._services.background.read(work, self._blamed, channel=self)
         if not found.as_judged:
             self.outdated.emit()
+        self.arrived.emit()
 
     def _blamed(self, blame: Blame) -> None:
         self.commits.set(self.loaded.caveat if self.loaded else "", blame)
@@ -231,6 +255,7 @@ class CitationSection(QWidget):
         self._services.report_fault(error)
         self.loaded = LoadedCode(CodeRows([_remark(str(error))]), CodeRows([]))
         self._present()
+        self.arrived.emit()
 
     def _switched(self) -> None:
         self.head.setChecked(True)
@@ -283,6 +308,8 @@ def _remark(text: str) -> Row:
 
 class EvidenceList(QWidget):
     outdated = Signal()
+    arrived = Signal()
+    """The code of one more citation is there."""
 
     def __init__(self, services: Services) -> None:
         super().__init__()
@@ -300,6 +327,12 @@ class EvidenceList(QWidget):
     @property
     def loading(self) -> bool:
         return any(section.loading for section in self.sections)
+
+    @property
+    def sentences(self) -> list[Sentence]:
+        """Those that name the changed code which has been loaded."""
+        loaded = (section.loaded for section in self.sections if section.loaded)
+        return list({each[:2]: each for found in loaded for each in found.sentences}.values())
 
     def set(
         self,
@@ -323,6 +356,7 @@ class EvidenceList(QWidget):
         for subject in self._subjects[len(self.sections) :][:count]:
             section = CitationSection(self._services, subject, self._peephole)
             section.outdated.connect(self.outdated)
+            section.arrived.connect(self.arrived)
             if self.sections:
                 self._column.addWidget(rule())
             self._column.addWidget(section)
@@ -334,11 +368,11 @@ class EvidenceList(QWidget):
         self._more_line.setVisible(bool(rest))
 
 
-def citations_in(attic: Attic, judged: Sequence[Judged]) -> list[NoteCitation]:
+def citations_in(attic: Attic, judged: Sequence[Item]) -> list[NoteCitation]:
     """Evidence that several notes share is listed once."""
     found = {}
     for note, verdict in judged:
         for evidence in verdict.evidence:
             if evidence not in found:
                 found[evidence] = NoteCitation(attic, verdict, evidence, note)
-    return sorted(found.values(), key=lambda subject: URGENCY[subject.evidence.state])
+    return sorted(found.values(), key=lambda each: most_relevant_evidence(each.note, each.evidence))

@@ -6,10 +6,18 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from attic import Attic, Note
-from attic.actions.evidence import Blame, Commit, by_relevance, first_named
+from attic.actions.evidence import (
+    Blame,
+    Commit,
+    Sentence,
+    by_relevance,
+    first_named,
+    most_relevant_first,
+    sentences_about,
+)
 from attic.freshness.verdict import Evidence, Verdict
 from attic.text.ages import age_at
-from attic_app.desktop.note.evidence.rows import FILE, GAP, Row, diff_rows, excerpt_rows
+from attic_app.desktop.note.evidence.rows import Row, diff_rows, excerpt_rows
 
 _CONTEXT = 3
 _NEAR = 4
@@ -41,18 +49,20 @@ class LoadedCode(NamedTuple):
     caveat: str = ""
     as_judged: bool = True
     """False if the code has moved on since the verdict."""
+    sentences: Sequence[Sentence] = ()
 
 
 def load_code(subject: NoteCitation) -> LoadedCode:
     (shown,) = subject.attic.show(subject.alone, history=False)
     cited = subject.evidence.citation
-    rows = diff_rows(shown.diffs, cited.path)
-    change = change_about(rows, subject.note)
-    diff = CodeRows(*with_first(rows, change)) if change else CodeRows(rows)
+    note, is_stale = subject.note, subject.evidence.stale
+    sentences = sentences_about(note, cited, shown.diffs) if is_stale else []
+    rows = diff_rows(most_relevant_first(shown.diffs, note, sentences), cited.path)
+    diff = CodeRows(rows, change_about(rows, note, sentences))
     live = CodeRows(excerpt_rows(shown.live) if shown.live else [])
     if cited.whole:
         live = CodeRows(live.rows, row_about(live.rows, subject.note))
-    return LoadedCode(live, diff, shown.caveat, shown.seen_as_judged)
+    return LoadedCode(live, diff, shown.caveat, shown.seen_as_judged, sentences)
 
 
 def history(subject: NoteCitation, diff: CodeRows) -> Blame:
@@ -88,10 +98,16 @@ def changes(rows: Sequence[Row]) -> list[range]:
     return found
 
 
-def change_about(rows: Sequence[Row], note: Note) -> range | None:
+def change_about(rows: Sequence[Row], note: Note, sentences: Sequence[Sentence]) -> range | None:
+    """Within the hunk that leads."""
     found = changes(rows)
+    end = next(
+        (n for n, row in enumerate(rows) if found and n > found[0].start and not row.is_code),
+        len(rows),
+    )
+    found = [change for change in found if change.start < end]
     passages = (" ".join(row.text for row in _around(rows, change)) for change in found)
-    return found[by_relevance(passages, note)[0]] if found else None
+    return found[by_relevance(passages, note, sentences)[0]] if found else None
 
 
 def row_about(rows: Sequence[Row], note: Note) -> range | None:
@@ -103,19 +119,6 @@ def row_about(rows: Sequence[Row], note: Note) -> range | None:
                 defined.setdefault(row.text[start:end], place)
     name = first_named(defined, note)
     return range(defined[name], defined[name] + _ROWS_OF_A_DEFINITION) if name else None
-
-
-def with_first(rows: list[Row], change: range) -> tuple[list[Row], range]:
-    """Moves the hunk that holds `change` to the top of a file's diff. Gives its new place too."""
-    breaks = [place for place, row in enumerate(rows) if not row.is_code]
-    start = max((place + 1 for place in breaks if place < change.start), default=0)
-    stop = min((place for place in breaks if place >= change.stop), default=len(rows))
-    if not start or any(row.kind == FILE for row in rows):
-        return rows, change
-    rest = [Row(GAP, "Other changes in this file"), *rows[: start - 1]]
-    if after := rows[stop:]:
-        rest += [Row(GAP, "The first change belongs here"), *after[after[-1].is_code :]]
-    return rows[start:stop] + rest, range(change.start - start, change.stop - start)
 
 
 def _around(rows: Sequence[Row], change: range) -> list[Row]:

@@ -41,7 +41,7 @@ class NarrowingOffer(QFrame):
     def consider(self, attic: Attic, note: Note, verdict: Verdict) -> None:
         self.forget()
         loose = any(each.citation.whole or each.state == MISSING for each in verdict.evidence)
-        if not note.archived and (loose or not verdict.evidence):
+        if not (note.archived or note.is_document) and (loose or not verdict.evidence):
             self._asked = attic, note
             self.offer.setText(_OFFERS.get(verdict.cause, "Narrow…" if loose else "Cite…"))
             self._soon.start()

@@ -12,7 +12,9 @@ from typing import NamedTuple
 
 from pygments.lexers import LEXERS
 
-from attic.actions.evidence import Excerpt, FileDiff
+from attic import Note
+from attic.actions.evidence import Excerpt, FileDiff, Finding
+from attic.freshness.verdict import Evidence
 from attic.text.diff import DiffRun, align, hunks
 from attic.text.markdown import code_runs, is_coloured
 from attic.text.plain import counted, printable
@@ -31,6 +33,7 @@ _C_TEXT = re.compile(r"""//[^\n]*|(/\*)(?s:.*?)(\*/|\Z)|"[^"\n]*"|'[^'\n]*'""")
 _C_LIKE = "c cpp csharp css dart go java javascript jsx kotlin php rust scala swift tsx typescript"
 SAME, REMOVED, ADDED, GAP, FILE = " ", "-", "+", "gap", "file"
 _LONGEST_LINE = 1000
+_AROUND = 24
 _MOST_ROWS = 4000
 _MOST_COLOURED = 1500
 _CUT_SHORT = "The rest is too long to show here"
@@ -167,6 +170,45 @@ def diff_rows(diffs: Sequence[FileDiff], cited: str = "") -> list[Row]:
     return _limited(rows)
 
 
+def fix_rows(note: Note, finding: Finding) -> list[Row]:
+    """Its line, as it is and as the fix would leave it."""
+    if not finding.fix:
+        return []
+    line, number = note.line(finding.line), finding.line
+    before, after = line[: finding.column].lstrip(), line[finding.column + len(finding.text) :]
+    before = printable(f"…{before[-_AROUND:]}" if len(before) > _AROUND else before)
+    after = f"{after[:_AROUND]}…" if len(after) > _AROUND else after
+    sides = (REMOVED, finding.text, number, None), (ADDED, finding.fix.replacement, None, number)
+    return [
+        Row(
+            kind,
+            _shown(before + words + after),
+            old,
+            new,
+            marks=((len(before), len(before) + len(words)),),
+        )
+        for kind, words, old, new in sides
+    ]
+
+
+def proof_rows(finding: Finding) -> list[Row]:
+    """For a path, the message has said all."""
+    if finding.rule == "path" or not finding.proof:
+        return []
+    hunk = [Row(line[0], line[1:]) for line in finding.proof]
+    return [
+        Row(FILE, printable(finding.path)),
+        *_finished(hunk, finding.path, (), (), coloured=True),
+    ]
+
+
+def move_rows(moved: Evidence) -> list[Row]:
+    sides = (REMOVED, moved.citation), (ADDED, moved.place)
+    rows = [Row(kind, printable(f"Cites {cited}")) for kind, cited in sides]
+    _mark_words(rows, [0, 1])
+    return rows
+
+
 def text_rows(before: str, after: str, path: str = "") -> list[Row]:
     """The diff of two plain texts. The ending of `path` chooses the colours."""
     old, new = _lines(before), _lines(after)
@@ -191,12 +233,17 @@ def _rows_of(run: DiffRun, old: list[str], new: list[str]) -> list[Row]:
 def _add_hunks(
     rows: list[Row], hunks: list[list[Row]], path: str, old: Sequence[str], new: Sequence[str]
 ) -> None:
-    last = 0
+    """The hunks need not be in the file's order."""
+    last, firsts = 0, [next((row.new for row in hunk if row.new), 0) for hunk in hunks]
     for hunk in hunks:
         if len(rows) > _MOST_ROWS:
             return
         numbers = [row.new for row in hunk if row.new]
-        if last and numbers and numbers[0] > last + 1:
+        if last and numbers and numbers[0] <= last:
+            rows.append(Row(GAP, "Earlier in this file"))
+        elif last and numbers and any(last < first < numbers[0] for first in firsts):
+            rows.append(Row(GAP, "Later in this file"))
+        elif last and numbers and numbers[0] > last + 1:
             rows.append(Row(GAP, counted(numbers[0] - last - 1, "unchanged line")))
         last = numbers[-1] if numbers else last
         hunk = hunk[: _MOST_ROWS + 1]

@@ -227,7 +227,7 @@ def _linked(note: Entry) -> list[TextRun]:
 
 
 def _facts(note: Note) -> list[TextRun]:
-    facts = [note.kind.capitalize()]
+    facts = ["Project document" if note.is_document else note.kind.capitalize()]
     if note.type and note.type != note.kind:
         facts.append(note.type.replace("-", " "))
     if note.date:

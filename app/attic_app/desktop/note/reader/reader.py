@@ -21,6 +21,7 @@ from attic_app.desktop.note.evidence.evidence_panel import EvidencePanel
 from attic_app.desktop.note.reader.body_view import OVERHANG, BodyView, Place
 from attic_app.desktop.note.reader.decoration import Span, qt_spans
 from attic_app.desktop.note.reader.find_bar import MOST_MATCHES, FindBar, reveal
+from attic_app.desktop.note.reader.marks import PageMarks
 from attic_app.desktop.note.reader.note_page import NotePage
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.timing import Soon
@@ -89,6 +90,7 @@ class Reader(QWidget):
         self._services, self._workspace, theme = services, workspace, services.theme
         self.card = EvidencePanel(services)
         self.page = NotePage(services, self.card, workspace)
+        self.marks = PageMarks(self.page)
         self.find_bar = FindBar(theme, self.page, lambda: self.page.cut_short)
         self.outline = OutlineList(self.page)
         self._highlights: Highlights | None = None
@@ -112,6 +114,8 @@ class Reader(QWidget):
         self.setFocusProxy(self.page)
 
         self.card.edit_requested.connect(self.edit_requested)
+        self.card.marked.connect(self.marks.set)
+        self.card.revealed.connect(self.marks.reveal)
         self.page.begun.connect(self._show_card)
         self.page.loaded.connect(self._loaded)
         self.page.note_clicked.connect(self._follow)
@@ -136,7 +140,7 @@ class Reader(QWidget):
         old_name = (page.attic.project, old.slug) if old and page.attic else None
         same = old_name == (attic.project, note.slug)
         searched, self._highlights = highlights != self._highlights, highlights
-        self.handle.setText(note.handle)
+        self.handle.setText(_name_of(note))
         self._verdict = verdict
         if same and highlights:
             page.unfold()
@@ -169,7 +173,7 @@ class Reader(QWidget):
 
     def copy_handle(self) -> None:
         if note := self.page.note:
-            self._services.copy(note.handle, f"Copied {note.handle}")
+            self._services.copy(_name_of(note), f"Copied {_name_of(note)}")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() != Qt.Key.Key_Escape:
@@ -273,6 +277,10 @@ class Reader(QWidget):
     def _untick(self, error: Exception) -> None:
         self.page.show_again()
         self._services.report(error)
+
+
+def _name_of(note: Note) -> str:
+    return note.file if note.is_document else note.handle
 
 
 def _matches(highlights: Highlights, text: str) -> list[Span]:

@@ -20,7 +20,10 @@ IMPORT = View("import")
 
 
 class ImportOffers(QObject):
-    """A project with no notes is taken to the offer. Any other only gets a line in the sidebar."""
+    """A project with no notes is taken to the findings in its documents, or else to the offer.
+
+    Any other only gets a line in the sidebar.
+    """
 
     changed = Signal()
 
@@ -28,7 +31,7 @@ class ImportOffers(QObject):
         super().__init__(parent)
         self._context, self._is_editing = context, is_editing
         self._offers: dict[str, list[Offer]] = {}
-        self._due = False
+        self._due = self._leads = False
         context.workspace.switched.connect(self._switched)
         context.workspace.changed.connect(self._look_if_due)
         context.services.written.connect(self._wrote)
@@ -57,7 +60,7 @@ class ImportOffers(QObject):
 
     def _switched(self) -> None:
         self._context.services.background.cancel(self)
-        self._due = True
+        self._due, self._leads = True, False
         self._look_if_due()
 
     def _look_if_due(self) -> None:
@@ -65,6 +68,7 @@ class ImportOffers(QObject):
         if self._due and self._context.workspace.loaded and self.attic:
             self._due = False
             self._ask(lead=True)
+        self._lead()
 
     def _ask(self, lead: bool) -> None:
         if attic := self.attic:
@@ -77,16 +81,28 @@ class ImportOffers(QObject):
         if differs:
             self.changed.emit()
         is_empty = not any(snapshot.entries for snapshot in context.workspace.snapshots.values())
-        if lead and offers and is_empty and (attic := self.attic):
+        if lead and is_empty and (attic := self.attic):
             context.services.background.read(
-                attic.browsing.notes_elsewhere, self._lead, channel=self
+                attic.browsing.notes_elsewhere, self._begin_leading, channel=self
             )
 
-    def _lead(self, elsewhere: Sequence[Branch]) -> None:
-        """Not where another branch has the notes: these may be among them."""
-        place = self._context.navigator.place
-        if not elsewhere and place.view == ALL and not place.query and not self._is_editing():
-            self._context.navigator.show_view(IMPORT)
+    def _begin_leading(self, elsewhere: Sequence[Branch]) -> None:
+        """Not where another branch has the notes: the list says so, and these may be among them."""
+        self._leads = not elsewhere
+        self._lead()
+
+    def _lead(self) -> None:
+        """Once, and only if the user has not set about something else while it was checked."""
+        workspace, navigator = self._context.workspace, self._context.navigator
+        if not self._leads:
+            return
+        place = navigator.place
+        is_idle = place.view == ALL and not place.query and not self._is_editing()
+        is_idle &= not any(snapshot.entries for snapshot in workspace.snapshots.values())
+        is_outdated = any(each.needing_attention for each in workspace.snapshots.values())
+        self._leads = is_idle and not is_outdated and workspace.awaits_documents
+        if is_idle and not self._leads and (is_outdated or self.offers):
+            navigator.show_view(View("review") if is_outdated else IMPORT)
 
 
 def _offers(attic: Attic) -> list[Offer]:

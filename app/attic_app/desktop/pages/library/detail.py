@@ -110,7 +110,7 @@ class Detail(QStackedWidget):
             return
         workspace = self._context.workspace
         lit = found.ranking.highlights if found.ranking else None
-        now = workspace.entry(entry.address) or entry
+        now = workspace.note_or_document(entry.address) or entry
         project = workspace.projects.get(entry.project)
         head = project and project.snapshot.head
         wanted = (entry.address, now.version, now.verdict, now.moved_to, head, lit and query)
@@ -203,7 +203,9 @@ class _Several(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._count = label(role="heading")
-        hint = label("Each of these is one step, which you can undo.", "muted", wrap=True)
+        hint = self._hint = label(
+            "Each of these is one step, which you can undo.", "muted", wrap=True
+        )
         self.buttons: dict[str, QPushButton] = {}
         for name in _BULK:
             self.buttons[name] = button("", context.actions[name].trigger)
@@ -216,7 +218,10 @@ class _Several(QWidget):
         self.setLayout(column(header(), middle))
 
     def describe(self, entries: Sequence[Entry]) -> None:
-        self._count.setText(f"{len(entries):,} notes selected")
+        has_notes = not all(entry.is_document for entry in entries)
+        self._count.setText(f"{len(entries):,} {'notes' if has_notes else 'documents'} selected")
+        for part in (self._hint, *self.buttons.values()):
+            part.setVisible(has_notes)
         self.buttons["tag"].setText("Tag…")
         self.buttons["pin"].setText("Unpin" if all(e.pinned for e in entries) else "Pin")
         self.buttons["archive"].setText(

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QProgressBar, QSizePolicy, QWidg
 
 from attic.actions.browsing.api import (
     ALL,
+    DOCUMENTS,
     SORTS,
     Address,
     Entry,
@@ -19,6 +20,7 @@ from attic.actions.browsing.api import (
     Snapshot,
     View,
     citing,
+    documents_of,
     find_by_title,
     listed,
     shown,
@@ -26,6 +28,7 @@ from attic.actions.browsing.api import (
 )
 from attic.text.plain import counted
 from attic_app.desktop.model.checkouts import UNCOMMITTED
+from attic_app.desktop.model.indexing import Indexing
 from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.model.search_model import SearchModel
 from attic_app.desktop.model.workspace import Workspace
@@ -213,13 +216,19 @@ class Listing(QObject):
         self._meaning_soon = Soon(self, self._refine, _MEANING_AFTER_MS)
         self._model = SearchModel.of(context.services)
 
+    @property
+    def _indexing(self) -> Indexing:
+        workspace = self._context.workspace
+        is_documents = self.view.name == DOCUMENTS.name
+        return workspace.document_indexing if is_documents else workspace.indexing
+
     def forget(self) -> None:
         """The next rows start at the top, whatever they answer."""
         self._answered = None
 
     def fill(self) -> None:
         workspace, background = self._context.workspace, self._context.services.background
-        snapshots, searcher = self._snapshots(), workspace.indexing.searcher
+        snapshots, searcher = self._snapshots(), self._indexing.searcher
         asked = (self.query, self.view, self.sort, snapshots)
         background.cancel(self)
         self._meaning_soon.stop()
@@ -256,12 +265,16 @@ class Listing(QObject):
 
     def _search(self, *, meaning: bool) -> Callable[[], _Answer]:
         workspace, in_sight = self._context.workspace, self._pane.list.rows_in_sight()
-        searcher = workspace.indexing.searcher
-        asked = (self.query, self.view, self.sort, self._snapshots())
+        searcher, snapshots = self._indexing.searcher, self._snapshots()
+        asked, documents = (self.query, self.view, self.sort), documents_of(snapshots)
+        snapshots = documents if self.view.name == DOCUMENTS.name else snapshots
+        further = workspace.document_indexing.searcher if self.view == ALL else None
 
         def search() -> _Answer:
             assert searcher
-            found = searcher.find(*asked, meaning=meaning)
+            found = searcher.find(*asked, snapshots, meaning=meaning)
+            if further:
+                found = found.followed_by(further.find(*asked, documents, meaning=meaning))
             return found, found.matches(found.entries[:in_sight])
 
         return search
@@ -280,7 +293,7 @@ class Listing(QObject):
             if answer[0].by_meaning or self.pending:
                 self._take(answer)
 
-        if self._context.workspace.indexing.searcher:
+        if self._indexing.searcher:
             self._context.services.background.infer(self._search(meaning=True), take, channel=self)
 
     def _take(self, answer: _Answer, *, pending: bool = False) -> None:
@@ -320,6 +333,8 @@ class Listing(QObject):
         everywhere = partial(context.navigator.go, Place(ALL, self.query))
         if not context.workspace.loaded:
             empty.set("clock", "Reading the notes…")
+        elif self.view.name == DOCUMENTS.name:
+            self._explain_documents(everywhere)
         elif (elsewhere := context.checkouts.elsewhere) and not self.query.strip():
             action: Choice = ("New note here", new_note[1])
             if there := next((each.checked_out for each in elsewhere if each.checked_out), None):
@@ -341,12 +356,28 @@ class Listing(QObject):
         elif self.view != ALL:
             why = _EMPTY.get(self.view.name, ("note", "No such notes now", ""))
             empty.set(*why, ("Show all notes", everywhere))
+        elif context.workspace.awaits_documents and context.workspace.figures.documents:
+            empty.set("refresh", "Checking the project's documents…", "", new_note)
         elif context.workspace.attics:
             detail = "Write down what you would not want to work out twice."
             empty.set("note", "No notes yet", detail, new_note)
         else:
             detail = "The first note makes a .attic folder here, to commit with the code."
             empty.set("attic", "No attic here yet", detail, new_note)
+
+    def _explain_documents(self, everywhere: Callable[[], object]) -> None:
+        workspace, empty = self._context.workspace, self._pane.empty
+        problems = [s.problem for s in documents_of(workspace.snapshots).values() if s.problem]
+        if problems:
+            again = ("Try again", workspace.refresh)
+            empty.set("alert", "The documents cannot be listed", problems[0], again, "danger")
+        elif self.query.strip():
+            empty.set("search", "No document matches", "", ("Search everything", everywhere))
+        elif workspace.awaits_documents:
+            empty.set("clock", "Reading the documents…")
+        else:
+            detail = "CLAUDE.md, AGENTS.md, rules, decision records and READMEs are checked here."
+            empty.set("file", "No such documents", detail, ("Show all notes", everywhere))
 
     def _show_facets(self) -> None:
         def show(facets: list[tuple[str, int]]) -> None:
@@ -366,4 +397,5 @@ class Listing(QObject):
 def title_of(view: View) -> str:
     named = {"tag": f"#{view.value}", "kind": f"{view.value.capitalize()}s", "badge": view.value}
     named |= {"code": shown(view.value) or "All cited code", "uncommitted": "Not committed"}
+    named[DOCUMENTS.name] = " · ".join(filter(None, ("Project docs", view.value)))
     return named.get(view.name) or ("All notes" if view.name == "all" else view.name.capitalize())

@@ -33,7 +33,7 @@ def toggle_archive(context: Context, entries: Sequence[Entry]) -> None:
 
 def open_file(context: Context, entry: Entry) -> None:
     context.services.open_in_editor(
-        context.workspace.projects[entry.project].attic.folder / entry.key
+        context.workspace.projects[entry.project].attic.project / entry.file
     )
 
 

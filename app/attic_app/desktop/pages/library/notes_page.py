@@ -11,7 +11,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu
 
 from attic import Attic, Change
-from attic.actions.browsing.api import ALL, ROOT, SORTS, Address, Entry, View
+from attic.actions.browsing.api import ALL, DOCUMENTS, ROOT, SORTS, Address, Entry, View
 from attic_app.desktop.model.checkouts import UNCOMMITTED
 from attic_app.desktop.model.navigation import Place
 from attic_app.desktop.model.workspace import name_of
@@ -65,10 +65,20 @@ class NotesPage(Page):
             self._targets = list(filter(None, map(self.context.workspace.entry, addresses)))
         return self._targets
 
+    @property
+    def document(self) -> Entry | None:
+        """The one that is selected. It is no target: it has no header, and stays where it is."""
+        only = self.selection[0] if len(self.selection) == 1 else None
+        return only if only and only.is_document else None
+
     def act_on_shown(self, act: Callable[[list[Entry]], object]) -> None:
         """The one way in for a key or button that writes. Before the note is shown, nothing."""
         self._show_selection_now()
-        if self.targets and self.isVisible() and self.detail.shows(self.selection):
+        if (
+            (self.targets or self.document)
+            and self.isVisible()
+            and self.detail.shows(self.selection)
+        ):
             self._acted_on = {entry.address for entry in self.targets}
             act(self.targets)
 
@@ -147,17 +157,12 @@ class NotesPage(Page):
         self._select([])
         self.detail.new_note(attic or next(iter(projects.values())).attic, title)
 
-    def edit_note(self, attic: Attic, key: str) -> None:
-        self.open_note(attic, key)
-        if [entry.address for entry in self.selection] == [(str(attic.project), key)]:
-            self.context.actions["edit"].trigger()
-
     def open_note(self, attic: Attic, key: str) -> None:
         """Stays in this view if the note is in it."""
         address, navigator = (str(attic.project), key), self.context.navigator
         if self.isVisible() and self.list.rows.rows_of({address}):
             navigator.go(navigator.place._replace(note=address))
-        elif entry := self.context.workspace.entry(address):
+        elif entry := self.context.workspace.note_or_document(address):
             navigator.show_note(entry)
 
     def _connect(self) -> None:
@@ -180,6 +185,7 @@ class NotesPage(Page):
         self.detail.pane_made.connect(self._connect_pane)
         context.workspace.indexing.progressed.connect(self.list_pane.show_progress)
         context.workspace.indexing.changed.connect(self._index_changed)
+        context.workspace.document_indexing.changed.connect(self._index_changed)
         context.workspace.switched.connect(self.detail.forget)
         context.checkouts.changed.connect(self._checkout_changed)
         context.services.written.connect(self._wrote)
@@ -242,7 +248,7 @@ class NotesPage(Page):
         if found.entries:
             self._picked() if self.selection else self.list.step(1)
             self.list.setFocus()
-        elif found.elsewhere:
+        elif found.elsewhere or (query and self.listing.view.name == DOCUMENTS.name):
             self.context.navigator.go(Place(ALL, self.listing.query))
         elif query:
             self.new_note(query)

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QSizePolicy, QWidget
 
 from attic.actions.browsing.api import (
     ALL,
+    DOCUMENTS,
     Entry,
     View,
     badge_of,
@@ -29,7 +30,7 @@ from attic_app.desktop.model.workspace import EVERY_PROJECT, name_of
 from attic_app.desktop.pages.insights import InsightsPanel
 from attic_app.desktop.pages.library.listing import title_of
 from attic_app.desktop.pages.page import Context, Page, scrolling
-from attic_app.desktop.runtime.theme.icons import KIND_ICONS, TONE_ICONS
+from attic_app.desktop.runtime.theme.icons import KIND_ICONS, badge_icon
 from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.runtime.theme.tokens import Tokens
 from attic_app.desktop.widgets.basics import ElidedLabel, button, frame, header, label, plain_tip
@@ -201,8 +202,11 @@ class OverviewPage(Page):
             self._card("Latest decisions", column(self.decisions, None), "Timeline", _DECISIONS),
         )
         self._pairs = [row(Stretch(a, 4), Stretch(b, 3), spacing=16) for a, b in (charts, latest)]
+        self.documents = CardRows(theme, "")
+        self._documents = self._card("Project docs", column(self.documents), "All docs", DOCUMENTS)
         self.insights = InsightsPanel(context)
-        cards = column(self._pairs[0], attention, self._pairs[1], self.insights, spacing=16)
+        below = (self._pairs[1], self._documents, self.insights)
+        cards = column(self._pairs[0], attention, *below, spacing=16)
         heading = column(self._title, self.summary, spacing=4)
         content = column(heading, cards, None, margins=(28, 24, 28, 28), spacing=20)
         new = button("New note", context.actions["new"].trigger)
@@ -246,7 +250,7 @@ class OverviewPage(Page):
         parts = [
             CardRow(
                 badge.label,
-                TONE_ICONS[badge.tone],
+                badge_icon(badge.label, badge.tone),
                 partial(show, View("badge", badge.label)),
                 f"{number:,}",
                 badge.tone,
@@ -258,6 +262,19 @@ class OverviewPage(Page):
         # Rounded down, so that 100% means every one.
         self.ring.set(parts, f"{current * 100 // judged}%" if judged else "–", "current")
         self.badges.set([part._replace(share=0) for part in parts])
+        self._documents.setVisible(bool(figures.documents))
+        self.documents.set(
+            [
+                CardRow(
+                    word,
+                    badge_icon(word, tone),
+                    partial(show, DOCUMENTS._replace(value=word)),
+                    f"{number:,}",
+                    tone,
+                )
+                for (word, tone, _), number in figures.document_badges
+            ]
+        )
         most = max((number for _, number in figures.kinds), default=1)
         kinds = [(View("kind", kind), number) for kind, number in figures.kinds]
         self.kinds.set(
@@ -278,11 +295,14 @@ class OverviewPage(Page):
         trailing = " · ".join(
             filter(None, (name_of(entry.project) * every, note_age(entry.date, entry.modified)))
         )
+        view = DOCUMENTS if entry.is_document else view
         go = partial(self.context.navigator.go, Place(view, note=entry.address))
         if not has_note(entry):
             return CardRow(entry.title, KIND_ICONS[entry.kind], go, trailing)
         word, tone, _ = badge_of(entry)
-        return CardRow(entry.title, TONE_ICONS[tone], go, f"{word} · {trailing}".strip(" ·"), tone)
+        return CardRow(
+            entry.title, badge_icon(word, tone), go, f"{word} · {trailing}".strip(" ·"), tone
+        )
 
     def _decided(self, entry: Entry) -> CardRow:
         why = f"because {entry.why}" if entry.why else entry.hook

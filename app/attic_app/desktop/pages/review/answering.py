@@ -9,17 +9,11 @@ from PySide6.QtCore import QObject, Signal
 
 from attic import Attic, Change
 from attic.actions.browsing.api import Address
+from attic.actions.evidence import Item
 from attic.errors import EvidenceChanged
 from attic_app.desktop.model.backlog import Backlog
-from attic_app.desktop.note.evidence import deciding
-from attic_app.desktop.note.evidence.deciding import Judged
+from attic_app.desktop.note.evidence.deciding import Work
 from attic_app.desktop.runtime.services import Services, named
-
-_WRITES = {
-    "still_true": (deciding.confirm, "Verified"),
-    "no_longer_true": (deciding.deny, "Flagged"),
-    "archive": (deciding.put_away, "Archived"),
-}
 
 
 class Answering(QObject):
@@ -32,26 +26,26 @@ class Answering(QObject):
         self._services, self._backlog = services, backlog
         services.undone.connect(self._undone)
 
-    def write(self, name: str, attic: Attic, shown: Sequence[Judged]) -> None:
-        work, told = _WRITES[name]
-        addresses = _addresses(attic, shown)
-        self._backlog.begin_write(addresses)
-        self._services.write(
-            attic,
-            partial(work, attic, shown),
-            f"{told} {named([note for note, _ in shown])}",
-            partial(self._written, attic),
-            partial(self._refused, addresses),
-        )
+    def write(
+        self, attic: Attic, shown: Sequence[Item], work: Work, told: str, *, joined: bool = False
+    ) -> None:
+        """`joined` makes it one step of undo with the write before."""
 
-    def snooze(self, attic: Attic, shown: Sequence[Judged]) -> None:
+        def written(changes: list[Change]) -> None:
+            self._services.announce(attic, changes, told, joined=joined)
+            self._backlog.end_write()
+
+        self._backlog.begin_write(addresses := _addresses(attic, shown))
+        self._services.background.write(work, written, partial(self._refused, addresses))
+
+    def snooze(self, attic: Attic, shown: Sequence[Item]) -> None:
         def done() -> None:
             told = f"Snoozed {named([note for note, _ in shown])} for a week"
             self._services.offer_undo(told, partial(self.wake, attic, shown))
 
         self._sleep(partial(attic.browsing.snooze, shown, days=7), _addresses(attic, shown), done)
 
-    def wake(self, attic: Attic, shown: Sequence[Judged]) -> None:
+    def wake(self, attic: Attic, shown: Sequence[Item]) -> None:
         def done() -> None:
             self._backlog.put_back(addresses := _addresses(attic, shown))
             self.returned.emit(addresses, False)
@@ -59,24 +53,17 @@ class Answering(QObject):
         self._sleep(partial(attic.browsing.wake, [note for note, _ in shown]), [], done)
 
     def _sleep(
-        self,
-        work: Callable[[], object],
-        gone: list[Address],
-        done: Callable[[], None],
+        self, work: Callable[[], object], gone: list[Address], done: Callable[[], None]
     ) -> None:
         def finish(_: object) -> None:
-            self._backlog.end_write({})
+            self._backlog.end_write(documents=True)
             done()
 
         self._backlog.begin_write(gone)
         self._services.background.write(work, finish, partial(self._refused, gone))
 
-    def _written(self, attic: Attic, changes: list[Change]) -> None:
-        project = str(attic.project)
-        self._backlog.end_write({(project, c.note.key): c.note.version for c in changes})
-
     def _refused(self, addresses: list[Address], error: Exception) -> None:
-        self._backlog.end_write({}, back=addresses)
+        self._backlog.end_write(back=addresses)
         changed = isinstance(error, EvidenceChanged)
         self.returned.emit(addresses, changed)
         self.refused.emit()
@@ -90,5 +77,5 @@ class Answering(QObject):
             self.returned.emit(addresses, False)
 
 
-def _addresses(attic: Attic, shown: Sequence[Judged]) -> list[Address]:
+def _addresses(attic: Attic, shown: Sequence[Item]) -> list[Address]:
     return [(str(attic.project), note.key) for note, _ in shown]

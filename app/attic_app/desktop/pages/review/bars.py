@@ -28,15 +28,18 @@ class ReviewHeader(QWidget):
         self,
         theme: Theme,
         run: Callable[[str], object],
-        toggle_queue: Callable[[], object],
         recheck: QWidget,
     ) -> None:
         super().__init__()
-        self.toggle = icon_button(theme, "list", "Show or hide the queue", toggle_queue)
+        self.toggle = icon_button(
+            theme, "list", "Show or hide the queue (Q)", partial(run, "queue")
+        )
         self.place = ElidedLabel(role="muted")
         self.badge = BadgeWidget(theme)
         self.group = KeyButton(theme, "", "G", partial(run, "group"), "flat")
         self.snoozed = KeyButton(theme, "", "Z", partial(run, "snoozed"), "flat")
+        self.fix_all = KeyButton(theme, "Apply all fixes", "P", partial(run, "fix_all"), "flat")
+        theme.set_icon(self.fix_all, "check", "accent")
         theme.set_icon(self.group, "commit", "accent")
         theme.set_icon(self.snoozed, "clock")
         self.snoozed.setAccessibleName("Snoozed notes")
@@ -50,7 +53,9 @@ class ReviewHeader(QWidget):
             if key.name == name
         }
         title = (self.toggle, 4, label("Review", "strong"), 6, self.place, 10, self.badge)
-        strip = header(*title, None, self.group, recheck, self.snoozed, 4, *self._moves.values())
+        strip = header(
+            *title, None, self.fix_all, self.group, recheck, self.snoozed, 4, *self._moves.values()
+        )
         self.setLayout(column(strip))
         self.setMinimumWidth(1)  # so that what it holds never widens the window
 
@@ -65,6 +70,8 @@ class ReviewHeader(QWidget):
         if group:
             together = counted(len(group.cases), "note") + (" together" if roomy else "")
             self.group.setText("One by one" if group is line else together)
+        self.fix_all.setVisible(can("fix_all"))
+        self.fix_all.setText("Apply all fixes" if roomy else "All fixes")
         self.snoozed.setVisible(can("snoozed"))
         self.snoozed.setText(f"{cursor.count(SNOOZED):,}" + (" snoozed" if roomy else ""))
         self.toggle.setEnabled(bool(cursor.lines))
@@ -77,8 +84,10 @@ class KeyBar(QFrame):
         super().__init__()
         self.setProperty("role", "footer")
         self.buttons = {
-            key.name: KeyButton(theme, key.label, key.key, partial(run, key.name), role)
-            for key, role in zip(ANSWERS, ("primary", "", "", "", ""), strict=True)
+            key.name: KeyButton(
+                theme, key.label, key.key, partial(run, key.name), "" if place else "primary"
+            )
+            for place, key in enumerate(ANSWERS)
         }
         hints = row(spacing=4)
         for keys, meaning in _HINTS:
@@ -88,11 +97,15 @@ class KeyBar(QFrame):
         hints.addStretch()
         self._hints = holder(hints)
         self._hints.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._answers = row(*self.buttons.values())
-        self.setLayout(
-            row(Stretch(self._hints, 100), None, self._answers, margins=(16, 10, 12, 10))
-        )
+        answers = row(*self.buttons.values())
+        self.setMinimumWidth(1)
+        self.setLayout(row(Stretch(self._hints, 100), None, answers, margins=(16, 10, 12, 10)))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        wanted = self._hints.sizeHint().width() + self._answers.sizeHint().width()
-        self._hints.setVisible(self.width() > wanted + 48)
+        """A button that has no room gives way. Its key still works."""
+        room = self.width() - 28
+        for name in sorted(self.buttons, key=lambda name: (name == "archive", name == "record")):
+            made = self.buttons[name]
+            room -= made.sizeHint().width() + 8
+            made.setVisible(room >= 0)
+        self._hints.setVisible(room > self._hints.sizeHint().width() + 12)

@@ -36,15 +36,17 @@ class Cursor:
         return self._counts[section]
 
     def set_lines(self, lines: Sequence[QueueRow], *, settled: bool) -> None:
-        """If the line in hand has gone, the next that waits comes up, or else the first."""
+        """If the line in hand has gone, the next of its list comes up, or else one that waits."""
         old, following = self.line, self.lines[self.row + 1 :] if self.line else ()
         self.lines = lines
         self._rows = {line.id: row for row, line in enumerate(lines)}
         self._counts = Counter(line.section for line in lines if line.kind == NOTE)
         row = self._rows.get(old.id) if old else None
-        if row is None or (old and old.waiting and not lines[row].waiting):
-            rows = (self._rows.get(line.id) for line in chain(following, lines))
-            row = next((row for row in rows if row is not None and lines[row].waiting), -1)
+        if row is None or (old and old.section != lines[row].section):
+            found = (self._rows.get(line.id) for line in chain(following, lines))
+            notes = (row for row in found if row is not None and lines[row].kind == NOTE)
+            alike = (row for row in notes if old and lines[row].section == old.section)
+            row = next(chain(alike, (row for row, line in enumerate(lines) if line.waiting)), -1)
         self.row = row
         self.want(self._wanted)
         if settled:
@@ -71,6 +73,14 @@ class Cursor:
 
     def first_of(self, section: str) -> int:
         return self._rows[section, None] + 1
+
+    def next_list(self) -> int | None:
+        """Its first note. After the last list comes the queue again."""
+        later = (
+            n + 1 for n, line in enumerate(self.lines) if n > self.row and line.kind == HEADING
+        )
+        first = (n for n, line in enumerate(self.lines) if line.kind == NOTE)
+        return next(chain(later, first), None)
 
     def group_or_first_note(self) -> int | None:
         if not (group := self.group):

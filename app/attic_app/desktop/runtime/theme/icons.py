@@ -10,6 +10,7 @@ from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
 import attic_resources
+from attic.freshness.verdict import FLAGGED, OUTDATED, RECORD, UNDECIDED, WORDING
 
 RESOURCES = Path(attic_resources.__file__).parent
 ICON_SIZE = 16
@@ -19,6 +20,13 @@ TONE_ICONS = {
     "danger": "alert",
     "neutral": "circle-dashed",
 }
+_CAUSE_ICONS = {
+    OUTDATED: "outdated",
+    FLAGGED: "flag",
+    RECORD: "history",
+    UNDECIDED: "help",
+}
+_BADGE_ICONS = {WORDING[cause].label: name for cause, name in _CAUSE_ICONS.items()}
 KIND_ICONS = {
     "finding": "finding",
     "decision": "decision",
@@ -26,6 +34,10 @@ KIND_ICONS = {
     "output": "terminal",
     "note": "note",
 }
+
+
+def badge_icon(label: str, tone: str) -> str:
+    return _BADGE_ICONS.get(label) or TONE_ICONS.get(tone, "info")
 
 
 @cache

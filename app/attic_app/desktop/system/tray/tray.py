@@ -13,10 +13,16 @@ from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QDialog, QMenu, QSystemTrayIcon
 
 from attic import Attic
-from attic.actions.alerts.api import Alert, Attention, Event, Following, Monitor
+from attic.actions.alerts.api import (
+    Alert,
+    Attention,
+    Event,
+    Following,
+    Monitor,
+    notes_and_documents,
+)
 from attic.actions.capture.api import Places
 from attic.actions.user import Preferences
-from attic.text.plain import counted
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.theme import icons
 from attic_app.desktop.runtime.theme.theme import Theme
@@ -65,19 +71,21 @@ class Tray(QSystemTrayIcon):
         for action in self.reviews:
             self.menu.removeAction(action)
             action.deleteLater()
-        waiting = sorted((each for each in counts.values() if each.notes), key=lambda a: -a.notes)
+        waiting = sorted((each for each in counts.values() if each.total), key=lambda a: -a.total)
         self.reviews = [self._review(each, names.get(each.project)) for each in waiting]
         if not waiting:
             self.reviews = [QAction("Nothing to review", self.menu, enabled=False)]
         self.menu.insertActions(self._after_reviews, self.reviews)
-        if (count := sum(each.notes for each in waiting)) != self.count:
+        if (count := sum(each.total for each in waiting)) != self.count:
             self.count = count
             self.setIcon(counted_icon(self._theme, count))
-            self.setToolTip(f"Attic: {counted(count, 'note')} to review" if count else "Attic")
+        documents = sum(each.documents for each in waiting)
+        what = notes_and_documents(count - documents, documents)
+        self.setToolTip(f"Attic: {what} to review" if count else "Attic")
 
     def _review(self, attention: Attention, name: str | None) -> QAction:
         name = (name or attention.project.name).replace("&", "&&")
-        action = QAction(f"Review {name} ({attention.notes:,})", self.menu)
+        action = QAction(f"Review {name} ({attention.total:,})", self.menu)
         action.triggered.connect(partial(self._ask_review, attention.project))
         return action
 
@@ -133,7 +141,9 @@ class Monitoring(QObject):
     def start(self) -> None:
         background, alerts = self._services.background, Attic.alerts(self._services.settings)
         self._monitor = alerts.for_tray(
-            lambda event: background.post(partial(self._hear, event)), background.in_worker
+            lambda event: background.post(partial(self._hear, event)),
+            background.in_worker,
+            background.in_second_worker,
         )
 
     def close(self) -> None:

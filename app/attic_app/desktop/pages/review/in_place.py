@@ -1,0 +1,116 @@
+"""The editor, in the note's place beside the proof. Saving and closing marks the note true."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import accumulate
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
+
+from attic import Attic, Note
+from attic.actions.editing.api import begin
+from attic.actions.evidence import Finding
+from attic_app.desktop.model.workspace import Workspace
+from attic_app.desktop.note.editor.editing import EditSession, UnsavedTexts
+from attic_app.desktop.note.editor.editor import Editor
+from attic_app.desktop.note.reader.decoration import Span, qt_spans
+from attic_app.desktop.note.reader.marks import Marked, letters_for
+from attic_app.desktop.runtime.services import Services
+from attic_app.desktop.runtime.theme.theme import qt_application
+
+_Key = QKeySequence.StandardKey
+
+
+class InPlaceEditor(Editor):
+    corrected = Signal(object, bool)
+    """The note as it now is, and whether it has just been saved."""
+
+    def __init__(self, services: Services, workspace: Workspace, texts: UnsavedTexts) -> None:
+        """`texts` are the note pane's, so that what is left unsaved here is offered there."""
+        super().__init__(services, workspace)
+        self._texts = texts
+        self._note: Note | None = None
+        self.save_button.setText("Save and mark true")
+        self.save_button.setToolTip("Ctrl+Enter. Ctrl+S only saves.")
+        self.details_button.setChecked(False)
+        self.saved.connect(self._take_saved)
+        self.discard_requested.connect(self._discard)
+        qt_application().aboutToQuit.connect(self._flush)
+        for key, call in (
+            (_Key.Save, partial(self.save, close=False)),
+            (_Key.Find, self.find_bar.begin),
+            (_Key.Bold, partial(self.body.wrap, "**")),
+            (_Key.Italic, partial(self.body.wrap, "*")),
+        ):
+            shortcut = QShortcut(QKeySequence(key), self)
+            shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+            shortcut.activated.connect(call)
+
+    def begin(self, attic: Attic, note: Note, marked: Sequence[Marked], at: Marked | None) -> None:
+        """Takes up its unsaved text, if there is any. Words at fault are selected, to type over."""
+        kept = next((each for each in self._texts.of(attic) if each.is_of(note)), None)
+        unsaved, self._note = kept or begin(note), note
+        self.open(EditSession(self._services, self._texts, attic, unsaved))
+        self._texts.being_edited[self] = unsaved.id
+        self._texts.changed.emit()
+        self.template_button.hide()
+        spans = _spans(note, self.body.text(), marked)
+        tokens = self.body.look.tokens
+        self.body.set_marks("faults", [(spans[each], letters_for(each, tokens)) for each in spans])
+        self.focus_start()
+        if at in spans and not kept:
+            start, end = spans[at]
+            self.body.setTextCursor(
+                self.body.cursor_over(start, end if isinstance(at, Finding) else start)
+            )
+            self.body.ensureCursorVisible()
+            bar, middle = self.body.verticalScrollBar(), self.body.viewport().height() // 3
+            bar.setValue(bar.value() + self.body.cursorRect().top() - middle)
+
+    def leave(self) -> None:
+        super().leave()
+        if self._texts.being_edited.pop(self, None):
+            self._texts.changed.emit()
+
+    def save(self, *, close: bool, force: bool = False) -> None:
+        editing = self.editing
+        if self.pastes.delays(partial(self.save, close=close, force=force)):
+            return
+        if close and editing and not (editing.current().changed or editing.saving):
+            self.corrected.emit(self._note, False)
+        else:
+            super().save(close=close, force=force)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._flush()
+
+    def _flush(self) -> None:
+        if self.editing:
+            self.editing.keep()
+            self._texts.flush()
+
+    def _take_saved(self, attic: Attic, note: Note, close: bool) -> None:
+        self._note = note
+        if close:
+            self.corrected.emit(note, True)
+
+    def _discard(self) -> None:
+        if editing := self.editing:
+            attic, unsaved = editing.attic, editing.current()
+            self.close_requested.emit()
+            self._texts.drop(attic, unsaved)
+            undo = "Undo", partial(self._texts.put, attic, unsaved)
+            self._services.toast("Unsaved text discarded", action=undo)
+
+
+def _spans(note: Note, text: str, marked: Sequence[Marked]) -> dict[Marked, Span]:
+    """Of those that still stand where they did."""
+    starts, found = [0, *accumulate(len(line) + 1 for line in text.split("\n"))], {}
+    for each in marked:
+        if 0 <= (line := each.line - note.first_line) < len(starts):
+            start = starts[line] + each.column
+            if text.startswith(each.text, start):
+                found[each] = qt_spans(text, [(start, start + len(each.text))])[0]
+    return found
