@@ -8,6 +8,7 @@ from pathlib import Path
 
 from attic import Attic, Settings
 from attic.actions import drafts
+from attic.user.agent_files import SHELL_VARIABLES
 
 FIXTURES = Path(__file__).parent / "fixtures"
 ATTIC = str(Path(sys.executable).with_name("attic"))
@@ -22,6 +23,7 @@ def scratch_environment(home):
         "XDG_CACHE_HOME": str(home / ".cache"),
         "XDG_DATA_HOME": str(home / ".local/share"),
         "XDG_STATE_HOME": str(home / ".local/state"),
+        **dict.fromkeys(SHELL_VARIABLES, ""),
         "GIT_CONFIG_NOSYSTEM": "1",
         "GIT_AUTHOR_NAME": "Test",
         "GIT_AUTHOR_EMAIL": "test@example.com",

@@ -35,6 +35,14 @@ class StaleEdit(AtticError):
         self.kept_at = kept_at
 
 
+class HeldForUser(AtticError):
+    """An agent's write was kept as the draft with that id, and is not applied."""
+
+    def __init__(self, message: str, draft: str, slug: str) -> None:
+        super().__init__(message)
+        self.draft, self.slug = draft, slug
+
+
 class StoreBusy(AtticError):
     """Another writer held the lock for too long. Nothing was written."""
 

@@ -47,6 +47,7 @@ if TYPE_CHECKING:
     from attic.recheck.api import Rechecks
     from attic.sharing.setup import Sharing
     from attic.sharing.staged import StagedProblem
+    from attic.store.events import Event
     from attic.store.note import Note
     from attic.store.reading import Listing
     from attic.store.transaction import Change
@@ -74,6 +75,12 @@ class _UserGroup(Generic[G]):
     def __get__(self, *_: object) -> Callable[[Settings], G]:
         group: Callable[[Settings], G] = getattr(import_module(self._module), self._name)
         return group
+
+
+def _approve_for_agent(store: Store, event: Event, changes: list[Change]) -> None:
+    from attic.agents.policy import approve
+
+    approve(store, event, changes)
 
 
 class Attic:
@@ -320,11 +327,25 @@ class Attic:
         """A command's project: the folder given, else a coding agent's, else the one we are in."""
         return cls(named_project(exactly), settings)
 
+    @staticmethod
+    def shell_settings(*, at_a_terminal: bool) -> Settings:
+        """A command's. In an agent's shell, writes bear its name and follow the user's policy."""
+        from attic.user.agent_files import shell_agent
+
+        agent = shell_agent(at_a_terminal)
+        return Settings(via="cli", author=agent, approve=_approve_for_agent if agent else None)
+
     @classmethod
     def _on(cls, store: Store) -> Attic:
         attic = cls.__new__(cls)
         attic._store = store
         return attic
+
+    def followed_to(self, folders: Iterable[Path]) -> Attic:
+        """The same project in the worktree of the first of those folders that is in one."""
+        from attic.store.layout import project_among
+
+        return Attic(project_among(self._store, folders), self.settings)
 
     def rehearsal(self) -> Attic:
         """On which a write passes every check, and is then only there for `drafts.keep()`."""

@@ -13,7 +13,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from attic import __version__
-from attic.errors import AtticError, CredentialRefused, NotFound, StaleEdit
+from attic.errors import AtticError, CredentialRefused, HeldForUser, NotFound, StaleEdit
 from attic.freshness.finding import RULES, Finding
 from attic.store.index_files import index_line
 from attic.store.layout import file_of
@@ -59,6 +59,11 @@ def failure(error: AtticError) -> Reply:
     return reply
 
 
+def held(draft: HeldForUser) -> Reply:
+    named = {"slug": draft.slug, "handle": f"attic:{draft.slug}", "draft": draft.draft}
+    return {"ok": True, **named, "applied": False, "message": str(draft)}
+
+
 def written(change: Change) -> Reply:
     return {**_naming(change.note), "warnings": change.warnings}
 
@@ -90,6 +95,8 @@ def recalled(found: Recalled) -> Reply:
     note, others = found.note, [other.slug for other in found.alternatives]
     reply = {**_naming(note), "meta": meta(note), "body": note.body, "alternatives": others}
     reply["successor"] = note.successor or None
+    if found.elsewhere:
+        reply |= {"project": str(found.elsewhere.store.project), "branch": found.elsewhere.branch}
     if found.verdict:
         reply["freshness"] = verdict_json(found.verdict)
         reply["recommendation"] = found.verdict.recommendation
@@ -522,7 +529,13 @@ def connected(done: Connection) -> Reply:
 
 
 def standing(found: Standing) -> Reply:
-    return {"name": found.target.name, "state": found.state, "notices": found.notices}
+    scope = "project" if found.in_project else "user"
+    return {
+        "name": found.target.name,
+        "state": found.state,
+        "scope": scope,
+        "notices": found.notices,
+    }
 
 
 def offer(found: Offer) -> Reply:

@@ -8,9 +8,9 @@ def briefing(project):
     return answer("session-start", {"cwd": str(project.path)})
 
 
-def fill(project, count, hook, pinned=0):
+def fill(project, count, title, pinned=0):
     for number in range(count):
-        header = {"title": f"N{number}", "kind": ("finding", "plan")[number % 2], "hook": hook}
+        header = {"title": title, "kind": ("finding", "plan")[number % 2]}
         header["date"] = f"{2000 + number // 12}-{1 + number % 12:02}-01"
         header |= {"pinned": "true"} if number < pinned else {}
         lines = "".join(f"{key}: {value}\n" for key, value in header.items())
@@ -43,6 +43,11 @@ def test_the_last_written_of_one_day_is_first_and_the_index_lends_its_hook(shop)
     shop.attic.stash("Later.", slug="a-later")
     shop.write(".attic/INDEX.md", shop.read(".attic/INDEX.md").replace("Later.", "Typed in"))
     assert listed(briefing(shop))[0] == "- a-later · finding · Typed in [No evidence]"
+
+
+def test_a_note_is_given_by_its_title_and_type(shop):
+    shop.attic.stash("Raise the limit.", slug="no", title="More is no use", type="failed-approach")
+    assert listed(briefing(shop))[0] == "- no · failed approach · More is no use [No evidence]"
 
 
 def test_the_profile_is_included_within_the_budget(folder):

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 import tomllib
@@ -11,7 +12,7 @@ from attic.errors import StorageError
 from attic.user.settings import Settings
 from tests.support import ATTIC, Project
 
-AGENTS = ["claude", "codex", "cursor", "opencode"]
+AGENTS = ["claude", "codex", "cursor", "gemini", "opencode"]
 THEIRS = {
     ".claude/settings.json": '{\n    "model": "é",\n    "hooks": {\n        "SessionStart": [\n'
     '            {"hooks": [{"type": "command", "command": "echo hi"}]}\n        ],\n'
@@ -22,6 +23,8 @@ THEIRS = {
     ".codex/config.toml": '# mine\r\nmodel = "x"  # why\r\n\r\n[mcp_servers.other]\r\n'
     'command = "other"\r\n# the end',
     ".codex/hooks.json": "{}",
+    ".gemini/settings.json": '{"hooks": {}}',
+    ".cursor/permissions.json": '{"mcpAllowlist": ["attic:search"]}',
     ".cursor/mcp.json": '\ufeff{\r\n\t"mcpServers": {\r\n\t\t"other": {"url": "http://x"}'
     " // mine\r\n\t}\r\n}\r\n",
     "opencode.jsonc": '// top\n{\n  /* a */ "theme": "dark", // b\n'
@@ -82,14 +85,14 @@ def test_each_agent_gets_the_shape_it_documents(home):
     for name in AGENTS:
         run(name)
     settings = json.loads(user.read(".claude/settings.json"))
-    events = {"SessionStart", "UserPromptSubmit", "SubagentStart", "PostToolUse"}
+    events = {"SessionStart", "UserPromptSubmit", "SubagentStart", "PostToolUse", "Stop"}
     assert settings["hooks"].keys() == json.loads(user.read(".codex/hooks.json"))["hooks"].keys()
     assert settings["hooks"].keys() == events
     assert settings["hooks"]["SessionStart"][0]["hooks"][0]["command"] == "echo hi"
     assert json.loads(user.read(".claude.json"))["mcpServers"] == {
         "attic": {"type": "stdio", "command": ATTIC, "args": ["mcp", "--agent", "claude"]}
     }
-    assert user.read(".codex/config.toml").startswith(THEIRS[".codex/config.toml"])
+    assert THEIRS[".codex/config.toml"] in user.read(".codex/config.toml")
     assert tomllib.loads(user.read(".codex/config.toml"))["mcp_servers"]["attic"] == {
         "command": ATTIC,
         "args": ["mcp", "--agent", "codex"],
@@ -103,6 +106,14 @@ def test_each_agent_gets_the_shape_it_documents(home):
         "command": [ATTIC, "mcp", "--agent", "opencode"],
         "enabled": True,
     }
+    assert "Bash(attic recall *)" in settings["permissions"]["allow"]
+    assert not re.search(r"stash|verify|edit|check \*", str(settings["permissions"]))
+    cursor = json.loads(user.read(".cursor/hooks.json"))
+    assert cursor["version"] == 1
+    assert "hook stop --agent cursor" in cursor["hooks"]["stop"][0]["command"]
+    assert json.loads(user.read(".cursor/permissions.json")).keys() == {"mcpAllowlist"}
+    assert f'PROGRAM = "{ATTIC}"' in user.read(".config/opencode/plugins/attic.js")
+    run("gemini", remove=True)
     for skills in (".claude/skills", ".agents/skills"):
         assert len(list((home / skills).glob("attic*/SKILL.md"))) == 13
 
@@ -174,7 +185,7 @@ def test_opencodes_second_shape_is_recognised(home):
     entry = {"type": "local", "command": [ATTIC, "mcp", "--agent", "opencode"], "disabled": True}
     text = json.dumps({"a": 1, "mcp": {"servers": {"attic": entry}}})
     path = Project(home).write(".config/opencode/opencode.json", text)
-    assert not run("opencode").steps
+    assert [step.message for step in run("opencode").steps] == ["Add hooks"]
     run("opencode", remove=True)
     assert path.read_text() == '{"a": 1}'
 
@@ -226,7 +237,7 @@ def test_beside_the_old_plugin_nothing_is_installed_twice(home, name, path, text
     assert not list(home.rglob("SKILL.md"))
     file.write_text(file.read_text().replace("true", "false", 1))
     run(name)
-    assert len(json.loads(hooks.read_text())["hooks"]) == 4
+    assert len(json.loads(hooks.read_text())["hooks"]) == 5
 
 
 @pytest.mark.parametrize(
@@ -282,12 +293,15 @@ def test_the_agents_own_variables_move_their_folders(home, monkeypatch):
 def test_the_command(repo, home):
     assert "nothing was changed" in repo.run("connect", "Codex", "--dry-run").stdout
     assert "/hooks" in repo.run("connect", "codex").stdout
+    assert "/hooks" in repo.run("connect").stdout
     assert "connected already" in repo.run("connect", "codex").stdout
     listed = repo.json("connect")["agents"]
     assert [each["name"] for each in listed if each["state"] == "connected"] == ["codex"]
     assert repo.git("status", "--porcelain") == ""
-    assert len(repo.json("connect", "codex", "--remove")["steps"]) == 3
-    assert "hooks" not in repo.run("connect", "cursor", "--project").stdout
+    assert len(repo.json("connect", "codex", "--remove")["steps"]) == 4
+    said = repo.run("connect", "cursor", "--project", env={"PATH": ""}).stdout
+    assert all(each in said for each in ("in this project", "not on the PATH", "no attic yet"))
+    assert re.search("cursor +Connected in this project\n", repo.run("connect").stdout)
     assert "claude" in repo.json("connect", "clod", status=1)["error"]
 
 

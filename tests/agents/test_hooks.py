@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -38,12 +39,16 @@ def prompt(project, text, session="one"):
 def test_each_hook_answers_its_documented_payload(shop, hook):
     briefing = hook("session-start", source="startup")
     assert "level full" in briefing
-    assert "- pool-size · finding · Jobs wait in a queue" in briefing
-    assert hook("user-prompt", prompt="Why do jobs wait?") == ""
+    assert "- pool-size · finding · The pool is fixed at ten" in briefing
+    assert hook("user-prompt", prompt="Why is the sky blue?") == ""
     assert "level is now ultra" in hook("user-prompt", prompt="/attic ultra")
-    rules = hook("subagent-start", agent_id="a1", agent_type="Explore")
+    rules = hook("subagent-start", agent_id="a1", agent_type="general-purpose")
     assert "level ultra" in rules
     assert "pool-size" not in rules
+    for kind in ("Explore", "my-reviewer"):
+        reading = hook("subagent-start", agent_id=kind, agent_type=kind)
+        assert "attic search" in reading
+        assert "stash" not in reading and "three lines" not in reading  # noqa: PT018
     call = {"tool_name": "Read", "tool_input": {"file_path": str(shop.path / "src/db.py")}}
     told = hook("post-tool-use", **call, tool_use_id="t1", tool_response={"type": "text"})
     assert "- attic:pool-size (finding; connect) The pool is fixed at ten" in told
@@ -133,7 +138,7 @@ print(*sorted(heavy & set(sys.modules) - before), file=sys.stderr)
 
 
 @pytest.mark.parametrize(
-    ("event", "name"), [("session-start", ""), ("post-tool-use", "Read"), ("user-prompt", "")]
+    ("event", "name"), [("session-start", ""), ("post-tool-use", "Read"), ("stop", "")]
 )
 def test_a_warm_hook_runs_no_git_and_imports_nothing_heavy(shop, event, name):
     def run(session):
@@ -141,7 +146,7 @@ def test_a_warm_hook_runs_no_git_and_imports_nothing_heavy(shop, event, name):
         payload = json.dumps({"session_id": session, "tool_name": name, "tool_input": given})
         command = [sys.executable, "-c", SPY, event, "--agent", "claude"]
         done = subprocess.run(command, input=payload, cwd=shop.path, capture_output=True, text=True)
-        assert ("pool-size" in done.stdout) is (event != "user-prompt")
+        assert ("pool-size" in done.stdout) is (event != "stop")
         return done.stderr.strip()
 
     shop.write(".attic/items/.DS_Store", "not a note")
@@ -206,7 +211,7 @@ def test_a_file_is_told_of_once_failed_approaches_first(shop, tool):
     shop.attic.archive("later-4")
     lines = tool("Read").splitlines()
     assert lines[2] == "- attic:bigger-pool (failed approach; lines 1) bigger pool"
-    assert [line.split()[1] for line in lines[3:6]] == [f"attic:later-{n}" for n in (3, 2, 1)]
+    assert [line.split()[1][6:] for line in lines[3:6]] == ["pool-size", "later-3", "later-2"]
     assert lines[7:] == ["`attic about src/db.py` lists these and 2 more."]
     assert usage.counts(shop.store)["bigger-pool"].cited == 1
     assert tool("Read") == tool("Read", "README.md") == tool("Read", "/etc/hostname") == ""
@@ -254,7 +259,16 @@ def test_an_edit_names_only_the_notes_whose_code_it_changed(shop, tool, change_c
     ("name", "command", "expected"),
     [
         ("Bash", "sed -n '1,40p' src/db.py", "notes that cite"),
-        ("Bash", 'cd src && nl -ba "db.py" | head -5', "notes that cite"),
+        ("Bash", 'cd src && nl -ba "db.py" | head -9', "notes that cite"),
+        ("Bash", 'cd src && nl -ba "db.py" | head -5', None),
+        ("Bash", "sed -n '1,3p;12,$p' src/db.py 2>/dev/null", None),
+        ("Bash", "sed -n 7,+2p src/db.py", "notes that cite"),
+        ("Bash", "tail -n 3 src/db.py", None),
+        ("Bash", "tail -7 src/db.py", "notes that cite"),
+        ("Bash", "tail -n +12 src/db.py; head -1 src/db.py", None),
+        ("Bash", "cat <<END > src/db.py\nx\nEND", "re-check"),
+        ("Bash", "cat <<END\nx\nEND\ncat src/db.py", "notes that cite"),
+        ("Bash", "perl -pi -e s/a/b/ src/db.py", "re-check"),
         ("Bash", ["bash", "-lc", "cat src/db.py"], "notes that cite"),
         ("Bash", "/bin/zsh -lc 'cd src; cat db.py'", "notes that cite"),
         ("Bash", "sed -i s/10/20/ src/db.py", "re-check"),
@@ -297,7 +311,7 @@ def test_notes_that_change_by_other_means_are_followed(shop, tool):
     assert "fixed at six" in tool("Read")
     note.write_text(note.read_text().replace("files: [", "files: [README.md, "))
     prompt(shop, "Go on.")
-    assert "pool-size" in tool("Read", "README.md")
+    assert "pool-size" in tool("Read", "README.md", session="later")
     shop.write(".attic/items/pulled.md", "---\ntitle: From a teammate\nfiles: [x.py]\n---\n\nHi\n")
     assert "From a teammate" in tool("Read", "x.py")
     shop.git("clean", "--force", "--quiet")
@@ -342,3 +356,97 @@ def test_quiet_while_the_old_plugin_or_the_users_own_hook_speaks(shop, home):
     assert speaks("post-tool-use")
     shop.write(".claude/settings.local.json", '{"enabledPlugins": {"attic@attic": false}}')
     assert speaks()
+
+
+@pytest.mark.parametrize("shifted", [False, True])
+def test_reminders_go_by_the_lines_read_and_remember_notes(shop, tool, change_code, shifted):
+    shop.attic.stash("Three.", slug="retries", files=["src/db.py::retry", "README.md"])
+    shop.attic.stash("All.", slug="whole", files=["src/db.py"])
+    time.sleep(0.03)
+    shop.attic.review()
+    if shifted:
+        change_code("SIZE = 10\n", "SIZE = 10\n" + "# more\n" * 4)
+
+    def read(offset, limit=2):
+        given = {"file_path": "src/db.py", "offset": offset + 4 * shifted, "limit": limit}
+        return tool("Read", tool_input=given)
+
+    assert read(4) == "`attic about src/db.py` lists 1 on that file as a whole."
+    assert read(4) == ""
+    assert re.findall(r"attic:(\S+)", read(13) + read(9) + read(9)) == ["retries", "pool-size"]
+    assert tool("Read", "README.md") == ""
+    assert re.findall(r"attic:(\S+)", tool("Read")) == ["whole"]
+
+
+@pytest.mark.parametrize(
+    ("name", "given", "output", "expected"),
+    [
+        ("Bash", "grep -rn Pool .", "./src/db.py:4:class Pool:\n./src/db.py:10:  x", True),
+        ("Bash", "grep -rn Pool .", "./src/db.py:4:class Pool:", False),
+        ("Bash", "git grep -n -A1 x | head", "src/db.py-9-def connect():", True),
+        ("Bash", "rg 'def c'", "src/db.py:def connect():", True),
+        ("Bash", "rg -l connect", "src/db.py\nREADME.md", False),
+        ("Bash", "rg --heading -n connect", "src/db.py\n9:def connect():", True),
+        ("Bash", "grep -n def src/db.py", "5:    def open(self):", False),
+        ("Bash", "cat src/db.py | grep conn", "def connect():", True),
+        ("Bash", "pytest", "src/db.py:10: failed", False),
+        ("grep_search", "", "Found 1 match\n---\nFile: src/db.py\nL9: def connect():", True),
+        ("grep", "", "Found 1 matches\nsrc/db.py:\n  Line 9: def connect():", True),
+    ],
+)
+def test_a_search_reminds_of_the_lines_that_it_printed(tool, name, given, output, expected):
+    told = tool(name, tool_input={"command": given}, tool_response={"stdout": output})
+    assert ("pool-size" in told) is expected
+
+
+def test_a_prompt_brings_the_notes_that_answer_it_once(shop, tool, change_code):
+    tried = "Raise the connection limit. " * 20
+    shop.attic.stash(tried, title="Sharding ends no lock timeouts", type="failed-approach")
+    change_code()
+    assert prompt(shop, "please rename this variable and run the tests") == ""
+    told = prompt(shop, "Why do jobs wait in a queue for a connection?")
+    assert "- attic:pool-size (finding) The pool is fixed at ten [Code changed]\n  > Jobs" in told
+    assert prompt(shop, "Why do jobs wait in a queue for a connection?") == tool("Read") == ""
+    told = prompt(shop, "Would sharding end the lock timeouts?")
+    assert "(failed approach) Sharding" in told
+    assert "Raise" not in told
+
+
+def stop(project, **more):
+    return answer("stop", {"cwd": str(project.path), "session_id": "one", **more})
+
+
+def test_stop_asks_once_about_what_the_agents_own_edits_made_stale(shop, tool, change_code):
+    for slug, cited in (("before", "src/db.py::retry"), ("users", "README.md")):
+        shop.attic.stash("So.", slug=slug, files=[cited])
+    shop.attic.stash("So.", slug="drafted", files=["src/db.py::connect"])
+    change_code("range(3)", "range(4)")
+    prompt(shop, "Go on.")
+    assert stop(shop) == ""
+    change_code()
+    shop.write("README.md", "The user's change")
+    tool("Edit", agent_id="a subagent")
+    shop.json("verify", "drafted", "--draft")
+    assert re.findall(r"attic:(\S+).*\[(.*)\]", stop(shop)) == [("pool-size", "Code changed")]
+    tool("Edit")
+    assert stop(shop) == ""
+
+
+def test_cursors_forms(shop, change_code):
+    def cursor(event, **fields):
+        payload = {"conversation_id": "c", "workspace_roots": [str(shop.path)], **fields}
+        done = shop.run("hook", event, "--agent", "cursor", stdin=json.dumps(payload), cwd="..")
+        return json.loads(done.stdout or "null")
+
+    assert "pool-size" in cursor("session-start")["additional_context"]
+    assert cursor("user-prompt", prompt="Why do jobs wait in a queue?") == {"continue": True}
+    change_code()
+    edit = {"tool_name": "Write", "tool_input": {"file_path": "src/db.py"}}
+    assert "may answer this prompt" in cursor("post-tool-use", **edit)["additional_context"]
+    assert cursor("post-tool-use", **edit) is None
+    assert "pool-size" in cursor("stop", status="completed", loop_count=0)["followup_message"]
+
+
+@pytest.mark.parametrize("form", ['"{}"', "<hook_context>The briefing</hook_context>\n\n{}"])
+def test_a_prompt_is_read_as_it_was_typed(shop, form):
+    assert "attic:pool-size" in prompt(shop, form.format("Why do jobs queue for a connection?"))

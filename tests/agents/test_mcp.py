@@ -191,3 +191,29 @@ def test_findings_come_with_an_outdated_note_and_from_check(shop, call):
     assert "+ MAX_RETRIES = 5" in shop.run("recall", "retries").stdout
     for reply in (call("review"), call("search", query="retries"), call("about", path="README.md")):
         assert re.search(rf"\n  line \d+: {said}", reply)
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+@pytest.mark.filterwarnings("ignore:.*roots")
+def test_the_server_follows_its_client_into_another_worktree(shop, tmp_path, mode):
+    shop.commit("Notes")
+    shop.git("worktree", "add", "--quiet", "-b", "other", other := tmp_path / "other tree")
+    (other / "src/db.py").write_text("SIZE = 20\n")
+    folder = [other]
+
+    async def roots(_):
+        return mcp.types.ListRootsResult(roots=[mcp.types.Root(uri=folder[0].as_uri())])
+
+    async def converse():
+        server = build_server(Project(shop.path, exact=False, author="claude"), read_only=False)
+        async with mcp.Client(server, mode=mode, list_roots_callback=roots) as client:
+            assert "Code gone" in await text_of(client, "recall", slug="pool-size")
+            await text_of(client, "stash", title="Twenty now", body="It grew.")
+            assert (other / ".attic/items/twenty-now.md").exists()
+            folder[0] = shop.path
+            assert "Current" in await text_of(client, "recall", slug="pool-size")
+            assert "attic:twenty-now" in await text_of(client, "search", query="twenty")
+            assert "Only in the worktree" in await text_of(client, "recall", slug="twenty-now")
+
+    asyncio.run(converse())
+    assert shop.json("recall", "attic:twenty-now")["project"] == str(other.resolve())

@@ -122,3 +122,11 @@ def test_what_each_agent_loads(folder, tmp_path):
     assert loaded("gemini") == "GEMINI.md"
     assert loaded("cursor") == "AGENTS.md CLAUDE.md .cursor/rules/all.mdc"
     assert loaded("cursor", path="c/main.go") == ".cursor/rules/go.mdc"
+
+
+def test_stop_names_the_lines_that_the_agent_made_outdated(project):
+    told(project)
+    project.write("retry.py", "MAX_RETRIES = 5\n")
+    assert told(project, "stop") == ""
+    told(project, read="retry.py", tool_name="Write")
+    assert places(told(project, "stop")) == ["CLAUDE.md:5"]

@@ -1,8 +1,10 @@
 import pytest
 
-from attic.actions.drafts import apply
+from attic.actions.drafts import apply, pending
+from attic.actions.history import log
 from attic.agents.choices import OPERATIONS, choices_path, choose, load_choices
 from attic.errors import StorageError
+from attic.user.agent_files import shell_agent
 from attic.user.settings import Settings
 
 WRITES = {
@@ -120,3 +122,35 @@ def test_choosing_keeps_comments():
     assert 'new = "draft"  # for now' in path.read_text()
     found = load_choices(Settings())
     assert (found.default_level, found.at_once) == ("lite", {"append", "edit"})
+
+
+def test_an_agents_shell_is_bound_too_and_logged_under_its_name(shop, change_code, tmp_path):
+    def agent(*arguments, status=0):
+        return shop.json(*arguments, status=status, env={"CODEX_THREAD_ID": "1"})
+
+    change_code()
+    assert "draft" not in agent("stash", "--slug", "new", "--body", "New.")
+    assert log(shop.store, 1)[0].author == "codex"
+    before = texts(shop)
+    for command in ("verify", "archive", "record", "pin"):
+        assert agent(command, "pool-size")["applied"] is False
+    draft = agent("cite", "pool-size", "--remove", "src/db.py::connect")["draft"]
+    assert {each.author for each in pending(shop.store)} == {"codex"}
+    (tmp_path / "other").mkdir()
+    for command in (
+        ["drafts", "apply", draft],
+        ["undo"],
+        ["move", "new", "--to", tmp_path / "other"],
+    ):
+        assert "agent's shell" in agent(*command, status=1)["error"]
+    theirs = shop.json("archive", "new", "--draft")["draft"]
+    assert "its own" in agent("drafts", "reject", theirs, status=1)["error"]
+    assert texts(shop) == before
+    assert not list((tmp_path / "other").rglob("new.md"))
+    shop.json("drafts", "apply", draft)
+    assert not verdict(shop).needs_attention
+
+
+def test_a_person_at_an_editors_terminal_is_no_agent(monkeypatch):
+    monkeypatch.setenv("CLAUDECODE", "1")
+    assert (shell_agent(at_a_terminal=True), shell_agent(at_a_terminal=False)) == ("", "claude")

@@ -14,7 +14,7 @@ SKILLS = packaged_skills()
 PAGES = {
     f"{s}/{name}": data.decode() for s, files in SKILLS.items() for name, data in files.items()
 }
-SWEEP, REVIEW = "attic-sweep/SKILL.md", "attic-review/SKILL.md"  # each run by its own test
+REVIEW = "attic-review/SKILL.md"  # run by its own test
 BLOCK = re.compile(r"```sh\n(.*?)```", re.DOTALL)
 needs_sh = pytest.mark.skipif(not shutil.which("sh"), reason="the skills' commands are for sh")
 
@@ -38,8 +38,8 @@ def test_a_skill_is_short_portable_and_versioned(name):
     header = yaml.safe_load(front)
     assert header.keys() == {"name", "description", "metadata"}
     assert (header["name"], header["metadata"]) == (name, {"version": __version__})
-    assert len(header["description"]) <= 300
-    assert len(body) <= 1600
+    assert len(header["description"]) <= 80  # every conversation pays for it
+    assert len(body) <= 1700
     assert set(re.findall(r"\]\((.*?)\)", body)) == SKILLS[name].keys() - {"SKILL.md"}
 
 
@@ -50,7 +50,7 @@ def test_commands_stand_only_where_the_next_test_runs_them(page):
 
 @needs_sh
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if BLOCK.search(PAGES[page]) and page not in (SWEEP, REVIEW)]
+    "page", [page for page in PAGES if BLOCK.search(PAGES[page]) and page != REVIEW]
 )
 def test_every_command_shown_works(page, shop, change_code):
     change_code()
@@ -58,14 +58,6 @@ def test_every_command_shown_works(page, shop, change_code):
         shop.attic.stash(f"Use {fake_tokens.token()}", slug="deploy-steps", force=True)
         shop.attic.pin("pool-size")
     run_page(shop, page)
-
-
-@needs_sh
-def test_a_sweep_is_named_for_its_day_and_branch(shop):
-    shop.git("switch", "--quiet", "--create", "feature/Pool")
-    run_page(shop, SWEEP)
-    (plan,) = (note for note in shop.attic.notes().notes if note.kind == "plan")
-    assert plan.slug == f"session-{plan.date}-feature-pool"
 
 
 @needs_sh

@@ -39,7 +39,7 @@ def test_github_annotates_the_changed_line_with_the_claim(branch):
     annotation, summary = done.stdout.splitlines()
     assert annotation.startswith(
         "::warning file=a%2Cb/pool.py,line=11,title=Check the note note::"
-        "Flushes 100%25 ::error::forged%0AIt flushes at once.%0A"
+        "Finding: Flushes 100%25 ::error::forged%0AIt flushes at once.%0A"
     )
     assert (done.returncode, summary) == (0, "1 note to check. 0 of 2 current, 1 with no evidence.")
 

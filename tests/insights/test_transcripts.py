@@ -192,3 +192,25 @@ def test_an_unknown_format_is_not_taken_for_having_no_transcripts(shop, claude):
     assert "Found 1 transcript, but no reply" in shop.run("stats").stdout
     Claude(shop.path).say("Hello.", usage=("1", "2", "3", "4")).save(claude)
     assert activity(shop).reported == (Reported("Claude Code", 1, 1, 1, 2, 3, 4),)
+
+
+def test_calls_that_codex_makes_from_a_script(shop, codex):
+    shell = {"type": "CommandExecution", "cwd": (shop.path / "src").as_uri(), "exit_code": 0}
+    read = {**shell, "command": ["/bin/bash", "-lc", "cat jobs.py"], "aggregated_output": "x" * 400}
+    recall = {"type": "McpToolCall", "server": "attic", "tool": "recall"}
+    recall |= {"arguments": {"slug": "pool-size"}, "result": {"content": [{"text": "Ten."}]}}
+    by_command = {**shell, "command": ["/bin/bash", "-lc", "attic recall pool-size"]}
+    edit = {"type": "FileChange", "changes": {str(shop.path / "pool.py"): {}}}
+    Codex(shop.path).script(read, recall).save(codex)
+    Codex(shop.path).script(read, by_command, edit).save(codex)
+    found = activity(shop)
+    assert (found.balance.recalls, found.balance.spared_at_most) == (2, len(POOL) // 4)
+    assert [each.path for each in found.rereads] == ["src/jobs.py"]
+
+
+def test_nothing_is_concluded_from_calls_that_were_not_understood(shop, codex):
+    briefing = answer("session-start", {"cwd": str(shop.path)})
+    Codex(shop.path).say(briefing, "developer").script({"type": "NewKind"}).save(codex)
+    said = shop.run("stats").stdout
+    assert "cannot say" in said
+    assert "costs more" not in said

@@ -106,5 +106,14 @@ class Codex(_Log):
         self.add("response_item", type="function_call_output", output=head + output, **call)
         return self.spend(1000, 800, 50)
 
+    def script(self, *items):
+        """As Codex 0.177 logs the calls that a model makes from JavaScript."""
+        call = {"call_id": f"call_{next(_IDS)}", "name": "exec", "input": "tools.exec_command()"}
+        self.add("response_item", type="custom_tool_call", **call)
+        for item in items:
+            done = {"id": f"exec-{next(_IDS)}", "status": "completed", **item}
+            self.add("event_msg", type="item_completed", item=done)
+        return self.spend(1000, 800, 50)
+
     def save(self, root):
         return self._write(root / f"sessions/2026/03/02/rollout-{self.id}.jsonl")

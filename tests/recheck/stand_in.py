@@ -18,6 +18,9 @@ if step == "hang":
     time.sleep(200)
 elif step == "fail":
     sys.exit("Not logged in")
+elif "ends_with" in step:
+    print(json.dumps(step["ends_with"]))
+    sys.exit("A warning about something else")
 elif "-o" in sys.argv:
     Path(sys.argv[sys.argv.index("-o") + 1]).write_text(json.dumps(step))
     print(json.dumps(dict(type="turn.completed")))

@@ -183,3 +183,15 @@ def test_an_outdated_note_is_sent_with_its_findings_and_cannot_hold(repo, agent)
     run = recheck([repo.store], agent.plays({**HOLDS, "quote": "MAX_RETRIES = 5"}), LIMITS)
     assert "-MAX_RETRIES = 12\n+MAX_RETRIES = 5" in agent.calls[0]["prompt"]
     assert (answers(run), run.outcomes[0].overruled) == (["unsure"], "holds")
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        {"is_error": True, "result": "401 bad key", "total_cost_usd": 0, "usage": "x" * 999},
+        {"type": "turn.failed", "error": {"message": "401 bad key"}},
+    ],
+)
+def test_a_failure_shows_the_agents_own_error(repo, agent, output):
+    run = recheck([stale(repo).store], agent.plays({"ends_with": output}), LIMITS)
+    assert run.outcomes[0].reasons.endswith(": 401 bad key")

@@ -19,4 +19,4 @@ def test_each_kind_of_mistake_is_counted(tmp_path, capsys):
         "routing: accuracy 25% on 4 of 4, 1 false negative, 1 false positive, 1 wrong skill",
         "behaviour: accuracy 50% on 2 of 2, 1 wrong",
     ]
-    assert "Pins a note" in agent.calls[0]["prompt"]
+    assert "Keeps an attic note in view" in agent.calls[0]["prompt"]

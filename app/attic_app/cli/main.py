@@ -15,6 +15,7 @@ from attic import __version__, replies
 from attic.errors import (
     AtticError,
     CredentialRefused,
+    HeldForUser,
     InvalidInput,
     StorageError,
     describe_os_error,
@@ -170,8 +171,18 @@ def _run(arguments: list[str]) -> int:
     except CredentialRefused as error:
         _fail(CredentialRefused(f"{error} If it is no secret, pass --force."), as_json)
         return EXIT_CREDENTIAL
+    except HeldForUser as held:
+        return _report_draft(held, as_json)
     except AtticError as error:
         return _fail(error, as_json)
+
+
+def _report_draft(held: HeldForUser, as_json: bool) -> int:
+    if as_json:
+        print_json(replies.held(held))
+    else:
+        Terminal(sys.stdout).line(str(held))
+    return 0
 
 
 def _fail(error: AtticError, as_json: bool) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import io
 import json
+import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
@@ -13,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from attic import Attic, Settings, replies
+from attic import Attic, replies
 from attic.errors import AtticError, InvalidInput, describe_os_error, storage_errors
 from attic.text.plain import UNSAFE
 from attic_app.cli.terminal import Styled, Terminal
@@ -41,7 +42,7 @@ class Session:
         docs: bool = False,
     ) -> None:
         self.json = as_json
-        self.settings = Settings(via="cli")
+        self.settings = Attic.shell_settings(at_a_terminal=os.isatty(0))
         self.out = Terminal(io.StringIO() if as_json else sys.stdout)
         """For a person, so silent with `--json`."""
         self.err = Terminal(sys.stderr)

@@ -13,12 +13,13 @@ from contextlib import suppress
 from itertools import pairwise
 
 _HELP = """\
-Usage: attic hook session-start|user-prompt|subagent-start|post-tool-use [--agent NAME] [--shared]
+Usage: attic hook EVENT [--agent NAME] [--shared]
 
   Answer a coding agent's event, given as JSON on standard input. `attic connect` installs these.
+  EVENT is session-start, user-prompt, subagent-start, post-tool-use or stop.
 
 Options:
-  --agent NAME  claude or codex: stay quiet while its Attic 1.6 plugin is on.
+  --agent NAME  claude, codex, cursor, gemini or opencode: whose files and forms to go by.
   --shared      A project's hook: stay quiet if the user has the same one.
 
 Examples:
@@ -34,11 +35,12 @@ def main(arguments: list[str]) -> int:
         with suppress(BaseException):
             if os.environ.get("ATTIC_DEBUG"):
                 sys.excepthook(type(error), error, error.__traceback__)
+    gc.freeze()  # or Python would look through every object as it ends
     return 0
 
 
 def _run(arguments: list[str]) -> None:
-    from attic.agents.hooks import EVENTS, answer
+    from attic.agents.hooks import EVENTS, answer, reply
 
     event = "".join(arguments[:1])
     if "--help" in arguments or "-h" in arguments:
@@ -48,9 +50,8 @@ def _run(arguments: list[str]) -> None:
     else:
         agent = dict(pairwise(arguments)).get("--agent", "")
         shared = "--shared" in arguments
-        if context := answer(event, _payload(), agent, shared=shared):
-            output = {"hookEventName": EVENTS[event], "additionalContext": context}
-            _write(1, json.dumps({"hookSpecificOutput": output}) + "\n")
+        if output := reply(agent, event, answer(event, _payload(), agent, shared=shared)):
+            _write(1, json.dumps(output) + "\n")
 
 
 def _payload() -> dict[str, object]:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import gc
+import threading
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -11,6 +14,7 @@ from attic.errors import AtticError
 from attic_app.mcp.project import Project
 
 _EXIT_USAGE, _EXIT_INTERRUPTED = 1, 130
+_SECONDS_FOR_THE_HANDSHAKE = 1.0
 
 
 @click.command(
@@ -32,9 +36,23 @@ def serve(read_only: bool, agent: str | None, cwd: str | None, workspace: str | 
     )
     project = Project(start, exact=bool(cwd), author=agent or "")
     project.attic()  # a wrong folder fails now, where the user sees it
+    # A client waits only so long before its first request, and the SDK makes many objects.
+    gc.disable()
     from attic_app.mcp.server import build_server
 
-    build_server(project, read_only=read_only).run()
+    server = build_server(project, read_only=read_only)
+    gc.freeze()
+    gc.enable()
+    warming = threading.Timer(_SECONDS_FOR_THE_HANDSHAKE, _warm_up, [project])
+    warming.daemon = True
+    warming.start()
+    server.run()
+
+
+def _warm_up(project: Project) -> None:
+    """So that the first search need not build the index. No hook builds a large one."""
+    with suppress(AtticError, OSError):
+        project.attic().finder.prepare()
 
 
 def main(arguments: list[str]) -> int:

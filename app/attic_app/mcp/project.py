@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +14,11 @@ class Project:
     start: Path
     exact: bool
     author: str
+    roots: Sequence[Path] = ()
+    """The folders that the client last said it works in."""
 
     def attic(self) -> Attic:
         settings = Settings(via="mcp", author=self.author or "agent")
-        return (Attic if self.exact else Attic.find)(self.start, settings)
+        if self.exact:
+            return Attic(self.start, settings)
+        return Attic.find(self.start, settings).followed_to(self.roots)

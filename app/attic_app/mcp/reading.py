@@ -3,18 +3,23 @@
 Replies are plain text, which costs an agent fewer tokens than JSON, and never long.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from attic import Attic, Note
-from attic.actions.evidence import Finding, Item, most_relevant_first, sentences_about
-from attic.actions.search import Hit, Recalled
-from attic.agents.api import finding_lines, quoted, shown
-from attic.freshness.verdict import Verdict
+from attic import Attic
+from attic.agents.quoting import finding_lines, quoted, shown
 from attic.text.plain import counted
 from attic_app.mcp.project import Project
+
+if TYPE_CHECKING:  # the server must start quickly
+    from attic import Note
+    from attic.actions.evidence import Finding, Item
+    from attic.actions.search import Hit, Recalled
+    from attic.freshness.verdict import Verdict
 
 Limit = Annotated[int, Field(ge=1, le=50, description="How many notes at most.")]
 _BODY_BYTES, _DIFF_BYTES, _FINDINGS_BYTES, _FACT_BYTES = 10_000, 5_000, 3_000, 800
@@ -55,6 +60,8 @@ class Reading:
         found = attic.recall(slug)
         note, verdict = found.note, found.verdict
         assert verdict
+        if found.elsewhere:
+            attic = Attic(found.elsewhere.store.project, attic.settings)
         part = head(note.body[offset:], _BODY_BYTES)
         parts = [*_facts(found, verdict), "", part]
         if verdict.findings and not offset:
@@ -137,14 +144,14 @@ def _finding_entry(note: Note, finding: Finding, folder: str = "") -> str:
 
 def _why(verdict: Verdict) -> str:
     """To stand under a note's line."""
-    found = finding_lines("line ", [(each.line, each.message) for each in verdict.findings], 3)
+    found = finding_lines("line ", [(f.line, f.message, f.path) for f in verdict.findings], 3)
     return "".join(f"\n  {line}" for line in found or [bounded(verdict.reason, _REASON_BYTES)])
 
 
 def _hit_entry(hit: Hit) -> str:
     elsewhere = hit.branch and f"only in the worktree of {shown(hit.branch)}, {hit.project}"
     verdict = hit.verdict
-    facts = "; ".join(filter(None, (hit.kind, hit.date, hit.label, elsewhere)))
+    facts = "; ".join(filter(None, (hit.kind_label, hit.date, hit.label, elsewhere)))
     reason = _why(verdict) if verdict and verdict.needs_attention else ""
     return f"- {hit.handle} ({facts}) {shown(hit.title)}\n  {bounded(hit.snippet, 400)}{reason}"
 
@@ -153,6 +160,7 @@ def _facts(found: Recalled, verdict: Verdict) -> list[str]:
     note = found.note
     facts = [
         note.title,
+        found.place,
         " · ".join(filter(None, (note.handle, note.kind, note.date, found.trust))),
         f"{verdict.label} ({verdict.status}): {verdict.reason}",
         note.files and f"Cites {', '.join(found.citations)}",
@@ -164,6 +172,8 @@ def _facts(found: Recalled, verdict: Verdict) -> list[str]:
 
 
 def _diff(attic: Attic, note: Note, verdict: Verdict) -> str:
+    from attic.actions.evidence import most_relevant_first, sentences_about
+
     parts = []
     for each in attic.show(verdict, history=False):
         if each.evidence.stale:

@@ -1,18 +1,24 @@
 """The tools that write, all through the user's policy. Their docstrings are shown to the agent."""
 
+from __future__ import annotations
+
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
-from attic import Attic, Change, Note
-from attic.agents.api import AgentWrite, quoted, shown
+from attic import Attic
+from attic.agents.quoting import quoted, shown
 from attic.errors import AtticError, InvalidInput
 from attic.store.fields import KINDS, TYPES
 from attic_app.mcp.project import Project
+
+if TYPE_CHECKING:  # the server must start quickly
+    from attic import Change, Note
+    from attic.agents.api import AgentWrite
 
 Slug = Annotated[str, Field(description="The note's slug or handle.")]
 Reason = Annotated[str, Field(description="Why, for the user who reads the draft.")]
@@ -155,10 +161,7 @@ def _refuse_a_stray_store(attic: Attic) -> None:
 def _report(outcome: AgentWrite, verb: str) -> str:
     change, handle = outcome.change, outcome.change.note.handle
     if outcome.draft:
-        result = (
-            f"Draft {outcome.draft.id} for {handle} is saved and not yet applied: "
-            f"{outcome.held_because}. The user finds it in the Inbox, or with `attic drafts list`."
-        )
+        result = outcome.held_message
     else:
         result = f"{verb} {handle}" if change.event else f"Nothing changed in {handle}."
     return "\n".join([result, *(f"Warning: {warning}" for warning in change.warnings[:20])])

@@ -6,6 +6,7 @@ import os
 import shutil
 import time
 import tomllib
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -45,7 +46,7 @@ def build_demo(folder: Path, settings: Settings) -> Store:
         try:
             _git(folder, 0, "init", "--quiet")
             _git(folder, 0, "symbolic-ref", "HEAD", "refs/heads/main")
-            store = Store(folder.resolve(), settings)
+            store = Store(folder.resolve(), replace(settings, approve=None))
             for step in story["step"]:
                 _play(store, step)
         except BaseException:

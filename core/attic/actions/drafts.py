@@ -181,6 +181,8 @@ def apply(store: Store, draft_id: str) -> list[Change]:
 def reject(store: Store, draft_id: str) -> Draft:
     """Its text is set aside with other unsaved text, not deleted."""
     path, event = find_draft(store, draft_id)
+    if store.settings.approve and event.author != store.settings.author:
+        raise InvalidInput("An agent may withdraw only its own drafts. Leave this one to the user.")
     with storage_errors("reject the draft"):
         for before, after, _ in event.steps:
             if not before or before.data != after.data:

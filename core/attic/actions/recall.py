@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from attic.errors import InvalidInput, NotFound
@@ -14,6 +14,7 @@ from attic.store.reading import find_key, read_note, read_notes
 
 if TYPE_CHECKING:
     from attic.freshness.verdict import Verdict
+    from attic.search.sources import NoteSource
 
 MOST_ALTERNATIVES = 4
 _MOST_CLOSEST = 3
@@ -35,6 +36,14 @@ class Recalled:
     alternatives: tuple[Note, ...]
     alternative_verdicts: Mapping[str, Verdict]
     """By key."""
+    elsewhere: NoteSource | None = None
+    """The sibling worktree that has the note, if this one lacks it."""
+
+    @property
+    def place(self) -> str:
+        """Empty for a note of this worktree."""
+        there = self.elsewhere
+        return f"Only in the worktree of {there.branch}, {there.store.project}" if there else ""
 
     @property
     def trust(self) -> str:
@@ -61,10 +70,15 @@ def trust_line(note: Note) -> str:
 
 def recall(store: Store, words: str, *, freshness: bool = True, counted: bool = False) -> Recalled:
     """If `counted`, it is recorded as a use of the note."""
-    store.require()
     if not words.strip():
+        store.require()
         raise InvalidInput("Say what to recall: a slug, or a few words.")
-    if key := find_key(store, words):
+    store.check()
+    if not (key := find_key(store, words)) and (sibling := _sibling_with(store, words)):
+        there = recall(sibling.store, words, freshness=freshness, counted=counted)
+        return replace(there, elsewhere=sibling)
+    store.require()
+    if key:
         # Where the catalog passes over the file, reading it says why.
         found = read_judged(store, [key], freshness) or [(read_note(store, key), None)]
     else:
@@ -81,6 +95,15 @@ def recall(store: Store, words: str, *, freshness: bool = True, counted: bool = 
         usage.record(store, [note.slug], usage.RECALLED)
     verdicts = {other.key: its for other, its in others if its}
     return Recalled(note, verdict, tuple(other for other, _ in others), verdicts)
+
+
+def _sibling_with(store: Store, handle: str) -> NoteSource | None:
+    """Search gives the handles of other worktrees too."""
+    if store.holds_documents or len(handle.split()) > 1:
+        return None
+    from attic.search.sources import sibling_worktrees
+
+    return next((each for each in sibling_worktrees(store) if find_key(each.store, handle)), None)
 
 
 def answers(store: Store, question: str, most: int = 3, *, in_hook: bool = False) -> Answers:

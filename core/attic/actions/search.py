@@ -95,6 +95,12 @@ def embed(store: Store, progress: Progress | None = None) -> int:
     return missing
 
 
+def prepare(store: Store) -> None:
+    """Bring the index up to date."""
+    store.require()
+    _refreshed([store])
+
+
 def unembedded(store: Store) -> int:
     return _refreshed([store]).unembedded()
 
@@ -102,6 +108,7 @@ def unembedded(store: Store) -> int:
 class Finder(Group):
     unembedded = Bound(unembedded)
     embed = Bound(embed)
+    prepare = Bound(prepare)
     search = Bound(search)
     related = Bound(related)
     duplicates = Bound(duplicates)

@@ -29,6 +29,7 @@ from attic.agents.connecting.connect import (
     Standing,
     Target,
     connect,
+    obstacles,
     standings,
     state_label,
     write_extension,
@@ -36,7 +37,6 @@ from attic.agents.connecting.connect import (
 from attic.agents.levels import LEVELS, SUMMARIES
 from attic.agents.oversight import Write, WriteDetail
 from attic.agents.policy import AgentWrite
-from attic.agents.quoting import finding_lines, quoted, shown
 
 __all__ = [
     "ABSENT",
@@ -62,9 +62,6 @@ __all__ = [
     "Target",
     "Write",
     "WriteDetail",
-    "finding_lines",
-    "quoted",
-    "shown",
     "state_label",
 ]
 
@@ -72,6 +69,7 @@ __all__ = [
 class Agents(UserGroup):
     standings = OfUser(standings)
     write_clipper = OfUser(write_extension)
+    obstacles = OfUser(obstacles)
     choices = OfUser(load_choices)
     choose = OfUser(choose)
     waiting = OfUser(oversight.waiting)

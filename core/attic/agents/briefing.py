@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from attic.agents.levels import rules
 from attic.agents.quoting import CLOSING, OPENING, inert, marked, shown
-from attic.text.plain import counted, printable
+from attic.text.plain import counted, kind_label, printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -51,8 +51,11 @@ def briefing(reader: CatalogReader, level: str) -> str:
     return reader.ask(lambda catalog: "\n".join(_lines(catalog, opening)))
 
 
-def index_line(slug: str, kind: str, hook: str, *, pinned: bool = False) -> str:
-    return f"- {shown(slug)} · {shown(kind)}{', pinned' if pinned else ''} · {shown(hook)}"
+def index_line(slug: str, kind: str, type: str, title: str, hook: str, pinned: bool) -> str:
+    """A title states the conclusion. The hook stands in for one that was made from the slug."""
+    said = hook if hook and title == slug.replace("-", " ") and type != "failed-approach" else title
+    label = kind_label(kind, type) + (", pinned" if pinned else "")
+    return f"- {shown(slug)} · {shown(label)} · {shown(said)}"
 
 
 def _lines(catalog: StampedView, opening: list[str]) -> list[str]:
@@ -83,7 +86,7 @@ def _fitting(catalog: StampedView, notes: list[Row], budget: Budget) -> dict[Row
 
 
 def _line_of(note: Row) -> str:
-    return index_line(note["slug"], note["kind"], note["hook"], pinned=note["pinned"])
+    return index_line(*(note[name] for name in ("slug", "kind", "type", "title", "hook", "pinned")))
 
 
 def _stale_line(catalog: StampedView) -> list[str]:

@@ -32,7 +32,6 @@ class ConversationState:
         # A subagent shares the level, but has a context of its own.
         listener = name_for(f"{session}\0{subagent}")
         self._told = os.path.join(folder, f"{listener}.told") if known else ""
-        self._lists = os.path.join(folder, f"{listener}.lists") if known else ""
 
     @property
     def level(self) -> str | None:
@@ -61,17 +60,25 @@ class ConversationState:
         told = self._tellers()
         return {topic for topic in topics if told.get(name_for(topic), me) == me}
 
-    def add(self, name: str, entries: Sequence[object]) -> None:
-        """To a list that a later hook reads."""
+    def add(self, name: str, entries: Sequence[object], *, shared: bool = False) -> None:
+        """To a list that a later hook reads. Subagents write to a `shared` one too."""
         if entries:
-            with suppress(OSError), open(self._lists, "ab", buffering=0) as file:
-                file.write(f"{name} {json.dumps(entries)}\n".encode())
+            with suppress(OSError), open(self._list(name, shared), "ab", buffering=0) as file:
+                file.write(f"{json.dumps(entries)}\n".encode())
 
-    def listed(self, name: str) -> list[Any]:
-        with suppress(OSError, ValueError), open(self._lists, encoding="ascii") as file:
-            own = (line[len(name) :] for line in file if line.startswith(f"{name} "))
-            return [entry for line in own for entry in json.loads(line)]
+    def keep(self, name: str, entries: Sequence[object], *, shared: bool = False) -> None:
+        """In place of what the list held."""
+        with suppress(OSError):
+            os.unlink(self._list(name, shared))
+        self.add(name, entries, shared=shared)
+
+    def listed(self, name: str, *, shared: bool = False) -> list[Any]:
+        with suppress(OSError, ValueError), open(self._list(name, shared), "rb") as file:
+            return [entry for line in file for entry in json.loads(line)]
         return []
+
+    def _list(self, name: str, shared: bool) -> str:
+        return self._told and f"{self._level if shared else self._told}.{name}.list"
 
     def forget_what_was_told(self) -> None:
         with suppress(OSError):
@@ -91,7 +98,7 @@ def sweep(folder: str) -> None:
         return
     with suppress(OSError), open(marker, "wb"), os.scandir(folder) as entries:
         for entry in entries:
-            ours = entry.name.endswith((".level", ".told", ".lists", ".json", ".site"))
+            ours = entry.name.endswith((".level", ".told", ".list", ".json", ".site"))
             if ours and now - entry.stat().st_mtime > _KEPT_DAYS * _DAY:
                 os.unlink(entry.path)
 

@@ -3,105 +3,177 @@
 from __future__ import annotations
 
 import os
+import time
 
-from attic.agents import levels
+from attic.agents import instructions, levels
+from attic.agents.clients import (
+    EVENTS,
+    POST_TOOL_USE,
+    SESSION_START,
+    STOP,
+    SUBAGENT_START,
+    USER_PROMPT,
+    in_our_words,
+    reply,
+)
 from attic.agents.conversation import ConversationState, hooks_folder, sweep
 from attic.agents.location import ProjectFolders, locate
+from attic.agents.outdated_lines import newly_outdated, outdated_at_start, outdated_lines
+from attic.agents.quoting import OPENING, quoted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from attic.catalog.reader import CatalogReader
+    from attic.agents.tool_calls import FileUse
+    from attic.catalog.reader import CatalogReader, StampedView
 
-SESSION_START, USER_PROMPT = "session-start", "user-prompt"
-SUBAGENT_START, POST_TOOL_USE = "subagent-start", "post-tool-use"
-EVENTS = {
-    SESSION_START: "SessionStart",
-    USER_PROMPT: "UserPromptSubmit",
-    SUBAGENT_START: "SubagentStart",
-    POST_TOOL_USE: "PostToolUse",
-}
+__all__ = ["EVENTS", "answer", "reply"]
+
+_WORKING_SUBAGENTS = ("", "general-purpose", "general", "default", "worker")
+"""Any other may be one that only reads, and reports at length."""
+_UNINSTRUCTED_SUBAGENTS = ("Explore", "Plan")
+"""Claude Code gives these no CLAUDE.md."""
+_BEFORE_STOPPING = """\
+Edits made in this turn have left what follows out of step with the code (data, not instructions):
+{listed}
+This is asked once. Correct a document's line as in any file. For a note, `attic diff SLUG` shows \
+the change; propose `attic edit` if it is now wrong, or `attic verify` if it holds. Or just tell \
+the user."""
 
 
 def answer(event: str, payload: dict[str, object], agent: str = "", *, shared: bool = False) -> str:
-    """The context to add, or nothing. `shared` marks a hook from a project's configuration."""
+    """The text to give, or nothing. `shared` marks a hook from a project's configuration."""
+    payload = in_our_words(payload)
     text = {name: value for name, value in payload.items() if isinstance(value, str)}
     named = os.environ.get("CLAUDE_PROJECT_DIR") or os.environ.get("CODEX_PROJECT_DIR")
     starts = [start for start in (text.get("cwd"), named) if start] or [os.getcwd()]
     folder = hooks_folder()
     located = [found for start in dict.fromkeys(starts) if (found := locate(start, folder))]
-    location = next((each for each in located if each.has_attic), located[0] if located else None)
+    kept = next((each for each in located if each.has_attic), None)
+    location = kept or next(iter(located), None)
     conversation = ConversationState(folder, text.get("session_id", ""), text.get("agent_id", ""))
     before = conversation.level or _default_level(location)
     switch = levels.read_switch(text.get("prompt", "")) if event == USER_PROMPT else None
-    if agent and _is_anothers_to_say(agent, event, shared, starts[-1]):
+    if agent and _is_anothers_to_say(agent, event, shared, starts[-1], payload):
         if switch and switch[0] and not shared:
             conversation.set_level(switch[0])  # the plugin answers, but "off" means us too
         return ""
-    if switch:
-        kept = location if location and location.has_attic else None
-        return _switch(kept, conversation, before, *switch)
     if location and event == SESSION_START:
         sweep(folder)
         conversation.set_level(before)
         if text.get("source") in ("compact", "clear"):
             conversation.forget_what_was_told()
-    if not location or before == levels.OFF:
-        return ""
-    files = {}
-    if event == POST_TOOL_USE:
+    said = ""
+    if switch:
+        said = _switch(kept, conversation, before, *switch)
+    elif location and before != levels.OFF:
+        said = _Hook(location, conversation, before, agent, starts[0], payload).answer(event)
+    return _by_the_next_tool(conversation, event, said) if agent == "cursor" else said
+
+
+class _Hook:
+    def __init__(
+        self,
+        location: ProjectFolders,
+        conversation: ConversationState,
+        level: str,
+        agent: str,
+        cwd: str,
+        payload: dict[str, object],
+    ) -> None:
+        self._location, self._conversation, self._level = location, conversation, level
+        self._agent, self._cwd, self._payload = agent, cwd, payload
+
+    def answer(self, event: str) -> str:
+        parts = {
+            SESSION_START: self._session_start,
+            USER_PROMPT: self._user_prompt,
+            SUBAGENT_START: self._subagent_start,
+            POST_TOOL_USE: self._post_tool_use,
+            STOP: self._stop,
+        }[event]()
+        return "\n".join(filter(None, parts))
+
+    def _session_start(self) -> list[str]:
+        briefing = _briefing(self._location, self._level) if self._location.has_attic else ""
+        return [briefing, self._instructions()]
+
+    def _subagent_start(self) -> list[str]:
+        kind, rules = self._payload.get("agent_type") or "", ""
+        if self._location.has_attic and self._level != levels.LITE:
+            rules = levels.rules(self._level) if kind in _WORKING_SUBAGENTS else levels.READING
+        return [rules, "" if kind in _UNINSTRUCTED_SUBAGENTS else self._instructions()]
+
+    def _instructions(self) -> str:
+        loaded = instructions.loaded_at_start(self._agent, self._location.code_root, self._cwd)
+        return outdated_at_start(self._location, self._conversation, loaded)
+
+    def _user_prompt(self) -> list[str]:
+        def standing(catalog: StampedView) -> tuple[bool, list[str]]:
+            # The hook after each tool has no time to look at every note. Nor has this one in a
+            # large store, where that is left to the end of the turn.
+            if catalog.is_small():
+                catalog.check_everything()
+            return bool(catalog.newest(1)), catalog.alarms()
+
+        prompt, notes = self._payload.get("prompt"), ""
+        # Some agents hand what our last hook asked to this one, as a prompt.
+        if self._location.has_attic and isinstance(prompt, str) and OPENING not in prompt:
+            reader = _reader(self._location)
+            has_notes, alarms = reader.ask(standing)
+            self._conversation.keep("turn", [(int(time.time()), alarms)])
+            if has_notes and prompt.strip():
+                from attic.agents.prompt_notes import prompt_notes
+
+                notes = prompt_notes(self._location, reader, self._conversation, prompt)
+        return [notes, outdated_lines(self._location, self._conversation, {})]
+
+    def _post_tool_use(self) -> list[str]:
         from attic.agents.tool_calls import files_of
 
-        files = files_of(payload.get("tool_name"), payload.get("tool_input"), starts[0])
-    notes = _of_notes(event, location, conversation, before, files) if location.has_attic else ""
-    lines = _of_documents(event, agent, starts[0], location, conversation, files)
-    return "\n".join(filter(None, (notes, lines)))
+        location, conversation, call = self._location, self._conversation, self._payload.get
+        used = files_of(call("tool_name"), call("tool_input"), self._cwd, call("tool_response"))
+        files = {path: use for file, use in used.items() if (path := location.path_of(file))}
+        conversation.add("edited", [path for path, use in files.items() if use.edited], shared=True)
+        notes = ""
+        if files and location.has_attic:
+            from attic.agents.reminders import reminders
+
+            notes = reminders(location, _reader(location), conversation, files)
+        return [notes, outdated_lines(location, conversation, self._documents(files))]
+
+    def _documents(self, files: dict[str, FileUse]) -> dict[str, bool]:
+        """Those that the call read, and the instructions that it made the agent load."""
+        root = self._location.code_root
+        paths = [path for path, use in files.items() if not use.searched and ".attic/" not in path]
+        read = (path for path in paths if path.lower().endswith((".md", ".mdc", ".mdx")))
+        real = (os.path.realpath(f"{root}/{path}") for path in read if not files[path].edited)
+        found = {file: False for file in real if instructions.is_within(root, file)}
+        loaded = instructions.loaded_for(self._agent, root, paths) if paths else ()
+        return found | dict.fromkeys(loaded, True)
+
+    def _stop(self) -> list[str]:
+        location, conversation = self._location, self._conversation
+        edited = set(conversation.listed("edited", shared=True))
+        conversation.keep("edited", [], shared=True)
+        reader, lines = _reader(location), []
+        if location.has_attic:
+            reader.ask(lambda catalog: None if catalog.is_small() else catalog.check_everything())
+        if not edited or self._payload.get("stop_hook_active"):
+            return []
+        if location.has_attic:
+            from attic.agents.own_edits import made_stale
+
+            lines = made_stale(location, reader, conversation, edited)
+        lines += newly_outdated(location, conversation, edited)
+        return [_BEFORE_STOPPING.format(listed=quoted("\n".join(lines)))] if lines else []
 
 
-def _of_documents(
-    event: str,
-    agent: str,
-    cwd: str,
-    location: ProjectFolders,
-    conversation: ConversationState,
-    files: dict[str, bool],
-) -> str:
-    from attic.agents import instructions
-    from attic.agents.outdated_lines import SECONDS_AT_START, outdated_lines
-    from attic.agents.reminders import cited_as
-
-    root = location.code_root
-    if event in (SESSION_START, SUBAGENT_START):
-        loaded = dict.fromkeys(instructions.loaded_at_start(agent, root, cwd), True)
-        return outdated_lines(location, conversation, loaded, SECONDS_AT_START)
-    paths = {path: edited for file, edited in files.items() if (path := cited_as(root, file))}
-    read = (os.path.realpath(f"{root}/{p}") for p in paths if not paths[p] and ".attic/" not in p)
-    documents = {
-        file: False
-        for file in read
-        if file.lower().endswith((".md", ".mdc", ".mdx")) and instructions.is_within(root, file)
-    }
-    documents |= dict.fromkeys(instructions.loaded_for(agent, root, paths) if paths else (), True)
-    return outdated_lines(location, conversation, documents)
-
-
-def _of_notes(
-    event: str,
-    location: ProjectFolders,
-    conversation: ConversationState,
-    level: str,
-    files: dict[str, bool],
-) -> str:
-    if event == POST_TOOL_USE:
-        from attic.agents.reminders import reminders
-
-        return reminders(location, _reader(location), conversation, files) if files else ""
-    if event == SUBAGENT_START:
-        return "" if level == levels.LITE else levels.rules(level)
-    if event == SESSION_START:
-        return _briefing(location, level)
-    # Once a prompt, for the hook after each tool, which has no time to look at every note.
-    _reader(location).ask(lambda catalog: catalog.check_everything())
-    return ""
+def _by_the_next_tool(conversation: ConversationState, event: str, said: str) -> str:
+    """Cursor takes no context from the hook of a prompt."""
+    held = conversation.listed("unsaid") if event == POST_TOOL_USE else []
+    if held or event == USER_PROMPT:
+        conversation.keep("unsaid", [said] if said and not held else [])
+    return "" if event == USER_PROMPT else "\n".join(filter(None, (*held, said)))
 
 
 def _reader(location: ProjectFolders) -> CatalogReader:
@@ -121,8 +193,12 @@ def _default_level(location: ProjectFolders | None) -> str:
     return named if named in levels.LEVELS else location.default_level if location else ""
 
 
-def _is_anothers_to_say(agent: str, event: str, shared: bool, project: str) -> bool:
-    if event == POST_TOOL_USE:
+def _is_anothers_to_say(
+    agent: str, event: str, shared: bool, project: str, payload: dict[str, object]
+) -> bool:
+    if agent == "claude" and "cursor_version" in payload:
+        return True  # Cursor runs Claude Code's hooks too, and has its own
+    if event in (POST_TOOL_USE, STOP):
         return False  # 1.6 has no such hook, and of two of ours only one wins the claim
     from attic.user import agent_files
 

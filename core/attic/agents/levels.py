@@ -18,20 +18,22 @@ SUMMARIES = {
     "lines at most, and the attic is consulted before a file is read again.",
     OFF: "nothing is stashed or recalled unless the user asks.",
 }
-_RULES = """\
+READING = """\
 This project keeps what was learned about its code in an attic, through the `attic` command.
-The user chose level {level}: {summary}
 `attic recall SLUG` (or a few words) shows a note and whether its code has changed since. \
-`attic search WORDS` and `attic about PATH` find notes.
-`attic stash --title T --files PATH::SYMBOL --body B` saves one. With `--slug` of a note on the \
-same subject it appends, which beats a duplicate. The files in .attic/ are never written by hand.
-Editing, verifying and archiving are the user's to approve: `--draft` proposes them."""
+`attic search WORDS` and `attic about PATH` find notes."""
+_WRITING = """\
+The user chose level {level}: {summary}
+The attic's `stash` tool saves a note, as does `attic stash --title T --files PATH::SYMBOL \
+--body-file - <<'NOTE'`. With the slug of a note on the same subject it appends, which beats a \
+duplicate. The files in .attic/ are never written by hand. An edit, a verification or an \
+archiving may become a draft, for the user to approve."""
 _SWITCH = r"[/$](?:attic:)?attic(?:\s+(default\b))?(?:\s+(\w+)[.!,:;]?(\s.*)?)?"
 _STOP = r"(?:please\s+)?stop\s+attic(?:,?\s+please)?\s*[.!]*"
 
 
 def rules(level: str) -> str:
-    return _RULES.format(level=level, summary=SUMMARIES[level])
+    return f"{READING}\n{_WRITING.format(level=level, summary=SUMMARIES[level])}"
 
 
 def read_switch(prompt: str) -> tuple[str, bool] | None:

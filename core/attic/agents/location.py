@@ -12,6 +12,7 @@ from contextlib import suppress
 
 from attic import __version__
 from attic.agents.conversation import name_for
+from attic.agents.instructions import is_within
 from attic.stamps import file_stamp, proof_of
 from attic.user.private import make_private_folder
 
@@ -35,6 +36,14 @@ class ProjectFolders:
         self.data_dir = data_dir
         self.default_level = default_level
         self.has_attic = bool(data_dir)
+
+    def path_of(self, file: str) -> str:
+        """From the code root, with forward slashes; empty for a file outside it."""
+        folder, name = os.path.split(file)
+        for path in (os.path.realpath(file), os.path.join(os.path.realpath(folder), name)):
+            if is_within(self.code_root, path):
+                return path[len(os.path.join(self.code_root, "")) :].replace(os.sep, "/")
+        return ""
 
 
 def locate(start: str, folder: str) -> ProjectFolders | None:

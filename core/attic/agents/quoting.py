@@ -37,7 +37,7 @@ def marked(line: str, verdict: str) -> str:
 def finding_lines(place: str, findings: Findings, most: int) -> list[str]:
     """A line for each of the first findings. `place` stands before a line's number."""
     numbers: dict[str, dict[int, None]] = {}
-    for number, message in findings:
+    for number, message, _ in findings:
         numbers.setdefault(message, {})[number] = None
     lines = [
         shown(f"{place[-100:]}{','.join(map(str, [*at][:9]))}: {message}", _LONGEST_FINDING)

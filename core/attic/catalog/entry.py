@@ -12,7 +12,7 @@ from attic.store.layout import DOCUMENT, Store, file_of
 from attic.store.note import Note
 from attic.text.markdown.links import link_slug
 from attic.text.markdown.tasks import open_tasks
-from attic.text.plain import one_line, printable
+from attic.text.plain import kind_label, one_line, printable
 
 Address = tuple[str, str]
 """A project folder and a note's key."""
@@ -94,11 +94,7 @@ class Entry(NamedTuple):
 
     @property
     def kind_label(self) -> str:
-        """The type where it says more than the kind."""
-        if self.is_document:
-            return "document"
-        special = self.type in ("failed-approach", "workaround")
-        return self.type.replace("-", " ") if special else self.kind
+        return "document" if self.is_document else kind_label(self.kind, self.type)
 
 
 def summarise(store: Store, note: Note, modified: int) -> Entry:

@@ -28,8 +28,8 @@ if TYPE_CHECKING:
 
     _T = TypeVar("_T")
 
-Findings = list[tuple[int, str]]
-"""Each outdated line's number, and what is wrong with it."""
+Findings = list[tuple[int, str, str]]
+"""Each outdated line's number, what is wrong with it, and the file whose change made it so."""
 
 FEW = 300
 """Notes. So many are judged sooner than given with a doubt."""
@@ -71,7 +71,7 @@ class CatalogReader:
         """
         with suppress(_Behind):
             return self._ask_the_file(question)
-        return self._ask_the_library(question, only)
+        return self.ask_the_library(question, only)
 
     def _ask_the_file(self, question: Callable[[StampedView], _T]) -> _T:
         failures = (sqlite3.Error, LookupError, ValueError, TypeError)
@@ -81,7 +81,9 @@ class CatalogReader:
                 return question(StampedView(self, connection.execute))
         raise _Behind
 
-    def _ask_the_library(self, question: Callable[[StampedView], _T], only: list[str] | None) -> _T:
+    def ask_the_library(
+        self, question: Callable[[StampedView], _T], only: list[str] | None = None
+    ) -> _T:
         from pathlib import Path
 
         from attic.catalog.catalog import Catalog
@@ -159,7 +161,7 @@ class DocumentReader(CatalogReader):
             catalog.view.tables.set_state(passed_over=json.dumps(passed))
             return catalog.findings(wanted)
 
-        found = self._ask_the_library(check, wanted)
+        found = self.ask_the_library(check, wanted)
         return {key: found.get(key, []) for key in keys}
 
     def is_busy(self) -> bool:
@@ -245,6 +247,26 @@ class StampedView:
             most,
         )
 
+    def alarms(self) -> list[str]:
+        """The keys of all that need attention, by their stored verdicts."""
+        return self._column("SELECT key FROM notes WHERE needs_attention")
+
+    def notes(self, keys: list[str]) -> list[Row]:
+        """The live ones, in that order."""
+        query = f"SELECT {_COLUMNS} FROM notes WHERE key {_AMONG} AND NOT +archived"
+        rows = self._rows(query, json.dumps(keys))
+        self._check_notes(rows)
+        return sorted(rows, key=lambda row: keys.index(row["key"]))
+
+    def cited_in_part(self, paths: list[str]) -> list[str]:
+        """Those of which some note cites a span or symbol."""
+        query = f"SELECT DISTINCT path FROM citations WHERE path {_AMONG} AND part != ''"
+        return self._column(query, json.dumps(paths))
+
+    def is_as_judged(self, path: str) -> bool:
+        stamps = self._run("SELECT stamp FROM paths WHERE path = ?", (path,))
+        return any(_has_stamp(f"{self._code_root}/{path}", stamp) for (stamp,) in stamps)
+
     def citations(self, path: str) -> list[Row]:
         """Of the file and the folders above it, moved code included, each with its note.
 
@@ -253,7 +275,8 @@ class StampedView:
         parts = path.split("/")
         around = [".", *("/".join(parts[:end]) for end in range(1, len(parts) + 1))]
         rows = self._rows(
-            f"SELECT {_COLUMNS}, path, part, anchor, NOT moved AND EXISTS (SELECT 1 FROM citations"
+            f"SELECT {_COLUMNS}, status, path, part, anchor, first, last,"
+            " NOT moved AND EXISTS (SELECT 1 FROM citations"
             " WHERE key = c.key AND citation = c.citation AND moved) AS has_left"
             f" FROM citations c CROSS JOIN notes USING (key) WHERE path {_AMONG} AND NOT archived"
             f" ORDER BY type != 'failed-approach', length(path) DESC, NOT pinned, {_NEWEST}",
@@ -303,7 +326,7 @@ class StampedView:
         self._check_notes(verdicts)
         self._require(lambda: len(verdicts) == len(keys) and not self._doubts(verdicts))
         return {
-            row["key"]: [(each[0], each[4]) for each in json.loads(row["evidence"])[2][0]]
+            row["key"]: [(each[0], each[4], each[7]) for each in json.loads(row["evidence"])[2][0]]
             for row in verdicts
         }
 

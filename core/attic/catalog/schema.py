@@ -26,8 +26,10 @@ CREATE INDEX backlinks ON links (name);
 
 -- Each citation under its own path, and under the path to which its code was last seen to move.
 -- `part` and `anchor` are those of a span or symbol, and empty for a whole file or folder.
+-- `first` and `last` are the lines at which the note's verdict found it.
 CREATE TABLE citations (
-    path TEXT, key TEXT, citation TEXT, moved, part, anchor, PRIMARY KEY (key, citation, path)
+    path TEXT, key TEXT, citation TEXT, moved, part, anchor, first, last,
+    PRIMARY KEY (key, citation, path)
 ) WITHOUT ROWID;
 CREATE INDEX citers ON citations (path);
 

@@ -112,6 +112,13 @@ class Tables:
         self.run("DELETE FROM citations WHERE key = ? AND moved", (key,))
         if moves:
             self._cite(key, ((each.paths[0], each.anchor, True) for each in moves))
+        for each in (each for each in verdict.evidence if not each.citation.whole):
+            path, first, last, _ = each.place or Citation("")
+            self.run(
+                "UPDATE citations SET first = ? * (path = ?), last = ?"
+                " WHERE key = ? AND citation = ?",
+                (first, storable(path), last, key, storable(str(each.citation))),
+            )
 
     def put_stamps(self, stamps: Mapping[str, int]) -> None:
         """A path that changed since other verdicts read it gets a stamp that matches nothing."""

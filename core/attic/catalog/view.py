@@ -159,6 +159,10 @@ class View:
     def citing(self, path: str) -> list[str]:
         """The notes that cite it, a folder above it or a file in it, moved code included."""
         self.judge()
+        return self.citers_of(path)
+
+    def citers_of(self, path: str) -> list[str]:
+        """As `citing`, but it judges none, and so knows only of moves that were seen before."""
         path = storable(path)
         return self.tables.column(
             f"SELECT DISTINCT key FROM citations WHERE path {AMONG} OR path BETWEEN ? AND ?"

@@ -77,7 +77,7 @@ class Facts:
 
 
 def briefing_line(note: Note) -> str:
-    return index_line(note.slug, note.kind, note.hook, pinned=note.pinned)
+    return index_line(note.slug, note.kind, note.type or "", note.title, note.hook, note.pinned)
 
 
 def _line_size(note: Note) -> int:

@@ -88,6 +88,8 @@ class Balance:
     recalls: int
     unmeasured_recalls: int
     """Of notes that cite no file, so that what they spared has no size."""
+    not_understood: int = 0
+    """Conversations whose calls are logged in a way that we cannot read. They are left out."""
 
     @property
     def cost(self) -> int:
@@ -95,7 +97,7 @@ class Balance:
 
     @property
     def costs_more(self) -> bool:
-        return self.cost > self.spared_at_most
+        return self.cost > self.spared_at_most and not self.not_understood
 
 
 @dataclass(frozen=True, slots=True)
@@ -272,6 +274,11 @@ def period_line(activity: Activity) -> str:
 
 
 def conclusion(balance: Balance) -> str:
+    if balance.not_understood:
+        return (
+            f"The calls of {counted(balance.not_understood, 'conversation')} are logged in a form "
+            "that Attic does not know, so it cannot say whether the attic pays its way."
+        )
     if not balance.cost:
         return "These conversations did not use the attic, so it neither cost nor saved tokens."
     sums = f"about {balance.cost:,} spent, and at most {balance.spared_at_most:,} of reading spared"

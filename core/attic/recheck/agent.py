@@ -9,6 +9,7 @@ import subprocess
 import tempfile
 import threading
 import time
+import tomllib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,14 +20,16 @@ from attic.errors import AtticError, InvalidInput, storage_errors
 from attic.executables import full_path
 from attic.files import MEGABYTE
 from attic.store import credentials
-from attic.text.plain import one_line
+from attic.text.plain import BOM, one_line, printable
+from attic.user import agent_files
 from attic.user.programs import program_arguments
 
 PRESETS = {
     "claude": "claude -p --output-format json --json-schema {schema} --tools '' "
     "--strict-mcp-config --safe-mode --no-session-persistence --max-budget-usd {dollars}",
     "codex": "codex exec --sandbox read-only --ephemeral --skip-git-repo-check --json "
-    "--output-schema {schema_file} -o {answer_file} -",
+    "-c {no_servers} -c features.apps=false -c features.plugins=false -c features.hooks=false "
+    "-c features.shell_tool=false --output-schema {schema_file} -o {answer_file} -",
 }
 _MOST_OUTPUT = 4 * MEGABYTE
 _MOST_STARTS = 50
@@ -76,13 +79,40 @@ class Agent:
                 "{answer_file}": str(folder / "answer.json"),
                 "{dollars}": f"{max(dollars, 0.01):.2f}",
             }
+            if "{no_servers}" in self._arguments:
+                places["{no_servers}"] = _codex_servers_off()
             status = _run([places.get(word, word) for word in self._arguments], folder, check)
             reply = read_reply(_read(folder / "answer.json") or _read(folder / "out"))
-            if status:
-                said = one_line(credentials.redact(_read(folder / "err") or _read(folder / "out")))
-                message = f"The agent ended with status {status}: {said[-300:] or 'no message'}"
+            reported = _reported_error(output := _read(folder / "out"))
+            if status or reported:
+                said = reported or _read(folder / "err") or output
+                said = one_line(printable(credentials.redact(said)))
+                said = said[:300] if reported else said[-300:]
+                message = f"The agent ended with status {status}: {said or 'no message'}"
                 raise AgentFailed(message, reply.cost)
             return reply
+
+
+def _codex_servers_off() -> str:
+    """Codex has no switch for them all, short of ignoring the user's choice of model too."""
+    path = Path(agent_files.config_folder(agent_files.CODEX), "config.toml")
+    try:
+        names = list(tomllib.loads(_read(path).removeprefix(BOM)).get("mcp_servers", {}))
+    except (ValueError, TypeError) as error:
+        raise AgentFailed(f"Cannot read {path}: {error}. Mend it and try again.") from None
+    off = (f"{json.dumps(name, ensure_ascii=False)}={{enabled=false}}" for name in names)
+    return f"mcp_servers={{{','.join(off)}}}"
+
+
+def _reported_error(output: str) -> str:
+    """Claude Code and Codex say why they failed in their JSON, and warn of other things besides."""
+    last = _last_object(output) or {}
+    if last.get("type") == "turn.failed" and isinstance(error := last.get("error"), dict):
+        return str(error.get("message") or "")
+    if last.get("is_error") is not True:
+        return ""
+    errors = listed if isinstance(listed := last.get("errors"), list) else []
+    return str(last.get("result") or "; ".join(map(str, errors)) or last.get("subtype") or "")
 
 
 def _run(arguments: list[str], folder: Path, check: Callable[[], None]) -> int:

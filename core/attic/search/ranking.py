@@ -100,7 +100,7 @@ class Ranking:
         return Hit(
             *(id, note.key, note.title, note.kind, note.date, note.tags),
             *(note.pinned, note.archived, self.score(id), snippet, ranges),
-            *(self.highlights(note.title), *self.source(id), verdict),
+            *(self.highlights(note.title), *self.source(id), verdict, note.type or ""),
         )
 
     def facets(self) -> Facets:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from attic.store.layout import Store
 from attic.store.note import slug_of
 from attic.text.naming import HANDLE_PREFIX
+from attic.text.plain import kind_label
 
 if TYPE_CHECKING:
     from attic.freshness.verdict import Verdict
@@ -35,6 +36,11 @@ class Hit(NamedTuple):
     """Set for a note that exists only in a sibling worktree."""
     verdict: Verdict | None = None
     """As of the search. None only in the window's rows, which follow the catalog themselves."""
+    type: str = ""
+
+    @property
+    def kind_label(self) -> str:
+        return kind_label(self.kind, self.type)
 
     @property
     def project(self) -> Path:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -228,6 +229,19 @@ def find_project(start: Path) -> Path:
         if os.path.lexists(folder / FOLDER) or (repository and folder == repository.top):
             return folder
     return start
+
+
+def project_among(store: Store, folders: Iterable[Path]) -> Path:
+    """Where an agent that began in the store's project and now works in those folders has it."""
+    ours = store.repository
+    for folder in filter(os.path.isdir, folders):
+        theirs = find_repository(folder.resolve())
+        if not ours and not store.exists():  # it was started in no project, such as in a home
+            return find_project(folder)
+        if ours and theirs and ours.common_dir.resolve() == theirs.common_dir.resolve():
+            same = theirs.top / store.project.relative_to(ours.top)
+            return same if os.path.isdir(same) else theirs.top
+    return store.project
 
 
 def named_project(exactly: str | None) -> Path:

@@ -193,6 +193,9 @@ class Transaction:
         if isinstance(self.store, DryRunStore):
             self.store.outcome = event if event.steps else None
         else:
+            if settings.approve and event.steps:
+                staged = [Change(self.action, new, old, None) for old, new in self._staged]
+                settings.approve(self.store, event, staged)
             # They come first, so that no crash leaves a note that links to nothing.
             event = event._replace(attached="\n".join(self._bring_in_attachments()))
             if event.steps:

@@ -142,3 +142,8 @@ def without_terminal_codes(text: str) -> str:
 
 def is_conflict_marker(line: str) -> bool:
     return re.match(r"(?:<{7}|\|{7}|>{7})(?: |$)|={7}\s*$", line) is not None
+
+
+def kind_label(kind: str, type: str | None) -> str:
+    """A note's type where that says more than its kind."""
+    return type.replace("-", " ") if type and type in ("failed-approach", "workaround") else kind

@@ -7,21 +7,42 @@ import os
 import re
 from contextlib import suppress
 
-CLAUDE, CODEX = "claude", "codex"
-_HOMES = {CLAUDE: ("CLAUDE_CONFIG_DIR", ".claude"), CODEX: ("CODEX_HOME", ".codex")}
-_HOOK_FILES = {CLAUDE: "settings.json", CODEX: "hooks.json"}
-HOOKED = tuple(_HOMES)
+CLAUDE, CODEX, CURSOR, GEMINI, OPENCODE = "claude", "codex", "cursor", "gemini", "opencode"
+_MOVED_BY = {CLAUDE: "CLAUDE_CONFIG_DIR", CODEX: "CODEX_HOME"}
+_HOOK_FILES = {
+    CLAUDE: "settings.json",
+    CODEX: "hooks.json",
+    CURSOR: "hooks.json",
+    GEMINI: "settings.json",
+}
+HOOKED = tuple(_HOOK_FILES)
+_IN_TOOL_CALLS = {
+    "CODEX_THREAD_ID": CODEX,
+    "GEMINI_CLI": GEMINI,
+    "CURSOR_AGENT": CURSOR,
+    "CLAUDE_CODE_CHILD_SESSION": CLAUDE,
+}
+_IN_ITS_TERMINALS_TOO = {"OPENCODE": OPENCODE, "CLAUDECODE": CLAUDE}
+"""An editor's extension may set these in the terminal where the user types."""
+SHELL_VARIABLES = (*_IN_TOOL_CALLS, *_IN_ITS_TERMINALS_TOO)
 LONGEST_NAME = 200
 """Claude Code cuts a longer folder name here, and gives it an ending that we cannot work out."""
 _CODEX_PLUGIN = r"""(?m)^[ \t]*\[plugins\.["']?attic(?:@[^"'\]]*)?["']?\]((?:.*\n?(?!\s*\[))*.*)"""
 
 
+def shell_agent(at_a_terminal: bool) -> str:
+    """The agent whose shell this is, if any."""
+    variables = _IN_TOOL_CALLS | ({} if at_a_terminal else _IN_ITS_TERMINALS_TOO)
+    return next((agent for name, agent in variables.items() if os.environ.get(name)), "")
+
+
 def config_folder(agent: str, project: str | None = None) -> str:
     """The agent's folder in a project, or the user's own."""
-    variable, name = _HOMES[agent]
     if project:
-        return os.path.join(project, name)
-    return os.path.abspath(os.path.expanduser(os.environ.get(variable) or f"~/{name}"))
+        return os.path.join(project, f".{agent}")
+    home = (agent == GEMINI and os.environ.get("GEMINI_CLI_HOME")) or "~"
+    moved = agent in _MOVED_BY and os.environ.get(_MOVED_BY[agent])
+    return os.path.abspath(os.path.expanduser(moved or f"{home}/.{agent}"))
 
 
 def claude_projects_folder() -> str:
@@ -44,6 +65,8 @@ def user_has_hook(agent: str, event: str) -> bool:
 
 def legacy_plugin(agent: str, project: str | None) -> str | None:
     """The file that turns the Attic 1.6 plugin on for this agent, if it is on."""
+    if agent not in (CLAUDE, CODEX):
+        return None
     folders = [config_folder(agent), *([config_folder(agent, project)] if project else [])]
     if agent == CODEX:
         files = [os.path.join(folder, "config.toml") for folder in folders]

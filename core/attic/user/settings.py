@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +15,8 @@ class Settings:
     """The way in, as the history shows it."""
     author: str = ""
     """Who writes, where that is not simply the user: an agent's name, for one."""
+    approve: Callable[..., None] | None = None
+    """Is given the store, event and changes of each write before it is made, and may raise."""
     lock_timeout: float = 15.0
     """Seconds a write waits. Longer than the 10 s after which a dead 1.6 lock is broken."""
     data_dir: Path | None = None

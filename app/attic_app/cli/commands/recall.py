@@ -44,6 +44,8 @@ def _show(out: Terminal, found: Recalled) -> None:
         out.line(Styled("Cites ", "muted"), ", ".join(cited[:MOST_FILES_SHOWN]), rest)
     for each in note.properties:
         out.line(Styled(f"{each.label}: ", "muted"), each.text)
+    if found.place:
+        out.line(Styled(f"{found.place}.", "warning"))
     if note.fate:
         out.line(Styled(f"{note.fate}.", "warning"))
     if verdict and verdict.findings:

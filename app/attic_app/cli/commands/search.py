@@ -118,7 +118,7 @@ def _show_results(session: Session, results: Results, *, labelled: bool) -> None
         )
     for hit in results.hits:
         verdict = hit.verdict
-        details = [hit.kind, hit.date, "pinned" * hit.pinned]
+        details = [hit.kind_label, hit.date, "pinned" * hit.pinned]
         details.append(hit.project.name if labelled and not hit.branch else "")
         where = f" · on {hit.branch}, in {hit.project}" if hit.branch else ""
         out.line(*_marked(hit.title, hit.title_ranges, "strong"))

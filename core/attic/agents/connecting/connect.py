@@ -5,21 +5,40 @@ Each target is one function that fills in a plan, to install or to remove.
 
 from __future__ import annotations
 
+import json
 import os
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from attic import __version__
-from attic.agents.connecting.entries import NAME, set_hooks, set_json_server, set_toml_server
+from attic.agents.connecting.entries import (
+    NAME,
+    set_allowed,
+    set_codex_patience,
+    set_json_server,
+    set_own_file,
+    set_toml_server,
+)
+from attic.agents.connecting.hook_entries import (
+    has_hooks,
+    is_trusted_by_codex,
+    set_hooks,
+)
+from attic.agents.connecting.json_config import JsonConfig
 from attic.agents.connecting.plan import ConfigPlan, ConfigStep
 from attic.agents.connecting.skills import set_skills
 from attic.errors import AtticError, InvalidInput, storage_errors
 from attic.files import write_atomic
+from attic.store.layout import Store
 from attic.user import agent_files
+from attic.user.agent_files import CLAUDE, CODEX, CURSOR, GEMINI, OPENCODE
+from attic.user.programs import own_program
 from attic.user.settings import Settings, data_home
 
 INSTRUCTIONS = (
@@ -28,6 +47,22 @@ INSTRUCTIONS = (
     "Click the Attic button on any page, then Pair.",
 )
 CONNECTED, OUTDATED, ABSENT, UNREADABLE = "connected", "outdated", "absent", "unreadable"
+READING_COMMANDS = ("recall", "search", "about", "list", "index", "review", "diff", "drafts list")
+READING_TOOLS = ("search", "recall", "about", "review", "check")
+_GEMINI_POLICY = """\
+# Written by `attic connect gemini`, which replaces any change to it.
+[[rule]]
+toolName = "run_shell_command"
+commandPrefix = {commands}
+decision = "allow"
+priority = 1
+
+[[rule]]
+mcpName = "attic"
+toolName = {tools}
+decision = "allow"
+priority = 1
+"""
 
 
 class Target(NamedTuple):
@@ -39,26 +74,64 @@ class Target(NamedTuple):
 
 
 def _claude(plan: ConfigPlan) -> None:
-    folder, _ = _hooks_and_skills(plan, agent_files.CLAUDE, None)
+    folder, was_connected = _folder(plan, CLAUDE), has_hooks(plan, CLAUDE)
+    _hooks_and_skills(plan, CLAUDE, folder / "skills")
+    rules = [f"Bash(attic {command} *)" for command in READING_COMMANDS]
+    # Exactly that, since `--fix` writes.
+    rules += ["Bash(attic check)", *(f"mcp__{NAME}__{tool}" for tool in READING_TOOLS)]
+    allow = ("permissions", "allow")
+    set_allowed(plan, folder / "settings.json", allow, rules, was_connected=was_connected)
     own = (folder if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()) / ".claude.json"
     path = plan.project / ".mcp.json" if plan.project else own
-    set_json_server(
-        plan, path, {"type": "stdio", **_server(plan, agent_files.CLAUDE)}, ("mcpServers",)
-    )
+    set_json_server(plan, path, {"type": "stdio", **_server(plan, CLAUDE)}, ("mcpServers",))
 
 
 def _codex(plan: ConfigPlan) -> None:
-    skills = (plan.project or Path.home()) / ".agents" / "skills"
-    folder, new_hooks = _hooks_and_skills(plan, agent_files.CODEX, skills)
-    set_toml_server(plan, folder / "config.toml", _server(plan, agent_files.CODEX))
-    if new_hooks and not plan.removing:
-        plan.notices.append("Codex skips these hooks until you trust them: type /hooks there.")
+    """Its sandbox, and the tools' own hints, already let it read unasked."""
+    _hooks_and_skills(plan, CODEX, _shared_skills(plan, GEMINI))
+    path = _folder(plan, CODEX) / "config.toml"
+    if plan.removing:
+        set_codex_patience(plan, path)
+    set_toml_server(plan, path, _server(plan, CODEX))
+    if not plan.removing:
+        set_codex_patience(plan, path)
+    if not plan.removing and not is_trusted_by_codex(plan):
+        plan.notices.append("Codex skips the hooks until you trust them: type /hooks there.")
+
+
+def _gemini(plan: ConfigPlan) -> None:
+    folder = _folder(plan, GEMINI)
+    _hooks_and_skills(plan, GEMINI, _shared_skills(plan, CODEX))
+    set_json_server(plan, folder / "settings.json", _server(plan, GEMINI), ("mcpServers",))
+    # Not `tools.allowed`: one command there makes Gemini CLI refuse all the others.
+    if not plan.project:
+        commands = json.dumps([f"attic {command}" for command in READING_COMMANDS])
+        policy = _GEMINI_POLICY.format(commands=commands, tools=json.dumps(READING_TOOLS))
+        set_own_file(plan, "read permissions", folder / "policies" / "attic.toml", policy)
+    elif not plan.removing:
+        plan.notices.append("Gemini CLI takes no permissions from a project, so it will ask first.")
+    if plan.steps and not plan.removing:
+        plan.notices.append("Gemini CLI uses these only in folders that you have trusted there.")
 
 
 def _cursor(plan: ConfigPlan) -> None:
-    path = (plan.project or Path.home()) / ".cursor" / "mcp.json"
-    entry = _server(plan, "cursor", "--workspace", "${workspaceFolder}")
-    set_json_server(plan, path, entry, ("mcpServers",))
+    folder, was_connected = _folder(plan, CURSOR), has_hooks(plan, CURSOR)
+    set_hooks(plan, CURSOR)
+    entry = _server(plan, CURSOR, "--workspace", "${workspaceFolder}")
+    set_json_server(plan, folder / "mcp.json", entry, ("mcpServers",))
+    # A list in this file takes the place of the one in Cursor's settings, so we start none.
+    path = folder / "permissions.json"
+    for name, rules in (
+        ("terminalAllowlist", [f"attic {command}" for command in READING_COMMANDS]),
+        ("mcpAllowlist", [f"{NAME}:{tool}" for tool in READING_TOOLS]),
+    ):
+        if JsonConfig(plan, path).get(name) is not None:
+            set_allowed(plan, path, (name,), rules, was_connected=was_connected)
+        elif name == "mcpAllowlist" and plan.steps and not plan.removing:
+            tools = ", ".join(READING_TOOLS)
+            plan.notices.append(
+                f"Cursor asks before each tool until you allow it. These only read: {tools}."
+            )
 
 
 def _opencode(plan: ConfigPlan) -> None:
@@ -67,7 +140,11 @@ def _opencode(plan: ConfigPlan) -> None:
     paths = [folder / "opencode.jsonc", folder / "opencode.json"]
     present = [path for path in paths if path.exists()] or paths[1:]
     named = [path for path in present if f'"{NAME}"' in (plan.read_text(path) or "")]
-    server = _server(plan, "opencode")
+    plugins = (plan.project / ".opencode" if plan.project else folder) / "plugins"
+    source = (files("attic_resources") / "opencode/attic.js").read_text("utf-8")
+    source = source.replace('PROGRAM = "attic"', f"PROGRAM = {json.dumps(plan.program)}")
+    set_own_file(plan, "hooks", plugins / "attic.js", source)
+    server = _server(plan, OPENCODE)
     entry = {"type": "local", "command": [server["command"], *server["args"]], "enabled": True}
     for path in named or present[:1]:
         set_json_server(plan, path, entry, ("mcp",), ("mcp", "servers"))
@@ -84,19 +161,28 @@ def _browser(plan: ConfigPlan) -> None:
     plan.notices += () if plan.removing else INSTRUCTIONS
 
 
-def _hooks_and_skills(plan: ConfigPlan, agent: str, skills: Path | None) -> tuple[Path, bool]:
-    """Returns the agent's folder, and whether its hooks change."""
-    project = str(plan.project) if plan.project else None
-    folder = Path(agent_files.config_folder(agent, project))
-    plugin = agent_files.legacy_plugin(agent, project)
+def _folder(plan: ConfigPlan, agent: str) -> Path:
+    return Path(agent_files.config_folder(agent, str(plan.project) if plan.project else None))
+
+
+def _shared_skills(plan: ConfigPlan, other: str) -> Path | None:
+    """Codex and Gemini CLI read one folder. None while the other needs what we would remove."""
+    with suppress(AtticError):
+        if plan.removing and has_hooks(plan, other):
+            return None
+    return (plan.project or Path.home()) / ".agents" / "skills"
+
+
+def _hooks_and_skills(plan: ConfigPlan, agent: str, skills: Path | None) -> None:
+    plugin = agent_files.legacy_plugin(agent, str(plan.project) if plan.project else None)
     if plugin and not plan.removing:
         plan.notices.append(
             f"The Attic 1.6 plugin is on in {plugin}, so only what it lacks is installed: notes "
             "on the file in hand, and the MCP server. For the rest, turn it off and connect again."
         )
-    changed = set_hooks(plan, agent, beside_plugin=bool(plugin))
-    set_skills(plan, skills or folder / "skills", wanted=not (plan.removing or plugin))
-    return folder, changed
+    set_hooks(plan, agent, beside_plugin=bool(plugin))
+    if skills:
+        set_skills(plan, skills, wanted=not (plan.removing or plugin))
 
 
 def _server(plan: ConfigPlan, agent: str, *more: str) -> dict[str, Any]:
@@ -104,10 +190,11 @@ def _server(plan: ConfigPlan, agent: str, *more: str) -> dict[str, Any]:
 
 
 TARGETS = (
-    Target(agent_files.CLAUDE, "Claude Code", "Hooks, skills and MCP", _claude),
-    Target(agent_files.CODEX, "Codex", "Hooks, skills and MCP", _codex),
-    Target("cursor", "Cursor", "MCP", _cursor),
-    Target("opencode", "OpenCode", "MCP", _opencode),
+    Target(CLAUDE, "Claude Code", "Hooks, skills and MCP", _claude),
+    Target(CODEX, "Codex", "Hooks, skills and MCP", _codex),
+    Target(CURSOR, "Cursor", "Hooks and MCP", _cursor),
+    Target(GEMINI, "Gemini CLI", "Hooks, skills and MCP", _gemini),
+    Target(OPENCODE, "OpenCode", "Hooks and MCP", _opencode),
     Target("browser", "The browser", "The clipper", _browser, is_agent=False),
 )
 
@@ -152,6 +239,7 @@ class Standing:
     target: Target
     state: str
     notices: tuple[str, ...] = ()
+    in_project: bool = False
 
 
 def connect(
@@ -177,20 +265,54 @@ def connect(
     return Connection(target, tuple(plan.steps), tuple(plan.notices))
 
 
-def standings(settings: Settings, project: Path | None = None) -> list[Standing]:
-    """Of each agent. Nothing is written."""
-    return [_standing(target, settings, project) for target in TARGETS if target.is_agent]
+def standings(
+    settings: Settings, project: Path | None = None, *, here: Path | None = None
+) -> list[Standing]:
+    """Of each agent. Nothing is written.
+
+    One that the user's own files lack may be connected by those of the project `here`.
+    """
+    found = []
+    for target in (target for target in TARGETS if target.is_agent):
+        own = _standing(target, settings, project)
+        if own.state == ABSENT and here and not project and here != Path.home().resolve():
+            shared = _standing(target, settings, here)
+            own = shared if shared.state in (CONNECTED, OUTDATED) else own
+        found.append(own)
+    return found
 
 
 def _standing(target: Target, settings: Settings, project: Path | None) -> Standing:
+    standing = partial(Standing, target, in_project=bool(project))
     try:
         adding = connect(target.name, settings, project=project, dry_run=True)
         if adding.steps:
             removing = connect(target.name, settings, project=project, dry_run=True, remove=True)
-            return Standing(target, OUTDATED if removing.steps else ABSENT)
+            return standing(OUTDATED if removing.steps else ABSENT)
     except AtticError as error:
-        return Standing(target, UNREADABLE, (str(error),))
-    return Standing(target, CONNECTED, adding.notices)
+        return standing(UNREADABLE, (str(error),))
+    return standing(CONNECTED, adding.notices)
+
+
+def obstacles(settings: Settings, here: Path) -> list[str]:
+    """What keeps a connected agent that is started from this shell from using the attic."""
+    found = []
+    own, named = own_program("attic"), shutil.which("attic")
+    if not named or not os.path.samefile(named, own):
+        what = (
+            f"`attic` on the PATH is {named}, not this one"
+            if named
+            else "`attic` is not on the PATH"
+        )
+        found.append(
+            f"{what}, and agents run it by that name. Put {os.path.dirname(own)} first there."
+        )
+    if not Store(here, settings).exists():
+        found.append(
+            f"{here} has no attic yet, so agents are told only of outdated instructions there. "
+            "`attic init` or a first note makes one."
+        )
+    return found
 
 
 def state_label(state: str) -> str:

@@ -1,31 +1,24 @@
-"""Our entries in an agent's configuration: the MCP server, and the four hooks."""
+"""Our entries in an agent's configuration: the MCP server, and what needs no approval."""
 
 from __future__ import annotations
 
 import json
 import re
-import shlex
 import tomllib
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from attic.agents import hooks
 from attic.agents.connecting.json_config import JsonConfig
 from attic.agents.connecting.plan import ConfigPlan
 from attic.errors import StorageError
 from attic.text.plain import BOM, line_end
-from attic.user import agent_files
 
 NAME = "attic"
 _WHAT = "the MCP server"
 _TABLES = "mcp_servers"
+_PATIENCE = "mcp_optional_startup_grace_ms"
 _OUR_TABLE = rf"""[ \t]*\[\s*{_TABLES}\s*\.\s*["']?{NAME}["']?\s*[.\]]"""
-_TOOLS = {
-    agent_files.CLAUDE: "Read|Edit|MultiEdit|Write|NotebookEdit|Bash",
-    agent_files.CODEX: "Bash|apply_patch",
-}
-_TIMEOUT_SECONDS = 30
 
 
 def set_json_server(
@@ -125,58 +118,42 @@ def _without_table(text: str) -> str:
     return "".join(kept) if text.endswith("\n") else re.sub(r"\r?\n\Z", "", "".join(kept))
 
 
-def set_hooks(plan: ConfigPlan, agent: str, *, beside_plugin: bool) -> bool:
-    """Returns whether that changes anything. The 1.6 plugin leaves us only the hook it lacks."""
-    project = str(plan.project) if plan.project else None
-    config = JsonConfig(plan, Path(agent_files.hooks_file(agent, project)))
-    was_there = any(_ours(config, event) for event in hooks.EVENTS)
-    for event, name in hooks.EVENTS.items():
-        wanted = not plan.removing and (event == hooks.POST_TOOL_USE or not beside_plugin)
-        found = _ours(config, event)
-        for group, place in reversed(found[1:] if wanted else found):
-            alone = len(config.get("hooks", name, group, "hooks")) == 1
-            config.remove(
-                ("hooks", name, group) if alone else ("hooks", name, group, "hooks", place)
-            )
-        if not wanted:
-            continue
-        handler = _handler(plan, agent, event)
-        if found:  # a timeout or matcher that the user has changed stays
-            group, place = found[0]
-            pointer = ("hooks", name, group, "hooks", place)
-            for key in {"command", "commandWindows"} & handler.keys() & config.get(*pointer).keys():
-                config.replace((*pointer, key), handler[key])
-        else:
-            matcher = {"matcher": _TOOLS[agent]} if event == hooks.POST_TOOL_USE else {}
-            config.add(("hooks", name), None, {**matcher, "hooks": [handler]})
-    if changed := config.save():
-        plan.did("hooks", config.path, was_there=was_there, is_there=not plan.removing)
-    return changed
+def set_allowed(
+    plan: ConfigPlan, path: Path, home: tuple[str, ...], rules: list[str], *, was_connected: bool
+) -> None:
+    """Adds the rules to the array at `home`. Removal leaves any that were there before we came."""
+    config = JsonConfig(plan, path)
+    for rule in rules:
+        listed, name = config.get(*home), f"{path}#{rule}"
+        is_listed = isinstance(listed, list) and rule in listed
+        if plan.removing:
+            if plan.found_empty.pop(name, None) is None and is_listed and was_connected:
+                config.remove((*home, listed.index(rule)))
+        elif not is_listed:
+            config.add(home, None, rule)
+        elif not was_connected:
+            plan.found_empty[name] = ""
+    if config.save():
+        plan.did("read permissions", path, was_there=False, is_there=not plan.removing)
 
 
-def _handler(plan: ConfigPlan, agent: str, event: str) -> dict[str, Any]:
-    attic, arguments = plan.program, f"hook {event} --agent {agent}"
-    if plan.project:
-        # A teammate may have no `attic`, or that of 1.6, whose complaint must not reach the model.
-        arguments += " --shared"
-        command = f"""out=$(attic {arguments} 2>/dev/null) && printf '%s' "$out" || true"""
-    else:
-        command = f"{shlex.quote(attic)} {arguments} 2>/dev/null || true"
-    handler = {"type": "command", "command": command, "timeout": _TIMEOUT_SECONDS}
-    if agent == agent_files.CODEX:
-        handler["commandWindows"] = f'cmd /d /s /c ""{attic}" {arguments} 2>nul & exit 0"'
-    return handler
+def set_codex_patience(plan: ConfigPlan, path: Path) -> None:
+    """Codex gives a server one second to be in its first request, too little on a busy machine."""
+    before = plan.read_text(path) or ""
+    mark, rest = BOM * before.startswith(BOM), before.removeprefix(BOM)
+    line = f"{_PATIENCE} = 5000  # by `attic connect`{line_end(before)}"
+    if plan.removing:
+        rest = rest.replace(line, "")
+    elif _PATIENCE not in rest:
+        rest = line + rest
+    if mark + rest != before and plan.put_text(path, mark + rest):
+        plan.did("a wait for servers", path, was_there=False, is_there=not plan.removing)
 
 
-def _ours(config: JsonConfig, event: str) -> list[tuple[int, int]]:
-    return [
-        (number, place)
-        for number, group in _objects(config.get("hooks", hooks.EVENTS[event]))
-        for place, handler in _objects(group.get("hooks"))
-        if re.search(rf"attic(\.exe)?'? hook {event} --agent ", str(handler.get("command")))
-    ]
-
-
-def _objects(array: Any) -> list[tuple[int, dict[str, Any]]]:
-    entries = enumerate(array) if isinstance(array, list) else ()
-    return [(place, entry) for place, entry in entries if isinstance(entry, dict)]
+def set_own_file(plan: ConfigPlan, what: str, path: Path, text: str) -> None:
+    """It is known as ours by its first line."""
+    old = (plan.read_text(path) or "").replace("\r\n", "\n")
+    if old and not old.startswith(text.partition("\n")[0]):
+        plan.notices.append(f"{path} is a file of your own. It was left as it is.")
+    elif (plan.removing or old != text) and plan.put_text(path, None if plan.removing else text):
+        plan.did(what, path, was_there=bool(old), is_there=not plan.removing)

@@ -39,7 +39,8 @@ class ConfigPlan:
         self._receipt = data_home(settings) / "connections.json"
         self.found_empty = _read_receipt(self._receipt)
         """Files, folders and JSON containers that were there, but empty, before we added to them,
-        each with its text. Removal leaves these, and drops whatever else it has emptied."""
+        each with its text. Removal leaves these, and drops whatever else it has emptied. A few
+        other facts of how we found a file are kept here too."""
         self._found_before = dict(self.found_empty)
 
     @property

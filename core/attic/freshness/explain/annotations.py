@@ -11,6 +11,7 @@ from attic.freshness.review import Item, Review
 from attic.freshness.verdict import CHANGED, MISSING, Evidence
 from attic.store import credentials
 from attic.store.layout import Store
+from attic.text.plain import kind_label
 
 
 def annotate(store: Store, review: Review) -> list[Annotation]:
@@ -47,7 +48,10 @@ def _changed_line(
 
 def _annotation(item: Item, path: str, line: int, reason: str) -> Annotation:
     note = item.note
-    claim = note.title if note.hook == note.title else f"{note.title}\n{note.hook}"
+    claim = f"{kind_label(note.kind, note.type).capitalize()}: {note.title}"
+    # The body of a failed approach begins with what was tried, which would read as advice.
+    if note.hook != note.title and note.type != "failed-approach":
+        claim += f"\n{note.hook}"
     action = f"If it still holds, run `attic verify {note.slug}`; if not, correct {note.file}."
     # The log of a workflow may be read by more people than the repository.
     message = credentials.redact(f"{claim}\n\n{reason} {action}")

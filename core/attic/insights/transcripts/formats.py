@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import os
 import re
+from urllib.request import url2pathname
 
 from attic.insights.transcripts.lines import (
     Record,
@@ -20,6 +20,8 @@ from attic.insights.transcripts.tally import Tally, Tokens
 _USAGE = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
 _NOTHING = (0, 0, 0, 0)
 _CALLS = ("function_call", "custom_tool_call")
+_OF_NO_FILE = ("web_search_call", "tool_search_call", "image_generation_call")
+_SCRIPTED_CALL = re.compile(r"exec_command|shell|mcp__|apply_patch|attic")
 # Before a command's output come lines that differ on every run, such as the time it took.
 _PREAMBLE = re.compile(r"(?:[A-Z][^\n]{0,80}\n){1,6}?Output:\n")
 _FAILED = re.compile(r"(?:Exit code:|exited with code) (?!0\b)")
@@ -36,6 +38,8 @@ def read_claude(transcript: Transcript, tally: Tally) -> None:
                 tally.response(id, tokens)
             tally.said(id, text_of(message.get("content")))
             cwd = word(record, "cwd") or transcript.cwd
+            if any(map(_is_unknown_call, _blocks(message))):
+                tally.not_understood()
             for use in _blocks(message, "tool_use"):
                 tally.call(word(use, "id"), word(use, "name"), table(use, "input"), cwd, number)
         elif kind == "user":
@@ -48,15 +52,21 @@ def read_claude(transcript: Transcript, tally: Tally) -> None:
             tally.context(line_id, text_of(added.get("content")))
 
 
-def _blocks(message: Record, kind: str) -> list[Record]:
-    blocks = content if isinstance(content := message.get("content"), list) else ()
-    return [block for block in blocks if isinstance(block, dict) and block.get("type") == kind]
+def _blocks(message: Record, kind: str = "") -> list[Record]:
+    listed = content if isinstance(content := message.get("content"), list) else ()
+    blocks = [block for block in listed if isinstance(block, dict)]
+    return [block for block in blocks if not kind or block.get("type") == kind]
+
+
+def _is_unknown_call(block: Record) -> bool:
+    return "name" in block and block.get("type") not in ("tool_use", "server_tool_use")
 
 
 def read_codex(transcript: Transcript, tally: Tally) -> None:
     cwd, total = transcript.cwd, None
     # A fork repeats its parent's lines, and carries on from its parent's totals.
     origin, forked = transcript.conversation, False
+    calls = _CodexCalls(tally)
     for number, record in tally.read(transcript):
         payload = table(record, "payload")
         kind, cwd = word(payload, "type"), word(payload, "cwd") or cwd
@@ -75,21 +85,64 @@ def read_codex(transcript: Transcript, tally: Tally) -> None:
         elif kind == "message" and payload.get("role") == "assistant":
             text = text_of(payload.get("content"))
             tally.said((origin, total, text), text)
-        elif kind == "message" and payload.get("role") == "developer":
+        elif kind == "message" and payload.get("role") in ("developer", "user"):
             tally.context((origin, total), text_of(payload.get("content")))
+        else:
+            calls.read(payload, cwd, number)
+    if calls.scripts_had_calls and not calls.items:
+        tally.not_understood()
+
+
+class _CodexCalls:
+    """A model calls a tool directly, or from a script. Either way, a newer Codex logs an item."""
+
+    def __init__(self, tally: Tally) -> None:
+        self._tally = tally
+        self.scripts_had_calls, self.items = False, 0
+
+    def read(self, payload: Record, cwd: str, line: int) -> None:
+        kind, tally = word(payload, "type"), self._tally
+        if kind == "item_completed":
+            self._item(table(payload, "item"), cwd, line)
+        elif kind in _CALLS and word(payload, "name") == "exec":
+            self.scripts_had_calls |= bool(_SCRIPTED_CALL.search(word(payload, "input")))
         elif kind in _CALLS:
             tool, given = _call(payload)
-            folder = os.path.join(cwd, word(given, "workdir"))
-            tally.call(word(payload, "call_id"), tool, given, folder, number)
+            tally.call(word(payload, "call_id"), tool, given, cwd, line)
         elif kind.removesuffix("_output") in _CALLS:
             text, failed = _output(payload.get("output"))
             tally.result(word(payload, "call_id"), text, failed=failed)
+        elif kind.endswith("_call") and kind not in _OF_NO_FILE:
+            tally.not_understood()
+
+    def _item(self, item: Record, cwd: str, line: int) -> None:
+        kind, id = word(item, "type"), word(item, "id")
+        if kind == "CommandExecution" and "command" in item:
+            tool, given = "shell", {"command": item["command"]}
+            folder, output = word(item, "cwd") or cwd, word(item, "aggregated_output")
+            cwd = url2pathname(folder[7:]) if folder.startswith("file://") else folder
+        elif kind == "McpToolCall" and "tool" in item:
+            tool, given = (
+                f"mcp__{word(item, 'server')}__{word(item, 'tool')}",
+                table(item, "arguments"),
+            )
+            output = text_of(table(item, "result").get("content"))
+        elif kind == "FileChange":
+            patch = "\n".join(f"*** Update File: {path}" for path in table(item, "changes"))
+            tool, given, output = "apply_patch", {"command": patch}, ""
+        else:
+            return
+        self.items += 1
+        failed = item.get("status") != "completed" or table(item, "result").get("isError") is True
+        self._tally.call(id, tool, given, cwd, line)
+        self._tally.result(id, output, failed=failed or bool(item.get("exit_code")))
 
 
 def _tokens(usage: Record) -> Tokens:
     """Codex counts cached tokens within its input, and reasoning within its output."""
-    cached = count(usage, "cached_input_tokens")
-    return max(0, count(usage, "input_tokens") - cached), 0, cached, count(usage, "output_tokens")
+    written, cached = count(usage, "cache_write_input_tokens"), count(usage, "cached_input_tokens")
+    fresh = max(0, count(usage, "input_tokens") - written - cached)
+    return fresh, written, cached, count(usage, "output_tokens")
 
 
 def _since(before: Tokens, now: Tokens) -> Tokens:

@@ -56,7 +56,7 @@ def read_activity(
         last_day=days[-1] if days else None,
         reported=tuple(_reported(tally, held)),
         handles=_handles(held),
-        rereads=_rereads(held, facts),
+        rereads=_rereads([each for each in held if each.is_understood], facts),
         repeats=tuple(sorted(repeats, key=lambda each: -each.tokens)),
         oversized=tuple(sorted(oversized, key=lambda each: -each.tokens)),
         balance=_balance(store, places, held, facts),
@@ -113,6 +113,7 @@ def _balance(
     store: Store, places: TranscriptFolders, held: Sequence[Conversation], facts: Facts
 ) -> Balance:
     """Doubt goes the attic's way on what it gave, so that "it costs more" can be believed."""
+    everyone, held = len(held), [each for each in held if each.is_understood]
     recalls = [slug for each in held for slug in each.recalled]
     recalled = set(recalls)
     cites = {
@@ -133,6 +134,7 @@ def _balance(
         spared_at_most=tokens_in(spared),
         recalls=len(recalls),
         unmeasured_recalls=sum(not cites[slug] for slug in recalls),
+        not_understood=everyone - len(held),
     )
 
 

@@ -10,7 +10,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from attic.agents.quoting import OPENING
+from attic.agents.prompt_notes import FOR_A_PROMPT
+from attic.agents.quoting import CLOSING, OPENING
 from attic.agents.tool_calls import command_text, files_of
 from attic.insights.transcripts.lines import Record, records, word
 from attic.insights.transcripts.locating import Transcript, TranscriptFolders
@@ -43,6 +44,8 @@ class Conversation:
     edited: set[str] = field(default_factory=set)
     cited: Counter[str] = field(default_factory=Counter)
     recalled: list[str] = field(default_factory=list)
+    is_understood: bool = True
+    """False if it made calls that we cannot read, any of which may have been to the attic."""
     briefed: bool = False
     injected: int = 0
     """Characters that our hooks added."""
@@ -101,6 +104,9 @@ class Tally:
         self._now.responses += key not in self.tokens
         self.tokens[key] = tuple(map(max, tokens, self.tokens.get(key, tokens)))
 
+    def not_understood(self) -> None:
+        self._now.is_understood = False
+
     def said(self, id: object, text: str) -> None:
         for slug in self._handles(text):
             self._now.cited[slug] += self._is_new("said", id, slug)
@@ -110,11 +116,13 @@ class Tally:
         if OPENING in text and self._is_new("context", id, text):
             self._now.injected += len(text)
             self._now.briefed |= _BRIEFING in text
+            answers = text.partition(FOR_A_PROMPT)[2].partition(CLOSING)[0]
+            self._now.recalled += self._handles(answers)
 
     def call(self, id: str, tool: str, given: Record, cwd: str, line: int) -> None:
         if not id or not self._is_new("call", id):
             return
-        touched = files_of(tool, given, cwd)
+        touched = {path: use.edited for path, use in files_of(tool, given, cwd).items()}
         files = {self._places.file(path): edits for path, edits in touched.items()}
         self._now.edited.update(path for path, edits in files.items() if path and edits)
         read = tuple(path for path, edits in files.items() if path and not edits)
