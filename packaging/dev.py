@@ -3,6 +3,7 @@
 python3 packaging/dev.py run [PROJECT]     open the window
 python3 packaging/dev.py test [PYTEST…]    lint, type-check and test
 python3 packaging/dev.py bench REPO… […]   run every benchmark (see docs/benchmarks.md)
+python3 packaging/dev.py clients [NAME…]   check real coding agents against a scripted model
 python3 packaging/dev.py bundle            build the standalone programs in dist/
 python3 packaging/dev.py lock [--upgrade]  pin the dependencies anew (needs uv)
 """
@@ -103,6 +104,11 @@ def bench(arguments: list[str]) -> None:
     call(BIN / "python", "-P", "-m", "tests.bench.everything", *arguments, cwd=Path.cwd())
 
 
+def clients(arguments: list[str]) -> None:
+    prepare("test")
+    call(BIN / "python", "-m", "tests.clients.check", *arguments)
+
+
 def bundle(arguments: list[str]) -> None:
     if not ensure(QT_LIBRARIES):
         sys.exit(1)
@@ -131,7 +137,14 @@ def lock(arguments: list[str]) -> None:
 def main() -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 - this script is what an old Python meets first
         sys.exit(f"Attic needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
-    commands = {"run": run, "test": test, "bench": bench, "bundle": bundle, "lock": lock}
+    commands = {
+        "run": run,
+        "test": test,
+        "bench": bench,
+        "clients": clients,
+        "bundle": bundle,
+        "lock": lock,
+    }
     if len(sys.argv) < 2 or sys.argv[1] not in commands:
         sys.exit(__doc__)
     commands[sys.argv[1]](sys.argv[2:])
