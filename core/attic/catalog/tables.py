@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property
+from sys import intern
 from typing import TYPE_CHECKING, Any
 
 from attic.catalog.entry import Entry
@@ -26,6 +27,22 @@ AMONG = "IN (SELECT value FROM json_each(?))"
 _LISTS = [
     Entry._fields.index(name)
     for name in ("tags", "files", "links", "moved_to", "former_slugs", "aliases")
+]
+_TEXTS = [
+    Entry._fields.index(name)
+    for name in (
+        "key",
+        "slug",
+        "name",
+        "title",
+        "hook",
+        "kind",
+        "type",
+        "date",
+        "version",
+        "status",
+        "cause",
+    )
 ]
 _FLAGS = [Entry._fields.index(name) for name in ("pinned", "archived")]
 
@@ -57,10 +74,15 @@ class Tables:
     def entries(
         self, project: str, where: str, *parameters: object, columns: str = ENTRY_COLUMNS
     ) -> Iterator[Entry]:
+        """Their text is interned: a window's list and its search each hold every entry, and get
+        them all again after a checkout."""
+        split = cache(lambda text: tuple(map(intern, text.split("\n"))) if text else ())
         for row in self.run(f"SELECT ?, {columns} FROM notes {where}", (project, *parameters)):
             values = [project, *row[1:]]
+            for place in _TEXTS:
+                values[place] = intern(row[place])
             for place in _LISTS:
-                values[place] = tuple(row[place].split("\n")) if row[place] else ()
+                values[place] = split(row[place])
             for place in _FLAGS:
                 values[place] = bool(row[place])
             yield Entry._make(values)

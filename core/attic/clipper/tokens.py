@@ -14,8 +14,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-
-import keyring
+from types import ModuleType
 
 from attic.errors import InvalidInput, NotFound, StorageError, storage_errors
 from attic.files import digest, read_text
@@ -76,9 +75,9 @@ class ClientTokens:
         if len(self._load().clients) >= MOST_CLIENTS:
             raise InvalidInput("Too many clients are paired. Revoke some: `attic serve --tokens`.")
         client_id, secret = secrets.token_hex(4), secrets.token_hex(24)
-        _in_keyring(lambda: keyring.set_password(KEYRING_SERVICE, client_id, secret))
+        _in_keyring(lambda ring: ring.set_password(KEYRING_SERVICE, client_id, secret))
         # Read back, because the null back end accepts anything and keeps nothing.
-        kept = _in_keyring(lambda: keyring.get_password(KEYRING_SERVICE, client_id)) == secret
+        kept = _in_keyring(lambda ring: ring.get_password(KEYRING_SERVICE, client_id)) == secret
         client = Client(client_id, name, scope, local_time(time.time()), kept)
         in_file = () if kept else ((client_id, secret),)
         self._change(
@@ -103,7 +102,7 @@ class ClientTokens:
             )
         )
         if client.in_keyring:
-            _in_keyring(lambda: keyring.delete_password(KEYRING_SERVICE, client_id))
+            _in_keyring(lambda ring: ring.delete_password(KEYRING_SERVICE, client_id))
         return client
 
     def where_kept(self, client: Client) -> str:
@@ -117,7 +116,7 @@ class ClientTokens:
         if not client.in_keyring:
             return dict(registry.secrets).get(client.id, "")
         if not self._from_keyring.get(client.id):
-            found = _in_keyring(lambda: keyring.get_password(KEYRING_SERVICE, client.id))
+            found = _in_keyring(lambda ring: ring.get_password(KEYRING_SERVICE, client.id))
             self._from_keyring[client.id] = str(found or "")
         return self._from_keyring[client.id]
 
@@ -155,8 +154,10 @@ def _hash(secret: str) -> str:
     return digest(secret.encode())
 
 
-def _in_keyring(call: Callable[[], object]) -> object:
+def _in_keyring(call: Callable[[ModuleType], object]) -> object:
+    import keyring  # here, since every window imports this module and few have a token
+
     try:
-        return call()
+        return call(keyring)
     except Exception:  # each back end has failures of its own, and they all mean "no keyring"
         return None

@@ -102,7 +102,7 @@ class Sequences:
     They take the place of positions in the postings, which Whoosh pickles one note at a time.
     """
 
-    def __init__(self, terms: str, encoded: list[bytes]) -> None:
+    def __init__(self, terms: str, encoded: list[bytes | str]) -> None:
         """A term's line in `terms` is the code of its character.
 
         A command asks about a few terms of a few notes, so nothing is unpacked before it is needed.
@@ -112,7 +112,10 @@ class Sequences:
         self._looked_up = 0
 
     def of(self, number: int) -> str:
-        return self._encoded[number].decode(errors="surrogatepass")
+        if isinstance(sequence := self._encoded[number], bytes):
+            # In its place, or a window would hold every note's twice.
+            sequence = self._encoded[number] = sequence.decode(errors="surrogatepass")
+        return sequence
 
     def spell(self, terms: Iterable[str]) -> str | None:
         """None if no note has one of the terms."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from codecs import getincrementaldecoder
 from contextlib import suppress
 
 # Left to choose among all Latin code pages, chardet takes a short Western note for another.
@@ -37,6 +38,8 @@ def decode(data: bytes) -> tuple[str, str]:
     narrow = b"\0" not in data and not data.startswith((b"\xff\xfe", b"\xfe\xff"))
     if narrow and (text := _with_stray_bytes(data)):
         return text, _MIXED
+    if not (narrow or data.startswith((b"\xff\xfe", b"\xfe\xff")) or _could_be_wide(data)):
+        raise ValueError("it holds binary data")  # which spares a cited picture loading chardet
     import chardet
 
     words = _words_of_another_script(data) if narrow else b""
@@ -63,6 +66,15 @@ def decode(data: bytes) -> tuple[str, str]:
     if text.count("\0") * 20 > len(text):  # a small binary file can pass for UTF-16
         raise ValueError("it holds binary data")
     return text, name
+
+
+def _could_be_wide(data: bytes) -> bool:
+    for encoding in _WIDE:
+        with suppress(UnicodeError):
+            # Its end may be cut off, which is then reported as damage.
+            getincrementaldecoder(encoding)().decode(data)
+            return True
+    return False
 
 
 def _with_stray_bytes(data: bytes) -> str:

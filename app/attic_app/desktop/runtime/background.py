@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar, cast
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from shiboken6 import isValid
 
 from attic_app.desktop.runtime.worker import Worker
@@ -103,9 +103,10 @@ class Background(QObject):
         failed: Failed | None = None,
         *,
         channel: Hashable | None = None,
+        after_ms: int = 0,
     ) -> None:
         """For work that mostly waits, on git or the disk."""
-        self._start(self._reads, _Job(work, done, failed, channel))
+        self._start(self._reads, _Job(work, done, failed, channel), after_ms)
 
     def infer(
         self,
@@ -188,7 +189,7 @@ class Background(QObject):
                 self._report(job.error)
         self._unanswered_writes.clear()
 
-    def _start(self, lane: _Lane, job: _Job) -> None:
+    def _start(self, lane: _Lane, job: _Job, after_ms: int = 0) -> None:
         if self._closed:
             return
         if job.channel is not None:
@@ -196,7 +197,10 @@ class Background(QObject):
             self._latest[job.channel] = job
         self._open.add(job)
         self.started += 1
-        lane.put(job)
+        if after_ms:
+            QTimer.singleShot(after_ms, self, partial(lane.put, job))
+        else:
+            lane.put(job)
 
     def _run(self, job: _Job) -> None:
         try:

@@ -65,6 +65,7 @@ class Suggestions(QTreeWidget):
             item.setForeground(1, self.palette().placeholderText())
         self.setCurrentIndex(self.model().index(0, 0))
         self.ensurePolished()
+        self.doItemsLayout()  # the first time, the rows were measured before they had their style
         wanted = self.sizeHintForColumn(0) + self.sizeHintForColumn(1) + 16
         width = min(max(wanted, 180), 520, window.width() - 16)
         height = len(suggestions) * self.sizeHintForRow(0) + 10

@@ -41,6 +41,7 @@ from attic_app.desktop.widgets.layouts import clear, column, holder, row
 from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
 
 _MOST = 30
+_AFTER_THE_TEXT_MS = 30
 _ROOM_FOR_A_DATE = 340
 _FEWEST_LINES = 5
 _A_PAGE = 20
@@ -203,7 +204,10 @@ class CitationSection(QWidget):
             self._layout.addWidget(self._body)
             self._present()
             work = partial(load_code, self.subject)
-            self._services.background.read(work, self._arrived, self._failed, channel=self)
+            # Above a note, it lets the text be painted first: the two would share the interpreter.
+            wait = _AFTER_THE_TEXT_MS if self._peephole else 0
+            background = self._services.background
+            background.read(work, self._arrived, self._failed, channel=self, after_ms=wait)
         self._body.setVisible(opened)
 
     def _make_body(self) -> QWidget:

@@ -17,6 +17,7 @@ from PySide6.QtGui import (
     QPaintEvent,
     QResizeEvent,
     QTextBlock,
+    QTextCursor,
     QTextOption,
 )
 from PySide6.QtWidgets import QMenu, QTextBrowser, QToolButton
@@ -96,7 +97,7 @@ class BodyView(QTextBrowser):
         self, markdown: str, attic: Attic | None = None, *, at: Place | str | None = None
     ) -> None:
         """Starts at the top, at a `place()`, or at the heading with that name."""
-        pictures, style = self._drawings.pictures, self.look.drawing_style()
+        pictures, style = self._drawings.pictures, self.look.drawing_style
         if not pictures or (self.markdown, pictures.attic, pictures.style) != (
             markdown,
             attic,
@@ -306,11 +307,14 @@ class BodyView(QTextBrowser):
         self.marks, self.current_mark = [], None
         self._column.set(look.column, overhang=OVERHANG)
         self.setTabStopDistance(QFontMetricsF(look.font("code")).horizontalAdvance(" ") * 4)
-        page = document.rootFrame().frameFormat()
+        # PySide would keep what `rootFrame` gives for as long as the document, one for each note.
+        cursor = QTextCursor(document)
+        frame = cursor.currentFrame()
+        page = frame.frameFormat()
         page.setMargin(OVERHANG)
         page.setTopMargin(24)
         page.setBottomMargin(40)
-        document.rootFrame().setFrameFormat(page)
+        frame.setFrameFormat(page)
         self.setter.width = self.viewport().width() - 2 * OVERHANG
         self.verticalScrollBar().setValue(0)
         self._add(part._replace(items=[*self.head(), *part.items]))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import NamedTuple
 
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QFontMetricsF, QTextCharFormat
@@ -109,6 +110,7 @@ class Typography:
         near, far = self.indent(boxes), self.indent(("panel",) * boxes.count("panel"))
         return (far, near) if rtl else (near, far)
 
+    @cached_property
     def drawing_style(self) -> Style:
         family, mono = (QFontInfo(self.font(role)).family() for role in ("text", "code"))
         family = next(filter(QFontDatabase.hasFamily, _DIAGRAM_FAMILIES), family)
