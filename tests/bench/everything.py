@@ -23,6 +23,7 @@ def benchmarks(repositories, collections):
         "credentials": repositories,
         "freshness_replay": [*repositories, "--notes=200", "--functions=60", "--rounds=8"],
         "freshness_speed": repositories[:3],
+        "findings_speed": [],
         "search_quality": collections,
         "search_speed": repositories,
         "search_growth": repositories,

@@ -54,7 +54,7 @@ def test_code_that_is_gone_is_still_found_by_name_lines_paste_link_and_script(re
     repo.git("rm", "-rq", "src")
     repo.commit()
     bring(repo)
-    assert set(causes(repo).values()) == {"outdated", "missing"}
+    assert causes(repo) == dict.fromkeys(notes, "outdated") | {"link": "missing"}
     assert {slug: cited(repo, slug) for slug in notes} == {
         "name": ("src/db.py::open_pool",),
         "lines": ("src/db.py:5-6",),

@@ -1,7 +1,7 @@
 """The catalog's file and tables. Light enough for a hook to import."""
 
 FILE = "catalog.sqlite"
-VERSION = 7
+VERSION = 8
 """Raise it whenever a table or a rule of judging changes. An older file is then built anew."""
 TABLES = """
 CREATE TABLE state (name TEXT PRIMARY KEY, value) WITHOUT ROWID;

@@ -240,6 +240,6 @@ def _drop_touched(workspace: Workspace, tables: Tables, paths: Collection[str] |
     found = sought if len(paths) > _MOST_SIFTED else {grounds.ANYTHING}
     for path in paths if sought - found else ():
         if source := workspace.tree.peek(path):
-            words = {*grounds.words_in(os.fsencode(f"{path} ") + source.text)}
+            words = grounds.words_in(os.fsencode(f"{path} ") + source.text)
             found |= sought & grounds.clues(source.compact_rows, source.names, words)
     tables.drop_verdicts(f"SELECT key FROM sought WHERE clue {AMONG}", json.dumps([*found]))

@@ -10,11 +10,12 @@ GONE = None
 # The text, the files before, the files after, and each (rule, words, fix); `!` marks a certain fix.
 CASES = {
     "moved": ("In `@/a.py`.", {"a.py": BODY}, {"a.py": GONE, "b/a.py": BODY}, [("path", "@/a.py", "@/b/a.py!")]),
-    "deleted": ("See @/old_x.py:3 too.", {"old_x.py": "x = 1\n"}, {"old_x.py": GONE}, [("path", "@/old_x.py", None)]),
+    "deleted": ("See @/old_x.py:3 too.", {"old_x.py": "x = 1\n", ".gitignore": "a\r\n\r\nb\r\n"}, {"old_x.py": GONE}, [("path", "@/old_x.py", None)]),
     "link": ("[it](<c d.sh>) [it](c%20d.sh#L2)", {"c d.sh": "echo link\n" * 5}, {"c d.sh": GONE, "e/c d.sh": "echo link\n" * 5}, [("path", "c%20d.sh", "e/c%20d.sh!")]),
     "folder": ("All of `@/f/`.", {"f/g.c": "int g;\n" * 9}, {"f/g.c": GONE, "h/g.c": "int g;\n" * 9}, [("path", "@/f/", "@/h/!")]),
     "drawn": ("```\n@/\n├── web/\n│   └── ui.js\n└── kept.js\n```", {"web/ui.js": "ui()", "web/w.js": "", "kept.js": ""}, {"web/ui.js": GONE}, [("path", "ui.js", None)]),
     "built": ("Read `@/out.js`.", {"out.js": "out()"}, {"out.js": GONE, ".gitignore": "out.js\n"}, []),
+    "script_name": ("Run `make-pool`.", {"bin/make-pool": "true"}, {"bin/make-pool": GONE}, [("path", "make-pool", None)]),
     "told": ("`@/p.rb` is now `@/q.rb`.", {"p.rb": "puts 1\n" * 9}, {"p.rb": GONE, "q.rb": "puts 1\n" * 9}, []),
     "name": ("Use `RetryQueue`.", {"q.py": "class RetryQueue:\n    pass\n"}, {"q.py": "class Backlog:\n    pass\n"}, [("name", "RetryQueue", "Backlog")]),
     "lexed": ("Call `flush_all`.", {"a.lua": "function flush_all()\nend\n"}, {"a.lua": "-- flush_all was here\n", "x.lock": "flush_all"}, [("name", "flush_all", None)]),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -16,7 +17,7 @@ UNTRACEABLE = 8
 OWN_COMMIT = 16
 """The commit that will take the note in, and so date its lines."""
 ANYTHING = 0
-_SEPARATORS = bytes(code if bytes([code]).isalnum() else 32 for code in range(256)).lower()
+_SEPARATORS = re.sub(rb"\W", b" ", bytes(range(256))).lower()
 
 
 @dataclass(slots=True)
@@ -39,9 +40,14 @@ class Grounds:
         self.clues |= clues(lines, names, words) or {ANYTHING}
 
 
-def words_in(data: bytes) -> list[bytes]:
-    """In lower case, cut at everything but ASCII letters and digits."""
-    return data.translate(_SEPARATORS).split()
+def words_in(data: bytes) -> set[bytes]:
+    """In lower case: each name of ASCII letters, digits and underscores, and its parts."""
+    names = set(data.translate(_SEPARATORS).split())
+    return names.union(b"_".join(name for name in names if b"_" in name).split(b"_")) - {b""}
+
+
+def longest_word(text: str) -> bytes:
+    return max(words_in(text.encode(errors="replace")), key=lambda w: (len(w), w), default=b"")
 
 
 def clues(lines: Iterable[bytes], names: Iterable[str], words: Iterable[bytes]) -> set[int]:

@@ -268,8 +268,9 @@ class Worktree:
             top = find_repository((self.root / path).parent)
             if top and top.top != self.root and (inner := self.relative(str(top.top))):
                 return Worktree(top.top, Git(top), Recent()).is_ignored(path[len(inner) + 1 :])
-            # A pattern such as `build/` matches only what is spelled as a folder, once it is gone.
-            spellings = [f"./{path}", *([] if self.kind(path) else [f"./{path}/"])]
+            # A pattern such as `build/` matches what is gone only if we ask about a file in it.
+            # With a bare slash instead, a blank line that ends in CR would match everything.
+            spellings = [f"./{path}", *([] if self.kind(path) else [f"./{path}/0"])]
             self._ignored[path] = bool(
                 self._git.run(
                     *("check-ignore", "-z", "--stdin"),

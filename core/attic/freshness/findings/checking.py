@@ -7,7 +7,7 @@ code does not bear out is looked for in the code as it was while the text has sa
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import compress
 
 from attic.freshness.code.grounds import OBJECTS, OWN_COMMIT, Grounds
@@ -87,18 +87,19 @@ def _dated(
 ) -> list[Doubt]:
     """What a decision or plan means to do away with is not wrong for being gone."""
     proposed = proposed_changes(text.markdown) if doubted and text.proposes else ""
-    unsure = {each.line for each in statements if each.may_be_past or text.proposes}
-    doubts = []
+    by_line = {each.line: each for each in statements}
+    doubts, known, date_of = [], dating.known(text), cache(partial(dating.date_of, text))
     for said in doubted:
         words = (isinstance(said, Said) and said.context) or said.text
         if text.is_dated and not _subject(said):  # a guess is not worth reading the note's history
-            doubts.append((said, dating.known(text)))
-        elif words not in proposed:
+            doubts.append((said, known))
+        elif words not in proposed or (isinstance(said, PathSaid) and said.form == "link"):
+            is_claim = isinstance(said, Said)
             is_telling = not isinstance(said, Said) or said.claim.is_telling
+            is_unsure = not text.is_dated and (text.proposes or by_line[said.line].may_be_past)
             reach = "far" if is_telling and _subject(said) else "near"
-            doubts.append(
-                (said, dating.date_of(text, words, None if said.line in unsure else reach))
-            )
+            date = date_of(words, None if is_unsure else reach, coarse=is_claim)
+            doubts.append((said, date))
     return doubts
 
 

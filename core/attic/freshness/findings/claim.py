@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
-from attic.freshness.code.grounds import words_in
+from attic.freshness.code.grounds import longest_word
 from attic.freshness.finding import COMMAND, Fix
 from attic.freshness.findings.code_files import CodeFile
 
@@ -46,12 +46,16 @@ class Claim(ABC):
     @property
     def needle(self) -> bytes:
         """A word, as `words_in` gives them, of every file that holds it; empty for any settings."""
-        return max(words_in(self.subject.encode(errors="replace")), key=len, default=b"")
+        return longest_word(self.subject)
 
     @property
     def is_telling(self) -> bool:
         """Whether it can hardly have held by chance, however long before it was written."""
         return self.rule == COMMAND
+
+    def may_have_been_in(self, path: str) -> bool:
+        """Spares reading the earlier versions of other files."""
+        return True
 
     @abstractmethod
     def held_by(self, file: CodeFile) -> int:

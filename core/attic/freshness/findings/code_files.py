@@ -9,14 +9,15 @@ from posixpath import basename
 from attic.freshness.code.lexing import without_comments
 from attic.freshness.code.source import Source
 
-LARGEST = 1_000_000
+_LARGEST = 1_000_000
 _NOT_CODE = re.compile(
-    r"(?i)\.(?:md|mdx|mdc|markdown|rst|adoc|log|lock|lockb|sum|snap|map|svg|csv|tsv|jsonl|po|patch"
+    r"(?i)\.(?:md|mdx|mdc|markdown|rst|adoc|rdoc|textile|org|pod|tex"
+    r"|log|lock|lockb|sum|snap|map|svg|csv|tsv|jsonl|po|patch"
     r"|diff|ipynb|resolved|png|jpe?g|gif|webp|ico|pdf|woff2?|ttf|otf|zip|gz|jar|mp[34]|bak|orig"
     r"|old|backup|\w+ignore|\w+rules)$|~$"
     r"|(?<!requirements)(?<!cmakelists)(?<!-dev)(?<!constraints)\.txt$|[-.]lock\.(?:json|ya?ml)$"
     r"|\.min\.\w+$|[._](?:pb|gen|generated|g|freezed|designer)\.\w+$|_pb2\w*\.py$"
-    r"|(?:^|/)(?:changelog|changes|history|news|license|llms[\w-]*|\.claude/settings[\w.]*json)$"
+    r"|(?:^|/)(?:readme|changelog|changes|history|news|license|llms[\w-]*|\.claude/settings[\w.]*json)$"
     r"|(?:^|/)(?:node_modules|vendor|third_party|pods|dist|_*generated_*|coverage|backups?"
     r"|\.serena|\.specstory|\.idea|xcuserdata)/"
 )
@@ -53,6 +54,14 @@ def is_manifest(path: str) -> bool:
     return _MANIFEST.fullmatch(basename(path)) is not None
 
 
+def is_sample(path: str) -> bool:
+    """Whether it only shows how another project might look."""
+    return (
+        re.search(r"(?:^|/)(?:examples?|samples?|templates|fixtures|dummy|guides)/", path)
+        is not None
+    )
+
+
 def is_test(path: str) -> bool:
     return _TEST.search(path) is not None
 
@@ -63,12 +72,17 @@ class CodeFile:
         self.path = source.path
         self.name = basename(source.path)
 
+    @property
+    def searched(self) -> bytes:
+        """Nothing of a file so large that it must be data."""
+        return self.source.text if len(self.source.text) <= _LARGEST else b""
+
     @cached_property
     def text(self) -> str:
         """With its comments blanked, so that each line keeps its number. Empty if generated."""
-        if _GENERATED.search(self.source.text, 0, 500):
+        if _GENERATED.search(self.searched, 0, 500):
             return ""
-        return without_comments(self.path, self.source.text).decode(errors="replace")
+        return without_comments(self.path, self.searched).decode(errors="replace")
 
     @cached_property
     def lines(self) -> list[str]:
@@ -96,6 +110,12 @@ class CodeFile:
         found = pattern.search(self.text)
         return self.line_at(found.start()) if found else 0
 
+    def line_with(self, needle: bytes, pattern: str) -> int:
+        """As `line_of`, for a slow pattern that matches only in a line with that word."""
+        word, compiled = needle.decode(), re.compile(pattern)
+        lines = enumerate(self.lines, 1)
+        return next((n for n, line in lines if word in line.lower() and compiled.search(line)), 0)
+
     def line_at(self, offset: int) -> int:
         return self.text.count("\n", 0, offset) + 1
 
@@ -105,4 +125,4 @@ class CodeFile:
 
 def squeezed(code: str) -> str:
     """Without what a formatter alters."""
-    return re.sub(r"""[\s"'`,;]+""", "", code)
+    return code.encode(errors="replace").translate(None, b" \t\r\n\"'`,;").decode()

@@ -69,6 +69,9 @@ class Task(Claim):
     rule = COMMAND
     runner: _Runner
 
+    def may_have_been_in(self, path: str) -> bool:
+        return re.fullmatch(self.runner.files, path.rpartition("/")[2]) is not None
+
     def held_by(self, file: CodeFile) -> int:
         if self.runner.noun == "program" and self.subject in re.split(r"[/.]", file.path):
             return 1
@@ -99,8 +102,8 @@ class Flag(Claim):
         plain = self.subject.removeprefix("no-")
         spelled = rf"(?i)(?<![a-z]){'[-_]?'.join(plain.split('-'))}(?![a-z])"
         if "-" in plain:
-            return file.line_of(re.compile(spelled))
-        return file.line_of(re.compile(rf"""--{plain}\b|["']{plain}["']|\b{plain}\s*:"""))
+            return file.line_with(self.needle, spelled)
+        return file.line_with(self.needle, rf"""--{plain}\b|["']{plain}["']|\b{plain}\s*:""")
 
     @property
     def needle(self) -> bytes:
@@ -108,6 +111,8 @@ class Flag(Claim):
 
     def was_held_by(self, file: CodeFile) -> int:
         flag, field = self.subject, self.subject.replace("-", "_")
+        if not any(each in file.text for each in (f"--{flag}", f'"{flag}"', f"{field}:")):
+            return 0
         defined = (
             rf"""(?i:add_argument|option|flag|arg|on)\w*\((?:[^()\n]*[ "'])?--{flag}["' =/]"""
             rf"""|(?:[Ff]lags?(?:\(\))?\.\w+\((?:&[\w.]+, )?|long *[=(] *)"{flag}\""""
@@ -130,14 +135,12 @@ class Subcommand(Claim):
         named = (
             rf"""(?i)["':]{spelled}["' ]|\b(?:def|fn|func) {spelled}\b|^\s*{spelled}\s*[({{,|)]"""
         )
-        return int(file.name.startswith(f"{self.subject}.")) or file.line_of(
-            re.compile(named, re.M)
-        )
+        return int(file.name.startswith(f"{self.subject}.")) or file.line_with(self.needle, named)
 
     def was_held_by(self, file: CodeFile) -> int:
         declares = r"(?:(?:add_parser|[Cc]ommand|Command::new)\((?:name=)?|Use: +)"
         defined = rf"""{declares}["']{self.subject}["' ]"""
-        return 0 if is_settings(file.path) else file.line_of(re.compile(defined))
+        return 0 if is_settings(file.path) else file.line_with(self.needle, defined)
 
     def breach(self, change: Change) -> Breach:
         return Breach(f"There is no subcommand `{self.subject}` now; {change.before.path} had one.")
@@ -146,7 +149,7 @@ class Subcommand(Claim):
 def commands_in(statement: Statement) -> Iterator[Said]:
     if statement.fence and statement.fence not in SHELLS:
         return
-    for at, code in statement.code():
+    for at, code in statement.code:
         code = code.partition(" #")[0] if not code.startswith("#") else ""
         for found in _CALL.finditer(code):
             runner = next(

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from bisect import bisect_left
+from collections.abc import Collection
 from typing import NamedTuple
 
 from attic.freshness.code.workspace import Workspace
 from attic.git.history import Commit, Version
 
-_MOST_VERSIONS = 300
 _MOST_NAMED = 200
+_LONG_HISTORY, _RECENT = 5000, 256
 _STRIDES = {"near": (8, 64), "far": (8, 32, 64, 128, 256, 512, 2048)}
 """A line may have been copied from an older text after its subject had gone, so we look back to
 the last multiple of these on the main line. Many lines then share a commit."""
@@ -75,41 +76,58 @@ class Dating:
         commits = tuple(dict.fromkeys(filter(None, map(self._past.commit, text.revisions))))
         return Date(commits, is_sure=bool(commits), is_committed=True)
 
-    def date_of(self, text: Text, words: str, reach: str | None) -> Date:
+    def date_of(self, text: Text, words: str, reach: str | None, *, coarse: bool) -> Date:
         """`reach` is how far to look before the words were written: a key of the strides."""
         past = self._past
         if not past.head or past.failure:
             return Date(is_sure=not past.failure)
         if self._reading != text.path:
             self._reading, self._read = text.path, {}
-        own = list(self._saying(text.path, words))
+        own = self._saying(text.path, words)
         saying = [*own, *self._saying(text.source, words)]
-        known = self.known(text).commits
         # Its first, latest and middle version: its subject may have come after it.
-        commits = [*known, *(saying[at].id for at in (-1, 0, len(saying) // 2) if saying)]
-        first = saying[-1] if saying else None
-        if not text.is_dated:
-            first = first or self._commit_at(text.written)
-            commits += [first.id, *(self._before(first, reach) if reach else ())] if first else ()
-        is_cut = first is not None and first.id in past.history.shallow_edges
-        is_sure = bool(known) or (first is not None and not is_cut)
-        return Date(tuple(dict.fromkeys(commits)), is_sure, bool(own))
+        commits = [saying[at] for at in (-1, 0, len(saying) // 2) if saying]
+        if not text.is_dated and past.main_line:
+            commits = commits or [self._commit_at(text.written)]
+        is_sure = bool(commits) and commits[0].id not in past.history.shallow_edges
+        ids = [each.id for each in commits]
+        if commits and not text.is_dated:
+            ids = self._around(commits, reach, coarse and len(past.main_line) >= _LONG_HISTORY)
+        known = self.known(text).commits
+        return Date(tuple(dict.fromkeys([*known, *ids])), is_sure or bool(known), bool(own))
 
-    def _saying(self, path: str, words: str) -> Iterator[Commit]:
-        """Newest first, for as long as the file has had those words."""
-        for commit, blob in self._versions.get(path, ())[:_MOST_VERSIONS]:
-            if blob not in self._read:
-                source = self._past.blob(blob, path)
-                self._read[blob] = source.text.decode(errors="replace") if source else ""
-            if words not in self._read[blob]:
-                return
-            yield commit
-
-    def _commit_at(self, moment: float | None) -> Commit | None:
+    def _around(self, commits: list[Commit], reach: str | None, coarse: bool) -> list[str]:
+        """Seeking a name reads every file that differs, which for commits far apart is most of
+        them. So in a long history a few commits stand in for all, ever fewer as they get older."""
         line = self._past.main_line
-        return line[-1 if moment is None else max(self._past.place_at(moment), 0)] if line else None
+        places = [max(self._past.place_at(each.committed), 0) for each in commits]
+        back = [places[0] // stride * stride for stride in _STRIDES[reach]] if reach else []
+        if not coarse or len(line) - places[0] < _RECENT:
+            parent = commits[0].parents[:1] if reach else ()
+            return [*(each.id for each in commits), *parent, *(line[place].id for place in back)]
+        ids = []
+        for place in (*places, *back):
+            stride = 1 << max(len(line) - place, _RECENT).bit_length() - 2
+            before = place // stride * stride
+            ids += [
+                line[min(before + stride, len(line) - 1)].id,
+                *([line[before].id] if reach else []),
+            ]
+        return ids
 
-    def _before(self, commit: Commit, reach: str) -> list[str]:
-        line, place = self._past.main_line, max(self._past.place_at(commit.committed), 0)
-        back = [line[place // stride * stride].id for stride in _STRIDES[reach] if line]
-        return [*commit.parents[:1], *back]
+    def _saying(self, path: str, words: str) -> list[Commit]:
+        """Newest first, for as long as the file has had those words."""
+
+        def lacks_them(version: Version) -> bool:
+            if version.blob not in self._read:
+                source = self._past.blob(version.blob, path)
+                self._read[version.blob] = source.text.decode(errors="replace") if source else ""
+            return words not in self._read[version.blob]
+
+        versions = self._versions.get(path, [])
+        if not versions or lacks_them(versions[0]):
+            return []
+        return [each.commit for each in versions[: bisect_left(versions, True, 1, key=lacks_them)]]
+
+    def _commit_at(self, moment: float | None) -> Commit:
+        return self._past.main_line[-1 if moment is None else max(self._past.place_at(moment), 0)]

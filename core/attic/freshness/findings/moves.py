@@ -10,9 +10,10 @@ from posixpath import basename, dirname, join
 
 from attic.freshness.citation import is_within
 from attic.freshness.code.alignment import likeness
-from attic.freshness.code.grounds import TREE, words_in
+from attic.freshness.code.grounds import TREE, longest_word
 from attic.freshness.code.worktree import FILE, CannotRead
-from attic.freshness.finding import COMMAND, PATH, Finding, Fix, mark_of
+from attic.freshness.finding import COMMAND, PATH, Breakage, Finding, Fix, mark_of
+from attic.freshness.findings.code_files import is_sample
 from attic.freshness.findings.paths import LOCK_FILES, Listing, PathSaid, Place, respelled
 from attic.freshness.findings.seeking import Earlier
 from attic.freshness.judging.relocating import doubt_about_move
@@ -36,7 +37,7 @@ def path_finding(
     commit, places = held
     workspace, was = earlier.workspace, places[0]
     workspace.tree.grounds.needs |= TREE
-    workspace.tree.grounds.seek(words=words_in(basename(was.path).encode(errors="replace"))[:1])
+    workspace.tree.grounds.seek(words=[longest_word(basename(was.path))])
     with suppress(CannotRead, GitFailed):
         is_made = workspace.tree.kind(was.path) == FILE or workspace.tree.is_ignored(was.path)
         if is_made and said.form != "installer":
@@ -49,16 +50,21 @@ def path_finding(
     if not told or (told[1] and told[1] in line.replace(said.text, "")):
         return None  # the line itself tells of the move
     message, now, fix = told
-    removals = (workspace.past.steps(each, commit)[:1] for each in files[:_MOST_FOLLOWED])
-    broke = [
-        earlier.breakage(steps[0].commit, path) if steps and steps[0].removed else None
-        for path, steps in zip(files, removals, strict=False)
-    ]
-    last = None if None in broke else max(filter(None, broke), key=lambda each: each.time)
+    last = _removal(earlier, files[:_MOST_FOLLOWED], commit)
     rule = COMMAND if said.form == "installer" else PATH
     proof = (f"-{was.path}", *([f"+{now}"] if now else []))
     where = (said.line, said.column, rule, said.text)
     return Finding(*where, message, fix, last, was.path, proof, mark_of(rule, line, said.text, now))
+
+
+def _removal(earlier: Earlier, files: list[str], since: str) -> Breakage | None:
+    """The commit that took the last of those files away; None while HEAD has one."""
+    past = earlier.workspace.past
+    if any(past.entry(past.head, path) for path in files):
+        return None
+    steps = {s.commit: path for path in files for s in past.steps(path, since)[:1] if s.removed}
+    found = [earlier.breakage(*each) for each in steps.items() or [(None, files[0])]]
+    return max(filter(None, found), key=lambda each: each.time, default=None)
 
 
 def _last_led_to(
@@ -70,6 +76,9 @@ def _last_led_to(
     still_ends_one = bool(today.places(said, folder))
     for commit in commits:
         places = [p for p in earlier.lost(commit).places(said, folder) if p.path not in today]
+        places = [
+            p for p in places if p.base is not None or not is_sample(p.path.removesuffix(said.path))
+        ]
         if places and not (still_ends_one and places[0].base is None):
             return commit, places
     return None

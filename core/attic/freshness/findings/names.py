@@ -13,7 +13,9 @@ from attic.freshness.findings.claim import Breach, Change, Claim, Said
 from attic.freshness.findings.code_files import CodeFile, is_manifest, is_test
 from attic.freshness.findings.statements import SHELLS, Statement
 
-_WORD = re.compile(r"(?<![\w$/\\-])[A-Za-z_]\w*+(?>(?:-[A-Za-z]\w*+)*)(?![/\\])", re.ASCII)
+_WORD = re.compile(
+    r"(?<![\w$/\\-])(?![a-z]++[ ,.])[A-Za-z_]\w*+(?>(?:-[A-Za-z]\w*+)*)(?![/\\])", re.ASCII
+)
 _COINED = re.compile(r"[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z\d]")
 _ROUTE = re.compile(
     r"\b(?:GET|POST|PUT|PATCH|DELETE) +`?(?:/[\w{}:<>.-]+)*/([a-z][\w-]{3,})(?![\w/-])"
@@ -27,9 +29,11 @@ _LISTS_ONE = re.compile(
 _FILE_ENDING = re.compile(
     r"\.(?:[cm]?[jt]sx?|py|rb|go|rs|kt|java|swift|cs|php|dart|md|json|ya?ml|sh|css)\b"
 )
-_FILE = re.compile(rf"[\w./-]+{_FILE_ENDING.pattern}")
+_FILE = re.compile(rf"(?<![\w./-])[\w./-]+{_FILE_ENDING.pattern}")
 _NO_NAME = re.compile(rf"{_FILE_ENDING.pattern}|`?\]\( +\)")
 """After a file's name, or the label of a link to another site, whose address has been blanked."""
+_NO_TOOL = re.compile(r"(?:^|\. |like |such as |e\.g\., )$")
+"""Before a word that has a capital only to open its sentence, or is just an example."""
 _SHORTEST, _TELLING = 4, 12
 
 
@@ -113,6 +117,9 @@ class NameInFile(Name):
     def held_by(self, file: CodeFile) -> int:
         return super().held_by(file) if ends_with(file.path, self.file) else 0
 
+    def may_have_been_in(self, path: str) -> bool:
+        return ends_with(path, self.file)
+
     def was_held_by(self, file: CodeFile) -> int:
         return super().was_held_by(file) if ends_with(file.path, self.file) else 0
 
@@ -153,6 +160,9 @@ class Dependency(Claim):
     def held_by(self, file: CodeFile) -> int:
         return int(self.subject in file.path.lower() or self.subject in file.lower)
 
+    def may_have_been_in(self, path: str) -> bool:
+        return is_manifest(path) or "/" not in path
+
     def was_held_by(self, file: CodeFile) -> int:
         if not is_manifest(file.path):
             return int(file.name.lstrip(".").partition(".")[0] == self.subject and _is_config(file))
@@ -176,8 +186,8 @@ def _is_config(file: CodeFile) -> bool:
 
 def names_in(statement: Statement) -> Iterator[Said]:
     text, line = statement.text, statement.line
-    spans = list(statement.code()) if statement.fence is None else []
-    files = {*_FILE.findall(text)} if spans else ()
+    spans = statement.code if statement.fence is None else []
+    files = {*_FILE.findall(text)} if spans and _FILE_ENDING.search(text) else ()
     for found in _WORD.finditer(text):
         word, at = found[0], found.start()
         if len(word) >= _SHORTEST and not _NO_NAME.match(text, found.end()):
@@ -188,7 +198,8 @@ def names_in(statement: Statement) -> Iterator[Said]:
                 yield Said(name, line, at, word)
             if name and code and len(files) == 1:
                 yield Said(NameInFile(word, *files), line, at, word)
-            if statement.fence is None and word[0].isupper() and word.isalpha() and at:
+            is_proper = statement.fence is None and word[0].isupper() and word.isalpha()
+            if is_proper and not _NO_TOOL.search(text[max(at - 9, 0) : at]):
                 yield Said(Dependency(word.lower()), line, at, word)
     for found in _PACKAGE.finditer(text) if "@" in text else ():
         yield Said(Name(found[0]), line, found.start(), found[0])

@@ -18,6 +18,7 @@ _LINK = re.compile(
 _PATH = re.compile(
     r"(?<![\w./\\:$~<{*%-])@?((?>(?:[\w.@+\[\]-]+(?:/|\\(?=\w)))*)[\w.+-]*+)(?![<{$])", re.ASCII
 )
+_MAY_BE_A_PATH = re.compile(r"\w[/\\]|\.\w|[a-z]file")
 _ENDING = re.compile(r"[\w\]-]\.[A-Za-z][A-Za-z\d]{0,9}$|^\.[a-z][\w.-]{3,}$|^[A-Z][a-z]+file$")
 _BRANCH = re.compile(r"[\s│|]*(?:[├└][─-]*|[|+`]--+) *")
 _MODULE = re.compile(r"(?:\*\*|`):?([a-z][\w-]{2,})(?:\*\*|`)")
@@ -42,7 +43,7 @@ class PathSaid(NamedTuple):
     path: str
     """As meant: with forward slashes, and in a drawing of a tree with the folders above it."""
     form: Literal["written", "link", "drawn", "module", "installer"] = "written"
-    """A `module` is one marked word that may be a folder. An `installer` implies its lock file."""
+    """A `module` is a marked word, such as a script's name. An `installer` implies a lock file."""
     top: str = ""
     """What stands above a drawing: a folder, or just the project's name."""
     in_sample: bool = False
@@ -77,10 +78,11 @@ class Listing:
 
     def places(self, said: PathSaid, folder: str) -> list[Place]:
         """Where the words lead from a text in that folder, the likeliest first."""
-        among = self.folders if said.form == "module" else self
+        is_word = said.form == "module" and "-" not in said.path
+        among = self.folders if is_word else self
         if found := next((each for each in readings(said, folder) if each.path in among), None):
             return [found]
-        if said.form not in ("written", "drawn") or said.path.startswith(("./", "../")):
+        if is_word or said.form in ("link", "installer") or said.path.startswith(("./", "../")):
             return []
         parts = [part for part in said.path.split("/") if part.strip(".")]
         end = "/" + "/".join(parts[-2:] if said.form == "drawn" else parts)
@@ -118,14 +120,15 @@ def paths_in(statements: Sequence[Statement]) -> Iterator[PathSaid]:
 
 def _on_line(statement: Statement) -> Iterator[PathSaid]:
     text, line = statement.text, statement.line
-    if "." in text or "/" in text or "file" in text:
-        links = list(_links(statement)) if statement.fence is None else []
+    if _MAY_BE_A_PATH.search(text) or "]" in text:
+        may_link = statement.fence is None and ("]" in text or '="' in text)
+        links = list(_links(statement)) if may_link else []
         yield from links
         taken = {link.column for link in links}
         yield from (each for each in _written(statement) if each.column not in taken)
     for found in _MODULE.finditer(text) if statement.fence is None else ():
         yield PathSaid(line, found.start(1), found[1], found[1], "module")
-    for at, code in statement.code():
+    for at, code in statement.code:
         if call := _INSTALLER.search(code):
             lock = next(each[call[1]] for each in LOCK_FILES if call[1] in each)
             yield PathSaid(line, at + call.start(1), call[1], lock, "installer")
@@ -142,9 +145,20 @@ def _links(statement: Statement) -> Iterator[PathSaid]:
             yield PathSaid(statement.line, column, target, path, "link")
 
 
+def _paths_like(text: str) -> Iterator[re.Match[str]]:
+    """Most words need no closer look."""
+    end = 0
+    while sign := _MAY_BE_A_PATH.search(text, end):
+        start, end = (
+            text.rfind(" ", 0, sign.start()) + 1,
+            text.find(" ", sign.end()) % (len(text) + 1),
+        )
+        yield from _PATH.finditer(text, start, end)
+
+
 def _written(statement: Statement) -> Iterator[PathSaid]:
-    spans = [range(at, at + len(code)) for at, code in statement.code()]
-    for found in _PATH.finditer(statement.text):
+    spans = [range(at, at + len(code)) for at, code in statement.code]
+    for found in _paths_like(statement.text):
         text = found[1].rstrip(".")
         text = text.lstrip("[") if text.count("[") > text.count("]") else text
         path = text.replace("\\", "/")

@@ -32,6 +32,8 @@ class _Break(NamedTuple):
     before: CodeFile
     line: int
     after: CodeFile | None
+    on_a_branch: bool = False
+    """Then the main line never held it, and `commit` is only one that did."""
 
 
 def claim_finding(
@@ -58,7 +60,7 @@ def claim_finding(
         *(said.line, said.column, claim.rule, said.text),
         credentials.redact(breach.message),
         breach.fix,
-        earlier.breakage(broke.commit, path, was),
+        earlier.breakage(None if broke.on_a_branch else broke.commit, path, was),
         path,
         tuple(shortened(each, _LONGEST_ROW) for each in proof),
         mark_of(claim.rule, line, said.text, breach.now),
@@ -88,7 +90,7 @@ def _break(earlier: Earlier, claim: Claim, since: str, path: str) -> _Break | No
         path, since = heir, broke.commit
     if not broke and (source := past.at(since, path)):  # it held only on a branch
         file = CodeFile(source)
-        return _Break("", file, claim.was_held_by(file) or 1, earlier.today.file(path))
+        return _Break(since, file, claim.was_held_by(file) or 1, earlier.today.file(path), True)
     return broke
 
 
@@ -99,7 +101,8 @@ def _last_held(earlier: Earlier, claim: Claim, since: str, path: str) -> _Break 
     for commit, parent in steps[:_MOST_STEPS]:
         source = past.at(parent, path)
         before = CodeFile(source) if source else None
-        if before and (line := claim.was_held_by(before)):
+        is_named = before and claim.needle in before.searched.lower()
+        if before and is_named and (line := claim.was_held_by(before)):
             return _Break(commit, before, line, after)
         after = before
     return None

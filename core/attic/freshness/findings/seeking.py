@@ -6,17 +6,16 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from attic.freshness.code.grounds import UNTRACEABLE, Grounds, words_in
-from attic.freshness.code.source import Source
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.code.worktree import FILE, CannotRead
 from attic.freshness.finding import Breakage
 from attic.freshness.findings.claim import Claim
-from attic.freshness.findings.code_files import LARGEST, CodeFile, is_code, is_settings, is_test
-from attic.freshness.findings.paths import Listing, PathSaid, readings
+from attic.freshness.findings.code_files import CodeFile, is_code, is_settings, is_test
+from attic.freshness.findings.paths import Listing, PathSaid, Place, readings
 from attic.git.runner import GitFailed
 from attic.store.credentials import redact
 
@@ -32,14 +31,12 @@ class _Sieve:
         for claim in claims:
             self.by_needle.setdefault(claim.needle, set()).add(claim)
 
-    def sift(self, source: Source) -> list[Claim]:
-        if source.binary or len(source.text) > LARGEST:
-            return []
-        data = source.text + b" " + source.path.encode(errors="replace")
+    def sift(self, path: str, text: bytes) -> list[Claim]:
+        data = text + b" " + path.encode(errors="replace")
         needles: Iterable[bytes] = ()
         if len(self.by_needle) > _FEW_NEEDLES or self._may_be_in(data.lower()):
             needles = self.by_needle.keys() & words_in(data)
-        general = self.by_needle.get(b"", ()) if is_settings(source.path) else ()
+        general = self.by_needle.get(b"", ()) if is_settings(path) else ()
         return [*general, *(claim for needle in needles for claim in self.by_needle[needle])]
 
     def _may_be_in(self, data: bytes) -> bool:
@@ -55,6 +52,7 @@ class Today:
     def __init__(self, workspace: Workspace) -> None:
         self._tree, self._past = workspace.tree, workspace.past
         self.is_readable = True
+        self._places = cache(self._places_of)
 
     @cached_property
     def listing(self) -> Listing:
@@ -86,7 +84,7 @@ class Today:
                 if not sieve.by_needle:
                     break
                 file = self.file(path) if is_code(path) else None
-                for claim in sieve.sift(file.source) if file else ():
+                for claim in sieve.sift(path, file.searched) if file else ():
                     if file and claim.held_by(file):
                         held[claim] = path
                         sieve.remove(claim)
@@ -125,16 +123,18 @@ class Today:
 
     def doubts(self, said: PathSaid, folder: str) -> bool:
         """Words that only end some path may once have been all of it, so they are in doubt too."""
-        tree, file = self._tree, None
-        with tree.noting(Grounds()), suppress(CannotRead):
-            file = next((p for p, _ in readings(said, folder) if tree.kind(p) == FILE), None)
-        if file:
-            self.rest_on([file])
-            return False
-        places = self.listing.places(said, folder)
+        places = self._places(said._replace(line=0, column=0), folder)
         self.rest_on(place.path for place in places[:1])
-        is_name = said.form == "written" and "/" not in said.path
+        is_name = said.form != "drawn" and "/" not in said.path
         return not places or (places[0].base is None and not is_name)
+
+    def _places_of(self, said: PathSaid, folder: str) -> list[Place]:
+        """A file that is there needs no listing of the project."""
+        with self._tree.noting(Grounds()), suppress(CannotRead):
+            for place in readings(said, folder):
+                if self._tree.kind(place.path) == FILE:
+                    return [place]
+        return self.listing.places(said, folder)
 
 
 class _Version(NamedTuple):
@@ -183,28 +183,44 @@ class Earlier:
         return is_read and self._lacking.isdisjoint(places)
 
     def seek(self, wanted: Mapping[Claim, set[str]], progress: Progress | None) -> None:
+        """Finds, for each claim, the files that bore it out in those commits."""
         places = {
             claim: {self._places[each] for each in commits if each in self._places}
             for claim, commits in wanted.items()
         }
-        asked = set().union(*places.values())
+        sieve, asked = _Sieve(wanted), set().union(*places.values())
         versions = sorted(
             (v for v in self._versions if is_code(v.path) and not asked.isdisjoint(v.places)),
             key=lambda version: (version.path, version.places.start),
         )
-        sieve, past = _Sieve(wanted), self.workspace.past
-        for done, version in enumerate(versions):
+        done = 0
+        for path, of_one_file in groupby(versions, lambda version: version.path):
+            self._seek_in(path, same := list(of_one_file), sieve, places)
             if progress:
-                progress(done, len(versions))
-            if not (source := past.blob(version.blob, version.path)):
+                progress(done := done + len(same), len(versions))
+
+    def _seek_in(
+        self, path: str, versions: list[_Version], sieve: _Sieve, places: Mapping[Claim, set[int]]
+    ) -> None:
+        """One version has most of the lines of the next, so only the others are looked at."""
+        past, seen = self.workspace.past, set[bytes]()
+        worth_asking: set[Claim] = set()
+        for version in versions:
+            if not (source := past.blob(version.blob, path)):
                 self._lacking.update(version.places if past.is_partial else ())
                 continue
             file = CodeFile(source)
-            for claim in sieve.sift(source):
-                still_open = {place for place in places[claim] if place in version.places}
-                if still_open and claim.was_held_by(file):
+            seen |= (new := set(file.searched.split(b"\n")) - seen)
+            named = sieve.sift(path, b"\n".join(new))
+            worth_asking.update(claim for claim in named if claim.may_have_been_in(path))
+            for claim in [
+                each for each in worth_asking if not places[each].isdisjoint(version.places)
+            ]:
+                if claim.was_held_by(file):
                     self._held[claim].append(version)
-                    places[claim] -= still_open
+                    places[claim].difference_update(version.places)
+                else:
+                    worth_asking.remove(claim)
 
     def holder(self, claim: Claim, commits: Iterable[str]) -> tuple[str, str] | None:
         """The first of those commits in which it held, and the file that bore it out."""
@@ -214,15 +230,19 @@ class Earlier:
                     return commit, version.path
         return None
 
-    def _breakage(self, commit: str, path: str, line: str = "") -> Breakage | None:
-        """Of a merge, the commit of its branch that took the line, or the file, away."""
+    def _breakage(self, step: str | None, path: str, line: str = "") -> Breakage | None:
+        """The commit that took the line, or the file, away. `step` is that of the main line, which
+        may be a merge: empty if it is not committed, and None if the main line shows none."""
         with suppress(GitFailed):
             commits = self.workspace.past.history.commits
-            for each in commits("-1", commit, "--") if commit else ():
+            found = commits("-1", step, "--") if step else []
+            if step is None or (found and found[0].parents[1:]):
                 took = (f"-S{line.strip()}", "--no-textconv") if line else ("--diff-filter=D",)
-                branch = ("-1", "--no-merges", *took, commit, f"^{each.parents[0]}", "--", path)
-                (found,) = (each.parents[1:] and commits("--no-renames", *branch)) or [each]
-                return Breakage(found.id, found.author, found.time, redact(found.subject))
+                among = (found[0].id, f"^{found[0].parents[0]}") if found else ("HEAD",)
+                options = ("-1", "--no-merges", "--no-renames", "--full-history", *took)
+                found = commits(*options, *among, "--", path) or found
+            for each in found:
+                return Breakage(each.id, each.author, each.time, redact(each.subject))
         return None
 
     @cached_property

@@ -16,6 +16,16 @@ _LEAST_TELLING = 16
 _LEAST_PASTED = 0.7
 _LONGEST_BLOCK = 200
 _CALL = re.compile(r"(?<![\w$])([A-Za-z_]\w{3,})\(([^()]{1,300})\)")
+_PARAMETERS = (
+    r"(?:(?P<assigned>\s*=\s*(?:async\s*)?)|<[^()\n]*>|\[[^()\n]*\])?"
+    r"\((?P<given>(?>(?:[^()]|\((?:[^()]|\([^()]*\))*\))*))\)"
+)
+_KEYWORD = re.compile(r"\b(?:def|fn|func|fun|function) +(?:\([^)]*\) *|\w+\.)?$")
+_TYPED = re.compile(r"\s*+(?!return|await|if|else)(?:[\w<>\[\]?,*&:]++ ++)*\*?")
+_OPTIONAL = re.compile(
+    r"""[=?{]|: (?:true|false|nil|[\d"':])"""
+    r"|^\s*(?:\*|\.\.\.|&\w+\s*$|&?(?:mut )?(?:self|cls)\b|/?\s*$)"
+)
 _ARGUMENT = re.compile(r"\s*(?:[*&$]|\.\.\.|mut )*([a-z_]\w*)\s*(?:\??:[^=]*)?(=.*)?")
 
 
@@ -31,9 +41,8 @@ class PastedLine(Claim):
 
     def was_held_by(self, file: CodeFile) -> int:
         """An example may share a line with the code by chance. Pasted code shares most of them."""
-        if not self.held_by(file) or sum(
-            x in file.squeezed for x in self.block
-        ) < _LEAST_PASTED * len(self.block):
+        shared = sum(each in file.squeezed for each in self.block) if self.held_by(file) else 0
+        if shared < _LEAST_PASTED * len(self.block):
             return 0
         wanted = squeezed(self.subject)
         return next((n for n, line in enumerate(file.lines, 1) if squeezed(line) == wanted), 0)
@@ -53,7 +62,7 @@ class PastedLine(Claim):
 def snippets_in(statements: Sequence[Statement]) -> Iterator[Said]:
     fenced = (each for each in statements if each.block and each.fence not in SHELLS)
     for _, run in groupby(fenced, lambda each: each.block):
-        rows = [(each, at, _without_remark(code)) for each in run for at, code in each.code()]
+        rows = [(each, at, _without_remark(code)) for each in run for at, code in each.code]
         rows = [
             row for row in rows if len(squeezed(row[2])) >= _LEAST_TELLING and "..." not in row[2]
         ]
@@ -77,23 +86,23 @@ class Signature(Claim):
 
     def _definitions(self, file: CodeFile) -> Iterator[tuple[int, str]]:
         """The line and the parameters of each."""
-        name = re.escape(self.subject)
-        parameters = r"(?:<[^()]*>|\[[^()]*\])?\(((?>(?:[^()]|\((?:[^()]|\([^()]*\))*\))*))\)"
-        heading = (
-            rf"\b(?:def|fn|func|fun|function)\s+(?:\([^)]*\)\s*|\w+\.)?{name}{parameters}"
-            rf"|\b{name}\s*=\s*(?:async\s*)?{parameters}(?=[^\n;]*=>)"
-            rf"|^[ \t]*(?!return|await|if|else)(?:[\w<>\[\]?,*&:]+ +)*\*?{name}{parameters}"
-            rf"(?=[^\n;(]*\s*\{{)"
-        )
-        for found in re.finditer(heading, file.text, re.M) if self.subject in file.text else ():
-            yield file.line_at(found.start()), " ".join((found[found.lastindex or 0]).split())
+        named = re.escape(self.subject) + _PARAMETERS
+        for found in re.finditer(named, file.text) if self.subject in file.text else ():
+            before = file.text[file.text.rfind("\n", 0, found.start()) + 1 : found.start()][-200:]
+            after = file.text[found.end() : found.end() + 200]
+            if found["assigned"]:
+                is_heading: object = re.match(r"[^\n;]*=>", after) and not before[-1:].isalnum()
+            else:
+                has_body = _TYPED.fullmatch(before) and re.match(r"[^\n;(]*\s*\{", after)
+                is_heading = _KEYWORD.search(before) or has_body
+            if is_heading:
+                yield file.line_at(found.start()), " ".join(found["given"].split())
 
     def _fits(self, parameters: str) -> bool:
         flat = re.sub(
             r"\([^()]*\)|<[^<>]*>|\[[^\[\]]*\]", "", re.sub(r"\[[^\[\]]*\]", "", parameters)
         )
-        optional = r"[=?{]|^\s*(?:\*|\.\.\.|&?(?:mut )?(?:self|cls)\b|/?\s*$)"
-        required = sum(not re.search(optional, each) for each in flat.split(","))
+        required = sum(not _OPTIONAL.search(each) for each in flat.split(","))
         words = set(re.findall(r"\w+", parameters))
         return words.issuperset(self.arguments) and required <= len(self.arguments)
 
@@ -110,7 +119,7 @@ class Signature(Claim):
 
 def signatures_in(statement: Statement) -> Iterator[Said]:
     for at, code in (
-        statement.code() if "(" in statement.text and statement.fence not in SHELLS else ()
+        statement.code if "(" in statement.text and statement.fence not in SHELLS else ()
     ):
         for found in _CALL.finditer(code):
             pieces = re.sub(r"\[[^\[\]]*\]|<[^<>]*>", "", found[2]).split(",")

@@ -15,7 +15,8 @@ SHELLS = frozenset(
 )
 _LONGEST_LINE = 2000
 _OF_THE_PAST = re.compile(
-    r"(?i)\b(?:(?<!\bis )(?<!\bare )(?<!\bbe )(?<!\bget )(?<!\bgets )(?<!-)"
+    r"(?i)\b(?:(?<!\bis )(?<!\bare )(?<!\bbe )(?<!\bget )"
+    r"(?<!\bgets )(?<!-)"
     r"(?:removed|deleted|dropped|renamed|moved|replaced|retired|migrated|merged)"
     r"(?! (?:when|if|after|once|automatically)\b)|will be (?:removed|deleted|replaced|renamed)"
     r"|removal|superseded|former(?:ly)?|previously|originally|used to(?= (?:be|have|live)\b)"
@@ -25,12 +26,15 @@ _OF_THE_PAST = re.compile(
 )
 _PERHAPS_PAST = re.compile(
     r"(?i)\b(?:old|legacy|previous|before|not|never|avoid|don't|remov\w+|delet\w+|drop\w*|renam\w+"
-    r"|replac\w+|mov(?:e|ed)|migrat\w+|fixed|caused)\b|→|->|旧|削除|删除|이전|삭제"
+    r"|replac\w+|mov(?:e|ed)|migrat\w+|fixed|caused)\b|\[ ]|→|->|旧|削除|删除|이전|삭제"
 )
 _PROPOSED = re.compile(
     r"(?i)\b(?:remov|delet|drop|renam|replac|mov|migrat|retir|separat|split|deprecat)\w*|→|->|current"
 )
-_RULED_OUT = re.compile(r"(?i)\b(?:instead of|rather than|replaces|replacing|unlike)\b[^,(.]*")
+_RULED_OUT = re.compile(
+    r"(?i)\b(?:instead of|rather than|replaces|replacing|unlike)\b[^,(.]*"
+    r"|\b(?:as of|since|until|prior to) [A-Za-z.]+ v?[\d.]+"
+)
 _PAST_SECTION = re.compile(
     r"(?i)\b(?:history|change ?log|release notes|(?:recent|latest|breaking) (?:changes|updates)"
     r"|before(?=\W*$)|removed|deleted|deprecated|alternatives?|considered|rejected|completed"
@@ -45,6 +49,8 @@ _NOT_SAID = re.compile(
     r"(?:github\.com/[^/\s]+/[^/\s]+/(?:blob|tree)/(?:main|master|HEAD)/|[^\s)>`]+)"
 )
 _DEFINITION = re.compile(r" {0,3}\[([^\]^]+)\]: ")
+_NAMES_SOMETHING = re.compile(r"[`\d/_*\]]|\.\w|[^.\s] ?[A-Z]|:\s")
+_JOINED = re.compile(r"(?<!\S)(?=\S*?\w[/_.]\w{3})\S*\w")
 _CODE_SPAN = re.compile(CODE_SPAN)
 
 
@@ -57,16 +63,14 @@ class Statement(NamedTuple):
     """The language of the block of code that it is in; None in prose."""
     block: int = 0
     """The line at which that block opens."""
-    may_be_past: bool = False
-    """Then it is about today only if what it names was still there when it was written."""
+    paragraph: str = ""
+    code: tuple[tuple[int, str], ...] = ()
+    """Each span in backticks with its column, or all of a line of code."""
 
-    def code(self) -> Iterator[tuple[int, str]]:
-        """Each span in backticks with its column, or all of a line of code."""
-        if self.fence is not None:
-            yield len(self.text) - len(self.text.lstrip()), self.text.strip()
-        elif "`" in self.text:
-            spans = _CODE_SPAN.finditer(self.text)
-            yield from ((each.start("code"), each["code"]) for each in spans)
+    @property
+    def may_be_past(self) -> bool:
+        """Then it is about today only if what it names was still there when it was written."""
+        return _PERHAPS_PAST.search(self.paragraph) is not None
 
 
 def statements_in(markdown: str, *, proposes: bool = False) -> list[Statement]:
@@ -83,7 +87,7 @@ def statements_in(markdown: str, *, proposes: bool = False) -> list[Statement]:
                 past_level = level if level > 1 and is_past else 0
         is_item = ITEM.match(first) or first.lstrip().startswith("|")
         introduced = introduced and (kind == "code" or (kind == "prose" and bool(is_item)))
-        if not past_level and not introduced:
+        if (not past_level and not introduced) or _DEFINITION.match(first):
             found += lines if kind == "code" else _of_today(lines)
         introduced = kind != "code" and (introduced or _introduces_the_past(lines[-1].text))
     return found
@@ -110,11 +114,18 @@ def _passages(markdown: str) -> Iterator[tuple[str, list[Statement]]]:
             continue
         elif kind == "code":
             where = (fence, block) if line.in_fence else ("", 0)
-            lines += [] if where[0] in ("diff", "patch") else [Statement(number, line.text, *where)]
+            code = ((len(line.text) - len(line.text.lstrip()), line.text.strip()),)
+            if where[0] not in ("diff", "patch"):
+                lines.append(Statement(number, line.text, *where, code=code))
         elif in_comment or (line.content.lstrip().startswith("<!--") and "-->" not in line.text):
             in_comment = "-->" not in line.text
         else:
-            text = _NOT_SAID.sub(_blank, line.text)
+            text = line.text
+            text = (
+                _NOT_SAID.sub(_blank, text)
+                if "://" in text or "~~" in text or "<!" in text
+                else text
+            )
             if label := _DEFINITION.match(text):
                 text = text.replace(label[1], "_" * len(label[1]), 1)
             lines.append(Statement(number, text))
@@ -144,6 +155,8 @@ def _of_today(paragraph: list[Statement]) -> list[Statement]:
     task = (item := ITEM.match(text)) and TASK.match(text, item.end())
     if task and task[1] != " ":
         return []
+    if not _NAMES_SOMETHING.search(text):
+        return []
     prose = _prose(text)
     unsaid = [found.span() for found in _RULED_OUT.finditer(prose)]
     if _OF_THE_PAST.search(prose):
@@ -151,15 +164,19 @@ def _of_today(paragraph: list[Statement]) -> list[Statement]:
         unsaid += (span for span in pairwise(ends) if _OF_THE_PAST.search(prose, *span))
     for start, end in unsaid:
         text = text[:start] + re.sub(r"[^\n]", " ", text[start:end]) + text[end:]
-    may_be_past = bool(task or _PERHAPS_PAST.search(prose))
     lines = zip(paragraph, text.split("\n"), strict=True)
-    return [Statement(each.line, line, may_be_past=may_be_past) for each, line in lines]
+    return [Statement(each.line, line, None, 0, prose, _spans(line)) for each, line in lines]
+
+
+def _spans(line: str) -> tuple[tuple[int, str], ...]:
+    found = _CODE_SPAN.finditer(line) if "`" in line else ()
+    return tuple((each.start("code"), each["code"]) for each in found)
 
 
 def _prose(text: str) -> str:
     """With its code and paths blanked, since `old_login` is no word of the sentence."""
     text = _CODE_SPAN.sub(_blank, text) if "`" in text else text
-    return re.sub(r"(?<!\S)\S*\w[/_.]\w\w\S*\w", _blank_unless_a_number, text)
+    return _JOINED.sub(_blank_unless_a_number, text)
 
 
 def _blank(found: re.Match[str]) -> str:

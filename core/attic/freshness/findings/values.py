@@ -19,7 +19,7 @@ _LITERAL = (
     r"""|["'](?P<words>[^"'`\n]{1,80})["']"""
 )
 _NAMED = re.compile(
-    r"(?<![\w/-])(?P<name>[A-Za-z]\w*?(?:[a-z\d][A-Z]|_)\w+|(?<=`)[A-Za-z][\w-]+(?=[`=:]))"
+    r"(?<![\w/-])(?P<name>[A-Za-z]\w*?(?:[a-z\d][A-Z]|_)\w++|(?<=`)[A-Za-z][\w-]++(?=[`=:]))"
     r"[`*\"']*\s*(?:\|[^|\d]{0,60}(?=\|))?[\s(|*]*"
     r"(?:(?:[:=]=?|is|are|of|to|at|set|which|by|currently|defaults?|default is|now)[\s:*(]*){0,4}"
     rf"(?:`?(?:{_LITERAL})|(?<=[=\s])`(?P<quoted>[\w./:-]{{2,80}})`(?<!\(\)`))"
@@ -29,7 +29,7 @@ _LABELLED = re.compile(
     r"(?<![\w./-])(?P<name>(?:(?:[Mm]in\w*|[Tt]arget|[Cc]ompile) )?"
     r"[A-Za-z][A-Za-z#+]*(?:[.-][A-Za-z]+)*)"
     r"(?:[*`]* (?:[Vv]ersion|SDK|CLI)|バージョン| 버전)?[*`]*[\s:|(*`@]+(?:v|[\^~]|>= ?)?"
-    r"(?P<value>\d+(?:\.\d+){0,3})(?![\w%/:-]|\.\d)",
+    r"(?P<value>\d+(?:\.\d+){0,3})(?![\w%/:'-]|\.\d)",
     re.ASCII,
 )
 _PORT = re.compile(r"(?i)(?:localhost:|(?:127|0)\.0\.0\.[01]:|\bport\W{1,4})(?P<value>\d{4,5})\b")
@@ -84,6 +84,9 @@ class Value(Claim):
                 return line
         return 0
 
+    def may_have_been_in(self, path: str) -> bool:
+        return not is_test(path)
+
     def was_held_by(self, file: CodeFile) -> int:
         rows = () if is_test(file.path) else self._named_lines(file)
         return next((n for n, rest in rows if any(map(self._is_it, self._stated(rest)))), 0)
@@ -118,6 +121,9 @@ class Version(Value):
     @property
     def needle(self) -> bytes:
         return b""
+
+    def may_have_been_in(self, path: str) -> bool:
+        return is_settings(path) and not is_test(path)
 
     @cached_property
     def _key(self) -> str:
