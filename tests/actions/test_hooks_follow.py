@@ -61,7 +61,8 @@ def told(project):
     """The hook, which must be the same wherever it is given."""
     hook = project.attic.note("pool").hook
     assert index(project.store).entries[0].hook == hook
-    assert hook in answer("session-start", {"cwd": str(project.path)})
+    briefing = answer("session-start", {"cwd": str(project.path)})
+    assert hook in briefing or "· Pool [" in briefing  # a title stands in for a hook that was made
     return hook
 
 
@@ -128,6 +129,7 @@ def test_a_given_hook_stays(project, hook):
     edit_outside(project, NEW, "Third.")
     rebuild(project.store)
     assert told(project) == hook
+    assert hook in answer("session-start", {"cwd": str(project.path)})
     project.attic.edit("pool", hook="")
     assert told(project) == "Third."
 

@@ -45,7 +45,7 @@ def untended(project):
     note(project, "Ask about quotas", "Finance knows.", age=20, tags=("inbox",))
     for n in range(12):
         words = " ".join(f"{letter * 6}{'abcdefghijkl'[n]}" for letter in "mnpqrstvwxz")
-        slug = note(project, f"House rule number {n} for everybody", words).slug
+        slug = note(project, f"House rule number {n} for everybody", words, hook=words).slug
         project.attic.pin(slug)
     project.commit("Grow the pool", {"pool.py": POOL.replace("10", "20")})
     used(project, "slow-startup", age=80)

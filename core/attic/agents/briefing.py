@@ -51,11 +51,16 @@ def briefing(reader: CatalogReader, level: str) -> str:
     return reader.ask(lambda catalog: "\n".join(_lines(catalog, opening)))
 
 
-def index_line(slug: str, kind: str, type: str, title: str, hook: str, pinned: bool) -> str:
-    """A title states the conclusion. The hook stands in for one that was made from the slug."""
-    said = hook if hook and title == slug.replace("-", " ") and type != "failed-approach" else title
-    label = kind_label(kind, type) + (", pinned" if pinned else "")
-    return f"- {shown(slug)} · {shown(label)} · {shown(said)}"
+def index_line(
+    slug: str, kind: str, type: str, title: str, hook: str, hook_is_given: bool, pinned: bool
+) -> str:
+    """A title states the conclusion, where the start of a body may say what was tried in vain."""
+    is_untitled = title == slug.replace("-", " ")
+    if is_untitled and (hook_is_given or type != "failed-approach"):
+        said = shown(hook)
+    else:
+        said = shown(title) + f" · {shown(hook)}" * (hook_is_given and hook != title)
+    return f"- {shown(slug)} · {shown(kind_label(kind, type))}{', pinned' * pinned} · {said}"
 
 
 def _lines(catalog: StampedView, opening: list[str]) -> list[str]:
@@ -86,7 +91,8 @@ def _fitting(catalog: StampedView, notes: list[Row], budget: Budget) -> dict[Row
 
 
 def _line_of(note: Row) -> str:
-    return index_line(*(note[name] for name in ("slug", "kind", "type", "title", "hook", "pinned")))
+    columns = ("slug", "kind", "type", "title", "hook", "hook_is_given", "pinned")
+    return index_line(*(note[name] for name in columns))
 
 
 def _stale_line(catalog: StampedView) -> list[str]:

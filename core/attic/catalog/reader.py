@@ -34,7 +34,7 @@ Findings = list[tuple[int, str, str]]
 FEW = 300
 """Notes. So many are judged sooner than given with a doubt."""
 _PATIENCE = 0.2
-_COLUMNS = "key, slug, title, hook, kind, type, pinned, stamp"
+_COLUMNS = "key, slug, title, hook, hook_is_given, kind, type, pinned, stamp"
 _NEWEST = "date DESC, modified DESC"
 _AMONG = "IN (SELECT value FROM json_each(?))"
 _SOUGHT = "SELECT 1 FROM sought LIMIT 1"

@@ -1,7 +1,7 @@
 """The catalog's file and tables. Light enough for a hook to import."""
 
 FILE = "catalog.sqlite"
-VERSION = 8
+VERSION = 9
 """Raise it whenever a table or a rule of judging changes. An older file is then built anew."""
 TABLES = """
 CREATE TABLE state (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -11,7 +11,7 @@ CREATE TABLE notes (
     key TEXT PRIMARY KEY, slug, name, title, hook, kind, type, date, modified, tags, pinned,
     archived, files, links, why, version, source, status, cause, seen, moved_to,
     title_name, former_slugs, successor, open_tasks, aliases,
-    stamp, listed_hook, revision, has_trust_keys, urgency, needs_attention, serial
+    stamp, listed_hook, hook_is_given, revision, has_trust_keys, urgency, needs_attention, serial
 );
 CREATE INDEX notes_by_name ON notes (name);
 CREATE INDEX stamps ON notes (key, stamp);

@@ -73,7 +73,10 @@ def sync_notes(store: Store, tables: Tables, only: Collection[str] | None = None
         held += [note] if (room := room - len(note.body)) > 0 else []
     outdated = made_from_earlier_text(doubted, earlier_in_history(store, doubted))
     for note in (note for note in doubted if note.key in outdated):
-        tables.run("UPDATE notes SET hook = ? WHERE key = ?", (shown(note.made_hook), note.key))
+        tables.run(
+            "UPDATE notes SET hook = ?, hook_is_given = 0 WHERE key = ?",
+            (shown(note.made_hook), note.key),
+        )
     if gone:
         tables.remove_notes(gone)
         tables.set_state(last_removal=tables.serial)
@@ -112,9 +115,10 @@ def _update(
         if version == note.version:  # so its verdict stands
             tables.run(
                 "UPDATE notes SET stamp = ?, listed_hook = ?, hook = ?, modified = ?,"
-                " serial = coalesce(?, serial) WHERE key = ?",
+                " hook_is_given = ?, serial = coalesce(?, serial) WHERE key = ?",
                 (
                     *(proof, storable(note.listed_hook), entry.hook, modified),
+                    bool(note.given_hook),
                     None if before == [entry.hook, modified] else tables.serial,
                     note.key,
                 ),

@@ -92,7 +92,8 @@ class Tables:
         row: list[object] = [
             storable("\n".join(each)) if isinstance(each, tuple) else each for each in entry[1:]
         ]
-        row += (stamp, storable(note.listed_hook), note.revision, note.has_trust_keys, 0, 0)
+        row += (stamp, storable(note.listed_hook), bool(note.given_hook))
+        row += (note.revision, note.has_trust_keys, 0, 0)
         self.run(f"INSERT INTO notes VALUES ({'?, ' * len(row)}?)", (*row, self.serial))
         self._run_many("REPLACE INTO links VALUES (?, ?)", ((n, note.key) for n in entry.links))
         self._cite(note.key, ((a.citation.path, a, False) for a in stored_anchors(note)))

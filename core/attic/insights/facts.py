@@ -77,7 +77,8 @@ class Facts:
 
 
 def briefing_line(note: Note) -> str:
-    return index_line(note.slug, note.kind, note.type or "", note.title, note.hook, note.pinned)
+    said = (note.title, note.hook, bool(note.given_hook))
+    return index_line(note.slug, note.kind, note.type or "", *said, note.pinned)
 
 
 def _line_size(note: Note) -> int:
