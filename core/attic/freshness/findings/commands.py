@@ -60,6 +60,7 @@ _CALL = re.compile(
 )
 _GENERATED_TARGETS = ("all", "install", "uninstall", "clean", "test", "check")
 """A Makefile that has left the repository may now be made by CMake or configure."""
+_RUN = re.compile(r"(?<!`)\b(?:npm|pnpm|yarn|bun) run \S*\w")
 _FLAG = re.compile(r"(?<![\w-])--([a-z][a-z\d]+(?:-[a-z\d]+)*)(?![\w*-])")
 _SUBCOMMAND = re.compile(r"^(?:\$ +)?(?:\S*/)?([a-z][\w-]+) +([a-z][a-z-]{2,})(?=\s|$)")
 
@@ -149,7 +150,8 @@ class Subcommand(Claim):
 def commands_in(statement: Statement) -> Iterator[Said]:
     if statement.fence and statement.fence not in SHELLS:
         return
-    for at, code in statement.code:
+    in_prose = _RUN.finditer(statement.text) if statement.fence is None else ()
+    for at, code in (*statement.code, *((each.start(), each[0]) for each in in_prose)):
         code = code.partition(" #")[0] if not code.startswith("#") else ""
         for found in _CALL.finditer(code):
             runner = next(

@@ -50,6 +50,8 @@ def path_finding(
     if not told or (told[1] and told[1] in line.replace(said.text, "")):
         return None  # the line itself tells of the move
     message, now, fix = told
+    if fix and line[: said.column].endswith("/"):  # the address may be another repository's
+        fix = fix._replace(certain=False)
     last = _removal(earlier, files[:_MOST_FOLLOWED], commit)
     rule = COMMAND if said.form == "installer" else PATH
     proof = (f"-{was.path}", *([f"+{now}"] if now else []))
@@ -117,7 +119,7 @@ def _moved_or_gone(
     is_plain = re.fullmatch(r"[\w./\\@+\[\]%-]+", words) is not None
     # Words that only end a path may have meant another, unless they name the very file.
     is_meant = len(places) == 1 and (was.base is not None or files == [was.path])
-    is_sure = certain and is_plain and is_meant and not said.in_sample
+    is_sure = certain and is_plain and is_meant and not said.in_sample and not said.is_guess
     return f"{was.path} was moved to {now}.", now, None if is_drawn else Fix(words, is_sure)
 
 

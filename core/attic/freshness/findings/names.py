@@ -18,7 +18,8 @@ _WORD = re.compile(
 )
 _COINED = re.compile(r"[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z\d]")
 _ROUTE = re.compile(
-    r"\b(?:GET|POST|PUT|PATCH|DELETE) +`?(?:/[\w{}:<>.-]+)*/([a-z][\w-]{3,})(?![\w/-])"
+    r"(?:\b(?:GET|POST|PUT|PATCH|DELETE) +`?|(?<![\w/.])/api)(?:/[\w{}:<>.-]+)*"
+    r"/([a-z][\w-]{3,})(?![\w/-]|\.\w)"
 )
 _PACKAGE = re.compile(r"(?<![\w.])@[a-z][\w-]+/[a-z][\w-]+(?![\w./*-])")
 _SETTINGS_FENCES = frozenset({None, "", "json", "yaml", "yml", "toml", "env", "ini", *SHELLS})

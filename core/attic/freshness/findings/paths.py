@@ -16,12 +16,19 @@ _LINK = re.compile(
     r"""|\b(?:src|href)="([^"#?]+)"""
 )
 _PATH = re.compile(
-    r"(?<![\w./\\:$~<{*%-])@?((?>(?:[\w.@+\[\]-]+(?:/|\\(?=\w)))*)[\w.+-]*+)(?![<{$])", re.ASCII
+    r"(?:(?<![\w./\\:$~<>{}*%)-])|(?<![\w/]\*\*)(?<=\*\*)(?!/))"
+    r"@?(/?(?>(?:[\w.@+\[\]-]+(?:/|\\(?=\w)))*)[\w.+-]*+)(?![<{$])",
+    re.ASCII,
 )
 _MAY_BE_A_PATH = re.compile(r"\w[/\\]|\.\w|[a-z]file")
 _ENDING = re.compile(r"[\w\]-]\.[A-Za-z][A-Za-z\d]{0,9}$|^\.[a-z][\w.-]{3,}$|^[A-Z][a-z]+file$")
 _BRANCH = re.compile(r"[\s│|]*(?:[├└][─-]*|[|+`]--+) *")
 _MODULE = re.compile(r"(?:\*\*|`):?([a-z][\w-]{2,})(?:\*\*|`)")
+_DOTTED = re.compile(
+    r"(?:\b(?:from|import|package) |-m |^)([a-z_]\w*(?:\.[a-z_]\w*)+(?:\.[A-Z]\w+)?)(?=$|[ ;:])"
+)
+_SOURCE_ENDINGS = ("", ".py", ".java", ".kt", ".scala")
+_UNUSUAL = re.compile(r"[^\s/]+(?:/[^/*?<>|]*[^\s/*?<>|])+\.[A-Za-z]{1,5}|[^\s/]+\.md")
 _PRODUCTS = re.compile(
     r"(?i)(?:node|next|nuxt|vue|react|express|chart|three|d3)\.js|e\.g|i\.e|asp\.net"
 )
@@ -42,7 +49,7 @@ class PathSaid(NamedTuple):
     text: str
     path: str
     """As meant: with forward slashes, and in a drawing of a tree with the folders above it."""
-    form: Literal["written", "link", "drawn", "module", "installer"] = "written"
+    form: Literal["written", "link", "drawn", "dotted", "module", "installer"] = "written"
     """A `module` is a marked word, such as a script's name. An `installer` implies a lock file."""
     top: str = ""
     """What stands above a drawing: a folder, or just the project's name."""
@@ -51,7 +58,7 @@ class PathSaid(NamedTuple):
 
     @property
     def is_guess(self) -> bool:
-        return self.form in ("module", "installer")
+        return self.form in ("dotted", "module", "installer")
 
 
 class Place(NamedTuple):
@@ -78,16 +85,22 @@ class Listing:
 
     def places(self, said: PathSaid, folder: str) -> list[Place]:
         """Where the words lead from a text in that folder, the likeliest first."""
+        if said.form == "dotted":
+            ends = [f"/{said.path}{ending}" for ending in _SOURCE_ENDINGS]
+            named = ((each, end) for end in ends for each in self.named(posixpath.basename(end)))
+            return [Place(each, None) for each, end in named if f"/{each}".endswith(end)]
         is_word = said.form == "module" and "-" not in said.path
         among = self.folders if is_word else self
         if found := next((each for each in readings(said, folder) if each.path in among), None):
             return [found]
         if is_word or said.form in ("link", "installer") or said.path.startswith(("./", "../")):
             return []
+        if (said.form == "drawn" and said.text.isalnum()) or re.fullmatch(r"/[^.]*[^/]", said.text):
+            return []  # it may be a screen or a route
         parts = [part for part in said.path.split("/") if part.strip(".")]
         end = "/" + "/".join(parts[-2:] if said.form == "drawn" else parts)
-        named = self.named(parts[-1]) if parts else []
-        return [Place(each, None) for each in named if f"/{each}".endswith(end)]
+        alike = self.named(parts[-1]) if parts else []
+        return [Place(each, None) for each in alike if f"/{each}".endswith(end)]
 
 
 def readings(said: PathSaid, folder: str) -> Iterator[Place]:
@@ -107,7 +120,12 @@ def paths_in(statements: Sequence[Statement]) -> Iterator[PathSaid]:
         if statement.fence is not None and (branch := _BRANCH.match(text)):
             above = [each for each in above if each[0] < branch.end()]
             name = _PATH.match(text, branch.end())
-            if name and name[1].strip("./") and not text.startswith(("*", "("), name.end()):
+            if (
+                name
+                and name[1].strip("./")
+                and name[1][0] != "/"
+                and not text.startswith(("*", "("), name.end())
+            ):
                 above.append((branch.end(), name[1].strip("/")))
                 path = "/".join(part for _, part in above)
                 yield PathSaid(line, name.start(1), name[1], path, "drawn", top)
@@ -129,6 +147,11 @@ def _on_line(statement: Statement) -> Iterator[PathSaid]:
     for found in _MODULE.finditer(text) if statement.fence is None else ():
         yield PathSaid(line, found.start(1), found[1], found[1], "module")
     for at, code in statement.code:
+        if "." in code and (name := _DOTTED.search(code)):
+            yield PathSaid(line, at + name.start(1), name[1], name[1].replace(".", "/"), "dotted")
+        is_unusual = not code.isascii() or " " in code
+        if is_unusual and statement.fence is None and _UNUSUAL.fullmatch(code):
+            yield PathSaid(line, at, code, code)
         if call := _INSTALLER.search(code):
             lock = next(each[call[1]] for each in LOCK_FILES if call[1] in each)
             yield PathSaid(line, at + call.start(1), call[1], lock, "installer")
@@ -165,7 +188,7 @@ def _written(statement: Statement) -> Iterator[PathSaid]:
         if not _ENDING.search(path.rpartition("/")[2]):
             # In prose, and/or is no path.
             is_marked = path.endswith("/") or any(found.start(1) in span for span in spans)
-            if path.count("/") < (1 if is_marked else 2) or found[0].startswith("@"):
+            if path.lstrip("/").count("/") < (1 if is_marked else 2) or found[0].startswith("@"):
                 continue
         if re.search("[A-Za-z]", path) and not _PRODUCTS.fullmatch(path):
             column = found.start(1) + found[1].index(text)
@@ -176,6 +199,9 @@ def _written(statement: Statement) -> Iterator[PathSaid]:
 def respelled(said: PathSaid, was: Place, now: str) -> str:
     """The new path in the manner of the old words."""
     is_link, base = said.form == "link", was.base
+    if said.form == "dotted":
+        root = posixpath.splitext(was.path)[0].removesuffix(said.path)
+        return posixpath.splitext(now)[0].removeprefix(root).replace("/", ".")
     stays = posixpath.dirname(now) == posixpath.dirname(was.path)
     if base is None and "/" not in said.path and (stays or now.endswith(f"/{said.path}")):
         return posixpath.basename(now) + "/" * said.text.endswith("/")

@@ -10,9 +10,10 @@ from attic.text.decisions import DECISION_FOLDERS, status_in
 _OVER = ("done", "complete", "completed", "finished", "closed")
 _NAMED_SO = re.compile(
     r"(?i)(?:^|[/ _.-])(?:(?:change|work|dev|session|decision|progress)[ _-]?logs?|journal|diary"
-    r"|release[ _-]notes|post[ _-]?mortems?|retrospectives?|completed|hand(?:off|over)s?"
+    r"|release[ _-]notes|post[ _-]?mortems?|retrospectives?|(?<!task.)(?<!is.)completed"
+    r"|hand(?:off|over)s?"
     r"|phase[ _-]?\d+\w?|refactoring|plans?|progress|sessions?[ _-]\w*\d|bug[ _-]?fix(?:es)?"
-    r"|20\d\d[_-]?[01]\d[_-]?[0-3]\d)(?=$|[/ _.-])"
+    r"|analysis|investigation|audit|20\d\d[_-]?[01]\d[_-]?[0-3]\d)(?=$|[/ _.-])"
 )
 
 

@@ -125,13 +125,13 @@ class Today:
         """Words that only end some path may once have been all of it, so they are in doubt too."""
         places = self._places(said._replace(line=0, column=0), folder)
         self.rest_on(place.path for place in places[:1])
-        is_name = said.form != "drawn" and "/" not in said.path
+        is_name = said.form == "dotted" or (said.form != "drawn" and "/" not in said.path)
         return not places or (places[0].base is None and not is_name)
 
     def _places_of(self, said: PathSaid, folder: str) -> list[Place]:
         """A file that is there needs no listing of the project."""
         with self._tree.noting(Grounds()), suppress(CannotRead):
-            for place in readings(said, folder):
+            for place in readings(said, folder) if said.form != "dotted" else ():
                 if self._tree.kind(place.path) == FILE:
                     return [place]
         return self.listing.places(said, folder)

@@ -36,17 +36,21 @@ _RULED_OUT = re.compile(
     r"|\b(?:as of|since|until|prior to) [A-Za-z.]+ v?[\d.]+"
 )
 _PAST_SECTION = re.compile(
-    r"(?i)\b(?:history|change ?log|release notes|(?:recent|latest|breaking) (?:changes|updates)"
-    r"|before(?=\W*$)|removed|deleted|deprecated|alternatives?|considered|rejected|completed"
-    r"|fixed|resolved|upgrading|migrat\w+ (?:from|guide|notes)|roadmap|future|todo)\b"
-    r"|(?<!Update )\b20\d\d-\d\d-\d\d\b|^\W*v?\d+\.\d+\.\d+|履歴|最近の変更|完了|이력|历史"
+    r"(?i)^\W*history|\b(?:(?:version|change|revision|release|update) history|change ?log"
+    r"|release notes|(?:recent|latest|breaking) (?:changes|updates)|before(?=\W*$)|removed|deleted"
+    r"|deprecated|alternatives?|considered|rejected|(?<!is )(?<!task )completed|fixed|resolved"
+    r"|upgrading|migrat\w+ (?:from|guide|notes)|roadmap|future|todo(?=s?\W*$))\b"
+    r"|(?<!update )(?<!updated )(?<!updated: )(?<!as of )\b20\d\d-\d\d-\d\d\b|^\W*v?\d+\.\d+\.\d+"
+    r"|(?:変更|更新)履歴|最近の変更|完了(?:済|した)|변경 이력|更新历史|更新日志"
 )
 _BACKGROUND = re.compile(r"(?i)\b(?:context|background|problem|motivation|options?|current)\b")
-_BAD_EXAMPLE = re.compile(r"(?i)^\W*(?:before|bad|wrong|old|don't|avoid)\b|❌")
+_BAD_EXAMPLE = re.compile(r"(?i)^\W*(?:(?:before|old) *[:(*]|(?:bad|wrong|don't|avoid)\b)|❌")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?;](?=\s|$)|。")
+# Of a repository's address, a path stays if it is too long to be another project's by chance.
 _NOT_SAID = re.compile(
     r"~~.+?~~|<!--.*?-->|\bhttps?://(?!localhost|127\.0|0\.0\.0)"
-    r"(?:github\.com/[^/\s]+/[^/\s]+/(?:blob|tree)/(?:main|master|HEAD)/|[^\s)>`]+)"
+    r"(?:github\.com/[^/\s]+/[^/\s]+/(?:blob|tree)/(?:main|master|HEAD)/(?=[^\s)>`#]{24})"
+    r"|[^\s)>`]+)"
 )
 _DEFINITION = re.compile(r" {0,3}\[([^\]^]+)\]: ")
 _NAMES_SOMETHING = re.compile(r"[`\d/_*\]]|\.\w|[^.\s] ?[A-Z]|:\s")

@@ -27,7 +27,7 @@ _NAMED = re.compile(
 _SETTING = re.compile(r"\s*[-*] +[*`]*(?P<name>[a-z][\w-]+)[*`]*: +`?(?P<quoted>[a-z][\w-]+)`?\s*$")
 _LABELLED = re.compile(
     r"(?<![\w./-])(?P<name>(?:(?:[Mm]in\w*|[Tt]arget|[Cc]ompile) )?"
-    r"[A-Za-z][A-Za-z#+]*(?:[.-][A-Za-z]+)*)"
+    r"\.?[A-Za-z][A-Za-z#+]*(?:[.-][A-Za-z]+)*)"
     r"(?:[*`]* (?:[Vv]ersion|SDK|CLI)|バージョン| 버전)?[*`]*[\s:|(*`@]+(?:v|[\^~]|>= ?)?"
     r"(?P<value>\d+(?:\.\d+){0,3})(?![\w%/:'-]|\.\d)",
     re.ASCII,
@@ -43,6 +43,26 @@ _NO_LABELS = frozenset(
         *("top", "over", "about", "all", "has", "have", "than", "max", "day", "days", "week"),
         *("part", "item", "figure", "section", "table", "rule", "option", "case", "example"),
         *("page", "size", "port", "is", "of", "to", "in", "on", "at", "or", "up", "by", "a", "an"),
+    }
+)
+_PLATFORMS = frozenset(
+    {
+        "go",
+        "python",
+        "node",
+        "node.js",
+        "ruby",
+        "rust",
+        "php",
+        "java",
+        "jdk",
+        "swift",
+        "dart",
+        "xcode",
+        ".net",
+        "ios",
+        "flutter",
+        "elixir",
     }
 )
 _ALSO_CALLED = {
@@ -248,7 +268,9 @@ def values_in(statement: Statement) -> Iterator[Said]:
 def _in_prose(text: str, line: int) -> Iterator[Said]:
     for found in _LABELLED.finditer(text):
         name, value = found["name"], found["value"]
-        if name.lower() not in _NO_LABELS and (not name.islower() or "." in value):
+        # A library's "5.3+" stays true of 5.9. A platform's says what the project can be run on.
+        is_least = text.startswith(("+", " or "), found.end()) and name.lower() not in _PLATFORMS
+        if not is_least and name.lower() not in _NO_LABELS and (not name.islower() or "." in value):
             name = "Version" if name in ("Current", "App") else name
             is_sdk = " " in name and "SDK" in found[0]
             yield _said(Version(name + " SDK" * is_sdk, value), line, found, "value")
