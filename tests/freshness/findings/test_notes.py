@@ -86,3 +86,13 @@ def test_an_automatic_citation_alarms_only_if_the_change_touches_what_is_said(
     shop.attic.verify("n")
     shop.commit(files=edit)
     assert (verdict(shop).cause, verdict(shop, "chosen").cause) == (automatic, "changed")
+
+
+def test_only_a_long_imported_document_is_excused_for_naming_much(repo):
+    code = "".join(f"def step_{n}():\n    return {n}\n" for n in range(9))
+    text = "".join(f"`step_{n}` is one of the steps.{' And so on.' * 20}\n\n" for n in range(9))
+    repo.commit(files={"a.py": code, "notes/long.md": text})
+    repo.json("import", "notes")
+    repo.attic.stash(text, slug="n")
+    repo.write("a.py", code.replace("return 8", "yield 8"))
+    assert (verdict(repo).cause, verdict(repo, "long").cause) == ("changed", "changed-elsewhere")

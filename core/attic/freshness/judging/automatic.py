@@ -15,7 +15,7 @@ from attic.store.note import Note
 _SHORT = 1500
 """Characters. All of so short a note is about the files that it names."""
 _MANY = 8
-"""Of so many things that one text names, some have always changed."""
+"""Of so many things that one document names, some have always changed."""
 
 
 def text_about(note: Note, anchor: Anchor) -> str:
@@ -33,6 +33,7 @@ def quieted(note: Note, evidence: tuple[Evidence, ...]) -> tuple[Evidence, ...]:
     if not any(each.stale for each in automatic):
         return evidence
     text, is_past = text_of(note), is_record(note)
+    is_long_document = note.text("imported") and len(text) > _SHORT and len(automatic) > _MANY
     today = "\n".join(each.text for each in statements_in(text))
 
     def reason_to_be_quiet(each: Evidence) -> str:
@@ -40,7 +41,7 @@ def quieted(note: Note, evidence: tuple[Evidence, ...]) -> tuple[Evidence, ...]:
             return "the note is a record of the past"
         if is_named(each.citation, text) and not is_named(each.citation, today):
             return "the note names it only in speaking of the past"
-        if each.state == CHANGED and len(automatic) > _MANY and text:
+        if each.state == CHANGED and is_long_document:
             return "the note names so much that only its outdated lines count"
         return ""
 
