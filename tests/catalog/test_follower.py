@@ -7,6 +7,7 @@ import pytest
 
 from attic.actions.snooze import snooze
 from attic.catalog import follower, schema
+from attic.catalog.snapshot import Snapshot
 from attic.freshness.judging.judge import judge
 from tests.catalog.following import Heard
 
@@ -117,3 +118,31 @@ def test_a_large_store_shows_its_first_rows_unchecked_before_it_is_synced(three,
         assert heard.follower.verdicts([rows[0].key]) == {}
         go_on.set()
         heard.causes("unchanged", "unchanged", "unchanged")
+
+
+def test_two_threads_may_count_what_needs_attention_at_once():
+    """One is inside `needing_attention` while the other comes in through the documents."""
+    inside, answers = threading.Barrier(2, timeout=30), []
+
+    class Slow(dict):
+        def get(self, key):
+            inside.wait()
+
+    class Noticed(Snapshot):
+        @property
+        def needing_attention(self):
+            inside.wait()
+            return Snapshot().needing_attention
+
+    questions = (
+        lambda: Snapshot(Slow(), in_review=("a",)).needing_attention,
+        lambda: Snapshot(documents=Noticed()).outdated_documents,
+    )
+    threads = [
+        threading.Thread(target=lambda q=q: answers.append(q()), daemon=True) for q in questions
+    ]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join(30)
+    assert answers == [frozenset(), frozenset()]

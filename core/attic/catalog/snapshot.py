@@ -78,9 +78,13 @@ class Snapshot:
         own = frozenset(entry.key for entry in awake if entry and entry.is_counted)
         return own | self.outdated_documents
 
-    @cached_property
+    @property
     def outdated_documents(self) -> frozenset[str]:
-        """Those among `needing_attention`."""
+        """Those among `needing_attention`.
+
+        Not cached, since each of the two reads the other. Python 3.11 has one lock for each cached
+        property, so the window and the tray would take them in opposite orders, and hang.
+        """
         outdated = self.documents.needing_attention if self.documents else frozenset()
         return outdated and outdated - self.quiet_documents
 

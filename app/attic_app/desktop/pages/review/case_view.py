@@ -260,6 +260,7 @@ class CaseView(QWidget):
             self.narrowing.consider(attic, *found[0])
             stays = self.page.showing == line.id and self._from_line
             self.page.show_note(attic, found[0].note, self.page.place() if stays else None)
+            self.page.references.judged(attic, *found[0])
         self._left.setCurrentWidget(self._editor or (self._batch if together else self.page))
         self.panes.setSizes(self._shares[GROUP if together else NOTE])
         self._show_proof(attic, line, loaded)
