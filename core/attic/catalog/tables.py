@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from attic.catalog.entry import Entry
 from attic.freshness.anchor import Anchor, read_anchor, stored_anchors, write_anchor
-from attic.freshness.citation import Citation
+from attic.freshness.citation import Citation, tidy_path
 from attic.freshness.finding import Breakage, Checked, Finding, Fix, Undecided
 from attic.freshness.verdict import Evidence, Verdict
 from attic.stamps import UNSETTLED
@@ -116,7 +116,9 @@ class Tables:
                 self.run(f"DELETE FROM {table} WHERE key {AMONG}", (listed,))
 
     def put_verdict(self, key: str, verdict: Verdict, grounds: Grounds) -> None:
-        moves = [e for e in verdict.evidence if e.place and e.place.path != e.citation.path]
+        # The code has moved, or the note spells its path in another way.
+        named = set(map(tidy_path, verdict.files))
+        moves = [e for e in verdict.evidence if e.paths[1:] or e.citation.path not in named]
         moved_to = storable("\n".join(dict.fromkeys(each.paths[0] for each in moves)))
         summary = (verdict.status, verdict.cause, verdict.seen, moved_to)
         self.run(

@@ -35,7 +35,8 @@ _MOST_LOGGED = 2000
 
 def anchors_of(workspace: Workspace, note: Note) -> list[Anchor]:
     stored = read_anchors(note.text("anchors"))
-    anchors = anchors_for(note.files, stored, note.revision)
+    anchors = respelled(workspace, anchors_for(note.files, stored, note.revision))
+    anchors = list(dict.fromkeys(anchors))
     if note.text("imported"):  # release 2.0.0 cited the pictures that a source showed
         anchors = [each for each in anchors if not _only_illustrates(note, each.citation.path)]
         anchors = [_as_imported(note, each) for each in anchors]
@@ -45,6 +46,18 @@ def anchors_of(workspace: Workspace, note: Note) -> list[Anchor]:
     if note.text(VERIFIED_TEXT) and note.text(VERIFIED_TEXT) != claims_hash(note):
         return _before_verification(workspace, note, anchors)
     return anchors
+
+
+def respelled(workspace: Workspace, anchors: Sequence[Anchor]) -> list[Anchor]:
+    """Each with git's spelling of its path, which the next write of its note then stores."""
+    found = []
+    for anchor in anchors:
+        cited = anchor.citation
+        if (path := workspace.spelling.of_stored(cited.path, anchor.revision)) != cited.path:
+            workspace.tree.peek(cited.path)  # a file may yet be given that very name
+            anchor = anchor._replace(citation=cited._replace(path=path))
+        found.append(anchor)
+    return found
 
 
 def _as_imported(note: Note, anchor: Anchor) -> Anchor:
@@ -69,7 +82,7 @@ def _before_verification(workspace: Workspace, note: Note, anchors: list[Anchor]
         workspace.tree.grounds.needs |= HEAD  # the commit that takes it in may be a merge
     if not (sides := _unseen_text(workspace, note)):
         return anchors
-    verified, other = map(stored_anchors, sides)
+    verified, other = (respelled(workspace, stored_anchors(side)) for side in sides)
     kept = [each for each in anchors if each in other or each not in verified]
     if kept == anchors:
         return anchors

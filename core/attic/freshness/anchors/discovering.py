@@ -78,7 +78,9 @@ def _path(workspace: Workspace, written: str, base: Path | None, vague: list[str
         return None
     with suppress(InvalidInput):
         path = read_citation(workspace, written, base).path
-        if kind := workspace.tree.kind(path):
+        # `Setup` is a name, even beside a script called `setup`.
+        is_a_name = written.isidentifier() and not path.endswith(written)
+        if not is_a_name and (kind := workspace.tree.kind(path)):
             meant = (kind == FILE or "/" in written) and FOLDER not in path.split("/")
             held = _shared_files(workspace, path, kind) if meant else 0
             # Some file in a big folder is always changing.

@@ -17,6 +17,7 @@ from attic.freshness.anchors.baselines import (
     claims_hash,
     header_for,
     refuse_newer_anchors,
+    respelled,
 )
 from attic.freshness.anchors.mentions import ALARM, mentions_in, text_of
 from attic.freshness.anchors.resolving import anchors_named, anchors_now
@@ -136,15 +137,17 @@ def baseline_for_edit(
     with Workspace(store) as workspace:
         known: dict[str, list[Anchor]] = {}
         as_shown: dict[str, list[Anchor]] = {}
-        old, stored = anchors_of(workspace, note), stored_anchors(note)
+        old, written = anchors_of(workspace, note), stored_anchors(note)
+        stored = respelled(workspace, written)
         for anchor in old:
             known.setdefault(str(anchor.citation), []).append(anchor)
-        for shown in dict.fromkeys(anchor.citation for anchor in stored):
+        for as_written, anchor in zip(written, stored, strict=True):
+            shown = anchor.citation
             in_file = [each for each in old if each.citation.path == shown.path]
             # Another baseline may have the same span at other lines.
             shifted = [e for e in in_file if all(e.citation != s.citation for s in stored)]
             if meant := known.get(str(shown)) or shifted:
-                as_shown[str(shown)] = meant
+                as_shown[str(as_written.citation)] = meant
         anchors: list[Anchor] = []
         new: list[Anchor] = []
         for text in map(str.strip, files):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -56,8 +55,9 @@ def _from_root(workspace: Workspace, text: str, base: Path | None) -> str:
         raise CannotRead("it lies outside the project")
     # Attic itself prints paths from the root, so those are understood from anywhere.
     from_root = tree.relative(os.path.normpath(os.path.join(tree.root, text)))
-    spellings = [path, from_root, *(unicodedata.normalize(form, path) for form in ("NFC", "NFD"))]
-    return next((each for each in spellings if each and tree.kind(each)), path)
+    meant = [each for each in (path, from_root) if each]
+    meant.sort(key=lambda each: not workspace.spelling.is_on_disk(each))
+    return next(filter(None, map(workspace.spelling.of_typed, meant)), path)
 
 
 def checked(workspace: Workspace, citation: Citation) -> Citation:

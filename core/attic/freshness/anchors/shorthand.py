@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 from pathlib import Path
+from posixpath import basename
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -38,7 +39,8 @@ def read_given(workspace: Workspace, text: str, base: Path | None) -> Citation:
     citation = read_citation(workspace, text, base)
     with suppress(CannotRead):
         # `Pool::open` reads as the symbol `open` in a file called Pool.
-        if not workspace.tree.kind(citation.path) and (name := _bare_name(text)):
+        is_path = workspace.tree.kind(citation.path) and text.startswith(basename(citation.path))
+        if not is_path and (name := _bare_name(text)):
             return _defined(workspace, name) or citation
     return citation
 

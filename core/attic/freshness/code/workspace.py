@@ -12,6 +12,7 @@ from attic.freshness.code import snapshots
 from attic.freshness.code.grounds import OBJECTS
 from attic.freshness.code.past import Past
 from attic.freshness.code.source import Source
+from attic.freshness.code.spelling import Spelling
 from attic.freshness.code.worktree import CannotRead, Recent, Worktree
 from attic.git.runner import Git, GitFailed
 from attic.store.layout import Store
@@ -27,6 +28,7 @@ class Workspace:
         git = Git(store.repository, notes=self.notes) if store.repository else None
         self.tree = Worktree(store.code_root, git, Recent(math.inf) if frozen else Recent())
         self.past = Past(git, self.tree)
+        self.spelling = Spelling(self.tree, self.past)
         self.folder_hashes: dict[str, Hashes] = {}
 
     def __enter__(self) -> Self:

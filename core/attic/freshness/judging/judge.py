@@ -78,7 +78,9 @@ def evidence_of(
     """How the citations of each note stand."""
     live = [note for note in notes if not note.archived]
     if len(live) > 1:
-        workspace.past.prefetch({note.revision or "" for note in live})
+        cited = ((note.revision or "", path) for note in live for path in note.files)
+        absent = [each for each in cited if not workspace.spelling.is_on_disk(each[1])]
+        workspace.past.prefetch({note.revision or "" for note in live}, absent)
     asked = []
     for note in notes:
         with workspace.tree.noting(Grounds()) as grounds:
