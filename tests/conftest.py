@@ -1,10 +1,13 @@
 import os
 import sys
+from contextlib import suppress
 
 import pytest
 
 import attic_app.desktop.runtime.whole_qt  # noqa: F401 - before pytest-qt imports PySide
 from attic import AtticError
+from attic.user.launching import windows
+from tests.registry import Registry
 from tests.search.model import model_folder
 from tests.support import Project, scratch_environment
 
@@ -29,6 +32,35 @@ def home(tmp_path_factory, monkeypatch):
     for name, value in scratch_environment(home).items():
         monkeypatch.setenv(name, value)
     return home
+
+
+if sys.platform == "win32":
+
+    def _refuse_registry_writes(event, _):
+        if event.startswith(("winreg.Create", "winreg.Delete", "winreg.Set")):
+            raise AssertionError(f"A test reached the real registry: {event}")
+
+    sys.addaudithook(_refuse_registry_writes)
+
+    @pytest.fixture(autouse=True)
+    def registry(monkeypatch):
+        """It is not under HOME, so each test gets a stand-in."""
+        real, registry = windows.WindowsDesktop, Registry()
+        monkeypatch.setattr(windows, "WindowsDesktop", lambda *given: real(*given[:2], registry))
+        return registry
+
+    @pytest.fixture(autouse=True)
+    def _skip_at_a_link_that_cannot_be_made(monkeypatch):
+        """Windows allows them only in Developer Mode. Wine reports success, and makes nothing."""
+
+        def symlink(target, link, *options, make=os.symlink, **named):
+            with suppress(OSError):
+                make(target, link, *options, **named)
+            is_pytests_own = str(link).endswith("current")
+            if not os.path.islink(link) and not is_pytests_own:
+                pytest.skip("symbolic links cannot be made here")
+
+        monkeypatch.setattr(os, "symlink", symlink)
 
 
 @pytest.fixture(scope="session")

@@ -2,23 +2,41 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
 
 from attic import Attic, Settings
 from attic.actions import drafts
 from attic.user.agent_files import SHELL_VARIABLES
 
 FIXTURES = Path(__file__).parent / "fixtures"
-ATTIC = str(Path(sys.executable).with_name("attic"))
+ATTIC = str(Path(sys.executable).with_name("attic.exe" if os.name == "nt" else "attic"))
+
+
+needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="is about Linux")
+needs_posix = pytest.mark.skipif(os.name == "nt", reason="uses scripts, signals or modes of POSIX")
+needs_sh = pytest.mark.skipif(not shutil.which("sh"), reason="runs a command in sh")
+needs_windows = pytest.mark.skipif(os.name != "nt", reason="is about Windows")
 
 
 def scratch_environment(home):
     """The variables that keep a process out of the real user's files."""
+    local, roaming = str(home / "AppData/Local"), str(home / "AppData/Roaming")
+    # On Linux a keyring is reached by D-Bus, whose address tests do not inherit.
+    no_keyring = {"PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring"}
     return {
         "HOME": str(home),
         "USERPROFILE": str(home),
+        "LOCALAPPDATA": local,
+        "APPDATA": roaming,
+        # platformdirs asks Windows itself, unless it is given these.
+        "WIN_PD_OVERRIDE_LOCAL_APPDATA": local,
+        "WIN_PD_OVERRIDE_APPDATA": roaming,
+        **(no_keyring if sys.platform != "linux" else {}),
         "XDG_CONFIG_HOME": str(home / ".config"),
         "XDG_CACHE_HOME": str(home / ".cache"),
         "XDG_DATA_HOME": str(home / ".local/share"),

@@ -52,6 +52,7 @@ class StorageError(AtticError):
 
 
 _OF_THE_DISK = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
+_OPEN_ELSEWHERE = (32, 33)  # ERROR_SHARING_VIOLATION and ERROR_LOCK_VIOLATION of Windows
 _WAYS_OUT = {
     errno.ENOSPC: "the disk is full. Free some space and try again",
     errno.EDQUOT: "your disk quota is used up. Free some space and try again",
@@ -64,6 +65,8 @@ _WAYS_OUT = {
 
 
 def describe_os_error(error: OSError) -> str:
+    if getattr(error, "winerror", None) in _OPEN_ELSEWHERE:
+        return "another program has it open. Close it there and try again"
     return _WAYS_OUT.get(error.errno or 0) or (error.strerror or str(error)).lower()
 
 

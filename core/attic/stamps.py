@@ -39,13 +39,18 @@ def statuses_in(folder: str) -> Iterator[tuple[str, os.stat_result]]:
                 continue
 
 
+def changed_at(stamp: Stamp) -> int:
+    """In place of the change time, Windows gives the time at which the file was made."""
+    return max(stamp[1:3]) if os.name == "nt" else stamp[2]
+
+
 def is_settled(stamp: Stamp, read_at_ns: int | None = None) -> bool:
     """Whether an equal stamp proves that the file is as it was when read at that time.
 
     A file read within a tick of its last write can be written again and keep its stamp.
     """
     tick = _FINE_TICK_NS if stamp[2] % _FINE_TICK_NS else COARSEST_TICK_NS
-    return max(stamp[2], stamp[1] if os.name == "nt" else 0) + tick < (read_at_ns or time.time_ns())
+    return changed_at(stamp) + tick < (read_at_ns or time.time_ns())
 
 
 def proof_of(stamp: Stamp | None, read_at_ns: int = 0) -> int:

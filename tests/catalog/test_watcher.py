@@ -33,8 +33,9 @@ class Watched:
         self.drain()
 
 
-@pytest.fixture
-def watch():
+@pytest.fixture(params=sorted({plan.FROM_THE_TOP, True}), ids=lambda top: f"from_the_top={top}")
+def watch(request, monkeypatch):
+    monkeypatch.setattr(plan, "FROM_THE_TOP", request.param)
     made = []
     yield lambda project: made.append(Watched(project)) or made[-1]
     for each in made:
@@ -90,6 +91,16 @@ def test_files_beyond_the_limit_of_watches_are_polled(watch, repo, monkeypatch):
     watched.cite("far/a.py")
     repo.write("far/a.py", "22")
     watched.sees(lambda noticed: noticed.code == {"far/a.py"})
+
+
+def test_the_folders_around_what_is_watched_can_be_renamed(watch, repo):
+    repo.write("lib/deep/er/a.py", "1")
+    repo.attic.stash("Body.", title="First")
+    watched = watch(repo)
+    watched.cite("lib/deep/er/a.py", "README.md")
+    for name in ("lib", ".attic"):
+        (repo.path / name).rename(repo.path / f"{name}-moved")
+    watched.sees(lambda noticed: "lib/deep/er/a.py" in noticed.code)
 
 
 def test_a_citation_leads_to_no_watch_outside_the_project(repo, tmp_path):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -26,6 +27,7 @@ _CODES = {
 }
 _MOST_RENDERED = 100_000  # characters; rich takes seconds for that many
 _PATIENCE = 0.5  # seconds of work before progress is worth showing
+_PROCESS_ESCAPE_CODES = 0x1 | 0x4  # ENABLE_PROCESSED_OUTPUT and ..._VIRTUAL_TERMINAL_PROCESSING
 _MARKS = {"good": "✓", "warning": "▲", "danger": "✕", "neutral": "○"}
 
 
@@ -37,7 +39,8 @@ class Styled(NamedTuple):
 class Terminal:
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
-        self.interactive = stream.isatty() and os.environ.get("TERM") != "dumb"
+        is_terminal = stream.isatty() and os.environ.get("TERM") != "dumb"
+        self.interactive = is_terminal and _takes_escape_codes(stream)
         self.colour = self.interactive and not os.environ.get("NO_COLOR")
 
     def line(self, *parts: str | Styled) -> None:
@@ -80,6 +83,21 @@ class Terminal:
             return printable(part)
         text = printable(part.text)
         return f"\x1b[{_CODES[part.style]}m{text}\x1b[0m" if self.colour and text else text
+
+
+def _takes_escape_codes(stream: TextIO) -> bool:
+    """The classic console of Windows does once it is asked to. Its legacy mode and NUL refuse."""
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        kernel, mode = ctypes.windll.kernel32, ctypes.c_ulong()
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(stream.fileno()))
+        return bool(
+            kernel.GetConsoleMode(handle, ctypes.byref(mode))
+            and kernel.SetConsoleMode(handle, mode.value | _PROCESS_ESCAPE_CODES)
+        )
+    return True
 
 
 def badge(verdict: Verdict | Evidence) -> Styled:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shutil
 import time
 import tomllib
 from dataclasses import replace
@@ -16,6 +15,7 @@ from attic.actions.edit import set_pinned
 from attic.actions.stash import StashRequest, stash
 from attic.actions.verify import verify
 from attic.errors import InvalidInput, StorageError, storage_errors
+from attic.files import remove_folder
 from attic.git.runner import PATTERNS, GitFailed, git_program, run_git
 from attic.store.layout import Store
 from attic.text.dates import days_ago
@@ -50,7 +50,7 @@ def build_demo(folder: Path, settings: Settings) -> Store:
             for step in story["step"]:
                 _play(store, step)
         except BaseException:
-            shutil.rmtree(folder, ignore_errors=True)
+            remove_folder(folder)
             raise
     return store
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from attic.actions.group import Bound, Group
 from attic.errors import InvalidInput, NotFound, StaleEdit, StorageError, storage_errors
-from attic.files import digest
+from attic.files import digest, remove
 from attic.store import history
 from attic.store.checks import check_text
 from attic.store.events import Event, FileChange
@@ -164,7 +164,7 @@ def apply(store: Store, draft_id: str) -> list[Change]:
     with writing(store, "apply", create=True) as write:
         path, event = find_draft(store, draft_id)
         if _was_applied(store, event):
-            path.unlink(missing_ok=True)
+            remove(path)
             raise NotFound(f"Draft {draft_id} is applied already. `attic history` shows it.")
         if reason := _obstacle(store, event):
             raise StaleEdit(f"{reason} Reject the draft, or have it proposed again.")
@@ -174,7 +174,7 @@ def apply(store: Store, draft_id: str) -> list[Change]:
             write.stage_bytes(opened, after.data, after.key)
         write.action, write.decision = event.action, event.decision or None
         changes = write.commit(list_last=True, draft=event.id, author=event.author or event.via)
-        path.unlink(missing_ok=True)
+        remove(path)
     return changes
 
 
@@ -187,7 +187,7 @@ def reject(store: Store, draft_id: str) -> Draft:
         for before, after, _ in event.steps:
             if not before or before.data != after.data:
                 history.keep_aside(store, slug_of(after.key), after.data)
-        path.unlink(missing_ok=True)
+        remove(path)
     return as_draft(event)
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,7 +10,7 @@ from pathlib import Path
 
 from attic.actions.history import KeptVersion, versions
 from attic.errors import AtticError, StorageError, storage_errors
-from attic.files import INDEX_LIMIT, read_bytes, write_atomic
+from attic.files import INDEX_LIMIT, patiently, read_bytes, remove, remove_folder, write_atomic
 from attic.freshness.code import snapshots
 from attic.search.sources import sibling_worktrees
 from attic.store import credentials, history
@@ -57,11 +56,11 @@ def scrub_user_data(store: Store, slug: str, traces: Traces) -> int:
             changed += 1
     # A search index holds the note's words, even once its worktree is moved or removed.
     for project in projects:
-        shutil.rmtree(cache_of(project, store.settings), ignore_errors=True)
+        remove_folder(cache_of(project, store.settings))
     for path in _files_under(cache_home(store.settings) / "hooks"):
         with suppress(OSError):
             if traces.without(held := path.read_text("latin-1"), own=False) != held:
-                path.unlink()
+                remove(path)
     return changed
 
 
@@ -105,7 +104,7 @@ def _scrub_file(path: Path, slug: str | None, traces: Traces) -> bool:
     if clean != data:
         write_atomic(path, clean)
     if (name := traces.without(path.name, own=False)) != path.name:
-        path.rename(path.with_name(name))
+        patiently(path.rename, path.with_name(name))
     return clean != data or name != path.name
 
 

@@ -11,6 +11,7 @@ from attic.actions.capture.places import INBOX, find_note, personal_folder
 from attic.actions.group import OfUser, UserGroup
 from attic.executables import full_path
 from attic.files import digest
+from attic.processes import start_module
 from attic.search.meaning import model
 from attic.store.layout import FOLDER
 from attic.store.locking import os_lock
@@ -87,6 +88,7 @@ class User(UserGroup):
     default_editor = staticmethod(default_editor)
     editor_arguments = staticmethod(editor_arguments)
     open_in_editor = staticmethod(open_in_editor)
+    start_module = staticmethod(start_module)
     lock = staticmethod(os_lock)
     own_program = staticmethod(own_program)
     model_name, model_size = model.NAME, model.SIZE

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import sys
 
 from attic.agents.instructions import is_within
 from attic.agents.location import locate
@@ -123,15 +122,15 @@ def _checked(location: ProjectFolders, keys: dict[str, bool], wait: float) -> di
     import subprocess
     import threading
 
+    from attic.processes import start_module
+
     asked = json.dumps([location.project, location.code_root, location.cache_dir, keys])
-    # -P: the working folder may be a stranger's repository, with modules of its own.
-    process = subprocess.Popen(
-        [sys.executable, "-P", "-m", "attic.agents.document_check"],
-        stdin=subprocess.PIPE,
+    process = start_module(
+        "attic.agents.document_check",
+        in_background=False,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
         start_new_session=True,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
     said: list[bytes] = []
     waiter = threading.Thread(

@@ -15,7 +15,7 @@ from contextlib import closing, suppress
 
 from attic import __version__
 from attic.catalog import schema
-from attic.stamps import file_stamp, proof_of
+from attic.stamps import changed_at, file_stamp, proof_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ _COLUMNS = "key, slug, title, hook, hook_is_given, kind, type, pinned, stamp"
 _NEWEST = "date DESC, modified DESC"
 _AMONG = "IN (SELECT value FROM json_each(?))"
 _SOUGHT = "SELECT 1 FROM sought LIMIT 1"
-_CLOCK_LAG_NS = 10_000_000
+_CLOCK_LAG_NS = 20_000_000
 _UNSURE = "may be stale"
 _OF_THE_NOTE_ALONE = ("flagged", "workaround", "uncited", "superseded")
 """Causes that no change to the code can end."""
@@ -210,6 +210,9 @@ class StampedView:
     def follow_moves_to(self, path: str) -> None:
         """Cited code can have come to a file only if that changed, and so did another."""
         stamp = file_stamp(f"{self._code_root}/{path}")
+        if stamp and os.name == "nt":  # a rename there changes only the time of the folder
+            folder = file_stamp(os.path.dirname(f"{self._code_root}/{path}"))
+            stamp = max(stamp, folder or stamp, key=changed_at)
         if not stamp or max(stamp[1:3]) + _CLOCK_LAG_NS < self.state.get("moves_followed", 0):
             return
         self._require(lambda: self._changed_paths() <= {path})

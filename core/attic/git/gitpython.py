@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NoReturn
 
+from attic import processes
 from attic.git import runner
 from attic.git.runner import Git, GitFailed
 
@@ -75,7 +76,7 @@ class _Commands(git.Git):
         while process.poll() is None:
             time.sleep(runner.TIME_LIMIT / 30)
             if (since := self._asked_at) and time.monotonic() - since > runner.TIME_LIMIT:
-                process.kill()
+                processes.end(process)
 
     @contextmanager
     def _asking(self) -> Iterator[None]:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from attic import processes
 from attic.errors import StorageError
 from attic.executables import find_program
 from attic.git.repository import Repository
@@ -61,14 +62,13 @@ def start_git(
     """Every git process starts here, GitPython's too."""
     variables = {**os.environ, **_ENVIRONMENT, **env}
     try:
-        return subprocess.Popen(
+        return processes.start(
             [git_program(), *_OPTIONS, *arguments],
             cwd=folder,
             env={name: value for name, value in variables.items() if value is not None},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=stderr,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
     except (OSError, ValueError) as error:
         raise GitFailed(f"git could not be started ({str(error).splitlines()[0]})") from None
@@ -91,8 +91,7 @@ def run_git(
     except subprocess.TimeoutExpired:
         raise GitFailed(f"git gave no answer within {TIME_LIMIT:g} s") from None
     finally:
-        process.kill()
-        process.wait()
+        processes.end(process)
         for pipe in filter(None, (process.stdin, process.stdout, process.stderr)):
             with suppress(OSError):
                 pipe.close()

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import signal
-import subprocess
 import tempfile
 import threading
 import time
@@ -16,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
+from attic import processes
 from attic.errors import AtticError, InvalidInput, storage_errors
 from attic.executables import full_path
 from attic.files import MEGABYTE
@@ -122,7 +121,7 @@ def _run(arguments: list[str], folder: Path, check: Callable[[], None]) -> int:
         open(folder / "out", "wb") as out,
         open(folder / "err", "wb") as err,
     ):
-        process = subprocess.Popen(
+        process = processes.start(
             arguments,
             stdin=prompt,
             stdout=out,
@@ -137,22 +136,13 @@ def _run(arguments: list[str], folder: Path, check: Callable[[], None]) -> int:
                 _refuse_flood(out, err)
                 time.sleep(0.02)
         finally:
-            _end(process)
+            processes.end(process)
     return process.returncode
 
 
 def _refuse_flood(*outputs: IO[bytes]) -> None:
     if any(os.fstat(output.fileno()).st_size > _MOST_OUTPUT for output in outputs):
         raise AgentFailed(f"The agent printed over {_MOST_OUTPUT // MEGABYTE} MB, and was stopped.")
-
-
-def _end(process: subprocess.Popen[bytes]) -> None:
-    if process.poll() is None:
-        with suppress(OSError):
-            if hasattr(os, "killpg"):
-                os.killpg(process.pid, signal.SIGKILL)  # with whatever it started
-            process.kill()
-    process.wait()
 
 
 def _read(file: Path) -> str:

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from attic.catalog.view import START, Cursor
-from attic.files import write_atomic
+from attic.files import open_to_read, write_atomic
 from attic.search.segment import DamagedIndex, Segment, seal, unseal
 from attic.stamps import Stamp, file_stamp, stamp_of
 
@@ -83,7 +83,8 @@ def load(folder: Path, known: Snapshot) -> Snapshot | None:
     opened = {layer.saved: layer.segment for layer in known.layers}
     for _ in range(2):  # a writer may remove a segment just after we read the manifest
         try:
-            version, *content = unseal((folder / MANIFEST).read_bytes())
+            with open_to_read(folder / MANIFEST) as manifest:
+                version, *content = unseal(manifest.read())
             if version != FORMAT:
                 return None
             listed, cursor = content
@@ -130,7 +131,7 @@ def save(folder: Path, snapshot: Snapshot) -> None:
     listed = [(tuple(layer.saved), layer.dead) for layer in snapshot.layers if layer.saved]
     write_atomic(folder / MANIFEST, seal((FORMAT, listed, snapshot.cursor)), durable=False)
     for name in set(os.listdir(folder)) - {MANIFEST, LOCK, *(saved[0] for saved, _ in listed)}:
-        with suppress(OSError):  # Windows keeps a file that a reader has open, until next time
+        with suppress(OSError):  # until next time
             os.unlink(folder / name)
 
 
@@ -148,4 +149,4 @@ def _write(path: Path, pieces: Sequence[bytes]) -> SavedFile:
 
 
 def _open(path: Path) -> Segment:
-    return Segment(open(path, "rb"))
+    return Segment(open_to_read(path))

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from attic.errors import AtticError, InvalidInput, StorageError
-from attic.files import MEGABYTE, digest, read_bytes, write_atomic
+from attic.files import MEGABYTE, digest, read_bytes, remove, write_atomic
 from attic.store import credentials, history
 from attic.store.layout import ATTACHMENTS, Store
 from attic.store.reading import note_keys, read_data
@@ -142,7 +142,7 @@ def set_aside(store: Store, names: Iterable[str]) -> None:
         with suppress(OSError, StorageError):  # it stays, and `doctor` goes on naming it
             if (data := read_bytes(path := _folder(store) / name, ATTACHMENT_LIMIT)) is not None:
                 keep_waiting(store, name, data)
-                path.unlink()
+                remove(path)
                 path.parent.rmdir()
 
 

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from attic.errors import StorageError
-from attic.files import MEGABYTE, read_bytes, write_atomic
+from attic.files import MEGABYTE, patiently, read_bytes, remove, write_atomic
 from attic.store.events import Event, FileChange, Outline, Version, deserialise, outline, serialise
 from attic.store.layout import LOCAL, Store, file_of, path_of
 from attic.store.locking import local_folder
@@ -71,7 +71,7 @@ def last_dropped(store: Store) -> str:
 def finish(path: Path) -> None:
     """The write was made in full. If this fails, the next write settles it."""
     with suppress(OSError, StorageError):
-        os.replace(path, _subfolder(path.parent.with_name(HISTORY)) / path.name)
+        patiently(os.replace, path, _subfolder(path.parent.with_name(HISTORY)) / path.name)
 
 
 def settle(path: Path, event: Event) -> Event:
@@ -82,7 +82,7 @@ def settle(path: Path, event: Event) -> Event:
             rewrite(path, done)
         finish(path)
     else:
-        path.unlink(missing_ok=True)
+        remove(path)
     return done
 
 

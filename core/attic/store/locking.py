@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from attic.errors import StoreBusy
-from attic.files import write_atomic
+from attic.files import patiently, write_atomic
 from attic.store.layout import LOCAL, Store
 from attic.user.private import make_private_folder
 
@@ -24,11 +24,19 @@ if sys.platform == "win32":
 
     def _lock_now(descriptor: int) -> None:
         msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+
+    def _unlock(descriptor: int) -> None:
+        """Windows may take its time over a lock whose file was only closed."""
+        os.lseek(descriptor, 0, os.SEEK_SET)
+        msvcrt.locking(descriptor, msvcrt.LK_UNLCK, 1)
 else:
     import fcntl
 
     def _lock_now(descriptor: int) -> None:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+    def _unlock(descriptor: int) -> None:
+        """Closing the file does that."""
 
 
 def wait_for(attempt: Callable[[], bool], seconds: float) -> bool:
@@ -62,6 +70,8 @@ def os_lock(path: Path, seconds: float) -> Iterator[int]:
             raise _busy(path, seconds, "Try again once it has finished")
         yield descriptor
     finally:
+        with suppress(OSError):
+            _unlock(descriptor)
         os.close(descriptor)
 
 
@@ -92,11 +102,11 @@ class StoreLock:
             yield
         finally:
             with suppress(OSError):
-                folder.rmdir()
+                patiently(folder.rmdir)
 
     def _claim(self, folder: Path) -> bool:
         try:
-            folder.mkdir()
+            patiently(folder.mkdir)  # Windows refuses while the last one is still being deleted
         except FileExistsError:
             with suppress(OSError):
                 status = folder.lstat()

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from attic.errors import StorageError
-from attic.files import read_bytes, write_atomic
+from attic.files import read_bytes, remove, write_atomic
 from attic.store.layout import RENAMED, Store
 from attic.store.note import Note
 
@@ -35,6 +35,6 @@ def point_to(store: Store, notes: Iterable[Note], before: Iterable[Note] = ()) -
             folder.mkdir(exist_ok=True)
             write_atomic(folder / f"{slug}.md", f"Renamed to [[{name}]].\n".encode())
     for slug in {slug for note in before for slug in note.former_slugs} - wanted.keys():
-        (folder / f"{slug}.md").unlink(missing_ok=True)
+        remove(folder / f"{slug}.md")
     with suppress(OSError):
         folder.rmdir()

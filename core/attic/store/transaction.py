@@ -16,7 +16,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from attic.errors import AtticError, InvalidInput, StaleEdit, describe_os_error, storage_errors
-from attic.files import MEGABYTE, NOTE_LIMIT, read_bytes, sync_folder, text_errors, write_atomic
+from attic.files import (
+    MEGABYTE,
+    NOTE_LIMIT,
+    patiently,
+    read_bytes,
+    remove,
+    sync_folder,
+    text_errors,
+    write_atomic,
+)
 from attic.store import history
 from attic.store.derived import is_behind
 from attic.store.document import Document
@@ -263,7 +272,7 @@ class Transaction:
             raise
         history.finish(logged)
         for key in self._removed:
-            (self.store.root / key).unlink()
+            remove(self.store.root / key)
             with suppress(OSError):
                 (self.store.root / ARCHIVE).rmdir()
         # Once for all the moves: other writers wait for as long as a large prune takes.
@@ -290,7 +299,7 @@ class Transaction:
         else:
             check_untouched()
         if source != target:
-            os.rename(source, target)
+            patiently(os.rename, source, target)
 
     def _update_listings(self, last: bool) -> None:
         lines: dict[str, str | None] = {}

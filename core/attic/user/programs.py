@@ -10,6 +10,7 @@ import sysconfig
 import threading
 from pathlib import Path
 
+from attic import processes
 from attic.errors import InvalidInput, NotFound, storage_errors
 from attic.executables import find_program
 
@@ -74,7 +75,7 @@ def editor_arguments(command: str, file: Path, line: int) -> list[str]:
 def open_in_editor(command: str, file: Path, line: int = 1) -> None:
     arguments, nothing = editor_arguments(command, file, line), subprocess.DEVNULL
     with storage_errors(f"start {arguments[0]}"):
-        process = subprocess.Popen(
+        process = processes.start(
             arguments, stdin=nothing, stdout=nothing, stderr=nothing, start_new_session=True
         )
     threading.Thread(target=process.wait, daemon=True).start()

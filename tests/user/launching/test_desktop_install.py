@@ -2,7 +2,6 @@ import os
 import plistlib
 import shutil
 import subprocess
-from contextlib import nullcontext
 
 import pytest
 from PySide6.QtGui import QImage
@@ -12,7 +11,8 @@ from attic.errors import StorageError
 from attic.user.launching.freedesktop import ENTRY, FreeDesktop
 from attic.user.launching.macos import MacDesktop
 from attic.user.launching.windows import OPEN, RUN, WindowsDesktop
-from tests.support import ATTIC
+from tests.registry import Registry
+from tests.support import ATTIC, needs_linux, needs_posix
 
 HANDLERS = "[Added Associations]\na/b=c;\n\n[Default Applications]\nx-scheme-handler/attic=old;\n"
 
@@ -21,6 +21,7 @@ def files_in(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+@needs_linux
 def test_install_repeats_and_reverses(folder, home):
     (home / ".config").mkdir()
     (home / ".config/mimeapps.list").write_text(HANDLERS)
@@ -58,6 +59,7 @@ def test_an_entry_that_the_desktop_switched_off_does_not_count(home):
     assert not desktop.starts_at_login()
 
 
+@needs_posix
 def test_the_mac_bundle(home):
     desktop, bundle = MacDesktop(["/bin/echo", "a b"]), home / "Applications/Attic.app/Contents"
     desktop.install()
@@ -76,41 +78,6 @@ def test_the_mac_bundle(home):
     assert desktop.remove() == []
     with pytest.raises(StorageError, match="another program"):
         desktop.install()
-
-
-class Registry:
-    """The calls of `winreg` that are used, with its rules."""
-
-    HKEY_CURRENT_USER, REG_SZ = object(), 1
-
-    def __init__(self):
-        self.keys = {RUN: {"Other": "x"}}
-
-    def CreateKey(self, root, path):
-        for end in range(3, path.count("\\") + 2) if "Classes" in path else ():
-            self.keys.setdefault("\\".join(path.split("\\")[:end]), {})
-        return self.OpenKey(root, path)
-
-    def OpenKey(self, root, path):
-        assert root is self.HKEY_CURRENT_USER
-        return nullcontext(self.QueryValueEx(self.keys, path))
-
-    def QueryValueEx(self, key, name):
-        if name not in key:
-            raise FileNotFoundError(2, "not found")
-        return key[name]
-
-    def SetValueEx(self, key, name, reserved, kind, value):
-        key[name] = value
-
-    def DeleteValue(self, key, name):
-        del key[name]
-
-    def DeleteKey(self, root, path):
-        self.OpenKey(root, path)
-        if any(other.startswith(f"{path}\\") for other in self.keys):
-            raise PermissionError(13, "it has keys below it")
-        del self.keys[path]
 
 
 def test_the_windows_registry(home):

@@ -9,7 +9,6 @@ from __future__ import annotations
 import os
 import pickle
 import subprocess
-import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterable, Iterator
@@ -19,7 +18,6 @@ from typing import Any, TypeVar
 from attic.errors import AtticError
 
 _T = TypeVar("_T")
-_LOWER_PRIORITY = 10
 
 
 class WorkerStopped(AtticError):
@@ -71,16 +69,15 @@ class Worker:
 
     @contextmanager
     def _running(self) -> Iterator[subprocess.Popen[bytes]]:
+        from attic import Attic, Settings  # here, since the child may have no use for them
+
         with self._starting:
             if self._closed:
                 raise WorkerStopped("The window is closing.")
-            # -P: the working folder may be a stranger's repository, with modules of its own.
-            process = self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            process = Attic.user(Settings()).start_module(
+                __name__, in_background=True, stdout=subprocess.PIPE
             )
+            self._process = process
         try:
             yield process
         finally:
@@ -111,8 +108,6 @@ def _serve() -> None:
     nothing = os.open(os.devnull, os.O_RDWR)
     os.dup2(nothing, 0)
     os.dup2(nothing, 1)
-    if sys.platform != "win32":
-        os.nice(_LOWER_PRIORITY)
 
     def send(kind: str, value: object) -> None:
         pickle.dump((kind, pickle.dumps(value)), answers)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import posixpath
+import sys
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
@@ -16,6 +17,8 @@ MOST_CODE_FOLDERS = 48
 """Each watch costs a thread. Cited files in further folders are polled."""
 MOST_FOR_DOCUMENTS = 8
 """They name files all over a project, and the system has only so many watches for all programs."""
+FROM_THE_TOP = sys.platform == "win32"
+"""Windows lets nobody rename a folder around a watched one, so one watch covers the whole tree."""
 
 
 class Watch(NamedTuple):
@@ -72,6 +75,25 @@ def watch(folder: str | Path, recursive: bool = False) -> Watch | None:
     if os.path.islink(folder) or not os.path.isdir(folder):
         return None
     return Watch(str(folder), recursive, (file_stamp(folder) or (0,))[-1])
+
+
+class Sieve:
+    """Of all that a watch on the whole tree reports, what these watches would have."""
+
+    def __init__(self, watches: set[Watch]) -> None:
+        self._recursive = {each.folder for each in watches if each.recursive}
+        self._folders = {each.folder for each in watches}
+        self._above = {str(up) for folder in self._folders for up in Path(folder).parents}
+
+    def keeps(self, place: str) -> bool:
+        if place in self._folders or place in self._above:
+            return True
+        if (folder := os.path.dirname(place)) in self._folders:
+            return True
+        while self._recursive and folder != (folder := os.path.dirname(folder)):
+            if folder in self._recursive:
+                return True
+        return False
 
 
 def store_watches(store: Store) -> set[Watch]:

@@ -4,21 +4,23 @@ from __future__ import annotations
 
 import os
 import queue
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from watchdog import events
 from watchdog.observers import Observer
-from watchdog.observers.api import ObservedWatch
+from watchdog.observers.api import BaseObserver, ObservedWatch
 
 from attic.catalog.watching import plan
-from attic.catalog.watching.plan import Cited, Watch, store_watches, watch
+from attic.catalog.watching.plan import Cited, Sieve, Watch, store_watches, watch
 from attic.errors import AtticError
 from attic.git.repository import head_state
-from attic.stamps import file_stamp
+from attic.stamps import changed_at, file_stamp
 from attic.store.documents import CONFIG
 from attic.store.layout import ARCHIVE, DECISIONS, INDEX, ITEMS, MARKDOWN, Store
 from attic.store.reading import is_note_name, note_keys
@@ -36,6 +38,9 @@ _WRITES: list[type[events.FileSystemEvent]] = [
     *(events.FileCreatedEvent, events.FileDeletedEvent, events.FileModifiedEvent),
     *(events.FileMovedEvent, events.DirCreatedEvent, events.DirDeletedEvent, events.DirMovedEvent),
 ]
+if sys.platform == "win32":
+    # A copy that keeps its original's time comes as a change of attributes.
+    _WRITES += [events.FileAttribEvent, events.EventsLostEvent]
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,13 +56,27 @@ class Noticed:
     """The watches are now in place, so whatever is read from here on cannot miss a change."""
 
 
+def _new_observer() -> BaseObserver:
+    if sys.platform == "win32":
+        from watchdog.observers import winapi
+        from watchdog.observers.read_directory_changes import WindowsApiObserver
+
+        # By default it gathers events for a second, and every read is one.
+        names = winapi.FILE_NOTIFY_CHANGE_FILE_NAME | winapi.FILE_NOTIFY_CHANGE_DIR_NAME
+        content = winapi.FILE_NOTIFY_CHANGE_SIZE | winapi.FILE_NOTIFY_CHANGE_LAST_WRITE
+        return WindowsApiObserver(timeout=0.1, notify_filter=names | content)
+    return Observer()
+
+
 class _Collector(events.FileSystemEventHandler):
     def __init__(self, places: queue.SimpleQueue[str]) -> None:
         self._places = places
+        self.sieve: Sieve | None = None
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
-        for path in filter(None, (event.src_path, event.dest_path)):
-            self._places.put(os.fsdecode(path))
+        for place in map(os.fsdecode, filter(None, (event.src_path, event.dest_path))):
+            if not self.sieve or self.sieve.keeps(place):
+                self._places.put(place)
 
 
 class ProjectWatcher:
@@ -67,8 +86,9 @@ class ProjectWatcher:
         self._store, self._report = store, report
         self._places: queue.SimpleQueue[str] = queue.SimpleQueue()
         self._collector = _Collector(self._places)
-        self._observer = Observer()
+        self._observer = _new_observer()
         self._watches: dict[Watch, ObservedWatch] = {}
+        self._covered: set[Watch] = set()
         self._asked: tuple[frozenset[str], int] = (frozenset(), 0)
         self._planned = self._asked
         self._cited = Cited(store.project)
@@ -130,14 +150,15 @@ class ProjectWatcher:
         newly_cited = self._plan_code(again=bool(code) or moved)
         own = store_watches(self._store)
         self._watch(own | git_watches | self._code_watches, gone)
-        self._unwatched = not own or bool((own | git_watches) - self._watches.keys())
+        self._unwatched = not own or bool((own | git_watches) - self._covered)
         # What changed between being asked for and being watched raised no event.
         since = self._planned[1] - _CLOCK_SLACK_NS
         for place in newly_cited:
-            if (found := file_stamp(place)) and found[2] >= since:
+            if (found := file_stamp(place)) and changed_at(found) >= since:
                 code.update(self._cited.places[place])
         is_documents = self._store.holds_documents
         changed = self._documents_changed(places) if is_documents else self._store_changed(own)
+        changed |= str(self._store.code_root) in places  # which is how lost events are reported
         return Noticed(frozenset(notes), changed, frozenset(code), moved)
 
     def _plan_code(self, again: bool) -> set[str]:
@@ -149,24 +170,37 @@ class ProjectWatcher:
         if again or before is not None:
             is_documents = self._store.holds_documents
             most = plan.MOST_FOR_DOCUMENTS if is_documents else plan.MOST_CODE_FOLDERS
+            most = len(self._cited.places) if plan.FROM_THE_TOP else most
             self._code_watches, polled = self._cited.watches(most)
             self._polled = {place: file_stamp(place) for place in polled}
         return set() if before is None else self._cited.places.keys() - before
 
     def _watch(self, wanted: set[Watch], gone: set[str]) -> None:
+        if plan.FROM_THE_TOP:
+            # Git's folders for a linked worktree lie outside it, and are polled.
+            top = self._store.code_root
+            inside = {each for each in wanted if Path(each.folder).is_relative_to(top)}
+            if inside != self._covered:
+                self._collector.sieve = Sieve(inside)
+            self._schedule(set(filter(None, [watch(top, recursive=True)])), gone)
+            self._covered = inside if self._watches else set()
+        else:
+            self._schedule(wanted, gone)
+            self._covered = set(self._watches)
+        for each in self._code_watches - self._covered:
+            self._code_watches.discard(each)
+            within = (place for place in self._cited.places if place.startswith(each.folder))
+            self._polled |= {place: file_stamp(place) for place in within}
+
+    def _schedule(self, wanted: set[Watch], gone: set[str]) -> None:
         for each in [w for w in self._watches if w not in wanted or w.folder in gone]:
             with suppress(KeyError, OSError):
                 self._observer.unschedule(self._watches.pop(each))
         for each in wanted - self._watches.keys():
-            try:
+            with suppress(OSError, queue.Empty):  # the second is watchdog's way on Windows
                 self._watches[each] = self._observer.schedule(
                     self._collector, each.folder, recursive=each.recursive, event_filter=_WRITES
                 )
-            except OSError:
-                if each in self._code_watches:
-                    self._code_watches.discard(each)
-                    inside = (p for p in self._cited.places if p.startswith(each.folder))
-                    self._polled |= {place: file_stamp(place) for place in inside}
 
     def _documents_changed(self, places: set[str]) -> bool:
         """One can appear in any folder. Staging it stirs git's folder, which is watched."""
@@ -188,7 +222,7 @@ class ProjectWatcher:
         """The folders' own stamps also catch what a full event queue dropped."""
         names = (INDEX, DECISIONS, ITEMS, ARCHIVE)
         # With no watch, an edit in place shows nowhere, so every poll has to count as a change.
-        blind = own - self._watches.keys() and time.monotonic() // POLL_SECONDS
+        blind = own - self._covered and time.monotonic() // POLL_SECONDS
         state = (own, blind, [file_stamp(self._store.root / name) for name in names])
         changed, self._store_state = state != self._store_state, state
         return changed

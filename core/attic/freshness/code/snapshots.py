@@ -18,7 +18,7 @@ from attic.files import MEGABYTE, write_atomic
 from attic.freshness.anchor import read_anchors
 from attic.freshness.code.source import BLOB_LENGTH, TEXT_LIMIT, Source
 from attic.freshness.code.worktree import CannotRead, Worktree
-from attic.stamps import file_stamp
+from attic.stamps import changed_at, file_stamp
 from attic.store.layout import Store
 from attic.store.note import Note
 from attic.store.reading import note_keys, parse_note, read_notes
@@ -66,7 +66,7 @@ def sweep_if_due(store: Store, tree: Worktree) -> None:
         return
     rules = [tree.root / ".gitignore"]
     rules += [store.repository.common_dir / "info" / "exclude"] if store.repository else []
-    changes = [stamp[2] for stamp in map(file_stamp, rules) if stamp]
+    changes = [changed_at(stamp) for stamp in map(file_stamp, rules) if stamp]
     swept = file_stamp(folder / _SWEPT)
     if not swept or swept[1] <= max([time.time_ns() - _SWEEP_EVERY_NS, *changes]):
         sweep(store, tree)

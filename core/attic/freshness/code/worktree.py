@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import hashlib
 import os
 import stat
@@ -13,7 +14,7 @@ from functools import cached_property
 from pathlib import Path
 
 from attic.errors import AtticError, describe_os_error
-from attic.files import MEGABYTE
+from attic.files import MEGABYTE, open_to_read
 from attic.freshness.anchors.mentions import ends_with
 from attic.freshness.citation import folders_of
 from attic.freshness.code.grounds import Grounds
@@ -103,7 +104,9 @@ class Worktree:
             if folder not in self._real_folders:
                 self._real_folders[folder] = os.path.realpath(os.path.join(self.root, folder))
             real = os.path.join(self._real_folders[folder], name)
-            real = os.path.realpath(real) if name == "." or os.path.islink(real) else real
+            may_be_junction = os.name == "nt" and os.path.isdir(real)
+            if name == "." or may_be_junction or os.path.islink(real):
+                real = os.path.realpath(real)
             inside = self.relative(real)
             if inside is None or ".git" in inside.lower().split("/"):
                 raise CannotRead("it leads outside the project's files")
@@ -111,9 +114,13 @@ class Worktree:
         except (FileNotFoundError, NotADirectoryError, ValueError):
             return path, None
         except OSError as error:
+            if error.errno == errno.EINVAL:  # Windows has no such name as `a?b`
+                return path, None
             raise CannotRead(describe_os_error(error)) from None
         if not stat.S_ISREG(mode) and not stat.S_ISDIR(mode):
             raise CannotRead("it is not a regular file")
+        if os.path.normcase(inside) == os.path.normcase(path):
+            inside = path  # Windows answers in the disk's letter case, which need not be git's
         return inside, DIRECTORY if stat.S_ISDIR(mode) else FILE
 
     def relative(self, absolute: str) -> str | None:
@@ -129,7 +136,7 @@ class Worktree:
         if source := self._recent.get(path):
             return source
         try:
-            with open(os.path.join(self.root, self.resolved(path)), "rb") as file:
+            with open_to_read(os.path.join(self.root, self.resolved(path))) as file:
                 if (size := os.fstat(file.fileno()).st_size) <= TEXT_LIMIT:
                     return self._recent.add(path, self.source(path, file.read()))
                 digest = hashlib.file_digest(file, lambda: self._hasher(size))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import pickle
 import subprocess
 import sys
@@ -12,11 +11,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from attic.errors import AtticError
+from attic.processes import start_module
 from attic.search.meaning.model import VECTORS
 from attic.store.layout import Store
 from attic.store.locking import os_lock
-
-_LOWER_PRIORITY = 10
 
 
 def start(stores: Sequence[Store], *, worktrees: bool) -> None:
@@ -24,15 +22,8 @@ def start(stores: Sequence[Store], *, worktrees: bool) -> None:
     with suppress(OSError, AtticError):
         with os_lock(_lock(stores), 0):
             pass
-        # -P: the working folder may be a stranger's repository, with modules of its own.
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        process = start_module(__name__, in_background=True, start_new_session=True, **quiet)
         assert process.stdin
         threading.Thread(target=process.wait, daemon=True).start()
         with process.stdin:
@@ -47,8 +38,6 @@ def _work() -> None:
     from attic.search.searcher import Searcher
 
     stores, worktrees = pickle.load(sys.stdin.buffer)
-    if sys.platform != "win32":
-        os.nice(_LOWER_PRIORITY)
     with os_lock(_lock(stores), 0):
         searcher = Searcher(stores, worktrees=worktrees)
         searcher.refresh()
