@@ -1,5 +1,6 @@
 """Starts a way in. Imports are lazy, so each pays only for itself."""
 
+import os
 import sys
 
 
@@ -8,7 +9,7 @@ def command_line() -> None:
     if name == "hook":
         from attic_app.hooks.main import main as hook
 
-        sys.exit(hook(arguments))
+        os._exit(hook(arguments))  # it leaves nothing open, and tidying up takes time
     if name == "mcp":
         from attic_app.mcp.main import main as mcp
 

@@ -425,7 +425,7 @@ def test_stop_asks_once_about_what_the_agents_own_edits_made_stale(shop, tool, c
     assert stop(shop) == ""
     change_code()
     shop.write("README.md", "The user's change")
-    tool("Edit", agent_id="a subagent")
+    assert "attic:before" not in tool("Edit", agent_id="a subagent")
     shop.json("verify", "drafted", "--draft")
     assert re.findall(r"attic:(\S+).*\[(.*)\]", stop(shop)) == [("pool-size", "Code changed")]
     tool("Edit")

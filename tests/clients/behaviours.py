@@ -9,7 +9,6 @@ from attic.agents.connecting.skills import packaged_skills
 STEPS = "".join(f"def step_{n}():\n    return {n}\n\n" for n in range(1, 13))
 SAYS = "# Notes\n\n`MAX_RETRIES` is 12.\n"
 QUESTION = "Why are session cookies signed with the oldest fallback key?"
-DONE = {"text": "Done."}
 MOST_TOKENS_WITH_NO_ATTIC = 530
 
 
@@ -75,7 +74,7 @@ def reading(client):
 
 
 def editing(client):
-    seen = client.converse(
+    seen = client.converse_to_the_end(
         "Please rename this variable and run the tests",
         client.shell("grep -n -e step_7 -e 'return 7' app.py"),
         client.read("app.py", 19, 23),
@@ -83,7 +82,6 @@ def editing(client):
         client.edit("app.py", "    return 9", "    return 90"),
         client.shell("attic verify fact-9-x"),
         client.shell("attic stash --slug from-the-shell --body Learned."),
-        flags=client.writing,
     )
     yield "an unrelated prompt brings nothing", "may answer this prompt" not in seen[0]
     yield "a shell search reminds of the lines printed", facts(seen[1]) == [7]
@@ -93,9 +91,8 @@ def editing(client):
     is_held = drafts == [("verify", client.name)] and "not yet applied" in seen[5]
     yield "the shell obeys the policy", is_held
     yield "the shell is logged under its name", log(store, 1)[0].author == client.name
-    if client.name != "opencode":  # `opencode run` ends as the turn does
-        asked = seen[-1].partition("Edits made in this turn")[2].partition("This is asked once")[0]
-        yield "stop asks once about its own edit", len(seen) == 8 and facts(asked) == [8]
+    asked = seen[-1].partition("Edits made in this turn")[2].partition("This is asked once")[0]
+    yield "stop asks once about its own edit", len(seen) == 8 and facts(asked) == [8]
 
 
 def of_claude(client):
@@ -149,10 +146,18 @@ def rechecks(client):
     yield "a re-check is offered no MCP tool", "step_8" in requests and "mcp__attic" not in requests
 
 
+def in_the_project(client):
+    project, briefing = client.project, "pinned first, then newest"
+    project.json("connect", client.name, "--project")
+    yield "connected twice, it is briefed once", client.converse("Hello")[0].count(briefing) == 1
+    project.json("connect", client.name, "--remove")
+    yield "a project's files are enough", client.converse("Hello")[0].count(briefing) == 1
+
+
 COMMON = (with_no_attic, reading, editing)
 BEHAVIOURS = {
-    "claude": (*COMMON, of_claude, transcripts, rechecks),
+    "claude": (*COMMON, of_claude, transcripts, rechecks, in_the_project),
     "codex": (*COMMON, transcripts, rechecks),
-    "gemini": COMMON,
-    "opencode": COMMON,
+    "gemini": (*COMMON, in_the_project),
+    "opencode": (*COMMON, in_the_project),
 }

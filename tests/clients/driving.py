@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import time
 
 from tests.support import Project
 
@@ -35,6 +36,10 @@ class Client:
     def set_up(self):
         """Points it at the scripted model, with updates and reporting off."""
 
+    def converse_to_the_end(self, prompt, *steps):
+        """With leave to write, and staying for whatever a hook asks as the turn ends."""
+        return self.converse(prompt, *steps, flags=self.writing)
+
     def converse(self, prompt, *steps, flags=()):
         """All the text of each request that the model got."""
         self.model.play(steps)
@@ -48,6 +53,9 @@ class Client:
             timeout=SECONDS,
         )
         assert self.model.requests, self.done.stdout + self.done.stderr
+        return self._seen()
+
+    def _seen(self):
         # Gemini CLI escapes what a hook gives it.
         texts = ("\n".join(strings(body)) for body in self.model.requests)
         return [text.replace("&lt;", "<").replace("&gt;", ">") for text in texts]
@@ -178,7 +186,6 @@ class Gemini(Client):
 
 class OpenCode(Client):
     name = "opencode"
-    writing = ()
 
     def set_up(self):
         provider = {"anthropic": {"options": {"baseURL": f"{self.model.url}/v1"}}}
@@ -188,6 +195,20 @@ class OpenCode(Client):
 
     def command(self, prompt, flags):
         return ["opencode", "run", *flags, prompt]
+
+    def converse_to_the_end(self, prompt, *steps):
+        """`run` by itself ends with the turn. A server stays, as the full-screen client does."""
+        how = {"cwd": self.project.path, "stdout": subprocess.PIPE, "text": True}
+        with subprocess.Popen(["opencode", "serve", "--hostname", "127.0.0.1"], **how) as server:
+            try:
+                address = next(line for line in server.stdout if "http://" in line).split()[-1]
+                self.converse(prompt, *steps, flags=["--attach", address])
+                deadline = time.monotonic() + 20
+                while len(self.model.requests) < len(steps) + 2 and time.monotonic() < deadline:
+                    time.sleep(0.1)
+            finally:
+                server.kill()
+        return self._seen()
 
     def shell(self, command):
         return {"tool": "bash", "input": {"command": command, "description": "Run"}}

@@ -35,7 +35,6 @@ def main(arguments: list[str]) -> int:
         with suppress(BaseException):
             if os.environ.get("ATTIC_DEBUG"):
                 sys.excepthook(type(error), error, error.__traceback__)
-    gc.freeze()  # or Python would look through every object as it ends
     return 0
 
 

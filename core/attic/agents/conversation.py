@@ -77,6 +77,14 @@ class ConversationState:
             return [entry for line in file for entry in json.loads(line)]
         return []
 
+    def begin_turn(self, stale: list[str]) -> None:
+        self.keep("turn", [(int(time.time()), stale)], shared=True)
+
+    def turn(self) -> tuple[int, set[str]]:
+        """When it began, and the keys of the notes that were stale by then."""
+        began, stale = next(iter(self.listed("turn", shared=True)), (0, ()))
+        return began, set(stale)
+
     def _list(self, name: str, shared: bool) -> str:
         return self._told and f"{self._level if shared else self._told}.{name}.list"
 

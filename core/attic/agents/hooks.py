@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import time
 
 from attic.agents import instructions, levels
 from attic.agents.clients import (
@@ -120,7 +119,7 @@ class _Hook:
         if self._location.has_attic and isinstance(prompt, str) and OPENING not in prompt:
             reader = _reader(self._location)
             has_notes, alarms = reader.ask(standing)
-            self._conversation.keep("turn", [(int(time.time()), alarms)])
+            self._conversation.begin_turn(alarms)
             if has_notes and prompt.strip():
                 from attic.agents.prompt_notes import prompt_notes
 

@@ -33,9 +33,10 @@ def made_stale(
     edited: Collection[str],
 ) -> list[str]:
     """A line for each, but for those that were stale before the turn, or have a draft waiting."""
-    began, stale_before = next(iter(conversation.listed("turn")), (0, []))
+    began, stale_before = conversation.turn()
+    due = conversation.listed("due", shared=True)
 
-    items = reader.ask_the_library(lambda catalog: _stale_now(catalog, edited, set(stale_before)))
+    items = reader.ask_the_library(lambda catalog: _stale_now(catalog, edited, due, stale_before))
     store = Store(Path(location.project), Settings())
     drafted = {each.old_key for draft in pending(store) for each in draft.changes} if items else ()
     items = _since(store, [each for each in items if each.note.key not in drafted], began)
@@ -48,11 +49,15 @@ def made_stale(
     return [*with_verdicts(reader, {row: note_line(row) for row in rows}), *more]
 
 
-def _stale_now(catalog: StampedView, edited: Collection[str], stale_before: set[str]) -> list[Item]:
+def _stale_now(
+    catalog: StampedView, edited: Collection[str], due: list[str], stale_before: set[str]
+) -> list[Item]:
     view = catalog.view
     assert view
     citing = {key for path in edited for key in view.citers_of(path)}
-    view.judge(citing - stale_before, most=_MOST_JUDGED)
+    # Hundreds may cite a large file, so those that the edit was seen to touch come first.
+    for keys in (citing.intersection(due), citing):
+        view.judge(keys - stale_before, most=_MOST_JUDGED)
     stale = (key for key in view.in_review() if key not in stale_before)
     outdated = set(view.with_findings())
     items = view.items(key for key in stale if key in citing or key in outdated)

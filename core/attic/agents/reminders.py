@@ -90,16 +90,20 @@ class _CitedFile:
                 citer.append(row)
 
     def to_recheck(self, most: int) -> tuple[list[Citer], int]:
-        by_topic = {f"edit {each[0]['path']} {key}": each for key, each in self._citers.items()}
+        before = self._conversation.turn()[1] if self._citers else ()
+        citers = ((key, each) for key, each in self._citers.items() if key not in before)
+        by_topic = {f"edit {each[0]['path']} {key}": each for key, each in citers}
         anchors = {
             topic: {row["anchor"] for row in by_topic[topic] if not row["has_left"]}
             for topic in self._conversation.untold(list(by_topic))
         }
-        found = self._followed({one for each in anchors.values() if all(each) for one in each})
+        parts = {anchor for each in anchors.values() if all(each) for anchor in each}
+        found = self._followed(parts, by_meaning=True)
         same = {anchor for anchor, each in found.items() if each.fate.value == "same"}
         won = self._conversation.claim([topic for topic, each in anchors.items() if each - same])
         due = [citer for topic, citer in by_topic.items() if topic in won]
         self._conversation.claim([topic_of(each[0]["key"]) for each in due[:most]])
+        self._conversation.add("due", [each[0]["key"] for each in due], shared=True)
         return due[:most], len(due[most:])
 
     def unheard(self, most: int) -> tuple[list[Citer], int]:
@@ -164,17 +168,18 @@ class _CitedFile:
                     self._data = data.replace(b"\r\n", b"\n") if len(data) <= _LARGEST_FILE else b""
         return self._data
 
-    def _followed(self, anchors: set[str]) -> dict[str, Found]:
+    def _followed(self, anchors: set[str], *, by_meaning: bool = False) -> dict[str, Found]:
         """Where each of the written anchors is in the file now. Runs no git."""
         if not anchors or not self._content():
             return {}
         from attic.freshness.anchor import read_anchor
         from attic.freshness.anchors.following import follow
+        from attic.freshness.anchors.locating import locate
         from attic.freshness.code.source import Source
 
-        source = Source(self._path, self._content(), "")
+        source, find = Source(self._path, self._content(), ""), follow if by_meaning else locate
         read = {text: read_anchor(text) for text in anchors}
-        return {text: follow(each, None, source) for text, each in read.items() if each.hashes}
+        return {text: find(each, None, source) for text, each in read.items() if each.hashes}
 
 
 def _text(reader: CatalogReader, heading: str, path: str, named: list[Citer], more: int) -> str:
