@@ -6,6 +6,8 @@ python3 packaging/dev.py bench REPO… […]   run every benchmark (see docs/ben
 python3 packaging/dev.py clients [NAME…]   check real coding agents against a scripted model
 python3 packaging/dev.py bundle            build the standalone programs in dist/
 python3 packaging/dev.py lock [--upgrade]  pin the dependencies anew (needs uv)
+python3 packaging/dev.py lowest [PYTEST…]  test with each dependency at its lower bound (needs uv)
+python3 packaging/dev.py wheels            check that no platform needs a compiler (needs uv)
 """
 
 from __future__ import annotations
@@ -14,6 +16,7 @@ import hashlib
 import importlib.util
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -27,15 +30,37 @@ SCRIPTS = "Scripts" if os.name == "nt" else "bin"
 BIN = VENV / SCRIPTS
 LOCKS = {name: ROOT / f"packaging/{name}.lock" for name in ("cli", "run", "test", "bundle")}
 NOT_FOR_THE_COMMAND_LINE = (
-    *("pyside6-essentials", "mmdr", "resvg-py", "ziamath"),
+    *("pyside6-essentials", "python-xlib", "mmdr", "resvg-py", "ziamath"),
     *("huggingface-hub", "numpy", "onnxruntime", "tokenizers", "tqdm"),
 )
+# The oldest systems that Qt's wheels run on, as uv names them.
+PLATFORMS = (
+    *("x86_64-manylinux_2_34", "aarch64-manylinux_2_39"),
+    *("x86_64-apple-darwin", "aarch64-apple-darwin"),
+    *("x86_64-pc-windows-msvc", "aarch64-pc-windows-msvc"),
+)
+OLDEST_MACOS = "14.0"
+PYTHONS = ("3.11", "3.12", "3.13", "3.14", "3.15")
+# Between them, these use every dependency. Paths start at tests/.
+TESTS_OF_DEPENDENCIES = """
+    agents/test_mcp.py catalog/test_watcher.py cli/test_main.py cli/test_review.py
+    companion/test_protocol.py companion/test_tokens.py desktop/note/reader/test_rich_notes.py
+    desktop/real/test_wayland.py desktop/runtime desktop/shell/test_views.py
+    freshness/test_languages.py freshness/test_syntax.py git importing/test_encodings.py
+    importing/test_front_matter.py packaging search/test_languages.py search/test_meaning.py
+    store/test_header.py text/markdown text/test_plain.py
+"""
 
 
 def call(*command: str | Path, cwd: Path = ROOT) -> None:
     """Run a step, and stop with its status if it fails."""
     if status := subprocess.call([str(part) for part in command], cwd=cwd):
         sys.exit(status)
+
+
+def require_uv() -> None:
+    if not shutil.which("uv"):
+        sys.exit("This needs uv on the PATH. `pipx install uv` is one way to get it.")
 
 
 def prepare(purpose: str, venv: Path = VENV) -> None:
@@ -120,6 +145,7 @@ def bundle(arguments: list[str]) -> None:
 
 
 def lock(arguments: list[str]) -> None:
+    require_uv()
     pin = ("uv", "pip", "compile", "--quiet", "--universal", "--python-version", "3.11")
     plain = ("--no-header", "--no-annotate", "pyproject.toml", *arguments)
     call(*pin, *plain, "--group", "dev", "--group", "build", "--output-file", LOCKS["test"])
@@ -134,6 +160,41 @@ def lock(arguments: list[str]) -> None:
             call(*pin, *plain, "--constraint", LOCKS["test"], *choice, "--output-file", LOCKS[name])
 
 
+def lowest(arguments: list[str]) -> None:
+    import tomllib  # here, so that an old Python gets as far as being told that it is old
+
+    require_uv()
+    if not ensure([*QT_LIBRARIES, *DESKTOP_PROGRAMS]):
+        sys.exit(1)
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    # Exactly the bound, so that one which can never be installed is an error too.
+    bounds = [each.replace(">=", "==", 1) for each in project["dependencies"]]
+    venv = ROOT / ".venv-lowest"
+    call("uv", "venv", "--quiet", "--seed", "--allow-existing", "--python", PYTHONS[0], venv)
+    install = ("uv", "pip", "install", "--quiet", "--python", venv)
+    call(*install, "--group", "dev", "--group", "build", *bounds, "--editable", ROOT)
+    chosen = [f"tests/{each}" for each in TESTS_OF_DEPENDENCIES.split()]
+    call(venv / SCRIPTS / "pytest", *(arguments or ["-q", *chosen]))
+
+
+def wheels(arguments: list[str]) -> None:
+    require_uv()
+    os.environ["MACOSX_DEPLOYMENT_TARGET"] = OLDEST_MACOS
+    failed = 0
+    with tempfile.TemporaryDirectory() as nowhere:
+        attempt = ("uv", "pip", "install", "--quiet", "--dry-run", "--target", nowhere)
+        # The other two locks are parts of these.
+        locks = [f"--requirement={LOCKS[name]}" for name in ("test", "bundle")]
+        for platform in arguments or PLATFORMS:
+            # PyYAML has no wheel for Python 3.11 on Windows for Arm.
+            for python in PYTHONS[1:] if platform == "aarch64-pc-windows-msvc" else PYTHONS:
+                target = ("--python-platform", platform, "--python-version", python)
+                status = subprocess.call([*attempt, "--only-binary", ":all:", *target, *locks])
+                print(platform, python, "FAILED" if status else "has every wheel", flush=True)
+                failed |= status
+    sys.exit(failed)
+
+
 def main() -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 - this script is what an old Python meets first
         sys.exit(f"Attic needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
@@ -144,6 +205,8 @@ def main() -> None:
         "clients": clients,
         "bundle": bundle,
         "lock": lock,
+        "lowest": lowest,
+        "wheels": wheels,
     }
     if len(sys.argv) < 2 or sys.argv[1] not in commands:
         sys.exit(__doc__)

@@ -18,16 +18,40 @@ jobs:
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
         python: ["3.11", "3.15"]
+        include:
+          - os: macos-15-intel
+            python: "3.13"
     runs-on: ${{ matrix.os }}
     timeout-minutes: 40
     steps:
       - uses: actions/checkout@v5
+        with:
+          # The whole history, without which dev.py skips `attic check` on our own documents.
+          fetch-depth: 0
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
       - name: Test
         shell: bash
         run: python packaging/dev.py test
+
+  oldest:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - name: Install uv and the oldest git
+        run: |
+          pipx install uv
+          "$CONDA/bin/conda" create --yes --quiet --prefix "$RUNNER_TEMP/git" \
+            --override-channels --channel conda-forge git=2.31.0
+      - name: Check that the locks resolve to wheels on each platform
+        run: python packaging/dev.py wheels
+      - name: Test the lowest versions
+        run: PATH="$RUNNER_TEMP/git/bin:$PATH" python packaging/dev.py lowest
 
   bundle:
     strategy:

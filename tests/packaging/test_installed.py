@@ -14,6 +14,7 @@ from tests.support import Project
 
 ROOT = Path(__file__).parents[2]
 SOURCES = ("core", "app", "resources", "pyproject.toml", "README.md", "LICENSE", ".gitignore")
+SOURCES += ("packaging",)
 
 
 def checked(*command, **how):

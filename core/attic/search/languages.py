@@ -171,9 +171,9 @@ def stems(name: str, word: str, fronts: Iterable[str]) -> set[str]:
 
 @cache
 def _stemmer(name: str) -> Callable[[Iterable[str]], list[str]]:
-    from Stemmer import Stemmer
+    from snowballstemmer import stemmer
 
-    stem_words: Callable[[Iterable[str]], list[str]] = Stemmer(name, 0).stemWords
+    stem_words: Callable[[Iterable[str]], list[str]] = stemmer(name).stemWords
     return stem_words
 
 
