@@ -13,7 +13,7 @@ from attic.sharing.git_hooks import script
 from attic.sharing.setup import remove, set_up
 from attic.sharing.workflow import source_from_metadata
 from tests.fake_tokens import token
-from tests.support import Project
+from tests.support import FIXTURES, Project
 
 SOURCE = "git+https://git.invalid/team/attic@v1"
 WORKFLOW = ".github/workflows/attic.yml"
@@ -253,6 +253,19 @@ def test_the_workflow_refuses_a_source_that_it_cannot_trust(project, source):
         set_up(project.store, with_workflow=True, install_from=source)
     assert token() not in str(refusal.value)
     assert project.git("status", "--porcelain") == ""
+
+
+def test_the_workflow_of_2_0_0_can_be_replaced_or_removed(project):
+    old = (FIXTURES / "workflow-2.0.0.yml").read_text()
+    old = old.replace("@SOURCE@", SOURCE).replace("@PROJECT@", ".")
+    project.write(WORKFLOW, old)
+    with pytest.raises(InvalidInput, match="--install-from"):  # its own source is too old
+        set_up(project.store, with_workflow=True)
+    set_up(project.store, with_workflow=True, install_from=f"{SOURCE}.1")
+    assert "--no-deps" in project.read(WORKFLOW)
+    project.write(WORKFLOW, old)
+    remove(project.store)
+    assert not (project.path / WORKFLOW).exists()
 
 
 def test_a_workflow_that_was_edited_is_neither_replaced_nor_removed(project):

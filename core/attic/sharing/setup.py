@@ -84,7 +84,7 @@ def remove(store: Store) -> Setup:
                 log.did("Removed the merge driver's name", path)
                 remove_if_empty(store.root / ARCHIVE)
         path = workflow.workflow_path(store)
-        if workflow.source_of_unedited(store):
+        if workflow.is_unedited(store):
             path.unlink()
             remove_if_empty(path.parent, path.parent.parent)
             log.did("Removed the pull request workflow", path)

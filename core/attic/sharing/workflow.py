@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import re
 from importlib import metadata
@@ -18,6 +19,8 @@ _DISTRIBUTION = "attic-desktop"
 _ADDRESS = r"(?:(?:git\+)?https://|git\+ssh://(?:\w+@)?)[\w.-]+(?::\d+)?/[\w./@#&=+%~-]+"
 _PATH = r"\.(?:/(?!\.\.(?:/|$))[\w.+-]+)+/?"
 _EXAMPLE = "--install-from git+https://HOST/OWNER/REPOSITORY@COMMIT"
+# The SHA-256 of each template that an earlier release had: that of 2.0.0.
+_EARLIER_TEMPLATES = {"2c0797e574a5c81d6ca88a523e0461beab4edbfb7fc6e48d171d7f763cf4ca9f"}
 
 
 def workflow_path(store: Store) -> Path:
@@ -33,10 +36,10 @@ def plan_workflow(store: Store, source: str | None) -> str:
         raise StorageError(
             f"{path} is behind a symbolic link. Replace the link with the real thing."
         )
-    written_with = source_of_unedited(store)
-    if path.exists() and not written_with:
+    if path.exists() and not is_unedited(store):
         raise InvalidInput(f"{path} exists and is not as Attic wrote it. Move it away first.")
-    source = source or written_with or _installed_from()
+    # An earlier release's workflow names that release, which today's steps could not run.
+    source = source or _source_if_current(store) or _installed_from()
     if not source:
         raise InvalidInput(
             "The workflow must install Attic, which is not on PyPI, and this copy does not record "
@@ -55,12 +58,22 @@ def plan_workflow(store: Store, source: str | None) -> str:
     return _rendered(store, source)
 
 
-def source_of_unedited(store: Store) -> str | None:
-    """What the workflow installs from, if it is there and exactly as we wrote it."""
-    path = workflow_path(store)
-    text = "" if _is_linked(path) else read_text(path)
+def is_unedited(store: Store) -> bool:
+    """Whether the workflow is there, and as this release or an earlier one wrote it."""
+    blank = re.sub(r'(ATTIC_(SOURCE|PROJECT)): ".*"', r'\1: "@\2@"', _written(store))
+    is_earlier = hashlib.sha256(blank.encode()).hexdigest() in _EARLIER_TEMPLATES
+    return is_earlier or _source_if_current(store) is not None
+
+
+def _source_if_current(store: Store) -> str | None:
+    text = _written(store)
     source = re.search(r'ATTIC_SOURCE: "(.*)"', text)
     return source[1] if source and text == _rendered(store, source[1]) else None
+
+
+def _written(store: Store) -> str:
+    path = workflow_path(store)
+    return "" if _is_linked(path) else read_text(path).replace("\r\n", "\n")
 
 
 def source_from_metadata(direct_url: str) -> str | None:

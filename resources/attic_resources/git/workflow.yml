@@ -28,7 +28,13 @@ jobs:
           python-version: "3.13"
       - name: Install Attic
         continue-on-error: true
-        run: python -m pip install --quiet "$ATTIC_SOURCE"
+        # The package carries a lock of what its commands need, with no Qt and no model runtime.
+        run: |
+          venv="$RUNNER_TEMP/attic"
+          python -P -m venv "$venv"
+          "$venv/bin/pip" install --quiet --no-deps "$ATTIC_SOURCE"
+          "$venv/bin/pip" install --quiet --no-deps --requirement "$venv/share/attic-desktop/cli.lock"
+          echo "$venv/bin" >> "$GITHUB_PATH"
       - name: Find the lines that this branch makes outdated
         continue-on-error: true
         env:
