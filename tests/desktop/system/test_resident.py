@@ -1,3 +1,6 @@
+import os
+from types import SimpleNamespace
+
 import pytest
 
 from attic.actions.browsing.api import URGENT
@@ -7,6 +10,7 @@ from attic.user.preferences import load_preferences, remember_project
 from attic.user.settings import data_home
 from attic_app.desktop.system.instance.handover import Request
 from attic_app.desktop.system.instance.presence import CaptureSection
+from attic_app.desktop.system.tray import macos, notifier
 from tests.desktop.system.conftest import POOL
 
 
@@ -67,6 +71,23 @@ def test_paused_notifications_are_dropped_and_the_window_stands_in_for_a_desktop
     user.until(lambda: user.toast == "1 note may be stale in repo")
     user.click("Show", user.window.toast)
     assert (user.window.navigator.place.note[1], len(told)) == ("items/read-me.md", 1)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="uses a shell script")
+def test_a_mac_process_with_no_bundle_identifier_still_notifies(user, tmp_path, monkeypatch):
+    heard, osascript = tmp_path / "heard", tmp_path / "osascript"
+    osascript.write_text(f'#!/bin/sh\nprintf "%s\\0" "$@" > {heard}.new; mv {heard}.new {heard}\n')
+    osascript.chmod(0o755)
+    monkeypatch.setattr(macos, "OSASCRIPT", str(osascript))
+    monkeypatch.setattr(macos, "has_bundle_identifier", lambda: False)
+    monkeypatch.setattr(notifier, "QGuiApplication", SimpleNamespace(platformName=lambda: "cocoa"))
+    title, body, clicks = "1 note may be stale", '-e "Quoted" \\ é', []
+    user.resident.notifier.notify(title, body, "Review", clicks.append)
+    user.until(heard.exists)
+    _, script, *words, _ = heard.read_text(encoding="utf-8").split("\0")
+    assert (words, "Quoted" in script) == (["Attic", title, body], False)
+    user.click("Show", user.window.toast)
+    assert clicks == [""]
 
 
 def test_with_no_tray_the_first_close_asks(user, quits):

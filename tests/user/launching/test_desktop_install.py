@@ -60,12 +60,14 @@ def test_an_entry_that_the_desktop_switched_off_does_not_count(home):
 
 
 @needs_posix
-def test_the_mac_bundle(home):
+def test_the_mac_bundle(home, monkeypatch):
+    monkeypatch.setattr("platform.machine", lambda: "arm64")
     desktop, bundle = MacDesktop(["/bin/echo", "a b"]), home / "Applications/Attic.app/Contents"
     desktop.install()
     (agent,) = desktop.set_start_at_login(True)
     info = plistlib.loads((bundle / "Info.plist").read_bytes())
     assert info["CFBundleURLTypes"][0]["CFBundleURLSchemes"] == ["attic"]
+    assert info["LSArchitecturePriority"] == ["arm64"]
     assert (
         subprocess.check_output([bundle / "MacOS" / info["CFBundleExecutable"], "c"]) == b"a b c\n"
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import platform
 import plistlib
 import shlex
 import struct
@@ -39,6 +40,9 @@ class MacDesktop:
             "CFBundleExecutable": _SCRIPT,
             "CFBundleIconFile": self._icon.name,
             "CFBundleURLTypes": [{"CFBundleURLName": APP_ID, "CFBundleURLSchemes": ["attic"]}],
+            # A script has no architecture, so macOS would ask for Rosetta and run it as Intel code.
+            # Our compiled dependencies were installed for the one that we run as now.
+            "LSArchitecturePriority": [platform.machine()],
             "NSHighResolutionCapable": True,
         }
         script = f'#!/bin/sh\nexec {shlex.join(self._command)} "$@"\n'
@@ -50,6 +54,7 @@ class MacDesktop:
         written = write_files(files)
         with storage_errors(f"write {self._script}"):
             self._script.chmod(0o755)
+            self._bundle.touch()  # Launch Services goes by this date to read Info.plist again
         return written + (self.set_start_at_login(True) if self.starts_at_login() else [])
 
     def remove(self) -> list[str]:

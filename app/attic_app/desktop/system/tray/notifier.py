@@ -9,9 +9,11 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QSystemTrayIcon
 
 from attic.actions.user import APP_ID, RESOURCES
+from attic_app.desktop.system.tray import macos
 
 if TYPE_CHECKING:
     from jeepney import DBusAddress
@@ -26,7 +28,7 @@ _MOST_REMEMBERED = 100
 
 class Notifier(QObject):
     undelivered = Signal(str, object)
-    """The title and Clicked of a notification that nothing on this desktop could show."""
+    """The title and Clicked of a notification that may go unseen, or cannot be clicked."""
 
     def __init__(self, icon: QSystemTrayIcon) -> None:
         super().__init__()
@@ -82,7 +84,10 @@ class Notifier(QObject):
             clicked(self._tokens.pop(number, ""))
 
     def _through_tray(self, title: str, body: str, clicked: Clicked) -> None:
-        if self._icon.isVisible() and QSystemTrayIcon.isSystemTrayAvailable():
+        if QGuiApplication.platformName() == "cocoa" and not macos.has_bundle_identifier():
+            macos.notify_by_script(title, body)
+            self.undelivered.emit(title, clicked)
+        elif self._icon.isVisible() and QSystemTrayIcon.isSystemTrayAvailable():
             self._balloon = clicked
             self._icon.showMessage(title, body)
         else:
