@@ -80,7 +80,9 @@ def shortcut(session):
     ours, theirs = [], []
     for _ in range(PRESSES):
         ours.append(
-            until_focused(session, TITLE, lambda: press(session, "Control_L", "Alt_L", "space"))
+            until_focused(
+                session, TITLE, lambda: press(session, "Control_L", "Alt_L", "Shift_L", "space")
+            )
         )
         time.sleep(0.1)
         until_focused(session, "Editor", lambda: press(session, "Escape"))

@@ -6,6 +6,7 @@ import json
 import os
 import re
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -26,7 +27,7 @@ from attic.importing.offers import find_offers
 from attic.recheck.api import JournalEntry
 from attic.store import history
 from attic.user import usage
-from attic.user.preferences import load_preferences
+from attic.user.preferences import load_preferences, remember_project
 from attic_app.desktop.shell.window_state import load_state
 from tests.support import FIXTURES, Project
 
@@ -80,6 +81,15 @@ def assert_has_it_all(project):
 
 def test_a_projects_data_opens_whole(shop):
     assert_has_it_all(shop)
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="its default is as it was")
+def test_only_a_new_user_gets_the_new_shortcut(shop, tmp_path):
+    old, new = Settings(), Settings(config_dir=tmp_path / "new")
+    for settings, keys in ((old, "Ctrl+Alt+Space"), (new, "Ctrl+Alt+Shift+Space")):
+        assert load_preferences(settings).capture_shortcut == keys
+        remember_project(settings, tmp_path)
+        assert load_preferences(settings).capture_shortcut == keys
 
 
 def test_the_users_own_data_opens_whole(shop):

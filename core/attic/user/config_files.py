@@ -12,8 +12,6 @@ from attic.errors import StorageError, storage_errors
 from attic.files import read_text, write_atomic
 from attic.user.settings import Settings, config_home
 
-FORMAT = 1
-
 
 def read_config(path: Path) -> dict[str, Any]:
     """Raises StorageError for broken TOML."""
@@ -30,8 +28,11 @@ def mistake_in(path: Path, error: Exception) -> StorageError:
 
 
 @contextmanager
-def editing_config(settings: Settings, path: Path) -> Iterator[dict[str, Any]]:
-    """Under a lock. What the caller changes is written, and comments and other keys stay."""
+def editing_config(settings: Settings, path: Path, version: int = 1) -> Iterator[dict[str, Any]]:
+    """Under a lock. What the caller changes is written, and comments and other keys stay.
+
+    `version` is the format that a new file is marked with.
+    """
     import tomlkit
 
     from attic.store.locking import os_lock
@@ -42,7 +43,7 @@ def editing_config(settings: Settings, path: Path) -> Iterator[dict[str, Any]]:
         with os_lock(config_home(settings) / "settings.lock", settings.lock_timeout):
             read_config(path)
             document = tomlkit.parse(read_text(path))
-            document.setdefault("format", FORMAT)
+            document.setdefault("format", version)
             before = tomlkit.dumps(document)
             yield document
             if (after := tomlkit.dumps(document)) != before:

@@ -13,6 +13,10 @@ from attic.user.config_files import editing_config, read_config
 from attic.user.settings import Settings, config_home
 
 THEMES = ("system", "light", "dark")
+_FORMAT = 2
+_MAC_SHORTCUT = "Shift+Super+Space" if sys.platform == "darwin" else ""
+# Claude Desktop takes these keys too. They stay for those who had them, and so never wrote them.
+_DEFAULTS_OF_FORMAT_1 = {"capture_shortcut": _MAC_SHORTCUT or "Ctrl+Alt+Space"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,7 +27,7 @@ class Preferences:
     """In points; 0 is the system's."""
     editor: str = ""
     """The command that opens code, with `{file}` and `{line}`; empty finds one."""
-    capture_shortcut: str = "Shift+Super+Space" if sys.platform == "darwin" else "Ctrl+Alt+Space"
+    capture_shortcut: str = _MAC_SHORTCUT or "Ctrl+Alt+Shift+Space"
     """Empty for none."""
     notifications: bool = True
     when_closed: str = "auto"
@@ -45,6 +49,8 @@ def preferences_path(settings: Settings) -> Path:
 def load_preferences(settings: Settings) -> Preferences:
     """A value of the wrong type reads as its default. Raises StorageError for broken TOML."""
     stored = read_config(preferences_path(settings))
+    if stored.get("format") == 1:
+        stored = _DEFAULTS_OF_FORMAT_1 | stored
     values: dict[str, Any] = {
         field.name: stored[field.name]
         for field in fields(Preferences)
@@ -61,7 +67,7 @@ def change_preferences(
     settings: Settings, change: Callable[[Preferences], Preferences]
 ) -> Preferences:
     """Write only the keys that `change` alters, so comments and unknown keys stay."""
-    with editing_config(settings, preferences_path(settings)) as document:
+    with editing_config(settings, preferences_path(settings), _FORMAT) as document:
         old = load_preferences(settings)
         new = change(old)
         for field in fields(Preferences):

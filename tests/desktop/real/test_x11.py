@@ -21,7 +21,7 @@ def test_the_shortcut_captures_over_another_program(session, shop):
     session.launch("--background")
     session.other_program()
     for number in range(2):  # with Num Lock on, and then off
-        session.keys("Num_Lock", "ctrl+alt+space")
+        session.keys("Num_Lock", "ctrl+alt+shift+space")
         focus_reaches(session, POPUP)
         session.type(f"failed: retry {number} times #db")
         session.keys("Return")
@@ -108,11 +108,11 @@ def test_a_shortcut_that_is_taken_is_reported_with_the_way_out(session):
     session.start_notifications()
     space = session.x.keysym_to_keycode(XK.XK_space)
     session.root.grab_key(
-        space, X.ControlMask | X.Mod1Mask, False, X.GrabModeAsync, X.GrabModeAsync
+        space, X.ControlMask | X.Mod1Mask | X.ShiftMask, False, X.GrabModeAsync, X.GrabModeAsync
     )
     session.x.sync()
     session.launch("--background")
     wait_for(session.notifications)
     ((_, text),) = session.read_notifications()
-    assert "Another program already uses Ctrl+Alt+Space" in text
+    assert "Another program already uses Ctrl+Alt+Shift+Space" in text
     assert "attic-desktop --capture" in text
