@@ -128,3 +128,15 @@ def test_gitpython_is_loaded_only_for_much_history_and_runs_no_git_of_its_own(re
     repo.commit(files={name: f"y = '{name}'\n" for name in names})
     assert [loads("a.review()"), loads("a.review()")] == [True, False]
     assert not (tmp_path / "ran").exists()
+
+
+@posix
+def test_a_git_that_is_too_old_is_named(repo, tmp_path, monkeypatch):
+    """The stand-in answers as git 2.30.2 does."""
+    refuse = 'case $word in --config-env=*) echo "unknown option: $word" >&2; exit 129; esac'
+    old = script(tmp_path / "old/git", f"for word; do {refuse}; done")
+    repo.attic.init()
+    monkeypatch.setenv("PATH", str(old.parent))
+    assert "too old" in repo.run("doctor").stdout
+    with pytest.raises(GitFailed, match=r"old/git is too old: install git 2\.31 or newer"):
+        Git(find_repository(repo.path)).status(".")

@@ -15,7 +15,12 @@ from attic.executables import find_program
 from attic.git.repository import Repository
 
 TIME_LIMIT = 30.0
+OLDEST_GIT = "2.31"
+# An older git would ignore the variables that turn a repository's filters off. This option came
+# with them, so such a git refuses every command, and no process is spent on asking its version.
+_ONLY_NEW_ENOUGH = "--config-env=attic.locale=LC_ALL"
 _OPTIONS = (
+    _ONLY_NEW_ENOUGH,
     *("--no-pager", "--no-optional-locks", "--no-replace-objects"),
     *("-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "-c", "log.follow=false"),
     *("-c", "core.warnAmbiguousRefs=false", "-c", "submodule.recurse=false"),
@@ -97,6 +102,8 @@ def run_git(
                 pipe.close()
     if process.returncode not in accept:
         cause = complaint.decode(errors="replace").strip().partition("\n")[0]
+        if cause.endswith(_ONLY_NEW_ENOUGH):
+            raise GitFailed(f"{git_program()} is too old: install git {OLDEST_GIT} or newer")
         raise GitFailed(f"git {arguments[0]} failed ({cause or 'with no message'})")
     return output
 

@@ -26,6 +26,7 @@ from attic.errors import NotFound
 from attic.files import INDEX_LIMIT, TEMPORARY_MARK, read_bytes
 from attic.freshness.code import snapshots
 from attic.freshness.code.workspace import Workspace
+from attic.git.runner import GitFailed, run_git
 from attic.store import attachments, history
 from attic.store.credentials.traces import names_a_secret
 from attic.store.document import Document
@@ -78,6 +79,7 @@ def examine(store: Store, progress: Progress | None = None) -> list[Problem]:
                 problems += legacy_problems(notes[-1], Document.from_bytes(data))
     problems = [*_secret_names(notes), *problems, *_twins(notes), *_dangling_links(notes)]
     problems += _attachment_problems(store, notes)
+    problems += _unusable_git(store)
     with Workspace(store) as workspace:
         snapshots.sweep(store, workspace.tree)
     snapshots.sweep_other_projects(store)
@@ -100,6 +102,14 @@ def repair(store: Store, problems: Iterable[Problem] | None = None) -> Repairs:
     left = set(remaining)
     fixed = tuple(problem for problem in wanted if problem not in left)
     return Repairs(fixed, tuple(remaining), tuple(changes))
+
+
+def _unusable_git(store: Store) -> Iterator[Problem]:
+    if store.repository:
+        try:
+            run_git(store.project, "version")
+        except GitFailed as error:
+            yield Problem("warning", "no-git", "", f"Attic cannot read the history: {error}.")
 
 
 def _read_only(store: Store) -> Iterator[Problem]:
