@@ -186,7 +186,7 @@ def report_json(report: Report, fixes: Sequence[Change] = ()) -> Reply:
         ],
         "fixed": [change.note.file for change in fixes],
         "warnings": [
-            *filter(None, [report.why_undecided]),
+            *filter(None, [report.why_undecided, report.left_out]),
             *(e.message for e in report.unreadable),
         ],
     }

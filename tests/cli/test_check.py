@@ -128,3 +128,9 @@ def test_github_gets_annotations_and_a_summary_and_scanners_get_sarif(moved, tmp
     place = run["results"][0]["locations"][0]["physicalLocation"]
     assert place["region"] == {"startLine": 3, "startColumn": 20, "endColumn": 39}
     assert run["results"][0]["ruleId"] in {rule["id"] for rule in run["tool"]["driver"]["rules"]}
+
+
+def test_as_a_hook_it_lets_the_first_commit_through(folder):
+    folder.init_git().write("CLAUDE.md", SAID)
+    folder.git("add", "--all")
+    assert folder.json("check", "--since", "HEAD")["ok"]

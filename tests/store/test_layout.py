@@ -1,8 +1,11 @@
 import os
+import shutil
+from pathlib import Path
 
 import pytest
 
 from attic import Attic, NotFound, StorageError
+from tests.support import Project
 
 
 def test_a_subfolder_finds_the_store_above_it(repo):
@@ -65,3 +68,32 @@ def test_a_name_never_leaves_the_store(repo, name):
 def test_our_local_folder_ignores_itself(repo):
     repo.attic.stash("Body", slug="a")
     assert ".local" not in repo.git("status", "--porcelain", "--untracked-files=all")
+
+
+@pytest.mark.parametrize("project", [".", "api"])
+@pytest.mark.parametrize("leftover", [False, True])
+def test_a_store_that_a_sparse_checkout_hides_is_named_and_never_begun_anew(
+    repo, project, leftover
+):
+    inner = Project(repo.path / project)
+    inner.attic.stash("Ten.", title="Pool size")
+    inner.commit(files={"src/pool.py": ""})
+    repo.git("sparse-checkout", "init", "--cone")
+    repo.git("sparse-checkout", "set", (Path(project) / "src").as_posix())
+    shutil.rmtree(inner.store.root, ignore_errors=True)
+    if leftover:  # some versions of git leave what is ignored
+        inner.write(".attic/.local/.gitignore", "*\n")
+    attic, folder = Attic.find(inner.path / "src"), (Path(project) / ".attic").as_posix()
+    for attempt in (attic.init, attic.notes, lambda: attic.stash("New.", title="Another")):
+        with pytest.raises(StorageError, match=f"`git sparse-checkout add {folder}`"):
+            attempt()
+    assert not (inner.store.root / "items").exists()
+    assert "sparse checkout" in attic.check().summary
+    repo.git("sparse-checkout", "add", folder)
+    assert attic.note("pool-size").body == "Ten."
+
+
+def test_a_sparse_checkout_that_hides_no_store_can_begin_one(repo):
+    repo.commit(files={"near/a": "", "far/b": ""})
+    repo.git("sparse-checkout", "set", "near")
+    assert Attic.find(repo.path / "near").init() == repo.path / ".attic"

@@ -32,6 +32,8 @@ def check(
     if since is not None:
         from attic.freshness.judging.branch import branch_point
 
+        if since == "HEAD" and _has_no_commit(store):
+            return Report()  # as a hook asks before the first commit, which can outdate nothing
         branched = branch_point(store, since)
     notes = _report(store, own, progress) if documents.exists() else Report()
     docs = _report(documents, theirs, progress)
@@ -50,6 +52,7 @@ def check(
         docs.unreadable + notes.unreadable,
         tuple(sources),
         folder=store.code_path_of(DOCUMENT),
+        left_out=store.why_left_out(),
     )
     return report._replace(why_undecided=_why_undecided(store) if report.undecided else "")
 
@@ -78,6 +81,13 @@ def _report(store: Store, keys: Collection[str] | None, progress: Progress | Non
         return Report(count, tuple(items), view.unreadable)
 
     return Report() if keys == set() else Catalog(store).ask(read, patience=PATIENCE, only=keys)
+
+
+def _has_no_commit(store: Store) -> bool:
+    from attic.freshness.code.workspace import Workspace
+
+    with Workspace(store) as workspace:
+        return not (workspace.past.head or workspace.past.failure)
 
 
 def _why_undecided(store: Store) -> str:

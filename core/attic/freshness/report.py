@@ -27,6 +27,8 @@ class Report(NamedTuple):
     why_undecided: str = ""
     folder: str = ""
     """The project's, from the code root: empty, or with a slash at its end."""
+    left_out: str = ""
+    """Why no note was checked, where a sparse checkout hides them."""
 
     @property
     def findings(self) -> list[tuple[Note, Finding]]:
@@ -47,7 +49,7 @@ class Report(NamedTuple):
     @property
     def summary(self) -> str:
         if not self.checked and not self.unreadable:
-            return "There are no notes or project documents to check."
+            return self.left_out or "There are no notes or project documents to check."
         total, found = counted(self.checked, "file"), self.findings
         parts = [f"No outdated line in {total}."] if self.is_clean else []
         if found:
@@ -58,7 +60,7 @@ class Report(NamedTuple):
             parts.append(f"{what} could not be checked. {self.why_undecided}")
         if self.unreadable:
             parts.append(f"{counted(len(self.unreadable), 'file')} could not be read.")
-        return " ".join(parts)
+        return " ".join([*parts, self.left_out]).strip()
 
     @property
     def annotations(self) -> Iterator[Annotation]:

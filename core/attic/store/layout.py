@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from attic.errors import AtticError, NotFound, StorageError, storage_errors
 from attic.git.repository import Repository, find_repository
+from attic.git.sparse import first_left_out
 from attic.text.naming import legacy_slug
 from attic.user.settings import Settings, cache_home
 
@@ -116,25 +117,38 @@ class Store:
 
     def require(self) -> None:
         """Raises unless there is a store here that is safe to use."""
+        self.check()
         if not self.exists():
             raise NotFound(
                 f"There is no attic in {self.project}. Run `attic init`, or stash a first note."
             )
-        self.check()
 
     def check(self) -> None:
-        """Raises if `.attic` is someone else's folder, or would lead us out of the project."""
+        """Raises if `.attic` is hidden or someone else's, or would lead us out of the project."""
         for name in ("", ITEMS, ARCHIVE, INDEX, DECISIONS, LOCAL):
             if os.path.islink(self.root / name):
                 raise StorageError(
                     f"{self.root / name} is a symbolic link, which Attic never follows. "
                     "Replace it with the real thing."
                 )
+        if reason := self.why_left_out():
+            raise StorageError(reason)
         if self.exists() and self._is_foreign():
             raise StorageError(
                 f"{self.root} is not an Attic store: it holds other things. "
                 "Rename it, or choose another project folder."
             )
+
+    def why_left_out(self) -> str:
+        """Empty unless a sparse checkout hides it. A store begun here would replace its index."""
+        is_whole = os.path.isdir(self.root / ITEMS) and os.path.isfile(self.root / INDEX)
+        if is_whole or not first_left_out(self.repository, [self.root]):
+            return ""
+        folder = self.root.relative_to(self.code_root).as_posix()
+        return (
+            f"This sparse checkout leaves out the notes in {self.root}. "
+            f"Run `git sparse-checkout add {folder}` in {self.code_root}."
+        )
 
     def _is_foreign(self) -> bool:
         if os.path.isdir(self.root / ITEMS):
@@ -223,11 +237,14 @@ def find_project(start: Path) -> Path:
     start = _existing_folder(start)
     repository = find_repository(start)
     home = Path(os.path.realpath(os.path.expanduser("~")))
+    passed: list[Path] = []
     for folder in (start, *start.parents):
         if not repository and folder != start and (folder == home or not _is_own(folder)):
             break
         if os.path.lexists(folder / FOLDER) or (repository and folder == repository.top):
-            return folder
+            hidden = first_left_out(repository, passed)
+            return hidden.parent if hidden else folder
+        passed.append(folder / FOLDER)
     return start
 
 
