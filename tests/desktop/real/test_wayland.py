@@ -65,7 +65,7 @@ def test_the_portal_needs_the_desktop_entry(portal, shortcut):
     this_desktop(Settings()).remove()
     shortcut.use("Ctrl+Alt+Space")
     shortcut.until(lambda: shortcut.problem)
-    assert "attic desktop install" in shortcut.problem
+    assert "Add Attic to the launcher" in shortcut.problem
 
 
 def test_capture_and_the_portal_under_a_headless_compositor(session, shop, portal):
