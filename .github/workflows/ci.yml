@@ -76,6 +76,9 @@ jobs:
           dist/attic-desktop/attic demo "$RUNNER_TEMP/demo"
           dist/attic-desktop/attic review --cwd "$RUNNER_TEMP/demo" | grep should_retry
           dist/attic-desktop/attic search retry --cwd "$RUNNER_TEMP/demo" | grep jitter
+      - name: Run the main job with it
+        if: runner.os == 'Linux'
+        run: ATTIC_PROGRAMS=dist/attic-desktop python packaging/dev.py test tests/packaging
       - name: Pack
         # An artifact's own zip would lose the permissions and links.
         run: tar -czf attic-desktop.tar.gz -C dist attic-desktop
