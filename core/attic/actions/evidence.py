@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from attic.actions.cite import cite
-from attic.actions.fix import Fixes, apply_fixes, certain_fixes, one_fix, same_fix
+from attic.actions.fix import Fixes, apply_fixes, certain_fixes, one_fix
 from attic.actions.group import Bound, Group
 from attic.actions.verify import confirm, deny, keep_as_history, mark_records
 from attic.errors import InvalidInput, NotFound
@@ -27,7 +27,7 @@ from attic.freshness.explain.relevance import (
     sentences_about,
 )
 from attic.freshness.explain.showing import Excerpt, Shown, changes_of
-from attic.freshness.finding import Annotation, Finding
+from attic.freshness.finding import Annotation, Finding, by_fault
 from attic.freshness.report import Report
 from attic.freshness.review import Item, Review
 from attic.store.layout import Store
@@ -54,13 +54,13 @@ __all__ = [
     "Suggestion",
     "Words",
     "blame_of",
+    "by_fault",
     "by_relevance",
     "certain_fixes",
     "first_named",
     "most_relevant_evidence",
     "most_relevant_first",
     "one_fix",
-    "same_fix",
     "sentences_about",
 ]
 

@@ -45,19 +45,12 @@ def certain_fixes(items: Iterable[Item], *, moves: bool = False) -> list[Fixes]:
     return chosen
 
 
-def same_fix(finding: Finding, among: Iterable[Finding]) -> list[Finding]:
-    """Those that it mends alike, such as each mention of one moved file."""
-    return [
-        each
-        for each in among
-        if (each.text, each.message, each.fix) == (finding.text, finding.message, finding.fix)
-    ]
-
-
 def one_fix(note: Note, findings: Sequence[Finding], sources: Iterable[Item] = ()) -> list[Fixes]:
-    """Of `same_fix`, with the same lines of the document that the note was imported from."""
+    """Of one of `by_fault`, with the same lines of the document that the note was imported from."""
+    fault = findings[0].fault
     alike = (
-        Fixes(each, same_fix(findings[0], found)) for each, found in alike_in(sources, findings)
+        Fixes(each, [f for f in found if f.fault == fault])
+        for each, found in alike_in(sources, findings)
     )
     return [Fixes(note, findings), *(each for each in alike if each.findings)]
 

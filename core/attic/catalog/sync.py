@@ -19,7 +19,7 @@ from attic.git.repository import branch_label, head_state
 from attic.stamps import UNSETTLED, file_stamp, is_settled, proof_of
 from attic.store.derived import catch_up
 from attic.store.index_files import listed_hooks
-from attic.store.layout import INDEX, ITEMS, Store
+from attic.store.layout import INDEX, ITEMS, MARKDOWN, Store
 from attic.store.note import Note, slug_of
 from attic.store.outdated_hooks import earlier_in_history, made_from_earlier_text
 from attic.store.reading import Listing, Unreadable, read_note, scan, stamps_of
@@ -244,6 +244,8 @@ def _drop_touched(workspace: Workspace, tables: Tables, paths: Collection[str] |
     found = sought if len(paths) > _MOST_SIFTED else {grounds.ANYTHING}
     for path in paths if sought - found else ():
         if source := workspace.tree.peek(path):
-            words = grounds.words_in(os.fsencode(f"{path} ") + source.text)
+            # No claim holds in a document, so mending one leaves the others' findings alone.
+            text = b"" if path.lower().endswith(MARKDOWN) else source.text
+            words = grounds.words_in(os.fsencode(f"{path} ") + text)
             found |= sought & grounds.clues(source.compact_rows, source.names, words)
     tables.drop_verdicts(f"SELECT key FROM sought WHERE clue {AMONG}", json.dumps([*found]))

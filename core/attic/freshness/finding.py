@@ -65,6 +65,11 @@ class Finding(NamedTuple):
     """Names this finding until the line or the code changes again. A verification records it."""
 
     @property
+    def fault(self) -> tuple[str, str, Fix | None]:
+        """The same for each mention of one thing, such as a file that moved."""
+        return self.text, self.message, self.fix
+
+    @property
     def is_certain(self) -> bool:
         """Whether it has a fix that may be applied with nobody looking."""
         return bool(self.fix and self.fix.certain)
@@ -97,6 +102,13 @@ class Checked(NamedTuple):
     undecided: tuple[Undecided, ...] = ()
     settled: tuple[str, ...] = ()
     """The marks of the findings that are left out, since someone has seen them."""
+
+
+def by_fault(findings: tuple[Finding, ...]) -> list[list[Finding]]:
+    alike: dict[object, list[Finding]] = {}
+    for each in findings:
+        alike.setdefault(each.fault, []).append(each)
+    return list(alike.values())
 
 
 def mark_of(rule: str, line: str, text: str, now: str) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from attic.actions.browsing.views import documents_in
 from attic.catalog.entry import TO_DO, Address, Entry, shown
 from attic.catalog.snapshot import Snapshot
 from attic.freshness.verdict import (
@@ -212,7 +213,7 @@ class ReviewQueue:
 
 def _in_review(snapshot: Snapshot) -> Iterable[Entry]:
     """The documents come first, since an agent may be loading them."""
-    documents = snapshot.documents.entries.values() if snapshot.documents else ()
+    documents = documents_in({"": snapshot})
     asking = [entry for entry in documents if entry.cause in (OUTDATED, UNDECIDED, FLAGGED)]
     yield from (entry for entry in asking if entry.key not in snapshot.quiet_documents)
     entries = map(snapshot.entries.get, snapshot.in_review)

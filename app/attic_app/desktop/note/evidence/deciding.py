@@ -24,6 +24,10 @@ CHANGED_MEANWHILE = (
     "That changed after it was shown, so nothing was verified. This is how it stands now: "
     "is the note still true?"
 )
+SAVED_ONLY = (
+    "Your edit is saved. The note is not marked true, since you had not been shown all of this: "
+    "is it true now?"
+)
 CHANGED_SINCE = "This changed while you were looking at it, and is shown as it is now."
 
 _LONGEST_REASON = 2000

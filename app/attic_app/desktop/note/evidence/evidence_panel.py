@@ -68,7 +68,7 @@ class EvidencePanel(QFrame):
         self.evidence.outdated.connect(self._judge)
         self.evidence.arrived.connect(self._mark)
         self.findings = FindingList(services.theme)
-        self.findings.chosen.connect(self._reveal)
+        self.findings.chosen.connect(self.revealed)
         self.findings.fix_requested.connect(self._fix)
         self.yes = button("Still true", self.still_true, "primary")
         self.edit = button("Edit", self.edit_requested.emit)
@@ -139,9 +139,6 @@ class EvidencePanel(QFrame):
                 lambda: attic.evidence.apply_fixes(one_fix(fault.note, fault.alike, sources())),
                 told,
             )
-
-    def _reveal(self, fault: Fault) -> None:
-        self.revealed.emit(fault.finding)
 
     def _mark(self) -> None:
         findings = self.verdict.findings if self.verdict else ()

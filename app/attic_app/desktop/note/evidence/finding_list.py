@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import cycle
 from typing import NamedTuple
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from attic import Note
-from attic.actions.evidence import Finding, Item, blame_of, same_fix
-from attic.text.plain import one_line, printable
+from attic.actions.evidence import Finding, Item, blame_of, by_fault
+from attic.text.plain import counted, one_line, printable
 from attic_app.desktop.note.evidence.code_view import CodeView
 from attic_app.desktop.note.evidence.evidence_list import CommitList
 from attic_app.desktop.note.evidence.rows import fix_rows, proof_rows
@@ -20,37 +21,41 @@ from attic_app.desktop.widgets.basics import ElidedLabel, button, label, restyle
 from attic_app.desktop.widgets.buttons import KeyButton
 from attic_app.desktop.widgets.layouts import Stretch, clear, column, row
 
-_A_PAGE = 10
+_A_PAGE, _LINES_NAMED = 10, 3
 
 
 class Fault(NamedTuple):
+    """One thing that is wrong with a note, on however many of its lines."""
+
     note: Note
-    finding: Finding
-    beside: Sequence[Finding]
-    """All of the note's."""
+    alike: Sequence[Finding]
 
     @property
-    def alike(self) -> list[Finding]:
-        """What accepting its fix would mend."""
-        return same_fix(self.finding, self.beside)
+    def finding(self) -> Finding:
+        return self.alike[0]
+
+    @property
+    def place(self) -> str:
+        lines = [f"{line}" for line in dict.fromkeys(each.line for each in self.alike)]
+        more = f" and {len(lines) - _LINES_NAMED:,} more" if lines[_LINES_NAMED:] else ""
+        return f"Line{'s' * bool(lines[1:])} {', '.join(lines[:_LINES_NAMED])}{more}"
 
 
 def faults_in(judged: Sequence[Item]) -> list[Fault]:
-    return [
-        Fault(note, each, verdict.findings) for note, verdict in judged for each in verdict.findings
-    ]
+    return [Fault(note, alike) for note, verdict in judged for alike in by_fault(verdict.findings)]
 
 
 class FindingCard(QFrame):
     def __init__(self, theme: Theme, fault: Fault, *, named: bool) -> None:
         super().__init__()
-        note, finding, _ = self.fault = fault
-        self.place = button(f"Line {finding.line:,}", role="quiet")
+        self.fault, note, finding = fault, fault.note, fault.finding
+        self.turns = cycle(fault.alike)
+        self.place = button(fault.place, role="quiet")
         self.place.setToolTip("Show it in the note")
         words = "Fix" if finding.is_certain else "Accept"
         words += f" all {count:,}" if (count := len(fault.alike)) > 1 else ""
         self.fix, self.keyed_fix = button(words), KeyButton(theme, words, "F", self._click)
-        doubt = "Likely fix: check it" if finding.fix and not finding.is_certain else ""
+        doubt = "Likely fix" if finding.fix and not finding.is_certain else ""
         about = ElidedLabel(one_line(printable(note.title)) if named else doubt, "small")
         top = row(self.place, Stretch(about), self.fix, self.keyed_fix, margins=(6, 6, 8, 0))
         # A long path must be able to wrap, or it would widen the pane.
@@ -80,8 +85,8 @@ class FindingList(QWidget):
     """With `keyed`, each is a card of its own, and one of them is the one that a key would fix."""
 
     chosen = Signal(object)
+    """A finding. Choosing a fault again gives its next line."""
     fix_requested = Signal(object)
-    """Both give a Fault."""
 
     def __init__(self, theme: Theme, *, keyed: bool = False) -> None:
         super().__init__()
@@ -101,7 +106,7 @@ class FindingList(QWidget):
         self._add(listed + (len(faults) == listed + 1))
         self.setVisible(bool(faults))
 
-    def choose(self, place: int) -> bool:
+    def choose(self, place: int, *, quietly: bool = False) -> bool:
         """False if there is no such finding."""
         if not 0 <= place < len(self.faults):
             return False
@@ -111,7 +116,8 @@ class FindingList(QWidget):
                 self.current.set_current(False)
             self.current = self.cards[place]
             self.current.set_current(True)
-        self.chosen.emit(self.faults[place])
+        if not quietly:
+            self.chosen.emit(next(self.cards[place].turns))
         return True
 
     def set_fixable(self, fixable: bool) -> None:
@@ -138,7 +144,7 @@ class FindingList(QWidget):
             self.cards.append(card)
         self.set_fixable(self._fixable)
         rest = len(self.faults) - len(self.cards)
-        self.more.setText(f"{rest:,} more outdated")
+        self.more.setText(counted(rest, "more finding"))
         self.more.setVisible(bool(rest))
 
     def _clicked(self, place: int, checked: bool = False) -> None:

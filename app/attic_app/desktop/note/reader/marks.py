@@ -15,7 +15,7 @@ from attic import Note
 from attic.actions.evidence import Finding, Sentence
 from attic_app.desktop.note.reader.decoration import Span, block_rect, qt_spans
 from attic_app.desktop.note.reader.note_page import NotePage
-from attic_app.desktop.runtime.theme.tokens import Tokens, mix
+from attic_app.desktop.runtime.theme.tokens import Tokens
 
 Marked = Finding | Sentence
 MOST_MARKS = 300
@@ -25,8 +25,9 @@ _LINK_BEFORE = re.compile(r"\[([^\]]+)\]\([^)]*$")
 
 def letters_for(marked: Marked, tokens: Tokens, *, current: bool = False) -> QTextCharFormat:
     letters, is_fault = QTextCharFormat(), isinstance(marked, Finding)
-    lively = tokens.fill("danger" if is_fault else "warning")
-    letters.setBackground(QColor(mix(tokens.surface, lively, 0.36 if current else 0.18)))
+    tint = QColor(tokens.fill("danger" if is_fault else "warning"))
+    tint.setAlphaF(0.38 if current else 0.18)  # so that it suits whatever is behind it
+    letters.setBackground(tint)
     if is_fault:
         letters.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
         letters.setUnderlineColor(QColor(tokens.danger))

@@ -12,13 +12,13 @@ from attic.actions.browsing.api import Address
 from attic.actions.evidence import Item
 from attic.errors import EvidenceChanged
 from attic_app.desktop.model.backlog import Backlog
-from attic_app.desktop.note.evidence.deciding import Work
+from attic_app.desktop.note.evidence.deciding import CHANGED_MEANWHILE, SAVED_ONLY, Work
 from attic_app.desktop.runtime.services import Services, named
 
 
 class Answering(QObject):
-    returned = Signal(object, bool)
-    """The addresses of notes that are back in the queue, and whether because they changed."""
+    returned = Signal(object, str)
+    """The addresses of notes that are back in the queue, and why, if they must be asked again."""
     refused = Signal()
 
     def __init__(self, services: Services, backlog: Backlog) -> None:
@@ -27,16 +27,17 @@ class Answering(QObject):
         services.undone.connect(self._undone)
 
     def write(
-        self, attic: Attic, shown: Sequence[Item], work: Work, told: str, *, joined: bool = False
+        self, attic: Attic, shown: Sequence[Item], work: Work, told: str, *, is_saved: bool = False
     ) -> None:
-        """`joined` makes it one step of undo with the write before."""
+        """If an edit `is_saved` just before, the two are one step of undo."""
 
         def written(changes: list[Change]) -> None:
-            self._services.announce(attic, changes, told, joined=joined)
+            self._services.announce(attic, changes, told, joined=is_saved)
             self._backlog.end_write()
 
+        again = SAVED_ONLY if is_saved else CHANGED_MEANWHILE
         self._backlog.begin_write(addresses := _addresses(attic, shown))
-        self._services.background.write(work, written, partial(self._refused, addresses))
+        self._services.background.write(work, written, partial(self._refused, addresses, again))
 
     def snooze(self, attic: Attic, shown: Sequence[Item]) -> None:
         def done() -> None:
@@ -48,7 +49,7 @@ class Answering(QObject):
     def wake(self, attic: Attic, shown: Sequence[Item]) -> None:
         def done() -> None:
             self._backlog.put_back(addresses := _addresses(attic, shown))
-            self.returned.emit(addresses, False)
+            self.returned.emit(addresses, "")
 
         self._sleep(partial(attic.browsing.wake, [note for note, _ in shown]), [], done)
 
@@ -60,12 +61,12 @@ class Answering(QObject):
             done()
 
         self._backlog.begin_write(gone)
-        self._services.background.write(work, finish, partial(self._refused, gone))
+        self._services.background.write(work, finish, partial(self._refused, gone, ""))
 
-    def _refused(self, addresses: list[Address], error: Exception) -> None:
+    def _refused(self, addresses: list[Address], again: str, error: Exception) -> None:
         self._backlog.end_write(back=addresses)
         changed = isinstance(error, EvidenceChanged)
-        self.returned.emit(addresses, changed)
+        self.returned.emit(addresses, again if changed else "")
         self.refused.emit()
         if not changed:
             self._services.report(error)
@@ -74,7 +75,7 @@ class Answering(QObject):
         if str(attic.project) in self._backlog.attics:
             addresses = [(str(attic.project), change.note.key) for change in changes]
             self._backlog.put_back(addresses)
-            self.returned.emit(addresses, False)
+            self.returned.emit(addresses, "")
 
 
 def _addresses(attic: Attic, shown: Sequence[Item]) -> list[Address]:

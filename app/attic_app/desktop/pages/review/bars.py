@@ -36,6 +36,8 @@ class ReviewHeader(QWidget):
         )
         self.place = ElidedLabel(role="muted")
         self.badge = BadgeWidget(theme)
+        self.title = ElidedLabel(role="muted", cut=Qt.TextElideMode.ElideMiddle)
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.group = KeyButton(theme, "", "G", partial(run, "group"), "flat")
         self.snoozed = KeyButton(theme, "", "Z", partial(run, "snoozed"), "flat")
         self.fix_all = KeyButton(theme, "Apply all fixes", "P", partial(run, "fix_all"), "flat")
@@ -54,7 +56,15 @@ class ReviewHeader(QWidget):
         }
         title = (self.toggle, 4, label("Review", "strong"), 6, self.place, 10, self.badge)
         strip = header(
-            *title, None, self.fix_all, self.group, recheck, self.snoozed, 4, *self._moves.values()
+            *title,
+            10,
+            Stretch(self.title),
+            self.fix_all,
+            self.group,
+            recheck,
+            self.snoozed,
+            4,
+            *self._moves.values(),
         )
         self.setLayout(column(strip))
         self.setMinimumWidth(1)  # so that what it holds never widens the window
@@ -66,6 +76,7 @@ class ReviewHeader(QWidget):
         self.badge.setVisible(bool(line and line.kind == NOTE and (roomy or not group)))
         if line:
             self.badge.set(line.cases[0].label, line.cases[0].tone)
+        self.title.setText(line.cases[0].title if line and line.kind == NOTE and roomy else "")
         self.group.setVisible(group is not None)
         if group:
             together = counted(len(group.cases), "note") + (" together" if roomy else "")

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from attic import Attic, Note
 from attic.actions.browsing.api import GROUP, NOTE, QueueRow
-from attic.actions.evidence import Item
+from attic.actions.evidence import Finding, Item
 from attic.freshness.verdict import CHANGED_ELSEWHERE, ROTTEN, Verdict
 from attic.text.plain import one_line, printable
 from attic_app.desktop.model.workspace import OpenProject
@@ -163,8 +163,8 @@ class CaseView(QWidget):
         self._asked = self._shown = None
         self.veil.cover(at_once=True)
 
-    def ask_again(self) -> None:
-        self._shown, self._warning = None, deciding.CHANGED_MEANWHILE
+    def ask_again(self, warning: str) -> None:
+        self._shown, self._warning = None, warning
         self.judge()
 
     def reload(self) -> None:
@@ -172,6 +172,21 @@ class CaseView(QWidget):
         card = self.findings.current
         self._shown, self._from_line = None, card.fault.finding.line if card else 0
         self.judge()
+
+    def show_fixed(self, note: Note, fault: Fault) -> None:
+        """At once, since checking a long text again takes a moment. No key acts on this."""
+        if (
+            self.page.attic
+            and self._asked
+            and self._asked[1].id == self.page.showing
+            and fault in self.findings.faults
+        ):
+            left = [each for each in self.findings.faults if each != fault]
+            self.page.show_note(self.page.attic, note, self.page.place())
+            self.findings.set(left, listed=_FINDINGS_LISTED)
+            self.findings.set_fixable(False)
+            self.marks.set(note, [finding for each in left for finding in each.alike])
+            self._choose_finding()
 
     def judge(self) -> None:
         if self._asked:
@@ -276,6 +291,7 @@ class CaseView(QWidget):
         self.commit_diff.set_rows(commit)
         self._commit_card.setVisible(bool(commit))
         self.findings.set(faults, listed=_FINDINGS_LISTED)
+        self.findings.set_fixable(self._editor is None)
         self.evidence.set(subjects, listed=_LISTED, opened=_OPENED)
         self._card.setVisible(bool(subjects))
         self._besides.setText(
@@ -297,10 +313,16 @@ class CaseView(QWidget):
             )
         self.scroller.verticalScrollBar().setValue(0)
         self._mark()
-        if faults and line.kind == NOTE:
+        if line.kind == NOTE:
+            self._choose_finding()
+
+    def _choose_finding(self) -> None:
+        """The next that has a fix."""
+        if faults := self.findings.faults:
             onward = [n for n, each in enumerate(faults) if each.finding.line >= self._from_line]
             mendable = [n for n in (*onward, *range(len(faults))) if faults[n].finding.fix]
-            self.findings.choose(next(iter(mendable or onward), 0))
+            # A save, or a commit meanwhile, must not move the caret.
+            self.findings.choose(next(iter(mendable or onward), 0), quietly=bool(self._editor))
 
     def _mark(self) -> None:
         only = self.shown[0] if len(self.shown) == 1 else None
@@ -313,8 +335,8 @@ class CaseView(QWidget):
             self.marks.reveal(self.marks.marked[0])
         self.changed.emit()
 
-    def _chosen(self, fault: Fault) -> None:
-        self.marks.reveal(fault.finding)
+    def _chosen(self, finding: Finding) -> None:
+        self.marks.reveal(finding)
         self._following.start()
 
     def _follow_finding(self) -> None:

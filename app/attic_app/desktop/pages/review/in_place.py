@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import accumulate
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QTextCursor
 
 from attic import Attic, Note
 from attic.actions.editing.api import begin
@@ -32,21 +32,22 @@ class InPlaceEditor(Editor):
         super().__init__(services, workspace)
         self._texts = texts
         self._note: Note | None = None
+        self._places: dict[Marked, QTextCursor] = {}
         self.save_button.setText("Save and mark true")
         self.save_button.setToolTip("Ctrl+Enter. Ctrl+S only saves.")
         self.details_button.setChecked(False)
         self.saved.connect(self._take_saved)
         self.discard_requested.connect(self._discard)
         qt_application().aboutToQuit.connect(self._flush)
-        for key, call in (
-            (_Key.Save, partial(self.save, close=False)),
-            (_Key.Find, self.find_bar.begin),
-            (_Key.Bold, partial(self.body.wrap, "**")),
-            (_Key.Italic, partial(self.body.wrap, "*")),
-        ):
-            shortcut = QShortcut(QKeySequence(key), self)
-            shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-            shortcut.activated.connect(call)
+        self.bind(_Key.Save, partial(self.save, close=False))
+        self.bind(_Key.Find, self.find_bar.begin)
+        self.bind(_Key.Bold, partial(self.body.wrap, "**"))
+        self.bind(_Key.Italic, partial(self.body.wrap, "*"))
+
+    def bind(self, key: str | QKeySequence.StandardKey, call: Callable[[], object]) -> None:
+        shortcut = QShortcut(QKeySequence(key), self)
+        shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        shortcut.activated.connect(call)
 
     def begin(self, attic: Attic, note: Note, marked: Sequence[Marked], at: Marked | None) -> None:
         """Takes up its unsaved text, if there is any. Words at fault are selected, to type over."""
@@ -59,15 +60,22 @@ class InPlaceEditor(Editor):
         spans = _spans(note, self.body.text(), marked)
         tokens = self.body.look.tokens
         self.body.set_marks("faults", [(spans[each], letters_for(each, tokens)) for each in spans])
+        self._places = {each: self.body.cursor_over(*span) for each, span in spans.items()}
         self.focus_start()
-        if at in spans and not kept:
-            start, end = spans[at]
-            self.body.setTextCursor(
-                self.body.cursor_over(start, end if isinstance(at, Finding) else start)
+        if at and not kept:
+            self.go_to(at)
+
+    def go_to(self, marked: Marked) -> None:
+        """Its place has followed the edits made since."""
+        if self.editing and (place := self._places.get(marked)):
+            body, start = self.body, place.selectionStart()
+            body.setTextCursor(
+                place if isinstance(marked, Finding) else body.cursor_over(start, start)
             )
-            self.body.ensureCursorVisible()
-            bar, middle = self.body.verticalScrollBar(), self.body.viewport().height() // 3
-            bar.setValue(bar.value() + self.body.cursorRect().top() - middle)
+            body.ensureCursorVisible()
+            bar = body.verticalScrollBar()
+            bar.setValue(bar.value() + body.cursorRect().top() - body.viewport().height() // 3)
+            body.setFocus()
 
     def leave(self) -> None:
         super().leave()

@@ -10,7 +10,7 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from attic import Attic, Note
+from attic import Attic, Change, Note
 from attic.actions.browsing.api import GROUP, HEADING, NOTE, SNOOZED, Address, QueueRow, View
 from attic.actions.evidence import Item, one_fix
 from attic.text.plain import counted, printable
@@ -119,7 +119,7 @@ class ReviewView(QWidget):
     def show_key(self, attic: Attic, key: str) -> None:
         """Now, or as soon as the queue has it."""
         self._stop_editing()
-        self._returned([(str(attic.project), key)], False)
+        self._returned([(str(attic.project), key)], "")
 
     def can(self, name: str) -> bool:
         line, lines = self.line, self._cursor.lines
@@ -259,11 +259,15 @@ class ReviewView(QWidget):
     def _fix(self, fault: Fault) -> None:
         """The note stays in hand. It leaves the queue only if nothing else is wrong with it."""
 
-        def done(outcome: object) -> None:
+        def done(changes: list[Change]) -> None:
             self._is_fixing = False
-            if isinstance(outcome, Exception):
-                self._held.drop()
-                self._services.report(outcome)
+            self.case.reload()
+            self.case.show_fixed(changes[0].note, fault)
+
+        def failed(error: Exception) -> None:
+            self._is_fixing = False
+            self._held.drop()
+            self._services.report(error)
             self.case.reload()
 
         if (line := self.line) and not self._is_fixing and self.case.shown:
@@ -271,7 +275,7 @@ class ReviewView(QWidget):
             chosen = one_fix(fault.note, fault.alike, self.case.sources)
             self._is_fixing = self._has_seen = True
             work = partial(attic.evidence.apply_fixes, chosen)
-            self._services.write(attic, work, deciding.fixed(chosen), done, done)
+            self._services.write(attic, work, deciding.fixed(chosen), done, failed)
 
     def _preview_fixes(self) -> None:
         self._held.drop()
@@ -304,6 +308,9 @@ class ReviewView(QWidget):
             self.editor = self._make_editor()
             self.editor.close_requested.connect(self._stop_editing)
             self.editor.corrected.connect(self._corrected)
+            self.case.findings.chosen.connect(self.editor.go_to)
+            for key, step in (("F8", 1), ("Shift+F8", -1)):
+                self.editor.bind(key, partial(self.case.findings.step, step))
         self.case.set_editor(self.editor)
         self.editor.begin(attic, note, self.case.marks.marked, self.case.in_focus)
         self._show_state()
@@ -315,7 +322,7 @@ class ReviewView(QWidget):
             shown = [Item(note, self.case.shown[0].verdict)]
             work = partial(attic.evidence.confirm, shown, edited=True)
             told = f"{'Saved and verified' if is_saved else 'Verified'} {named([note])}"
-            self._answering.write(attic, shown, work, told, joined=is_saved)
+            self._answering.write(attic, shown, work, told, is_saved=is_saved)
         self._stop_editing()
 
     def _stop_editing(self) -> None:
@@ -335,12 +342,12 @@ class ReviewView(QWidget):
             self._has_seen = False
             self._held.release(self.line.id)
 
-    def _returned(self, addresses: list[Address], changed: bool) -> None:
+    def _returned(self, addresses: list[Address], warning: str) -> None:
         if self.is_editing:
             return
         self._cursor.want(addresses)
         self._open(scroll=True)
-        self.case.ask_again() if changed else self.case.reload()
+        self.case.ask_again(warning) if warning else self.case.reload()
 
     def _follow_link(self, slug: str) -> None:
         if (attic := self.case.page.attic) and (key := attic.find_key(slug)):
