@@ -6,9 +6,9 @@ from attic.catalog.follower import Listener, follow
 class Heard:
     """A listener that keeps every snapshot."""
 
-    def __init__(self, project, in_worker=None):
+    def __init__(self, project, *workers):
         self.snapshots, self._news = [], queue.SimpleQueue()
-        self._listener = Listener(lambda: self._news.put(None), self._news.put, in_worker)
+        self._listener = Listener(lambda: self._news.put(None), self._news.put, *workers)
         self.follower = follow(project.store, self._listener)
 
     def until(self, condition):

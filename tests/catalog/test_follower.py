@@ -146,3 +146,27 @@ def test_two_threads_may_count_what_needs_attention_at_once():
     for thread in threads:
         thread.join(30)
     assert answers == [frozenset(), frozenset()]
+
+
+def test_the_notes_never_wait_for_the_documents_and_one_mended_leaves_the_rest(three, monkeypatch):
+    monkeypatch.setattr(follower, "_FEW_BYTES", 0)
+    texts = dict.fromkeys(("CLAUDE.md", "AGENTS.md"), "Call `open_pool()` first.\n")
+    three.commit("Add", {"pool.py": "def open_pool():\n    pass\n", **texts})
+    three.commit("Drop", {"pool.py": "x = 1\n"})
+    go_on = threading.Event()
+
+    def slowly(function, arguments):
+        go_on.wait(60)
+        function(*arguments)
+
+    with Heard(three, None, slowly) as heard:
+        heard.until(lambda s: s.documents and s.documents.unchecked)
+        three.write("f0.py", "x = 10\n")
+        assert heard.causes("changed", "unchanged", "unchanged").awaits_documents
+        go_on.set()
+        heard.until(lambda s: len(s.needing_attention) == 3 and not s.awaits_documents)
+        go_on.clear()
+        three.write("CLAUDE.md", "Never call `open_pool()`, which was removed.\n")
+        snapshot = heard.until(lambda s: s.documents.unchecked)
+        go_on.set()
+        assert snapshot.outdated_documents == {"../AGENTS.md"}

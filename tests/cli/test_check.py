@@ -134,3 +134,17 @@ def test_as_a_hook_it_lets_the_first_commit_through(folder):
     folder.init_git().write("CLAUDE.md", SAID)
     folder.git("add", "--all")
     assert folder.json("check", "--since", "HEAD")["ok"]
+
+
+def test_search_goes_by_the_causes_that_findings_bring(repo):
+    repo.commit("Add", {"app/one.py": "a = 1\n"})
+    for title in ("Wrong", "Past"):
+        repo.attic.stash("Start in `app/one.py`.", title=title)
+    repo.attic.stash("Fine.", title="Fine")
+    repo.attic.mark_record("past")
+    repo.git("rm", "--quiet", "app/one.py")
+    found = [
+        [hit.slug for hit in repo.attic.search(f"is:{cause}").hits]
+        for cause in ("outdated", "record")
+    ]
+    assert found == [["wrong"], ["past"]]

@@ -515,3 +515,14 @@ def test_the_sentence_that_names_the_changed_code_is_marked(view, code, enter):
     code.change("< LIMIT", "<= LIMIT", "Allow one more")
     enter()
     assert marked(view) == ["It stops below LIMIT"]
+
+
+def test_words_at_fault_are_typed_over_one_after_another(view, code, outdated, enter, press, qtbot):
+    enter()
+    view.show_key(code.attic, "../CLAUDE.md")
+    press([*" ethere", Qt.Key_F8, Qt.Key_F8, *"high"])
+    assert view.case.findings.current.fault.finding.text == "10"
+    qtbot.keyClick(view.editor.body, Qt.Key_Return, Qt.ControlModifier)
+    qtbot.waitUntil(lambda: "settled" in code.repo.read("CLAUDE.md"))
+    typed = GUIDE.replace("`src/pool.py`", "`there`").replace("10", "high")
+    assert code.repo.read("CLAUDE.md").startswith(typed)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import partial
 
@@ -45,6 +46,7 @@ _AFTER_THE_TEXT_MS = 30
 _ROOM_FOR_A_DATE = 340
 _FEWEST_LINES = 5
 _A_PAGE = 20
+_MARKUP = re.compile(r"`|(?<!\S)\*\*(?=\w)|(?<=[\w:])\*\*(?!\w)")
 
 
 class CitationHead(PaintedButton):
@@ -228,7 +230,7 @@ class CitationSection(QWidget):
     def _quote(self, sentences: Sequence[Sentence] | None) -> None:
         """What the note says of this code. Beside a peephole it is one line, whatever comes."""
         clear(self._quotes)
-        said = [f"“{one_line(printable(each.text))}”" for each in sentences or ()]
+        said = [f"“{one_line(printable(_MARKUP.sub('', each.text)))}”" for each in sentences or ()]
         if self._peephole and self.subject.evidence.stale:
             nothing = " " if sentences is None else "No sentence of the note names what changed."
             self._quotes.addWidget(ElidedLabel("  ".join(said) or nothing, "small"))

@@ -205,6 +205,12 @@ class CaseView(QWidget):
         self._left.setCurrentWidget(editor or self.page)
         self.findings.set_fixable(editor is None)
 
+    def show_finding(self, marked: Marked) -> None:
+        for place, fault in enumerate(self.findings.faults):
+            if marked in fault.alike:
+                self.findings.choose(place, quietly=True)
+                self._following.start()
+
     def open_code(self) -> None:
         sections = [each for each in self.evidence.sections if each.opener.isEnabled()]
         in_sight = [each for each in sections if not each.visibleRegion().isEmpty()]

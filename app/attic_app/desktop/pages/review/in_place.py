@@ -26,6 +26,8 @@ _Key = QKeySequence.StandardKey
 class InPlaceEditor(Editor):
     corrected = Signal(object, bool)
     """The note as it now is, and whether it has just been saved."""
+    reached = Signal(object)
+    """F8 went to this finding."""
 
     def __init__(self, services: Services, workspace: Workspace, texts: UnsavedTexts) -> None:
         """`texts` are the note pane's, so that what is left unsaved here is offered there."""
@@ -40,6 +42,8 @@ class InPlaceEditor(Editor):
         self.discard_requested.connect(self._discard)
         qt_application().aboutToQuit.connect(self._flush)
         self.bind(_Key.Save, partial(self.save, close=False))
+        self.bind("F8", partial(self._step, 1))
+        self.bind("Shift+F8", partial(self._step, -1))
         self.bind(_Key.Find, self.find_bar.begin)
         self.bind(_Key.Bold, partial(self.body.wrap, "**"))
         self.bind(_Key.Italic, partial(self.body.wrap, "*"))
@@ -93,6 +97,14 @@ class InPlaceEditor(Editor):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._flush()
+
+    def _step(self, way: int) -> None:
+        here = self.body.textCursor().selectionStart()
+        ahead = {m: (place.selectionStart() - here) * way for m, place in self._places.items()}
+        if ahead:
+            wanted = min(ahead, key=lambda each: (ahead[each] <= 0, ahead[each]))
+            self.go_to(wanted)
+            self.reached.emit(wanted)
 
     def _flush(self) -> None:
         if self.editing:

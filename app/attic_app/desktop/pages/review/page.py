@@ -309,8 +309,7 @@ class ReviewView(QWidget):
             self.editor.close_requested.connect(self._stop_editing)
             self.editor.corrected.connect(self._corrected)
             self.case.findings.chosen.connect(self.editor.go_to)
-            for key, step in (("F8", 1), ("Shift+F8", -1)):
-                self.editor.bind(key, partial(self.case.findings.step, step))
+            self.editor.reached.connect(self.case.show_finding)
         self.case.set_editor(self.editor)
         self.editor.begin(attic, note, self.case.marks.marked, self.case.in_focus)
         self._show_state()
