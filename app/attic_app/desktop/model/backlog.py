@@ -53,7 +53,11 @@ class Backlog(QObject):
 
     @property
     def busy(self) -> bool:
-        return self.checking or self._is_behind()
+        return self.checking or self.is_behind
+
+    @property
+    def is_behind(self) -> bool:
+        return any(p.behind or p.follower.documents_behind for p in self.projects.values())
 
     @property
     def fixable(self) -> dict[str, list[str]]:
@@ -124,9 +128,6 @@ class Backlog(QObject):
         for project in self.projects.values():
             project.close(wait=True)
 
-    def _is_behind(self) -> bool:
-        return any(p.behind or p.follower.documents_behind for p in self.projects.values())
-
     def _snapshots(self) -> dict[str, Snapshot]:
         return {folder: project.snapshot for folder, project in self.projects.items()}
 
@@ -142,7 +143,7 @@ class Backlog(QObject):
         is_much = sum(map(len, unexplained.values())) > FEW
         self._opening &= behind or bool(unexplained and not is_much)
         if not self._opening:
-            self._queue.update(snapshots, settled=not (behind or self._is_behind()), eager=is_much)
+            self._queue.update(snapshots, settled=not (behind or self.is_behind), eager=is_much)
         if unexplained and not self._explaining:
             self._explain(*next(iter(unexplained.items())))
         self._show()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from attic.actions.browsing.views import documents_in
+from attic.actions.browsing.views import UNCHECKED, documents_in
 from attic.catalog.entry import TO_DO, Address, Entry, shown
 from attic.catalog.snapshot import Snapshot
 from attic.freshness.verdict import (
@@ -165,7 +165,7 @@ class ReviewQueue:
         for (project, key), case in self._cases.items():
             now = snapshots[project].entry(key) if project in snapshots else None
             if now and not now.status:  # it keeps its place until it is judged
-                cases[case.address] = case._replace(label="Unchecked", tone="neutral")
+                cases[case.address] = case._replace(label=UNCHECKED.label, tone=UNCHECKED.tone)
                 unchecked.add(case.address)
         self._cases = cases
         if settled:

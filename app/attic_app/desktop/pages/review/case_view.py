@@ -11,7 +11,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from attic import Attic, Note
-from attic.actions.browsing.api import GROUP, NOTE, QueueRow
+from attic.actions.browsing.api import GROUP, NOTE, UNCHECKED, QueueRow
 from attic.actions.evidence import Finding, Item
 from attic.freshness.verdict import CHANGED_ELSEWHERE, ROTTEN, Verdict
 from attic.text.plain import one_line, printable
@@ -154,9 +154,14 @@ class CaseView(QWidget):
             self._shown, self._warning, self.members.left_out = None, "", set()
             self._from_line = 0
             self.veil.cover()
-        elif self._shown is not None and old[1].cases == line.cases:
-            return
+        elif old[1].cases == line.cases or _is_unchecked(line):
+            return  # it is shown or on its way, and the follower will say if it changes
         self.judge()
+
+    def follow(self) -> None:
+        """After the follower has looked again. Judging ahead of it would be the same work twice."""
+        if self._asked and self._shown is not None and not _is_unchecked(self._asked[1]):
+            self.judge()
 
     def close_case(self) -> None:
         self._services.background.cancel(self)
@@ -388,6 +393,10 @@ def _load(project: OpenProject, line: QueueRow) -> _Loaded:
         paths = {path for _, verdict in items for path in verdict.rotten_paths}
         rows = diff_rows(project.attic.evidence.changes_of(commit.id, paths))
     return _Loaded(items, project.follower.sources_of(keys), rows)
+
+
+def _is_unchecked(line: QueueRow) -> bool:
+    return any(case.label == UNCHECKED.label for case in line.cases)
 
 
 def _hit_by_others(line: QueueRow, found: Sequence[Item]) -> list[Item]:

@@ -332,8 +332,8 @@ class ReviewView(QWidget):
             self._lines_changed()
 
     def _evidence_changed(self) -> None:
-        if not self._is_fixing:
-            self.case.judge()
+        if not (self._is_fixing or self.backlog.is_behind):
+            self.case.follow()
 
     def _case_changed(self) -> None:
         self._show_state()
