@@ -22,7 +22,8 @@ _ONLY_NEW_ENOUGH = "--config-env=attic.locale=LC_ALL"
 _OPTIONS = (
     _ONLY_NEW_ENOUGH,
     *("--no-pager", "--no-optional-locks", "--no-replace-objects"),
-    *("-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "-c", "log.follow=false"),
+    # Empty, since git before 2.36 would take "false" for the name of a program to run.
+    *("-c", "core.fsmonitor=", "-c", "log.showSignature=false", "-c", "log.follow=false"),
     *("-c", "core.warnAmbiguousRefs=false", "-c", "submodule.recurse=false"),
     *("-c", "color.ui=false", "-c", "i18n.logOutputEncoding=UTF-8"),
     # With `remerge`, a log would run the repository's merge drivers.
