@@ -41,14 +41,16 @@ PLATFORMS = (
 )
 OLDEST_MACOS = "14.0"
 PYTHONS = ("3.11", "3.12", "3.13", "3.14", "3.15")
-# Between them, these use every dependency. Paths start at tests/.
+# Between them, these use every dependency, git among them. Paths start at tests/.
 TESTS_OF_DEPENDENCIES = """
-    agents/test_mcp.py catalog/test_watcher.py cli/test_main.py cli/test_review.py
+    agents/test_connect.py agents/test_mcp.py catalog/test_watcher.py cli/test_main.py
     companion/test_protocol.py companion/test_tokens.py desktop/note/reader/test_rich_notes.py
     desktop/real/test_wayland.py desktop/runtime desktop/shell/test_views.py
-    freshness/test_languages.py freshness/test_syntax.py git importing/test_encodings.py
+    freshness/test_languages.py freshness/test_syntax.py importing/test_encodings.py
     importing/test_front_matter.py packaging search/test_languages.py search/test_meaning.py
     store/test_header.py text/markdown text/test_plain.py
+    git freshness/findings/test_dating.py freshness/test_past.py freshness/test_repositories.py
+    sharing/test_clones.py store/test_layout.py
 """
 
 

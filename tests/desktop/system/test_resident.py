@@ -1,4 +1,3 @@
-import os
 from types import SimpleNamespace
 
 import pytest
@@ -12,6 +11,7 @@ from attic_app.desktop.system.instance.handover import Request
 from attic_app.desktop.system.instance.presence import CaptureSection
 from attic_app.desktop.system.tray import macos, notifier
 from tests.desktop.system.conftest import POOL
+from tests.support import needs_posix
 
 
 @pytest.fixture
@@ -73,7 +73,7 @@ def test_paused_notifications_are_dropped_and_the_window_stands_in_for_a_desktop
     assert (user.window.navigator.place.note[1], len(told)) == ("items/read-me.md", 1)
 
 
-@pytest.mark.skipif(os.name == "nt", reason="uses a shell script")
+@needs_posix
 def test_a_mac_process_with_no_bundle_identifier_still_notifies(user, tmp_path, monkeypatch):
     heard, osascript = tmp_path / "heard", tmp_path / "osascript"
     osascript.write_text(f'#!/bin/sh\nprintf "%s\\0" "$@" > {heard}.new; mv {heard}.new {heard}\n')
