@@ -69,8 +69,8 @@ class CodeCard(QFrame):
         self.remark, self.detail = label(role="small", wrap=True), label(role="small", wrap=True)
         self.code, self._rule = CodeView(theme), rule()
         top = row(self._glyph, Stretch(self.title), self._hint)
-        words = column(top, self.remark, self.detail, margins=(12, 8, 12, 8), spacing=4)
-        self.setLayout(column(words, self._rule, self.code, margins=(0, 0, 0, 0), spacing=0))
+        self._words = column(top, self.remark, self.detail, margins=(12, 8, 12, 8), spacing=4)
+        self.setLayout(column(self._words, self._rule, self.code, margins=(0, 0, 0, 0), spacing=0))
         self.setProperty("role", "glimpse")
         self.setAccessibleName("Code as it is now")
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -92,8 +92,8 @@ class CodeCard(QFrame):
             part.setVisible(bool(text))
         restyle(self.remark, tone=reference.tone)
         self.code.set_rows(shown.rows)
-        for each in (self.code, self._rule):
-            each.setVisible(bool(shown.rows))
+        for below_words in (self.code, self._rule):
+            below_words.setVisible(bool(shown.rows))
         layout.setContentsMargins(0, 0, 0, 6 if shown.rows else 0)
         width = min(_WIDEST, window.width() - 2 * _GAP)
         below, above = window.height() - words.bottom() - 2 * _GAP, words.top() - 2 * _GAP
@@ -101,7 +101,8 @@ class CodeCard(QFrame):
         self.code.set_peephole(_MOST_LINES + 2)
         self.code.set_peephole(_MOST_LINES + 2 if self.code.hides_rows else 0)
         self.ensurePolished()
-        layout.invalidate()
+        for each in (self._words, layout):  # while hidden, they keep the heights of the last
+            each.invalidate()
         height = min(self.heightForWidth(width), max(below, above))
         top = words.bottom() + _GAP if height <= below else words.top() - _GAP - height
         left = max(_GAP, min(words.left() - 12, window.width() - width - _GAP))

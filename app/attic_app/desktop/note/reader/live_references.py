@@ -28,7 +28,7 @@ from attic_app.desktop.widgets.painting import qt_length
 CODE = "code:"
 _AFTER_MS, _SEARCH_AFTER_MS, _HOVER_MS = 80, 250, 250
 _AT_A_TIME = 40
-_NOT_THE_TEXT = ("code", "figure", "meta", "section", "entry")
+_NOT_THE_TEXT = ("code", "figure", "title", "meta", "section", "entry")
 _NEIGHBOUR = re.compile(r"\]\(((?:\./)?[^/:#()\s]+\.md(?:#[^()\s]*)?)\)")
 _Underline = QTextCharFormat.UnderlineStyle
 _UNDERLINES = {"danger": _Underline.WaveUnderline, "warning": _Underline.DotLine}

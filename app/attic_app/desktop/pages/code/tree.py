@@ -15,7 +15,7 @@ from attic.errors import AtticError
 from attic.freshness.citation import folders_of
 from attic.text.plain import counted, printable
 from attic_app.desktop.pages.page import Context
-from attic_app.desktop.runtime.theme.icons import TONE_ICONS
+from attic_app.desktop.runtime.theme.icons import badge_icon
 from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.widgets.basics import button, label, plain_tip
 from attic_app.desktop.widgets.empty_state import EmptyState
@@ -111,7 +111,13 @@ class TreeList(LongList):
         if badge:
             words = f"{stale:,}"
             left = area.right() - brush.small.width(words) - 17
-            brush.badge(painter, starting_at(area, left), words, badge.tone, TONE_ICONS[badge.tone])
+            brush.badge(
+                painter,
+                starting_at(area, left),
+                words,
+                badge.tone,
+                badge_icon(badge.label, badge.tone),
+            )
             area = ending_at(area, left - 8)
         face = brush.body if line.depth else brush.strong
         colour = tokens.text if notes or not line.depth else tokens.muted
