@@ -129,7 +129,8 @@ class TextIndex:
     def _take(self, new: Snapshot) -> None:
         """Forgets the entries of the notes that it has indexed anew."""
         same = {layer.segment for layer in self.snapshot.layers}
-        fresh = {key for one in new.layers if one.segment not in same for key in one.segment.keys}
+        layers = new.layers if self._entries else ()  # a command has none yet
+        fresh = {key for one in layers if one.segment not in same for key in one.segment.keys}
         self.snapshot, self._entries = new, self._entries.copy()
         for key in fresh:
             self._entries.pop(key, None)
