@@ -58,6 +58,8 @@ def scenes(window: MainWindow, query: str) -> Iterator[str]:
     for name in ("overview", "review", *others):
         actions[f"go_{name}"].trigger()
         yield name
+    actions["go_documents"].trigger()
+    yield "documents"
     go(Place(ALL, "zeppelin mooring"))
     yield "no-match"
     go(changed)

@@ -20,8 +20,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QListWidget
 
 from attic import Settings
-from attic.freshness.judging.judge import judge
-from attic.store.reading import read_notes
 from attic_app.desktop.note.evidence.evidence_panel import EvidencePanel
 from attic_app.desktop.pages.review.page import ReviewView
 from attic_app.desktop.runtime.services import Services
@@ -66,11 +64,11 @@ def bare_list(count):
 
 
 def card(services, store):
-    notes = read_notes(store, [f"items/note-{number}.md" for number in range(40)]).notes
+    notes = [store.note(f"note-{number}") for number in range(40)]
     panel, painted, filled = EvidencePanel(services), [], []
     panel.resize(640, 800)
     panel.show()
-    for note, verdict in zip(notes, judge(store, notes), strict=True):
+    for note, verdict in zip(notes, store.judge(notes), strict=True):
         start = time.perf_counter()
         panel.show_note(store, note, verdict)
         QApplication.processEvents()

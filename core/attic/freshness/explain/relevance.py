@@ -18,7 +18,7 @@ from attic.store.note import Note
 MOST_SENTENCES = 3
 _WORD = re.compile(r"[^\W\d]\w{3,}")
 _SENTENCE = re.compile(
-    r"(?:\*+\w|[^\s>|*+#-])(?:`[^`]*`|.)*?(?:(?<!e\.g)(?<!i\.e)[.!?](?=\s|$)|。|$)"
+    r"(?=\*+\w|[^\s>|*+#-])(?:`[^`]*`|.)+?(?:(?<!e\.g)(?<!i\.e)[.!?](?=\s|$)|。|$)"
 )
 _MOST_READ = 100_000
 _LONGEST_SENTENCE = 400

@@ -73,7 +73,7 @@ def changes_of(store: Store, commit: str, paths: Iterable[str]) -> list[FileDiff
         ours = (c for c in changes if wanted.any_of(filter(None, (c.path, c.renamed_from))))
         for each in islice(ours, MOST_FILES):
             was = each.renamed_from or each.path
-            if each.old == each.new or workspace.is_private(was) or workspace.is_private(each.path):
+            if each.old == each.new or any(map(workspace.is_private, {was, each.path})):
                 diffs.append(FileDiff(each.path, was))
                 continue
             sides = ((each.old, was), (each.new, each.path))

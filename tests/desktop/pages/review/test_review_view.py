@@ -511,10 +511,12 @@ def test_a_group_also_shows_what_other_commits_did_to_its_notes(view, code, toge
 
 
 def test_the_sentence_that_names_the_changed_code_is_marked(view, code, enter):
-    code.stash("a", "src/pool.py::acquire", body="Pools are small. It stops *below* `LIMIT`. Fine.")
+    code.stash(
+        "a", "src/pool.py::acquire", body="Pools are small. `acquire` stops *below* it. `x` too."
+    )
     code.change("< LIMIT", "<= LIMIT", "Allow one more")
     enter()
-    assert marked(view) == ["It stops below LIMIT"]
+    assert marked(view) == ["acquire stops below it"]
 
 
 def test_words_at_fault_are_typed_over_one_after_another(view, code, outdated, enter, press, qtbot):

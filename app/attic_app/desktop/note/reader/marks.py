@@ -72,7 +72,10 @@ class PageMarks(QObject):
                 selections.append(selection := QTextEdit.ExtraSelection())
                 selection.cursor = self._over(*span)
                 current = each == self._current and isinstance(each, Finding)
-                selection.format = letters_for(each, page.look.tokens, current=current)
+                letters = letters_for(each, page.look.tokens, current=current)
+                if current:  # a coloured link would be hard to read on so strong a tint
+                    letters.setForeground(QColor(page.look.tokens.text))
+                selection.format = letters
             if each == self._current and self._is_sought:
                 self._is_sought = False
                 self._scroll_to(span[0] if span else self._around(note, each, starts)[1])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, Qt, Signal
@@ -36,6 +36,7 @@ from attic_app.desktop.widgets.veil import Veil
 
 _SIDE_BY_SIDE = 620
 _LISTED, _OPENED, _FINDINGS_LISTED = 20, 6, 4
+_OPENED_BELOW_A_COMMIT = 2
 _ABOVE_A_CHANGE = 72
 _NOTE_FIRST, _COMMIT_FIRST = [5400, 4600], [3800, 6200]
 
@@ -303,7 +304,9 @@ class CaseView(QWidget):
         self._commit_card.setVisible(bool(commit))
         self.findings.set(faults, listed=_FINDINGS_LISTED)
         self.findings.set_fixable(self._editor is None)
-        self.evidence.set(subjects, listed=_LISTED, opened=_OPENED)
+        self.evidence.set(
+            subjects, listed=_LISTED, opened=_OPENED_BELOW_A_COMMIT if commit else _OPENED
+        )
         self._card.setVisible(bool(subjects))
         self._besides.setText(
             "Not only this commit changed these:" if commit else "Cited code has changed too:"
@@ -390,9 +393,15 @@ def _load(project: OpenProject, line: QueueRow) -> _Loaded:
     keys = [case.address[1] for case in line.cases]
     items, rows = project.follower.items(keys), []
     if line.kind == GROUP and line.culprit and (commit := line.culprit.commit):
-        paths = {path for _, verdict in items for path in verdict.rotten_paths}
-        rows = diff_rows(project.attic.evidence.changes_of(commit.id, paths))
+        paths = frozenset(path for _, verdict in items for path in verdict.rotten_paths)
+        rows = _commit_rows(project.attic, commit.id, paths)
     return _Loaded(items, project.follower.sources_of(keys), rows)
+
+
+@lru_cache(2)
+def _commit_rows(attic: Attic, commit: str, paths: frozenset[str]) -> list[Row]:
+    """A commit never changes, and its group is loaded again each time that the follower looks."""
+    return diff_rows(attic.evidence.changes_of(commit, paths))
 
 
 def _is_unchecked(line: QueueRow) -> bool:

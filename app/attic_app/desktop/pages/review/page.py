@@ -44,6 +44,7 @@ _WRITING = {"still_true", "record", "archive", "snooze", "fix"}
 _TYPING = {"edit", "no_longer_true"}
 _TOO_SOON = "That key came before the note was on the screen, so nothing was done. Press it again."
 _NOT_FOR_DOCUMENTS = "A project's document stays where it is. Correct it, or keep it as history."
+_BACK_IN_THE_QUEUE = "An earlier note was not verified, since you had not seen all. It is back."
 _NO_FIX = "There is no fix to accept here. E edits the note."
 Open = Callable[[Attic, str], object]
 
@@ -342,7 +343,9 @@ class ReviewView(QWidget):
             self._held.release(self.line.id)
 
     def _returned(self, addresses: list[Address], warning: str) -> None:
-        if self.is_editing:
+        if self.is_editing:  # another note, which must not be taken away
+            if warning:
+                self._services.toast(_BACK_IN_THE_QUEUE, "warning")
             return
         self._cursor.want(addresses)
         self._open(scroll=True)
@@ -421,7 +424,7 @@ class ReviewView(QWidget):
             lists = [e for e in backlog.rows if e.kind == HEADING and e.section != SNOOZED]
             action = show if snoozed else ("Check again", backlog.reload)
             if lists:
-                counts = ", ".join(f"{each.section} {len(each.cases):,}" for each in lists)
+                counts = ", ".join(f"{each.section}\xa0({len(each.cases):,})" for each in lists)
                 detail = f"These have lists of their own, and are not counted: {counts}."
             if self._can_fix_all:
                 action = "Apply all fixes…", partial(self.run, "fix_all")
