@@ -1,9 +1,13 @@
 # The PyInstaller recipe: one folder with `attic` and `attic-desktop`. Run by `dev.py bundle`.
+import os
 import sys
 from importlib import metadata
 from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_all, collect_data_files, collect_submodules
+
+# On Windows PyInstaller imports each package that it collects, and onnxruntime would report that.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 here = Path(SPECPATH)
 root = here.parent

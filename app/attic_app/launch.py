@@ -34,7 +34,7 @@ def desktop() -> None:
     from importlib.util import find_spec
 
     if not find_spec("PySide6"):
-        sys.exit("This Attic was installed without Qt. For the window, add PySide6-Essentials.")
+        sys.exit("This Attic has no Qt. For the window, install it again without --no-deps.")
     from attic_app.desktop.main import main
 
     sys.exit(main(sys.argv[1:]))

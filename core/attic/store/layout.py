@@ -147,6 +147,7 @@ class Store:
         folder = self.root.relative_to(self.code_root).as_posix()
         return (
             f"This sparse checkout leaves out the notes in {self.root}. "
+            "Add that folder to it. "
             f"Run `git sparse-checkout add {folder}` in {self.code_root}."
         )
 
