@@ -298,7 +298,17 @@ def test_the_source_that_an_installer_recorded(record, source):
     assert source_from_metadata(json.dumps(record)) == source
 
 
-def test_the_pre_commit_definition_names_a_command_that_works(project):
-    (hook,) = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text())
+def test_the_pre_commit_hooks_name_commands_that_work(project):
+    hooks = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text())
+    project.commit(files={"src/db.py": "SIZE = 10\n", "CLAUDE.md": "See `src/db.py`.\n"})
+    project.git("mv", "src/db.py", "src/pool.py")
     project.git("rm", "--quiet", "--cached", ".attic/items/pool.md")
-    assert project.run(*hook["entry"].split()[1:]).returncode == 3
+    assert [project.run(*hook["entry"].split()[1:]).returncode for hook in hooks] == [3, 3]
+
+
+@pytest.mark.parametrize(("hook", "problems"), [("attic", 0), ("attic-check", 1)])
+def test_only_the_hook_attic_stands_in_for_the_commit_check(project, hook, problems):
+    set_up(project.store)
+    project.write(HOOK, "#!/bin/sh\nexec pre-commit hook-impl\n")
+    project.write(".pre-commit-config.yaml", f"repos:\n- hooks:\n  - id: {hook}\n")
+    assert len(check_problems(project.store)) == problems

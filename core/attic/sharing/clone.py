@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -169,5 +170,6 @@ def _in_framework(top: Path, texts: list[str]) -> bool:
     settings = top / ".pre-commit-config.yaml"
     if settings.is_symlink() or not settings.is_file():
         return False
-    named = any(mark in git_hooks.start_of(settings) for mark in (b"id: attic", b"attic git check"))
-    return named and any("hook-impl" in text for text in texts)
+    # Not `attic-check`, which looks for no credentials.
+    named = re.search(rb"id: attic(?![\w-])|attic git check", git_hooks.start_of(settings))
+    return bool(named) and any("hook-impl" in text for text in texts)
