@@ -37,10 +37,14 @@ class Sentence(NamedTuple):
 
 def sentences_about(note: Note, cited: Citation, diffs: Sequence[FileDiff]) -> list[Sentence]:
     """Those that name what is on a changed line come first, then those that name what is cited."""
-    changed = {word for diff in diffs for hunk in diff.hunks for word in _changed_words(hunk)}
+    sentences = list(_sentences(note))
+    hunks = (hunk for diff in diffs for hunk in diff.hunks)
+    changed = set[str]().union(
+        *map(_changed_words, hunks if any(s.names for s in sentences) else ())
+    )
     own = cited.symbol.rpartition(".")[2] or basename(cited.path)
     ranked = []
-    for each in _sentences(note):
+    for each in sentences:
         shared = tuple(name for name in each.names if name in changed)
         is_cited = own not in ("", ".") and is_named(cited, each.text)
         if shared or is_cited:
@@ -55,7 +59,7 @@ def most_relevant_first(
     hunks = [hunk for diff in diffs for hunk in diff.hunks]
     names = {name for each in sentences for name in each.names}
     order = by_relevance(map(_text_of, hunks), note, sentences)
-    leading = [place for place in order if not names.isdisjoint(_changed_words(hunks[place]))]
+    leading = [place for place in order if names and names & _changed_words(hunks[place])]
     ranks = {id(hunks[place]): rank for rank, place in enumerate(leading or order[:1])}
 
     def rank(hunk: Hunk) -> int:

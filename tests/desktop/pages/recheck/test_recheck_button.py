@@ -14,7 +14,7 @@ def test_a_re_check_is_set_up_started_and_stopped(qtbot, services, show, settle,
     repo.commit(files={"README.md": "# Renamed\n"})
     agent = StandIn(tmp_path / "agent")
     agent.plays({"answer": "obsolete", "reasons": "Renamed."}, "hang")
-    view = show(ReviewView(services))
+    view = show(ReviewView(services, make_editor=None))
     view.set_attics([repo.attic])
     settle()
     qtbot.mouseClick(view.recheck.button, Qt.MouseButton.LeftButton)

@@ -222,18 +222,17 @@ class CitationSection(QWidget):
         line.setAlignment(self.more, Qt.AlignmentFlag.AlignTop)
         self._strip = holder(column(rule(), line, spacing=0))
         self._quotes = column(margins=(12, 0, 12, 6), spacing=4)
-        self._quote(None)
+        self._one_line = ElidedLabel(" ", "small")
+        if self._peephole and self.subject.evidence.stale:
+            self._quotes.addWidget(self._one_line)
         code = column(rule(), self.code, spacing=0)
         parts = (code, self._strip) if self._peephole else (self._strip, code)
         return holder(column(self._quotes, *parts, spacing=0))
 
-    def _quote(self, sentences: Sequence[Sentence] | None) -> None:
+    def _quote(self, sentences: Sequence[Sentence]) -> None:
         """What the note says of this code. Beside a peephole it is one line, whatever comes."""
-        clear(self._quotes)
-        said = [f"“{one_line(printable(_MARKUP.sub('', each.text)))}”" for each in sentences or ()]
-        if self._peephole and self.subject.evidence.stale:
-            nothing = " " if sentences is None else "No sentence of the note names what changed."
-            self._quotes.addWidget(ElidedLabel("  ".join(said) or nothing, "small"))
+        said = [f"“{one_line(printable(_MARKUP.sub('', each.text)))}”" for each in sentences]
+        self._one_line.setText("  ".join(said) or "No sentence of the note names what changed.")
         for words in () if self._peephole else said:
             self._quotes.addWidget(
                 quote := label(words.replace("/", "/\u200b"), "quote", wrap=True)
