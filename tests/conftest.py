@@ -16,7 +16,7 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 NEEDS_LINUX = ["packaging", "companion/test_extension.py", "companion/test_tokens.py"]
 NEEDS_POSIX = [
     *("cli/test_command_line.py", "cli/test_replay_1_6.py", "recheck", "desktop/pages/recheck"),
-    *("store/test_durability.py", "store/test_ordinary_files.py", "sharing", "test_docs.py"),
+    *("store/test_durability.py", "sharing", "test_docs.py"),
 ]
 collect_ignore = NEEDS_LINUX * (sys.platform != "linux") + NEEDS_POSIX * (os.name == "nt")
 

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -21,6 +22,16 @@ needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="is about Linux
 needs_posix = pytest.mark.skipif(os.name == "nt", reason="uses scripts, signals or modes of POSIX")
 needs_sh = pytest.mark.skipif(not shutil.which("sh"), reason="runs a command in sh")
 needs_windows = pytest.mark.skipif(os.name != "nt", reason="is about Windows")
+needs_change_time = pytest.mark.skipif(os.name == "nt", reason="Windows gives no change time")
+PATIENCE = 90
+
+
+def wait_for(condition, seconds=PATIENCE, pause=0.02):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(pause)
+    return found
 
 
 def scratch_environment(home):

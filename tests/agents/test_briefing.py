@@ -1,6 +1,8 @@
 import re
 
+from attic import Settings
 from attic.agents.hooks import answer
+from attic.user.settings import cache_home
 from tests import fake_tokens
 
 
@@ -88,11 +90,11 @@ def test_a_note_cannot_leave_the_quotation(shop):
     assert "\x1b" not in rest
 
 
-def test_a_redacted_secret_leaves_the_hooks_cache(shop, home):
+def test_a_redacted_secret_leaves_the_hooks_cache(shop):
     secret = fake_tokens.token()
     shop.attic.stash(f"Use {secret}", slug="deploy", force=True)
     briefing(shop)
     shop.json("redact", "deploy")
-    files = [file for file in (home / ".cache").rglob("*") if file.is_file()]
+    files = [file for file in cache_home(Settings()).rglob("*") if file.is_file()]
     assert not [file for file in files if secret.encode() in file.read_bytes()]
     assert secret not in briefing(shop)

@@ -13,7 +13,7 @@ from attic.agents.hooks import EVENTS, answer
 from attic.agents.levels import read_switch
 from attic.user import usage
 from attic.user.settings import Settings, cache_home
-from tests.support import ATTIC, Project
+from tests.support import ATTIC, Project, needs_linux
 
 
 @pytest.fixture
@@ -102,16 +102,17 @@ def test_silent_where_the_folder_is_not_ours(repo):
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
 
 
-def test_damaged_notes_and_caches_hide_nothing_else(shop, home):
+def test_damaged_notes_and_caches_hide_nothing_else(shop):
     assert "pool-size" in start(shop, session_id="one")
     shop.write(".attic/items/binary.md", b"\x00\x01\x02" * 50)
     shop.write(".attic/INDEX.md", b"\x00\xff" * 3 + b"\x00\x00\x00")
-    for file in (home / ".cache").rglob("*"):
+    for file in cache_home(Settings()).rglob("*"):
         if file.is_file():
             file.write_bytes(file.read_bytes()[:-5] + b"\xff" * 3)
     assert "- pool-size · finding" in start(shop, session_id="one")
 
 
+@needs_linux
 def test_an_unwritable_cache_is_only_slower(shop, home, tool, tmp_path, monkeypatch):
     (home / "blocked").write_text("")
     monkeypatch.setenv("XDG_CACHE_HOME", str(home / "blocked"))
@@ -131,6 +132,8 @@ sys.addaudithook(lambda event, _: event.startswith(("subprocess", "os.posix_spaw
                  and print("started a process", file=sys.stderr))
 before = set(sys.modules)
 from attic_app.hooks.main import main
+from attic.user.settings import cache_home
+from attic import Settings
 main(sys.argv[1:])
 heavy = {"typing", "pathlib", "dataclasses", "hashlib", "platformdirs", "attic.store", "git"}
 print(*sorted(heavy & set(sys.modules) - before), file=sys.stderr)

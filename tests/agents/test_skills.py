@@ -1,5 +1,4 @@
 import re
-import shutil
 import subprocess
 
 import pytest
@@ -9,6 +8,7 @@ from attic import __version__
 from attic.actions.drafts import pending
 from attic.agents.connecting.skills import packaged_skills
 from tests import fake_tokens
+from tests.support import needs_sh
 
 SKILLS = packaged_skills()
 PAGES = {
@@ -16,7 +16,6 @@ PAGES = {
 }
 REVIEW = "attic-review/SKILL.md"  # run by its own test
 BLOCK = re.compile(r"```sh\n(.*?)```", re.DOTALL)
-needs_sh = pytest.mark.skipif(not shutil.which("sh"), reason="the skills' commands are for sh")
 
 
 def run_page(project, page):

@@ -43,6 +43,7 @@ def test_damaged_lines_are_passed_over(repo):
 
 
 def test_unwritable_user_data_is_no_error(repo, home):
-    (home / ".local").write_text("in the way")
+    for name in (".local", "AppData", "Library"):
+        (home / name).write_text("in the way")
     usage.record(repo.store, ["pool"], usage.RECALLED)
     assert usage.counts(repo.store) == {}

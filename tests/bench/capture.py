@@ -16,8 +16,8 @@ from attic import Settings
 from attic.user.preferences import remember_project
 from attic_app.desktop.system.capture.popup import TITLE
 from tests.bench.measure import percentile, report, scratch, seconds
-from tests.desktop.real.session import DESKTOP, Session, wait_for
-from tests.support import Project
+from tests.desktop.real.session import DESKTOP, Session
+from tests.support import Project, wait_for
 
 PROJECTS, FOLDERS, FILES, PRESSES, COMMITS = 10, 12, 48, 30, 7
 

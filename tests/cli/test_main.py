@@ -2,6 +2,7 @@ import subprocess
 
 from attic.user.preferences import preferences_path
 from attic.user.settings import Settings
+from tests.support import needs_posix
 
 
 def test_a_shared_flag_before_the_command_is_explained(folder):
@@ -41,6 +42,7 @@ def test_typed_text_is_kept_when_its_draft_cannot_be(folder, tmp_path):
     assert kept.read_text().endswith("Typed\n")
 
 
+@needs_posix
 def test_a_hook_makes_its_cache_folders_private(folder, home):
     folder.write(".attic/items/a.md", "Body")
     folder.run("hook", "session-start", stdin='{"session_id": "s"}')

@@ -9,7 +9,7 @@ from attic.errors import InvalidInput
 from attic_app.companion.server import listen
 from tests.companion.serving import EXTENSION, serving
 from tests.fake_tokens import token
-from tests.support import Project
+from tests.support import Project, needs_posix
 
 
 @pytest.fixture
@@ -150,6 +150,7 @@ def test_pairing_closes_and_then_only_a_token_sees_the_roots(repo):
         assert companion.call("GET", "/ping")["roots"] == [str(repo.path)]
 
 
+@needs_posix
 def test_pairing_stays_closed_at_login(repo):
     as_a_service = ("sh", "-c", 'SYSTEMD_EXEC_PID=$$ exec attic serve "$@"', "sh")
     with serving(repo, command=as_a_service) as companion:

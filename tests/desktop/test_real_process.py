@@ -4,7 +4,6 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,7 +11,7 @@ import pytest
 
 from attic import Settings
 from attic.user.settings import data_home
-from tests.support import ATTIC
+from tests.support import ATTIC, wait_for
 
 DESKTOP = str(Path(ATTIC).with_name("attic-desktop"))
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -27,14 +26,6 @@ def running(*command, **how):
             process.terminate()
 
 
-def eventually(condition):
-    deadline = time.monotonic() + 30
-    while not (value := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
-    return value
-
-
 @pytest.fixture
 def display(monkeypatch):
     if not all(map(shutil.which, ("Xvfb", "openbox", "xdotool"))):
@@ -44,7 +35,7 @@ def display(monkeypatch):
         monkeypatch.setenv("DISPLAY", f":{server.stdout.readline().strip()}")
         monkeypatch.setenv("QT_QPA_PLATFORM", "xcb")
         with running("openbox", **QUIET):
-            eventually(lambda: xdotool("get_num_desktops"))
+            wait_for(lambda: xdotool("get_num_desktops"))
             yield
 
 
@@ -57,18 +48,18 @@ def test_search_pin_write_and_quit_with_a_launchers_path(display, repo):
     repo.attic.stash("With the locale.", title="Cache keys")
     environment = {**os.environ, "PATH": "/nowhere"}
     with running(DESKTOP, repo.path, env=environment, stderr=subprocess.PIPE, text=True) as app:
-        eventually(lambda: xdotool("getwindowfocus", "getwindowname") == "repo — Attic")
-        eventually((repo.store.cache_dir / "catalog.sqlite").exists)
+        wait_for(lambda: xdotool("getwindowfocus", "getwindowname") == "repo — Attic")
+        wait_for((repo.store.cache_dir / "catalog.sqlite").exists)
         xdotool("type", "/connections\r")
         # The window notes where it is a little after it gets there.
         state = data_home(Settings()) / "window.json"
-        eventually(lambda: state.exists() and "pool-size.md" in state.read_text())
+        wait_for(lambda: state.exists() and "pool-size.md" in state.read_text())
         xdotool("key", "ctrl+d")
-        eventually(lambda: repo.attic.note("pool-size").pinned)
+        wait_for(lambda: repo.attic.note("pool-size").pinned)
         xdotool("key", "ctrl+n")
         xdotool("type", "From the window\rTyped for real.")
         xdotool("key", "ctrl+Return")
-        eventually((repo.path / ".attic/items/from-the-window.md").exists)
+        wait_for((repo.path / ".attic/items/from-the-window.md").exists)
         xdotool("key", "ctrl+q")
         _, errors = app.communicate(timeout=60)
     note = repo.attic.note("from-the-window")

@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 
+from attic.files import remove_folder
 from attic.freshness.code import source
 from attic.freshness.explain.showing import show
 from tests.freshness.helpers import (
@@ -254,7 +255,7 @@ def test_without_a_working_git_only_anchors_are_judged(pool, count):
     broken.chmod(0o755)
     found = pool.json("review", env={"PATH": str(broken.parent)})
     assert (found["current"], {item["status"] for item in found["items"]}) == (1, {"unknown"})
-    shutil.rmtree(pool.path / ".git/objects")
+    remove_folder(pool.path / ".git/objects")
     assert (status(pool), status(pool, "old-0")) == ("current", "unknown")
 
 

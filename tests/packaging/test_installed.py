@@ -14,8 +14,8 @@ import pytest
 from Xlib import X
 
 from attic.sharing.blocks import template
-from tests.desktop.real.session import Session, wait_for
-from tests.support import Project
+from tests.desktop.real.session import Session
+from tests.support import Project, wait_for
 
 ROOT = Path(__file__).parents[2]
 SOURCES = ("core", "app", "resources", "pyproject.toml", "README.md", "LICENSE", ".gitignore")

@@ -15,7 +15,7 @@ from attic.store import reading
 from attic.store.layout import Store
 from attic.store.locking import os_lock
 from tests.search.notes import Notes, slugs
-from tests.support import ATTIC
+from tests.support import ATTIC, needs_change_time
 
 
 @pytest.fixture
@@ -31,6 +31,7 @@ def reads(monkeypatch):
     return keys
 
 
+@needs_change_time
 def test_a_same_size_edit_with_the_same_modification_time_is_seen(notes):
     file = notes.put("1", "walrus")
     assert notes.slugs("walrus") == ["1"]

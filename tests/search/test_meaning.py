@@ -12,8 +12,8 @@ import pytest
 from attic import Attic, InvalidInput, Settings
 from attic.actions.recall import answers
 from attic.search.meaning import model
-from tests.desktop.real.session import wait_for
 from tests.search.notes import Notes
+from tests.support import wait_for
 
 LOGIN = (
     "This page was written in the spring, after a long meeting about the budget and the roadmap. "

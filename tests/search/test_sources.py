@@ -1,9 +1,8 @@
-import shutil
-
 import pytest
 
 from attic.actions.recall import answers
 from attic.errors import NotFound
+from attic.files import remove_folder
 from attic.search.searcher import Searcher
 from attic.search.sources import known_stores
 from attic.user.preferences import remember_project
@@ -60,7 +59,7 @@ def test_worktrees_come_and_go_under_an_open_searcher(repo, main):
     ranking, id = searcher.search("badger"), searcher.id_of(agent.store, "items/theirs.md")
     assert ranking.ids == [id]
     assert ranking.source(id).branch == f"detached at {repo.git('rev-parse', 'HEAD')[:7]}"
-    shutil.rmtree(agent.project.path)
+    remove_folder(agent.project.path)
     searcher.refresh()
     assert searcher.search("badger").ids == []
     assert len(main.index_files("manifest")) == 1

@@ -10,6 +10,7 @@ from attic.actions.health.doctor import examine, repair
 from attic.actions.index import index
 from attic.actions.rebuild import rebuild
 from attic.files import NOTE_LIMIT
+from tests.support import needs_posix
 
 NOTE = "---\ntitle: Café menu\nkind: plan\ndate: 2026-01-05\ntags: [a, b]\n---\n\nCrème.\n\nTwo.\n"
 INDEX = "# Attic index\n\n- [menu](items/menu.md) · plan · what we serve\n"
@@ -111,6 +112,7 @@ def test_any_file_name_is_addressable(folder, file, names):
     assert index(folder.store).entries == []
 
 
+@needs_posix
 def test_one_bad_note_never_hides_the_others(folder, tmp_path):
     folder.attic.stash("Fine", slug="good")
     folder.write(".attic/items/binary.md", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)))

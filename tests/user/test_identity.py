@@ -11,6 +11,7 @@ from attic.actions.drafts import pending
 from attic.actions.editing.unsaved import begin, keep, left_unsaved
 from attic.actions.history import undo
 from attic.agents.location import locate
+from attic.files import remove_folder
 from attic.user import birth, usage
 from tests.support import Project, propose
 
@@ -48,7 +49,7 @@ def copy(project, target):
 def carry(project, target):
     """What `mv` does between file systems."""
     moved = copy(project, target)
-    shutil.rmtree(project.path)
+    remove_folder(project.path)
     return moved
 
 
@@ -82,7 +83,7 @@ def test_it_follows_where_the_file_system_keeps_no_birth(project, tmp_path, monk
 def test_a_new_project_in_place_of_a_deleted_one_gets_nothing(project):
     held = project.store
     assert pending(held)
-    shutil.rmtree(project.path)
+    remove_folder(project.path)
     assert kept(Project(project.path)) == (0, 0, 0)
     assert pending(held) == []
 
@@ -91,7 +92,7 @@ def test_another_clone_at_the_path_gets_nothing(repo, tmp_path):
     work_in(repo).commit()
     repo.git("clone", "--quiet", "--bare", ".", tmp_path / "origin")
     for entry in repo.path.iterdir():
-        shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
+        remove_folder(entry) if entry.is_dir() else entry.unlink()
     repo.git("clone", "--quiet", tmp_path / "origin", ".")
     assert kept(repo) == (0, 0, 0)
 
@@ -110,7 +111,7 @@ def test_it_follows_git_init_above_it(tmp_path):
 
 
 def test_it_outlasts_a_new_repository(repo):
-    shutil.rmtree(work_in(repo).path / ".git")
+    remove_folder(work_in(repo).path / ".git")
     assert_has_it_all(repo.init_git())
 
 
@@ -191,13 +192,13 @@ def test_a_copy_neither_shares_nor_steals(project, tmp_path):
     assert kept(twin) == (0, 0, 0)
     twin.attic.stash("The copy's", slug="c")
     assert_has_it_all(original)
-    shutil.rmtree(original.path)
+    remove_folder(original.path)
     assert kept(twin) == (1, 0, 0)
 
 
 def test_a_copy_does_not_steal_from_an_original_that_lost_its_store(project, tmp_path):
     twin = copy(project, tmp_path / "twin")
-    shutil.rmtree(project.store.root)
+    remove_folder(project.store.root)
     assert kept(twin) == (0, 0, 0)
     assert versions.restore_version(project.store, "n").note.body == "Oops"
 

@@ -22,6 +22,7 @@ from attic.actions.history import undo
 from attic.actions.snooze import snoozed
 from attic.agents.choices import load_choices
 from attic.clipper.tokens import ClientTokens
+from attic.files import remove_folder
 from attic.freshness.judging.judge import judge
 from attic.importing.offers import find_offers
 from attic.recheck.api import JournalEntry
@@ -29,9 +30,10 @@ from attic.store import history
 from attic.user import usage
 from attic.user.preferences import load_preferences, remember_project
 from attic_app.desktop.shell.window_state import load_state
-from tests.support import FIXTURES, Project
+from tests.support import FIXTURES, Project, needs_linux
 
-FILES = json.loads((FIXTURES / "user-data-2.0.0/files.json").read_text())
+pytestmark = needs_linux  # where the files of 2.0.0 were recorded
+FILES = json.loads((FIXTURES / "user-data-2.0.0/files.json").read_text("utf-8"))
 
 
 @pytest.fixture
@@ -112,7 +114,7 @@ def test_it_follows_a_move_before_or_after_the_upgrade(shop, tmp_path, opened_fi
     if opened_first:
         assert pending(shop.store)
     moved = Project(Path(shutil.copytree(shop.path, tmp_path / "moved")))
-    shutil.rmtree(shop.path)
+    remove_folder(shop.path)
     newcomer = Project(shop.path).init_git()
     newcomer.attic.stash("Another project's", slug="plan")
     assert (pending(newcomer.store), len(versions.log(newcomer.store))) == ([], 1)

@@ -100,6 +100,14 @@ def _takes_escape_codes(stream: TextIO) -> bool:
     return True
 
 
+def as_typed(*words: object) -> str:
+    """A command to copy into a shell. That of Windows does not take single quotes."""
+    import shlex
+    import subprocess
+
+    return (subprocess.list2cmdline if os.name == "nt" else shlex.join)([*map(str, words)])
+
+
 def badge(verdict: Verdict | Evidence) -> Styled:
     words = getattr(verdict, "headline", verdict.label)
     return Styled(f"{_MARKS[verdict.tone]} {words}", verdict.tone)

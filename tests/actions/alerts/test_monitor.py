@@ -3,6 +3,7 @@
 import json
 import queue
 import subprocess
+import sys
 import threading
 
 import pytest
@@ -14,6 +15,7 @@ from attic.actions.alerts.news import Alert, Attention
 from attic.actions.snooze import snooze, wake
 from attic.catalog import follower
 from attic.user.preferences import forget_project, remember_project
+from attic.user.settings import data_home
 from tests.support import ATTIC, Project
 
 SETTINGS = Settings(via="test")
@@ -242,11 +244,11 @@ def test_commits_in_quick_succession_make_one_alert_across_projects(shop, listen
     assert f"The pool ({commit})" in alert.body
 
 
-def test_one_broken_project_does_not_stop_the_others(shop, folder, listen, home):
+def test_one_broken_project_does_not_stop_the_others(shop, folder, listen):
     folder.write(".attic/retired.c", "")
     remember_project(SETTINGS, folder.path)
     remember_project(SETTINGS, folder.path / "gone")
-    (state := home / ".local/share/attic-desktop/alerts").mkdir(parents=True)
+    (state := data_home(SETTINGS) / "alerts").mkdir(parents=True)
     (state / "test.json").write_text('{"format": 1, "entries": {"told": 3, "projects": []}}')
     heard = listen(shop)
     heard.until(lambda: len(heard.counts) == 3)
@@ -268,7 +270,7 @@ def test_watch_prints_the_same_events_until_it_is_stopped(shop):
             assert (note["slug"], note["commit"]) == ("the-pool", commit)
         finally:
             watch.terminate()
-    assert watch.returncode == 0
+    assert watch.returncode == 0 or sys.platform == "win32"  # which can only kill
 
 
 def test_watch_with_nothing_to_watch_says_so(folder):

@@ -5,7 +5,6 @@ import os
 import shutil
 import subprocess
 import tempfile
-import time
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
@@ -16,10 +15,9 @@ from Xlib import X, display, error
 
 from attic import Settings
 from attic.user.settings import data_home
-from tests.support import ATTIC
+from tests.support import ATTIC, PATIENCE, wait_for
 
 DESKTOP = f"{ATTIC}-desktop"
-PATIENCE = 90
 # With no service folders, so that nothing installed on the machine is started on demand.
 _BUS = """<busconfig><type>session</type><listen>unix:path={path}</listen><auth>EXTERNAL</auth>
 <policy context="default"><allow send_destination="*" eavesdrop="true"/><allow eavesdrop="true"/>
@@ -28,14 +26,6 @@ _DUNST = "[global]\nmarkup=full\nmouse_left_click=do_action\n[all]\nappname=*\nt
 _DUNST_CONTROL = DBusAddress(
     "/org/freedesktop/Notifications", "org.freedesktop.Notifications", "org.dunstproject.cmd0"
 )
-
-
-def wait_for(condition, seconds=PATIENCE, pause=0.02):
-    deadline = time.monotonic() + seconds
-    while not (found := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(pause)
-    return found
 
 
 class Session(ExitStack):

@@ -10,7 +10,8 @@ from attic_app.desktop.system.capture.popup import TITLE as POPUP
 from attic_app.desktop.system.shortcuts.global_shortcut import GlobalShortcut
 from attic_app.desktop.system.shortcuts.portal import PortalBackend
 from tests.desktop.real.portal import Portal
-from tests.desktop.real.session import DESKTOP, wait_for
+from tests.desktop.real.session import DESKTOP
+from tests.support import wait_for
 
 SHOWN = f'set_title("{POPUP}")'
 

@@ -10,6 +10,7 @@ from attic import Settings
 from attic.errors import StorageError, StoreBusy
 from attic_app.desktop.system.instance.handover import InstanceLock, Request, parse_arguments
 from attic_app.desktop.system.instance.listener import RequestListener
+from tests.support import needs_posix
 
 
 @pytest.fixture
@@ -34,6 +35,7 @@ def test_arguments(arguments, request_):
     assert parse_arguments(arguments) == request_
 
 
+@needs_posix
 def test_a_launch_waits_for_an_instance_that_is_starting_and_ignores_garbage(qtbot, lock):
     sent, heard = Request("capture", "/code/é", token="t"), []
     with ThreadPoolExecutor() as pool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from pathlib import Path
 
 import click
@@ -10,7 +9,7 @@ import click
 from attic import Attic
 from attic.errors import InvalidInput, NotFound
 from attic_app.cli.session import COMPLETION_VARIABLE, Session, command
-from attic_app.cli.terminal import Styled
+from attic_app.cli.terminal import Styled, as_typed
 
 _FOLDER = click.Path(path_type=Path, readable=False)
 
@@ -29,7 +28,7 @@ def demo(session: Session, folder: Path) -> None:
     """Build a small git repository with notes in every state."""
     project, tour = Attic.user(session.settings).build_demo(session.base / folder)
     session.reply({"project": str(project)}, "Built the demo in ", Styled(str(project), "name"))
-    session.out.line(f"\n  cd {shlex.quote(str(folder))}")
+    session.out.line(f"\n  cd {as_typed(folder)}")
     for line, purpose in tour:
         session.out.line(f"  {line:<44}", Styled(f"# {purpose}", "muted"))
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
 import sys
 from collections import Counter, defaultdict
 from typing import TYPE_CHECKING, Any
@@ -14,7 +13,7 @@ from attic import replies
 from attic.store.fields import KINDS, TYPES
 from attic.text.plain import counted
 from attic_app.cli.session import Session, command
-from attic_app.cli.terminal import Styled, Terminal
+from attic_app.cli.terminal import Styled, Terminal, as_typed
 
 if TYPE_CHECKING:
     from attic.importing.api import Plan
@@ -68,7 +67,7 @@ def _offer(session: Session) -> None:
         near = offer.path.is_relative_to(session.base)
         path = offer.path.relative_to(session.base) if near else offer.path
         about = Styled(f"  # {offer.label}, {counted(offer.files, 'file')}", "muted")
-        session.out.line(f"attic import {shlex.quote(str(path))}", about)
+        session.out.line(as_typed("attic", "import", path), about)
     if not offers:
         session.out.line("No usual folder is left to import. Name one: attic import PATH")
 

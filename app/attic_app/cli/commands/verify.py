@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Callable
 from typing import Any
 
@@ -12,7 +11,7 @@ from attic import replies
 from attic.errors import InvalidInput
 from attic.store.fields import CONFIDENCES
 from attic_app.cli.session import Session, command, complete_slug, force_option
-from attic_app.cli.terminal import Styled, badge
+from attic_app.cli.terminal import Styled, as_typed, badge
 
 
 def _citations(flag: str, purpose: str) -> Callable[[Any], Any]:
@@ -113,7 +112,7 @@ def _suggestions(session: Session, name: str) -> list[dict[str, object]]:
         flags = [word for text in each.add for word in ("--add", text)]
         flags += [word for text in each.remove for word in ("--remove", text)]
         session.out.line(f"\n{each.reason}")
-        session.out.line("  ", Styled(shlex.join(["attic", "cite", note.slug, *flags]), "name"))
+        session.out.line("  ", Styled(as_typed("attic", "cite", note.slug, *flags), "name"))
     if not found:
         session.out.line("Nothing to suggest. Names in `backticks` give it more to go on.")
     return [each._asdict() for each in found]
