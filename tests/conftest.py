@@ -35,6 +35,8 @@ def home(tmp_path_factory, monkeypatch):
 
 
 if sys.platform == "win32":
+    # With no screen, Qt does not ask Windows for its fonts.
+    os.environ["QT_QPA_FONTDIR"] = os.path.expandvars(r"%SystemRoot%\Fonts")
 
     def _refuse_registry_writes(event, _):
         if event.startswith(("winreg.Create", "winreg.Delete", "winreg.Set")):

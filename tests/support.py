@@ -15,7 +15,7 @@ from attic.actions import drafts
 from attic.user.agent_files import SHELL_VARIABLES
 
 FIXTURES = Path(__file__).parent / "fixtures"
-ATTIC = str(Path(sys.executable).with_name("attic.exe" if os.name == "nt" else "attic"))
+ATTIC = Path(sys.executable).with_name("attic.exe" if os.name == "nt" else "attic").as_posix()
 
 
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="is about Linux")
@@ -90,6 +90,8 @@ class Project:
         done = subprocess.run(
             ["git", *map(str, arguments)], cwd=self.path, capture_output=True, encoding="utf-8"
         )
+        if "cannot spawn sh" in done.stderr:
+            pytest.skip("this git has no sh, which cloning needs")
         assert done.returncode == 0 or not check, done.stdout + done.stderr
         return done.stdout.strip()
 
@@ -117,7 +119,7 @@ class Project:
 
     def json(self, *arguments, status=0, **how):
         done = self.run(*arguments, "--json", **how)
-        assert (done.returncode, done.stderr) == (status, ""), done.stdout
+        assert (done.returncode, done.stderr) == (status, ""), done.stdout + done.stderr
         return json.loads(done.stdout)
 
 

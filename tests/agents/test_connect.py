@@ -112,7 +112,7 @@ def test_each_agent_gets_the_shape_it_documents(home):
     assert cursor["version"] == 1
     assert "hook stop --agent cursor" in cursor["hooks"]["stop"][0]["command"]
     assert json.loads(user.read(".cursor/permissions.json")).keys() == {"mcpAllowlist"}
-    assert f"PROGRAM = {json.dumps(ATTIC)}" in user.read(".config/opencode/plugins/attic.js")
+    assert f'PROGRAM = "{ATTIC}"' in user.read(".config/opencode/plugins/attic.js")
     run("gemini", remove=True)
     for skills in (".claude/skills", ".agents/skills"):
         assert len(list((home / skills).glob("attic*/SKILL.md"))) == 13
@@ -145,7 +145,7 @@ def test_what_the_user_added_meanwhile_survives_an_update_and_removal(home):
     run("claude")
     run("codex")
     path = home / ".claude/settings.json"
-    settings = json.loads(path.read_text().replace(json.dumps(ATTIC)[1:-1], "/moved/attic"))
+    settings = json.loads(path.read_text().replace(ATTIC, "/moved/attic"))
     mine = {"type": "command", "command": "mine"}
     settings["hooks"]["SessionStart"][0]["hooks"].append(mine)
     settings["hooks"]["PostToolUse"][0]["matcher"] = "Read"
@@ -154,7 +154,7 @@ def test_what_the_user_added_meanwhile_survives_an_update_and_removal(home):
     added = (
         '\n[mcp_servers.attic.env]\nA = "b"\n\n# trust\n[projects."/x"]\ntrust_level = "trusted"\n'
     )
-    toml.write_text(toml.read_text().replace(json.dumps(ATTIC)[1:-1], "/moved/attic") + added)
+    toml.write_text(toml.read_text().replace(ATTIC, "/moved/attic") + added)
     assert states()["claude"] == states()["codex"] == "outdated"
 
     assert [step.message for step in run("claude").steps] == ["Update hooks"]

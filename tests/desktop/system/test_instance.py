@@ -27,7 +27,10 @@ def lock():
         (["--capture"], Request("capture")),
         (["--open", "attic:pool-size"], Request(slug="pool-size")),
         (["ATTIC://caf%C3%A9/?from=mail#top"], Request(slug="café")),
-        (["/code/shop", "--open", "pool"], Request(project="/code/shop", slug="pool")),
+        (
+            ["/code/shop", "--open", "pool"],
+            Request(project=os.path.abspath("/code/shop"), slug="pool"),
+        ),
         (["attic:"], Request()),
     ],
 )

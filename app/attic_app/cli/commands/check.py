@@ -72,7 +72,7 @@ def _list(session: Session, report: Report) -> None:
     for note, verdict in report.items:
         file = os.path.relpath(session.attic.project / note.file, os.path.realpath(session.base))
         for finding in verdict.findings:
-            print_finding(out, file, note, finding)
+            print_finding(out, file.replace(os.sep, "/"), note, finding)
             out.line()
         if undecided := verdict.checked.undecided:
             named = ", ".join(each.text for each in undecided[:_MOST_UNDECIDED])
