@@ -10,7 +10,7 @@ from attic.actions.health.doctor import examine, repair
 from attic.actions.index import index
 from attic.actions.rebuild import rebuild
 from attic.files import NOTE_LIMIT
-from tests.support import needs_posix
+from tests.support import needs_linux, needs_posix
 
 NOTE = "---\ntitle: Café menu\nkind: plan\ndate: 2026-01-05\ntags: [a, b]\n---\n\nCrème.\n\nTwo.\n"
 INDEX = "# Attic index\n\n- [menu](items/menu.md) · plan · what we serve\n"
@@ -150,8 +150,8 @@ def test_a_stray_byte_does_not_garble_the_rest_of_a_utf8_note(folder):
     ("file", "data", "cause"),
     [
         ("old.md", "连接池".encode("gbk"), "encoding"),
-        ("two\nlines.md", b"Text", "Rename it"),
-        (os.fsdecode(b"caf\xe9.md"), b"Text", "Rename it"),
+        pytest.param("two\nlines.md", b"Text", "Rename it", marks=needs_posix),
+        pytest.param("caf\udce9.md", b"Text", "Rename it", marks=needs_linux),
     ],
 )
 def test_a_note_that_a_write_would_garble_is_reported_and_left_alone(folder, file, data, cause):

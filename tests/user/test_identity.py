@@ -1,5 +1,6 @@
 """History, drafts and unsaved text follow their project, and go to no other."""
 
+import os
 import shutil
 from dataclasses import replace
 
@@ -13,6 +14,7 @@ from attic.actions.history import undo
 from attic.agents.location import locate
 from attic.files import remove_folder
 from attic.user import birth, usage
+from attic.user.birth import birth_of
 from tests.support import Project, propose
 
 
@@ -122,6 +124,10 @@ def test_it_outlasts_git_clean_and_then_a_move(repo, tmp_path):
 
 
 def test_a_draft_for_a_project_with_no_store_follows(folder, tmp_path):
+    born = birth_of(folder.path)
+    os.utime(folder.path, (2e9, 2e9))
+    if birth_of(folder.path) != born:
+        pytest.skip("as under Wine, a folder's time of creation is only its time of change")
     propose(folder.store, lambda attic: attic.stash("Proposed", slug="d"))
     assert not folder.store.exists()
     assert kept(rename(folder, tmp_path / "moved").init_git()) == (0, 1, 0)

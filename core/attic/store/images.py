@@ -40,7 +40,8 @@ def image_named(store: Store, name: str) -> Path | None:
     """As `![[chart.png]]` means it: the path, or else the shallowest file whose path ends so."""
     if (path := image_path(store, quote(name))) or not store.repository:
         return path
-    ending = re.sub(r"[*?\[\]\\]", r"\\\g<0>", name.strip("/"))
+    # In brackets, since git on Windows reads a backslash as a slash.
+    ending = re.sub(r"[*?\[]", r"[\g<0>]", name.replace("\\", "/").strip("/"))
     options = ("-z", "--cached", "--others", "--exclude-standard")
     pattern = f":(glob,icase)**/{ending}"
     listed = fields(Git(store.repository).run("ls-files", *options, "--", pattern, env=PATTERNS))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import shutil
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,7 +12,7 @@ from itertools import count
 from pathlib import Path
 
 from attic.errors import AtticError
-from attic.files import digest
+from attic.files import digest, remove_folder
 from attic.store import history
 from attic.store.layout import Store, cache_of
 from attic.store.locking import local_folder, os_lock
@@ -83,7 +82,7 @@ class _Search:
             theirs = self._unused_folder(copy.path, copy.birth, None)
             _move_kept(self.folder, theirs, copy.since)
         for path in self._left:  # it holds the notes' words, where `redact` would not look
-            shutil.rmtree(cache_of(Path(path), self._store.settings), ignore_errors=True)
+            remove_folder(cache_of(Path(path), self._store.settings))
 
     def _on_record(self) -> Path | None:
         """The project folder's own data comes before its repository's."""

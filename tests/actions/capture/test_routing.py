@@ -61,7 +61,7 @@ def test_title_body_and_tags(text, title, body, tags):
 )
 def test_projects(text, project, title):
     routed = route(text, PLACES)
-    assert (routed.project, routed.title) == (Path(project), title)
+    assert (routed.project.absolute(), routed.title) == (Path(project).absolute(), title)
 
 
 def test_a_mistyped_or_ambiguous_project_is_pointed_out():

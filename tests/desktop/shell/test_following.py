@@ -9,8 +9,8 @@ def test_notes_from_any_writer_appear_change_and_go(user, project):
     before = file.stat()
     with file.open("r+b") as opened:  # in place, with the same size and time
         opened.write(file.read_bytes().replace(b"One database", b"Two database"))
-    if os.name != "nt":  # which gives no change time
-        os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+    nudge = 1000 if os.name == "nt" else 0  # which gives no change time
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns + nudge))
     user.until(lambda: user.pane.note.body == "Two database.")
     file.unlink()
     user.until(lambda: user.reading == "Cache keys")
