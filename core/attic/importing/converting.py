@@ -35,7 +35,7 @@ _PLANS = ("activecontext", "progress")
 _HEADING = re.compile(r"#[ \t\xa0]+([^\n]+)(?:\n|\Z)|([^\n]+)\n={3,} *(?:\n|\Z)")
 _INLINE_TAG = re.compile(
     rf"{CODE_SPAN}|(?<!\S)#\[\[(?P<page>[^\[\]]{{1,100}})\]\]|\[\[[^\[\]]{{1,500}}\]\]"
-    rf"|\$[^$]{{1,500}}\$(?!\d)|(?<!\S)#(?P<tag>(?:{TAG_START}|_)(?:[\w/-]|[^\s!-~{TAG_STOPS}])*+)"
+    rf"|\$[^$]{{1,500}}\$(?!\d)|(?<!\S)#(?P<tag>(?:{TAG_START}|_)(?>(?:[\w/-]|[^\s!-~{TAG_STOPS}])*))"
 )
 _RETIRED_FOLDERS = ("superseded", "deprecated", "rejected")
 

@@ -58,10 +58,10 @@ def _setting(top: Path, file: str, key: str) -> Path | None:
 def _as_graph(vault: Vault) -> Vault:
     """Two plain values are all that is wanted of its settings, which are in EDN."""
     settings = re.sub(r"(?m)^[ \t]*;.*", "", _text(vault.top / _LOGSEQ_SETTINGS))
-    string = r'"((?:[^"\\]|\\.){0,300}+)"'
+    string = r'"((?>(?:[^"\\]|\\.){0,300}))"'
 
     def strings(opening: str) -> list[str]:
-        listed = re.search(rf"{opening}((?:\s*+{string})*+)", settings)
+        listed = re.search(rf"{opening}((?>(?:\s*+{string})*))", settings)
         return re.findall(string, listed[1]) if listed else []
 
     # Its own folder holds earlier versions of the pages.

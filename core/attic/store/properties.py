@@ -18,7 +18,7 @@ KEPT_AS = "source_"
 _BOOKKEEPING = frozenset({*FIELDS, "imported", "imported_from", "header_lines", "continues"})
 _LONGEST = 2000
 _LINK = (
-    rf"!?{WIKI_LINK}|!?\[(?P<words>[^\[\]]{{0,300}})\]\((?P<address>(?:[^\s()]|\([^\s()]*\))++)\)"
+    rf"!?{WIKI_LINK}|!?\[(?P<words>[^\[\]]{{0,300}})\]\((?P<address>(?>(?:[^\s()]|\([^\s()]*\))+))\)"
     rf"|(?P<web>https?://[^\s<>]*[^\s<>.,;])|{HANDLE}"
 )
 
@@ -63,7 +63,7 @@ def aliases_in(header: Mapping[str, Value]) -> list[str]:
 
 def _text(key: str, value: Value) -> str:
     """An editor writes a list in brackets, or one entry a line."""
-    if isinstance(value, str) and re.fullmatch(r'\[(?!\[)(?:"[^"]*"|[^"\[\]])*+\]', value):
+    if isinstance(value, str) and re.fullmatch(r'\[(?!\[)(?>(?:"[^"]*"|[^"\[\]])*)\]', value):
         value = read_list(key, value)
     return as_text(value)
 

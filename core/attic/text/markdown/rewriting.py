@@ -23,7 +23,7 @@ _FILE_LINK = (
 _LINK = re.compile(rf"(?<!\\){WIKI_LINK}|{_FILE_LINK}|`?{HANDLE}`?")
 
 _OWN_HEADING = re.compile(r"(?:(?P<wiki>\[\[)|\]\()(?=#(?P<heading>[^\[\]()|\n]{1,255}+)[\])|])")
-_DEFINITION = re.compile(r"(?m)^ {0,3}(\[[^\[\]\n]{1,200}+\]):.*+(?:\n(?:    |\t).*+)*+")
+_DEFINITION = re.compile(r"(?m)^ {0,3}(\[[^\[\]\n]{1,200}+\]):.*+(?>(?:\n(?:    |\t).*+)*)")
 
 
 class Link(NamedTuple):
