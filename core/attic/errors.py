@@ -54,6 +54,7 @@ class StorageError(AtticError):
 _OF_THE_DISK = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
 _OPEN_ELSEWHERE = (32, 33)  # ERROR_SHARING_VIOLATION and ERROR_LOCK_VIOLATION of Windows
 _WAYS_OUT = {
+    errno.EADDRINUSE: "address already in use",
     errno.ENOSPC: "the disk is full. Free some space and try again",
     errno.EDQUOT: "your disk quota is used up. Free some space and try again",
     errno.EROFS: "the file system is read-only. Work in a writable copy",

@@ -97,6 +97,7 @@ def test_a_note_with_no_header_reads_and_gains_one_when_written(folder):
     ("file", "names"),
     [
         ("LOUD.MD", ["LOUD", "loud", "LOUD.MD"]),
+        ("quiet.md", ["Quiet", "items/QUIET.md"]),
         ("My Note (old).md", ["My Note (old)", "my-note-old"]),
         (unicodedata.normalize("NFD", "café.md"), ["café", "cafe"]),
         ("缓存.md", ["缓存", "attic:缓存"]),
@@ -186,7 +187,7 @@ def test_a_header_that_does_not_end_is_not_buried_under_another(folder):
 def test_a_planted_file_that_is_in_the_way_is_named(folder):
     folder.attic.stash("Body", slug="a")
     folder.write(".attic/archive", "")
-    with pytest.raises(StorageError, match=r"\.attic/archive: "):
+    with pytest.raises(StorageError, match=r"\.attic[/\\]archive: "):
         folder.attic.archive("a")
     assert [(p.code, p.file) for p in examine(folder.store)] == [("stray-file", "archive")]
 

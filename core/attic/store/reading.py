@@ -161,26 +161,38 @@ def _key_now(
         from attic.store.documents import key_at
 
         return key_at(store, store.project / name.removeprefix(DOCUMENT))
+    listed = {} if listed is None else listed
     if is_note_key(name):
         folder, _, name = name.partition("/")
         folders = (folder,) if folder in folders else ()
-        if folders and os.path.lexists(store.root / folder / name):
-            return f"{folder}/{name}"
+        if folders and (key := _key_at(store, folder, name, listed)):
+            return key
     stems = [name, name[:-3]] if is_note_name(name) else [name]
     stems.append(slugify(stems[-1]))
     # 1.6 drops letters outside a-z; what is left of a name in another script names nothing.
     if all(letter.isascii() or "LATIN" in unicodedata.name(letter, "") for letter in name):
         stems.append(legacy_slug(name))
-    listed = {} if listed is None else listed
     for stem in dict.fromkeys(stem for stem in stems if _is_file_name(stem)):
         for folder in folders:
-            if os.path.lexists(store.root / folder / f"{stem}.md"):
-                return f"{folder}/{stem}.md"
+            if key := _key_at(store, folder, f"{stem}.md", listed):
+                return key
             if folder not in listed:
                 listed[folder] = _unusual_names(store, folder)
             if found := listed[folder].get(_loosely(f"{stem}.md")):
                 return f"{folder}/{found}"
     return None
+
+
+def _key_at(store: Store, folder: str, name: str, listed: FolderNames) -> str | None:
+    """As the file spells it. Windows and macOS would open it in any letter case."""
+    if not (stamp := file_stamp(store.root / folder / name)):
+        return None
+    if file_stamp(store.root / folder / name.swapcase()) == stamp:
+        if folder not in listed:
+            listed[folder] = _unusual_names(store, folder)
+        unusual = listed[folder].get(loose := _loosely(name), "")
+        name = unusual if _loosely(unusual) == loose else loose
+    return f"{folder}/{name}"
 
 
 def unused_slug(store: Store, slug: str) -> str:
