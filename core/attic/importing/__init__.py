@@ -1,1 +1,1 @@
-"""Brings in the notes that a project kept elsewhere. docs/import.md gives the rules."""
+"""Brings in the notes that a project kept elsewhere. docs/reference/import.md gives the rules."""
