@@ -37,14 +37,20 @@ def checked_out(source, commit, folder):
 
 
 def our_findings(clone, paths):
-    return json.loads(run(ATTIC, "check", "--json", *paths, cwd=clone))["findings"]
+    reply = json.loads(run(ATTIC, "check", "--json", *paths, cwd=clone))
+    for problem in (*reply.get("warnings", ()), *filter(None, [reply.get("error")])):
+        print(f"{clone.name[:8]}: {problem}", flush=True)
+    return reply.get("findings", [])
 
 
 def linter_findings(program, clone, paths):
     config = clone.with_suffix(".json")
     config.write_text(json.dumps({"contextFiles": paths}))
     options = ("--format", "json", "--checks", "paths,commands", "--config", config)
-    files = json.loads(run(program, *options, cwd=clone))["files"]
+    if not (printed := run(program, *options, cwd=clone)).startswith("{"):
+        print(f"ctxlint gave no report on {clone.name[:8]}: {printed[:100]!r}")
+        return []
+    files = json.loads(printed)["files"]
     return [
         {"file": file["path"], "line": issue["line"]} for file in files for issue in file["issues"]
     ]
