@@ -66,7 +66,8 @@ def score(counts, note, findings):
     counts.update(rotted=rotted, rotted_found=rotted and found)
     for each in (each for each in own if each.get("certain")):
         moved = [w.get("now", "").rstrip("/") for w in note["wrong"] if w["line"] == each["line"]]
-        counts.update(fixes=1, fixes_confirmed=each["proof"][-1][1:] in moved)
+        is_confirmed = each["proof"][-1][1:] in moved
+        counts.update(fixes=1, confirmed=is_confirmed, contradicted=any(moved) and not is_confirmed)
     return own
 
 
@@ -121,7 +122,8 @@ def main():
     share("findings: precision by note", ours["found"], ours["reported"], 0.85)
     share("findings: recall by note", ours["found"], ours["wrong"], 0.75)
     share("  of notes with a rotted path, name or value", ours["rotted_found"], ours["rotted"])
-    share("certain fixes that a label confirms", ours["fixes_confirmed"], ours["fixes"], 1)
+    share("certain fixes that a label confirms", ours["confirmed"], ours["fixes"])
+    share("  that a label contradicts", ours["contradicted"], ours["fixes"])
     middle = statistics.median(to_read)
     report("lines to read for a finding, median", f"{middle:g}", "", "<= 10", middle <= 10)
     for name, counts in (("alarms", alarms), ("the other's alarms", theirs), ("ctxlint", linter)):

@@ -85,3 +85,11 @@ def test_a_file_outside_a_sparse_checkout_still_counts(repo):
     repo.commit(files={"far/q.py": f"import os\n{CODE['q.py']}"})
     repo.git("sparse-checkout", "set", "near")
     assert repo.attic.check().is_clean
+
+
+def test_a_link_out_of_the_project_in_a_folders_place_stops_no_check(rotted, tmp_path):
+    rotted.commit(files={"lib/a.py": "a = 1\n", "AGENTS.md": "See `lib/a.py`.\n"})
+    rotted.git("rm", "-rq", "lib")
+    (rotted.path / "lib").symlink_to(tmp_path)
+    rotted.commit()
+    assert lines(rotted) == [("CLAUDE.md", 1)]

@@ -7,11 +7,13 @@ code does not bear out is looked for in the code as it was while the text has sa
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache, partial
 from itertools import compress
 
 from attic.freshness.code.grounds import OBJECTS, OWN_COMMIT, Grounds
 from attic.freshness.code.workspace import Workspace
+from attic.freshness.code.worktree import CannotRead
 from attic.freshness.finding import PATH, SNIPPET, Checked, Finding, Undecided
 from attic.freshness.findings.claim import Claim, Said
 from attic.freshness.findings.commands import commands_in
@@ -120,11 +122,7 @@ def _decided(earlier: Earlier, text: Text, doubts: list[Doubt]) -> Checked:
     found: list[tuple[Finding, Said | PathSaid]] = []
     undecided = set()
     for said, date in doubts:
-        if isinstance(said, Said):
-            finding = claim_finding(earlier, said, lines[said.line - 1], date.commits)
-        else:
-            finding = path_finding(earlier, said, lines[said.line - 1], text.folder, date.commits)
-        if finding:
+        if finding := _finding(earlier, text, said, lines[said.line - 1], date):
             found.append((finding, said))
         elif not date.is_sure or not earlier.is_whole(date.commits):
             undecided |= {Undecided(said.line, said.text)} if _subject(said) else set()
@@ -132,6 +130,17 @@ def _decided(earlier: Earlier, text: Text, doubts: list[Doubt]) -> Checked:
         grounds.needs |= 0 if date.is_committed else OWN_COMMIT
     findings = sorted(_one_for_each_fault(found), key=lambda each: each[:2])
     return Checked(tuple(findings), undecided=tuple(sorted(undecided)))
+
+
+def _finding(
+    earlier: Earlier, text: Text, said: Said | PathSaid, line: str, date: Date
+) -> Finding | None:
+    # There is no telling what is behind a link that now leads out of the project.
+    with suppress(CannotRead):
+        if isinstance(said, Said):
+            return claim_finding(earlier, said, line, date.commits)
+        return path_finding(earlier, said, line, text.folder, date.commits)
+    return None
 
 
 def _one_for_each_fault(found: list[tuple[Finding, Said | PathSaid]]) -> Iterator[Finding]:

@@ -84,11 +84,10 @@ class Dating:
         if self._reading != text.path:
             self._reading, self._read = text.path, {}
         own = self._saying(text.path, words)
-        saying = [*own, *self._saying(text.source, words)]
-        # Its first, latest and middle version: its subject may have come after it.
-        commits = [saying[at] for at in (-1, 0, len(saying) // 2) if saying]
-        if not text.is_dated and past.main_line:
-            commits = commits or [self._commit_at(text.written)]
+        commits = _some_of(self._saying(text.source, words))
+        if not text.is_dated and not commits and (text.source or not own) and past.main_line:
+            commits = [self._commit_at(text.written)]
+        commits += _some_of(own)
         is_sure = bool(commits) and commits[0].id not in past.history.shallow_edges
         ids = [each.id for each in commits]
         if commits and not text.is_dated:
@@ -131,3 +130,8 @@ class Dating:
 
     def _commit_at(self, moment: float | None) -> Commit:
         return self._past.main_line[-1 if moment is None else max(self._past.place_at(moment), 0)]
+
+
+def _some_of(saying: list[Commit]) -> list[Commit]:
+    """The first, latest and middle version: the subject may have come after the words."""
+    return [saying[at] for at in (-1, 0, len(saying) // 2) if saying]

@@ -21,6 +21,7 @@ from attic.freshness.judging.renames import trail_of
 from attic.git.runner import GitFailed
 
 _MOST_FOLLOWED = 12
+_TOWARDS = re.compile(r"→|[-=]>|\b(?:to|now|from|into)\b")
 _LEAST_TELLING = 20
 """Bytes. Git pairs up any two files that are next to empty."""
 _SAME_FILE, _SAME_NAMESAKE = 0.8, 0.5
@@ -47,7 +48,8 @@ def path_finding(
         told = _other_installer(earlier, said, was)
     else:
         told = _moved_or_gone(earlier, said, places, files, commit)
-    if not told or (told[1] and told[1] in line.replace(said.text, "")):
+    is_told = told and told[1] and told[1] in line.replace(said.text, "") and _TOWARDS.search(line)
+    if not told or is_told:
         return None  # the line itself tells of the move
     message, now, fix = told
     if fix and line[: said.column].endswith("/"):  # the address may be another repository's

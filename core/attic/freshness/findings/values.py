@@ -154,7 +154,7 @@ class Version(Value):
     def _name(self) -> re.Pattern[str]:
         spelled = "[-_. ]?".join(self._key)
         # `react-dom` is another package, but a repository's address may go on after the name.
-        alone = r"(?![a-z])(?![-/][a-z]{2}(?!s[a-z-]*\.git))"
+        alone = r"(?![a-z])(?![-/.][a-z]{2}(?!s[a-z-]*\.git))"
         return re.compile(rf"(?i)(?<![a-z]){spelled}(?:[-_. ]?(?:sdk|version|name))*{alone}")
 
     def _named_lines(self, file: CodeFile) -> Rows:
