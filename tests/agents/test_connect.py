@@ -41,7 +41,8 @@ def no_wait_for_the_disk(monkeypatch):
 
 def tree(folder):
     """But for Attic's own data."""
-    paths = (path for path in folder.rglob("*") if not {".git", ".local"} & set(path.parts))
+    own = {".git", ".local", "AppData", "Library"}
+    paths = (path for path in folder.rglob("*") if not own & set(path.relative_to(folder).parts))
     return {path: path.is_file() and path.read_bytes() for path in paths}
 
 

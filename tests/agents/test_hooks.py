@@ -148,7 +148,9 @@ def test_a_warm_hook_runs_no_git_and_imports_nothing_heavy(shop, event, name):
         given = {"file_path": str(shop.path / "src/db.py")}
         payload = json.dumps({"session_id": session, "tool_name": name, "tool_input": given})
         command = [sys.executable, "-c", SPY, event, "--agent", "claude"]
-        done = subprocess.run(command, input=payload, cwd=shop.path, capture_output=True, text=True)
+        done = subprocess.run(
+            command, input=payload, cwd=shop.path, capture_output=True, encoding="utf-8"
+        )
         assert ("pool-size" in done.stdout) is (event != "stop")
         return done.stderr.strip()
 

@@ -51,7 +51,7 @@ class Companion(Caller):
 def serving(project, *arguments, port=0, command=(ATTIC, "serve")):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     line = [*command, "--json", "--port", str(port), *map(str, arguments)]
-    with subprocess.Popen(line, cwd=project.path, text=True, **pipes) as process:
+    with subprocess.Popen(line, cwd=project.path, encoding="utf-8", **pipes) as process:
         try:
             yield Companion(process)
         finally:

@@ -8,7 +8,7 @@ from attic.insights.report import HandleUse, Reported, Reread
 from attic.insights.stats import stats
 from attic.insights.transcripts import lines
 from tests.insights.transcripts import Claude, Codex
-from tests.support import Project
+from tests.support import Project, needs_posix
 
 POOL = "size = 10\n" * 4000
 
@@ -71,6 +71,7 @@ def test_worktrees_and_subfolders_count_and_other_projects_do_not(shop, claude, 
     assert found.rereads == (Reread("pool.py", 3, 200, ("pool-size",)),)
 
 
+@needs_posix  # its path is over the usual limit of Windows
 def test_moved_roots_long_paths_and_lines_without_a_folder(tmp_path, monkeypatch):
     project = Project(tmp_path / ("é.x" * 35) / ("é.x" * 35))
     project.attic.stash("Text.", title="A note")

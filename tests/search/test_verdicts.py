@@ -33,7 +33,7 @@ def causes(hits):
 
 def run(project, *arguments):
     command = [ATTIC, *arguments, "--cwd", project.path]
-    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    return subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
 
 
 def test_each_way_of_finding_follows_the_code(cited):

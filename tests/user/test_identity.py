@@ -14,7 +14,6 @@ from attic.actions.history import undo
 from attic.agents.location import locate
 from attic.files import remove_folder
 from attic.user import birth, usage
-from attic.user.birth import birth_of
 from tests.support import Project, propose
 
 
@@ -123,11 +122,16 @@ def test_it_outlasts_git_clean_and_then_a_move(repo, tmp_path):
     assert versions.restore_version(moved.store, "n").note.body == "Oops"
 
 
-def test_a_draft_for_a_project_with_no_store_follows(folder, tmp_path):
-    born = birth_of(folder.path)
-    os.utime(folder.path, (2e9, 2e9))
-    if birth_of(folder.path) != born:
+@pytest.fixture
+def lasting_birth(tmp_path):
+    born = birth.birth_of(tmp_path)
+    os.utime(tmp_path, (2e9, 2e9))
+    if birth.birth_of(tmp_path) != born:
         pytest.skip("as under Wine, a folder's time of creation is only its time of change")
+
+
+@pytest.mark.usefixtures("lasting_birth")
+def test_a_draft_for_a_project_with_no_store_follows(folder, tmp_path):
     propose(folder.store, lambda attic: attic.stash("Proposed", slug="d"))
     assert not folder.store.exists()
     assert kept(rename(folder, tmp_path / "moved").init_git()) == (0, 1, 0)
@@ -202,6 +206,7 @@ def test_a_copy_neither_shares_nor_steals(project, tmp_path):
     assert kept(twin) == (1, 0, 0)
 
 
+@pytest.mark.usefixtures("lasting_birth")
 def test_a_copy_does_not_steal_from_an_original_that_lost_its_store(project, tmp_path):
     twin = copy(project, tmp_path / "twin")
     remove_folder(project.store.root)

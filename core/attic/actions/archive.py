@@ -31,7 +31,9 @@ def archive(store: Store, names: Iterable[str], action: str = "archive") -> list
 def restore(store: Store, names: Iterable[str]) -> list[Change]:
     listed = FolderNames()
     with writing(store, "restore") as write:
-        for opened in write.open_all(find_key(store, name, (ARCHIVE,)) or name for name in names):
+        listed = FolderNames()
+        keys = [find_key(store, name, (ARCHIVE,), listed) or name for name in names]
+        for opened in write.open_all(keys):
             if not opened.note.archived:
                 raise NotFound(f"{opened.note.slug} is not archived, so it needs no restoring.")
             write.stage(opened, *unarchived(store, opened, listed))

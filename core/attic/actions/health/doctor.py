@@ -210,8 +210,10 @@ def kept_problems(store: Store) -> Iterator[Problem]:
 
 def leftover_problems(store: Store) -> Iterator[Problem]:
     for folder in ("", f"{ITEMS}/", f"{ARCHIVE}/"):
+        if not os.path.isdir(store.root / folder):
+            continue
         with (
-            suppress(FileNotFoundError, NotADirectoryError),
+            suppress(FileNotFoundError),
             os.scandir(store.root / folder) as entries,
         ):
             for entry in sorted(entries, key=lambda entry: entry.name):
