@@ -383,7 +383,7 @@ class Editor(QWidget):
 def _is_typing(event: QEvent) -> bool:
     if not isinstance(event, QKeyEvent) or not event.text().strip():
         return False
-    return not event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier
+    return event.modifiers() in (Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier)
 
 
 def _is_tab_stop(widget: QWidget) -> bool:

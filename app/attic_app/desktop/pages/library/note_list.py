@@ -264,7 +264,8 @@ class NoteList(LongList):
         """Letters are commands here, so they must not also jump to a title."""
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, modifiers = event.key(), event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+        keypad = Qt.KeyboardModifier.KeypadModifier  # on Windows, its `~` loses other modifiers
+        key, modifiers = event.key(), (event.modifiers() | keypad) ^ keypad
         if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.entered.emit()
         elif key == Qt.Key.Key_Up and self.current_row <= 0 and not modifiers:
