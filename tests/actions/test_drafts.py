@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -102,15 +103,15 @@ def test_applying_is_logged_with_its_author_and_can_be_undone(noted):
 
 def test_a_crash_before_the_draft_is_removed_does_not_apply_it_twice(noted, monkeypatch):
     draft = propose(noted.store, lambda attic: attic.stash("More", slug="pool"))
-    unlink = Path.unlink
+    unlink = os.unlink
 
     def dying(path, **options):
-        if path.parent.name == "drafts":
+        if Path(path).parent.name == "drafts":
             raise SystemExit
         unlink(path, **options)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Path, "unlink", dying)
+        patch.setattr(os, "unlink", dying)
         with pytest.raises(SystemExit):
             apply(noted.store, draft.id)
     with pytest.raises(NotFound, match="applied already"):

@@ -132,8 +132,6 @@ sys.addaudithook(lambda event, _: event.startswith(("subprocess", "os.posix_spaw
                  and print("started a process", file=sys.stderr))
 before = set(sys.modules)
 from attic_app.hooks.main import main
-from attic.user.settings import cache_home
-from attic import Settings
 main(sys.argv[1:])
 heavy = {"typing", "pathlib", "dataclasses", "hashlib", "platformdirs", "attic.store", "git"}
 print(*sorted(heavy & set(sys.modules) - before), file=sys.stderr)
