@@ -18,6 +18,10 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
 
 
+def address(page):
+    return page.relative_to(ROOT).as_posix()
+
+
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.M)
 
@@ -37,7 +41,7 @@ def demo(tmp_path):
     return Project(build_demo(tmp_path / "demo", attic.Settings()).project)
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "sh")], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "sh")], ids=address)
 def test_the_commands_of_a_page_work_in_order(demo, page):
     script = "\n".join(blocks(page, "sh"))
     how = {"stdin": subprocess.DEVNULL, "capture_output": True, "text": True}
@@ -77,7 +81,7 @@ def test_the_public_api_is_documented():
     assert [name for name in names if not re.search(rf"`(\w+\.)?{name}\b", reference)] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=address)
 def test_links_lead_somewhere_and_the_readme_lists_the_page(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.DOTALL)
     targets = re.findall(r'(?:\]\(|src(?:set)?=")(?!https?:)([^)"#]+)', prose)
