@@ -81,12 +81,25 @@ def test_the_public_api_is_documented():
     assert [name for name in names if not re.search(rf"`(\w+\.)?{name}\b", reference)] == []
 
 
+def prose(page):
+    return re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.DOTALL | re.M)
+
+
+def anchors(page):
+    """The names that GitHub gives to the page's headings."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def leads_somewhere(page, link):
+    path, _, anchor = link.partition("#")
+    target = page.parent / path if path else page
+    return target.exists() and (not anchor or anchor in anchors(target))
+
+
 @pytest.mark.parametrize("page", PAGES, ids=address)
 def test_links_lead_somewhere_and_the_readme_lists_the_page(page):
-    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.DOTALL)
-    targets = re.findall(r'(?:\]\(|src(?:set)?=")(?!https?:)([^)"#]+)', prose)
-    if page.name == "benchmarks.md":  # Its links are mended once the pages have settled.
-        targets = []
-    assert [target for target in targets if not (page.parent / target).exists()] == []
-    listed = f"({page.relative_to(ROOT).as_posix()})" in PAGES[0].read_text("utf-8")
-    assert page.parent == ROOT or listed
+    text = re.sub(r"`[^`\n]*`", "", prose(page))
+    links = re.findall(r'(?:\]\(|src(?:set)?=")(?!https?:)([^)"]+)', text)
+    assert [link for link in links if not leads_somewhere(page, link)] == []
+    assert page.parent == ROOT or f"({address(page)})" in PAGES[0].read_text("utf-8")

@@ -2,7 +2,7 @@
 
     v1 REVISION VERIFIED_AT; PATH key=value ...; PATH key=value ...
 
-It holds hashes and never code. docs/reference/freshness.md describes each key.
+It holds hashes and never code. docs/internals/formats.md describes each key.
 """
 
 from __future__ import annotations
