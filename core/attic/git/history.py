@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 # process each. That spares a stash, or the judging of a few notes, the import.
 _PROCESSES_BEFORE_GITPYTHON = 12
 _MOST_NAMED = 100
-_WHOLE_TREE_FROM = 2000
+_WHOLE_TREE_FROM = 1000
 _MOST_MOVES = 8
 _FORMAT = "--format=%x01%H%x00%aN%x00%at%x00%s%x00%ct%x00%P"
 _RAW = ("--raw", "--no-abbrev", "--no-renames")

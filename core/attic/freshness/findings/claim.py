@@ -45,8 +45,13 @@ class Claim(ABC):
 
     @property
     def needle(self) -> bytes:
-        """A word, as `words_in` gives them, of every file that holds it; empty for any settings."""
+        """A word, as `words_in` gives them, of every file that holds it; empty if there is none."""
         return longest_word(self.subject)
+
+    @property
+    def stems(self) -> tuple[bytes, ...]:
+        """With no needle: one of these is in each file of settings that holds it, perhaps split."""
+        return ()
 
     @property
     def is_telling(self) -> bool:

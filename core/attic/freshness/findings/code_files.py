@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from posixpath import basename
 
 from attic.freshness.code.lexing import without_comments
@@ -44,6 +44,7 @@ def is_code(path: str) -> bool:
     return not _NOT_CODE.search(path)
 
 
+@lru_cache(maxsize=64)
 def is_settings(path: str) -> bool:
     """Whether it is where versions, dependencies and options are set."""
     return _SETTINGS.search(path) is not None
@@ -62,6 +63,7 @@ def is_sample(path: str) -> bool:
     )
 
 
+@lru_cache(maxsize=64)
 def is_test(path: str) -> bool:
     return _TEST.search(path) is not None
 

@@ -28,24 +28,34 @@ class _Sieve:
 
     def __init__(self, claims: Iterable[Claim]) -> None:
         self.by_needle: dict[bytes, set[Claim]] = {}
+        self.by_stem: dict[bytes, set[Claim]] = {}
         for claim in claims:
-            self.by_needle.setdefault(claim.needle, set()).add(claim)
+            for table, key in self._places_of(claim):
+                table.setdefault(key, set()).add(claim)
 
-    def sift(self, path: str, text: bytes) -> list[Claim]:
-        data = text + b" " + path.encode(errors="replace")
-        needles: Iterable[bytes] = ()
-        if len(self.by_needle) > _FEW_NEEDLES or self._may_be_in(data.lower()):
-            needles = self.by_needle.keys() & words_in(data)
-        general = self.by_needle.get(b"", ()) if is_settings(path) else ()
-        return [*general, *(claim for needle in needles for claim in self.by_needle[needle])]
+    def __bool__(self) -> bool:
+        return bool(self.by_needle or self.by_stem)
 
-    def _may_be_in(self, data: bytes) -> bool:
-        return any(needle in data for needle in self.by_needle if needle)
+    def sift(self, path: str, text: bytes) -> set[Claim]:
+        data, found = text + b" " + path.encode(errors="replace"), set[Claim]()
+        lower = data.lower()
+        if len(self.by_needle) > _FEW_NEEDLES or any(each in lower for each in self.by_needle):
+            found.update(*(self.by_needle[each] for each in self.by_needle.keys() & words_in(data)))
+        if self.by_stem and is_settings(path):
+            joined = lower.translate(None, b"-_. ")
+            found.update(*(claims for stem, claims in self.by_stem.items() if stem in joined))
+        return found
 
     def remove(self, claim: Claim) -> None:
-        self.by_needle[claim.needle].remove(claim)
-        if not self.by_needle[claim.needle]:
-            del self.by_needle[claim.needle]
+        for table, key in self._places_of(claim):
+            table[key].remove(claim)
+            if not table[key]:
+                del table[key]
+
+    def _places_of(self, claim: Claim) -> list[tuple[dict[bytes, set[Claim]], bytes]]:
+        if claim.needle:
+            return [(self.by_needle, claim.needle)]
+        return [(self.by_stem, stem) for stem in claim.stems]
 
 
 class Today:
@@ -81,7 +91,7 @@ class Today:
         sieve, held = _Sieve(claims), {}
         with self._tree.noting(Grounds()):
             for path in self._worth_reading(sieve, near, progress):
-                if not sieve.by_needle:
+                if not sieve:
                     break
                 file = self.file(path) if is_code(path) else None
                 for claim in sieve.sift(path, file.searched) if file else ():
@@ -94,8 +104,8 @@ class Today:
         self, sieve: _Sieve, near: Sequence[str], progress: Progress | None
     ) -> Iterator[str]:
         yield from (first := dict.fromkeys(near))
-        needles = [needle for needle in sieve.by_needle if needle]
-        paths = self.listing.files - first.keys() if sieve.by_needle else set()
+        needles = list(sieve.by_needle)
+        paths = self.listing.files - first.keys() if sieve else set()
         # Git takes a pass over the files for each word, where we take one for all.
         with suppress(GitFailed, CannotRead):
             hits = self._tree.files_holding(needles) if len(needles) <= _FEW_NEEDLES else None
@@ -107,7 +117,7 @@ class Today:
                     if path in hits
                     or marks.get(path, "S") == "S"
                     or any(word in path.lower() for word in words)
-                    or (b"" in sieve.by_needle and is_settings(path))
+                    or (sieve.by_stem and is_settings(path))
                 }
         for done, path in enumerate(sorted(paths)):
             if progress:

@@ -45,7 +45,7 @@ _PAST_SECTION = re.compile(
 )
 _BACKGROUND = re.compile(r"(?i)\b(?:context|background|problem|motivation|options?|current)\b")
 _BAD_EXAMPLE = re.compile(r"(?i)^\W*(?:(?:before|old) *[:(*]|(?:bad|wrong|don't|avoid)\b)|❌")
-_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?;](?=\s|$)|。")
+_SENTENCE_END = re.compile(r"[.!?;。](?<!e\.g\.)(?<!i\.e\.)(?:(?=\s|$)|(?<=。))")
 # Of a repository's address, a path stays if it is too long to be another project's by chance.
 _NOT_SAID = re.compile(
     r"~~.+?~~|<!--.*?-->|\bhttps?://(?!localhost|127\.0|0\.0\.0)"
@@ -54,6 +54,7 @@ _NOT_SAID = re.compile(
 )
 _DEFINITION = re.compile(r" {0,3}\[([^\]^]+)\]: ")
 _NAMES_SOMETHING = re.compile(r"[`\d/_*\]]|\.\w|[^.\s] ?[A-Z]|:\s")
+_JOINT = re.compile(r"[/_.]\w{3}")
 _JOINED = re.compile(r"(?<!\S)(?=\S*?\w[/_.]\w{3})\S*\w")
 _CODE_SPAN = re.compile(CODE_SPAN)
 
@@ -162,10 +163,11 @@ def _of_today(paragraph: list[Statement]) -> list[Statement]:
     if not _NAMES_SOMETHING.search(text):
         return []
     prose = _prose(text)
-    unsaid = [found.span() for found in _RULED_OUT.finditer(prose)]
-    if _OF_THE_PAST.search(prose):
-        ends = [0, *(found.end() for found in _SENTENCE_END.finditer(prose)), len(text)]
-        unsaid += (span for span in pairwise(ends) if _OF_THE_PAST.search(prose, *span))
+    ends = [0, *(found.end() for found in _SENTENCE_END.finditer(prose)), len(text)]
+    unsaid: list[tuple[int, int]] = []
+    for span in (each for each in pairwise(ends) if _NAMES_SOMETHING.search(text, *each)):
+        is_past = _OF_THE_PAST.search(prose, *span)
+        unsaid += [span] if is_past else (each.span() for each in _RULED_OUT.finditer(prose, *span))
     for start, end in unsaid:
         text = text[:start] + re.sub(r"[^\n]", " ", text[start:end]) + text[end:]
     lines = zip(paragraph, text.split("\n"), strict=True)
@@ -180,7 +182,7 @@ def _spans(line: str) -> tuple[tuple[int, str], ...]:
 def _prose(text: str) -> str:
     """With its code and paths blanked, since `old_login` is no word of the sentence."""
     text = _CODE_SPAN.sub(_blank, text) if "`" in text else text
-    return _JOINED.sub(_blank_unless_a_number, text)
+    return _JOINED.sub(_blank_unless_a_number, text) if _JOINT.search(text) else text
 
 
 def _blank(found: re.Match[str]) -> str:

@@ -43,6 +43,7 @@ _NO_LABELS = frozenset(
         *("top", "over", "about", "all", "has", "have", "than", "max", "day", "days", "week"),
         *("part", "item", "figure", "section", "table", "rule", "option", "case", "example"),
         *("page", "size", "port", "is", "of", "to", "in", "on", "at", "or", "up", "by", "a", "an"),
+        *("note", "issue", "ticket", "pr", "adr", "task", "chapter", "sprint", "round", "status"),
     }
 )
 _PLATFORMS = frozenset(
@@ -141,6 +142,10 @@ class Version(Value):
     @property
     def needle(self) -> bytes:
         return b""
+
+    @property
+    def stems(self) -> tuple[bytes, ...]:
+        return (b"node", b"nvmrc") if self._key == "node" else (self._key.encode(),)
 
     def may_have_been_in(self, path: str) -> bool:
         return is_settings(path) and not is_test(path)
