@@ -48,7 +48,7 @@ def check(
     sources = [each for each in items if each.note.key in quiet]
     report = Report(
         docs.checked + notes.checked,
-        tuple(each for each in items if each not in sources),
+        tuple(each for each in items if each.note.key not in quiet),
         docs.unreadable + notes.unreadable,
         tuple(sources),
         folder=store.code_path_of(DOCUMENT),
@@ -66,8 +66,10 @@ def _chosen(store: Store, paths: Iterable[Path]) -> tuple[set[str] | None, set[s
         real = path.resolve()
         if real.exists() and real.is_relative_to(store.root):
             key = real.relative_to(store.root).as_posix()
-            within = [each for each in note_keys(store) if (store.root / each).is_relative_to(real)]
-            own.update([key] if is_note_key(key) else within)
+            if is_note_key(key):
+                own.add(key)
+            else:
+                own.update(k for k in note_keys(store) if (store.root / k).is_relative_to(real))
         else:
             theirs.update(keys_named(store, path))
     return own, theirs

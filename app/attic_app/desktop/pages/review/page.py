@@ -226,9 +226,10 @@ class ReviewView(QWidget):
             case.go_to_change(1 if name == "next_change" else -1)
         elif name == "fix":
             card = case.findings.current
-            self._fix(card.fault) if card and card.fault.finding.fix else self._services.toast(
-                _NO_FIX
-            )
+            if card and card.fault.finding.fix:
+                self._fix(card.fault)
+            else:
+                self._services.toast(_NO_FIX)
         else:
             case.veil.expect()
             if shown := case.answerable():
