@@ -86,3 +86,17 @@ def test_a_secret_is_never_offered_or_shown_as_the_new_value(repo):
     repo.commit(files={"c.py": f'db_password = "{secret}"\n'})
     ((_, finding),) = repo.attic.check().findings
     assert secret not in repr(finding)
+
+
+@pytest.mark.parametrize(("last_goes_to", "certain"), [("source", True), ("tools", False)])
+def test_one_file_that_went_elsewhere_keeps_a_folders_move_from_being_certain(
+    repo, last_goes_to, certain
+):
+    files = {f"lib/m{n:02}.py": f"def step_{n}():\n    return {n} * {n}\n" for n in range(30)}
+    repo.commit(files={**files, "CLAUDE.md": "The steps are in `lib/`.\n"})
+    repo.git("mv", "lib", "source")
+    (repo.path / last_goes_to).mkdir(exist_ok=True)
+    (repo.path / "source/m29.py").rename(repo.path / last_goes_to / "m29.py")
+    repo.commit()
+    [(_, finding)] = repo.attic.check().findings
+    assert (finding.fix.replacement, finding.fix.certain) == ("source/", certain)

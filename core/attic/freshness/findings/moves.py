@@ -133,19 +133,25 @@ def _is_still_a_module(today: Listing, name: str) -> bool:
 def _where_it_went(earlier: Earlier, was: Place, files: list[str], commit: str) -> tuple[str, bool]:
     """Certain for a file that is much as it was, and a folder all of whose files went one way."""
     workspace, today = earlier.workspace, earlier.today.listing
-    votes: Counter[str] = Counter()
-    sample = files[:: len(files) // _MOST_FOLLOWED + 1]
-    for file in sample:
+
+    def went_to(file: str) -> str | None:
         now, rest = trail_of(workspace, file, commit).path, file[len(was.path) :]
         if now in today.files and now.endswith(rest) and not doubt_about_move(workspace, file, now):
-            votes[now.removesuffix(rest)] += 1
+            return now.removesuffix(rest)
+        return None
+
+    sample = files[:: len(files) // _MOST_FOLLOWED + 1]
+    votes = Counter(each for each in map(went_to, sample) if each is not None)
     if not votes or 2 * max(votes.values()) <= len(sample):
         return "", False
     now = votes.most_common(1)[0][0]
     if files != [was.path]:
         # A folder whose files were tipped into a larger one has no new name.
         is_its_own = basename(now) == basename(was.path) or not workspace.past.entry(commit, now)
-        return now, len(votes) == 1 and is_its_own
+        # The sample can miss a file that went another way. Too many to follow leave it in doubt.
+        absent = [each for each in files if now + each[len(was.path) :] not in today.files]
+        is_sure = len(votes) == 1 and is_its_own and len(absent) <= _MOST_FOLLOWED
+        return now, is_sure and all(went_to(each) is None for each in absent)
     old, new = workspace.past.at(commit, was.path), workspace.tree.peek(now)
     if not old or not new or len(old.data or b"") < _LEAST_TELLING:
         return now, False
