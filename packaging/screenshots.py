@@ -54,7 +54,7 @@ def scenes(window: MainWindow, query: str) -> Iterator[str]:
     window.focus_search()
     window.notes.search.setText(query)
     yield "search"
-    others = ("inbox", "pinned", "decisions", "archive", "health", "activity")
+    others = ("inbox", "pinned", "decisions", "code", "archive", "health", "activity")
     for name in ("overview", "review", *others):
         actions[f"go_{name}"].trigger()
         yield name

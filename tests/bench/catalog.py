@@ -13,9 +13,8 @@ import statistics
 from collections import Counter
 from pathlib import Path
 
-from tests.bench.freshness_oracle import git
 from tests.bench.freshness_speed import choose, write_store
-from tests.bench.measure import in_turns, process_seconds, report, report_in_p, scratch
+from tests.bench.measure import git, in_turns, process_seconds, report, report_in_p, scratch
 from tests.support import ATTIC
 
 

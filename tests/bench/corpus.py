@@ -2,7 +2,6 @@
 
 import random
 import re
-import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from attic.store.index_files import index_line
 from attic.store.layout import DECISIONS_HEADING, INDEX_HEADING
 from attic.store.reading import parse_note
 from attic.text.naming import free_slug, make_hook, slugify
+from tests.bench.measure import git_text
 
 NOTE_BYTES = 1000
 _PROSE = (".md", ".rst", ".txt", ".adoc")
@@ -76,14 +76,9 @@ def write_store(project, passages):
     return keys
 
 
-def _git(repository, *arguments):
-    done = subprocess.run(["git", "-C", repository, *arguments], capture_output=True, check=True)
-    return done.stdout.decode(errors="replace")
-
-
 def _texts(repository):
-    yield "", _git(repository, "log", "--no-merges", "--max-count=20000", "--format=%B")
-    for path in _git(repository, "ls-files", "-z").split("\0"):
+    yield "", git_text(repository, "log", "--no-merges", "--max-count=20000", "--format=%B")
+    for path in git_text(repository, "ls-files", "-z").split("\0"):
         file = repository / path
         if path.endswith(_PROSE + _CODE) and file.is_file() and file.stat().st_size < 1_000_000:
             text = file.read_text(encoding="utf-8", errors="replace")

@@ -12,7 +12,6 @@ import re
 import statistics
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 from detect_secrets.core.scan import scan_file
@@ -55,19 +54,20 @@ HOSTILE = (
 )
 
 
-def git(repository, *arguments):
-    done = subprocess.run(["git", "-C", repository, *arguments], capture_output=True)
-    return done.stdout.decode(errors="replace")
-
-
 def real_texts(repositories):
     """Half commit messages and half paragraphs of documentation, where there are enough."""
     messages, paragraphs = set(), set()
     for repository in repositories:
-        messages.update(git(repository, "log", "-z", "--no-merges", "--format=%B").split("\0"))
-        for name in git(repository, "ls-tree", "-rz", "--name-only", "HEAD").split("\0"):
+        messages.update(
+            measure.git_text(repository, "log", "-z", "--no-merges", "--format=%B").split("\0")
+        )
+        for name in measure.git_text(repository, "ls-tree", "-rz", "--name-only", "HEAD").split(
+            "\0"
+        ):
             if name.endswith((".md", ".mdx", ".rst", ".adoc")):
-                paragraphs.update(re.split(r"\n\s*\n", git(repository, "show", f"HEAD:{name}")))
+                paragraphs.update(
+                    re.split(r"\n\s*\n", measure.git_text(repository, "show", f"HEAD:{name}"))
+                )
     pools = [sorted(text for text in pool if len(text) >= 40) for pool in (messages, paragraphs)]
     for pool in pools:
         random.Random(0).shuffle(pool)
@@ -138,9 +138,7 @@ def compare_refusals(name, repositories, folder, show):
 
 def scan_seconds(unit, size):
     text = "@ " + unit * (size // len(unit))
-    start = time.process_time()
-    credentials.find(text)
-    return time.process_time() - start
+    return measure.cpu_seconds(lambda: credentials.find(text))
 
 
 def report_speed():

@@ -11,10 +11,11 @@ from pathlib import PurePosixPath
 
 import yaml
 
-from tests.bench.freshness_oracle import git, squeezed
+from tests.bench.freshness_oracle import squeezed
 from tests.bench.freshness_outline import WITH_SYMBOLS, language_of, outline, sources
 from tests.bench.freshness_scripts import IGNORED, MUST_ALARM, MUST_STAY_QUIET, sites
 from tests.bench.freshness_trial import Case, Tally, clone_of, commit, notes_citing, span, write
+from tests.bench.measure import git
 
 SCRIPTS = MUST_ALARM | MUST_STAY_QUIET
 FILES_PER_LANGUAGE = 20

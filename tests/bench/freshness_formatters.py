@@ -12,9 +12,10 @@ import shlex
 import shutil
 import subprocess
 
-from tests.bench.freshness_oracle import git, trimmed
+from tests.bench.freshness_oracle import trimmed
 from tests.bench.freshness_outline import SCRIPTS, Node, language_of, outline, sources
 from tests.bench.freshness_trial import Case, Tally, clone_of, commit, notes_citing, span, write
+from tests.bench.measure import git
 
 _PRETTIER = "--write --no-config --no-editorconfig --embedded-language-formatting=off"
 _CLANG = (

@@ -8,9 +8,9 @@ import random
 from collections import Counter
 
 from attic import Attic
-from tests.bench.freshness_oracle import Oracle, git, unique_functions
+from tests.bench.freshness_oracle import Oracle, unique_functions
 from tests.bench.freshness_trial import notes_citing
-from tests.bench.measure import report
+from tests.bench.measure import git, report
 
 SPAN = 12
 

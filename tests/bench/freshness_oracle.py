@@ -7,11 +7,12 @@ heading to the closing brace at the same indentation.
 import ast
 import io
 import re
-import subprocess
 import tarfile
 import warnings
 from collections import Counter
 from typing import NamedTuple
+
+from tests.bench.measure import git
 
 _C_LIKE = r"(?:[\w<>\[\]*&:,.?]+ +)+[*&]*(?:\w+::)*(\w+)\([^;]*[,{(]$"
 _SCRIPT = r"(?:export )?(?:default )?(?:async )?function\*? (\w+)[(<].*[,{(]$"
@@ -30,11 +31,6 @@ class Function(NamedTuple):
     name: str
     start: int
     end: int
-
-
-def git(repository, *arguments):
-    done = subprocess.run(["git", *arguments], cwd=repository, capture_output=True, check=True)
-    return done.stdout
 
 
 def code_at(repository, revision):

@@ -14,7 +14,8 @@ from typing import NamedTuple
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, String
 
-from tests.bench.freshness_oracle import HEADINGS, NOT_NAMES, git
+from tests.bench.freshness_oracle import HEADINGS, NOT_NAMES
+from tests.bench.measure import git
 
 LANGUAGES = {
     **{name: name for name in ("c", "cpp", "css", "go", "html", "java", "php", "sh", "sql")},

@@ -8,12 +8,9 @@ The loop is timed on a sample of the notes and scaled.
 """
 
 import argparse
-import json
 import random
 import shutil
 import statistics
-import subprocess
-import sys
 from pathlib import Path
 
 from attic import Attic
@@ -24,23 +21,13 @@ from attic.freshness.code.grammar import FUNCTION
 from attic.freshness.code.languages import grammar_for
 from attic.freshness.code.workspace import Workspace
 from attic.store.document import Document
-from tests.bench.freshness_oracle import git
-from tests.bench.measure import report, scratch, seconds
+from tests.bench.measure import git, report, scratch, seconds, seconds_and_peak
 from tests.support import ATTIC
 
 REVISIONS = 200
 LOOP_SAMPLE = 300
 TARGETS = {1000: 8, 10_000: 20}
 MEMORY_MB = 200
-# Started from a small process, since a child's peak counts the memory of its parent.
-_MEASURE = """
-import json, resource, subprocess, sys, time
-start = time.perf_counter()
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
-peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-unit = 2**20 if sys.platform == "darwin" else 2**10
-print(json.dumps([time.perf_counter() - start, peak / unit]))
-"""
 
 
 def choose(clone, count):
@@ -87,8 +74,7 @@ def loop_seconds(clone, anchors):
 def review(clone, cold):
     if cold:
         shutil.rmtree(Attic(clone)._store.cache_dir, ignore_errors=True)
-    command = [sys.executable, "-c", _MEASURE, ATTIC, "review", "--json"]
-    return json.loads(subprocess.run(command, cwd=clone, stdout=subprocess.PIPE, check=True).stdout)
+    return seconds_and_peak([ATTIC, "review", "--json"], clone)
 
 
 def measure(clone, count):

@@ -7,8 +7,7 @@ from attic import Attic
 from attic.errors import InvalidInput
 from attic.freshness.anchors.recording import baseline_for_stash
 from attic.store.note import Note
-from tests.bench.freshness_oracle import git
-from tests.bench.measure import report
+from tests.bench.measure import git, report
 
 
 class Case(NamedTuple):

@@ -6,7 +6,7 @@ import time
 from attic.actions.history import undo
 from attic.importing.plan import apply_import
 from attic.importing.planning import plan_import
-from tests.bench.measure import report, scratch
+from tests.bench.measure import cpu_seconds, report, scratch
 from tests.support import Project
 
 MODULES, NOTES_IN_A_COMMIT = 300, 10
@@ -36,22 +36,19 @@ def history(project, notes):
     project.git("checkout", "--quiet", "main")
 
 
-def cpu(work):
-    start = time.process_time()
-    return work(), time.process_time() - start
-
-
 def costs(folder, notes):
     project = Project(folder / str(notes)).init_git()
     history(project, notes)
     store, source = project.store, project.path / "notes"
-    plan, planning = cpu(lambda: plan_import(store, source))
+    start = time.process_time()
+    plan = plan_import(store, source)
+    planning = time.process_time() - start
     assert sum(len(each.note.files) >= 1 for each in plan.writes) == notes
     return {
         "plan": planning,
-        "write": cpu(lambda: apply_import(store, plan))[1],
-        "second run": cpu(lambda: plan_import(store, source))[1],
-        "undo": cpu(lambda: undo(store))[1],
+        "write": cpu_seconds(lambda: apply_import(store, plan)),
+        "second run": cpu_seconds(lambda: plan_import(store, source)),
+        "undo": cpu_seconds(lambda: undo(store)),
     }
 
 

@@ -6,7 +6,6 @@ python -m tests.bench.insights REPOSITORY... [--notes 10000] [--megabytes 300]
 import argparse
 import json
 import random
-import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,21 +15,15 @@ from attic.insights.stats import analyse, gather
 from attic.insights.transcripts.reading import read_activity
 from attic.insights.weekly import digest, week_of
 from tests.bench import corpus
-from tests.bench.measure import report, scratch
+from tests.bench.measure import cpu_seconds, report, scratch
 from tests.insights.transcripts import Claude
 from tests.support import Project
 
 PLANTED = 200
 
 
-def cpu(work):
-    start = time.process_time()
-    work()
-    return time.process_time() - start
-
-
 def compare(name, work, baseline, what):
-    taken = cpu(work)
+    taken = cpu_seconds(work)
     report(name, f"{taken:.2f} s", f"{taken / baseline:.1f}x {what}")
 
 
@@ -76,9 +69,12 @@ def main():
         corpus.write_store(project.path, passages)
         store = project.store
         review(store)
-        baseline = cpu(lambda: review(store))
+        baseline = cpu_seconds(lambda: review(store))
         compare(
-            f"findings, {asked.notes:,} notes", lambda: analyse(gather(store)), baseline, "review"
+            f"suggestions, {asked.notes:,} notes",
+            lambda: analyse(gather(store)),
+            baseline,
+            "review",
         )
         compare("digest", lambda: digest(store, week_of(None)), baseline, "review")
 
@@ -92,7 +88,7 @@ def main():
         report("copies with a tenth of the words changed, found", f"{caught} of {PLANTED}")
 
         paths = write_transcripts(project, passages, asked.megabytes)
-        baseline = cpu(lambda: parse_only(paths))
+        baseline = cpu_seconds(lambda: parse_only(paths))
         name = f"transcripts, {asked.megabytes} MB"
         compare(name, lambda: read_activity(store, facts), baseline, "json.loads of each line")
 

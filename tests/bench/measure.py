@@ -5,6 +5,7 @@ times whole commands by the processor time of the command and of the programs th
 """
 
 import compileall
+import json
 import os
 import statistics
 import subprocess
@@ -18,6 +19,15 @@ from tests.support import ATTIC, scratch_environment
 
 ROOT = Path(__file__).parents[2]
 BARE_PYTHON = [sys.executable, "-c", "pass"]
+# Started from a small process, since a child's peak counts the memory of its parent.
+_MEASURE = """
+import json, resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+unit = 2**20 if sys.platform == "darwin" else 2**10
+print(json.dumps([time.perf_counter() - start, peak / unit]))
+"""
 
 
 @contextmanager
@@ -37,10 +47,23 @@ def scratch():
             os.environ.update(before)
 
 
-def seconds(work):
-    start = time.perf_counter()
+def git(repository, *arguments):
+    done = subprocess.run(["git", *arguments], cwd=repository, capture_output=True, check=True)
+    return done.stdout
+
+
+def git_text(repository, *arguments):
+    return git(repository, *arguments).decode(errors="replace")
+
+
+def seconds(work, clock=time.perf_counter):
+    start = clock()
     work()
-    return time.perf_counter() - start
+    return clock() - start
+
+
+def cpu_seconds(work):
+    return seconds(work, time.process_time)
 
 
 def process_clock():
@@ -56,6 +79,12 @@ def process_seconds(command, cwd=None, env=None):
     start = process_clock()
     subprocess.run(command, cwd=cwd, env=env, check=True, **quiet)
     return process_clock() - start
+
+
+def seconds_and_peak(command, cwd):
+    """Of a whole command. The peak is its memory, in MB."""
+    measuring = [sys.executable, "-c", _MEASURE, *command]
+    return json.loads(subprocess.check_output(measuring, cwd=cwd))
 
 
 def releases(against):
@@ -83,8 +112,7 @@ def report_in_p(name, medians, target=None):
 
 def beside_bare_python(command, cwd, runs=21):
     """Median seconds of `command(run)` and of `python -c pass`, taken in turns."""
-    pairs = [(process_seconds(command(n), cwd), process_seconds(BARE_PYTHON)) for n in range(runs)]
-    return tuple(statistics.median(times) for times in zip(*pairs, strict=True))
+    return in_turns(lambda _, env, run: process_seconds(command(run), cwd, env), None, runs)
 
 
 def percentile(values, share):

@@ -6,7 +6,6 @@ of the process.
 
 import argparse
 import statistics
-import subprocess
 import sys
 import time
 
@@ -15,7 +14,14 @@ from attic.search.meaning.model import VECTORS
 from attic.search.searcher import Searcher
 from attic.store.layout import Store
 from tests.bench.corpus import real_notes, write_store
-from tests.bench.measure import beside_bare_python, percentile, report, scratch, seconds
+from tests.bench.measure import (
+    beside_bare_python,
+    percentile,
+    report,
+    scratch,
+    seconds,
+    seconds_and_peak,
+)
 from tests.bench.search_questions import QUESTIONS
 from tests.search.model import model_folder
 from tests.support import ATTIC
@@ -30,16 +36,10 @@ from attic.user.settings import Settings
 answers(Store(Path.cwd(), Settings()), {QUESTION!r}, in_hook=True)
 gc.freeze()
 """
-PEAK = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)
-"""
 
 
 def peak(command, project):
-    done = subprocess.run([sys.executable, "-c", PEAK, *command], cwd=project, capture_output=True)
-    return f"{int(done.stdout)} MB"
+    return f"{seconds_and_peak(command, project)[1]:.0f} MB"
 
 
 def measure(project, label):

@@ -6,19 +6,14 @@ is given for the questions that thresholds were chosen by, and for the third tha
 """
 
 import argparse
-import subprocess
 import tomllib
 from pathlib import Path
 
 from attic import Attic, NotFound
-from tests.bench.measure import report, scratch
+from tests.bench.measure import git, report, scratch
 from tests.search.model import with_model
 
 QUESTIONS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-
-
-def git(clone, *arguments):
-    return subprocess.run(["git", "-C", clone, *arguments], capture_output=True, check=True).stdout
 
 
 def import_notes(project, clones, repositories):

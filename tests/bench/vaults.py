@@ -8,9 +8,7 @@ attachment answers to it.
 """
 
 import argparse
-import os
 import re
-import tempfile
 from collections import Counter, defaultdict
 from html import unescape
 from pathlib import Path
@@ -23,6 +21,7 @@ from attic.store.layout import Store
 from attic.store.link_targets import link_targets
 from attic.text.markdown.document import Document
 from attic.text.markdown.render import pieces
+from tests.bench.measure import scratch
 
 RAW = {
     "[[links]]": r"\[\[[^\[\]]+\]\]",
@@ -87,9 +86,8 @@ def main():
     parser.add_argument("--show", action="store_true", help="the commonest of each kind")
     options = parser.parse_args()
     for folder in options.folders:
-        with tempfile.TemporaryDirectory() as scratch:
-            os.environ.update(HOME=scratch, XDG_DATA_HOME=scratch, XDG_CACHE_HOME=scratch)
-            (project := Path(scratch, "project")).mkdir()
+        with scratch() as place:
+            (project := place / "project").mkdir()
             measure(folder.resolve(), project, options.show)
 
 
