@@ -452,6 +452,12 @@ class Attic:
         return read_body(stream, source)
 
     @staticmethod
+    def as_sarif(report: Report) -> dict[str, object]:
+        from attic.freshness.sarif import as_sarif
+
+        return as_sarif(report)
+
+    @staticmethod
     def merge_files(base: Path, ours: Path, theirs: Path, path: str) -> bool:
         """As git's merge driver. Whether the merge is clean."""
         from attic.sharing.driver import merge_files

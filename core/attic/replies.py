@@ -12,9 +12,7 @@ from dataclasses import asdict
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from attic import __version__
 from attic.errors import AtticError, CredentialRefused, HeldForUser, NotFound, StaleEdit
-from attic.freshness.finding import RULES, Finding
 from attic.store.index_files import index_line
 from attic.store.layout import file_of
 from attic.text.dates import iso_time
@@ -32,6 +30,7 @@ if TYPE_CHECKING:
     from attic.actions.search import Hit, Results
     from attic.agents.api import Connection, Standing
     from attic.freshness.explain.showing import Shown
+    from attic.freshness.finding import Finding
     from attic.freshness.report import Report
     from attic.freshness.review import Review
     from attic.freshness.verdict import Evidence, Verdict
@@ -190,39 +189,6 @@ def report_json(report: Report, fixes: Sequence[Change] = ()) -> Reply:
             *(e.message for e in report.unreadable),
         ],
     }
-
-
-def sarif(report: Report) -> Reply:
-    """Version 2.1.0, which code scanning takes."""
-    from urllib.parse import quote
-
-    def result(note: Note, finding: Finding) -> Reply:
-        file = {"uri": quote(report.folder + note.file), "uriBaseId": "%SRCROOT%"}
-        start, fix = finding.column + 1, finding.fix
-        region = {"startLine": finding.line, "startColumn": start}
-        region["endColumn"] = start + len(finding.text)
-        edit = fix and {"deletedRegion": region, "insertedContent": {"text": fix.replacement}}
-        change = {"artifactLocation": file, "replacements": [edit]}
-        return {
-            "ruleId": finding.rule,
-            "level": "warning",
-            "message": {"text": finding.explanation},
-            "locations": [{"physicalLocation": {"artifactLocation": file, "region": region}}],
-            "partialFingerprints": {"attic/v1": finding.mark},
-            **({"fixes": [{"artifactChanges": [change]}]} if fix and fix.certain else {}),
-        }
-
-    rules = [{"id": rule, "shortDescription": {"text": what}} for rule, what in RULES.items()]
-    is_whole = not (report.undecided or report.unreadable)
-    notices = [] if is_whole else [{"level": "error", "message": {"text": report.summary}}]
-    run = {
-        "tool": {"driver": {"name": "attic", "version": __version__, "rules": rules}},
-        "invocations": [{"executionSuccessful": is_whole, "toolExecutionNotifications": notices}],
-        "columnKind": "unicodeCodePoints",
-        "results": [result(*each) for each in report.findings],
-    }
-    schema = "https://json.schemastore.org/sarif-2.1.0.json"
-    return {"$schema": schema, "version": "2.1.0", "runs": [run]}
 
 
 def evidence_json(evidence: Evidence) -> Reply:

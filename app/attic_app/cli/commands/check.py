@@ -54,7 +54,7 @@ def check(
     if session.json:
         print_json(replies.report_json(report, changes))
     elif style == "sarif":
-        print_json(replies.sarif(report))
+        print_json(session.attic.as_sarif(report))
     else:
         (_annotate if style == "github" else _list)(session, report)
         if fixed:
