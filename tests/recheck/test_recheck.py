@@ -141,6 +141,21 @@ def test_limits_stop_a_run_and_the_next_goes_on(repo, agent):
     assert (len(agent.calls), len(pending(store))) == (5, 4)
 
 
+def test_a_note_that_is_not_sent_uses_none_of_the_limit(repo, agent):
+    repo.commit(files={".gitignore": "local.ini\n", "local.ini": "private=1\n"})
+    repo.attic.stash("Body", slug="a", files=["local.ini"])
+    stale(repo, "b").write("local.ini", "private=2\n")
+    run = recheck([repo.store], agent.plays(HOLDS), replace(LIMITS, notes=1), "ab")
+    assert answers(run) == ["skipped", "holds"]
+
+
+def test_a_dry_run_shows_only_what_a_run_would_send(repo, agent):
+    recheck([stale(repo, "abc").store], agent.plays(HOLDS), replace(LIMITS, notes=1))
+    items = repo.json("recheck", "--dry-run", "--limit", "1")["items"]
+    assert [bool(item["prompt"]) for item in items] == [False, True, False]
+    assert repo.json("recheck", "--dry-run", "--again")["items"][0]["prompt"]
+
+
 def test_a_repeated_error_stops_the_run(repo, agent):
     run = recheck([stale(repo, "abcd").store], agent.plays("fail"), LIMITS)
     assert "Not logged in" in run.stopped

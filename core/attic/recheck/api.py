@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -30,6 +31,7 @@ from attic.recheck.case import (
     SCHEMA,
     UNSURE,
     Answer,
+    RecheckCase,
     checked,
     obstacle,
     prepare,
@@ -128,7 +130,13 @@ def recheck(
     progress: Callable[[int, int, Outcome | None], None] = lambda done, total, outcome: None,
 ) -> RecheckRun:
     """`again` asks even about a note that has not changed since it was last asked about."""
-    asker, run, asked = Asker(Agent(command), limits, cancel), RecheckRun(), 0
+    asker, run, sent = Asker(Agent(command), limits, cancel), RecheckRun(), count(1)
+
+    def ask(case: RecheckCase) -> Answer:
+        if next(sent) > limits.notes:
+            raise Stopped(_limit_reached(limits))
+        return checked(case, asker.ask(case.prompt, SCHEMA, partial(read_answer, case)))
+
     items = [(store, item) for store in stores for item in candidates(store, names)]
     with storage_errors("keep the answers"), ExitStack() as held:
         for folder in {journal_folder(store) for store in stores}:
@@ -139,15 +147,16 @@ def recheck(
                 entry = JournalEntry(store, *item)
                 if again:
                     entry.answer, entry.finished = None, False
-                asked += not entry.answer and not obstacle(*item)
-                if asked > limits.notes:
-                    raise Stopped(f"The limit of {counted(limits.notes, 'note')} was reached.")
-                run.outcomes.append(_outcome(store, item, entry, asker))
+                run.outcomes.append(_outcome(store, item, entry, ask))
                 progress(len(run.outcomes), len(items), run.outcomes[-1])
         except Stopped as stop:
             run.stopped = str(stop)
     run.cost = asker.cost
     return run
+
+
+def _limit_reached(limits: Limits) -> str:
+    return f"The limit of {counted(limits.notes, 'note')} was reached."
 
 
 @contextmanager
@@ -160,17 +169,18 @@ def _alone_in(folder: Path) -> Iterator[None]:
         raise StoreBusy("A re-check of this project is running already. Wait for it.") from None
 
 
-def _outcome(store: Store, item: Item, entry: JournalEntry, asker: Asker) -> Outcome:
+def _outcome(
+    store: Store, item: Item, entry: JournalEntry, ask: Callable[[RecheckCase], Answer]
+) -> Outcome:
     slug, earlier = item.note.slug, entry.finished
     if reason := obstacle(*item):
         return Outcome(slug, SKIPPED, reason)
     try:
         if not (answer := entry.answer):
             case = prepare(store, *item)
-            if not case.code:
-                return Outcome(slug, SKIPPED, f"Nothing can be sent: {case.withheld[0]}.")
-            given = asker.ask(case.prompt, SCHEMA, partial(read_answer, case))
-            entry.save(answer := checked(case, given), finished=False)
+            if case.obstacle:
+                return Outcome(slug, SKIPPED, case.obstacle)
+            entry.save(answer := ask(case), finished=False)
         draft = _waiting_draft(store, item, answer)
         if not entry.finished:
             draft = draft or _draft(store, item, answer)
@@ -218,12 +228,22 @@ class Rechecks(UserGroup):
             Agent(command)  # one that cannot run is refused now, not at the first re-check
         change_preferences(self.settings, lambda old: replace(old, recheck_agent=command))
 
-    def prompts(self, project: Path, names: Sequence[str]) -> Iterator[Prompt]:
-        """What a run would send."""
-        store = Store(project, self.settings)
-        for item in candidates(store, names):
-            reason = obstacle(*item)
-            yield Prompt(item.note, None if reason else prepare(store, *item).prompt, reason)
+    def prompts(
+        self, project: Path, names: Sequence[str], *, again: bool = False, **limits: Any
+    ) -> Iterator[Prompt]:
+        """What `run` would send, if time and money lasted."""
+        store, within, sent = Store(project, self.settings), self._limits(limits), count(1)
+        for note, verdict in candidates(store, names):
+            if reason := obstacle(note, verdict):
+                yield Prompt(note, None, reason)
+            elif not again and JournalEntry(store, note, verdict).answer:
+                yield Prompt(note, None, "It has an answer already. --again asks once more.")
+            elif (case := prepare(store, note, verdict)).obstacle:
+                yield Prompt(note, None, case.obstacle)
+            elif next(sent) > within.notes:
+                yield Prompt(note, None, _limit_reached(within))
+            else:
+                yield Prompt(note, case.prompt, None)
 
     def run(
         self,
@@ -236,13 +256,15 @@ class Rechecks(UserGroup):
         **limits: Any,
     ) -> RecheckRun:
         """With the user's agent, and within their limits unless others are given."""
-        preferences = load_preferences(self.settings)
         stores = [Store(project, self.settings) for project in projects]
+        agent, within = load_preferences(self.settings).recheck_agent, self._limits(limits)
+        return recheck(stores, agent, within, names, again=again, cancel=cancel, progress=progress)
+
+    def _limits(self, given: dict[str, Any]) -> Limits:
+        preferences = load_preferences(self.settings)
         usual = Limits(
             notes=preferences.recheck_notes,
             minutes=preferences.recheck_minutes,
             dollars=preferences.recheck_dollars,
         )
-        within = replace(usual, **limits)
-        agent = preferences.recheck_agent
-        return recheck(stores, agent, within, names, again=again, cancel=cancel, progress=progress)
+        return replace(usual, **given)

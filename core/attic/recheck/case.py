@@ -63,6 +63,10 @@ class RecheckCase:
     withheld: tuple[str, ...]
     """What the agent does not get to see."""
 
+    @property
+    def obstacle(self) -> str | None:
+        return None if self.code else f"Nothing can be sent: {self.withheld[0]}."
+
 
 def obstacle(note: Note, verdict: Verdict) -> str | None:
     """Why this note is not sent, if it is not."""
