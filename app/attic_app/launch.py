@@ -1,5 +1,6 @@
 """Starts a way in. Imports are lazy, so each pays only for itself."""
 
+import io
 import os
 import sys
 
@@ -14,6 +15,7 @@ def command_line() -> None:
         from attic_app.mcp.main import main as mcp
 
         sys.exit(mcp(arguments))
+    _print_in_utf8()
     if name == "serve":
         from attic_app.companion.main import main as serve
 
@@ -28,6 +30,14 @@ def command_line() -> None:
     status = main(sys.argv[1:])
     gc.freeze()
     sys.exit(status)
+
+
+def _print_in_utf8() -> None:
+    for name in ("stdout", "stderr"):
+        if (stream := getattr(sys, name)) is None:  # closed by the caller
+            setattr(sys, name, io.StringIO())
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
 
 
 def desktop() -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from attic import Attic
-from attic.errors import AtticError, InvalidInput, StaleEdit, storage_errors
+from attic.errors import AtticError, HeldForUser, InvalidInput, StaleEdit, storage_errors
 from attic.text.plain import decode, without_terminal_codes
 
 Saved = TypeVar("Saved")
@@ -22,7 +22,7 @@ def given_body(body: str | None, body_file: str | None) -> str | None:
         return body and without_terminal_codes(body)
     if body_file == "-":
         return Attic.read_body(sys.stdin.buffer, "The input") if sys.stdin else ""
-    with storage_errors(f"read {body_file}"), open(body_file, "rb") as file:
+    with storage_errors(f"read {body_file}"), open(os.path.expanduser(body_file), "rb") as file:
         return Attic.read_body(file, body_file)
 
 
@@ -44,7 +44,8 @@ def through_editor(name: str, text: str, save: Callable[[str], Saved]) -> Saved:
         _run_editor(editor, copy)
         saved = save(_edited_text(copy))
     except AtticError as error:
-        if isinstance(error, StaleEdit) or not copy.exists() or copy.read_bytes() == text.encode():
+        is_kept_elsewhere = isinstance(error, StaleEdit | HeldForUser)
+        if is_kept_elsewhere or not copy.exists() or copy.read_bytes() == text.encode():
             shutil.rmtree(copy.parent)
             raise
         raise type(error)(f"{error} What you typed is in {copy}.") from error

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import errno
-import io
 import os
 import sys
 from collections.abc import Sequence
@@ -67,7 +66,7 @@ COMMANDS = {
         "completion": "setup",
     },
 }
-# The dispatcher starts these before this module is loaded; they are here to be listed.
+# `launch.py` starts these before this module is loaded; they are here to be listed.
 OTHER_WAYS_IN = {
     "hook": "Answer a coding agent's event.",
     "mcp": "Serve the attic to a coding agent over MCP.",
@@ -132,11 +131,6 @@ def cli() -> None:
 
 
 def main(arguments: Sequence[str]) -> int:
-    for name in ("stdout", "stderr"):
-        if (stream := getattr(sys, name)) is None:  # closed by the caller
-            setattr(sys, name, io.StringIO())
-        elif isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         status = _run(list(arguments))
         sys.stdout.flush()
@@ -175,7 +169,7 @@ def _run(arguments: list[str]) -> int:
         hint = f" See `{context_of.command_path} --help`." if context_of else ""
         return _fail(InvalidInput(error.format_message() + hint), as_json)
     except CredentialRefused as error:
-        _fail(CredentialRefused(f"{error} If it is no secret, pass --force."), as_json)
+        _fail(error, as_json)
         return EXIT_CREDENTIAL
     except HeldForUser as held:
         return _report_draft(held, as_json)

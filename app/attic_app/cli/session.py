@@ -9,27 +9,32 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from attic import Attic, replies
-from attic.errors import AtticError, InvalidInput, describe_os_error, storage_errors
+from attic.errors import (
+    CredentialRefused,
+    InvalidInput,
+    NotFound,
+    describe_os_error,
+    storage_errors,
+)
 from attic.text.plain import UNSAFE
-from attic_app.cli.terminal import Styled, Terminal
+from attic_app.cli.terminal import Styled, Terminal, name_of
 
 if TYPE_CHECKING:
-    from attic import Change
+    from attic import Change, Note
 
 EXIT_USAGE = 1
 EXIT_CREDENTIAL = 2
 EXIT_CHECK_FAILED = 3
 COMPLETION_VARIABLE = "_ATTIC_COMPLETE"
-
-force_option = click.option(
-    "--force", is_flag=True, help="Save what looks like a credential but is none."
-)
+PATH = click.Path(readable=False)
+"""Lets the shell complete a path. What is wrong with one is for the library to say."""
 
 
 class Session:
@@ -46,27 +51,38 @@ class Session:
         self.out = Terminal(io.StringIO() if as_json else sys.stdout)
         """For a person, so silent with `--json`."""
         self.err = Terminal(sys.stderr)
-        self._cwd = cwd
-        self._docs = docs
+        self.cwd = cwd and os.path.expanduser(cwd)
+        self.docs = docs
         self.drafting = draft
 
     @functools.cached_property
     def base(self) -> Path:
         """Where relative paths start."""
         with storage_errors("use the working directory"):
-            return Path(self._cwd or "").absolute()
+            return Path(self.cwd or "").absolute()
 
     @functools.cached_property
     def attic(self) -> Attic:
-        attic = Attic.named(self._cwd, self.settings)
-        if self._docs and self.drafting:
+        attic = Attic.named(self.cwd, self.settings)
+        if self.docs and self.drafting:
             raise InvalidInput("A change to a project document cannot be a draft.")
-        if self._docs:
+        if self.docs:
             return attic.documents
         return attic.rehearsal() if self.drafting else attic
 
-    def paths(self, lists: Iterable[str]) -> tuple[str, ...]:
+    def path(self, typed: str) -> Path:
+        """The shells of Windows leave a `~` as it is, and so does bash in `--to=~/shop`."""
+        return self.base / os.path.expanduser(typed)
+
+    def citations(self, lists: Iterable[str]) -> tuple[str, ...]:
         return self.attic.split_paths(lists, self.base)
+
+    def file_of(self, note: Note) -> str:
+        """Its path from where the user is, with forward slashes on every system."""
+        file = self.attic.project / note.file
+        with suppress(ValueError):  # on another drive
+            file = Path(os.path.relpath(file, os.path.realpath(self.base)))
+        return file.as_posix()
 
     def reply(self, payload: Mapping[str, object], *summary: str | Styled) -> None:
         """`{"ok": true, …payload}` with `--json`; otherwise the summary, if there is one."""
@@ -76,17 +92,17 @@ class Session:
             self.out.line(*summary)
 
     def reply_change(self, change: Change, verb: str, **extra: object) -> None:
-        note = change.note
         payload = {**replies.written(change), **extra}
         if self.drafting:
             draft = payload["draft"] = self.attic.drafts.keep().id
             verb = f"Proposed draft {draft} for"
-        self.reply(payload, f"{verb} ", Styled(note.handle, "name"))
+        self.reply(payload, f"{verb} ", Styled(name_of(change.note), "name"))
         self.warn(change.warnings)
 
     def warn(self, warnings: Iterable[str]) -> None:
         """On stderr. With `--json` they belong in the payload, and nothing is printed."""
         for warning in () if self.json else warnings:
+            self.out.flush()  # keeps the order where both streams go to one file
             self.err.line(Styled("warning: ", "warning"), warning)
 
 
@@ -119,7 +135,18 @@ def command(
             shared = {
                 n: options.pop(n) for n in ("as_json", "cwd", "draft", "docs") if n in options
             }
-            return function(Session(**shared), **options)
+            session = Session(**shared)
+            try:
+                return function(session, **options)
+            except CredentialRefused as error:
+                if "force" in options:
+                    raise CredentialRefused(f"{error} If it is no secret, pass --force.") from None
+                raise
+            except NotFound:
+                name = options.get("name")
+                if docs and name and (way_out := _way_out_for_document(session, name)):
+                    raise NotFound(way_out) from None
+                raise
 
         epilog = "\b\nExamples:\n" + "\n".join(f"  {example}" for example in examples)
         made = click.command(name, epilog=epilog)(run)
@@ -131,22 +158,40 @@ def command(
             made.params.append(click.Option(["--docs"], is_flag=True, help=purpose))
         made.params += [
             click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object."),
-            click.Option(
-                ["--cwd"],
-                metavar="DIR",
-                type=click.Path(readable=False),
-                help="The project folder, exactly.",
-            ),
+            click.Option(["--cwd"], metavar="DIR", type=PATH, help="The project folder, exactly."),
         ]
         return made
 
     return decorate
 
 
-def complete_slug(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
-    """For `shell_complete=` on an argument that names a note."""
-    try:
-        slugs = Session(cwd=context.params.get("cwd")).attic.slugs()
-    except AtticError:
-        return []
-    return [slug for slug in slugs if slug.startswith(typed) and slug.isprintable()]
+def _way_out_for_document(session: Session, name: str) -> str:
+    """Empty unless the name was not found because `--docs` is missing, or is in the way."""
+    is_document = session.attic.documents.find_key(name)
+    if is_document and not session.docs:
+        return f"{name} is a project document, not a note. Add --docs."
+    if session.docs and not is_document:
+        return (
+            f"There is no project document {name!r}. Give its path from the project folder, "
+            "as `attic list --docs` shows it."
+        )
+    return ""
+
+
+def command_group(name: str, summary: str, *commands: click.Command) -> click.Group:
+    """Such as `attic drafts`, which is followed by one of its commands."""
+
+    @click.group(
+        name,
+        help=summary,
+        commands=commands,
+        invoke_without_command=True,
+        subcommand_metavar="COMMAND [ARGS]...",
+    )
+    @click.pass_context
+    def group(context: click.Context) -> None:
+        if not context.invoked_subcommand:
+            example = f"attic {name} {commands[0].name}"
+            raise click.UsageError(f"Say what to do, such as `{example}`.", context)
+
+    return group

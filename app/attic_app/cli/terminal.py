@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple, TextIO
 
@@ -25,6 +25,7 @@ _CODES = {
     "danger": "31",
     "neutral": "2",
 }
+_DIFF_STYLES = {"+": "good", "-": "danger", "@": "name"}
 _MOST_RENDERED = 100_000  # characters; rich takes seconds for that many
 _PATIENCE = 0.5  # seconds of work before progress is worth showing
 _PROCESS_ESCAPE_CODES = 0x1 | 0x4  # ENABLE_PROCESSED_OUTPUT and ..._VIRTUAL_TERMINAL_PROCESSING
@@ -48,6 +49,12 @@ class Terminal:
 
     def flush(self) -> None:
         self._stream.flush()
+
+    def diff(self, lines: Iterable[str]) -> None:
+        """The unified diff of one file, whose first two lines name it."""
+        for number, line in enumerate(lines):
+            style = "muted" if number < 2 else _DIFF_STYLES.get(line[:1])
+            self.line(Styled(line, style) if style else line)
 
     def markdown(self, text: str) -> None:
         """Rendered on a terminal, unless it is very long. Otherwise as it was written."""
@@ -108,10 +115,20 @@ def as_typed(*words: object) -> str:
     return (subprocess.list2cmdline if os.name == "nt" else shlex.join)([*map(str, words)])
 
 
+def first_few(names: Sequence[str], most: int) -> str:
+    more = len(names) - most
+    return ", ".join(names[:most]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def name_of(note: Note) -> str:
+    return note.file if note.is_document else note.handle
+
+
 def badge(verdict: Verdict | Evidence) -> Styled:
     words = getattr(verdict, "headline", verdict.label)
     return Styled(f"{_MARKS[verdict.tone]} {words}", verdict.tone)
 
 
 def headline(note: Note, verdict: Verdict) -> tuple[str | Styled, ...]:
-    return badge(verdict), "  ", Styled(note.slug, "name"), f"  {note.title}"
+    title = "" if note.is_document else f"  {note.title}"  # a document's title is its path again
+    return badge(verdict), "  ", Styled(note.slug, "name"), title

@@ -21,7 +21,7 @@ from attic_app.companion.trust import Pairing, describe
 if TYPE_CHECKING:
     import uvicorn
 
-_FOLDER = click.Path(path_type=Path, readable=False)
+_FOLDER = click.Path(readable=False)
 _EXAMPLES = """\b
 Examples:
   attic serve
@@ -41,7 +41,7 @@ Examples:
 @click.option("--json", "as_json", is_flag=True, help="Print events as JSON lines.")
 @click.option("--supervised", is_flag=True, hidden=True)
 def serve(
-    roots: tuple[Path, ...],
+    roots: tuple[str, ...],
     known: bool,
     port: int | None,
     pair: bool | None,
@@ -72,12 +72,12 @@ def serve(
         if pair or (pair is None and not supervised and not _started_at_login()):
             pairing.open()
         if supervised:
-            threading.Thread(target=_obey, args=(pairing, server), daemon=True).start()
+            threading.Thread(target=_follow_window, args=(pairing, server), daemon=True).start()
         server.run([listener])
 
 
-def _served(settings: Settings, roots: Sequence[Path], known: bool) -> Callable[[], list[Path]]:
-    given = [Attic(root, settings).project for root in roots]
+def _served(settings: Settings, roots: Sequence[str], known: bool) -> Callable[[], list[Path]]:
+    given = [Attic(os.path.expanduser(root), settings).project for root in roots]
     if not known:
         fixed = given or [Attic.named(None, settings).project]
         return lambda: fixed
@@ -97,7 +97,7 @@ def _started_at_login() -> bool:
     return by_systemd or by_launchd or by_session
 
 
-def _obey(pairing: Pairing, server: uvicorn.Server) -> None:
+def _follow_window(pairing: Pairing, server: uvicorn.Server) -> None:
     """The window sends "pair SCOPE" when the user asks. When it goes, so do we."""
     with open(0, "rb", buffering=0, closefd=False) as orders:
         for line in orders:

@@ -146,9 +146,7 @@ def listen(ports: Sequence[int]) -> socket.socket:
         try:
             return socket.create_server(("127.0.0.1", port), backlog=1024)
         except OSError as error:
-            cause = errors.describe_os_error(OSError(error.errno, error.strerror)).partition(" (")[
-                0
-            ]
+            cause = errors.describe_os_error(error).partition(" (")[0]  # Python adds the address
     tried = f"port {ports[0]}" if len(ports) == 1 else f"ports {ports[0]} to {ports[-1]}"
     raise errors.InvalidInput(f"Cannot listen on {tried}: {cause}. Choose another with --port.")
 

@@ -29,7 +29,6 @@ def archive(store: Store, names: Iterable[str], action: str = "archive") -> list
 
 
 def restore(store: Store, names: Iterable[str]) -> list[Change]:
-    listed = FolderNames()
     with writing(store, "restore") as write:
         listed = FolderNames()
         keys = [find_key(store, name, (ARCHIVE,), listed) or name for name in names]

@@ -98,9 +98,12 @@ def edit_source(
         old = opened.document
         check_text({"note": source}, force=force, already=old.to_text())
         document = Document.from_text(source, old.encoding).with_pin_in_view()
+        found: tuple[str, ...] = ()
         if cite and not opened.note.is_document:
-            document, _ = citing_new_text(write, opened.note.key, opened.note.body, document, None)
-        return _save(write, opened, document, version, as_given=True)
+            document, found = citing_new_text(
+                write, opened.note.key, opened.note.body, document, None
+            )
+        return replace(_save(write, opened, document, version, as_given=True), cited=found)
 
 
 def _save(

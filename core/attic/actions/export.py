@@ -70,6 +70,8 @@ def write_export(path: Path, text: str, *, replace: bool) -> None:
     path = Path(os.path.realpath(path))
     if FOLDER in path.parts:
         raise InvalidInput(f"{path} is inside an attic. Export to a file outside {FOLDER}/.")
+    if not os.path.isdir(path.parent):
+        raise InvalidInput(f"There is no folder {path.parent}. Make it, or export to another.")
     if os.path.exists(path) and not os.path.isfile(path):
         raise InvalidInput(f"{path} is not a file. Give the name of a file to write.")
     if os.path.exists(path) and not replace:

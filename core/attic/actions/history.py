@@ -109,9 +109,16 @@ def find_version(store: Store, name: str, version: str | None = None) -> KeptVer
     """The kept text whose version starts like this; with none given, the newest."""
     kept = versions(store, name)
     matching = [each for each in kept if each.note.version.startswith(version or "")]
+    if not kept:
+        raise NotFound(
+            f"The history has no version of {name!r}. "
+            "`attic history --lost` lists the notes that are gone."
+        )
     if not matching or (version and len(matching) > 1):
-        which = f"single version {version!r}" if kept else "version"
-        raise NotFound(f"The history has no {which} of {name!r}. `attic history` lists them.")
+        raise NotFound(
+            f"The history has no single version {version!r} of {name!r}. "
+            f"`attic history {name}` lists them."
+        )
     return matching[0]
 
 

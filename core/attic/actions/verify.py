@@ -68,6 +68,10 @@ def verify(
             if files or not stale:
                 refuse_newer_anchors(each)
         if store.holds_documents and not stale:
+            if note or files:
+                write.warnings.append(
+                    "A project document keeps no remark or citation, so those given were left out."
+                )
             return _settle_documents(write, workspace, opened, expected)
         added = with_copies_sought(workspace, anchors_named(workspace, files, base, write.warnings))
         workspace.keep_baselines(added)

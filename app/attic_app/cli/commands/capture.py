@@ -10,7 +10,8 @@ from attic import Attic, replies
 from attic.actions.capture.api import Places
 from attic.errors import InvalidInput
 from attic_app.cli.bodies import piped_body
-from attic_app.cli.session import Session, command, complete_slug, force_option
+from attic_app.cli.options import complete_slug, force_option
+from attic_app.cli.session import Session, command
 from attic_app.cli.terminal import Styled
 
 
@@ -48,5 +49,4 @@ def capture(session: Session, words: tuple[str, ...], append: str | None, force:
 def _here(session: Session) -> Path | None:
     """A folder with no attic and no repository is no project, unless `--cwd` says so."""
     attic = session.attic
-    is_named = click.get_current_context().params["cwd"]
-    return attic.project if is_named or attic.exists() or attic.in_repository else None
+    return attic.project if session.cwd or attic.exists() or attic.in_repository else None

@@ -11,8 +11,8 @@ from attic import replies
 from attic.errors import InvalidInput
 from attic.text.plain import counted
 from attic_app.cli.findings import print_annotations, print_finding
-from attic_app.cli.session import EXIT_CHECK_FAILED, Session, command, print_json
-from attic_app.cli.terminal import Styled
+from attic_app.cli.session import EXIT_CHECK_FAILED, PATH, Session, command, print_json
+from attic_app.cli.terminal import Styled, first_few
 
 if TYPE_CHECKING:
     from attic.actions.evidence import Report
@@ -25,7 +25,7 @@ _MOST_UNDECIDED = 3
     "attic check CLAUDE.md docs --fix",
     "attic check --since origin/main --format github",
 )
-@click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(readable=False))
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=PATH)
 @click.option("--fix", is_flag=True, help="Apply the certain fixes. `attic undo` takes them back.")
 @click.option("--since", metavar="REF", help="Only what went wrong after branching from REF.")
 @click.option(
@@ -70,16 +70,14 @@ def check(
 def _list(session: Session, report: Report) -> None:
     out = session.out
     for note, verdict in report.items:
-        file = os.path.relpath(session.attic.project / note.file, os.path.realpath(session.base))
+        file = session.file_of(note)
         for finding in verdict.findings:
-            print_finding(out, file.replace(os.sep, "/"), note, finding)
+            print_finding(out, file, note, finding)
             out.line()
         if undecided := verdict.checked.undecided:
-            named = ", ".join(each.text for each in undecided[:_MOST_UNDECIDED])
-            more = len(undecided) - _MOST_UNDECIDED
-            rest = f" and {more:,} more" if more > 0 else ""
+            named = first_few([each.text for each in undecided], _MOST_UNDECIDED)
             place = Styled(f"{file}:{undecided[0].line}: ", "strong")
-            out.line(place, Styled("not checked: ", "warning"), named + rest)
+            out.line(place, Styled("not checked: ", "warning"), named)
     if report.fixable:
         out.line(Styled(f"`attic check --fix` mends {report.fixable:,} of them.", "muted"))
 

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
+
 import click
 
 from attic import replies
 from attic.actions.drafts import Draft
 from attic.errors import AtticError, StaleEdit
+from attic.freshness.verdict import Verdict
 from attic.text.ages import local_time
-from attic_app.cli.session import Session, command
+from attic_app.cli.session import Session, command, command_group
 from attic_app.cli.terminal import Styled
-
-_SIGNS = {"+": "good", "-": "danger", "@": "muted"}
 
 
 def _complete_id(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
@@ -25,21 +26,17 @@ def _complete_id(context: click.Context, _: click.Parameter, typed: str) -> list
 _draft_id = click.argument("draft_id", metavar="ID", shell_complete=_complete_id)
 
 
-@click.group()
-def drafts() -> None:
-    """Approve or reject the writes that wait for a person."""
-
-
 @command("attic drafts list", name="list")
 def list_drafts(session: Session) -> None:
     """The drafts that wait, oldest first."""
     waiting, broken = session.attic.drafts.pending(), session.attic.drafts.damaged()
     warnings = [f"{each.message} `attic drafts reject {each.id}` clears it." for each in broken]
     unread = [{"id": draft.id, "file": str(draft.file)} for draft in broken]
-    drafts = list(map(replies.draft_json, waiting))
-    session.reply({"drafts": drafts, "damaged": unread, "warnings": warnings})
+    listed = list(map(replies.draft_json, waiting))
+    session.reply({"drafts": listed, "damaged": unread, "warnings": warnings})
+    verdicts = _verdicts(session, waiting)
     for draft in waiting:
-        session.out.line(*_headline(draft))
+        session.out.line(*_headline(draft, verdicts))
     if not waiting and not broken:
         session.out.line("No drafts are waiting.")
     session.warn(warnings)
@@ -53,12 +50,16 @@ def show(session: Session, draft_id: str) -> None:
     obstacle = session.attic.drafts.obstacle(draft)
     lines = [line for change in draft.changes for line in change.diff()]
     session.reply({**replies.draft_json(draft), "diff": "\n".join(lines), "obstacle": obstacle})
-    session.out.line(*_headline(draft))
+    verdicts = _verdicts(session, [draft])
+    session.out.line(*_headline(draft, verdicts))
+    for verdict in verdicts.values():
+        if verdict.needs_attention:
+            session.out.line(Styled(verdict.reason, verdict.tone))
     if draft.reason:
         session.out.line(draft.reason)
     session.out.line()
-    for line in lines:
-        session.out.line(Styled(line, _SIGNS[line[0]]) if line[0] in _SIGNS else line)
+    for change in draft.changes:
+        session.out.diff(change.diff())
     session.warn([obstacle] if obstacle else [])
 
 
@@ -74,7 +75,7 @@ def apply(session: Session, draft_id: str, dry_run: bool) -> None:
     elif obstacle := session.attic.drafts.obstacle(draft):
         raise StaleEdit(obstacle)
     payload = {**replies.draft_json(draft), "applied": not dry_run, "warnings": warnings}
-    session.reply(payload, "Would apply " if dry_run else "Applied ", *_headline(draft))
+    session.reply(payload, "Would apply " if dry_run else "Applied ", *_headline(draft, {}))
     session.warn(warnings)
 
 
@@ -88,14 +89,32 @@ def reject(session: Session, draft_id: str) -> None:
         session.reply(payload, f"Rejected the damaged draft {draft_id}. Its file is now {kept}.")
         return
     draft = session.attic.drafts.reject(draft_id)
-    session.reply({**replies.draft_json(draft), "rejected": True}, "Rejected ", *_headline(draft))
+    session.reply(
+        {**replies.draft_json(draft), "rejected": True}, "Rejected ", *_headline(draft, {})
+    )
 
 
-for _command in (list_drafts, show, apply, reject):
-    drafts.add_command(_command)
+drafts = command_group(
+    "drafts",
+    "Approve or reject the writes that wait for a person.",
+    list_drafts,
+    show,
+    apply,
+    reject,
+)
 
 
-def _headline(draft: Draft) -> tuple[str | Styled, ...]:
-    slugs = Styled(", ".join(change.slug for change in draft.changes), "name")
-    origin = Styled(f"  {draft.author or draft.via}, {local_time(draft.time)}", "muted")
-    return draft.id, f"  {draft.action} ", slugs, origin
+def _verdicts(session: Session, waiting: Sequence[Draft]) -> dict[str, Verdict]:
+    """By key, of the notes as they are now. A draft that verifies one clears its alarm."""
+    keys = {change.old_key for draft in waiting for change in draft.changes if change.old_key}
+    judged = session.attic.with_verdicts(keys) if keys and not session.json else []
+    return {note.key: verdict for note, verdict in judged}
+
+
+def _headline(draft: Draft, verdicts: Mapping[str, Verdict]) -> list[str | Styled]:
+    parts: list[str | Styled] = [draft.id, f"  {draft.action} "]
+    for number, change in enumerate(draft.changes):
+        parts += [", " if number else "", Styled(change.slug, "name")]
+        if verdict := verdicts.get(change.old_key or ""):
+            parts.append(Styled(f" ({verdict.label})", verdict.tone))
+    return [*parts, Styled(f"  {draft.author or draft.via}, {local_time(draft.time)}", "muted")]

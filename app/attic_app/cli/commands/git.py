@@ -7,16 +7,8 @@ from pathlib import Path
 import click
 
 from attic import Attic, replies
-from attic_app.cli.session import EXIT_CHECK_FAILED, Session, command, print_json
+from attic_app.cli.session import EXIT_CHECK_FAILED, Session, command, command_group, print_json
 from attic_app.cli.terminal import Styled
-
-
-@click.group("git", invoke_without_command=True, epilog="\b\nExamples:\n  attic git setup")
-@click.pass_context
-def git(context: click.Context) -> None:
-    """Share notes with a team: merges, a commit check, a workflow."""
-    if not context.invoked_subcommand:
-        raise click.UsageError("Say what to do, such as `attic git setup`.", context)
 
 
 @command(
@@ -108,5 +100,11 @@ def _attic_here(session: Session) -> Attic:
     return Attic.find(session.base, session.settings)
 
 
-for _command in (setup, check, merge, refresh):
-    git.add_command(_command)
+git = command_group(
+    "git",
+    "Share notes with a team: merges, a commit check, a workflow.",
+    setup,
+    check,
+    merge,
+    refresh,
+)

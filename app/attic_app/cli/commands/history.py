@@ -11,8 +11,9 @@ from attic.actions.history import KeptVersion, LogEntry
 from attic.errors import InvalidInput
 from attic.text.ages import local_time
 from attic.text.plain import counted
-from attic_app.cli.session import Session, command, complete_slug
-from attic_app.cli.terminal import Styled
+from attic_app.cli.options import complete_slug, slug_argument
+from attic_app.cli.session import Session, command
+from attic_app.cli.terminal import Styled, name_of
 
 
 @command(
@@ -94,32 +95,35 @@ def _elsewhere(session: Session, worktree: str) -> str:
 @command("attic undo", "attic undo 1798191000000000000", name="undo")
 @click.argument("event", metavar="[ID]", required=False)
 def undo_write(session: Session, event: str | None) -> None:
-    """Take back the last write. Again, the one before.
+    """Take back the last write. Run it again for the one before.
 
     Undoing a new note archives it. Undoing an undo, by its id from `attic history`, redoes.
     """
     changes = session.attic.undo(event)
     notes, warnings = [change.note for change in changes], changes[0].warnings
-    names = _named([note.handle for note in notes])
-    where = " It is in the archive." if len(notes) == 1 and notes[0].archived else ""
-    where = " It has left this project." if all(change.gone for change in changes) else where
+    names = _named([name_of(note) for note in notes])
+    where = ""
+    if all(change.gone for change in changes):
+        where = " It has left this project."
+    elif len(notes) == 1 and notes[0].archived:
+        where = " It is in the archive."
     session.reply(replies.undone(changes), "Undid the write to ", names, f".{where}")
     session.warn(warnings)
 
 
 @command("attic redact deploy-steps", name="redact")
-@click.argument("slug", shell_complete=complete_slug)
-def redact_note(session: Session, slug: str) -> None:
+@slug_argument
+def redact_note(session: Session, name: str) -> None:
     """Remove credentials from a note, its name, and every copy that Attic keeps."""
-    done = session.attic.health.redact(slug)
-    removed = f"Removed {counted(len(done.kinds), 'credential')} from"
+    done = session.attic.health.redact(name)
+    removed = f"Removed credentials from {counted(len(done.kinds), 'place')} in"
     verb = removed if done.kinds else "Found no credential in"
     others = [change.note.handle for change in done.others]
     session.reply_change(
         done.change, verb, redacted=done.kinds, historyFiles=done.copies, others=others
     )
     if others:
-        session.out.line(f"It was also in {_named(others)}.")
+        session.out.line("It was also in ", _named(others), ".")
     if done.kinds or done.copies:
         session.out.line(
             f"Cleaned {counted(done.copies, 'file')} of the local history. "

@@ -98,9 +98,9 @@ def digest(session: Session, week: str | None, save: bool) -> None:
         return
     session.out.markdown(made.page())
     if change:
-        verb = (
-            "Saved as " if not change.previous else "Replaced " if change.event else "Already in "
-        )
+        verb = "Saved as "
+        if change.previous:
+            verb = "Replaced " if change.event else "Already in "
         session.out.flush()
         session.err.line(verb, Styled(change.note.handle, "name"))
         session.warn(change.warnings)

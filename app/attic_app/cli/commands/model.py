@@ -2,19 +2,12 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
 import click
 
 from attic import Attic
 from attic.text.plain import counted
-from attic_app.cli.session import Session, command
+from attic_app.cli.session import PATH, Session, command, command_group
 from attic_app.cli.terminal import Styled
-
-
-@click.group()
-def model() -> None:
-    """Install or remove the small local model that searches by meaning."""
 
 
 @command("attic model install", "attic model install --from ~/models/all-MiniLM-L6-v2")
@@ -22,15 +15,15 @@ def model() -> None:
     "--from",
     "source",
     metavar="DIR",
-    type=click.Path(path_type=Path, readable=False),
+    type=PATH,
     help="Take its files from this folder, and use no network.",
 )
-def install(session: Session, source: Path | None) -> None:
+def install(session: Session, source: str | None) -> None:
     """Fetch the model from the model hub, once, and embed this project."""
     user = Attic.user(session.settings)
     with session.err.progress("Downloading, in kB") as report:
         is_new = user.install_model(
-            source and session.base / source,
+            session.path(source) if source else None,
             lambda done, total: report(done // 1000, total // 1000),
         )
     name = Styled(user.model_name, "name")
@@ -71,5 +64,10 @@ def _searched(session: Session) -> list[Attic]:
     return [session.attic, session.attic.documents] if session.attic.exists() else []
 
 
-for each in (install, remove, status):
-    model.add_command(each)
+model = command_group(
+    "model",
+    "Install or remove the small local model that searches by meaning.",
+    install,
+    remove,
+    status,
+)

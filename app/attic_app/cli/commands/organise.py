@@ -9,10 +9,9 @@ import click
 from attic import Attic, Change, replies
 from attic.errors import InvalidInput
 from attic.text.plain import counted
-from attic_app.cli.session import Session, command, complete_slug, force_option
+from attic_app.cli.options import complete_slug, force_option, slug_argument
+from attic_app.cli.session import PATH, Session, command, command_group
 from attic_app.cli.terminal import Styled
-
-_slug = click.argument("slug", shell_complete=complete_slug)
 
 
 def _reply(session: Session, changes: Sequence[Change], verb: str, relinked: int) -> None:
@@ -22,25 +21,25 @@ def _reply(session: Session, changes: Sequence[Change], verb: str, relinked: int
 
 
 @command("attic rename pool-size connection-limit")
-@_slug
+@slug_argument
 @click.argument("new")
 @force_option
-def rename(session: Session, slug: str, new: str, force: bool) -> None:
+def rename(session: Session, name: str, new: str, force: bool) -> None:
     """Give a note another slug. Links follow, and the old handle still leads to it."""
-    changes = session.attic.organising.rename(slug, new, force=force)
+    changes = session.attic.organising.rename(name, new, force=force)
     was = (changes[0].previous or changes[0].note).slug
     verb = f"Renamed {was} to" if changes[0].event else "It is already called"
     _reply(session, changes, verb, len(changes) - 1)
 
 
 @command("attic merge pool-notes --into pool-size")
-@_slug
+@slug_argument
 @click.option(
     "--into", required=True, metavar="SLUG", shell_complete=complete_slug, help="The one to keep."
 )
-def merge(session: Session, slug: str, into: str) -> None:
+def merge(session: Session, name: str, into: str) -> None:
     """Add a note, with its tags and citations, to another, and archive it."""
-    changes = session.attic.organising.merge(slug, into)
+    changes = session.attic.organising.merge(name, into)
     _reply(session, changes, f"Merged {changes[1].note.slug} into", len(changes) - 2)
 
 
@@ -49,14 +48,14 @@ def merge(session: Session, slug: str, into: str) -> None:
     "attic supersede poll-the-table --clear",
     draftable=True,
 )
-@_slug
+@slug_argument
 @click.option("--by", metavar="SLUG", shell_complete=complete_slug, help="What takes its place.")
 @click.option("--clear", is_flag=True, help="Put it back in force.")
-def supersede(session: Session, slug: str, by: str | None, clear: bool) -> None:
+def supersede(session: Session, name: str, by: str | None, clear: bool) -> None:
     """Keep a note as history, and name its successor wherever it appears."""
     if clear == (by is not None):
         raise InvalidInput("Give either --by SLUG, the note that takes its place, or --clear.")
-    change = session.attic.organising.supersede(slug, by)
+    change = session.attic.organising.supersede(name, by)
     successor = change.note.successor if by else None
     verb = f"attic:{successor} supersedes" if by else "In force again:"
     session.reply_change(change, verb, **replies.moved(change), successor=successor)
@@ -66,17 +65,17 @@ def supersede(session: Session, slug: str, by: str | None, clear: bool) -> None:
     'attic extract deploy-steps --section "Rolling back"',
     'attic extract deploy-steps --lines 40-62 --title "Rolling back takes two steps"',
 )
-@_slug
+@slug_argument
 @click.option("--section", metavar="HEADING", help="Take what stands under this heading.")
 @click.option("--lines", metavar="A-B", help="Take these lines of the note's file.")
 @click.option("--title", help="By default the heading, or else the first line.")
 def extract(
-    session: Session, slug: str, section: str | None, lines: str | None, title: str | None
+    session: Session, name: str, section: str | None, lines: str | None, title: str | None
 ) -> None:
     """Move a part of a note into a new one, and leave a link in its place."""
     if (section is None) == (lines is None):
         raise InvalidInput("Say which part, with either --section HEADING or --lines A-B.")
-    organising, note = session.attic.organising, session.attic.note(slug)
+    organising, note = session.attic.organising, session.attic.note(name)
     if section is None:
         start, end = organising.lines_of(note, lines or "")
     else:
@@ -86,24 +85,17 @@ def extract(
 
 
 @command("attic move pool-size --to ../billing", "attic move tokens refresh-flow --to ~/src/auth")
-@click.argument("slugs", metavar="SLUG…", nargs=-1, required=True, shell_complete=complete_slug)
-@click.option(
-    "--to", required=True, metavar="DIR", type=click.Path(readable=False), help="A project folder."
-)
+@click.argument("slugs", metavar="SLUG...", nargs=-1, required=True, shell_complete=complete_slug)
+@click.option("--to", required=True, metavar="DIR", type=PATH, help="A project folder.")
 def move(session: Session, slugs: tuple[str, ...], to: str) -> None:
     """Move notes, with their attachments, to another project."""
-    project = Attic.find(session.base / to, session.settings).project
+    project = Attic.find(session.path(to), session.settings).project
     (_, arrived), _ = session.attic.organising.move(slugs, project)
     items, warnings = list(map(replies.moved, arrived)), arrived[0].warnings
     names = Styled(", ".join(change.note.handle for change in arrived), "name")
     payload = {"project": str(project), "items": items, "warnings": warnings}
     session.reply(payload, f"Moved to {project} as ", names)
     session.warn(warnings)
-
-
-@click.group()
-def tag() -> None:
-    """Rename a tag in every note."""
 
 
 @command("attic tag rename perf speed", name="rename")
@@ -119,16 +111,16 @@ def rename_tag(session: Session, old: str, new: str) -> None:
     session.warn(warnings)
 
 
-tag.add_command(rename_tag)
+tag = command_group("tag", "Rename a tag in every note.", rename_tag)
 
 
 @command("attic attach pool-size load.png", "attic attach flaky-run trace.json ci.log")
-@_slug
-@click.argument("files", metavar="FILE…", nargs=-1, required=True, type=click.Path(readable=False))
+@slug_argument
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=PATH)
 @force_option
-def attach(session: Session, slug: str, files: tuple[str, ...], force: bool) -> None:
+def attach(session: Session, name: str, files: tuple[str, ...], force: bool) -> None:
     """Copy a picture or another file, of up to 10 MB, into the store and link to it."""
-    paths = [session.base / file for file in files]
-    change = session.attic.organising.attach(slug, paths, force=force)
+    paths = list(map(session.path, files))
+    change = session.attic.organising.attach(name, paths, force=force)
     verb = "Attached to" if change.event else "Already attached to"
     session.reply_change(change, verb, attachments=change.note.attachments)

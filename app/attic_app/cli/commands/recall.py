@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 import click
 
 from attic import replies
-from attic_app.cli.session import Session, command, complete_slug
-from attic_app.cli.terminal import Styled, Terminal
+from attic_app.cli.options import complete_slug
+from attic_app.cli.session import Session, command
+from attic_app.cli.terminal import Styled, first_few, name_of
 
 if TYPE_CHECKING:
     from attic.actions.search import Recalled
@@ -26,22 +27,19 @@ def recall(session: Session, words: tuple[str, ...], no_freshness: bool) -> None
     if session.json:
         session.reply(replies.recalled(found))
     else:
-        _show(session.out, found)
+        _show(session, found)
 
 
-def _show(out: Terminal, found: Recalled) -> None:
-    note, verdict = found.note, found.verdict
+def _show(session: Session, found: Recalled) -> None:
+    out, note, verdict = session.out, found.note, found.verdict
     facts = " · ".join(filter(None, [note.kind, note.date, "archived" if note.archived else ""]))
     out.line(Styled(note.title, "strong"))
-    out.line(Styled(note.handle, "name"), Styled(f" · {facts}", "muted"))
+    out.line(Styled(name_of(note), "name"), Styled(f" · {facts}", "muted"))
     if trust := found.trust:
         badge = [Styled(verdict.label, verdict.tone), Styled(" · ", "muted")] if verdict else []
         out.line(*badge, Styled(trust, "muted"))
     if note.files:
-        cited = found.citations
-        more = len(cited) - MOST_FILES_SHOWN
-        rest = f" and {more} more" if more > 0 else ""
-        out.line(Styled("Cites ", "muted"), ", ".join(cited[:MOST_FILES_SHOWN]), rest)
+        out.line(Styled("Cites ", "muted"), first_few(found.citations, MOST_FILES_SHOWN))
     for each in note.properties:
         out.line(Styled(f"{each.label}: ", "muted"), each.text)
     if found.place:
@@ -51,10 +49,12 @@ def _show(out: Terminal, found: Recalled) -> None:
     if verdict and verdict.findings:
         from attic_app.cli.findings import print_finding
 
+        there = found.elsewhere and found.elsewhere.store.project / note.file
+        file = there.as_posix() if there else session.file_of(note)
         for finding in verdict.findings[:MOST_FINDINGS_SHOWN]:
-            print_finding(out, note.file, note, finding)
+            print_finding(out, file, note, finding)
         if (more := len(verdict.findings) - MOST_FINDINGS_SHOWN) > 0:
-            out.line(Styled(f"`attic check {note.file}` lists {more:,} more.", "muted"))
+            out.line(Styled(f"`attic check {file}` lists {more:,} more.", "muted"))
         out.line(Styled(verdict.recommendation, verdict.tone))
     elif verdict and verdict.needs_attention:
         out.line(Styled(f"{verdict.reason} {verdict.recommendation}", verdict.tone))

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import signal
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import click
 
 from attic import Attic, replies
-from attic.recheck.api import FAILED, Outcome
-from attic_app.cli.session import EXIT_USAGE, Session, command, complete_slug
+from attic.recheck.api import FAILED, Outcome, Prompt
+from attic_app.cli.options import complete_slug
+from attic_app.cli.session import EXIT_USAGE, Session, command
 from attic_app.cli.terminal import Styled
 
 _TONES = {"holds": "good", "edit": "warning", "obsolete": "danger", FAILED: "danger"}
@@ -44,10 +45,12 @@ def recheck_notes(
         said = f"Re-checks will send notes and code to: {use}" if use else "Re-checks are off."
         session.reply({"agent": use}, said)
         return 0
-    if dry_run:
-        _show_prompts(session, slugs)
-        return 0
     limits: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    if dry_run:
+        _show_prompts(
+            session, rechecks.prompts(session.attic.project, slugs, again=again, **limits)
+        )
+        return 0
 
     def report(done: int, total: int, outcome: Outcome | None) -> None:
         if outcome:
@@ -73,11 +76,9 @@ def _show_outcome(session: Session, place: str, outcome: Outcome) -> None:
     session.out.flush()
 
 
-def _show_prompts(session: Session, slugs: Sequence[str]) -> None:
+def _show_prompts(session: Session, prompts: Iterable[Prompt]) -> None:
     items = []
-    for note, prompt, reason in Attic.rechecks(session.settings).prompts(
-        session.attic.project, slugs
-    ):
+    for note, prompt, reason in prompts:
         items.append({"slug": note.slug, "prompt": prompt, "skipped": reason})
         session.out.line(Styled(note.handle, "name"))
         session.out.line(prompt or f"Not sent. {reason}", "\n")

@@ -13,15 +13,13 @@ from attic.store import credentials
 from attic.text.ages import local_day
 from attic.text.plain import counted
 from attic_app.cli.findings import print_annotations, print_finding
-from attic_app.cli.session import EXIT_CHECK_FAILED, Session, command, complete_slug
-from attic_app.cli.terminal import Styled, Terminal, headline
+from attic_app.cli.options import slug_argument
+from attic_app.cli.session import EXIT_CHECK_FAILED, PATH, Session, command
+from attic_app.cli.terminal import Styled, Terminal, as_typed, headline
 
 if TYPE_CHECKING:
     from attic import Note
     from attic.actions.evidence import Review, Shown
-
-
-_DIFF_STYLES = {"+": "good", "-": "danger", "@": "name"}
 
 
 @command(
@@ -71,21 +69,24 @@ def _list(session: Session, found: Review, limit: int, since: str | None) -> Non
         out.line(f"…and {found.listed - limit:,} more. --limit {found.listed} lists all.")
     if found.items:
         out.line()
-    out.line(Styled(_summary(found, since), "strong"))
+    out.line(Styled(_summary(session, found, since), "strong"))
     if slug := next((note.slug for note, v in found.items if v.needs_attention), None):
-        advice = (
-            f"`attic diff {slug}` shows what changed; then `attic verify`, `edit` or `archive`."
+        diff = as_typed("attic", "diff", *(["--docs"] if session.docs else []), slug)
+        answers = (
+            "edit it, or run `attic verify --docs`"
+            if session.docs
+            else "`attic verify`, `edit` or `archive`"
         )
-        out.line(Styled(advice, "muted"))
+        out.line(Styled(f"`{diff}` shows what changed; then {answers}.", "muted"))
 
 
-def _summary(found: Review, since: str | None) -> str:
-    urgent = found.needing_attention
+def _summary(session: Session, found: Review, since: str | None) -> str:
+    urgent, noun = found.needing_attention, "document" if session.docs else "note"
     scope = f" since {since}" if since else ""
-    lead = f"{counted(urgent, 'note')} to check{scope}" if urgent else f"Nothing to check{scope}"
+    lead = f"{counted(urgent, noun)} to check{scope}" if urgent else f"Nothing to check{scope}"
     rest = f", {found.listed - urgent:,} that can wait" if found.listed > urgent else ""
     if found.unreadable:
-        unread = f"{counted(len(found.unreadable), 'note')} could not be read"
+        unread = f"{counted(len(found.unreadable), noun)} could not be read"
         lead = f"{lead}, and {unread}" if urgent else unread
     uncited = f", {found.uncited:,} with no evidence" if found.uncited else ""
     return f"{lead}{rest}. {found.current:,} of {found.total:,} current{uncited}."
@@ -93,11 +94,11 @@ def _summary(found: Review, since: str | None) -> str:
 
 def _annotate(session: Session, found: Review) -> None:
     print_annotations(session.out, session.attic.evidence.annotate(found))
-    session.out.line(_summary(found, None))
+    session.out.line(_summary(session, found, None))
 
 
 @command("attic diff pool-size", docs=True)
-@click.argument("name", metavar="SLUG", shell_complete=complete_slug)
+@slug_argument
 def diff(session: Session, name: str) -> None:
     """Show what changed in the code that a note cites, and who changed it."""
     from attic.actions.evidence import most_relevant_evidence
@@ -113,7 +114,7 @@ def diff(session: Session, name: str) -> None:
         session.out.line(verdict.reason)
     for finding in verdict.findings:
         session.out.line()
-        print_finding(session.out, note.file, note, finding)
+        print_finding(session.out, session.file_of(note), note, finding)
     if verdict.status == CURRENT and verdict.what_was_checked:
         session.out.line(Styled(verdict.what_was_checked, "muted"))
     for each in sorted(shown, key=lambda each: most_relevant_evidence(note, each.evidence)):
@@ -140,13 +141,11 @@ def _print_shown(out: Terminal, note: Note, shown: Shown) -> None:
     for each in sentences:
         out.line(Styled(f"  line {each.line} | ", "muted"), credentials.redact(each.text))
     for change in most_relevant_first(shown.diffs, note, sentences):
-        for number, line in enumerate(change.unified().split("\n")):
-            style = "muted" if number < 2 else _DIFF_STYLES.get(line[:1])
-            out.line(Styled(line, style) if style else line)
+        out.diff(change.unified().split("\n"))
 
 
 @command("attic about src/db.py", "attic about src/db.py:42", "attic about src/db.py::connect")
-@click.argument("place", metavar="PATH[:LINE]", type=click.Path(readable=False))
+@click.argument("place", metavar="PATH[:LINE]", type=PATH)
 def about(session: Session, place: str) -> None:
     """List the notes that cite a file, a folder, a line or a symbol."""
     items = session.attic.about(place, base=session.base)

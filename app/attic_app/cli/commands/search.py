@@ -12,9 +12,9 @@ import click
 from attic import Note, replies
 from attic.actions.search import FIELDS, STATES, Query, Results
 from attic.freshness.verdict import Verdict
-from attic.store.fields import KINDS, TYPES
 from attic.text.plain import counted, shortened
-from attic_app.cli.session import Session, command, complete_slug
+from attic_app.cli.options import complete_slug, filter_options
+from attic_app.cli.session import Session, command
 from attic_app.cli.terminal import Styled, Terminal
 
 _MOST_FACET_VALUES = 8
@@ -167,9 +167,7 @@ def _marked(
     name="list",
     docs=True,
 )
-@click.option("--kind", "kinds", multiple=True, type=click.Choice(KINDS), help="May repeat.")
-@click.option("--type", "types", multiple=True, type=click.Choice(TYPES), help="May repeat.")
-@click.option("--tag", "tags", multiple=True, help="Only notes with all these tags.")
+@filter_options
 @click.option("--file", "files", multiple=True, metavar="PATH", help="Only notes that cite it.")
 @click.option("--pinned", is_flag=True, help="Only pinned notes.")
 @click.option("--stale", is_flag=True, help="Only notes that need attention.")

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from pathlib import Path
+import os
 
 import click
 
 from attic import Attic
 from attic.errors import InvalidInput, NotFound
-from attic_app.cli.session import COMPLETION_VARIABLE, Session, command
+from attic_app.cli.session import COMPLETION_VARIABLE, PATH, Session, command, command_group
 from attic_app.cli.terminal import Styled, as_typed
-
-_FOLDER = click.Path(path_type=Path, readable=False)
 
 
 @command("attic init", "attic init --cwd services/billing")
@@ -23,26 +21,26 @@ def init(session: Session) -> None:
 
 
 @command("attic demo ~/attic-demo")
-@click.argument("folder", metavar="DIR", type=_FOLDER)
-def demo(session: Session, folder: Path) -> None:
+@click.argument("folder", metavar="DIR", type=PATH)
+def demo(session: Session, folder: str) -> None:
     """Build a small git repository with notes in every state."""
-    project, tour = Attic.user(session.settings).build_demo(session.base / folder)
+    project, tour = Attic.user(session.settings).build_demo(session.path(folder))
     session.reply({"project": str(project)}, "Built the demo in ", Styled(str(project), "name"))
-    session.out.line(f"\n  cd {as_typed(folder)}")
+    session.out.line(f"\n  cd {as_typed(os.path.expanduser(folder))}")
     for line, purpose in tour:
         session.out.line(f"  {line:<44}", Styled(f"# {purpose}", "muted"))
 
 
 @command("attic projects", "attic projects --add .", "attic projects --remove ~/old/shop")
-@click.option("--add", metavar="DIR", type=_FOLDER, help="Add this project to the list.")
-@click.option("--remove", metavar="DIR", type=_FOLDER, help="Take it off. Its notes stay.")
-def projects(session: Session, add: Path | None, remove: Path | None) -> None:
+@click.option("--add", metavar="DIR", type=PATH, help="Add this project to the list.")
+@click.option("--remove", metavar="DIR", type=PATH, help="Take it off. Its notes stay.")
+def projects(session: Session, add: str | None, remove: str | None) -> None:
     """List the projects that the window and a search of all projects know."""
     user = Attic.user(session.settings)
     if add:
-        user.remember_project(Attic.find(session.base / add).project)
+        user.remember_project(Attic.find(session.path(add)).project)
     if remove:
-        folder = (session.base / remove).resolve()
+        folder = session.path(remove).resolve()
         if folder not in user.preferences().projects:
             raise NotFound(f"{folder} is not on the list. `attic projects` shows it.")
         user.forget_project(folder)
@@ -75,10 +73,9 @@ def completion(session: Session, shell: str) -> None:
     "attic desktop install --start-at-login",
     "attic desktop install --remove",
 )
-@click.argument("action", type=click.Choice(["install"]), metavar="install")
 @click.option("--remove", is_flag=True, help="Take it all away again. Notes and settings stay.")
 @click.option("--start-at-login", is_flag=True, help="Also start, with no window, at each login.")
-def desktop(session: Session, action: str, remove: bool, start_at_login: bool) -> None:
+def install(session: Session, remove: bool, start_at_login: bool) -> None:
     """Add the launcher, icon and attic: link handler for this user."""
     if remove and start_at_login:
         raise InvalidInput("Give --remove or --start-at-login, not both.")
@@ -93,3 +90,6 @@ def desktop(session: Session, action: str, remove: bool, start_at_login: bool) -
     session.reply({**state, "changed": changed}, summary)
     for place in changed:
         session.out.line(Styled(f"  {place}", "muted"))
+
+
+desktop = command_group("desktop", "Add Attic's window to this computer's launcher.", install)

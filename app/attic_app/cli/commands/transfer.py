@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from collections import Counter, defaultdict
 from typing import TYPE_CHECKING, Any
@@ -10,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from attic import replies
-from attic.store.fields import KINDS, TYPES
 from attic.text.plain import counted
-from attic_app.cli.session import Session, command
+from attic_app.cli.options import filter_options
+from attic_app.cli.session import PATH, Session, command
 from attic_app.cli.terminal import Styled, Terminal, as_typed
 
 if TYPE_CHECKING:
@@ -30,7 +29,7 @@ _MOST_ATTACHMENTS = 5
     "attic import ~/vault/project-x",
     name="import",
 )
-@click.argument("path", required=False, type=click.Path(readable=False))
+@click.argument("path", required=False, type=PATH)
 @click.option("--dry-run", is_flag=True, help="Say what would happen, and write nothing.")
 @click.option("--all", "everything", is_flag=True, help="List every file, however many.")
 def import_notes(session: Session, path: str | None, dry_run: bool, everything: bool) -> None:
@@ -44,7 +43,7 @@ def import_notes(session: Session, path: str | None, dry_run: bool, everything: 
         _offer(session)
         return
     with session.err.progress("Finding the code they cite") as progress:
-        plan = session.attic.imports.plan(session.base / os.path.expanduser(path), progress)
+        plan = session.attic.imports.plan(session.path(path), progress)
     changes = [] if dry_run else session.attic.imports.apply(plan)
     warnings = (*plan.warnings, *(changes[0].warnings if changes else ()))
     if session.json:
@@ -56,7 +55,6 @@ def import_notes(session: Session, path: str | None, dry_run: bool, everything: 
     _show_notes(session.out, plan, everything)
     _show_skipped(session.out, plan, everything)
     _show_summary(session.out, plan, dry_run)
-    session.out.flush()
     session.warn(warnings)
 
 
@@ -65,7 +63,7 @@ def _offer(session: Session) -> None:
     session.reply({"offers": list(map(replies.offer, offers))})
     for offer in offers:
         near = offer.path.is_relative_to(session.base)
-        path = offer.path.relative_to(session.base) if near else offer.path
+        path = offer.path.relative_to(session.base).as_posix() if near else offer.path
         about = Styled(f"  # {offer.label}, {counted(offer.files, 'file')}", "muted")
         session.out.line(as_typed("attic", "import", path), about)
     if not offers:
@@ -134,13 +132,9 @@ def _show_summary(out: Terminal, plan: Plan, dry_run: bool) -> None:
     type=click.Choice(["jsonl", "markdown"]),
     help="By default markdown for an --output that ends in .md, and otherwise JSON lines.",
 )
-@click.option(
-    "--output", "-o", metavar="FILE", type=click.Path(readable=False), help="Write it there."
-)
+@click.option("--output", "-o", metavar="FILE", type=PATH, help="Write it there.")
 @click.option("--force", is_flag=True, help="Replace the file if it exists.")
-@click.option("--kind", "kinds", multiple=True, type=click.Choice(KINDS), help="May repeat.")
-@click.option("--type", "types", multiple=True, type=click.Choice(TYPES), help="May repeat.")
-@click.option("--tag", "tags", multiple=True, help="Only notes with all these tags.")
+@filter_options
 @click.option("--all", "everything", is_flag=True, help="The archive too.")
 @click.option("--limit", type=click.IntRange(0), metavar="N", help="Only the first N.")
 @click.option("--no-freshness", is_flag=True, help="Leave the verdicts out, and run no git.")
@@ -164,7 +158,7 @@ def export(
     query = Query.of(" ".join(words), archived=None if everything else False, **filters)
     exports = session.attic.exports
     found = exports.select(query, limit=limit, freshness=not no_freshness)
-    path = session.base / os.path.expanduser(output) if output and output != "-" else None
+    path = session.path(output) if output and output != "-" else None
     form = form or exports.format_for(path)
     payload = {"total": len(found.notes), "format": form, "warnings": found.warnings}
     records = [replies.exported(*each) for each in found.notes] if form == "jsonl" else []

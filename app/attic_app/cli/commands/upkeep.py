@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 import click
@@ -28,7 +29,7 @@ def validate_store(session: Session) -> int:
 @command("attic doctor", "attic doctor --fix", name="doctor")
 @click.option("--fix", is_flag=True, help="Make the repairs that lose nothing.")
 def examine(session: Session, fix: bool) -> int:
-    """Validate, look for twins, leftovers and a lost commit check, and repair."""
+    """Check the store and its set-up more widely than validate, and repair."""
     with session.err.progress("Checking") as progress:
         problems: Sequence[Problem] = session.attic.health.examine(progress)
     fixed: Sequence[Problem] = ()
@@ -75,8 +76,11 @@ def prune_notes(session: Session, older_than: str, kind: str | None, apply: bool
     summary = f"Archived {notes}." if apply else f"Would archive {notes}."
     if done.candidates:
         summary += " `attic undo` brings them back." if apply else " Add --apply to do it."
-    for note in done.candidates:
-        session.out.line(Styled(f"{note.date}  ", "muted"), Styled(note.slug, "name"))
+    # An old note may well be current, which whoever is about to archive it should know.
+    verdicts = [] if apply or session.json else session.attic.verdicts(done.candidates)
+    for note, verdict in zip_longest(done.candidates, verdicts):
+        standing = Styled(f" ({verdict.label})", verdict.tone) if verdict else ""
+        session.out.line(Styled(f"{note.date}  ", "muted"), Styled(note.slug, "name"), standing)
     session.reply({**replies.pruned(done), "note": summary}, summary)
 
 

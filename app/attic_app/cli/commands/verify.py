@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 import click
@@ -10,15 +9,15 @@ import click
 from attic import replies
 from attic.errors import InvalidInput
 from attic.store.fields import CONFIDENCES
-from attic_app.cli.session import Session, command, complete_slug, force_option
+from attic_app.cli.options import (
+    citations_option,
+    force_option,
+    one_name,
+    slug_argument,
+    slug_argument_or_option,
+)
+from attic_app.cli.session import Session, command
 from attic_app.cli.terminal import Styled, as_typed, badge
-
-
-def _citations(flag: str, purpose: str) -> Callable[[Any], Any]:
-    path = click.Path(readable=False)
-    return click.option(
-        flag, multiple=True, metavar="A,B", type=path, help=f"{purpose} May repeat."
-    )
 
 
 @command(
@@ -29,11 +28,10 @@ def _citations(flag: str, purpose: str) -> Callable[[Any], Any]:
     draftable=True,
     docs=True,
 )
-@click.argument("name", metavar="[SLUG]", required=False, shell_complete=complete_slug)
-@click.option("--slug", shell_complete=complete_slug, help="The same as SLUG.")
+@slug_argument_or_option
 @click.option("--stale", is_flag=True, help="Flag it as no longer true.")
 @click.option("--confidence", type=click.Choice(CONFIDENCES), help="In place of verified.")
-@_citations("--files", "More to cite.")
+@citations_option("--files", "More to cite.")
 @click.option("--note", help="A line to add to the note.")
 @click.option(
     "--fingerprint",
@@ -44,16 +42,14 @@ def verify(
     session: Session, name: str | None, slug: str | None, files: tuple[str, ...], **how: Any
 ) -> None:
     """Record that a note holds for the code as it is now, or that it does not."""
-    if not (name := name or slug) or slug not in (None, name):
-        raise InvalidInput("Say which one note to verify. `attic review` lists those that need it.")
-    paths = session.paths(files)
-    change = session.attic.verify(name, files=paths, base=session.base, **how)
+    name, cited = one_name(name, slug), session.citations(files)
+    change = session.attic.verify(name, files=cited, base=session.base, **how)
     verb = "Flagged" if change.note.flagged else "Verified"
     session.reply_change(change, verb, **replies.verified_json(change.note))
 
 
 @command("attic record migration-log", "attic record --docs docs/plan.md --no", docs=True)
-@click.argument("name", metavar="SLUG", shell_complete=complete_slug)
+@slug_argument
 @click.option("--no", is_flag=True, help="It speaks of today's code, however it reads.")
 def record(session: Session, name: str, no: bool) -> None:
     """Keep a note as a record of the past, which raises no alarm."""
@@ -68,9 +64,9 @@ def record(session: Session, name: str, no: bool) -> None:
     "attic cite pool-size --add src/db.py::connect --remove src/db.py",
     draftable=True,
 )
-@click.argument("name", metavar="SLUG", shell_complete=complete_slug)
-@_citations("--add", "Cite this, from the note's own baseline.")
-@_citations("--remove", "Stop citing this.")
+@slug_argument
+@citations_option("--add", "Cite this, from the note's own baseline.")
+@citations_option("--remove", "Stop citing this.")
 @click.option("--suggest", is_flag=True, help="Show better citations, and change nothing.")
 @force_option
 def cite(
@@ -86,7 +82,7 @@ def cite(
         raise InvalidInput("--suggest changes nothing, so it cannot go with --add or --remove.")
     change = None
     if add or remove:
-        added, removed = (session.paths(each) for each in (add, remove))
+        added, removed = (session.citations(each) for each in (add, remove))
         change = session.attic.evidence.cite(
             name, add=added, remove=removed, base=session.base, force=force
         )

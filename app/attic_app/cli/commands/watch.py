@@ -7,8 +7,6 @@ import signal
 import sys
 import time
 
-import click
-
 from attic import Attic
 from attic.actions.alerts.api import Alert, Attention, Event, notes_and_documents
 from attic_app.cli.session import Session, command, print_json
@@ -25,10 +23,9 @@ def watch(session: Session) -> None:
     It follows this project and every one that `attic projects` lists; with --cwd, that project
     alone. With --json, each event is one line.
     """
-    alone = bool(click.get_current_context().params["cwd"])
     events: queue.SimpleQueue[Event | Exception] = queue.SimpleQueue()
     alerts = Attic.alerts(session.settings)
-    monitor = alerts.for_command(events.put, session.attic.project, alone=alone)
+    monitor = alerts.for_command(events.put, session.attic.project, alone=bool(session.cwd))
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     try:
         while True:

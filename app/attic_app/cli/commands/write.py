@@ -10,10 +10,19 @@ from attic import Change, replies
 from attic.errors import InvalidInput
 from attic.store.fields import CONFIDENCES, KINDS, TYPES
 from attic_app.cli.bodies import given_body, piped_body, through_editor
-from attic_app.cli.session import Session, command, complete_slug, force_option
+from attic_app.cli.options import (
+    citations_option,
+    complete_slug,
+    force_option,
+    one_name,
+    slug_argument,
+    slug_argument_or_option,
+    together,
+)
+from attic_app.cli.session import Session, command
 from attic_app.cli.terminal import Styled
 
-_NOTE_OPTIONS = (
+_note_options = together(
     click.option("--title", help="One line that says what you learned."),
     click.option("--kind", type=click.Choice(KINDS), help="A new note is a finding."),
     click.option("--hook", help="The line that the index shows; 100 characters at most."),
@@ -27,22 +36,10 @@ _NOTE_OPTIONS = (
     ),
     click.option("--type", type=click.Choice(TYPES), help="A workaround always needs review."),
     click.option("--confidence", type=click.Choice(CONFIDENCES), help="How well it was checked."),
-    click.option(
-        "--files",
-        multiple=True,
-        metavar="A,B",
-        type=click.Path(readable=False),
-        help="What it cites: a file, a folder, path:10-42 or path::symbol. May repeat.",
-    ),
+    citations_option("--files", "What it cites: a file, a folder, path:10-42 or path::symbol."),
     click.option("--no-cite", is_flag=True, help="Do not cite the code that the text names."),
     force_option,
 )
-
-
-def note_options(function: Any) -> Any:
-    for option in reversed(_NOTE_OPTIONS):
-        function = option(function)
-    return function
 
 
 @command(
@@ -52,7 +49,7 @@ def note_options(function: Any) -> Any:
     draftable=True,
 )
 @click.option("--slug", shell_complete=complete_slug, help="An existing one is appended to.")
-@note_options
+@_note_options
 @click.option("--decision-why", "why", help="The reason, for DECISIONS.md.")
 @click.option("--commands", multiple=True, help="How to check it, one per line. Never run.")
 @click.option("--source-url", metavar="URL", help="Where it came from.")
@@ -71,7 +68,7 @@ def stash(
     text = given_body(body, body_file)
     if text is None and (text := piped_body()) is None:
         raise InvalidInput("A note needs a body: give --body or --body-file, or pipe it in.")
-    paths = session.paths(files)
+    paths = session.citations(files)
     change = attic.stash(text, files=paths, base=session.base, cite=not no_cite, **fields)
     appended = change.previous is not None
     session.reply_change(change, "Added to" if appended else "Stashed", **replies.stashed(change))
@@ -100,9 +97,8 @@ def _mention_duplicates(session: Session, change: Change) -> None:
     "attic edit pool-size --body-file new.md --if-version 5d41402abc4b2a76",
     draftable=True,
 )
-@click.argument("name", metavar="[SLUG]", required=False, shell_complete=complete_slug)
-@click.option("--slug", shell_complete=complete_slug, help="The same as SLUG.")
-@note_options
+@slug_argument_or_option
+@_note_options
 @click.option(
     "--if-version",
     "version",
@@ -120,12 +116,10 @@ def edit(
     **fields: Any,
 ) -> None:
     """Replace parts of a note, or open it in your editor."""
-    name = name or slug
-    if not name or slug not in (None, name):
-        raise InvalidInput("Name the one note to edit: attic edit SLUG.")
+    name = one_name(name, slug)
     fields["body"] = given_body(fields["body"], body_file)
     fields["tags"] = fields["tags"] or None
-    fields["files"] = session.paths(fields["files"]) if fields["files"] else None
+    fields["files"] = session.citations(fields["files"]) if fields["files"] else None
     if all(value is None for value in fields.values()):
         fields["body"] = piped_body()
     if any(value is not None for value in fields.values()):
@@ -159,19 +153,19 @@ def _reply_edited(session: Session, change: Change) -> None:
 
 
 @command("attic pin pool-size", "attic pin pool-size --unpin", draftable=True)
-@click.argument("slug", shell_complete=complete_slug)
+@slug_argument
 @click.option("--unpin", is_flag=True, help="Take the pin off.")
-def pin(session: Session, slug: str, unpin: bool) -> None:
+def pin(session: Session, name: str, unpin: bool) -> None:
     """Pin a note, so that it is shown first and never pruned."""
-    change = session.attic.pin(slug, not unpin)
+    change = session.attic.pin(name, not unpin)
     verb = "Unpinned" if unpin else "Pinned"
     session.reply_change(change, verb, **replies.pinned(change))
 
 
 @command("attic archive old-plan", "attic archive old-plan --restore", draftable=True)
-@click.argument("slug", shell_complete=complete_slug)
+@slug_argument
 @click.option("--restore", is_flag=True, help="Bring it back.")
-def archive(session: Session, slug: str, restore: bool) -> None:
+def archive(session: Session, name: str, restore: bool) -> None:
     """Retire a note. It can still be recalled; nothing is deleted."""
-    change = session.attic.restore(slug) if restore else session.attic.archive(slug)
+    change = session.attic.restore(name) if restore else session.attic.archive(name)
     session.reply_change(change, "Restored" if restore else "Archived", **replies.moved(change))
