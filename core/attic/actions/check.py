@@ -27,7 +27,9 @@ def check(
 ) -> Report:
     """With `since`, only what was made wrong after branching from that ref. Writes nothing."""
     documents = store.documents
-    own, theirs = _chosen(store, [(base or store.project) / each for each in paths])
+    chosen_notes, chosen_documents = _chosen(
+        store, [(base or store.project) / each for each in paths]
+    )
     branched = None
     if since is not None:
         from attic.freshness.judging.branch import branch_point
@@ -35,8 +37,8 @@ def check(
         if since == "HEAD" and _has_no_commit(store):
             return Report()  # as a hook asks before the first commit, which can outdate nothing
         branched = branch_point(store, since)
-    notes = _report(store, own, progress) if documents.exists() else Report()
-    docs = _report(documents, theirs, progress)
+    notes = _report(store, chosen_notes, progress) if documents.exists() else Report()
+    docs = _report(documents, chosen_documents, progress)
     items = [*docs.items, *notes.items]
     if branched:
         from attic.freshness.judging.branch import outdated_since
@@ -61,18 +63,18 @@ def _chosen(store: Store, paths: Iterable[Path]) -> tuple[set[str] | None, set[s
     """The keys of the notes and of the documents. None stands for all."""
     if not (paths := list(paths)):
         return None, None
-    own, theirs = set[str](), set[str]()
+    notes, documents = set[str](), set[str]()
     for path in paths:
         real = path.resolve()
         if real.exists() and real.is_relative_to(store.root):
             key = real.relative_to(store.root).as_posix()
             if is_note_key(key):
-                own.add(key)
+                notes.add(key)
             else:
-                own.update(k for k in note_keys(store) if (store.root / k).is_relative_to(real))
+                notes.update(k for k in note_keys(store) if (store.root / k).is_relative_to(real))
         else:
-            theirs.update(keys_named(store, path))
-    return own, theirs
+            documents.update(keys_named(store, path))
+    return notes, documents
 
 
 def _report(store: Store, keys: Collection[str] | None, progress: Progress | None) -> Report:

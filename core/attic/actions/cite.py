@@ -45,46 +45,46 @@ def cite(
         note = opened.note
         refuse_conflicted(note)
         refuse_newer_anchors(note)
-        standing = [examine_one(workspace, anchor) for anchor in anchors_of(workspace, note)]
-        removed = [each for text in remove for each in _matching(workspace, standing, text, base)]
+        evidence = [examine_one(workspace, anchor) for anchor in anchors_of(workspace, note)]
+        removed = [each for text in remove for each in _matching(workspace, evidence, text, base)]
         added = []
         for text in add:
             citation = read_given(workspace, text, base)
-            added.append(_anchored(workspace, note, citation, standing, removed, write.warnings))
-        for each in standing:
+            added.append(_anchored(workspace, note, citation, evidence, removed, write.warnings))
+        for each in evidence:
             parts = [str(a.citation) for a in added if a.citation.path in each.paths]
             narrowed = each.citation.whole and parts and set(parts).isdisjoint(each.paths)
             if narrowed and each not in removed:
                 removed.append(each)
                 write.warnings.append(f"{each.citation} is narrowed to {', '.join(parts)}.")
         added = with_copies_sought(workspace, added)
-        anchors = with_anchors([each.anchor for each in standing if each not in removed], added)
+        anchors = with_anchors([each.anchor for each in evidence if each not in removed], added)
         header = header_for(anchors, note.revision, note.verified_at)
         write.stage(opened, opened.document.with_values(header))
         return write.commit()[0]
 
 
 def _matching(
-    workspace: Workspace, standing: list[Evidence], text: str, base: Path | None
+    workspace: Workspace, evidence: list[Evidence], text: str, base: Path | None
 ) -> list[Evidence]:
     """The citation as it is recorded or as it now stands; a bare path also means its parts."""
-    if found := [each for each in standing if str(each.citation) == text.strip()]:
+    if found := [each for each in evidence if str(each.citation) == text.strip()]:
         return found
     wanted = read_citation(workspace, text, base)
-    found = [each for each in standing if str(wanted) in (str(each.citation), str(each.place))]
+    found = [each for each in evidence if str(wanted) in (str(each.citation), str(each.place))]
     if not found and not wanted.start:
         found = [
             each
-            for each in standing
+            for each in evidence
             if {wanted.path, text.strip()}.intersection(each.paths)
             and (wanted.whole or each.citation.symbol.endswith(f".{wanted.symbol}"))
         ]
     if not found:
         name = f".{symbol_name(text)}"
-        named = [each for each in standing if f".{each.citation.symbol}".endswith(name)]
+        named = [each for each in evidence if f".{each.citation.symbol}".endswith(name)]
         found = named if len(named) == 1 and name != "." else []
     if not found:
-        cited = ", ".join(str(each.citation) for each in standing) or "nothing"
+        cited = ", ".join(str(each.citation) for each in evidence) or "nothing"
         raise InvalidInput(f"The note does not cite {text}. It cites {cited}.")
     return found
 
@@ -93,11 +93,11 @@ def _anchored(
     workspace: Workspace,
     note: Note,
     citation: Citation,
-    standing: list[Evidence],
+    evidence: list[Evidence],
     removed: list[Evidence],
     warnings: list[str],
 ) -> Anchor:
-    covering = [e for e in standing if any(is_within(citation.path, path) for path in e.paths)]
+    covering = [e for e in evidence if any(is_within(citation.path, path) for path in e.paths)]
     covering.sort(key=lambda each: (not each.citation.whole, citation.path not in each.paths))
     if (
         citation.symbol

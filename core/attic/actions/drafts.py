@@ -235,7 +235,7 @@ class Drafts(Group):
         return as_draft(find_draft(self._store, draft_id)[1])
 
     def files(self) -> list[Path]:
-        """Cheap to list, for one who asks often whether any came or went."""
+        """Cheap to list, so a caller can poll for drafts that came or went."""
         return history.kept_files(self._store, history.DRAFTS)
 
     def keep(self) -> Draft:

@@ -7,7 +7,7 @@ from pathlib import Path
 from attic.actions.cite import cite
 from attic.actions.fix import Fixes, apply_fixes, certain_fixes, one_fix
 from attic.actions.group import Bound, Group
-from attic.actions.verify import confirm, deny, keep_as_history, mark_records
+from attic.actions.verify import confirm, deny, keep_as_history
 from attic.errors import InvalidInput, NotFound
 from attic.freshness.anchors.completion import Completer, Completion, check_citation
 from attic.freshness.anchors.suggesting import Suggestion, suggest
@@ -94,6 +94,5 @@ class CitedCode(Group):
     confirm = Bound(confirm)
     deny = Bound(deny)
     keep_as_history = Bound(keep_as_history)
-    mark_records = Bound(mark_records)
     changes_of = Bound(changes_of)
     open_in_editor = Bound(open_in_editor)

@@ -39,14 +39,13 @@ def certain_fixes(items: Iterable[Item], *, moves: bool = False) -> list[Fixes]:
         findings = [each for each in verdict.findings if each.is_certain]
         can_move = moves and not read_anchors(note.text("anchors")).newer
         moved = [each for each in verdict.evidence if can_move and each.has_moved_file]
-        chosen += (
-            [Fixes(note, findings, moved)] if (findings or moved) and not note.conflicted else []
-        )
+        if (findings or moved) and not note.conflicted:
+            chosen.append(Fixes(note, findings, moved))
     return chosen
 
 
 def one_fix(note: Note, findings: Sequence[Finding], sources: Iterable[Item] = ()) -> list[Fixes]:
-    """Of one of `by_fault`, with the same lines of the document that the note was imported from."""
+    """For findings with one fault, in the note and in the document that it was imported from."""
     fault = findings[0].fault
     alike = (
         Fixes(each, [f for f in found if f.fault == fault])
@@ -63,7 +62,7 @@ def apply_fixes(store: Store, chosen: Sequence[Fixes]) -> list[Change]:
     with writing(store.holding(*keys), "fix") as write, Workspace(store, frozen=True) as workspace:
         write.expect_many(len(chosen))
         for each in chosen:
-            _stage(write, workspace, Fixes(*each))
+            _stage(write, workspace, each)
         return write.commit()
 
 
@@ -109,7 +108,7 @@ def _with_moves(
 def fixed_text(text: str, findings: Iterable[Finding]) -> str:
     """`text` is the whole file, which the findings' lines and columns count in."""
     lines = split_lines(text)
-    for each in sorted(findings, key=lambda each: each[:2], reverse=True):
+    for each in sorted(findings, key=lambda each: (each.line, each.column), reverse=True):
         line = lines[each.line - 1] if each.line <= len(lines) else ""
         if not each.fix or not line.startswith(each.text, each.column):
             raise InvalidInput(f"Line {each.line} has no fix for {each.text!r}. Edit it instead.")

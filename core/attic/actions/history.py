@@ -10,12 +10,12 @@ from itertools import islice
 
 from attic.actions.archive import moved_key
 from attic.actions.group import Bound, Group
-from attic.actions.pairing import commit_pair, drop_empty_listings, other_half, writing_both
+from attic.actions.two_projects import commit_pair, drop_empty_listings, other_half, writing_both
 from attic.errors import InvalidInput, NotFound, StaleEdit, StorageError
 from attic.store import attachments, history
 from attic.store.document import Document
 from attic.store.events import Event, FileChange
-from attic.store.layout import ARCHIVE, DECISIONS, DOCUMENT, Store
+from attic.store.layout import ARCHIVE, DECISIONS, DOCUMENT, Store, path_of
 from attic.store.note import FORMERLY, Note, slug_of
 from attic.store.reading import FolderNames, find_key, note_keys, parse_note, unused_slug
 from attic.store.transaction import Change, Transaction, holds, took_effect, writing
@@ -99,7 +99,7 @@ def lost(store: Store) -> list[KeptVersion]:
         if slug not in seen and not has_left and not step.after.key.startswith(DOCUMENT):
             # A worktree that is gone may only have been moved.
             places = [event.project] if os.path.isdir(event.project) else siblings
-            if not any(os.path.lexists(f"{place}/.attic/{step.after.key}") for place in places):
+            if not any(os.path.lexists(path_of(place, step.after.key)) for place in places):
                 found += _versions_in(event, step)[:1]
         seen |= {slug_of(version.key) for version in (step.before, step.after) if version}
     return found

@@ -55,12 +55,15 @@ class Recalled:
 
     def named(self, other: Note) -> str:
         """An alternative's slug, with its verdict."""
-        verdict = self.alternative_verdicts.get(other.key)
-        return f"{other.slug} ({verdict.headline})" if verdict else other.slug
+        return _with_verdict(other, self.alternative_verdicts.get(other.key))
+
+
+def _with_verdict(note: Note, verdict: Verdict | None) -> str:
+    return f"{note.slug} ({verdict.headline})" if verdict else note.slug
 
 
 def trust_line(note: Note) -> str:
-    """How far to trust the note, in its own terms. Empty for one from before Attic 1.6."""
+    """The note's own type, confidence and revision. Empty for one from before Attic 1.6."""
     confidence = note.confidence
     if confidence == "verified" and note.verified_at:
         confidence = f"verified {note.verified_at}"
@@ -123,6 +126,7 @@ def answers(store: Store, question: str, most: int = 3, *, in_hook: bool = False
     if in_hook:
         from attic.catalog.reader import CatalogReader
 
+        # The question does not matter: asking brings the catalog up to date.
         CatalogReader(*map(str, (store.project, store.code_root, store.cache_dir))).ask(bool)
         searcher.refresh_notes((), most=_MOST_INDEXED_IN_A_HOOK)
     else:
@@ -133,9 +137,7 @@ def answers(store: Store, question: str, most: int = 3, *, in_hook: bool = False
 
 
 def _unsure(words: str, closest: Sequence[tuple[Note, Verdict | None]]) -> NotFound:
-    named = "; ".join(
-        f"{note.slug} ({verdict.headline})" if verdict else note.slug for note, verdict in closest
-    )
+    named = "; ".join(_with_verdict(*each) for each in closest)
     message = f"No note surely answers {words!r}. The closest, to recall by slug: {named}."
     return NotFound(message, [note.slug for note, _ in closest])
 

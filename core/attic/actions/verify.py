@@ -113,8 +113,7 @@ def confirm(
             refuse_newer_anchors(note)
         verdicts = judge_in(workspace, notes, archived_too=True)
         expected = {
-            note.key: (now.seen if edited and _adds_nothing(now, was) else was.seen)
-            + note.version[:12]
+            note.key: _as_seen(now if edited and _adds_nothing(now, was) else was, note)
             for (note, was), now in zip(shown, verdicts, strict=True)
         }
         _refuse_unseen(notes, verdicts, expected)
@@ -134,6 +133,11 @@ def confirm(
                 marks = {*each.note.text(SETTLED).split(), *(found.mark for found in findings)}
                 _settle(write, each, " ".join(sorted(marks)))
         return write.commit()
+
+
+def _as_seen(verdict: Verdict, note: Note) -> str:
+    """The fingerprint of that code with this text of the note."""
+    return verdict._replace(note_version=note.version).fingerprint
 
 
 def _adds_nothing(now: Verdict, was: Verdict) -> bool:

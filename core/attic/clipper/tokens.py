@@ -12,7 +12,7 @@ import secrets
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from types import ModuleType
 
@@ -43,7 +43,8 @@ class Client:
 @dataclass(frozen=True, slots=True)
 class _Registry:
     clients: tuple[Client, ...] = ()
-    secrets: tuple[tuple[str, str], ...] = ()
+    secrets: dict[str, str] = field(default_factory=dict)
+    """By client id, those that no keyring took."""
     revoked_legacy: str = ""
     """A hash of 1.6's token, once revoked. Its file is not ours to remove."""
 
@@ -79,9 +80,9 @@ class ClientTokens:
         # Read back, because the null back end accepts anything and keeps nothing.
         kept = _in_keyring(lambda ring: ring.get_password(KEYRING_SERVICE, client_id)) == secret
         client = Client(client_id, name, scope, local_time(time.time()), kept)
-        in_file = () if kept else ((client_id, secret),)
+        in_file = {} if kept else {client_id: secret}
         self._change(
-            lambda old: replace(old, clients=(*old.clients, client), secrets=old.secrets + in_file)
+            lambda old: replace(old, clients=(*old.clients, client), secrets=old.secrets | in_file)
         )
         return client, secret
 
@@ -98,7 +99,7 @@ class ClientTokens:
             lambda old: replace(
                 old,
                 clients=tuple(each for each in old.clients if each.id != client_id),
-                secrets=tuple(pair for pair in old.secrets if pair[0] != client_id),
+                secrets={key: secret for key, secret in old.secrets.items() if key != client_id},
             )
         )
         if client.in_keyring:
@@ -114,7 +115,7 @@ class ClientTokens:
 
     def _secret(self, client: Client, registry: _Registry) -> str:
         if not client.in_keyring:
-            return dict(registry.secrets).get(client.id, "")
+            return registry.secrets.get(client.id, "")
         if not self._from_keyring.get(client.id):
             found = _in_keyring(lambda ring: ring.get_password(KEYRING_SERVICE, client.id))
             self._from_keyring[client.id] = str(found or "")
@@ -126,7 +127,7 @@ class ClientTokens:
         try:
             stored = read_json(self.path)
             clients = tuple(Client(**client) for client in stored["clients"])
-            return _Registry(clients, tuple(stored["secrets"].items()), stored["revokedLegacy"])
+            return _Registry(clients, dict(stored["secrets"].items()), stored["revokedLegacy"])
         except (ValueError, LookupError, TypeError, AttributeError):
             raise StorageError(f"{self.path} is damaged. Remove it, and pair again.") from None
 
@@ -136,7 +137,7 @@ class ClientTokens:
             with os_lock(self.path.with_suffix(".lock"), self._settings.lock_timeout):
                 new = change(self._load())
                 stored = {"format": _FORMAT, "clients": list(map(asdict, new.clients))}
-                stored |= {"secrets": dict(new.secrets), "revokedLegacy": new.revoked_legacy}
+                stored |= {"secrets": new.secrets, "revokedLegacy": new.revoked_legacy}
                 write_json(self.path, stored, mode=0o600)
 
 

@@ -11,7 +11,7 @@ import pytest
 from attic import Settings
 from attic.actions.alerts import news
 from attic.actions.alerts.api import Monitor
-from attic.actions.alerts.news import Alert, Attention
+from attic.actions.alerts.events import Alert, Attention
 from attic.actions.snooze import snooze, wake
 from attic.catalog import follower
 from attic.user.preferences import forget_project, remember_project

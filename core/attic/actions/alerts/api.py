@@ -11,17 +11,16 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from attic.actions.alerts.news import (
-    AT_ONCE,
+from attic.actions.alerts.events import (
     Alert,
     Attention,
     Event,
     Following,
-    HeadWatch,
-    Memory,
     Stale,
     notes_and_documents,
 )
+from attic.actions.alerts.memory import Memory
+from attic.actions.alerts.news import AT_ONCE, HeadWatch
 from attic.actions.group import UserGroup
 from attic.catalog.follower import InWorker, Listener
 from attic.catalog.snapshot import Snapshot
@@ -120,7 +119,7 @@ class Monitor:
                 self._inbox.get_nowait()
 
     def _step(self) -> None:
-        """But for first looks, one project at most: the others' events are taken in between."""
+        """Looks at every project that is new, or else at one, so that no event waits for long."""
         now = time.monotonic()
         if now >= self._list_due:
             self._list_due = now + _LIST_SECONDS
@@ -129,9 +128,10 @@ class Monitor:
             watch.listen()
             if watch.snapshot.problem or watch.snapshot.is_judged:
                 self._tell(self._attention(project, watch.snapshot))
-        ready = [(p, f) for p, f in self._watches.items() if f.due is not None and f.due <= now]
-        for project, watch in [each for each in ready if each[1].due == AT_ONCE] or ready[:1]:
-            self._look(project, watch)
+        dues = {project: watch.due for project, watch in self._watches.items()}
+        ready = [project for project, due in dues.items() if due is not None and due <= now]
+        for project in [each for each in ready if dues[each] == AT_ONCE] or ready[:1]:
+            self._look(project, self._watches[project])
         settling = any(each.is_settling for each in self._watches.values())
         if self._news and (not settling or time.monotonic() >= self._news_due):
             news, self._news = self._news, []

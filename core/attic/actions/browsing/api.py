@@ -14,7 +14,6 @@ from attic.actions.browsing.code_tree import (
     list_files,
     tally,
 )
-from attic.actions.browsing.finding import Found, Match, SearchIndex, Spans, find_by_title
 from attic.actions.browsing.review_queue import (
     GROUP,
     HEADING,
@@ -27,6 +26,7 @@ from attic.actions.browsing.review_queue import (
     ReviewQueue,
     explain,
 )
+from attic.actions.browsing.searching import Found, Match, SearchIndex, Spans, find_by_title
 from attic.actions.browsing.views import (
     ALL,
     DOCUMENTS,

@@ -130,6 +130,7 @@ def _directly_in(paths: Sequence[str], folder: str) -> Iterator[tuple[str, bool]
     while at < len(paths) and paths[at].startswith(folder):
         name, slash, _ = paths[at][len(folder) :].partition("/")
         yield folder + name, bool(slash)
+        # "0" follows "/", so this skips all that the folder holds.
         at = bisect_left(paths, f"{folder}{name}0", at) if slash else at + 1
 
 

@@ -63,6 +63,11 @@ class Explanation(NamedTuple):
     has_certain_fix: bool = False
 
 
+class _Places(NamedTuple):
+    group: _Place
+    own: _Place
+
+
 class Case(NamedTuple):
     """A note in the queue."""
 
@@ -120,24 +125,27 @@ class ReviewQueue:
         self.snapshots: Mapping[str, Snapshot] = {}
         """By project folder."""
         self._cases: dict[Address, Case] = {}
-        self._explained: dict[Address, tuple[object, Explanation]] = {}
+        self._explanations: dict[Address, Explanation] = {}
+        self._explained_for: dict[Address, object] = {}
+        """The `_grounds` of each explanation."""
         self._answered: set[Address] = set()
-        self._places: dict[tuple[str, Address], tuple[_Place, _Place]] = {}
-        """By section and note: the place of its group, and its own."""
+        self._places: dict[tuple[str, Address], _Places] = {}
+        """By section and note."""
 
     def unexplained(self, snapshots: Mapping[str, Snapshot]) -> dict[str, list[str]]:
         """By project, the keys that `explained` has yet to be told about."""
         found: dict[str, list[str]] = {}
         for project, snapshot in snapshots.items():
             for entry in _in_review(snapshot):
-                if self._explained.get(entry.address, (None,))[0] != _grounds(entry, snapshot):
+                if self._explained_for.get(entry.address) != _grounds(entry, snapshot):
                     found.setdefault(project, []).append(entry.key)
         return found
 
     def explained(self, snapshot: Snapshot, found: Mapping[str, Explanation]) -> None:
         for key, explanation in found.items():
             if entry := snapshot.entry(key):
-                self._explained[entry.address] = _grounds(entry, snapshot), explanation
+                self._explanations[entry.address] = explanation
+                self._explained_for[entry.address] = _grounds(entry, snapshot)
 
     def fixable(self) -> dict[str, list[str]]:
         """By project, the keys of the notes that have a certain fix or whose cited code moved."""
@@ -145,7 +153,7 @@ class ReviewQueue:
         for project, snapshot in self.snapshots.items():
             keys = [e.key for e in snapshot.entries.values() if e.cause == MOVED and e.moved_to]
             for entry in _in_review(snapshot):
-                if (known := self._explained.get(entry.address)) and known[1].has_certain_fix:
+                if (known := self._explanations.get(entry.address)) and known.has_certain_fix:
                     keys.append(entry.key)
             found[project] = keys
         return {project: keys for project, keys in found.items() if keys}
@@ -158,9 +166,9 @@ class ReviewQueue:
         self.snapshots, cases = snapshots, {}
         for snapshot in snapshots.values():
             for entry in _in_review(snapshot):
-                known = self._explained.get(entry.address)
+                known = self._explanations.get(entry.address)
                 if known or eager or entry.address in self._cases:
-                    cases[entry.address] = _case(entry, snapshot, known and known[1])
+                    cases[entry.address] = _case(entry, snapshot, known)
         unchecked = set()
         for (project, key), case in self._cases.items():
             now = snapshots[project].entry(key) if project in snapshots else None
@@ -187,7 +195,7 @@ class ReviewQueue:
         sections: dict[str, dict[object, list[Case]]] = {section: {} for section in SECTIONS}
         for case in sorted(self._cases.values(), key=lambda case: case.urgency):
             first = case.urgency, len(self._places)
-            self._places.setdefault((case.section, case.address), (first, first))
+            self._places.setdefault((case.section, case.address), _Places(first, first))
             if case.address not in self._answered:
                 together = case.culprit if case.section == URGENT else None
                 sections[case.section].setdefault(together or case.address, []).append(case)
@@ -204,9 +212,9 @@ class ReviewQueue:
     def _placed(self, groups: Iterable[list[Case]]) -> list[list[Case]]:
         places, placed = self._places, []
         for group in groups:
-            place = min(places[case.section, case.address][0] for case in group)
+            place = min(places[case.section, case.address].group for case in group)
             for key in ((case.section, case.address) for case in group):
-                places[key] = place, places[key][1]
+                places[key] = places[key]._replace(group=place)
             placed.append((place, sorted(group, key=lambda c: places[c.section, c.address])))
         return [group for _, group in sorted(placed, key=lambda pair: pair[0])]
 
@@ -226,15 +234,26 @@ def _grounds(entry: Entry, snapshot: Snapshot) -> object:
 
 
 def _case(entry: Entry, snapshot: Snapshot, explanation: Explanation | None) -> Case:
-    verdict, (where, culprit, has_others, _) = entry.verdict, explanation or Explanation()
+    verdict, explanation = entry.verdict, explanation or Explanation()
     assert verdict
     section = TO_DOS if TO_DO in entry.tags and entry.cause != FLAGGED else _LISTS.get(entry.cause)
-    section, detail = section or URGENT, where or entry.kind_label
+    detail = explanation.where or entry.kind_label
     if until := snapshot.holding(entry.key).snoozed.get(entry.key):
         section, detail = SNOOZED, f"until {spelled(local_day(until))}"
-    words = entry.title, verdict.label, verdict.tone, detail
-    case = Case(entry.address, *words, verdict.urgency, section, entry.version, entry.seen, culprit)
-    return case._replace(has_others=has_others, is_document=entry.is_document)
+    return Case(
+        address=entry.address,
+        title=entry.title,
+        label=verdict.label,
+        tone=verdict.tone,
+        detail=detail,
+        urgency=verdict.urgency,
+        section=section or URGENT,
+        version=entry.version,
+        seen=entry.seen,
+        culprit=explanation.culprit,
+        has_others=explanation.has_others,
+        is_document=entry.is_document,
+    )
 
 
 def _where(verdict: Verdict) -> str:

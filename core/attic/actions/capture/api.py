@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from attic.actions.capture.places import INBOX, Places, open_place, personal_folder
-from attic.actions.capture.routing import Marker, Route, is_code, mark_id, route, unfenced_tails
+from attic.actions.capture.pasted_code import is_code, unfenced_tails
+from attic.actions.capture.places import INBOX, Places, list_personal, open_place, personal_folder
+from attic.actions.capture.routing import Marker, Route, mark_id, route
 from attic.actions.group import OfUser, UserGroup
 from attic.actions.stash import StashRequest, stash
-from attic.errors import AtticError, InvalidInput, StorageError, storage_errors
+from attic.actions.two_projects import Written
+from attic.errors import InvalidInput, StorageError, storage_errors
 from attic.files import read_text, write_atomic
 from attic.freshness.anchor import citations_of
 from attic.freshness.citation import Citation
@@ -24,7 +25,6 @@ from attic.store.reading import get_note
 from attic.store.transaction import Change
 from attic.text.markdown.blocks import fence
 from attic.text.plain import without_terminal_codes
-from attic.user.preferences import load_preferences, remember_project
 from attic.user.settings import Settings, data_home
 
 __all__ = [
@@ -40,10 +40,6 @@ __all__ = [
     "mark_id",
     "route",
 ]
-
-
-Written = list[tuple[Path, list[Change]]]
-"""By project, in the order of writing. A copy comes first, so that a crash loses nothing."""
 
 
 class Captured(NamedTuple):
@@ -108,14 +104,6 @@ def capture(
     change = stash(store, request)
     list_personal(store)
     return Captured(store.project, change, routed, cited)
-
-
-def list_personal(store: Store) -> None:
-    """So that the window shows what was captured there. The note is safe even if this fails."""
-    with suppress(AtticError):
-        is_personal = store.project == personal_folder(store.settings)
-        if is_personal and store.project not in load_preferences(store.settings).projects:
-            remember_project(store.settings, store.project)
 
 
 def _new_note(routed: Route) -> StashRequest:

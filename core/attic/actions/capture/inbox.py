@@ -1,16 +1,16 @@
-"""Clearing the inbox. A merged note goes to the archive, unless it has left for another project."""
+"""Takes a capture out of the inbox: files it, moves it, or merges it into another note."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from pathlib import Path
 
-from attic.actions.capture.api import Written
 from attic.actions.capture.places import INBOX, open_place
 from attic.actions.edit import retag
 from attic.actions.group import Bound, Group
 from attic.actions.organising.merge import merge
 from attic.actions.organising.move import merge_across, move
+from attic.actions.two_projects import Written
 from attic.store.layout import Store
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from attic.errors import AtticError, NotFound, storage_errors
 from attic.store.layout import ITEMS, Store
 from attic.store.reading import find_key
+from attic.user.preferences import load_preferences, remember_project
 from attic.user.private import make_private_folder
 from attic.user.settings import Settings, data_home
 
@@ -87,3 +88,11 @@ def _names(folders: list[Path]) -> dict[Path, str]:
 def _spelled(folder: Path, parts: int) -> str:
     words = (re.sub(r"[^\w.+-]+", "-", part).strip("-.") for part in folder.parts[-parts:])
     return "/".join(filter(None, words)) or "project"
+
+
+def list_personal(store: Store) -> None:
+    """So that the window shows what was captured there. The note is safe even if this fails."""
+    with suppress(AtticError):
+        is_personal = store.project == personal_folder(store.settings)
+        if is_personal and store.project not in load_preferences(store.settings).projects:
+            remember_project(store.settings, store.project)

@@ -11,34 +11,14 @@ from pathlib import Path
 from textwrap import dedent
 from typing import NamedTuple
 
+from attic.actions.capture.pasted_code import TextLine, lines_of
 from attic.actions.capture.places import Places
 from attic.store.document import trim_body
-from attic.text.markdown.blocks import fence, scan_lines
+from attic.text.markdown.blocks import fence
 from attic.text.markdown.links import web_address
 from attic.text.naming import NO_TAG, TAG_START, TAG_STOPS, clean_tag
 from attic.text.plain import one_line, unix_lines
 
-_LIST_ITEM = re.compile(r"\s*+(?:[-*+>|]|\d{1,3}[.)])\s")
-_CODE = re.compile(
-    r"""
-      \#\s*+(?:include\s*+[<"]|define\s[A-Z_]|ifn?def\s|endif\b|pragma\s|!/|\[)
-    | @[\w.]++\(
-    | (?:async\s|pub\s|export\s)?(?:def|fn|func|function|class)\s[\w.]*+[(<:{]
-    | from\s[\w.]++\simport\s | import\s[\w.]++$
-    | (?:const\s|let\s|var\s)?[\w.\[\]"']++(?::\s[\w\[\]]++)?\s(?:[-+*|:]?=)\s\S
-    | [\w.:]++\(.*\);?$
-    | [)\]}][)\]};,]*+$ | /[/*]
-    """,
-    re.VERBOSE,
-)
-_CODE_END = re.compile(r"(?:[{(\[]|[)\]][;:]|\w;)$")
-# It opens like a sentence or with a word that routes it, or it ends in a tag.
-_PROSE = re.compile(
-    r"^[A-Z][a-z]++ [a-z]++ [^=].*[^{;]$|^(?i:decision|failed|workaround|todo):"
-    rf"|\s#(?!\d){TAG_START}[^\s!-,.:-@\[-^`{{-~]*+$"
-)
-_LONGEST_LOOK = 400
-_MOST_TAILS = 4
 _MARK = re.compile(
     rf"""
       (?P<code>`++[^`]*+`++)
@@ -54,97 +34,6 @@ TITLE_LENGTH = 120
 _NO_WORD = re.compile(r"(?:https?://|[#@])\S++")
 
 
-class TextLine(NamedTuple):
-    start: int
-    text: str
-    kind: str
-    """prose, fence (a marker), fenced, or bare: code that was pasted with no fence."""
-
-
-def lines_of(text: str) -> list[TextLine]:
-    """Tells code from prose, so that `#include` is no tag and `@cache` no project."""
-    lines: list[TextLine] = []
-    for is_open, group in groupby(_fenced(text), lambda line: line.kind == "prose"):
-        run = list(group)
-        lines += _with_bare_code(run) if is_open else run
-    return lines
-
-
-def is_code(pasted: str) -> bool:
-    """Whether text that arrived in one piece is code. Comments and docstrings may be most of it."""
-    lines = [line for line in lines_of(pasted) if line.text.strip()]
-    if any(line.kind == "fence" for line in lines):
-        return False
-    indented = [line for line in lines if line.text[0] in " \t" and not _LIST_ITEM.match(line.text)]
-    is_list = any(_LIST_ITEM.match(line.text) for line in lines[:2])
-    sure = sum(line.kind == "bare" or _surely_code(line.text) for line in lines)
-    return 3 * sure >= len(lines) > 0 or (2 * len(indented) >= len(lines) > 0 and not is_list)
-
-
-def unfenced_tails(text: str) -> Iterator[str]:
-    """What may be a paste that nothing marks: the text from each of its first lines to its end."""
-    lines = text.split("\n")
-    starts = [index for index, line in enumerate(lines) if line.strip()][:_MOST_TAILS]
-    for tail in ("\n".join(lines[start:]) for start in starts):
-        if "```" not in tail and re.search(r"[=(){};_<>]|^[ \t]", tail, re.MULTILINE):
-            yield tail
-
-
-def _fenced(text: str) -> Iterator[TextLine]:
-    start = 0
-    for line in scan_lines(text):
-        kind = {"opening": "fence", "closing": "fence", "fenced": "fenced"}.get(line.kind, "prose")
-        yield TextLine(start, line.text, kind)
-        start += len(line.text) + 1
-
-
-def _with_bare_code(lines: list[TextLine]) -> list[TextLine]:
-    """A stretch of code runs through blank and indented lines, from one sure line to the last."""
-    marked, index = list(lines), 0
-    while index < len(lines):
-        if not _surely_code(lines[index].text):
-            index += 1
-            continue
-        first = last = index
-        for later in range(index + 1, len(lines)):
-            text = lines[later].text
-            if _surely_code(text) or (text.strip() and text[0] in " \t"):
-                last = later
-            elif text.strip() and not _may_be_code(text):
-                break
-            index = later
-        while first and marked[first - 1].kind == "prose" and _leads_code(lines, first - 1):
-            first -= 1
-        # One line alone may be a sentence that ends oddly, and as the first it is the title.
-        is_below = any(lines[above].text.strip() for above in range(first - 1, -1, -1))
-        if last > first or (is_below and _CODE.match(lines[first].text.strip()[:_LONGEST_LOOK])):
-            marked[first : last + 1] = [
-                each._replace(kind="bare") for each in lines[first : last + 1]
-            ]
-        index += 1
-    return marked
-
-
-def _surely_code(line: str) -> bool:
-    text = line.strip()[:_LONGEST_LOOK]
-    if _LIST_ITEM.match(line) or _PROSE.search(text):
-        return False
-    return bool(_CODE.match(text) or _CODE_END.search(text))
-
-
-def _may_be_code(line: str) -> bool:
-    return bool(re.match(r"@[\w.]+$|# |(?:else|elif|try|except|finally|return|end)\b", line))
-
-
-def _leads_code(lines: list[TextLine], index: int) -> bool:
-    """A decorator, or an indented or `if x:` line, just above code that is sure."""
-    line, below = lines[index].text, lines[index + 1].text
-    if re.fullmatch(r"\s*@[\w.]+", line):
-        return bool(re.match(r"\s*(?:@|(?:async |def |class |public |private ))", below))
-    opens = re.match(r"(?:if|for|while|with|try|class|else)\b.*:$", line) and below[:1].isspace()
-    return bool(opens or (line.strip() and line[0] in " \t" and not _LIST_ITEM.match(line)))
-
-
 class Marker(NamedTuple):
     kind: str
     """lead, tag, project or source."""
@@ -154,7 +43,7 @@ class Marker(NamedTuple):
 
 
 def marks_in(line: TextLine, *, first: bool) -> Iterator[Marker]:
-    """In order of their place, but for the lead, which only the `first` line can have."""
+    """The lead, which only the `first` line can have, and then the rest from left to right."""
     if first and (lead := _LEAD.match(line.text)):
         yield Marker("lead", lead[2].lower(), line.start + lead.start(1), line.start + lead.end(1))
     for found in _MARK.finditer(line.text):
@@ -284,7 +173,11 @@ def _cleaned(line: TextLine, marks: list[Marker]) -> str:
     """Marks at either end of a line go. Inside a sentence they are words, and lose the sign."""
     if not marks:
         return line.text
-    edges = [0, *(edge - line.start for mark in marks for edge in mark[2:]), len(line.text)]
+    edges = [
+        0,
+        *(edge - line.start for mark in marks for edge in (mark.start, mark.end)),
+        len(line.text),
+    ]
     gaps = [line.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
     worded = [index for index, gap in enumerate(gaps) if _NO_WORD.sub("", gap).strip(" \t,")]
     first, last = (worded[0], worded[-1]) if worded else (0, 0)

@@ -49,10 +49,8 @@ class Unsaved:
     @property
     def changed(self) -> bool:
         if self.key is None:
-            return bool(self.form.body.strip()) or self.form.title.strip() not in (
-                "",
-                self.base.title,
-            )
+            has_own_title = self.form.title.strip() not in ("", self.base.title)
+            return has_own_title or bool(self.form.body.strip())
         return self.form != self.base and self.form.tidied() != self.base.tidied()
 
     @property

@@ -88,7 +88,7 @@ def section_of(note: Note, heading: str) -> Span:
         have = "; ".join(each.title for each in found[:12])
         way_out = f"Its headings are: {have}." if found else "It has no headings."
         raise NotFound(f"{note.slug} has no section {heading!r}. {way_out}")
-    return found[named.position][2:]
+    return found[named.position].start, found[named.position].end
 
 
 def lines_of(note: Note, lines: str) -> Span:

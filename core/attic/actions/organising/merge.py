@@ -58,7 +58,7 @@ def merge(store: Store, name: str, into: str) -> list[Change]:
 
 
 def merged(write: Transaction, note: Note, into: Opened, *, cites: bool) -> tuple[Document, str]:
-    """The text and key of `into`, with `note` at its end. `cites` is off for other code."""
+    """`into` with `note` at its end, and its key. `cites` is off across repositories."""
     old = into.note
     for each in (note, old):
         refuse_conflicted(each)
@@ -73,7 +73,7 @@ def merged(write: Transaction, note: Note, into: Opened, *, cites: bool) -> tupl
         values["pinned"] = "true"
     if note.flagged and not old.flagged:
         values["freshness"] = "needs-review"
-    if old.confidence == "verified" != note.confidence:
+    if old.confidence == "verified" and note.confidence != "verified":
         values |= {"confidence": "unverified", "verified_at": None, "verified_by": None}
     if note.type in ("workaround", "failed-approach") and note.type != old.type:
         kind = note.type.replace("-", " ")
@@ -92,7 +92,8 @@ def own_tags(note: Note) -> tuple[str, ...]:
 
 def _section(note: Note, into: Note, commands: tuple[str, ...]) -> tuple[str, str]:
     body = with_own_labels(note.body, into.body)
-    if (first := sections(body)[:1]) and first[0][::2] == (note.title, 0) and body[0] == "#":
+    first = next(iter(sections(body)), None)
+    if first and first.start == 0 and first.title == note.title and body.startswith("#"):
         body = body.partition("\n")[2]
     parts = [closed(with_headings_from(3, body))]
     if (why := one_line(note.text("why"))) and why != note.hook:

@@ -7,11 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from attic.actions.archive import moved_key
-from attic.actions.capture.api import Written, list_personal
-from attic.actions.capture.places import open_place
+from attic.actions.capture.places import list_personal, open_place
 from attic.actions.organising.merge import merged, own_tags
 from attic.actions.organising.relinking import Relinker
-from attic.actions.pairing import commit_pair, drop_empty_listings, writing_both
+from attic.actions.two_projects import Written, commit_pair, drop_empty_listings, writing_both
 from attic.errors import InvalidInput
 from attic.freshness.anchor import citations_of
 from attic.freshness.anchors.recording import baseline_for_stash, with_alarm_kept

@@ -15,6 +15,9 @@ from attic.store.layout import INDEX, ITEMS, LOCAL, Store
 from attic.store.listing_writes import HEADINGS
 from attic.store.transaction import Change, Transaction, writing
 
+Written = list[tuple[Path, list[Change]]]
+"""By project, in the order of writing. A copy comes first, so that a crash loses nothing."""
+
 
 @contextmanager
 def writing_both(
