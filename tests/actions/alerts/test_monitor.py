@@ -12,11 +12,12 @@ from attic import Settings
 from attic.actions.alerts import news
 from attic.actions.alerts.api import Monitor
 from attic.actions.alerts.events import Alert, Attention
+from attic.actions.alerts.memory import Memory
 from attic.actions.snooze import snooze, wake
 from attic.catalog import follower
 from attic.user.preferences import forget_project, remember_project
 from attic.user.settings import data_home
-from tests.support import ATTIC, Project
+from tests.support import ATTIC, Project, wait_for
 
 SETTINGS = Settings(via="test")
 PATIENCE = 60
@@ -145,7 +146,9 @@ def test_nothing_is_told_twice_across_commits_branches_and_restarts(shop, listen
     shop.commit("Twenty", {"db.py": code(20)})
     assert heard.alert().notes[0].slug == "the-pool"
     shop.commit("Thirty", {"db.py": code(30)})
-    heard = listen(shop, 1)
+    heard, head = listen(shop, 1), shop.git("rev-parse", "HEAD")
+    # The count comes before the look, and a commit that was never looked at would be news.
+    wait_for(lambda: Memory(SETTINGS, "test").seen[shop.path].head == head)
     for branch, count in [("main", 0), ("bigger", 1), ("main", 0)]:
         shop.git("switch", "--quiet", branch)
         heard.count(shop, count)
