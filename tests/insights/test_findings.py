@@ -243,9 +243,10 @@ def test_odd_files_are_reported_and_hide_nothing(folder):
     assert (reply["totals"]["unreadable"], reply["transcripts"]) == (1, None)
 
 
-def test_a_split_leaves_an_imported_notes_source_with_the_first_half(folder):
-    folder.write("old/pool.md", f"# Pool\n\n{LONG}")
+def test_a_split_leaves_an_imported_notes_source_and_aliases_with_the_first_half(folder):
+    folder.write("old/pool.md", f"---\naliases: [Queue]\n---\n# Pool\n\n{LONG}")
     folder.json("import", "old")
     fix = findings(folder)["oversized"].fix
     details, short = (change.note for change in apply_fix(folder.store, fix))
     assert ("imported" in short.meta, "imported" in details.meta) == (True, False)
+    assert (short.aliases, details.aliases) == (["Queue"], [])

@@ -22,6 +22,7 @@ from attic.store.header_values import Value
 from attic.store.layout import ITEMS, Store
 from attic.store.note import Note
 from attic.store.note_hooks import given_keys
+from attic.store.properties import ALIASES
 from attic.store.reading import read_note, unused_slug
 from attic.store.transaction import Change, writing
 from attic.text.markdown.blocks import blocks
@@ -84,8 +85,8 @@ def split(store: Store, name: str) -> list[Change]:
             CONTINUES: note.slug,
             "pinned": None,
             "why": None,
-            "formerly": None,
-            "imported": None,  # its source belongs to the note that others link to
+            # Links, and the source that it was imported from, belong to the first note.
+            **dict.fromkeys(("formerly", *ALIASES, "imported")),
         }
         details = opened.document.with_values(header)
         # The copy comes first, so that a crash in between loses nothing.
