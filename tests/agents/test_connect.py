@@ -241,6 +241,20 @@ def test_beside_the_old_plugin_nothing_is_installed_twice(home, name, path, text
     assert len(json.loads(hooks.read_text())["hooks"]) == 5
 
 
+def test_codex_beside_the_old_plugin_leaves_geminis_skills(home):
+    Project(home).write(".codex/config.toml", '[plugins."attic@x"]\n')
+    run("gemini")
+    run("codex")
+    assert states()["gemini"] == states()["codex"] == "connected"
+
+
+def test_only_the_users_own_codex_waits_longer_for_servers(home, folder):
+    run("codex")
+    run("codex", folder.path)
+    assert "startup_grace" in Project(home).read(".codex/config.toml")
+    assert "startup_grace" not in folder.read(".codex/config.toml")
+
+
 @pytest.mark.parametrize(
     ("name", "path", "text", "cause"),
     [

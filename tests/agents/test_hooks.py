@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from attic.agents.clients import in_our_words
 from attic.agents.conversation import hooks_folder
 from attic.agents.hooks import EVENTS, answer
 from attic.agents.levels import read_switch
@@ -448,6 +449,11 @@ def test_cursors_forms(shop, change_code):
     assert "may answer this prompt" in cursor("post-tool-use", **edit)["additional_context"]
     assert cursor("post-tool-use", **edit) is None
     assert "pool-size" in cursor("stop", status="completed", loop_count=0)["followup_message"]
+
+
+def test_cursors_folder_on_windows():
+    payload = {"conversation_id": "c", "workspace_roots": ["/c:/code/shop"]}
+    assert in_our_words(payload)["cwd"] == "c:/code/shop"
 
 
 @pytest.mark.parametrize("form", ['"{}"', "<hook_context>The briefing</hook_context>\n\n{}"])

@@ -38,17 +38,23 @@ def events_of(agent: str) -> dict[str, str]:
 
 
 def in_our_words(payload: dict[str, object]) -> dict[str, object]:
+    """The hook's input as Claude Code would give it."""
     if isinstance(prompt := payload.get("prompt"), str):
         payload = payload | {"prompt": _as_typed(prompt)}
-    if "conversation_id" not in payload:
-        return payload
+    return payload | _from_cursor(payload) if "conversation_id" in payload else payload
+
+
+def _from_cursor(payload: dict[str, object]) -> dict[str, object]:
     roots, output = payload.get("workspace_roots"), payload.get("tool_output")
+    cwd = payload.get("cwd") or (roots[0] if isinstance(roots, list) and roots else None)
+    if isinstance(cwd, str) and cwd[:1] == "/" and cwd[2:3] == ":":
+        cwd = cwd[1:]  # on Windows it is the path of a URI, such as /c:/code/shop
     with suppress(ValueError, TypeError, RecursionError):
         output = json.loads(output)  # type: ignore[arg-type]
     is_over = bool(payload.get("loop_count")) or payload.get("status", "completed") != "completed"
-    return payload | {
+    return {
         "session_id": payload["conversation_id"],
-        "cwd": payload.get("cwd") or (roots[0] if isinstance(roots, list) and roots else None),
+        "cwd": cwd,
         "tool_response": output,
         "stop_hook_active": is_over,
     }

@@ -17,7 +17,7 @@ _EDITORS = (
     *("replace", "write_file", "edit", "multiedit", "write"),
 )
 _SEARCH_TOOLS = ("Grep", "grep_search", "grep")
-_SHELLS = ("Bash", "Shell", "shell", "exec_command", "run_shell_command", "bash")
+_SHELLS = ("Bash", "PowerShell", "Shell", "shell", "exec_command", "run_shell_command", "bash")
 _PATH_KEYS = ("file_path", "filePath", "notebook_path", "path")
 _VIEWERS = ("cat", "sed", "head", "tail", "nl", "bat", "less", "more", "Get-Content", "type")
 _SEARCHERS = ("grep", "egrep", "fgrep", "rg", "ag", "ack", "awk", "Select-String")

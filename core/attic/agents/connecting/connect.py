@@ -20,7 +20,7 @@ from attic import __version__
 from attic.agents.connecting.entries import (
     NAME,
     set_allowed,
-    set_codex_patience,
+    set_codex_grace,
     set_json_server,
     set_own_file,
     set_toml_server,
@@ -75,7 +75,7 @@ class Target(NamedTuple):
 
 def _claude(plan: ConfigPlan) -> None:
     folder, was_connected = _folder(plan, CLAUDE), has_hooks(plan, CLAUDE)
-    _hooks_and_skills(plan, CLAUDE, folder / "skills")
+    _hooks_and_skills(plan, CLAUDE)
     rules = [f"Bash(attic {command} *)" for command in READING_COMMANDS]
     # Exactly that, since `--fix` writes.
     rules += ["Bash(attic check)", *(f"mcp__{NAME}__{tool}" for tool in READING_TOOLS)]
@@ -88,20 +88,20 @@ def _claude(plan: ConfigPlan) -> None:
 
 def _codex(plan: ConfigPlan) -> None:
     """Its sandbox, and the tools' own hints, already let it read unasked."""
-    _hooks_and_skills(plan, CODEX, _shared_skills(plan, GEMINI))
+    _hooks_and_skills(plan, CODEX)
     path = _folder(plan, CODEX) / "config.toml"
-    if plan.removing:
-        set_codex_patience(plan, path)
+    if plan.removing:  # first, so that the file can go with the server if nothing else is left
+        set_codex_grace(plan, path)
     set_toml_server(plan, path, _server(plan, CODEX))
     if not plan.removing:
-        set_codex_patience(plan, path)
+        set_codex_grace(plan, path)
     if not plan.removing and not is_trusted_by_codex(plan):
         plan.notices.append("Codex skips the hooks until you trust them: type /hooks there.")
 
 
 def _gemini(plan: ConfigPlan) -> None:
     folder = _folder(plan, GEMINI)
-    _hooks_and_skills(plan, GEMINI, _shared_skills(plan, CODEX))
+    _hooks_and_skills(plan, GEMINI)
     set_json_server(plan, folder / "settings.json", _server(plan, GEMINI), ("mcpServers",))
     # Not `tools.allowed`: one command there makes Gemini CLI refuse all the others.
     if not plan.project:
@@ -165,15 +165,7 @@ def _folder(plan: ConfigPlan, agent: str) -> Path:
     return Path(agent_files.config_folder(agent, str(plan.project) if plan.project else None))
 
 
-def _shared_skills(plan: ConfigPlan, other: str) -> Path | None:
-    """Codex and Gemini CLI read one folder. None while the other needs what we would remove."""
-    with suppress(AtticError):
-        if plan.removing and has_hooks(plan, other):
-            return None
-    return (plan.project or Path.home()) / ".agents" / "skills"
-
-
-def _hooks_and_skills(plan: ConfigPlan, agent: str, skills: Path | None) -> None:
+def _hooks_and_skills(plan: ConfigPlan, agent: str) -> None:
     plugin = agent_files.legacy_plugin(agent, str(plan.project) if plan.project else None)
     if plugin and not plan.removing:
         plan.notices.append(
@@ -181,8 +173,18 @@ def _hooks_and_skills(plan: ConfigPlan, agent: str, skills: Path | None) -> None
             "on the file in hand, and the MCP server. For the rest, turn it off and connect again."
         )
     set_hooks(plan, agent, beside_plugin=bool(plugin))
-    if skills:
-        set_skills(plan, skills, wanted=not (plan.removing or plugin))
+    wanted = not (plan.removing or plugin)
+    if agent == CLAUDE:
+        set_skills(plan, _folder(plan, CLAUDE) / "skills", wanted=wanted)
+    # Codex and Gemini CLI read one folder, so the skills stay while the other is connected.
+    elif wanted or not _is_connected(plan, GEMINI if agent == CODEX else CODEX):
+        set_skills(plan, (plan.project or Path.home()) / ".agents" / "skills", wanted=wanted)
+
+
+def _is_connected(plan: ConfigPlan, agent: str) -> bool:
+    with suppress(AtticError):
+        return has_hooks(plan, agent)
+    return False
 
 
 def _server(plan: ConfigPlan, agent: str, *more: str) -> dict[str, Any]:

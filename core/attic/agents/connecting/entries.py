@@ -12,12 +12,12 @@ from typing import Any
 from attic.agents.connecting.json_config import JsonConfig
 from attic.agents.connecting.plan import ConfigPlan
 from attic.errors import StorageError
-from attic.text.plain import BOM, line_end
+from attic.text.plain import BOM, line_end, split_lines
 
 NAME = "attic"
 _WHAT = "the MCP server"
 _TABLES = "mcp_servers"
-_PATIENCE = "mcp_optional_startup_grace_ms"
+_GRACE = "mcp_optional_startup_grace_ms"
 _OUR_TABLE = rf"""[ \t]*\[\s*{_TABLES}\s*\.\s*["']?{NAME}["']?\s*[.\]]"""
 
 
@@ -108,7 +108,7 @@ def _with_table(text: str, entry: dict[str, Any]) -> str:
 def _without_table(text: str) -> str:
     kept: list[str] = []
     inside = False
-    for line in re.findall(r"[^\n]*\n|[^\n]+", text):
+    for line in split_lines(text):
         if line.lstrip().startswith("["):
             inside = re.match(_OUR_TABLE, line) is not None
             if inside and kept and not kept[-1].strip():
@@ -137,17 +137,23 @@ def set_allowed(
         plan.did("read permissions", path, was_there=False, is_there=not plan.removing)
 
 
-def set_codex_patience(plan: ConfigPlan, path: Path) -> None:
-    """Codex gives a server one second to be in its first request, too little on a busy machine."""
+def set_codex_grace(plan: ConfigPlan, path: Path) -> None:
+    """Codex gives a server one second to be in its first request, too little on a busy machine.
+
+    The setting holds for every server. The only one for a single server is `required`, with which
+    Codex would not start at all without Attic. A project's value would replace each teammate's own.
+    """
     before = plan.read_text(path) or ""
     mark, rest = BOM * before.startswith(BOM), before.removeprefix(BOM)
-    line = f"{_PATIENCE} = 5000  # by `attic connect`{line_end(before)}"
+    line = f"{_GRACE} = 5000  # by `attic connect`{line_end(before)}"
     if plan.removing:
         rest = rest.replace(line, "")
-    elif _PATIENCE not in rest:
+    elif _GRACE not in rest and not plan.project:
         rest = line + rest
     if mark + rest != before and plan.put_text(path, mark + rest):
-        plan.did("a wait for servers", path, was_there=False, is_there=not plan.removing)
+        plan.did(
+            "a longer wait for all MCP servers", path, was_there=False, is_there=not plan.removing
+        )
 
 
 def set_own_file(plan: ConfigPlan, what: str, path: Path, text: str) -> None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 import re
-import shlex
 import tomllib
 from contextlib import suppress
 from hashlib import sha256
@@ -13,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from attic.agents.clients import POST_TOOL_USE, events_of
+from attic.agents.connecting.hook_commands import is_our_command, project_commands, user_commands
 from attic.agents.connecting.json_config import JsonConfig, Pointer
 from attic.agents.connecting.plan import ConfigPlan
 from attic.text.plain import BOM
@@ -20,7 +20,7 @@ from attic.user import agent_files
 from attic.user.agent_files import CLAUDE, CODEX, CURSOR, GEMINI
 
 _TOOLS = {
-    CLAUDE: "Read|Edit|MultiEdit|Write|NotebookEdit|Bash|Grep",
+    CLAUDE: "Read|Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell|Grep",
     CODEX: "Bash|apply_patch",
     CURSOR: "Read|Write|Delete|Grep|Shell",
     GEMINI: "read_file|write_file|replace|grep_search|run_shell_command",
@@ -29,7 +29,7 @@ _TIMEOUT_SECONDS = 30
 
 
 def set_hooks(plan: ConfigPlan, agent: str, *, beside_plugin: bool = False) -> None:
-    """The 1.6 plugin leaves us only the hook after each tool."""
+    """Beside the 1.6 plugin, only the hook that it lacks is installed: that after each tool."""
     config, was_there = _config(plan, agent), has_hooks(plan, agent)
     if agent == CURSOR and not plan.removing and config.get("version") is None:
         config.add((), "version", 1)
@@ -93,16 +93,11 @@ def _config(plan: ConfigPlan, agent: str) -> JsonConfig:
 
 
 def _handler(plan: ConfigPlan, agent: str, event: str) -> dict[str, Any]:
-    attic, arguments = plan.program, f"hook {event} --agent {agent}"
     if plan.project:
-        # A teammate may have no `attic`, or that of 1.6, whose complaint must not reach the model.
-        arguments += " --shared"
-        command = f"""out=$(attic {arguments} 2>/dev/null) && printf '%s' "$out" || true"""
+        commands = project_commands(agent, event)
     else:
-        command = f"{shlex.quote(attic)} {arguments} 2>/dev/null || true"
-    handler = {"type": "command", "command": command, "timeout": _TIMEOUT_SECONDS}
-    if agent == CODEX:
-        handler["commandWindows"] = f'cmd /d /s /c ""{attic}" {arguments} 2>nul & exit 0"'
+        commands = user_commands(agent, event, plan.program, on_windows=os.name == "nt")
+    handler = {"type": "command", **commands, "timeout": _TIMEOUT_SECONDS}
     if agent == GEMINI:
         handler |= {"timeout": 1000 * _TIMEOUT_SECONDS, "name": f"attic {event}"}
     return handler
@@ -114,8 +109,7 @@ def _ours(config: JsonConfig, agent: str, event: str) -> list[Pointer]:
     found = _objects(config, home)
     if agent != CURSOR:
         found = [each for group in found for each in _objects(config, (*group, "hooks"))]
-    ours = rf"attic(\.exe)?'? hook {event} --agent "
-    return [each for each in found if re.search(ours, str(config.get(*each, "command")))]
+    return [each for each in found if is_our_command(str(config.get(*each, "command")), event)]
 
 
 def _objects(config: JsonConfig, array: Pointer) -> list[Pointer]:
