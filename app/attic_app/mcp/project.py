@@ -1,3 +1,5 @@
+"""The project that the server works on."""
+
 from __future__ import annotations
 
 from collections.abc import Sequence

@@ -23,7 +23,7 @@ if TYPE_CHECKING:  # the server must start quickly
 
 Limit = Annotated[int, Field(ge=1, le=50, description="How many notes at most.")]
 _BODY_BYTES, _DIFF_BYTES, _FINDINGS_BYTES, _FACT_BYTES = 10_000, 5_000, 3_000, 800
-REPLY_BYTES = 24_000
+_REPLY_BYTES = 24_000
 """Under Claude Code's 25,000 tokens, whatever the script."""
 _LIST_BYTES = 20_000
 _REASON_BYTES = 400
@@ -46,7 +46,7 @@ class Reading:
             return "No note matches. Other words, or fewer, may."
         corrected = f", searching for {shown(found.correction)!r}" if found.correction else ""
         heading = f"Found {counted(found.total, 'note')}{corrected}:"
-        return listing(heading, map(_hit_entry, found.hits), found.total)
+        return _listing(heading, map(_hit_entry, found.hits), found.total)
 
     def recall(
         self,
@@ -62,7 +62,7 @@ class Reading:
         assert verdict
         if found.elsewhere:
             attic = Attic(found.elsewhere.store.project, attic.settings)
-        part = head(note.body[offset:], _BODY_BYTES)
+        part = _start_of(note.body[offset:], _BODY_BYTES)
         parts = [*_facts(found, verdict), "", part]
         if verdict.findings and not offset:
             outdated = "\n".join(_finding_entry(note, each) for each in verdict.findings)
@@ -98,7 +98,7 @@ class Reading:
         items.sort(key=lambda item: item.note.type != "failed-approach")
         attic.count_use([item.note.slug for item in items[:limit]], "cited")
         heading = f"Cited by {counted(len(items), 'note')}:"
-        return listing(heading, map(judged_entry, items[:limit]), len(items))
+        return _listing(heading, map(_judged_entry, items[:limit]), len(items))
 
     def review(
         self,
@@ -114,7 +114,9 @@ class Reading:
         unread = f" {counted(len(found.unreadable), 'file')} could not be read."
         total = f"Of {counted(found.total, 'note')}, {len(items) or 'none'} in need of a re-check."
         heading = total + (unread if found.unreadable else "")
-        return listing(heading, map(judged_entry, items[:limit]), len(items)) if items else heading
+        return (
+            _listing(heading, map(_judged_entry, items[:limit]), len(items)) if items else heading
+        )
 
     def check(
         self,
@@ -132,14 +134,14 @@ class Reading:
         report = attic.check(paths or (), base=attic.code_root, since=since)
         entries = (_finding_entry(note, each, report.folder) for note, each in report.findings)
         found = len(report.findings)
-        return listing(report.summary, entries, found) if found else report.summary
+        return _listing(report.summary, entries, found) if found else report.summary
 
 
 def _finding_entry(note: Note, finding: Finding, folder: str = "") -> str:
     place = f"{folder}{note.file}:{finding.line}"
-    head = f"- {shown(place)}: {shown(finding.text)}: {shown(finding.explanation, 600)}"
+    line = f"- {shown(place)}: {shown(finding.text)}: {shown(finding.explanation, 600)}"
     proof = finding.proof if finding.rule != "path" else ()
-    return "\n".join([head, *(f"  {shown(row)}" for row in proof)])
+    return "\n".join([line, *(f"  {shown(row)}" for row in proof)])
 
 
 def _why(verdict: Verdict) -> str:
@@ -184,20 +186,21 @@ def _diff(attic: Attic, note: Note, verdict: Verdict) -> str:
                 *(d.unified() for d in most_relevant_first(each.diffs, note, sentences)),
             ]
     text = "\n".join(filter(None, parts))
-    start = head(text, _DIFF_BYTES)
+    start = _start_of(text, _DIFF_BYTES)
     return text if start == text else f"{start}\n… `attic diff` shows the rest."
 
 
-def head(text: str, size: int) -> str:
+def _start_of(text: str, size: int) -> str:
+    """As much as fits in `size` bytes."""
     return text[:size].encode(errors="replace")[:size].decode(errors="ignore")
 
 
-def bounded(text: str, size: int = REPLY_BYTES) -> str:
-    start = head(text, size - len("…".encode()))
+def bounded(text: str, size: int = _REPLY_BYTES) -> str:
+    start = _start_of(text, size - len("…".encode()))
     return text if len(start) == len(text) else start + "…"
 
 
-def listing(heading: str, entries: Iterable[str], total: int) -> str:
+def _listing(heading: str, entries: Iterable[str], total: int) -> str:
     kept, room = [], _LIST_BYTES
     for entry in entries:
         if (room := room - len(entry.encode(errors="replace")) - 1) < 0:
@@ -207,7 +210,7 @@ def listing(heading: str, entries: Iterable[str], total: int) -> str:
     return heading + "\n" + quoted("\n".join(kept)) + rest
 
 
-def judged_entry(item: Item) -> str:
+def _judged_entry(item: Item) -> str:
     note, verdict = item
     facts = f"{note.type or note.kind}; {verdict.headline}"
     reason = _why(verdict) if verdict.in_review else ""

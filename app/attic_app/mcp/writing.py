@@ -23,7 +23,7 @@ if TYPE_CHECKING:  # the server must start quickly
 Slug = Annotated[str, Field(description="The note's slug or handle.")]
 Reason = Annotated[str, Field(description="Why, for the user who reads the draft.")]
 Title = Annotated[str | None, Field(description="One line that states what was learned.")]
-Hook = Annotated[str | None, Field(description="Its line in the index, 100 characters at most.")]
+Summary = Annotated[str | None, Field(description="Its line in the index, 100 characters at most.")]
 Kind = Annotated[Literal[KINDS] | None, Field(description="A new note is a finding.")]  # type: ignore[valid-type]
 Type = Annotated[Literal[TYPES] | None, Field(description="A workaround stays in review.")]  # type: ignore[valid-type]
 Files = Annotated[
@@ -49,7 +49,7 @@ class Writing:
         files: Files = None,
         kind: Kind = None,
         type: Type = None,
-        hook: Hook = None,
+        hook: Summary = None,
         tags: list[str] | None = None,
         why: Annotated[str | None, Field(description="The reason for a decision.")] = None,
         commands: Annotated[list[str] | None, Field(description="How to check it.")] = None,
@@ -88,7 +88,7 @@ class Writing:
         files: Files = None,
         kind: Kind = None,
         type: Type = None,
-        hook: Hook = None,
+        hook: Summary = None,
         tags: list[str] | None = None,
         version: Annotated[
             str | None, Field(description="From recall: refuse if the note changed since.")

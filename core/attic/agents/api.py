@@ -19,21 +19,20 @@ from attic.agents.choices import (
     choose,
     load_choices,
 )
+from attic.agents.connecting.browser import write_extension
 from attic.agents.connecting.connect import (
     ABSENT,
     CONNECTED,
     OUTDATED,
-    TARGETS,
     UNREADABLE,
     Connection,
     Standing,
-    Target,
     connect,
     obstacles,
     standings,
     state_label,
-    write_extension,
 )
+from attic.agents.connecting.targets import TARGETS, Target
 from attic.agents.levels import LEVELS, SUMMARIES
 from attic.agents.oversight import Write, WriteDetail
 from attic.agents.policy import AgentWrite

@@ -42,6 +42,7 @@ class Budget:
 
 
 def quarter() -> Budget:
+    """The most that the pinned notes may take of a briefing, and likewise the profile."""
     return Budget(MOST_BYTES // 4, MOST_LINES // 4)
 
 
@@ -52,14 +53,16 @@ def briefing(reader: CatalogReader, level: str) -> str:
 
 
 def index_line(
-    slug: str, kind: str, type: str, title: str, hook: str, hook_is_given: bool, pinned: bool
+    slug: str, kind: str, type: str, title: str, summary: str, summary_is_given: bool, pinned: bool
 ) -> str:
     """A title states the conclusion, where the start of a body may say what was tried in vain."""
     is_untitled = title == slug.replace("-", " ")
-    if is_untitled and (hook_is_given or type != "failed-approach"):
-        said = shown(hook)
+    if is_untitled and (summary_is_given or type != "failed-approach"):
+        said = shown(summary)
+    elif summary_is_given and summary != title:
+        said = f"{shown(title)} · {shown(summary)}"
     else:
-        said = shown(title) + f" · {shown(hook)}" * (hook_is_given and hook != title)
+        said = shown(title)
     return f"- {shown(slug)} · {shown(kind_label(kind, type))}{', pinned' * pinned} · {said}"
 
 

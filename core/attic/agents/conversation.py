@@ -23,26 +23,30 @@ _KEPT_DAYS = 60
 
 
 class ConversationState:
-    """Without an id, or a folder to write in, it remembers nothing."""
+    """Kept in files, since each hook is a process of its own.
+
+    A topic is any text that names something to be said only once. Without a session's id, or a
+    folder to write in, nothing is remembered.
+    """
 
     def __init__(self, folder: str, session: str, subagent: str = "") -> None:
         self.folder = folder
         known = bool(folder and session)
-        self._level = os.path.join(folder, f"{name_for(session)}.level") if known else ""
+        self._level_file = os.path.join(folder, f"{name_for(session)}.level") if known else ""
         # A subagent shares the level, but has a context of its own.
         listener = name_for(f"{session}\0{subagent}")
-        self._told = os.path.join(folder, f"{listener}.told") if known else ""
+        self._told_file = os.path.join(folder, f"{listener}.told") if known else ""
 
     @property
     def level(self) -> str | None:
-        with suppress(OSError, ValueError), open(self._level, encoding="ascii") as file:
+        with suppress(OSError, ValueError), open(self._level_file, encoding="ascii") as file:
             return level if (level := file.read().strip()) in LEVELS else None
         return None
 
     def set_level(self, level: str) -> None:
         with suppress(OSError):
             # Over the old one, never truncating: another hook may be reading.
-            descriptor = os.open(self._level, os.O_WRONLY | os.O_CREAT, 0o600)
+            descriptor = os.open(self._level_file, os.O_WRONLY | os.O_CREAT, 0o600)
             with open(descriptor, "wb") as file:
                 file.write(level.ljust(8).encode())
 
@@ -51,49 +55,52 @@ class ConversationState:
         return [topic for topic in topics if name_for(topic) not in told]
 
     def claim(self, topics: list[str]) -> set[str]:
-        """The topics that are now this process's to tell. Tools, and so hooks, run in parallel."""
+        """Marks the topics as told, and returns those that it falls to this process to tell.
+
+        Hooks run in parallel, so each appends its name, and the first name for a topic wins.
+        """
         me, topics = f"{os.getpid()}-{time.time_ns()}", self.untold(topics)
         if not topics:
             return set()
-        with suppress(OSError), open(self._told, "ab", buffering=0) as file:
+        with suppress(OSError), open(self._told_file, "ab", buffering=0) as file:
             file.write("".join(f"{name_for(topic)} {me}\n" for topic in topics).encode())
         told = self._tellers()
         return {topic for topic in topics if told.get(name_for(topic), me) == me}
 
-    def add(self, name: str, entries: Sequence[object], *, shared: bool = False) -> None:
-        """To a list that a later hook reads. Subagents write to a `shared` one too."""
+    def extend_list(self, name: str, entries: Sequence[object], *, shared: bool = False) -> None:
+        """For a later hook to read. A `shared` list is one for the agent and its subagents."""
         if entries:
-            with suppress(OSError), open(self._list(name, shared), "ab", buffering=0) as file:
+            with suppress(OSError), open(self._list_file(name, shared), "ab", buffering=0) as file:
                 file.write(f"{json.dumps(entries)}\n".encode())
 
-    def keep(self, name: str, entries: Sequence[object], *, shared: bool = False) -> None:
-        """In place of what the list held."""
+    def replace_list(self, name: str, entries: Sequence[object], *, shared: bool = False) -> None:
         with suppress(OSError):
-            os.unlink(self._list(name, shared))
-        self.add(name, entries, shared=shared)
+            os.unlink(self._list_file(name, shared))
+        self.extend_list(name, entries, shared=shared)
 
-    def listed(self, name: str, *, shared: bool = False) -> list[Any]:
-        with suppress(OSError, ValueError), open(self._list(name, shared), "rb") as file:
+    def read_list(self, name: str, *, shared: bool = False) -> list[Any]:
+        with suppress(OSError, ValueError), open(self._list_file(name, shared), "rb") as file:
             return [entry for line in file for entry in json.loads(line)]
         return []
 
     def begin_turn(self, stale: list[str]) -> None:
-        self.keep("turn", [(int(time.time()), stale)], shared=True)
+        self.replace_list("turn", [(int(time.time()), stale)], shared=True)
 
     def turn(self) -> tuple[int, set[str]]:
         """When it began, and the keys of the notes that were stale by then."""
-        began, stale = next(iter(self.listed("turn", shared=True)), (0, ()))
+        began, stale = next(iter(self.read_list("turn", shared=True)), (0, ()))
         return began, set(stale)
 
-    def _list(self, name: str, shared: bool) -> str:
-        return self._told and f"{self._level if shared else self._told}.{name}.list"
+    def _list_file(self, name: str, shared: bool) -> str:
+        return self._told_file and f"{self._level_file if shared else self._told_file}.{name}.list"
 
     def forget_what_was_told(self) -> None:
         with suppress(OSError):
-            os.unlink(self._told)
+            os.unlink(self._told_file)
 
     def _tellers(self) -> dict[str, str]:
-        with suppress(OSError, ValueError), open(self._told, encoding="ascii") as file:
+        """By the name of each topic, the process that claimed it first."""
+        with suppress(OSError, ValueError), open(self._told_file, encoding="ascii") as file:
             return {line[:16]: line[17:] for line in reversed(file.read().splitlines())}
         return {}
 
@@ -112,7 +119,10 @@ def sweep(folder: str) -> None:
 
 
 def hooks_folder() -> str:
-    """Ours alone, so it need only agree with itself. Empty if there is nowhere to write."""
+    """Where conversations are kept. Empty if there is nowhere to write.
+
+    Loading the settings would take too long, and only hooks use this folder.
+    """
     if sys.platform == "win32":
         caches = os.environ.get("LOCALAPPDATA") or "~/AppData/Local"
     else:

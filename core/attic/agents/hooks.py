@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 __all__ = ["EVENTS", "answer", "reply"]
 
 _WORKING_SUBAGENTS = ("", "general-purpose", "general", "default", "worker")
-"""Any other may be one that only reads, and reports at length."""
+"""Any other kind may be read-only, so it is not asked to stash its answer."""
 _UNINSTRUCTED_SUBAGENTS = ("Explore", "Plan")
 """Claude Code gives these no CLAUDE.md."""
 _BEFORE_STOPPING = """\
@@ -42,31 +42,31 @@ the user."""
 def answer(event: str, payload: dict[str, object], agent: str = "", *, shared: bool = False) -> str:
     """The text to give, or nothing. `shared` marks a hook from a project's configuration."""
     payload = in_our_words(payload)
-    text = {name: value for name, value in payload.items() if isinstance(value, str)}
-    named = os.environ.get("CLAUDE_PROJECT_DIR") or os.environ.get("CODEX_PROJECT_DIR")
-    starts = [start for start in (text.get("cwd"), named) if start] or [os.getcwd()]
+    given = {name: value for name, value in payload.items() if isinstance(value, str)}
+    project = os.environ.get("CLAUDE_PROJECT_DIR") or os.environ.get("CODEX_PROJECT_DIR")
+    starts = [start for start in (given.get("cwd"), project) if start] or [os.getcwd()]
     folder = hooks_folder()
     located = [found for start in dict.fromkeys(starts) if (found := locate(start, folder))]
-    kept = next((each for each in located if each.has_attic), None)
-    location = kept or next(iter(located), None)
-    conversation = ConversationState(folder, text.get("session_id", ""), text.get("agent_id", ""))
-    before = conversation.level or _default_level(location)
-    switch = levels.read_switch(text.get("prompt", "")) if event == USER_PROMPT else None
-    if agent and _is_anothers_to_say(agent, event, shared, starts[-1], payload):
+    with_attic = next((each for each in located if each.has_attic), None)
+    location = with_attic or next(iter(located), None)
+    conversation = ConversationState(folder, given.get("session_id", ""), given.get("agent_id", ""))
+    level = conversation.level or _default_level(location)
+    switch = levels.read_switch(given.get("prompt", "")) if event == USER_PROMPT else None
+    if agent and _another_hook_answers(agent, event, shared, starts[-1], payload):
         if switch and switch[0] and not shared:
-            conversation.set_level(switch[0])  # the plugin answers, but "off" means us too
+            conversation.set_level(switch[0])  # the 1.6 plugin answers, but "off" means us too
         return ""
     if location and event == SESSION_START:
         sweep(folder)
-        conversation.set_level(before)
-        if text.get("source") in ("compact", "clear"):
+        conversation.set_level(level)
+        if given.get("source") in ("compact", "clear"):
             conversation.forget_what_was_told()
     said = ""
     if switch:
-        said = _switch(kept, conversation, before, *switch)
-    elif location and before != levels.OFF:
-        said = _Hook(location, conversation, before, agent, starts[0], payload).answer(event)
-    return _by_the_next_tool(conversation, event, said) if agent == "cursor" else said
+        said = _switch(with_attic, conversation, level, *switch)
+    elif location and level != levels.OFF:
+        said = _Hook(location, conversation, level, agent, starts[0], payload).answer(event)
+    return _put_off_for_cursor(conversation, event, said) if agent == "cursor" else said
 
 
 class _Hook:
@@ -107,7 +107,7 @@ class _Hook:
         return outdated_at_start(self._location, self._conversation, loaded)
 
     def _user_prompt(self) -> list[str]:
-        def standing(catalog: StampedView) -> tuple[bool, list[str]]:
+        def notes_and_alarms(catalog: StampedView) -> tuple[bool, list[str]]:
             # The hook after each tool has no time to look at every note. Nor has this one in a
             # large store, where that is left to the end of the turn.
             if catalog.is_small():
@@ -115,10 +115,10 @@ class _Hook:
             return bool(catalog.newest(1)), catalog.alarms()
 
         prompt, notes = self._payload.get("prompt"), ""
-        # Some agents hand what our last hook asked to this one, as a prompt.
+        # Some agents pass our own question from `stop` back as a prompt, which starts no turn.
         if self._location.has_attic and isinstance(prompt, str) and OPENING not in prompt:
             reader = _reader(self._location)
-            has_notes, alarms = reader.ask(standing)
+            has_notes, alarms = reader.ask(notes_and_alarms)
             self._conversation.begin_turn(alarms)
             if has_notes and prompt.strip():
                 from attic.agents.prompt_notes import prompt_notes
@@ -132,7 +132,9 @@ class _Hook:
         location, conversation, call = self._location, self._conversation, self._payload.get
         used = files_of(call("tool_name"), call("tool_input"), self._cwd, call("tool_response"))
         files = {path: use for file, use in used.items() if (path := location.path_of(file))}
-        conversation.add("edited", [path for path, use in files.items() if use.edited], shared=True)
+        conversation.extend_list(
+            "edited", [path for path, use in files.items() if use.edited], shared=True
+        )
         notes = ""
         if files and location.has_attic:
             from attic.agents.reminders import reminders
@@ -141,7 +143,7 @@ class _Hook:
         return [notes, outdated_lines(location, conversation, self._documents(files))]
 
     def _documents(self, files: dict[str, FileUse]) -> dict[str, bool]:
-        """Those that the call read, and the instructions that it made the agent load."""
+        """The documents that the call read (False) and the instructions that it loaded (True)."""
         root = self._location.code_root
         paths = [path for path, use in files.items() if not use.searched and ".attic/" not in path]
         read = (path for path in paths if path.lower().endswith((".md", ".mdc", ".mdx")))
@@ -152,8 +154,8 @@ class _Hook:
 
     def _stop(self) -> list[str]:
         location, conversation = self._location, self._conversation
-        edited = set(conversation.listed("edited", shared=True))
-        conversation.keep("edited", [], shared=True)
+        edited = set(conversation.read_list("edited", shared=True))
+        conversation.replace_list("edited", [], shared=True)
         reader, lines = _reader(location), []
         if location.has_attic:
             reader.ask(lambda catalog: None if catalog.is_small() else catalog.check_everything())
@@ -167,11 +169,11 @@ class _Hook:
         return [_BEFORE_STOPPING.format(listed=quoted("\n".join(lines)))] if lines else []
 
 
-def _by_the_next_tool(conversation: ConversationState, event: str, said: str) -> str:
-    """Cursor takes no context from the hook of a prompt."""
-    held = conversation.listed("unsaid") if event == POST_TOOL_USE else []
+def _put_off_for_cursor(conversation: ConversationState, event: str, said: str) -> str:
+    """Cursor takes no context from the hook of a prompt, so that waits for the next tool call."""
+    held = conversation.read_list("unsaid") if event == POST_TOOL_USE else []
     if held or event == USER_PROMPT:
-        conversation.keep("unsaid", [said] if said and not held else [])
+        conversation.replace_list("unsaid", [said] if said and not held else [])
     return "" if event == USER_PROMPT else "\n".join(filter(None, (*held, said)))
 
 
@@ -192,7 +194,7 @@ def _default_level(location: ProjectFolders | None) -> str:
     return named if named in levels.LEVELS else location.default_level if location else ""
 
 
-def _is_anothers_to_say(
+def _another_hook_answers(
     agent: str, event: str, shared: bool, project: str, payload: dict[str, object]
 ) -> bool:
     if agent == "claude" and "cursor_version" in payload:

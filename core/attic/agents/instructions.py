@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 import re
 from contextlib import suppress
+from itertools import islice
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
-# In each folder, the first of every group that is there.
+# Of each group, an agent loads the first that a folder has. "" stands for an unknown agent.
 _NAMES = {
     "claude": (("CLAUDE.md", "AGENTS.md"), (".claude/CLAUDE.md",), ("CLAUDE.local.md",)),
     "codex": (("AGENTS.override.md", "AGENTS.md"),),
@@ -71,7 +72,7 @@ def _rules(agent: str, root: str) -> Iterator[tuple[str, list[str] | None]]:
     if not is_within(root, folder := os.path.realpath(f"{root}/{folder}")):
         return
     found = (f"{place}/{name}" for place, _, names in os.walk(folder) for name in sorted(names))
-    for _, file in zip(range(_MOST_FILES), found, strict=False):
+    for file in islice(found, _MOST_FILES):
         if not file.endswith(ending) or not is_within(root, os.path.realpath(file)):
             continue
         text = _text(file)

@@ -1,7 +1,7 @@
 """Where a hook's project and its folders are.
 
-Working that out takes longer than a hook may, so the library's answer is kept with the stamps of
-all that it depends on.
+Importing the library to work that out takes longer than a hook may. So its answer is cached, and
+used for as long as the files that it depends on are unchanged.
 """
 
 from __future__ import annotations

@@ -44,36 +44,46 @@ def outdated_lines(
 
     Those that an earlier hook had no answer for are asked about again.
     """
-    known = dict(conversation.listed(_DOCUMENTS))
-    conversation.add(_DOCUMENTS, [each for each in files.items() if each[0] not in known])
-    topics = {f"lines of {file}": file for file in (*known, *files)}
-    untold = map(topics.__getitem__, conversation.untold(list(topics)))
+    known = dict(conversation.read_list(_DOCUMENTS))
+    conversation.extend_list(_DOCUMENTS, [each for each in files.items() if each[0] not in known])
+    topics = {_file_topic(file): file for file in (*known, *files)}
+    untold = (topics[topic] for topic in conversation.untold(list(topics)))
     wanted = {file: files.get(file) or known.get(file, False) for file in untold}
     found = _findings_anywhere(location, conversation, wanted, seconds)
-    won = conversation.claim([f"lines of {file}" for file in found])
-    named = {file: lines for file, lines in found.items() if lines and f"lines of {file}" in won}
-    conversation.claim([f"{file} {each[1]}" for file, lines in named.items() for each in lines])
-    return "\n".join([_HEADING, quoted("\n".join(_lines(location, named)))]) if named else ""
+    won = conversation.claim([_file_topic(file) for file in found])
+    news = {file: own for file, own in found.items() if own and _file_topic(file) in won}
+    conversation.claim([_finding_topic(file, each) for file, own in news.items() for each in own])
+    return "\n".join([_HEADING, quoted("\n".join(_lines(location, news)))]) if news else ""
 
 
 def newly_outdated(
     location: ProjectFolders, conversation: ConversationState, edited: Collection[str]
 ) -> list[str]:
     """A line for each finding that those edits brought about in what the agent loaded or read."""
-    known = dict(conversation.listed(_DOCUMENTS))
-    waiting = conversation.untold([f"lines of {file}" for file in known])
-    told = {file: loaded for file, loaded in known.items() if f"lines of {file}" not in waiting}
+    known = dict(conversation.read_list(_DOCUMENTS))
+    waiting = conversation.untold([_file_topic(file) for file in known])
+    told = {file: loaded for file, loaded in known.items() if _file_topic(file) not in waiting}
     found = _findings_anywhere(location, conversation, told, _SECONDS_AT_THE_END, always=True)
     news = {}
-    for file, lines in found.items():
-        own = [each for each in lines if is_one_of(each[2], edited)]
-        won = conversation.claim([f"{file} {each[1]}" for each in own])
-        news[file] = [each for each in own if f"{file} {each[1]}" in won]
-    return _lines(location, {file: lines for file, lines in news.items() if lines})
+    for file, findings in found.items():
+        own = [(line, why, cause) for line, why, cause in findings if is_one_of(cause, edited)]
+        won = conversation.claim([_finding_topic(file, each) for each in own])
+        if own := [each for each in own if _finding_topic(file, each) in won]:
+            news[file] = own
+    return _lines(location, news)
+
+
+def _file_topic(file: str) -> str:
+    return f"lines of {file}"
+
+
+def _finding_topic(file: str, finding: tuple[int, str, str]) -> str:
+    _, message, _ = finding  # not its line, which moves as the file is edited
+    return f"{file} {message}"
 
 
 def is_one_of(path: str, edited: Collection[str]) -> bool:
-    """Either may be a folder."""
+    """Whether the path was edited, is inside a folder that was, or holds a file that was."""
     pairs = ((f"{path}/", f"{each}/") for each in edited)
     return path == "." or any(one.startswith(two) or two.startswith(one) for one, two in pairs)
 
@@ -110,9 +120,9 @@ def _findings(
     found = reader.known_findings(asked)
     unknown = {key: loaded for key, loaded in asked.items() if key not in found}
     if unknown and not reader.is_busy():
-        # A check that fails, or is slow and cannot be kept, must not hold up every hook.
-        turns = [f"check {turn} of {sorted(unknown)}" for turn in range(_MOST_CHECKS)]
-        if always or conversation.claim(conversation.untold(turns)[:1]):
+        # Only a few tries, or a check that always fails would hold up every hook.
+        tries = [f"check {number} of {sorted(unknown)}" for number in range(_MOST_CHECKS)]
+        if always or conversation.claim(conversation.untold(tries)[:1]):
             found |= _checked(location, unknown, wait)
     return {keys[key]: lines for key, lines in found.items()}
 

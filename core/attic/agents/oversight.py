@@ -160,8 +160,18 @@ def _writes(
 
 
 def _damaged(store: Store, draft: DamagedDraft) -> Write:
-    words = ("Draft", "A damaged draft", "", "unknown author", "", "")
-    return Write(draft.id, store.project, draft.time, _DAMAGED, *words)
+    return Write(
+        id=draft.id,
+        project=store.project,
+        time=draft.time,
+        action=_DAMAGED,
+        what="Draft",
+        title="A damaged draft",
+        key="",
+        who="unknown author",
+        reason="",
+        place="",
+    )
 
 
 def _what(event: Event) -> str:

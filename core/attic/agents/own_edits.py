@@ -34,7 +34,7 @@ def made_stale(
 ) -> list[str]:
     """A line for each, but for those that were stale before the turn, or have a draft waiting."""
     began, stale_before = conversation.turn()
-    due = conversation.listed("due", shared=True)
+    due = conversation.read_list("due", shared=True)
 
     items = reader.ask_the_library(lambda catalog: _stale_now(catalog, edited, due, stale_before))
     store = Store(Path(location.project), Settings())

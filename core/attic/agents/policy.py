@@ -112,7 +112,7 @@ def quietens(store: Store, before: Note, after: Note) -> bool:
         old, new = judge_in(workspace, [before, after], archived_too=True)
     if old.needs_attention and new.urgency > old.urgency:
         return True
-    if before.type == "workaround" != after.type:
+    if before.type == "workaround" and after.type != "workaround":  # which is always in review
         return True
     left = _worst_states(new)
     return any(

@@ -19,9 +19,6 @@ if TYPE_CHECKING:
     from attic.catalog.reader import CatalogReader, StampedView
     from attic.freshness.anchors.locating import Found
 
-    Citer = list[Row]
-    """One note's citations of one file or folder."""
-
 MOST_NOTES, MOST_IN_ALL = 4, 6
 """For one file, and for one call of a tool."""
 _MOST_PARTS_NAMED = 3
@@ -55,13 +52,28 @@ def reminders(
         named, more = file.to_recheck(most) if use.edited else file.unheard(most)
         if named or more:
             told.append(_text(reader, _EDITED if use.edited else _READ, path, named, more))
-            usage.record(location, [each[0]["slug"] for each in named], usage.CITED)
+            usage.record(location, [each.note["slug"] for each in named], usage.CITED)
             room -= len(named) or 1
     return "\n".join(told)
 
 
+class _Citer:
+    """A note, with its citations of one file or folder."""
+
+    def __init__(self, first: Row) -> None:
+        self.note = first  # each citation's row has its note's columns too
+        self.key, self.path = first["key"], first["path"]
+        self.is_failed_approach = first["type"] == "failed-approach"
+        self.citations: list[Row] = []
+
+    @property
+    def parts(self) -> list[str]:
+        """The symbol or span of each citation; empty for one of the whole file."""
+        return [row["part"] for row in self.citations]
+
+
 class _CitedFile:
-    """Its methods give the notes to name, and how many more there are."""
+    """`to_recheck` and `unheard` give the notes to name, and how many more there are."""
 
     def __init__(
         self,
@@ -74,7 +86,7 @@ class _CitedFile:
         self._file, self._path = os.path.join(code_root, path), path
         self._conversation, self._use = conversation, use
         self._data: bytes | None = None
-        # An agent that goes on editing a file knows what it has put there.
+        # Cited code may have moved here. An agent that goes on editing knows what it has put here.
         follow = not use.searched and (bool(conversation.claim([f"seen {path}"])) or not use.edited)
 
         def citations(catalog: StampedView) -> tuple[list[Row], bool]:
@@ -83,66 +95,76 @@ class _CitedFile:
             return catalog.citations(path), catalog.is_as_judged(path)
 
         rows, self._is_as_judged = reader.ask(citations)
-        self._citers: dict[str, Citer] = {}
+        self._citers: dict[str, _Citer] = {}
         for row in rows:
-            citer = self._citers.setdefault(row["key"], [])
-            if not citer or citer[0]["path"] == row["path"]:  # the nearest, if it cites a folder
-                citer.append(row)
+            citer = self._citers.setdefault(row["key"], _Citer(row))
+            if row["path"] == citer.path:  # the nearest, if it cites a folder too
+                citer.citations.append(row)
 
-    def to_recheck(self, most: int) -> tuple[list[Citer], int]:
-        before = self._conversation.turn()[1] if self._citers else ()
-        citers = ((key, each) for key, each in self._citers.items() if key not in before)
-        by_topic = {f"edit {each[0]['path']} {key}": each for key, each in citers}
+    def to_recheck(self, most: int) -> tuple[list[_Citer], int]:
+        """After an edit: those whose cited code may have changed, unless they were stale before."""
+        conversation = self._conversation
+        stale_before = conversation.turn()[1] if self._citers else ()
+        citers = (each for each in self._citers.values() if each.key not in stale_before)
+        by_topic = {f"edit {each.path} {each.key}": each for each in citers}
         anchors = {
-            topic: {row["anchor"] for row in by_topic[topic] if not row["has_left"]}
-            for topic in self._conversation.untold(list(by_topic))
+            topic: {row["anchor"] for row in by_topic[topic].citations if not row["has_left"]}
+            for topic in conversation.untold(list(by_topic))
         }
         parts = {anchor for each in anchors.values() if all(each) for anchor in each}
         found = self._followed(parts, by_meaning=True)
         same = {anchor for anchor, each in found.items() if each.fate.value == "same"}
-        won = self._conversation.claim([topic for topic, each in anchors.items() if each - same])
+        won = conversation.claim([topic for topic, each in anchors.items() if each - same])
         due = [citer for topic, citer in by_topic.items() if topic in won]
-        self._conversation.claim([topic_of(each[0]["key"]) for each in due[:most]])
-        self._conversation.add("due", [each[0]["key"] for each in due], shared=True)
+        conversation.claim([topic_of(each.key) for each in due[:most]])
+        conversation.extend_list("due", [each.key for each in due], shared=True)
         return due[:most], len(due[most:])
 
-    def unheard(self, most: int) -> tuple[list[Citer], int]:
-        """Those on the lines that were shown and, if those were most of it, on the whole file."""
+    def unheard(self, most: int) -> tuple[list[_Citer], int]:
+        """After a read: those on the lines shown and, if that was most of it, on the whole file."""
+        conversation = self._conversation
         topics = {topic_of(key): citer for key, citer in self._citers.items()}
-        untold = [topics[each] for each in self._conversation.untold(list(topics))]
+        untold = [topics[each] for each in conversation.untold(list(topics))]
         shown = self._lines_shown() if untold and not self._use.is_whole else None
-        near = self._on(shown, untold) if shown is not None else untold
-        near = [each for each in near if any(row["part"] for row in each)]
-        # A file or folder may have hundreds of notes, and one batch of them is enough.
-        general = [each for each in untold if each not in near and not all(r["part"] for r in each)]
-        places = [] if self._use.searched else list({f"all of {e[0]['path']}" for e in general})
-        is_most = shown is None or 2 * sum(b - a + 1 for a, b in shown) >= len(self._lines())
-        if is_most:
-            won = self._conversation.claim(places) if len(near) < most or shown is None else set()
-        else:
-            won = set(self._conversation.untold(places))
-        general = [each for each in general if f"all of {each[0]['path']}" in won]
-        wanted = [*near, *(e for e in general if is_most or e[0]["type"] == "failed-approach")]
-        wanted.sort(key=lambda each: each[0]["type"] != "failed-approach")
-        mine = self._conversation.claim([topic_of(each[0]["key"]) for each in wanted[:most]])
-        named = [each for each in wanted[:most] if topic_of(each[0]["key"]) in mine]
+        saw_most = shown is None or 2 * sum(b - a + 1 for a, b in shown) >= len(self._lines())
+        near = [e for e in (untold if shown is None else self._on(shown, untold)) if any(e.parts)]
+        general = [each for each in untold if each not in near and not all(each.parts)]
+        if self._use.searched or (saw_most and shown is not None and len(near) >= most):
+            general = []
+        general = self._first_batch(general, mark_as_told=saw_most)
+        wanted = [*near, *(each for each in general if saw_most or each.is_failed_approach)]
+        wanted.sort(key=lambda each: not each.is_failed_approach)
+        won = conversation.claim([topic_of(each.key) for each in wanted[:most]])
+        named = [each for each in wanted[:most] if topic_of(each.key) in won]
         more = len(near) + len(general) - len(wanted[:most])
-        is_news = named or (more and self._conversation.claim([f"count of {self._path}"]))
-        return named, more if is_news and (named or not wanted) else 0
+        if named:
+            return named, more
+        # With no note to name, the count alone is given, once.
+        is_news = more and conversation.claim([f"count of {self._path}"])
+        return [], more if is_news and not wanted else 0
 
-    def _on(self, shown: list[Span], citers: list[Citer]) -> list[Citer]:
-        def is_placed(row: Row) -> bool:
+    def _first_batch(self, citers: list[_Citer], *, mark_as_told: bool) -> list[_Citer]:
+        """A whole file or folder may have hundreds of notes, and one batch of them is enough."""
+        topics = list({f"all of {each.path}" for each in citers})
+        fresh = (self._conversation.claim if mark_as_told else self._conversation.untold)(topics)
+        return [each for each in citers if f"all of {each.path}" in fresh]
+
+    def _on(self, shown: list[Span], citers: list[_Citer]) -> list[_Citer]:
+        """Those that cite any of these lines."""
+
+        def has_stored_lines(row: Row) -> bool:
             return self._is_as_judged and bool(row["status"])
 
-        parts = [row for citer in citers for row in citer if row["part"]]
-        found = self._followed({row["anchor"] for row in parts if not is_placed(row)})
+        parts = [row for citer in citers for row in citer.citations if row["part"]]
+        found = self._followed({row["anchor"] for row in parts if not has_stored_lines(row)})
         keys = set()
         for row in parts:
             spans = found[row["anchor"]].spans if row["anchor"] in found else ()
-            spans = ((row["first"], row["last"]),) if is_placed(row) and row["first"] else spans
+            if has_stored_lines(row) and row["first"]:
+                spans = ((row["first"], row["last"]),)
             if any(first <= b and a <= last for first, last in spans for a, b in shown):
                 keys.add(row["key"])
-        return [citer for citer in citers if citer[0]["key"] in keys]
+        return [citer for citer in citers if citer.key in keys]
 
     def _lines_shown(self) -> list[Span]:
         lines, texts = self._lines(), self._use.texts
@@ -182,17 +204,16 @@ class _CitedFile:
         return {text: find(each, None, source) for text, each in read.items() if each.hashes}
 
 
-def _text(reader: CatalogReader, heading: str, path: str, named: list[Citer], more: int) -> str:
+def _text(reader: CatalogReader, heading: str, path: str, named: list[_Citer], more: int) -> str:
     name = inert("".join(letter if letter.isprintable() else "?" for letter in path[-200:]))
     if not named:
         return f"`attic about {name}` lists {more:,} on that file as a whole."
-    lines = with_verdicts(reader, {each[0]: _line(each) for each in named})
+    lines = with_verdicts(reader, {each.note: _line(each) for each in named})
     rest = f"\n`attic about {name}` lists these and {more:,} more." if more else ""
     return "\n".join([heading.format(path=name), quoted("\n".join(lines)) + rest])
 
 
-def _line(citer: Citer) -> str:
-    parts = [row["part"] for row in citer]
-    parts = parts if all(parts) else []
+def _line(citer: _Citer) -> str:
+    parts = citer.parts if all(citer.parts) else []
     more = "…" * (len(parts) > _MOST_PARTS_NAMED)
-    return note_line(citer[0], ", ".join(parts[:_MOST_PARTS_NAMED]) + more)
+    return note_line(citer.note, ", ".join(parts[:_MOST_PARTS_NAMED]) + more)

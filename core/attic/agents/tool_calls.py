@@ -29,7 +29,7 @@ _MOST_PRINTED = 400
 
 
 class FileUse:
-    """With no `spans` and no `texts`, it is of the whole file."""
+    """What one call did with one file. With no `spans`, a read is of the whole file."""
 
     def __init__(
         self, spans: list[Span] | None = None, *, edited: bool = False, searched: bool = False
@@ -44,7 +44,7 @@ class FileUse:
 
 
 def files_of(tool: object, given: object, cwd: str, output: object = "") -> dict[str, FileUse]:
-    """By absolute path. Without the call's `output`, a search is of no file."""
+    """By absolute path. The files of a search are known only from its `output`."""
     if not isinstance(given, dict):
         return {}
     path = next((given[key] for key in _PATH_KEYS if isinstance(given.get(key), str)), "")
@@ -57,7 +57,7 @@ def files_of(tool: object, given: object, cwd: str, output: object = "") -> dict
         found = {path: FileUse(edited=True)}
     elif tool in _SEARCH_TOOLS:
         only = os.path.join(cwd, path)
-        found = _printed(_text_of(output), cwd, only if os.path.isfile(only) else "")
+        found = _search_hits(_text_of(output), cwd, only if os.path.isfile(only) else "")
     elif tool == "apply_patch" or tool in _SHELLS:
         text = command_text(given.get("command") or given.get("patchText"))
         if "*** Begin Patch" in text or tool == "apply_patch":
@@ -102,7 +102,7 @@ def _asked_for(given: dict[str, object], output: object) -> list[Span]:
 def _follow_command(command: str, cwd: str, output: str, found: dict[str, FileUse]) -> None:
     """Agents read with `sed -n`, `cat` and `grep` as much as with a tool. Plain cases only."""
     pipeline: list[list[str]] = [[]]
-    for word in [*re.findall(_WORD, _without_documents(command)), ";"]:
+    for word in [*re.findall(_WORD, _without_here_documents(command)), ";"]:
         if word[0] not in ";&|()\n":
             pipeline[-1].append(word.strip("'\""))
         elif word == "|":
@@ -111,15 +111,15 @@ def _follow_command(command: str, cwd: str, output: str, found: dict[str, FileUs
             first = pipeline[0]
             if _is_script(first):
                 _follow_command(first[2], cwd, output, found)
-            # The hook may be given the folder that the command has moved to.
             elif len(first) == 2 and first[0] == "cd":
-                cwd = next(filter(os.path.isdir, [os.path.join(cwd, first[1])]), cwd)
+                # If there is no such folder, the hook was given the one that the command moved to.
+                cwd = folder if os.path.isdir(folder := os.path.join(cwd, first[1])) else cwd
             else:
                 _follow_pipeline([each for each in pipeline if each], cwd, output, found)
             pipeline = [[]]
 
 
-def _without_documents(command: str) -> str:
+def _without_here_documents(command: str) -> str:
     """A here-document is text, not commands."""
     if "<<" not in command:
         return command
@@ -140,7 +140,7 @@ def _follow_pipeline(
     named = (os.path.join(cwd, n) for before, n in pairwise(pipeline[0]) if ">" not in before)
     files = list(filter(os.path.isfile, named))
     if searches:
-        uses = _printed(output, cwd, files[0] if len(files) == 1 else "")
+        uses = _search_hits(output, cwd, files[0] if len(files) == 1 else "")
     else:
         spans = next(filter(None, map(_spans_of, pipeline)), [])
         uses = {file: FileUse([*spans]) for file in files}
@@ -166,13 +166,8 @@ def _spans_of(words: list[str]) -> list[Span]:
     """The lines that the command lets through, unless that is all of them."""
     text = " ".join(words)
     if words[0] == "sed" and "-n" in words:
-        return [
-            (
-                int(first),
-                END if last == "$" else int(last or first) + int(first) * (last[:1] == "+"),
-            )
-            for first, last in re.findall(r"(?<![^ ;])(\d{1,9})(?:,(\+?\d{1,9}|\$))?p", text)
-        ]
+        ranges = re.findall(r"(?<![^ ;])(\d{1,9})(?:,(\+?\d{1,9}|\$))?p", text)
+        return [(int(first), _last_of_range(int(first), last)) for first, last in ranges]
     if words[0] not in ("head", "tail"):
         return []
     given = re.search(r" (?:-n ?|--lines[= ]|-)(\+?\d{1,9})\b", text)
@@ -182,14 +177,21 @@ def _spans_of(words: list[str]) -> list[Span]:
     return [(int(count) if count[0] == "+" else -int(count), END)]
 
 
-def _printed(output: str, cwd: str, only: str) -> dict[str, FileUse]:
+def _last_of_range(first: int, last: str) -> int:
+    """In sed's `5p`, `5,9p`, `5,+4p` and `5,$p`."""
+    if last == "$":
+        return END
+    return first + int(last) if last.startswith("+") else int(last or first)
+
+
+def _search_hits(output: str, cwd: str, only: str) -> dict[str, FileUse]:
     """What a search shows of each file, named on each line or above them, or else of `only`."""
     found: dict[str, FileUse] = {}
     files: dict[str, str] = {}
 
     def file_at(name: str) -> str:
         if name not in files:
-            files[name] = next(filter(os.path.isfile, [os.path.join(cwd, name)]), "")
+            files[name] = path if os.path.isfile(path := os.path.join(cwd, name)) else ""
         return files[name]
 
     above = only

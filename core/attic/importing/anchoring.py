@@ -64,7 +64,7 @@ def anchor_all(
     for commit, group in groupby(dated, key=lambda each: each.commit):
         tree.move_to(commit.id)
         for _, place, text, lasting in group:
-            for cited in _telling(now, view, text, sources):
+            for cited in _worth_citing(now, view, text, sources):
                 source = tree.read(cited.path)
                 if lasting and not _rests_on(lasting, cited, source, texts[place].text):
                     continue
@@ -80,7 +80,7 @@ def anchor_all(
         view.tree = IndexedTree(now.tree.root, git, vocabulary, sources)
         for each, anchors in zip(texts, found, strict=True):
             if each.dated.how != COMMIT:
-                anchors += _unproven(_telling(now, view, each.text, sources), anchors)
+                anchors += _unproven(_worth_citing(now, view, each.text, sources), anchors)
             if not each.dated.commit:
                 step()
     return [[anchor._replace(automatic=True) for anchor in anchors] for anchors in found]
@@ -100,14 +100,14 @@ def _versions(now: Workspace, place: int, text: Text) -> Iterator[_Version]:
         were = as_they_were(wanted, earlier_held)
         if commit != text.dated.commit and (began := wanted - were.keys()):
             lasting = "\n".join(held[each] for each in began)
-            yield _Version(commit, place, _only(began, held), lasting)
+            yield _Version(commit, place, _cut_down(began, held), lasting)
         wanted, held = set(were.values()), earlier_held
         if not wanted:
             return
 
 
-def _only(wanted: set[Passage], held: dict[Passage, str]) -> str:
-    """A version cut down to what these passages name, since seeking a name in the code is dear.
+def _cut_down(wanted: set[Passage], held: dict[Passage, str]) -> str:
+    """A version cut down to what these passages name, since seeking a name in the code is slow.
 
     It keeps every file that the version names, as those say where a name is meant.
     """
@@ -128,6 +128,7 @@ def _text_of(now: Workspace, blob: str) -> str:
 
 
 def _rests_on(lasting: str, cited: Citation, source: Source | None, today: str) -> bool:
+    """Whether the passages that have lasted still name this citation, or quote its lines."""
     if is_named(cited, lasting):
         return is_named(cited, today)
     if not source or cited.whole or cited.symbol:
@@ -173,14 +174,14 @@ def _can_list(workspace: Workspace) -> bool:
     return False
 
 
-def _telling(
+def _worth_citing(
     now: Workspace, then: Workspace, text: str, sources: Collection[str]
 ) -> list[Citation]:
     """A folder mostly says where to look, and some file in it has always changed.
 
     So one is cited only if it is gone, or if the text names nothing narrower.
     """
-    meant = filter(None, (_unless_helper(each, text) for each in discover(then, text, None)))
+    meant = filter(None, (_unless_test_helper(each, text) for each in discover(then, text, None)))
     found = dict.fromkeys([*meant, *_scripts(then, text)])
     cited = [each for each in found if each.path not in sources]
     files = [(each, then.tree.peek(each.path)) for each in cited]
@@ -189,12 +190,11 @@ def _telling(
     return [*narrow, *(each for each in folders if not narrow or _is_gone(now, each.path))]
 
 
-def _unless_helper(cited: Citation, text: str) -> Citation | None:
+def _unless_test_helper(cited: Citation, text: str) -> Citation | None:
     """In a long text, `git` or `watch` is the command, not a test's helper of that name."""
     word, in_tests = cited.symbol, re.search(r"(?:^|[/._])(?:tests?|spec)[/._]", cited.path)
-    if not (in_tests and word.isalpha() and word.islower()) or re.search(
-        rf"`{word}\(|::{word}", text
-    ):
+    is_plain_word = word.isalpha() and word.islower()
+    if not (in_tests and is_plain_word) or re.search(rf"`{word}\(|::{word}", text):
         return cited
     return Citation(cited.path) if basename(cited.path) in text else None
 
@@ -215,7 +215,7 @@ def _is_gone(now: Workspace, path: str) -> bool:
 
 
 def _unproven(cited: Sequence[Citation], anchors: Sequence[Anchor]) -> list[Anchor]:
-    """Whole files: a part has no meaning without its content."""
+    """With no baseline, for what the anchors lack. As whole files, since a part needs its text."""
     paths = {anchor.citation.path for anchor in anchors}
     symbols = {anchor.citation.symbol for anchor in anchors} - {""}
     new = (each.path for each in cited if each.path not in paths and each.symbol not in symbols)

@@ -20,8 +20,8 @@ MOST_ATTACHED = 500 * MEGABYTE
 """One write holds them all in memory."""
 
 
-class Brought(NamedTuple):
-    """Without its bytes, so that a plan stays small."""
+class NewAttachment(NamedTuple):
+    """A file to copy into the store. It is read again then, so that a plan stays small."""
 
     path: Path
     name: str
@@ -46,7 +46,7 @@ class Attacher:
     def __init__(self, store: Store, found: Walk) -> None:
         self._found, self._stored = found, set(attachments.stored(store))
         self._links: dict[Path, str | None] = {}
-        self._brought: dict[str, Brought] = {}
+        self._brought: dict[str, NewAttachment] = {}
         self._room = MOST_ATTACHED
 
     def link(self, path: Path) -> str | None:
@@ -55,7 +55,7 @@ class Attacher:
             self._links[path] = self._take(path)
         return self._links[path]
 
-    def needed_by(self, notes: Iterable[Note]) -> tuple[Brought, ...]:
+    def needed_by(self, notes: Iterable[Note]) -> tuple[NewAttachment, ...]:
         """Those that these notes link to, and that the store lacks."""
         texts = (text for note in notes for text in (note.body, *map(note.text, note.meta)))
         names = {name for text in texts for name in attachments.linked_in(text)}
@@ -82,7 +82,7 @@ class Attacher:
                 limit = f"{MOST_ATTACHED // MEGABYTE} MB of attachments"
                 return self._skip(path, "too-large", f"One import brings {limit}. Import again.")
             self._room -= len(found.data)
-            self._brought[found.name] = Brought(path, found.name, len(found.data))
+            self._brought[found.name] = NewAttachment(path, found.name, len(found.data))
         return LINK_START + found.name
 
     def _skip(self, path: Path, code: str, reason: str) -> str | None:

@@ -1,4 +1,4 @@
-"""The text of each note: drafted first, then finished once its citations are known."""
+"""The text of each note: composed first, then finished once its citations are known."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ from attic.importing.matching import Earlier
 from attic.importing.origin import Origin, body_hash
 from attic.importing.plan import ADDED, RESTORED, UNCHANGED, UPDATED, Planned
 from attic.importing.succession import Succession
-from attic.importing.walking import SourceFile, Walk, credential_in, shown, too_large
+from attic.importing.walking import SourceFile, Walk, credential_in, shown_path, too_large
 from attic.store import history
 from attic.store.document import Document, trim_body
 from attic.store.fields import FIELDS
@@ -37,13 +37,16 @@ from attic.text.plain import plain_text
 
 
 class Incoming(NamedTuple):
+    """A source file, with all that is known of it before its note is written."""
+
     file: SourceFile
     converted: Converted
     origin: Origin
     dated: dating.Dated
     slug: str
     earlier: Earlier | None
-    listed_hook: str
+    listed_summary: str
+    """What MEMORY.md says of it."""
 
 
 class ComposedNote(NamedTuple):
@@ -55,7 +58,9 @@ class ComposedNote(NamedTuple):
     clean: bool = True
 
 
-class _Version(NamedTuple):
+class _SourceText(NamedTuple):
+    """One version of a source, converted and with its links rewritten."""
+
     header: dict[str, Value]
     body: str
     files: tuple[str, ...]
@@ -73,7 +78,7 @@ class Composer:
         self.workspace, self._succession = workspace, succession
         self._found, self._links, self._known = found, links, known
 
-    def draft(self, incoming: Incoming) -> ComposedNote | None:
+    def compose(self, incoming: Incoming) -> ComposedNote | None:
         """None for a file that has been added to those skipped."""
         theirs = self._linked(incoming, incoming.converted)
         origin = incoming.origin._replace(body=body_hash(theirs.body), baseline=incoming.dated.how)
@@ -84,7 +89,7 @@ class Composer:
         return ComposedNote(incoming, document, origin, _citable(document, theirs))
 
     def _update(
-        self, incoming: Incoming, earlier: Earlier, theirs: _Version, origin: Origin
+        self, incoming: Incoming, earlier: Earlier, theirs: _SourceText, origin: Origin
     ) -> ComposedNote | None:
         note, was = earlier
         if (document := self._reopen(incoming, earlier)) is None:
@@ -122,7 +127,7 @@ class Composer:
             raise StorageError(f"{note.slug} changed while it was being read. Import again.")
         return Document.from_bytes(data)
 
-    def _as_imported(self, incoming: Incoming, was: Origin) -> _Version | None:
+    def _as_imported(self, incoming: Incoming, was: Origin) -> _SourceText | None:
         """The source as it was last time, if git or the user's data still has it."""
         in_git = self.workspace.past.blob(was.blob, "")
         data = in_git.data if in_git else snapshots.kept(self.workspace.store, was.blob)
@@ -130,33 +135,33 @@ class Composer:
             text = plain_text(data or b"")
         except ValueError:
             return None
-        converted = convert(incoming.file.path, text, self._known, incoming.listed_hook)
+        converted = convert(incoming.file.path, text, self._known, incoming.listed_summary)
         return self._linked(incoming, converted) if text else None
 
-    def _linked(self, incoming: Incoming, converted: Converted) -> _Version:
+    def _linked(self, incoming: Incoming, converted: Converted) -> _SourceText:
         path = incoming.file.path
         header = self._succession.header_of(path, converted)
         for key, value in header.items():
             if key not in FIELDS and isinstance(value, str) and "[" in value:
                 header[key] = self._links.rewrite(value, path).body
         body, files = self._links.rewrite(converted.body, path)
-        return _Version(header, trim_body(body), files)
+        return _SourceText(header, trim_body(body), files)
 
-    def finish(self, draft: ComposedNote, anchors: Sequence[Anchor] | None) -> Planned | None:
+    def finish(self, composed: ComposedNote, anchors: Sequence[Anchor] | None) -> Planned | None:
         """None for a file that has been added to those skipped."""
-        incoming, path = draft.incoming, draft.incoming.file.path
+        incoming, path = composed.incoming, composed.incoming.file.path
         previous = incoming.earlier.note if incoming.earlier else None
-        origin = draft.origin
+        origin = composed.origin
         if incoming.earlier and incoming.earlier.origin.place == origin.place:
             origin = origin._replace(name=incoming.earlier.origin.name)
-        cited = {} if anchors is None else self._citation_keys(draft, previous, anchors)
-        document = draft.document.with_values({**cited, **origin.header()})
-        document = _with_hook(previous, document)
+        cited = {} if anchors is None else self._citation_keys(composed, previous, anchors)
+        document = composed.document.with_values({**cited, **origin.header()})
+        document = _with_summary(previous, document)
         if previous:
             document = with_alarm_kept(self.workspace.store, previous, document)
         data = document.to_bytes()
         key = f"{ITEMS}/{incoming.slug}.md"
-        about = (shown(path, self._found.root), incoming.converted.format)
+        about = (shown_path(path, self._found.root), incoming.converted.format)
         if not previous:
             outcome = ADDED
         elif self._was_undone(previous, key):
@@ -176,13 +181,22 @@ class Composer:
         original = incoming.file.data if incoming.dated.how != dating.COMMIT else b""
         if previous and not note.text("hook"):
             note = replace(note, listed_hook=previous.listed_hook)
-        planned = Planned(*about, outcome, note, data, previous, origin.baseline, draft.clean)
-        return planned._replace(original=original, unclear_date=incoming.converted.unclear_date)
+        return Planned(
+            *about,
+            outcome,
+            note,
+            data=data,
+            previous=previous,
+            baseline=origin.baseline,
+            clean=composed.clean,
+            original=original,
+            unclear_date=incoming.converted.unclear_date,
+        )
 
     def _citation_keys(
-        self, draft: ComposedNote, old: Note | None, anchors: Sequence[Anchor]
+        self, composed: ComposedNote, old: Note | None, anchors: Sequence[Anchor]
     ) -> dict[str, Value | None]:
-        dated = draft.incoming.dated
+        dated = composed.incoming.dated
         revision = dated.revision
         if old:
             before = [pinned(self.workspace, each) for each in anchors_of(self.workspace, old)]
@@ -191,11 +205,10 @@ class Composer:
             rebase = (old.verified_at or "") < dated.day
             text = f"{old.title}\n{old.body}"
             anchors = updating.merged_anchors(
-                before, anchors, text, draft.text, rebased=intact if rebase else ()
+                before, anchors, text, composed.text, rebased=intact if rebase else ()
             )
-            revision = (
-                (revision if rebase and intact == before else None) or old.revision or revision
-            )
+            if not (revision and rebase and intact == before):
+                revision = old.revision or revision
         # Every path gets an anchor: one without would take any later `revision` for its baseline.
         cited = header_for(anchors, revision, old.verified_at if old else None)
         return {"revision": revision, **cited}
@@ -218,8 +231,8 @@ class Composer:
         return found
 
 
-def _with_hook(previous: Note | None, document: Document) -> Document:
-    """One that neither the source nor anyone here gave is made from the body."""
+def _with_summary(previous: Note | None, document: Document) -> Document:
+    """Where neither the source nor anyone here gave a summary, one is made from the body."""
     header = document.values()
     if not previous or header.get("hook") != previous.meta.get("hook"):
         return document.with_values(hook_keys(str(header.get("hook", "")), document.body, header))
@@ -230,6 +243,6 @@ def _with_hook(previous: Note | None, document: Document) -> Document:
     return document.with_values(made_keys(document.body, header))
 
 
-def _citable(document: Document, theirs: _Version) -> str:
+def _citable(document: Document, theirs: _SourceText) -> str:
     linked = "".join(f"`{path}` " for path in dict.fromkeys(theirs.files))
     return f"{theirs.header['title']}\n{linked}\n{document.body}"

@@ -62,7 +62,7 @@ class Converted(NamedTuple):
         return as_text(self.header.get("date", ""))
 
 
-def convert(path: Path, text: str, known: formats.Formats, listed_hook: str = "") -> Converted:
+def convert(path: Path, text: str, known: formats.Formats, listed_summary: str = "") -> Converted:
     values, written = read_front_matter(without_terminal_codes(text))
     vault = known.vault(path.parent)
     name, body = words_of(path), written
@@ -93,7 +93,7 @@ def convert(path: Path, text: str, known: formats.Formats, listed_hook: str = ""
         "tags": clean_tags(tags),
         "confidence": "unverified",
         "source_url": web_address(as_text(values.get("source_url", ""))) or "",
-        "hook": make_hook(without_markup((description or listed_hook)[:1000])),
+        "hook": make_hook(without_markup((description or listed_summary)[:1000])),
     }
     if record:
         header |= decision_keys(record.status, record.reason or header["hook"] or title)

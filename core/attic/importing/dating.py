@@ -37,6 +37,7 @@ class Clues(NamedTuple):
 
 class Dated(NamedTuple):
     how: str
+    """One of the five words above."""
     commit: Commit | None
     time: float
     versions: Sequence[Version] = ()

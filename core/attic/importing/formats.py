@@ -47,11 +47,9 @@ class Formats:
         self._day_first: dict[Path, set[bool]] = defaultdict(set)
         for each in files:
             for first, mark, second, year in re.findall(NUMERIC, each.text[:1000]):
-                if (
-                    mark != "."
-                    and (mark == "/" or year[2:])
-                    and (int(first) > 12) != (int(second) > 12)
-                ):
+                # With dots, or dashes and a short year, it may as well be a version.
+                is_date = mark == "/" or (mark == "-" and len(year) == 4)
+                if is_date and (int(first) > 12) != (int(second) > 12):
                     self._day_first[each.path.parent].add(int(first) > 12)
 
     def of(self, path: Path, values: Mapping[str, Value], body: str) -> str:

@@ -134,7 +134,7 @@ class Links:
         if not path and (is_picture_name(target) or not _is_attached(target)):
             return None
         if not path or not (slug := self.slug_at(path)):
-            # What is not to be had keeps its name as its address: it is no missing note.
+            # A missing attachment keeps its name as its address, so as not to show as a note.
             address = (path and self._file_address(path)) or quote(target)
             name = path.name if path else target
             mark = found["embed"] if is_picture_name(name) else ""
@@ -159,7 +159,7 @@ class Links:
         return f"[[{target}|{found['words'] or words or slug}]]"
 
     def _picture(self, tag: str, source: Path) -> str | None:
-        """HTML shows as text here, so a picture that is to be had is written as markdown."""
+        """HTML shows as text here, so a picture that can be found is written as markdown."""
         given = {key: value for key, _, value in re.findall(r"""(\w+)=(["'])(.*?)\2""", tag)}
         if not is_picture_name(src := given.get("src", "")):
             return None
@@ -169,6 +169,7 @@ class Links:
         return address and f"![{words}]({address})"
 
     def _address(self, address: str, source: Path, files: list[str]) -> str | None:
+        """The new address, or None to leave it. A file of the project is added to `files`."""
         written, mark, part = address.partition("#")
         if not written or re.match(r"[a-zA-Z][\w+.-]*:|//", written):
             return None
@@ -178,9 +179,10 @@ class Links:
             Path(os.path.normpath(start / name.lstrip("/")))
             for start in (starts if name.startswith("/") else (source.parent, *starts))
         ]
+        fragment = mark + part.replace(" ", "%20")
         for place in places:
             if slug := self.slug_at(place) or self._slugs.get(folded(f"{place}.md")):
-                return f"{HANDLE_PREFIX}{slug}{mark}{part.replace(' ', '%20')}"
+                return HANDLE_PREFIX + slug + fragment
         file = self._attachment(name, source, places)
         if file and not file.is_relative_to(self._store.code_root):
             return self._attacher.link(file)
@@ -189,7 +191,7 @@ class Links:
         place = next(filter(os.path.lexists, inside), places[0])
         named = None if os.path.lexists(place) and place in inside else self._named(name, source)
         if named and (slug := self.slug_at(named)):
-            return f"{HANDLE_PREFIX}{slug}{mark}{part.replace(' ', '%20')}"
+            return HANDLE_PREFIX + slug + fragment
         if not (moved := self._from_items(place)):
             return None
         # As written too: a file that is gone now can only be looked for in the past.

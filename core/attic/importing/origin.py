@@ -45,8 +45,7 @@ class Origin(NamedTuple):
 def read_origin(note: Note) -> Origin | None:
     if not (stamp := _STAMP.match(note.text("imported"))):
         return None
-    version, *fields = stamp.groups("")
-    place, blob, body, baseline = fields
+    version, place, blob, body, baseline = stamp.groups("")
     return Origin(note.text("imported_from"), place, blob, body, baseline, f"v{version}" != FORMAT)
 
 

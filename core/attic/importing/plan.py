@@ -13,7 +13,7 @@ from attic.freshness.code import snapshots
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.verdict import Verdict
 from attic.importing import dating, formats
-from attic.importing.attaching import Brought
+from attic.importing.attaching import NewAttachment
 from attic.importing.walking import Skipped
 from attic.store.index_files import listed_hooks
 from attic.store.layout import Store
@@ -67,7 +67,7 @@ class Plan(NamedTuple):
     path: Path
     notes: tuple[Planned, ...]
     skipped: tuple[Skipped, ...]
-    attachments: tuple[Brought, ...] = ()
+    attachments: tuple[NewAttachment, ...] = ()
     """Those to copy into the store."""
 
     @property

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import os
-import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from itertools import count
 from pathlib import Path
 from posixpath import dirname
-from urllib.parse import unquote
 
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.judging.judge import judge_in
@@ -20,28 +17,25 @@ from attic.importing.converting import convert
 from attic.importing.dating import SHALLOW, Clues, Dated, date_sources
 from attic.importing.linking import Links
 from attic.importing.matching import Candidate, choose_slugs, imported_before, match, path_of
+from attic.importing.memory_index import take_out_indexes
 from attic.importing.origin import Origin, name_of, place_of
 from attic.importing.plan import Plan, Planned
 from attic.importing.succession import Succession
-from attic.importing.walking import Walk, shown, walk
+from attic.importing.walking import shown_path, walk
 from attic.store.layout import Store
 from attic.store.reading import read_notes
 
 Progress = Callable[[int, int], None]
-_INDEX_ENTRY = re.compile(
-    r"\s*+(?:[-*+]|\d+\.)\s++(?:\*\*)?\[[^\n]{1,300}?\]\(<?([^()<>#]{1,300})>?\)(?:\*\*)?[\s:–—-]*+(.*)"
-)
-_LONGEST_HOOK = 300
 
 
 def plan_import(store: Store, path: Path, progress: Progress | None = None) -> Plan:
     """Raises NotFound, InvalidInput past a limit, or GitFailed."""
     store.check()
     found = walk(path)
-    hooks, known = _take_out_indexes(found), formats.Formats(found.files)
+    summaries, known = take_out_indexes(found), formats.Formats(found.files)
     templates.leave_out(found, path.resolve(), known)
     root, files = found.root, {each.path: each for each in found.files}
-    converted = {p: convert(p, each.text, known, hooks.get(p, "")) for p, each in files.items()}
+    converted = {p: convert(p, each.text, known, summaries.get(p, "")) for p, each in files.items()}
     with Workspace(store) as workspace:
         blobs = {p: workspace.tree.source("", each.data).blob for p, each in files.items()}
         origins = {p: Origin(name_of(store, p, root), place_of(store, p), blobs[p]) for p in files}
@@ -68,7 +62,13 @@ def plan_import(store: Store, path: Path, progress: Progress | None = None) -> P
         dates = date_sources(workspace, root, clues)
         incoming = [
             Incoming(
-                each, converted[p], origins[p], dates[p], slugs[p], matched.get(p), hooks.get(p, "")
+                each,
+                converted[p],
+                origins[p],
+                dates[p],
+                slugs[p],
+                matched.get(p),
+                summaries.get(p, ""),
             )
             for p, each in files.items()
         ]
@@ -76,25 +76,10 @@ def plan_import(store: Store, path: Path, progress: Progress | None = None) -> P
         planned = _compose(composer, incoming, progress)
         verdicts = judge_in(workspace, [each.note for each in planned])
     notes = (each._replace(verdict=v) for each, v in zip(planned, verdicts, strict=True))
-    taken = {shown(each, root) for each in attacher.taken}
+    taken = {shown_path(each, root) for each in attacher.taken}
     skipped = (e for e in found.skipped if e.code != "not-markdown" or e.source not in taken)
     attached = attacher.needed_by(each.note for each in planned)
     return Plan(path.resolve(), tuple(notes), tuple(sorted(skipped)), attached)
-
-
-def _take_out_indexes(found: Walk) -> dict[Path, str]:
-    """The hooks that MEMORY.md lists. One that is no more than that list is not imported."""
-    hooks: dict[Path, str] = {}
-    indexes = [each for each in found.files if each.path.name == formats.CLAUDE_INDEX]
-    present = {each.path for each in found.files}
-    present |= {found.root / each.source for each in found.skipped if indexes}
-    for each in indexes:
-        listed, has_content = _read_index(each.path, each.text, present)
-        hooks |= listed
-        if not has_content:
-            found.files.remove(each)
-            found.skip(each.path, "index", "It only lists the other files, as INDEX.md will.")
-    return hooks
 
 
 def _dated(incoming: Incoming) -> Dated:
@@ -107,8 +92,8 @@ def _dated(incoming: Incoming) -> Dated:
 def _compose(
     composer: Composer, incoming: Sequence[Incoming], progress: Progress | None
 ) -> list[Planned]:
-    drafts = list(filter(None, map(composer.draft, incoming)))
-    waiting = [draft for draft in drafts if draft.text]
+    composed = list(filter(None, map(composer.compose, incoming)))
+    waiting = [note for note in composed if note.text]
     done = count(1)
     inside = [
         e.origin for e in incoming if e.file.path.is_relative_to(composer.workspace.tree.root)
@@ -117,23 +102,9 @@ def _compose(
     sources |= {dirname(origin.name) for origin in inside}
     anchors = anchor_all(
         composer.workspace,
-        [Text(draft.text, _dated(draft.incoming)) for draft in waiting],
+        [Text(note.text, _dated(note.incoming)) for note in waiting],
         sources,
         lambda: progress(next(done), len(waiting)) if progress else None,
     )
-    by_slug = {draft.incoming.slug: each for draft, each in zip(waiting, anchors, strict=True)}
-    return list(filter(None, (composer.finish(d, by_slug.get(d.incoming.slug)) for d in drafts)))
-
-
-def _read_index(path: Path, text: str, present: Collection[Path]) -> tuple[dict[Path, str], bool]:
-    """Its hooks, and whether it says anything that would be lost with it."""
-    hooks, has_content = {}, False
-    for line in text.split("\n"):
-        entry = _INDEX_ENTRY.fullmatch(line)
-        target = Path(os.path.normpath(path.parent / unquote(entry[1]))) if entry else None
-        if entry and target and target in present:
-            hooks[target] = entry[2]
-            has_content |= len(entry[2]) > _LONGEST_HOOK
-        elif line.strip() and not re.match(r"#{1,6}\s", line):
-            has_content = True
-    return hooks, has_content or not hooks
+    by_slug = {note.incoming.slug: each for note, each in zip(waiting, anchors, strict=True)}
+    return list(filter(None, (composer.finish(n, by_slug.get(n.incoming.slug)) for n in composed)))

@@ -47,14 +47,14 @@ class Walk(NamedTuple):
     skipped: list[Skipped]
 
     def skip(self, path: Path, code: str, reason: str) -> None:
-        self.skipped.append(Skipped(shown(path, self.root), code, reason))
+        self.skipped.append(Skipped(shown_path(path, self.root), code, reason))
 
 
 class _Unfit(Exception):
     """With a code and a reason."""
 
 
-def shown(path: Path, root: Path) -> str:
+def shown_path(path: Path, root: Path) -> str:
     return credentials.redact(printable(os.path.relpath(path, root).replace(os.sep, "/")))
 
 

@@ -1,4 +1,4 @@
-"""All that the findings are worked out from. Nothing here touches the disk or the clock."""
+"""All that the suggestions are worked out from. Nothing here touches the disk or the clock."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Applies one finding's fix, as one ordinary write that `undo` takes back."""
+"""Applies one suggestion's fix, as one ordinary write that `undo` takes back."""
 
 from __future__ import annotations
 
@@ -63,7 +63,7 @@ def _starts_a_block(body: str, heading: re.Match[str]) -> bool:
     return any(block.line == line and block.kind == "heading" for block in blocks(body))
 
 
-def shortened(parts: Pieces, slug: str) -> str:
+def short_body(parts: Pieces, slug: str) -> str:
     return "\n\n".join(filter(None, (parts.opening, f"The rest is in [[{slug}]].", parts.latest)))
 
 
@@ -93,7 +93,7 @@ def split(store: Store, name: str) -> list[Change]:
         body = f"Continues [[{note.slug}]].\n\n{parts.bulk}"
         details = with_alarm_kept(store, note, details.with_body(body))
         write.stage(None, details, f"{ITEMS}/{slug}.md")
-        opening = opened.document.with_body(shortened(parts, slug))
+        opening = opened.document.with_body(short_body(parts, slug))
         write.stage(opened, with_alarm_kept(store, note, opening))
         return write.commit()
 
@@ -119,7 +119,7 @@ _WRITES: dict[str, Callable[[Store, Fix, list[str]], list[Change]]] = {
 
 
 def apply_fix(store: Store, fix: Fix) -> list[Change]:
-    """Raises StaleEdit, and writes nothing, if a note is no longer as the finding saw it."""
+    """Raises StaleEdit, and writes nothing, if a note is no longer as the suggestion saw it."""
     for each in fix.subjects:
         try:
             version = read_note(store, each.key, {}).version
@@ -127,7 +127,7 @@ def apply_fix(store: Store, fix: Fix) -> list[Change]:
             version = None
         if version != each.version:
             raise StaleEdit(
-                f"{each.slug} has changed since this finding was made, so nothing was done. "
-                "Look at the findings again."
+                f"{each.slug} has changed since this suggestion was made, so nothing was done. "
+                "Look at the suggestions again."
             )
     return _WRITES[fix.action](store, fix, [each.key for each in fix.notes])

@@ -1,4 +1,4 @@
-"""The findings about one attic, and the counts from its transcripts, as values and in words."""
+"""The suggestions about one attic, and the counts from its transcripts, as values and in words."""
 
 from __future__ import annotations
 
@@ -130,7 +130,7 @@ def tokens_in(size: int) -> int:
 
 @dataclass(frozen=True, slots=True)
 class NoteReference:
-    """A note as it was when the finding was made."""
+    """A note as it was when the suggestion was made."""
 
     key: str
     slug: str
@@ -172,6 +172,8 @@ class Fix:
 
 @dataclass(frozen=True, slots=True)
 class Insight:
+    """One suggestion. The JSON calls these findings."""
+
     kind: str
     title: str
     evidence: tuple[str, ...]

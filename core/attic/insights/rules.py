@@ -1,23 +1,17 @@
-"""The findings: those that rest on how notes are used, then those on what they hold."""
+"""One rule for each kind of suggestion that `attic stats` makes."""
 
 from __future__ import annotations
 
-import string
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
-from itertools import chain
-from math import fsum, log, sqrt
+from collections.abc import Iterator, Sequence
 
 from attic.actions.capture.places import INBOX
 from attic.agents.briefing import quarter
 from attic.freshness.anchor import citations_of
 from attic.freshness.verdict import CHANGED, FLAGGED, OUTDATED, ROTTEN
+from attic.insights.duplicates import duplicate_pairs
 from attic.insights.facts import DAY, DIGEST_TAG, Facts, briefing_line
-from attic.insights.fixing import CONTINUES, details_slug, pieces, shortened
+from attic.insights.fixing import CONTINUES, details_slug, pieces, short_body
 from attic.insights.report import Fix, Insight, Risk, Saving, tokens_in
-from attic.search.analysis import VAGUE, is_filler, terms_of
-from attic.search.similarity import DUPLICATE
 from attic.store.note import Note
 from attic.text.dates import day_of
 from attic.text.plain import counted, one_line
@@ -30,14 +24,6 @@ MOST_IN_A_FIX = 100
 _MOST_NAMED = 5
 OVERSIZED_BYTES = 8000
 INBOX_DAYS = 14
-_LONGEST_READ = 20_000
-_FEWEST_TERMS = 4
-# A note is filed under a few terms and looked for under more, as a rewording brings rare words.
-_FILED_TERMS, _SOUGHT_TERMS = 12, 36
-_FEWEST_SHARED = 3
-_MOST_PER_TERM = 64
-_MOST_COMPARED = 3
-_SPACES = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
 
 
 def stale_but_recalled(facts: Facts) -> Iterator[Insight]:
@@ -120,14 +106,8 @@ def never_used(facts: Facts) -> Iterator[Insight]:
     ]
     linkers = (note for note in facts.notes if idle and DIGEST_TAG not in note.tags)
     linked = {slug for note in linkers for slug in note.links if slug != note.slug}
-    idle = sorted(
-        (
-            n
-            for n in idle
-            if linked.isdisjoint((n.name, n.title_name, *n.former_slugs, *n.alias_names))
-        ),
-        key=lambda n: n.date,
-    )
+    idle = [note for note in idle if linked.isdisjoint(_names_of(note))]
+    idle.sort(key=lambda note: note.date)
     if not (oldest := idle[:MOST_IN_A_FIX]):
         return
     yield Insight(
@@ -144,6 +124,10 @@ def never_used(facts: Facts) -> Iterator[Insight]:
         severity=0.4,
         confidence=0.6,
     )
+
+
+def _names_of(note: Note) -> tuple[str, ...]:
+    return (note.name, note.title_name, *note.former_slugs, *note.alias_names)
 
 
 def _named(notes: Sequence[Note]) -> str:
@@ -166,9 +150,8 @@ def near_duplicates(facts: Facts) -> Iterator[Insight]:
         sound = not (verdict and verdict.needs_attention)
         return note.pinned, sound, INBOX not in note.tags, facts.use(note).total, len(note.body)
 
-    for note, kept, likeness in duplicate_pairs(
-        sorted(_ordinary_notes(facts), key=worth, reverse=True)
-    ):
+    best_first = sorted(_ordinary_notes(facts), key=worth, reverse=True)
+    for note, kept, likeness in duplicate_pairs(best_first):
         evidence = [f"{note.slug} and {kept.slug} are {likeness:.0%} alike in their telling words."]
         if _adds_nothing(note, kept):
             evidence.append(f"All the text and citations of {note.slug} are in the other.")
@@ -203,7 +186,7 @@ def oversized(facts: Facts) -> Iterator[Insight]:
         if (size := len(note.body.encode())) <= OVERSIZED_BYTES:
             continue
         recalled = facts.use(note).recalled
-        left = len(shortened(pieces(note), details_slug(note)).encode())
+        left = len(short_body(pieces(note), details_slug(note)).encode())
         tokens = tokens_in(size - left)
         yield Insight(
             "oversized",
@@ -245,9 +228,8 @@ def whole_file_citations(facts: Facts) -> Iterator[Insight]:
                 "narrow",
                 "Cite just those parts.",
                 (facts.reference(note),),
-                None,
-                each.parts,
-                (each.path,),
+                add=each.parts,
+                remove=(each.path,),
             ),
             severity=0.5 if each.false_alarm else 0.25,
             confidence=0.8,
@@ -279,56 +261,6 @@ def _ordinary_notes(facts: Facts) -> list[Note]:
         for note in facts.notes
         if not (note.conflicted or DIGEST_TAG in note.tags or CONTINUES in note.meta)
     ]
-
-
-def duplicate_pairs(notes: Sequence[Note]) -> Iterator[tuple[Note, Note, float]]:
-    """A note, the one before it that it is most like, and their likeness from 0 to 1.
-
-    Put the notes most worth keeping first: one that repeats another is not offered as an original.
-    """
-    terms = cache(_telling_terms)
-    # As sets they would take several times the memory of the notes.
-    texts = [tuple(set(chain.from_iterable(map(terms, _words(note))))) for note in notes]
-    counts = Counter(chain.from_iterable(texts))
-    rarity = {term: 1 + log(len(notes) / count) for term, count in counts.items()}
-    shared = sorted((count, term) for term, count in counts.items() if count > 1)
-    ranks = {term: rank for rank, (_, term) in enumerate(shared)}
-
-    def weight(text: Iterable[str]) -> float:
-        return fsum(map(rarity.__getitem__, text))
-
-    weights = list(map(weight, texts))
-    holders: defaultdict[int, list[int]] = defaultdict(list)
-    for number, text in enumerate(texts):
-        if len(text) < _FEWEST_TERMS:
-            continue
-        rarest = sorted([ranks[term] for term in text if term in ranks])[:_SOUGHT_TERMS]
-        met = Counter(chain.from_iterable(holders[rank] for rank in rarest))
-        own = set(text)
-        alike = [
-            (
-                weight(own.intersection(texts[other])) / sqrt(weights[number] * weights[other]),
-                -other,
-            )
-            for other, common in met.most_common(_MOST_COMPARED)
-            if common >= _FEWEST_SHARED
-        ]
-        likeness, earliest = max(alike, default=(0.0, 0))
-        if likeness >= DUPLICATE:
-            yield notes[number], notes[-earliest], min(likeness, 1.0)
-            continue
-        for rank in rarest[:_FILED_TERMS]:
-            holders[rank].append(number)
-            del holders[rank][:-_MOST_PER_TERM]
-
-
-def _words(note: Note) -> set[bytes]:
-    text = f"{note.title} {note.body[:_LONGEST_READ]}"
-    return set(text.encode(errors="replace").translate(_SPACES).split())
-
-
-def _telling_terms(word: bytes) -> tuple[str, ...]:
-    return tuple(t for t in terms_of(word.decode()) if not is_filler(t) and t not in VAGUE)
 
 
 RULES = (

@@ -1,4 +1,4 @@
-"""The findings and the agents' activity together: what `attic stats` and the Overview show."""
+"""The suggestions and the agents' activity together: what `attic stats` and the Overview show."""
 
 from __future__ import annotations
 
@@ -30,22 +30,22 @@ from attic.text.dates import day_of
 from attic.text.plain import counted
 from attic.user import usage
 
-# Each of these needs its file parsed, and each suggestion needs git.
+# Examining a citation parses its file, and suggesting a narrower one runs git.
 _MOST_EXAMINED = 500
 _MOST_SUGGESTED = 20
 _SHORT_FILE_LINES = 30
 
 
 def analyse(facts: Facts) -> Report:
-    findings = [finding for rule in rules.RULES for finding in rule(facts)]
-    findings.sort(key=lambda finding: (-finding.score, finding.title))
+    found = [suggestion for rule in rules.RULES for suggestion in rule(facts)]
+    found.sort(key=lambda suggestion: (-suggestion.score, suggestion.title))
     caveats = [rules.why_use_is_unknown(facts)]
     if facts.more_to_narrow:
         caveats.append("Only some whole-file citations were examined: in review and in use first.")
     if facts.unreadable:
         files = counted(facts.unreadable, "file")
         caveats.append(f"{files} could not be read. `attic doctor` says why.")
-    return Report(day_of(facts.now), _totals(facts), tuple(findings), tuple(filter(None, caveats)))
+    return Report(day_of(facts.now), _totals(facts), tuple(found), tuple(filter(None, caveats)))
 
 
 def _totals(facts: Facts) -> Totals:
@@ -85,7 +85,7 @@ def gather(store: Store) -> Facts:
         verdicts=verdicts,
         written={key: stamp[1] / 1e9 for key, stamp in scan(store).items()},
         usage=counts,
-        counted_since=_first_sign(store, counts),
+        counted_since=_counted_since(store, counts),
         narrowings=narrowings,
         more_to_narrow=more,
         archived=len(listing.notes) - len(notes),
@@ -93,7 +93,7 @@ def gather(store: Store) -> Facts:
     )
 
 
-def _first_sign(store: Store, counts: Mapping[str, usage.Usage]) -> float | None:
+def _counted_since(store: Store, counts: Mapping[str, usage.Usage]) -> float | None:
     """The oldest use or write on record. Counting may have begun earlier, never later."""
     writes = history.kept_files(store, history.HISTORY)
     # Those in the store itself may have come with a clone.
@@ -164,19 +164,19 @@ def stats(
     return Stats(analyse(facts), activity)
 
 
-def finding_by_id(report: Report, id: str) -> Insight:
-    for finding in report.findings:
-        if finding.id == id.strip().lower():
-            return finding
+def suggestion_by_id(report: Report, id: str) -> Insight:
+    for suggestion in report.findings:
+        if suggestion.id == id.strip().lower():
+            return suggestion
     raise NotFound(
-        f"No finding has the id {id!r}. An id changes when its notes do: "
+        f"No suggestion has the id {id!r}. An id changes when its notes do: "
         "`attic stats` lists the present ones."
     )
 
 
 class Insights(Group):
     stats = Bound(stats)
-    finding = staticmethod(finding_by_id)
+    finding = staticmethod(suggestion_by_id)
     apply_fix = Bound(apply_fix)
     save_digest = Bound(weekly.save)
 

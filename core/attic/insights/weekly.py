@@ -97,7 +97,9 @@ def digest(store: Store, week: Week) -> Digest:
     doubted = [(note, verdict) for note, verdict in judged if verdict.needs_attention]
     stale = _by_date(_went_stale(store, doubted, week, writes))
     # What was written after the week was not open in it.
-    then = [note for note in live if note.date <= week.last or _dated(note, "Update", week)]
+    then = [
+        note for note in live if note.date <= week.last or _day_of_section(note, "Update", week)
+    ]
     newest_first = sorted(then, key=lambda note: note.date, reverse=True)
     return Digest(
         week,
@@ -126,7 +128,7 @@ def _writes(store: Store, week: Week) -> dict[tuple[str, str], str]:
     return found
 
 
-def _dated(note: Note, heading: str, week: Week) -> str:
+def _day_of_section(note: Note, heading: str, week: Week) -> str:
     """The day of the note's last section of that kind in the week."""
     if f"## {heading} " not in note.body:
         return ""
@@ -142,10 +144,10 @@ def _learned(
             continue
         # An append moves the date on, and then only the history knows the first one.
         stashed = writes.get(("stash", note.slug), "") if note.date > week.last else ""
-        if day := note.date if note.date in week else _dated(note, "Update", week) or stashed:
-            yield DigestLine(
-                note.slug, note.title, day, "" if note.hook == note.title else note.hook
-            )
+        day = note.date if note.date in week else _day_of_section(note, "Update", week) or stashed
+        if day:
+            summary = "" if note.hook == note.title else note.hook
+            yield DigestLine(note.slug, note.title, day, summary)
 
 
 def _decided(store: Store, notes: Sequence[Note], week: Week) -> Iterator[DigestLine]:
@@ -174,7 +176,7 @@ def _went_stale(
     touched, changed = _touched_since(store, week), []
     for note, verdict in doubted:
         if note.flagged:
-            if day := _dated(note, "Flagged", week) or writes.get(("flag", note.slug)):
+            if day := _day_of_section(note, "Flagged", week) or writes.get(("flag", note.slug)):
                 yield DigestLine(note.slug, note.title, day, verdict.reason)
         elif verdict.cause in ROTTEN and (touched is None or touched & {*verdict.rotten_paths}):
             changed.append((note, verdict))
@@ -193,8 +195,8 @@ def _touched_since(store: Store, week: Week) -> set[str] | None:
     """Files and folders changed from that week on, since blaming every stale note is slow."""
     if store.repository:
         git = Git(store.repository)
-        with suppress(GitFailed), closing(History(git)) as history:
-            log = history.log(f"--since={week.first}T00:00:00Z", "HEAD")
+        with suppress(GitFailed), closing(History(git)) as commits:
+            log = commits.log(f"--since={week.first}T00:00:00Z", "HEAD")
             files = {each.path for _, changes in log for each in changes}
             files.update(git.differing_from_head())
             files.update(fields(git.run("ls-files", "-z", "--others", "--directory")))
@@ -244,7 +246,7 @@ def markdown(digest: Digest) -> str:
 def save(store: Store, digest: Digest) -> Change:
     """One note for each week. Saving again replaces its text, which the history keeps."""
     slug, body = f"digest-{digest.week.name.lower()}", credentials.redact(markdown(digest))
-    hook = (
+    summary = (
         f"Weekly digest: {len(digest.learned):,} learned, {len(digest.decided):,} decided, "
         f"{len(digest.went_stale):,} went stale"
     )
@@ -254,13 +256,13 @@ def save(store: Store, digest: Digest) -> Change:
                 f"{slug} is not tagged {DIGEST_TAG}, so it is taken for a note of your own and "
                 "was left as it is. Tag it, or rename it."
             )
-        return edit(store, key, EditRequest(body=body, hook=hook))
+        return edit(store, key, EditRequest(body=body, hook=summary))
     request = StashRequest(
         body=body,
         slug=slug,
         title=title_of(digest),
         kind="note",
-        hook=hook,
+        hook=summary,
         tags=(DIGEST_TAG,),
         cite=False,
         date=min(today(), digest.week.last),

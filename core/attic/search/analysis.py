@@ -59,6 +59,11 @@ def is_filler(word: str) -> bool:
     return word in FILLER or word.endswith("n't")
 
 
+def is_telling(term: str) -> bool:
+    """Whether it says anything of what a text is about."""
+    return not is_filler(term) and term not in VAGUE
+
+
 def fold(text: str) -> str:
     """Without case, accents or differences of width."""
     if text.isascii():
@@ -119,7 +124,9 @@ class Token(NamedTuple):
     start: int
     end: int
     word: str
+    """Folded."""
     term: str
+    """Its stem, which is what the index holds."""
 
 
 class Name(NamedTuple):
@@ -131,6 +138,8 @@ class Name(NamedTuple):
 
 
 class Compound(NamedTuple):
+    """A word, or parts joined by case or punctuation, such as `os.path.isFile`."""
+
     start: int
     end: int
     parts: tuple[Token, ...]

@@ -18,7 +18,7 @@ _NEAR, _NEAR_BESIDE_MATCHES = 0.3, 0.25
 _GOOD_COSINE = 0.4
 """Cosines are measured against the best or this, so that the nearest of far notes gains little."""
 _WITHOUT_A_VECTOR = 0.7
-"""Such a note is taken to be this near, times its share of the best score for words."""
+"""For a note with no vector, its score for words times this stands in for its nearness."""
 _MOST_ADDED, _MOST_TRIED = 10, 300
 _MOST_KEPT_FIRST = 5
 
@@ -70,7 +70,7 @@ def blend(
     for id in ids:
         words, cosine = scores.get(id, 0.0) / best_score, cosines.get(id)
         near = _WITHOUT_A_VECTOR * words if cosine is None else max(cosine, 0.0) / best_cosine
-        blended[id] = (1 - MEANING) * words + MEANING * near * corpus.worth(id)
+        blended[id] = (1 - MEANING) * words + MEANING * near * corpus.weight_of(id)
     # A vector knows only how a note begins, and must not bury one that says just this further on.
     for id in filter(scores.__contains__, ids[:_MOST_KEPT_FIRST]):
         if weigh(corpus, plan, id).is_beyond_doubt:

@@ -41,7 +41,7 @@ _AROUND_WORDS = "':!?*~<>="
 
 
 def head_texts(note: Note) -> list[str]:
-    """What says what a note is about. A slug or hook that only repeats other text is left out."""
+    """What says what a note is about. A slug or summary that repeats other text is left out."""
     title, slug = note.title, note.slug
     texts = [title, *note.aliases, *note.tags, *note.files]
     if note.text("anchors"):
@@ -50,8 +50,8 @@ def head_texts(note: Note) -> list[str]:
     new = [
         h for h in note.stated_hooks if not any(o.startswith(h.removesuffix("…")) for o in openings)
     ]
-    if new and (hook := note.given_hook) in new:  # slow to tell, so asked last
-        texts.append(hook)
+    if new and (summary := note.given_hook) in new:  # slow to tell, so asked last
+        texts.append(summary)
     if slug.rstrip("-0123456789") not in legacy_slug(title):
         texts.append(slug)
     return texts
@@ -111,8 +111,8 @@ class SegmentBuilder:
         many_terms = len(self._chunks.codes) >= _MOST_TERMS
         return many_terms or len(self) >= _MOST_NOTES or self._parts >= _MOST_PARTS
 
-    def add(self, note: Note, hook: str) -> None:
-        """`hook` is that of its entry in the catalog."""
+    def add(self, note: Note, summary: str) -> None:
+        """`summary` is that of its entry in the catalog."""
         head = self._add_field(HEAD, head_texts(note))
         body = self._add_field(BODY, body_texts(note))
         self._sequences.append((head + END_OF_HEAD + body).encode(errors="surrogatepass"))
@@ -121,7 +121,7 @@ class SegmentBuilder:
         if note.archived or note.superseded:
             self._archived.append(len(self))
         self._keys.append(note.key)
-        self._origins.append((note.version, hook))
+        self._origins.append((note.version, summary))
 
     def finish(self) -> list[bytes]:
         """Uses the builder up: what it holds is let go as it is written, to keep the peak low."""

@@ -17,7 +17,7 @@ from attic.search.planning import Clause, QueryPlan
 from attic.search.segment import END_OF_HEAD, Sequences
 
 PASSAGE, _PHRASE = 40, 8
-"""Words. Any two meet in some passage by chance, so a query of two is held to the shorter."""
+"""Lengths in words. Any two words meet in some passage, so a query of two gets the shorter."""
 SURE = 3.0
 """The least evidence: about three words of a question of five, or four of eight."""
 _BEYOND_DOUBT = 4.5

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import threading
 from array import array
-from collections.abc import Callable, Iterable, Sequence
-from collections.abc import Collection as TermSet
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from itertools import compress, repeat
 from math import log
@@ -23,7 +22,7 @@ from attic.store.layout import Store
 Scores = dict[str, float]
 """By a note's id: its key in the first source, and its whole path in any other."""
 
-_TermsOf = Callable[[Segment], TermSet[str]]
+_TermsOf = Callable[[Segment], Collection[str]]
 
 K1 = 1.2
 B = {HEAD: 0.3, BODY: 0.75}
@@ -35,21 +34,23 @@ UNFINISHED = 0.5
 """What a completion is worth, beside the word as it was typed."""
 ARCHIVED = 0.7
 """What an archived note's score is worth."""
-_CACHED_A_NOTE = 50
+_POSTINGS_CACHED_PER_NOTE = 50
 _SPELLINGS_KEPT = 500
 
 
 class Shard(NamedTuple):
+    """One segment of one index, with the ids that its notes have in this corpus."""
+
     source: NoteSource
     text_index: TextIndex
     segment: Segment
     ids: Sequence[str]
-    """By number; empty for a dead note."""
+    """By number; empty for a note that has since changed or gone."""
     numbers: dict[str, int]
 
 
 class Postings(NamedTuple):
-    """A third of the size of a dictionary."""
+    """`Scores` as they are cached, in a third of the memory."""
 
     ids: tuple[str, ...]
     scores: array[float]
@@ -67,7 +68,7 @@ def idf(holders: int, notes: int) -> float:
 
 
 class Corpus:
-    """Never changes. Dead notes count for nothing, so no score depends on the index's history."""
+    """Never changes. Old versions of notes count for nothing, so no score depends on history."""
 
     def __init__(self, indexes: Sequence[tuple[NoteSource, TextIndex]] = ()) -> None:
         self.shards: list[Shard] = []
@@ -84,7 +85,7 @@ class Corpus:
         self._cache: dict[tuple[str, ...], Postings] = {}
         self._having: dict[tuple[str, ...], frozenset[str]] = {}
         self._spelled: dict[str, set[Spelling]] = {}
-        self._room = max(100_000, _CACHED_A_NOTE * self.size)
+        self._room = max(100_000, _POSTINGS_CACHED_PER_NOTE * self.size)
         self._lock = threading.Lock()
 
     def warm_up(self) -> None:
@@ -130,7 +131,7 @@ class Corpus:
     def archived(self) -> frozenset[str]:
         return frozenset(shard.ids[n] for shard in self.shards for n in shard.segment.archived)
 
-    def worth(self, id: str) -> float:
+    def weight_of(self, id: str) -> float:
         return ARCHIVED if id in self.archived else 1.0
 
     def having(
@@ -148,10 +149,11 @@ class Corpus:
         return ids
 
     def spellings(self, prefix: str) -> set[Spelling]:
+        """The lexicons' entries for the words that start so."""
         return {entry for shard in self.shards for entry in shard.segment.lexicon.starting(prefix)}
 
     def spelled(self, word: str) -> set[Spelling]:
-        """Asked again at each keystroke, of every word typed so far."""
+        """The entries for just this word. Cached, as each keystroke asks about every word."""
         if (entries := self._spelled.get(word)) is None:
             if len(self._spelled) >= _SPELLINGS_KEPT:
                 self._spelled = {}
@@ -165,8 +167,8 @@ class Corpus:
         )
         return idf(min(sum(counts), self.size), self.size)
 
-    def holding(
-        self, terms: Sequence[str], ids: Sequence[str], then: TermSet[str] | None = None
+    def have_in_a_row(
+        self, terms: Sequence[str], ids: Sequence[str], then: Collection[str] | None = None
     ) -> list[bool]:
         """For each note, whether it has the terms in a row, and `then` one of those."""
         spellings = [shard.segment.sequences.spell(terms) for shard in self.shards]
@@ -184,7 +186,7 @@ class Corpus:
     def term(self, term: str) -> Postings:
         return self.cached((term,), lambda: self._score(lambda _: (term,), FIELDS))
 
-    def any_of(self, terms: TermSet[str], worth: float) -> Postings:
+    def any_of(self, terms: Collection[str], worth: float) -> Postings:
         """Scored as if they were one word."""
         key = (str(worth), *sorted(terms))
         return self.cached(key, lambda: self._score(lambda _: terms, FIELDS, worth))
@@ -288,7 +290,7 @@ def best_scores(one: Scores, other: Scores) -> Scores:
     return one
 
 
-def _counts(segment: Segment, field: str, terms: TermSet[str]) -> Iterable[tuple[int, int]]:
+def _counts(segment: Segment, field: str, terms: Collection[str]) -> Iterable[tuple[int, int]]:
     if len(terms) == 1:
         return zip(*segment.postings(field, *terms), strict=True)
     summed: dict[int, int] = {}

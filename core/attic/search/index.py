@@ -23,11 +23,11 @@ from attic.user.private import make_private_folder
 Progress = Callable[[int, int], None]
 _T = TypeVar("_T")
 
-_SECONDS_A_NOTE = 0.002
+_SECONDS_PER_NOTE = 0.002
 _SHORT_WAIT = 0.05
 _TIERS = (4, 16, 64, 256, 1024, 4096)
 _TIERS_AFTER_A_SAVE = _TIERS[:2]
-_LAYERS_A_TIER = 3
+_LAYERS_PER_TIER = 3
 
 
 class TextIndex:
@@ -52,7 +52,7 @@ class TextIndex:
         verdicts: bool = True,
         patience: float = _SHORT_WAIT,
     ) -> _T:
-        """Hits are judged sooner in a copy than by waiting for someone who judges every note."""
+        """Waits only briefly: judging a few hits in a copy beats waiting for a full review."""
         with self._asking:
             return self._catalog.ask(question, patience=patience, only=only, verdicts=verdicts)
 
@@ -115,7 +115,7 @@ class TextIndex:
             return False
         if update.is_needed:
             # Waiting for another writer is worth as long as doing its work again would take.
-            with self._lock(len(update.wanted) * _SECONDS_A_NOTE) as locked:
+            with self._lock(len(update.wanted) * _SECONDS_PER_NOTE) as locked:
                 if self.reopen():
                     update = self._plan(saved)
                 self._take(update.run(self._folder if locked else None, progress))
@@ -181,7 +181,7 @@ class _Update:
             for entry in changes.entries
             if (origin := (entry.version, entry.hook)) != old.origin(entry.key)
         }
-        """The notes to read, each with the version and hook that the catalog has for it."""
+        """The notes to read, each with the version and summary that the catalog has for it."""
         self._gone = set() if changes.keys is None else old.keys - changes.keys
         if self.wanted or self._gone:
             for key in self._to_merge(after_a_save) - self._gone - self.wanted.keys():
@@ -204,9 +204,9 @@ class _Update:
         for done, note in enumerate(self._notes):
             if progress and done % 100 == 0:
                 progress(done, len(self.wanted))
-            version, hook = self.wanted[note.key]
+            version, summary = self.wanted[note.key]
             unmatched -= note.version == version
-            builder.add(note, hook)
+            builder.add(note, summary)
             if builder.is_full:
                 added.append(new_layer(builder.finish(), folder))
                 builder = SegmentBuilder()
@@ -223,7 +223,7 @@ class _Update:
         merged, smallest = [], 0
         for largest in _TIERS_AFTER_A_SAVE if after_a_save else _TIERS:
             tier = [keys for live, keys in growing if smallest <= live < largest]
-            if len(tier) > _LAYERS_A_TIER:
+            if len(tier) > _LAYERS_PER_TIER:
                 merged += tier
             smallest = largest
         if not after_a_save:

@@ -48,7 +48,9 @@ LANGUAGES = {
     "norwegian": Language("no: hvorfor", "[æøå]", compounds=True),
     "finnish": Language("fi: miksi miten missä", "[äö]", compounds=True),
     "hungarian": Language("hu: miért hogyan hol", "[áéöüőű]", compounds=True),
-    "estonian": Language("ja ei et kui aga või oli mis kas miks kuidas seda", "[õäü]", True),
+    "estonian": Language(
+        "ja ei et kui aga või oli mis kas miks kuidas seda", "[õäü]", compounds=True
+    ),
     "french": Language(
         "fr: pourquoi comment quand où quel quelle les", "[éèêàçùôî]|^(?:[cdjln]|qu)['’].."
     ),
@@ -101,7 +103,7 @@ _AROUND = str.maketrans(dict.fromkeys(",;:!?¿¡*„“”«»", " "))
 _stemming = threading.Lock()
 
 
-class Reading(NamedTuple):
+class Detected(NamedTuple):
     languages: tuple[str, ...]
     """The likeliest of those in Latin letters, then any in other alphabets."""
     is_english: bool
@@ -109,7 +111,7 @@ class Reading(NamedTuple):
     is_foreign: bool
 
 
-def read(text: str) -> Reading:
+def detect(text: str) -> Detected:
     text = unicodedata.normalize("NFC", text[:_LONGEST_READ]).lower()
     words = text.translate(_AROUND).replace(". ", " ").rstrip(".").split()
     distinct, known = set(words), _signs()
@@ -128,14 +130,14 @@ def read(text: str) -> Reading:
         english -= filler(best[0])
     is_foreign = most > len(english) and (most > 2 or 8 * most >= len(distinct))
     latin = best if is_foreign else [name for name in best if marks.get(name)]
-    return Reading((*latin, *scripts), bool(english) and not is_foreign, is_foreign)
+    return Detected((*latin, *scripts), bool(english) and not is_foreign, is_foreign)
 
 
 def is_in_english(text: str) -> bool:
     """Unless it shows signs of another language, or a fifth of its letters are another script's."""
     letters = "" if text.isascii() else "".join(filter(str.isalpha, text))
     others = len(letters) - len(letters.encode("ascii", "ignore"))
-    return 5 * others <= len(letters) and not read(text).is_foreign
+    return 5 * others <= len(letters) and not detect(text).is_foreign
 
 
 def sounds_english(text: str, beside: Iterable[str]) -> bool:

@@ -173,7 +173,7 @@ def _in_a_row(corpus: Corpus, terms: Terms, then: set[str] | None = None) -> Sco
     rarest, *others = _rarest_first(corpus, telling or terms)
     if then is None and (len(terms) == 1 or (len(terms) == 2 and pairs)):
         return rarest.as_scores()
-    held = corpus.holding(terms, rarest.ids, then) if rarest.ids else []
+    held = corpus.have_in_a_row(terms, rarest.ids, then) if rarest.ids else []
     return _with_all(dict(compress(zip(*rarest, strict=True), held)), others)
 
 

@@ -43,9 +43,12 @@ _QUALIFIER = re.compile(r"(?:[/\\.]|::|->)(?=[^\W\d])")
 _PLAIN_HYPHENS = re.compile(r"[A-Za-z][a-z]*(?:-[a-z]+)+")
 
 Replacement = tuple[int, int, str]
+"""A start and an end in the query's text, and what was searched for in its place."""
 
 
 class Clause(NamedTuple):
+    """One word, phrase or `OR` group of a query, with the notes that it finds."""
+
     found: Matches
     required: bool = False
     vague: bool = False
@@ -71,6 +74,8 @@ class QueryPlan(NamedTuple):
 
 
 class _Piece(NamedTuple):
+    """One compound of a query, and where it was typed."""
+
     compound: Compound
     chunk: str
     start: int
@@ -95,6 +100,8 @@ class _Piece(NamedTuple):
 
 
 class _Guess(NamedTuple):
+    """For a word that no note has: a completion, a correction, or the end of a path."""
+
     found: Matches
     replacements: tuple[Replacement, ...] = ()
     is_safe: bool = False
@@ -307,12 +314,12 @@ def _language_of(corpus: Corpus, loose: Sequence[Words]) -> tuple[bool, frozense
     """Whether the words can only be meant as English, and otherwise their language's filler."""
     if not corpus.languages:
         return True, frozenset()
-    from attic.search.languages import filler, read
+    from attic.search.languages import detect, filler
 
-    reading = read(" ".join(words.text for words in loose))
-    if reading.is_english and all(words.text.isascii() for words in loose):
+    detected = detect(" ".join(words.text for words in loose))
+    if detected.is_english and all(words.text.isascii() for words in loose):
         return True, frozenset()
-    return False, frozenset().union(*map(filler, reading.languages))
+    return False, frozenset().union(*map(filler, detected.languages))
 
 
 def _is_vague(compound: Compound) -> bool:

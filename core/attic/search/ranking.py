@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from collections.abc import Collection as Ids
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import compress, filterfalse
@@ -93,14 +92,28 @@ class Ranking:
 
     def _hit(self, id: str, note: Note | Entry, body: str, verdict: Verdict | None) -> Hit:
         snippet, ranges = self._highlighter.snippet(body)
-        if not ranges and (in_hook := self.highlights(note.hook)) and note.hook != note.title:
-            snippet, ranges = note.hook, in_hook
+        if not ranges and (in_summary := self.highlights(note.hook)) and note.hook != note.title:
+            snippet, ranges = note.hook, in_summary
         elif not ranges and self._nearness and id in self._nearness.cosines:
             snippet = self._nearness.passage(body)
+        source = self.source(id)
         return Hit(
-            *(id, note.key, note.title, note.kind, note.date, note.tags),
-            *(note.pinned, note.archived, self.score(id), snippet, ranges),
-            *(self.highlights(note.title), *self.source(id), verdict, note.type or ""),
+            id=id,
+            key=note.key,
+            title=note.title,
+            kind=note.kind,
+            type=note.type or "",
+            date=note.date,
+            tags=note.tags,
+            pinned=note.pinned,
+            archived=note.archived,
+            score=self.score(id),
+            snippet=snippet,
+            snippet_ranges=ranges,
+            title_ranges=self.highlights(note.title),
+            store=source.store,
+            branch=source.branch,
+            verdict=verdict,
         )
 
     def facets(self) -> Facets:
@@ -120,9 +133,8 @@ def answer(corpus: Corpus, query: Query, judge: Judge, meaning: Meaning | None =
     if query.filters or query.unwanted:
         scores = _only(scores, _narrowed(corpus, query, scores.keys(), judge))
     ids = rank(corpus, planned, scores)
-    nearness = (
-        meaning(prose) if meaning and (prose := prose_of(corpus, query, planned, ids)) else None
-    )
+    prose = prose_of(corpus, query, planned, ids) if meaning else ""
+    nearness = meaning(prose) if meaning and prose else None
     if nearness:
         passing = partial(_narrowed, corpus, query, judge=judge)
         ids += nearest_unmatched(nearness.cosines, scores, passing)
@@ -131,11 +143,11 @@ def answer(corpus: Corpus, query: Query, judge: Judge, meaning: Meaning | None =
     return Ranking(corpus, ids, scores, planned, judge, nearness)
 
 
-def _only(scores: Scores, ids: Ids[str]) -> Scores:
+def _only(scores: Scores, ids: Collection[str]) -> Scores:
     return scores if len(ids) == len(scores) else {id: scores[id] for id in ids}
 
 
-def _narrowed(corpus: Corpus, query: Query, ids: Ids[str], judge: Judge) -> set[str]:
+def _narrowed(corpus: Corpus, query: Query, ids: Collection[str], judge: Judge) -> set[str]:
     kept = set(ids)
     for words in query.unwanted:
         kept.difference_update(find_exactly(corpus, words).scores)
@@ -165,13 +177,11 @@ def rank(corpus: Corpus, plan: QueryPlan, scores: Scores) -> list[str]:
     found = [clause.found.scores for clause in plan.telling]
     if len(found) < 2 and not plan.name:
         return ids
-    # Likewise `LogEntry` itself comes before "log entries".
+    # For one name, those that have it as a name: `LogEntry` comes before "log entries".
     named = {id for term in plan.name for id in corpus.term(term).ids}
     complete = named if plan.name else _common(found)
-    first, rest = (
-        list(filter(complete.__contains__, ids)),
-        list(filterfalse(complete.__contains__, ids)),
-    )
+    first = list(filter(complete.__contains__, ids))
+    rest = list(filterfalse(complete.__contains__, ids))
     for tier in (first, rest):
         best = tier[:RERANKED]
         _reward_neighbours(corpus, plan, best, scores)
@@ -186,7 +196,7 @@ def rank(corpus: Corpus, plan: QueryPlan, scores: Scores) -> list[str]:
 def _reward_neighbours(corpus: Corpus, plan: QueryPlan, ids: list[str], scores: Scores) -> None:
     """Words that stand together in a note, as they do in the query, are about the same thing."""
     for pair in plan.neighbours if len(ids) > 1 else ():
-        if holders := list(compress(ids, corpus.holding(pair, ids))):
+        if holders := list(compress(ids, corpus.have_in_a_row(pair, ids))):
             counts = (len(corpus.term(term).ids) for term in (pair[0], pair[-1]))
             reward = NEIGHBOURS * sum(idf(count, corpus.size) for count in counts)
             scores.update({id: scores[id] + reward for id in holders})

@@ -64,7 +64,7 @@ class Results(NamedTuple):
     """Every match, though `hits` may hold only the first."""
     hits: tuple[Hit, ...]
     correction: str | None = None
-    """The query as it was searched, where a typo was mended."""
+    """The query as it was searched, where a typo was corrected."""
     facets: Facets | None = None
     warnings: tuple[str, ...] = ()
     """One for each note that could not be read, and so was not searched."""

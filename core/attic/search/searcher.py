@@ -6,8 +6,7 @@ import os
 import re
 import shutil
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from collections.abc import Collection as Ids
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -43,7 +42,7 @@ class Searcher:
     def __init__(
         self, stores: Sequence[Store], *, worktrees: bool = True, resident: bool = False
     ) -> None:
-        """The keeper of a `resident` one calls `embed`. Another leaves that to a process."""
+        """The owner of a `resident` one calls `embed`. Any other starts a process to do that."""
         self._resident = resident
         self._embeddings: Embeddings | None = None
         self._stores = list({store.project: store for store in stores}.values())
@@ -88,7 +87,7 @@ class Searcher:
 
     def warm_up(self) -> None:
         """Load now, in the thread that refreshed, what the first query would otherwise wait for."""
-        self._mending(Corpus.warm_up)
+        self._rebuilding_if_damaged(Corpus.warm_up)
 
     def refresh_notes(
         self, keys: Iterable[str], store: Store | None = None, *, most: int | None = None
@@ -109,12 +108,12 @@ class Searcher:
     def unembedded(self) -> int:
         """How many notes wait for their vectors. None do without the model."""
         embeddings = self._with_model()
-        return self._mending(embeddings.missing) if embeddings else 0
+        return self._rebuilding_if_damaged(embeddings.missing) if embeddings else 0
 
     def embed(self, *, seconds: float | None = None, progress: Progress | None = None) -> bool:
         """False if some vectors are held only in memory. Raises ModelUnusable."""
         embeddings = self._with_model()
-        return not embeddings or self._mending(
+        return not embeddings or self._rebuilding_if_damaged(
             partial(embeddings.catch_up, seconds=seconds, progress=progress)
         )
 
@@ -139,7 +138,7 @@ class Searcher:
         def nearness(corpus: Corpus, text: str) -> Nearness | None:
             return self._by_meaning(corpus, lambda space: Nearness(*space.near_question(text)))
 
-        return self._mending(work)
+        return self._rebuilding_if_damaged(work)
 
     def related(self, id: str, limit: int = 5) -> list[Hit]:
         from attic.search.similarity import related
@@ -149,7 +148,7 @@ class Searcher:
             return related(corpus, id, limit, cosines or {})
 
         try:
-            return self._mending(work).hits()
+            return self._rebuilding_if_damaged(work).hits()
         except KeyError:
             return []
 
@@ -160,7 +159,7 @@ class Searcher:
             cosines = self._by_meaning(corpus, lambda space: space.near_text(title, body))
             return duplicates(corpus, title, body, exclude_key, cosines or {})
 
-        return self._mending(work).hits()
+        return self._rebuilding_if_damaged(work).hits()
 
     def _with_model(self) -> Embeddings | None:
         if not self.has_model:
@@ -188,7 +187,7 @@ class Searcher:
             self._problems = list(dict.fromkeys([*self._problems, str(error)]))
             return None
 
-    def _mending(self, work: Callable[[Corpus], _T]) -> _T:
+    def _rebuilding_if_damaged(self, work: Callable[[Corpus], _T]) -> _T:
         try:
             return work(self._corpus)
         except DamagedIndex:
@@ -204,23 +203,28 @@ class Searcher:
             for sibling in sibling_worktrees(store):
                 sources.setdefault(sibling.store.project, (sibling, store))
         indexes = {}
-        for project, (source, keeper) in sources.items():
+        for project, (source, owner) in sources.items():
             known = self._indexes.get(project)
-            index = known[1] if known else TextIndex(source.store, _folder(keeper, project))
+            index = known[1] if known else TextIndex(source.store, _folder(owner, project))
             indexes[project] = source, index
         self._indexes = indexes
 
     def _update_each(self, most: int | None, progress: Progress | None) -> Iterator[bool]:
+        """A sibling worktree is indexed only for the notes that no earlier source has."""
         self._problems = []
-        lenders = {_family(source.store) for source, _ in self._indexes.values() if source.branch}
+        with_siblings = {
+            _project_in_repository(source.store)
+            for source, _ in self._indexes.values()
+            if source.branch
+        }
         names: dict[tuple[Path, Path], set[str]] = {}
         for place, ((store, branch), index) in enumerate(self._indexes.values()):
             try:
-                if lenders and (family := _family(store)) in lenders:
-                    taken, keys = names.setdefault(family, set()), note_keys(store)
+                if with_siblings and (project := _project_in_repository(store)) in with_siblings:
+                    taken, keys = names.setdefault(project, set()), note_keys(store)
                     if branch:
-                        index.limited_to = [key for key in keys if _name(key) not in taken]
-                    taken.update(map(_name, keys))
+                        index.limited_to = [key for key in keys if _file_name(key) not in taken]
+                    taken.update(map(_file_name, keys))
                 if branch and not index.limited_to:
                     index.discard()
                 else:
@@ -242,6 +246,7 @@ class Searcher:
                         shutil.rmtree(folder)
 
     def _publish(self) -> None:
+        """Make the updated indexes those that searches see."""
         indexes = list(self._indexes.values())
         contents: list[object] = [
             (at.branch, index, index.snapshot.layers) for at, index in indexes
@@ -263,17 +268,17 @@ def _folder(store: Store, project: Path) -> Path:
     return store.cache_dir / f"search-{FORMAT}{suffix}"
 
 
-def _family(store: Store) -> tuple[Path, Path]:
+def _project_in_repository(store: Store) -> tuple[Path, Path]:
     """The same for one project in each worktree of its repository."""
     home = store.repository.common_dir.resolve() if store.repository else store.project
     return home, store.project.relative_to(store.code_root)
 
 
-def _name(key: str) -> str:
+def _file_name(key: str) -> str:
     return key.partition("/")[2] if key.isascii() else f"{slug_of(key)}.md"
 
 
-def _stale_or_moved(corpus: Corpus, ids: Ids[str]) -> dict[str, Entry]:
+def _stale_or_moved(corpus: Corpus, ids: Collection[str]) -> dict[str, Entry]:
     return {
         own[entry.key]: entry
         for index, own in corpus.by_index(ids).items()

@@ -59,7 +59,7 @@ class Segment:
 
     @cached_property
     def origins(self) -> list[tuple[str, str]]:
-        """Each note's version and hook, by which to tell whether the catalog's is the same."""
+        """Each note's version and summary, by which to tell whether the catalog's is the same."""
         return list(zip(*self._read(ORIGINS), strict=True))
 
     @cached_property

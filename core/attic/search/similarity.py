@@ -8,7 +8,7 @@ from heapq import nlargest
 from itertools import pairwise
 from math import log, sqrt
 
-from attic.search.analysis import VAGUE, is_filler, terms_of
+from attic.search.analysis import is_telling, terms_of
 from attic.search.corpus import Corpus, Scores, add_scores
 from attic.search.ranking import Ranking
 
@@ -31,25 +31,25 @@ _HEAD_COUNT = 2
 
 def related(corpus: Corpus, id: str, limit: int, cosines: Scores) -> Ranking:
     """`cosines` are of the notes' vectors to this one's, where there are vectors."""
-    likeness, scores = _Likeness(corpus, *_read(corpus, id)), {}
+    likeness, scores = _Likeness(corpus, *_head_and_body(corpus, id)), {}
     for other in {*likeness.candidates(limit + 5, without=id), *_nearest(cosines, id, limit)}:
-        words = likeness.of_text(*_read(corpus, other))
+        words = likeness.of_text(*_head_and_body(corpus, other))
         meaning = cosines.get(other, words)
         if words >= RELATED or meaning >= _NEAR:
-            scores[other] = (words + meaning) / 2 * corpus.worth(other)
+            scores[other] = (words + meaning) / 2 * corpus.weight_of(other)
     return _ranking(corpus, scores, limit)
 
 
 def duplicates(
     corpus: Corpus, title: str, body: str, without: str | None, cosines: Scores
 ) -> Ranking:
-    """A note's tags, citations and hook are left out, since the new text is given without any."""
+    """A note's tags, citations and summary are left out, since the new text has none."""
     terms = terms_of(body[:_LONGEST_READ])
     likeness, pairs = _Likeness(corpus, terms_of(title), terms), _pairs(terms)
     scores = {}
     compared = {*likeness.candidates(_COMPARED, without=without), *_nearest(cosines, without)}
     for other, entry in corpus.entries_of(compared).items():
-        its_title, its_body = terms_of(entry.title), _read(corpus, other)[1]
+        its_title, its_body = terms_of(entry.title), _head_and_body(corpus, other)[1]
         text, heading = likeness.of_text(its_title, its_body), likeness.of_title(its_title)
         repeated = len(pairs & _pairs(its_body))
         if (
@@ -71,7 +71,7 @@ def _ranking(corpus: Corpus, scores: Scores, limit: int) -> Ranking:
     return Ranking(corpus, sorted(scores, key=lambda id: (-scores[id], id))[:limit], scores)
 
 
-def _read(corpus: Corpus, id: str) -> tuple[list[str], list[str]]:
+def _head_and_body(corpus: Corpus, id: str) -> tuple[list[str], list[str]]:
     shard, number = corpus.locate(id)
     return shard.segment.sequences.read(number, _MOST_PARTS)
 
@@ -103,7 +103,7 @@ class _Likeness:
         return _cosine(self._head, self._vector(title, []))
 
     def _vector(self, head: list[str], body: list[str]) -> Scores:
-        counts = Counter(term for term in head * _HEAD_COUNT + body if _is_telling(term))
+        counts = Counter(term for term in head * _HEAD_COUNT + body if is_telling(term))
         common = counts.most_common(_MOST_TERMS)
         weights = {term: (1 + log(count)) * self._weight(term) for term, count in common}
         length = sqrt(sum(weight * weight for weight in weights.values()))
@@ -111,11 +111,7 @@ class _Likeness:
 
 
 def _pairs(terms: list[str]) -> set[tuple[str, str]]:
-    return set(pairwise(filter(_is_telling, terms)))
-
-
-def _is_telling(term: str) -> bool:
-    return not is_filler(term) and term not in VAGUE
+    return set(pairwise(filter(is_telling, terms)))
 
 
 def _cosine(one: Scores, other: Scores) -> float:

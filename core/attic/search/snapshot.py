@@ -34,6 +34,8 @@ class SavedFile(NamedTuple):
 
 
 class Layer(NamedTuple):
+    """A segment, as one snapshot sees it."""
+
     segment: Segment
     dead: frozenset[int]
     """The numbers of notes that have since changed or gone."""
@@ -67,7 +69,7 @@ class Snapshot:
         return found
 
     def origin(self, key: str) -> tuple[str, str] | None:
-        """The version and hook with which the note was indexed."""
+        """The version and summary with which the note was indexed."""
         for layer, numbers in zip(self.layers, self.numbers, strict=True):
             if key in numbers:
                 return layer.segment.origins[numbers[key]]

@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from attic.search.analysis import compounds, fold
-from attic.search.languages import LANGUAGES, owns, read, stems
+from attic.search.languages import LANGUAGES, detect, owns, stems
 
 _SHORTEST_PART = 3
 _MOST_FORMS = 200
@@ -62,10 +62,10 @@ class WordFormsBuilder:
 
     def add(self, number: int, texts: Iterable[str]) -> None:
         text = "\n".join(texts)
-        reading = read(text)
-        for name in reading.languages if reading.is_foreign or not text.isascii() else ():
+        detected = detect(text)
+        for name in detected.languages if detected.is_foreign or not text.isascii() else ():
             self._notes[name].append(number)
-            self._chunks[name, reading.is_foreign].update(text.split())
+            self._chunks[name, detected.is_foreign].update(text.split())
 
     def finish(self) -> dict[str, tuple[list[int], str, str]]:
         """Each language's `WordForms`, as plain values."""

@@ -39,7 +39,7 @@ def set_json_server(
     if not found and not plan.removing:
         config.add(homes[0], NAME, entry)
     if config.save():
-        plan.did(_WHAT, path, was_there=bool(found), is_there=not plan.removing)
+        plan.add_step(_WHAT, path, was_there=bool(found), is_there=not plan.removing)
 
 
 def set_toml_server(plan: ConfigPlan, path: Path, entry: dict[str, Any]) -> None:
@@ -58,11 +58,11 @@ def set_toml_server(plan: ConfigPlan, path: Path, entry: dict[str, Any]) -> None
     if servers.get(NAME) == old:
         return
     if before == "":
-        plan.found_empty[str(path)] = ""
+        plan.as_found[str(path)] = ""
     text = _edited(before or "", data, old is None)
-    gone = not text and plan.found_empty.pop(str(path), None) is None and not path.is_symlink()
+    gone = not text and plan.as_found.pop(str(path), None) is None and not path.is_symlink()
     plan.put_text(path, None if gone else text)
-    plan.did(_WHAT, path, was_there=old is not None, is_there=not plan.removing)
+    plan.add_step(_WHAT, path, was_there=old is not None, is_there=not plan.removing)
 
 
 def _is_ours(plan: ConfigPlan, path: Path, entry: Any) -> bool:
@@ -127,14 +127,14 @@ def set_allowed(
         listed, name = config.get(*home), f"{path}#{rule}"
         is_listed = isinstance(listed, list) and rule in listed
         if plan.removing:
-            if plan.found_empty.pop(name, None) is None and is_listed and was_connected:
+            if plan.as_found.pop(name, None) is None and is_listed and was_connected:
                 config.remove((*home, listed.index(rule)))
         elif not is_listed:
             config.add(home, None, rule)
         elif not was_connected:
-            plan.found_empty[name] = ""
+            plan.as_found[name] = ""
     if config.save():
-        plan.did("read permissions", path, was_there=False, is_there=not plan.removing)
+        plan.add_step("read permissions", path, was_there=False, is_there=not plan.removing)
 
 
 def set_codex_grace(plan: ConfigPlan, path: Path) -> None:
@@ -151,7 +151,7 @@ def set_codex_grace(plan: ConfigPlan, path: Path) -> None:
     elif _GRACE not in rest and not plan.project:
         rest = line + rest
     if mark + rest != before and plan.put_text(path, mark + rest):
-        plan.did(
+        plan.add_step(
             "a longer wait for all MCP servers", path, was_there=False, is_there=not plan.removing
         )
 
@@ -162,4 +162,4 @@ def set_own_file(plan: ConfigPlan, what: str, path: Path, text: str) -> None:
     if old and not old.startswith(text.partition("\n")[0]):
         plan.notices.append(f"{path} is a file of your own. It was left as it is.")
     elif (plan.removing or old != text) and plan.put_text(path, None if plan.removing else text):
-        plan.did(what, path, was_there=bool(old), is_there=not plan.removing)
+        plan.add_step(what, path, was_there=bool(old), is_there=not plan.removing)

@@ -33,7 +33,7 @@ def set_hooks(plan: ConfigPlan, agent: str, *, beside_plugin: bool = False) -> N
     config, was_there = _config(plan, agent), has_hooks(plan, agent)
     if agent == CURSOR and not plan.removing and config.get("version") is None:
         config.add((), "version", 1)
-        plan.found_empty[f"{config.path}#version"] = ""
+        plan.as_found[f"{config.path}#version"] = ""
     for event, name in events_of(agent).items():
         wanted = not plan.removing and (event == POST_TOOL_USE or not beside_plugin)
         found = _ours(config, agent, event)
@@ -53,10 +53,10 @@ def set_hooks(plan: ConfigPlan, agent: str, *, beside_plugin: bool = False) -> N
             config.add(("hooks", name), None, matcher | entry)
     if plan.removing and config.get() == {"version": 1}:
         with suppress(KeyError):
-            del plan.found_empty[f"{config.path}#version"]
+            del plan.as_found[f"{config.path}#version"]
             config.remove(("version",))
     if config.save():
-        plan.did("hooks", config.path, was_there=was_there, is_there=not plan.removing)
+        plan.add_step("hooks", config.path, was_there=was_there, is_there=not plan.removing)
 
 
 def has_hooks(plan: ConfigPlan, agent: str) -> bool:

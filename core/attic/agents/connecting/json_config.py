@@ -189,7 +189,7 @@ class JsonConfig:
         if not found and self._before is not None:
             blank_file = self._blank and not pointer
             was = self._before if blank_file else self._json.source(pointer)
-            self._plan.found_empty[self._name(pointer)] = was
+            self._plan.as_found[self._name(pointer)] = was
         self._json.add(pointer, key, value)
         self._changed = True
 
@@ -205,7 +205,7 @@ class JsonConfig:
         box = pointer[:-1]
         if not box or not self._is_bare(box):
             return
-        was = self._plan.found_empty.pop(self._name(box), None)
+        was = self._plan.as_found.pop(self._name(box), None)
         if was is None:
             self.remove(box)
         else:
@@ -217,7 +217,7 @@ class JsonConfig:
             return False
         text: str | None = self._json.text
         if self._is_bare(()):
-            was = self._plan.found_empty.pop(self._name(()), None)
+            was = self._plan.as_found.pop(self._name(()), None)
             if was and was.strip():
                 self._json.set_source((), was)
                 text = self._json.text

@@ -37,11 +37,11 @@ class ConfigPlan:
         self._old: dict[Path, bytes | None] = {}
         self._new: dict[Path, bytes | None] = {}
         self._receipt = data_home(settings) / "connections.json"
-        self.found_empty = _read_receipt(self._receipt)
-        """Files, folders and JSON containers that were there, but empty, before we added to them,
-        each with its text. Removal leaves these, and drops whatever else it has emptied. A few
-        other facts of how we found a file are kept here too."""
-        self._found_before = dict(self.found_empty)
+        self.as_found = _read_receipt(self._receipt)
+        """What was there before we connected, and so stays after a removal: files, folders and
+        JSON containers that were empty, each with its text, and permissions that were listed
+        already. It also marks the `version` key that we added to Cursor's file."""
+        self._in_receipt = dict(self.as_found)
 
     @property
     def program(self) -> str:
@@ -71,7 +71,7 @@ class ConfigPlan:
         encoding = decode(self.read(path) or b"")[1]
         return self.put(path, None if text is None else encode(text, encoding))
 
-    def did(self, what: str, path: Path, *, was_there: bool, is_there: bool) -> None:
+    def add_step(self, what: str, path: Path, *, was_there: bool, is_there: bool) -> None:
         verb = "Remove" if not is_there else "Update" if was_there else "Add"
         self.steps.append(ConfigStep(f"{verb} {what}", path))
 
@@ -113,7 +113,7 @@ class ConfigPlan:
         with suppress(OSError):
             for folder in path.parents:
                 if self._is_base(folder) or (
-                    not os.listdir(folder) and self.found_empty.pop(str(folder), None) is not None
+                    not os.listdir(folder) and self.as_found.pop(str(folder), None) is not None
                 ):
                     break
                 folder.rmdir()
@@ -124,18 +124,18 @@ class ConfigPlan:
     def _note_if_empty(self, folder: Path) -> None:
         with suppress(OSError):
             if not self._is_base(folder) and not os.listdir(folder):
-                self.found_empty[str(folder)] = ""
+                self.as_found[str(folder)] = ""
 
     def _keep_receipt(self) -> None:
-        if self.found_empty == self._found_before:
+        if self.as_found == self._in_receipt:
             return
         with suppress(OSError):  # without it, removal is only less exact
-            if self.found_empty:
-                receipt = {"format": _RECEIPT_FORMAT, "foundEmpty": self.found_empty}
+            if self.as_found:
+                receipt = {"format": _RECEIPT_FORMAT, "foundEmpty": self.as_found}
                 write_json(self._receipt, receipt)
             else:
                 self._receipt.unlink()
-        self._found_before = dict(self.found_empty)
+        self._in_receipt = dict(self.as_found)
 
 
 def _in_git(path: Path, project: Path) -> bool:

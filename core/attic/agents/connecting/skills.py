@@ -36,7 +36,7 @@ def set_skills(plan: ConfigPlan, folder: Path, *, wanted: bool) -> None:
     ]
     if changed:
         what = counted(len(changed), "skill")
-        plan.did(what, folder, was_there=installed.issuperset(changed), is_there=wanted)
+        plan.add_step(what, folder, was_there=installed.issuperset(changed), is_there=wanted)
 
 
 def _files_in(folder: Traversable, prefix: str) -> Iterator[tuple[str, bytes]]:

@@ -36,15 +36,15 @@ def parsed(text: str) -> Record | None:
     return value if isinstance(value, dict) else None
 
 
-def table(record: Record, key: str) -> Record:
+def object_at(record: Record, key: str) -> Record:
     return value if isinstance(value := record.get(key), dict) else {}
 
 
-def word(record: Record, key: str) -> str:
+def string_at(record: Record, key: str) -> str:
     return value if isinstance(value := record.get(key), str) else ""
 
 
-def count(record: Record, key: str) -> int:
+def count_at(record: Record, key: str) -> int:
     value = record.get(key)
     if isinstance(value, str) and value[:20].isdecimal():
         value = float(value[:20])
@@ -52,12 +52,12 @@ def count(record: Record, key: str) -> int:
 
 
 def day(record: Record) -> str:
-    return found[0] if (found := _DAY.match(word(record, "timestamp"))) else ""
+    return found[0] if (found := _DAY.match(string_at(record, "timestamp"))) else ""
 
 
 def text_of(content: object) -> str:
     """Of a string or a list of blocks. Images have no size in characters, and are left out."""
     if isinstance(content, list):
-        parts = (word(each, "text") if isinstance(each, dict) else each for each in content)
+        parts = (string_at(each, "text") if isinstance(each, dict) else each for each in content)
         return "\n".join(part for part in parts if part and isinstance(part, str))
     return content if isinstance(content, str) else ""

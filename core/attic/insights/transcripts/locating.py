@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from attic.git.repository import worktree_tops
 from attic.insights.report import CLAUDE, CODEX
-from attic.insights.transcripts.lines import records, table, word
+from attic.insights.transcripts.lines import object_at, records, string_at
 from attic.store.layout import FOLDER, Store
 from attic.user import agent_files
 
@@ -110,8 +110,9 @@ def _matching(folder: Path, pattern: str) -> list[Path]:
 def _cwd_in(path: Path) -> str:
     with suppress(OSError):
         for _, record in islice(records(path), _OPENING_LINES) if path.is_file() else ():
-            if record and (cwd := word(record, "cwd") or word(table(record, "payload"), "cwd")):
-                return cwd
+            for holder in (record, object_at(record, "payload")) if record else ():
+                if cwd := string_at(holder, "cwd"):
+                    return cwd
     return ""
 
 

@@ -46,7 +46,7 @@ def read_activity(
         done += transcript.size
         if progress:
             progress(done // MEGABYTE, total // MEGABYTE)
-    held = [each for each in tally.conversations.values() if each.responses]
+    conversations = [each for each in tally.conversations.values() if each.responses]
     days = sorted(filter(None, tally.days))
     repeats = (_costly(c, n, size * (n - 1)) for c, n, size in tally.repeats.values() if n > 1)
     oversized = (_costly(call, 1, size) for call, size in tally.oversized)
@@ -54,37 +54,39 @@ def read_activity(
         files=len(found),
         first_day=days[0] if days else None,
         last_day=days[-1] if days else None,
-        reported=tuple(_reported(tally, held)),
-        handles=_handles(held),
-        rereads=_rereads([each for each in held if each.is_understood], facts),
+        reported=tuple(_reported(tally, conversations)),
+        handles=_handles(conversations),
+        rereads=_rereads([each for each in conversations if each.is_understood], facts),
         repeats=tuple(sorted(repeats, key=lambda each: -each.tokens)),
         oversized=tuple(sorted(oversized, key=lambda each: -each.tokens)),
-        balance=_balance(store, places, held, facts),
-        mentioned=frozenset(slug for each in held for slug in (*each.cited, *each.recalled)),
+        balance=_balance(store, places, conversations, facts),
+        mentioned=frozenset(
+            slug for each in conversations for slug in (*each.cited, *each.recalled)
+        ),
         skipped_lines=tally.skipped_lines,
         skipped_files=tally.skipped_files,
     )
 
 
-def _reported(tally: Tally, held: Sequence[Conversation]) -> Iterator[Reported]:
+def _reported(tally: Tally, conversations: Sequence[Conversation]) -> Iterator[Reported]:
     for agent in _READERS:
         if responses := [tokens for (of, _), tokens in tally.tokens.items() if of == agent]:
-            conversations = sum(each.agent == agent for each in held)
+            number = sum(each.agent == agent for each in conversations)
             sums = map(sum, zip(*responses, strict=True))
-            yield Reported(agent, conversations, len(responses), *sums)
+            yield Reported(agent, number, len(responses), *sums)
 
 
-def _handles(held: Sequence[Conversation]) -> tuple[HandleUse, ...]:
+def _handles(conversations: Sequence[Conversation]) -> tuple[HandleUse, ...]:
     times: Counter[str] = Counter()
-    for each in held:
+    for each in conversations:
         times.update(each.cited)
-    spread = Counter(slug for each in held for slug in +each.cited)
+    spread = Counter(slug for each in conversations for slug in +each.cited)
     return tuple(HandleUse(slug, number, spread[slug]) for slug, number in (+times).most_common())
 
 
-def _rereads(held: Sequence[Conversation], facts: Facts) -> tuple[Reread, ...]:
+def _rereads(conversations: Sequence[Conversation], facts: Facts) -> tuple[Reread, ...]:
     sizes, citers = defaultdict(list), defaultdict(list)
-    for each in held:
+    for each in conversations:
         # A file has to be read before it is edited, whatever a note says about it.
         for path in each.read.keys() - each.edited:
             sizes[path].append(each.read[path])
@@ -110,11 +112,12 @@ def _costly(call: Call, times: int, size: int) -> Costly:
 
 
 def _balance(
-    store: Store, places: TranscriptFolders, held: Sequence[Conversation], facts: Facts
+    store: Store, places: TranscriptFolders, conversations: Sequence[Conversation], facts: Facts
 ) -> Balance:
-    """Doubt goes the attic's way on what it gave, so that "it costs more" can be believed."""
-    everyone, held = len(held), [each for each in held if each.is_understood]
-    recalls = [slug for each in held for slug in each.recalled]
+    """What the attic spared is a ceiling, so that "it costs more" can be believed."""
+    total = len(conversations)
+    conversations = [each for each in conversations if each.is_understood]
+    recalls = [slug for each in conversations for slug in each.recalled]
     recalled = set(recalls)
     cites = {
         note.slug: [p for each in note.files if (p := places.file(f"{store.code_root}/{each}"))]
@@ -122,29 +125,31 @@ def _balance(
         if note.slug in recalled
     }
     spared = 0
-    for each in held:
+    for each in conversations:
         files = {path for slug in each.recalled for path in cites[slug]}
         for path in files - each.read.keys() - each.edited:
             spared += min(os.path.getsize(store.code_root / path), _LONGEST_READ)
-    assumed = _unseen_briefings(store, held, facts)
+    assumed = _unseen_briefings(store, conversations, facts)
     return Balance(
-        briefings=tokens_in(sum(each.injected for each in held) + assumed * facts.briefing_bytes),
+        briefings=tokens_in(
+            sum(each.injected for each in conversations) + assumed * facts.briefing_bytes
+        ),
         assumed_briefings=assumed,
-        calls=tokens_in(sum(each.called for each in held)),
+        calls=tokens_in(sum(each.called for each in conversations)),
         spared_at_most=tokens_in(spared),
         recalls=len(recalls),
         unmeasured_recalls=sum(not cites[slug] for slug in recalls),
-        not_understood=everyone - len(held),
+        not_understood=total - len(conversations),
     )
 
 
-def _unseen_briefings(store: Store, held: Sequence[Conversation], facts: Facts) -> int:
+def _unseen_briefings(store: Store, conversations: Sequence[Conversation], facts: Facts) -> int:
     """An agent may leave what hooks add out of its transcripts. It is paid for all the same."""
-    recording = {each.agent for each in held if each.briefed}
+    recording = {each.agent for each in conversations if each.briefed}
     hooks_ran = os.path.exists(store.cache_dir / HOOKS_RAN)
     return sum(
         bool(each.called or each.cited)
         or (hooks_ran and each.modified >= (facts.counted_since or 0))
-        for each in held
+        for each in conversations
         if each.agent not in recording
     )

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from attic.agents.prompt_notes import FOR_A_PROMPT
 from attic.agents.quoting import CLOSING, OPENING
 from attic.agents.tool_calls import command_text, files_of
-from attic.insights.transcripts.lines import Record, records, word
+from attic.insights.transcripts.lines import Record, records, string_at
 from attic.insights.transcripts.locating import Transcript, TranscriptFolders
 from attic.text.markdown.links import HANDLE
 from attic.text.naming import HANDLE_PREFIX
@@ -164,7 +164,7 @@ class Tally:
 def _ours(tool: str, given: Record) -> tuple[str, str]:
     """The verb and first argument, if the call is to the attic."""
     if found := _OUR_TOOL.search(tool):
-        return found[1], word(given, "slug").removeprefix(HANDLE_PREFIX)
+        return found[1], string_at(given, "slug").removeprefix(HANDLE_PREFIX)
     text = command_text(given.get("command"))[:4000].partition("<<")[0]
     if tool != "apply_patch" and "attic" in text and (found := _OUR_COMMAND.search(text)):
         return found[1], found[2] or ""

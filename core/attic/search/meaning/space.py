@@ -21,7 +21,7 @@ from attic.text.plain import shortened
 from attic.user.settings import Settings
 
 _FEW = 32
-"""Notes. So many are embedded while a question waits."""
+"""The most notes that are embedded while a question waits."""
 _BATCH = 8
 _LEAST_SHARE = 0.9
 """With fewer of the notes embedded, meaning would favour those that are."""

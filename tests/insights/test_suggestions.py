@@ -30,7 +30,7 @@ KINDS = {
 }
 
 
-def findings(project):
+def suggestions(project):
     return {each.kind: each for each in stats(project.store, False).report.findings}
 
 
@@ -44,7 +44,7 @@ def plain(body, title="Note", key="items/note.md"):
 
 def test_each_kind_is_found_fixed_only_on_request_and_undone(repo):
     before = live_files(untended(repo))
-    found = findings(repo)
+    found = suggestions(repo)
     assert found.keys() == KINDS.keys()
     assert live_files(repo) == before
     for kind, (action, slug) in KINDS.items():
@@ -52,7 +52,7 @@ def test_each_kind_is_found_fixed_only_on_request_and_undone(repo):
         assert fix.action == action
         assert all(each.slug.startswith(slug) for each in fix.notes)
         apply_fix(repo.store, fix)
-        assert findings(repo).keys() <= KINDS.keys() - {kind}
+        assert suggestions(repo).keys() <= KINDS.keys() - {kind}
         assert not validate(repo.store)
         undo(repo.store)
         assert live_files(repo) == before
@@ -76,13 +76,13 @@ def test_the_report_is_ranked_and_depends_on_the_facts_alone(repo, tmp_path):
 
 def test_a_fix_is_refused_once_its_note_has_changed(folder):
     note(folder, "Slow startup", LONG)
-    finding = findings(folder)["oversized"]
+    suggestion = suggestions(folder)["oversized"]
     folder.attic.stash("It was the resolver.", slug="slow-startup")
     before = live_files(folder)
     with pytest.raises(StaleEdit, match="slow-startup has changed"):
-        apply_fix(folder.store, finding.fix)
+        apply_fix(folder.store, suggestion.fix)
     assert live_files(folder) == before
-    assert findings(folder)["oversized"].id != finding.id
+    assert suggestions(folder)["oversized"].id != suggestion.id
 
 
 def test_an_old_store_that_was_just_cloned_has_no_unused_notes(repo, tmp_path):
@@ -106,11 +106,11 @@ def test_a_note_is_unused_only_if_it_sat_here_while_others_were_used(folder):
     os.utime(folder.path / ".attic/items/pinned.md", (0, 0))
     os.utime(folder.path / ".attic/items/pulled.md")
     used(folder, "recalled", times=30, age=200)
-    assert not findings(folder), "nothing has been used since, so the time says nothing"
+    assert not suggestions(folder), "nothing has been used since, so the time says nothing"
     used(folder, "other")
     facts = replace(gather(folder.store), mentioned=frozenset({"mentioned"}))
-    (finding,) = analyse(facts).findings
-    assert [each.slug for each in finding.fix.notes] == ["idle"]
+    (suggestion,) = analyse(facts).findings
+    assert [each.slug for each in suggestion.fix.notes] == ["idle"]
 
 
 def test_a_stale_note_counts_only_while_it_is_recalled(repo):
@@ -122,15 +122,15 @@ def test_a_stale_note_counts_only_while_it_is_recalled(repo):
     used(repo, "forgotten", age=45)
     used(repo, "wanted")
     used(repo, "stopgap")
-    (finding,) = stats(repo.store, False).report.findings
-    assert (finding.fix.action, finding.fix.notes[0].slug) == ("archive", "wanted")
+    (suggestion,) = stats(repo.store, False).report.findings
+    assert (suggestion.fix.action, suggestion.fix.notes[0].slug) == ("archive", "wanted")
 
 
 def test_the_pins_that_are_left_are_the_used_ones_and_lead_the_briefing(repo):
     untended(repo)
-    favourite = findings(repo)["pins-over-budget"].fix.notes[0].slug
+    favourite = suggestions(repo)["pins-over-budget"].fix.notes[0].slug
     used(repo, favourite)
-    apply_fix(repo.store, findings(repo)["pins-over-budget"].fix)
+    apply_fix(repo.store, suggestions(repo)["pins-over-budget"].fix)
     pins = [each.slug for each in repo.attic.notes().notes if each.pinned]
     lines = [x for x in answer("session-start", {"cwd": str(repo.path)}).split("\n") if x[0] == "-"]
     assert favourite in pins
@@ -147,9 +147,9 @@ def test_archiving_saves_no_tokens_once_the_briefing_is_full():
 def test_a_copy_is_archived_unless_it_cites_something_more(repo):
     note(repo, "Retry queue", f"{QUEUE} And more.")
     note(repo, "Queue again", QUEUE)
-    assert findings(repo)["near-duplicate"].fix.action == "archive"
+    assert suggestions(repo)["near-duplicate"].fix.action == "archive"
     repo.attic.edit("queue-again", files=["README.md"])
-    apply_fix(repo.store, findings(repo)["near-duplicate"].fix)
+    apply_fix(repo.store, suggestions(repo)["near-duplicate"].fix)
     assert repo.attic.note("retry-queue").files == ("README.md",)
 
 
@@ -190,14 +190,14 @@ def test_a_split_loses_no_text_and_keeps_the_last_correction_in_view(repo):
     repo.commit("Code", {"jobs.py": JOBS})
     note(repo, "Slow startup", LONG, files=("jobs.py::step_1",), kind="decision")
     whole = repo.attic.stash("It was the resolver.", slug="slow-startup").note
-    finding = findings(repo)["oversized"]
-    details, short = (change.note for change in apply_fix(repo.store, finding.fix))
+    suggestion = suggestions(repo)["oversized"]
+    details, short = (change.note for change in apply_fix(repo.store, suggestion.fix))
     assert short.body.startswith("Startup is slow")
     assert short.body.endswith("It was the resolver.")
     assert f"[[{details.slug}]]" in short.body
     assert Counter(whole.body.split()) <= Counter(f"{short.body} {details.body}".split())
     assert (details.kind, details.text("anchors")) == ("note", whole.text("anchors"))
-    assert finding.saving.tokens == round((len(whole.body) - len(short.body)) / 4)
+    assert suggestion.saving.tokens == round((len(whole.body) - len(short.body)) / 4)
 
 
 @pytest.mark.parametrize("lead", ["", "The log:\n\n", "The log:\n\n## Heading\n\n"])
@@ -213,9 +213,9 @@ def test_narrowing_clears_a_false_alarm_but_no_true_one(repo):
     note(repo, "Third", "`step_3` is safe.", files=("jobs.py",))
     note(repo, "Fifth", "`step_5` is slow.", files=("jobs.py",))
     repo.commit("Change", {"jobs.py": JOBS.replace("return 5", "return 50")})
-    (finding,) = stats(repo.store, False).report.findings
-    assert finding.fix.add == ("jobs.py::step_3",)
-    apply_fix(repo.store, finding.fix)
+    (suggestion,) = stats(repo.store, False).report.findings
+    assert suggestion.fix.add == ("jobs.py::step_3",)
+    apply_fix(repo.store, suggestion.fix)
     assert [item.note.slug for item in repo.attic.review().items] == ["fifth"]
 
 
@@ -227,7 +227,7 @@ def test_the_command_lists_fixes_and_undoes(repo):
     assert f"{first['id']}  {first['title']}" in repo.run("stats").stdout
     assert repo.json("stats", "--fix", first["id"])["fixed"] == first
     assert repo.attic.note("pool-size").flagged
-    assert "No finding has the id" in repo.json("stats", "--fix", first["id"], status=1)["error"]
+    assert "No suggestion has the id" in repo.json("stats", "--fix", first["id"], status=1)["error"]
     repo.json("undo")
     assert not repo.attic.note("pool-size").flagged
 
@@ -246,7 +246,7 @@ def test_odd_files_are_reported_and_hide_nothing(folder):
 def test_a_split_leaves_an_imported_notes_source_and_aliases_with_the_first_half(folder):
     folder.write("old/pool.md", f"---\naliases: [Queue]\n---\n# Pool\n\n{LONG}")
     folder.json("import", "old")
-    fix = findings(folder)["oversized"].fix
+    fix = suggestions(folder)["oversized"].fix
     details, short = (change.note for change in apply_fix(folder.store, fix))
     assert ("imported" in short.meta, "imported" in details.meta) == (True, False)
     assert (short.aliases, details.aliases) == (["Queue"], [])
