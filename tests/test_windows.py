@@ -1,6 +1,8 @@
 """Where Windows differs: open files, consoles and junctions. Most of it holds everywhere."""
 
 import ast
+import errno
+import itertools
 import os
 import subprocess
 import sys
@@ -22,6 +24,19 @@ for number in range(8):
     done = attic.Attic(".").stash("Body.", title=f"Note {sys.argv[1]} {number}")
     assert not done.warnings, done.warnings
 """
+DYING_WRITER = """
+import os, attic
+from attic import files
+def replace(source, target, replace=os.replace):
+    if str(target).endswith("first.md"):
+        raise PermissionError
+    replace(source, target)
+def die(path, data):
+    path.write_bytes(data[:9])
+    os._exit(9)
+os.replace, files._fill, files.OPEN_FILES_BLOCK, files.PATIENCE = replace, die, True, 0
+attic.Attic(".").edit("first", body="The new text.")
+"""
 IN_A_CONSOLE = """
 import ctypes, msvcrt, sys
 from attic_app.cli.terminal import Terminal
@@ -36,7 +51,7 @@ print(*colours, mode.value & 4, kernel.GetConsoleWindow())
 
 
 def leftovers(project):
-    return list(project.path.rglob(f"*{files.TEMPORARY_MARK}*"))
+    return [*project.path.rglob(f"*{files.TEMPORARY_MARK}*"), *project.path.rglob("*.bak")]
 
 
 def test_every_folder_of_the_user_is_in_the_scratch_home(home):
@@ -97,6 +112,45 @@ def test_a_refused_rename_is_tried_again_and_looks_again_before_it_writes(tmp_pa
     monkeypatch.setattr(files, "PATIENCE", 0)
     files.write_atomic(file, b"ours")
     assert (file.read_bytes(), os.listdir(tmp_path)) == (b"ours", ["note.md"])
+
+
+def test_a_write_in_place_that_fails_leaves_the_old_text_or_copies_of_both(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    def failing(times):
+        def fill(path, data):
+            if next(turns) >= times:
+                return whole(path, data)
+            path.write_bytes(data[:2])
+            raise OSError(errno.EIO, "Input/output error")
+
+        turns = itertools.count()
+        monkeypatch.setattr(files, "_fill", fill)
+
+    file, whole = tmp_path / "CLAUDE.md", files._fill
+    file.write_bytes(b"old text")
+    monkeypatch.setattr(files, "OPEN_FILES_BLOCK", True)
+    monkeypatch.setattr(files, "PATIENCE", 0)
+    monkeypatch.setattr(os, "replace", refuse)
+    failing(1)
+    with pytest.raises(OSError, match="Input/output"):
+        files.write_atomic(file, b"new text")
+    assert (file.read_bytes(), os.listdir(tmp_path)) == (b"old text", ["CLAUDE.md"])
+    failing(2)
+    with pytest.raises(OSError, match=r"beside it.*\.bak"):
+        files.write_atomic(file, b"new text")
+    files.write_atomic(file, b"a later text")
+    assert sorted(map(Path.read_bytes, tmp_path.glob("*.bak"))) == [b"new text", b"old text"]
+
+
+def test_a_process_that_dies_while_it_writes_in_place_leaves_both_texts(folder):
+    folder.attic.stash("The old text.", title="First")
+    assert subprocess.run([sys.executable, "-c", DYING_WRITER], cwd=folder.path).returncode == 9
+    folder.attic.stash("Body.", title="Second")
+    folder.run("doctor", "--fix")
+    new, old = sorted(folder.path.glob(".attic/items/first.md.*.bak"))
+    assert ("The new text." in new.read_text(), "The old text." in old.read_text()) == (True, True)
 
 
 @needs_windows

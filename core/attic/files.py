@@ -1,7 +1,8 @@
 """Reading that never follows a link, and writing that is never seen half done.
 
 Windows refuses to replace a file that any program has open, be it only to index or scan it. So
-there our reads leave others free to rename and delete, and our writes wait for the reader.
+there our reads leave others free to rename and delete, and our writes wait for the reader. If it
+keeps the file open, we write in place, with copies to fall back on.
 """
 
 from __future__ import annotations
@@ -129,7 +130,7 @@ def write_atomic(
     *,
     durable: bool = True,
     mode: int | None = None,
-    before_rename: Callable[[], None] | None = None,
+    before_rename: Callable[[], None] = lambda: None,
 ) -> None:
     """Replace `path` in one step, keeping its permissions unless given a `mode`. Raises OSError.
 
@@ -138,44 +139,70 @@ def write_atomic(
     """
     temporary = path.with_name(f"{path.name[:50]}{TEMPORARY_MARK}{os.getpid()}-{get_ident():x}")
 
-    def put_in_place(how: Callable[[], object]) -> None:
-        if before_rename:
-            before_rename()
-        how()
+    def replace() -> None:
+        before_rename()
+        os.replace(temporary, path)
 
     try:
         temporary.unlink(missing_ok=True)
-        with open(temporary, "xb", opener=partial(os.open, mode=mode or 0o666)) as file:
-            with suppress(OSError):
-                # The one mode that Windows has, read-only, would keep us from removing it.
-                if (
-                    mode is None
-                    and os.name != "nt"
-                    and stat.S_ISREG(present := path.lstat().st_mode)
-                ):
-                    os.chmod(temporary, stat.S_IMODE(present))
-            file.write(data)
-            file.flush()
-            if durable:
-                os.fsync(file.fileno())
+        _create(temporary, data, like=path, mode=mode, durable=durable)
         try:
-            patiently(put_in_place, partial(os.replace, temporary, path))
+            patiently(replace)
         except PermissionError:
             if not OPEN_FILES_BLOCK or path.is_symlink() or not path.is_file():
                 raise
-            put_in_place(partial(_write_over, path, data))
-            with suppress(OSError):
-                remove(temporary)
+            _write_in_place(path, data, mode, before_rename)
+            _discard(temporary)
     except BaseException:
-        with suppress(OSError):
-            remove(temporary)
+        _discard(temporary)
         raise
     if durable:
         sync_folder(path.parent)
 
 
-def _write_over(path: Path, data: bytes) -> None:
-    """As editors on Windows save. A reader that keeps the file open allows nothing else."""
+def _create(path: Path, data: bytes, *, like: Path, mode: int | None, durable: bool = True) -> None:
+    """A new file with that `mode`, or else with the permissions of the file `like`."""
+    with open(path, "xb", opener=partial(os.open, mode=mode or 0o666)) as file:
+        # The one mode that Windows has, read-only, would keep us from removing it.
+        if mode is None and os.name != "nt":
+            with suppress(OSError):
+                if stat.S_ISREG(present := like.lstat().st_mode):
+                    os.chmod(path, stat.S_IMODE(present))
+        file.write(data)
+        file.flush()
+        if durable:
+            os.fsync(file.fileno())
+
+
+def _write_in_place(path: Path, data: bytes, mode: int | None, check: Callable[[], None]) -> None:
+    """As editors on Windows save. A reader that keeps the file open allows nothing else.
+
+    Until the file is whole again, its old and new text lie beside it. After a crash they stay,
+    under names that no later write or repair removes.
+    """
+    with open_to_read(path) as file:
+        old = file.read()
+    name = f"{path.name[:50]}.{time.time_ns()}-{os.getpid()}"
+    copies = {path.with_name(f"{name}.old.bak"): old, path.with_name(f"{name}.new.bak"): data}
+    try:
+        for copy, content in copies.items():
+            _create(copy, content, like=path, mode=mode)
+        check()
+    except BaseException:
+        _discard(*copies)
+        raise
+    try:
+        _fill(path, data)
+    except BaseException as error:
+        if not _put_back(path, old):
+            cause = "it was left half written, with its old and new text beside it in .bak files"
+            raise OSError(errno.EIO, cause, str(path)) from error
+        _discard(*copies)
+        raise
+    _discard(*copies)
+
+
+def _fill(path: Path, data: bytes) -> None:
     with open(path, "r+b") as file:
         # A full disk then refuses before any of the old text is gone.
         file.truncate(max(len(data), os.fstat(file.fileno()).st_size))
@@ -183,6 +210,23 @@ def _write_over(path: Path, data: bytes) -> None:
         file.truncate()
         file.flush()
         os.fsync(file.fileno())
+
+
+def _put_back(path: Path, old: bytes) -> bool:
+    """Whether the file now has its old content."""
+    with suppress(OSError):
+        with open_to_read(path) as file:
+            is_untouched = file.read() == old
+        if not is_untouched:
+            _fill(path, old)
+        return True
+    return False
+
+
+def _discard(*paths: Path) -> None:
+    for path in paths:
+        with suppress(OSError):
+            remove(path)
 
 
 def remove(path: str | Path) -> None:
