@@ -20,12 +20,18 @@ from attic.files import MEGABYTE, digest, read_bytes, remove, write_atomic
 from attic.store import credentials, history
 from attic.store.layout import ATTACHMENTS, Store
 from attic.store.reading import note_keys, read_data
+from attic.text.markdown.prose import folded
 from attic.text.naming import LINK_START, PICTURES, slugify
-from attic.text.plain import one_line, printable
+from attic.text.plain import one_line, plain_text, printable
 
 ATTACHMENT_LIMIT = 10 * MEGABYTE
 _MOST_WAITING = 200 * MEGABYTE
-_LINK = re.compile(rf"(?<![\w./-]){re.escape(LINK_START)}([^\s()<>\[\]\"'`#?|]{{1,255}}+)")
+_START = re.escape(LINK_START)
+_LINK = re.compile(
+    # In angle brackets a name may have spaces, and anywhere it may have a pair of parentheses.
+    rf"(?<=<){_START}([^\n<>#?]{{1,255}}+)(?=>)"
+    rf"|(?<![\w./-]){_START}((?>(?:[^\s()<>\[\]\"'`#?|]|\([\w%-]{{0,40}}+\)){{1,255}}))"
+)
 
 
 class Attachment(NamedTuple):
@@ -69,7 +75,7 @@ def read_attachment(path: Path, *, force: bool = False) -> Attachment:
 
 def linked_in(text: str) -> list[str]:
     """The names of the attachments that a text links to."""
-    names = (unquote(name).rstrip(".,;:") for name in _LINK.findall(text))
+    names = (unquote(angled or bare).rstrip(".,;:") for angled, bare in _LINK.findall(text))
     return [name for name in dict.fromkeys(names) if _is_name(name)]
 
 
@@ -119,21 +125,20 @@ def bring_in(store: Store, staged: Mapping[str, bytes], linked: Iterable[str] = 
 
 
 def unused(store: Store, names: Iterable[str]) -> list[str]:
-    """Those that no note links to, the archive included. None is, beside an unreadable note."""
-    left = dict.fromkeys(names)
+    """Those that no note names, the archive included. None is, beside an unreadable note.
+
+    Other editors link in other ways, such as `![[chart.png]]`, so any mention in a link counts.
+    """
+    left = {name: folded(name) for name in names}
     for key in note_keys(store) if left else ():
         try:
-            data = read_data(store, key)
-        except AtticError:
+            lines = plain_text(read_data(store, key)).split("\n")
+        except (AtticError, ValueError):
             return []
-        for name in linked_in_file(data):
-            left.pop(name, None)
+        if links := " ".join(line for line in lines if ATTACHMENTS in line or "[[" in line):
+            spelled = folded(f"{links} {unquote(links)}".replace("\\", ""))
+            left = {name: loose for name, loose in left.items() if loose not in spelled}
     return list(left)
-
-
-def linked_in_file(data: bytes) -> list[str]:
-    # Without its NULs, UTF-16 spells a link as UTF-8 does.
-    return linked_in(data.replace(b"\0", b"").decode(errors="replace"))
 
 
 def set_aside(store: Store, names: Iterable[str]) -> None:
