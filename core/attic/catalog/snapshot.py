@@ -95,8 +95,13 @@ class Snapshot:
             if exact := self.entries.get(f"{ITEMS}/{slug}.md"):
                 return exact
         if name not in self._found:
-            entries = self.entries.values()
-            named = [e for e in entries if name in (e.name, e.title_name) or name in e.former_slugs]
+            named = [
+                entry
+                for entry in self.entries.values()
+                if name in (entry.name, entry.title_name)
+                or name in entry.former_slugs
+                or (entry.aliases and name in entry.alias_names)
+            ]
             self._found[name] = link_targets(named).get(name)
         return self._found[name]
 
