@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from attic.errors import StorageError, storage_errors
+from attic.errors import InvalidInput, StorageError, storage_errors
 from attic.files import read_text, write_atomic
 from attic.user.settings import Settings, config_home
 
@@ -47,4 +47,13 @@ def editing_config(settings: Settings, path: Path, version: int = 1) -> Iterator
             before = tomlkit.dumps(document)
             yield document
             if (after := tomlkit.dumps(document)) != before:
-                write_atomic(path, after.encode())
+                write_atomic(path, _encoded(after))
+
+
+def _encoded(settings: str) -> bytes:
+    try:
+        return settings.encode()
+    except UnicodeEncodeError:
+        raise InvalidInput(
+            "The settings cannot hold a path whose name is not UTF-8. Rename that folder."
+        ) from None
