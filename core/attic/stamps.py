@@ -25,8 +25,11 @@ def file_stamp(path: str | os.PathLike[str]) -> Stamp | None:
         return None
 
 
-def statuses_in(folder: str) -> Iterator[tuple[str, os.stat_result]]:
-    """The name and status of each entry; none if the folder cannot be read."""
+def times_in(folder: str) -> Iterator[tuple[str, int, int]]:
+    """The name, modification time and change time of each entry; none if it cannot be listed.
+
+    Not stamps: on Windows a listing has no inodes, so they would never equal a `file_stamp`.
+    """
     with suppress(OSError), ExitStack() as stack:
         where: str | int = folder
         if os.scandir in os.supports_fd:  # then the system does not walk the path for each file
@@ -34,9 +37,10 @@ def statuses_in(folder: str) -> Iterator[tuple[str, os.stat_result]]:
             stack.callback(os.close, where)
         for entry in stack.enter_context(os.scandir(where)):
             try:
-                yield entry.name, entry.stat(follow_symlinks=False)
+                status = entry.stat(follow_symlinks=False)
             except FileNotFoundError:
                 continue
+            yield entry.name, status.st_mtime_ns, status.st_ctime_ns
 
 
 def changed_at(stamp: Stamp) -> int:

@@ -230,7 +230,6 @@ def test_changes_give_what_is_new_since_a_cursor(pool):
     assert [(entry.slug, entry.verdict.label) for entry in second.entries] == [
         ("a", "Code changed")
     ]
-    assert [entry.slug for entry in catalog.ask(lambda view: view.backlinks("a"))] == ["b"]
     (pool.path / ".attic/items/b.md").unlink()
     assert since(second.cursor).keys == {"items/a.md"}
 
@@ -247,7 +246,7 @@ def spoil(file, statement):
         lambda file: file.write_bytes(file.read_bytes()[:9000]),
         lambda file: spoil(file, f"PRAGMA user_version = {schema.VERSION + 1}"),
         lambda file: spoil(file, "DROP TABLE grounds"),
-        lambda file: spoil(file, "UPDATE verdicts SET evidence = '['"),
+        lambda file: spoil(file, "UPDATE verdicts SET details = '['"),
         lambda file: (shutil.rmtree(file.parent), file.parent.write_text("in the way")),
     ],
 )

@@ -9,6 +9,7 @@ import pytest
 
 from attic.agents.hooks import answer
 from attic.catalog import reader, schema
+from attic.freshness.code import grounds
 
 POOL = "def pool():\n    size = 10\n    return [connect() for _ in range(size)]\n"
 OTHER = "def other():\n    return 1\n\n\n"
@@ -56,6 +57,11 @@ def test_changed_code_is_never_given_unmarked_nor_an_old_alarm_as_sure(project, 
     assert "Code changed" in told(project)
     project.git("revert", "--no-edit", "HEAD")
     assert told(project) == (f"{doubt}; last judged: Code changed" if is_large else "")
+
+
+def test_the_reader_has_the_same_numbers_for_what_a_verdict_needs():
+    for name in ("TREE", "OBJECTS", "HEAD", "OWN_COMMIT"):
+        assert getattr(reader, f"_{name}") == getattr(grounds, name)
 
 
 def test_code_that_is_gone(project):

@@ -16,7 +16,7 @@ from attic.catalog.entry import Entry, summarise
 from attic.catalog.snapshot import Snapshot
 from attic.catalog.snoozes import holding
 from attic.catalog.tables import UNCHECKED_COLUMNS, Tables
-from attic.catalog.view import START, Changes, View
+from attic.catalog.view import START, Changes, View, judged_items
 from attic.errors import AtticError, StorageError
 from attic.freshness.review import Item
 from attic.freshness.verdict import OUTDATED, Verdict
@@ -82,10 +82,14 @@ class Follower:
         self._stored = Snapshot()
         """What the catalog last said. `snapshot` is this, and the writes that are ahead of it."""
         self._ahead: dict[str, tuple[int, Entry | None]] = {}
+        """By key: the refresh that will bring a write in, and its entry (None for a removal)."""
         self._state = threading.Condition()
         self._asked, self._answered = 1, 0
+        """Refreshes are numbered: the last that was asked for, and the last that was done."""
         self._due, self._working, self._is_in_worker = True, False, False
-        self._stirred, self._has_much_to_judge = 0, False
+        self._changed_notes = 0
+        """About how many have changed since the last step."""
+        self._has_much_to_judge = False
         self._documents: Follower | None = None
         self._for_documents = Listener(self._hear_documents, self._fail, self._in_second_worker)
         self._watched: set[str] = set()
@@ -141,7 +145,7 @@ class Follower:
                     self._ahead[change.previous.key] = (self._asked, None)
                 if not change.gone and (entry := self._entry_after(change)):
                     self._ahead[entry.key] = (self._asked, entry)
-            self._stirred += len(self._ahead)
+            self._changed_notes += len(self._ahead)
             self._publish()
 
     def verdicts(self, keys: Iterable[str]) -> dict[str, Verdict]:
@@ -178,12 +182,7 @@ class Follower:
             is_in_step = self._state.wait_for(lambda: not self.behind or self._is_in_worker, 1)
         notes = read_notes(self.store, keys).notes
         verdicts = self.verdicts(keys) if is_in_step and not self.behind else {}
-        versions = {key: verdict.note_version for key, verdict in verdicts.items()}
-        if late := [note for note in notes if versions.get(note.key) != note.version]:
-            from attic.freshness.judging.judge import judge
-
-            verdicts |= zip((note.key for note in late), judge(self.store, late), strict=True)
-        return [Item(note, verdicts[note.key]) for note in notes]
+        return judged_items(self.store, notes, verdicts)
 
     def _entry_after(self, change: Change) -> Entry | None:
         """None for a note whose new verdict is a moment away: its badge would only blink."""
@@ -204,7 +203,7 @@ class Follower:
 
     def _notice(self, noticed: Noticed) -> None:
         with self._state:
-            self._stirred += len(noticed.notes)
+            self._changed_notes += len(noticed.notes)
             self._wake()
 
     def _serve(self) -> None:
@@ -234,11 +233,11 @@ class Follower:
 
     def _step(self) -> None:
         with self._state:
-            stirred, self._stirred = self._stirred, 0
+            changed, self._changed_notes = self._changed_notes, 0
         asked = self._asked
         try:
             is_cold = not self._stored.loaded and not self._show_first_rows()
-            if stirred > FEW or (is_cold and len(note_keys(self.store)) > FEW):
+            if changed > FEW or (is_cold and len(note_keys(self.store)) > FEW):
                 self._in_worker(_sync)
             self._update(judge_many=False)
             if self._has_much_to_judge and self._in_worker(_judge_all):
@@ -376,7 +375,7 @@ def _is_much(view: View) -> bool:
     if not view.store.holds_documents:
         return view.unchecked() > FEW
     keys = view.tables.column("SELECT key FROM notes WHERE status = ''")
-    return sum(stamp[0] for stamp in stamps_of(view.store, keys).values()) > _FEW_BYTES
+    return sum(size for size, *_ in stamps_of(view.store, keys).values()) > _FEW_BYTES
 
 
 def _sync(store: Store) -> None:

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
-from attic.catalog.sync import note_dirty
+from attic.catalog.sync import record_dirty
 from attic.catalog.tables import Damaged, Tables, evidence_from, storable
 from attic.errors import NotFound, StorageError
 from attic.freshness.code.grounds import TREE, UNTRACEABLE
@@ -52,7 +52,7 @@ def fill_in(
                 {path: proof_of(workspace.tree.stamps[path], began) for path in paths}
             )
         if needs & TREE and store.repository and tables.state.get("dirty") is None:
-            note_dirty(workspace, tables, began)
+            record_dirty(workspace, tables, began)
     tables.run(
         "DELETE FROM evidence WHERE rowid <= (SELECT max(rowid) FROM evidence) - ?",
         (_MOST_EVIDENCE,),

@@ -15,7 +15,8 @@ from contextlib import closing, suppress
 
 from attic import __version__
 from attic.catalog import schema
-from attic.stamps import changed_at, file_stamp, proof_of
+from attic.catalog.schema import AMONG
+from attic.stamps import changed_at, file_stamp, proof_of, times_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,18 +33,17 @@ Findings = list[tuple[int, str, str]]
 """Each outdated line's number, what is wrong with it, and the file whose change made it so."""
 
 FEW = 300
-"""Notes. So many are judged sooner than given with a doubt."""
+"""Up to this many notes, a hook waits for verdicts. Beyond, it says that they may be stale."""
 _PATIENCE = 0.2
 _COLUMNS = "key, slug, title, hook, hook_is_given, kind, type, pinned, stamp"
 _NEWEST = "date DESC, modified DESC"
-_AMONG = "IN (SELECT value FROM json_each(?))"
 _SOUGHT = "SELECT 1 FROM sought LIMIT 1"
 _CLOCK_LAG_NS = 20_000_000
 _UNSURE = "may be stale"
 _OF_THE_NOTE_ALONE = ("flagged", "workaround", "uncited", "superseded")
 """Causes that no change to the code can end."""
-_TREE, _SEEN_IN_GIT_FILES, _OWN_COMMIT = 1, 2 | 4, 16
-"""TREE, OBJECTS, HEAD and OWN_COMMIT of `freshness.code.grounds`, which is too heavy to import."""
+_TREE, _OBJECTS, _HEAD, _OWN_COMMIT = 1, 2, 4, 16
+"""As in `freshness.code.grounds`, which is too heavy to import."""
 
 
 class _Behind(Exception):
@@ -93,15 +93,15 @@ class CatalogReader:
         began = time.time_ns()
 
         def answer(view: View) -> _T:
-            snapshot = StampedView(self, view.tables.run, view)
+            stamped = StampedView(self, view.tables.run, view)
             if only is None:
-                view.judge(None if view.unchecked() <= FEW else snapshot.displaced(), most=FEW)
+                view.judge(None if view.unchecked() <= FEW else stamped.displaced(), most=FEW)
                 view.tables.set_state(moves_followed=began)
-            found = question(snapshot)
-            if view.tables.state.get("dirty") is not None and not snapshot.tree_holds():
-                from attic.catalog.tree_stamps import note_tree
+            found = question(stamped)
+            if view.tables.state.get("dirty") is not None and not stamped.tree_holds():
+                from attic.catalog.tree_stamps import record_tree
 
-                note_tree(view, began)
+                record_tree(view, began)
             return found
 
         kind = DocumentStore if self.holds_documents else Store
@@ -110,13 +110,17 @@ class CatalogReader:
 
 
 class DocumentReader(CatalogReader):
-    """Of the project's own documents. It is asked about keys, each with whether an agent loads that
-    file as instructions, which counts even if it is not among the documents."""
+    """Of the project's own documents.
+
+    It is asked about keys, each with whether an agent loads that file as instructions. Such a file
+    is checked even if it is not among the documents, unless the project excludes it.
+    """
 
     holds_documents = True
 
     def __init__(self, project: str, code_root: str, cache_dir: str) -> None:
         super().__init__(project, code_root, os.path.join(cache_dir, "documents"))
+        self._config = f"{project}/.attic.toml"
 
     def key_of(self, file: str) -> str:
         return f"../{os.path.relpath(file, self._project).replace(os.sep, '/')}"
@@ -125,10 +129,12 @@ class DocumentReader(CatalogReader):
         """Of those whose stored verdict surely holds. Loads no library and never waits."""
 
         def known(catalog: StampedView) -> dict[str, Findings]:
-            stamp, left_out, others = json.loads(catalog.state.get("passed_over", "[0, [], []]"))
-            same = _has_stamp(f"{self._project}/.attic.toml", stamp)
-            passed = (k for k in keys if same and (k in left_out or (k in others and not keys[k])))
-            found: dict[str, Findings] = {key: [] for key in passed}
+            excluded, unlisted = _passed_over(catalog, proof_of(file_stamp(self._config)))
+            found: dict[str, Findings] = {
+                key: []
+                for key, is_loaded in keys.items()
+                if key in excluded or (key in unlisted and not is_loaded)
+            }
             for key in keys.keys() - found.keys():
                 with suppress(_Behind):
                     found |= catalog.findings([key])
@@ -142,22 +148,21 @@ class DocumentReader(CatalogReader):
         """Of all of them, which can take seconds."""
         from pathlib import Path
 
-        from attic.store.documents import CONFIG, document_keys, left_out
+        from attic.store.documents import document_keys, left_out
         from attic.store.layout import DocumentStore, is_document_key
         from attic.user.settings import Settings
 
         store = DocumentStore(Path(self._project), Settings())
-        stamp = proof_of(file_stamp(store.project / CONFIG), time.time_ns())
-        out = {*left_out(store, keys), *(key for key in keys if not is_document_key(key))}
-        read = {key for key, is_loaded in keys.items() if not is_loaded}
-        others = read and read - set(document_keys(store))
-        wanted = [key for key in keys if key not in out | others]
+        config = proof_of(file_stamp(self._config), time.time_ns())
+        excluded = {*left_out(store, keys), *(key for key in keys if not is_document_key(key))}
+        only_read = {key for key, is_loaded in keys.items() if not is_loaded}
+        unlisted = only_read and only_read - set(document_keys(store))
+        wanted = [key for key in keys if key not in excluded | unlisted]
 
         def check(catalog: StampedView) -> dict[str, Findings]:
             assert catalog.view
-            was, *lists = json.loads(catalog.state.get("passed_over", "[0, [], []]"))
-            old = lists if was == stamp else ((), ())
-            passed = [stamp, [*out.union(old[0])], [*others.union(old[1])]]
+            were_excluded, were_unlisted = _passed_over(catalog, config)
+            passed = [config, [*excluded.union(were_excluded)], [*unlisted.union(were_unlisted)]]
             catalog.view.tables.set_state(passed_over=json.dumps(passed))
             return catalog.findings(wanted)
 
@@ -173,6 +178,12 @@ class DocumentReader(CatalogReader):
         except sqlite3.Error as error:
             return getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_BUSY
         return False
+
+
+def _passed_over(catalog: StampedView, config: int) -> tuple[list[str], list[str]]:
+    """The keys known to be excluded, and to be unlisted, while `.attic.toml` has that stamp."""
+    stamp, excluded, unlisted = json.loads(catalog.state.get("passed_over", "[0, [], []]"))
+    return (excluded, unlisted) if stamp == config else ([], [])
 
 
 class StampedView:
@@ -228,7 +239,7 @@ class StampedView:
         cited = self._column("SELECT DISTINCT path FROM citations")
         gone = [path for path in cited if not file_stamp(f"{self._code_root}/{path}")]
         return self._column(
-            f"SELECT key FROM citations CROSS JOIN notes USING (key) WHERE path {_AMONG}"
+            f"SELECT key FROM citations CROSS JOIN notes USING (key) WHERE path {AMONG}"
             " AND status = '' AND NOT archived",
             json.dumps(gone),
         )
@@ -256,14 +267,14 @@ class StampedView:
 
     def notes(self, keys: list[str]) -> list[Row]:
         """The live ones, in that order."""
-        query = f"SELECT {_COLUMNS} FROM notes WHERE key {_AMONG} AND NOT +archived"
+        query = f"SELECT {_COLUMNS} FROM notes WHERE key {AMONG} AND NOT +archived"
         rows = self._rows(query, json.dumps(keys))
         self._check_notes(rows)
         return sorted(rows, key=lambda row: keys.index(row["key"]))
 
     def cited_in_part(self, paths: list[str]) -> list[str]:
         """Those of which some note cites a span or symbol."""
-        query = f"SELECT DISTINCT path FROM citations WHERE path {_AMONG} AND part != ''"
+        query = f"SELECT DISTINCT path FROM citations WHERE path {AMONG} AND part != ''"
         return self._column(query, json.dumps(paths))
 
     def is_as_judged(self, path: str) -> bool:
@@ -281,7 +292,7 @@ class StampedView:
             f"SELECT {_COLUMNS}, status, path, part, anchor, first, last,"
             " NOT moved AND EXISTS (SELECT 1 FROM citations"
             " WHERE key = c.key AND citation = c.citation AND moved) AS has_left"
-            f" FROM citations c CROSS JOIN notes USING (key) WHERE path {_AMONG} AND NOT archived"
+            f" FROM citations c CROSS JOIN notes USING (key) WHERE path {AMONG} AND NOT archived"
             f" ORDER BY type != 'failed-approach', length(path) DESC, NOT pinned, {_NEWEST}",
             json.dumps(around),
         )
@@ -297,7 +308,7 @@ class StampedView:
         labels, marks = json.loads(self.state["labels"]), dict.fromkeys(keys, _UNSURE)
         verdicts = self._rows(
             f"SELECT key, cause, needs, successor FROM notes JOIN verdicts USING (key)"
-            f" WHERE key {_AMONG}",
+            f" WHERE key {AMONG}",
             json.dumps(keys),
         )
         self._require(lambda: len(verdicts) == len(marks))
@@ -312,7 +323,7 @@ class StampedView:
 
     def outdated_among(self, keys: list[str]) -> list[str]:
         """By their stored verdicts."""
-        query = f"SELECT key FROM notes WHERE key {_AMONG} AND +cause = 'outdated'"
+        query = f"SELECT key FROM notes WHERE key {AMONG} AND +cause = 'outdated'"
         return self._column(query, json.dumps(keys))
 
     def findings(self, keys: list[str]) -> dict[str, Findings]:
@@ -320,21 +331,18 @@ class StampedView:
         if self.view:
             self.view.judge(keys)
         verdicts = self._rows(
-            "SELECT key, stamp, cause, evidence,"
+            "SELECT key, stamp, cause, findings,"
             # No change elsewhere in the tree can bring a finding about, though it can end one.
             f" CASE WHEN has_findings THEN needs ELSE needs & ~{_TREE} END AS needs"
-            f" FROM notes JOIN verdicts USING (key) WHERE key {_AMONG}",
+            f" FROM notes JOIN verdicts USING (key) WHERE key {AMONG}",
             json.dumps(keys),
         )
         self._check_notes(verdicts)
         self._require(lambda: len(verdicts) == len(keys) and not self._doubts(verdicts))
-        return {
-            row["key"]: [(each[0], each[4], each[7]) for each in json.loads(row["evidence"])[2][0]]
-            for row in verdicts
-        }
+        return {row["key"]: list(map(tuple, json.loads(row["findings"]))) for row in verdicts}
 
     def tree_holds(self) -> bool:
-        """Whether no file of the working tree has come, gone or changed since `note_tree`."""
+        """Whether no file of the working tree has come, gone or changed since `record_tree`."""
         if self._tree_holds is None:
             paths, total = json.loads(self.state.get("tree") or "[[], null]")
             root = f"{self._code_root}/"
@@ -346,12 +354,12 @@ class StampedView:
         its_own = () if self._of_documents else _OF_THE_NOTE_ALONE
         verdicts = [each for each in verdicts if each["cause"] not in its_own]
         git_files = json.loads(self.state["git_files"]).items()
-        traceable = _SEEN_IN_GIT_FILES if all(_has_stamp(*f) for f in git_files) else 0
+        traceable = _OBJECTS | _HEAD if all(_has_stamp(*f) for f in git_files) else 0
         if traceable and any(each["needs"] & _TREE for each in verdicts) and self.tree_holds():
             traceable |= _TREE
         doubts = {v["key"]: _UNSURE for v in verdicts if v["needs"] & ~(traceable | _OWN_COMMIT)}
         grounds = self._run(
-            f"SELECT key, path, stamp FROM grounds LEFT JOIN paths USING (path) WHERE key {_AMONG}",
+            f"SELECT key, path, stamp FROM grounds LEFT JOIN paths USING (path) WHERE key {AMONG}",
             (json.dumps([verdict["key"] for verdict in verdicts]),),
         )
         for key, path, was in grounds:
@@ -372,6 +380,7 @@ class StampedView:
         return bool(self._column("SELECT 1 FROM notes WHERE status = '' LIMIT 1"))
 
     def _require(self, holds: Callable[[], bool]) -> None:
+        """Leaves the question to the library unless it holds, or the library is answering."""
         if not self.view and not holds():
             raise _Behind
 
@@ -388,17 +397,9 @@ def _has_stamp(path: str, proof: int) -> bool:
 
 
 def _sum_of_times(folder: str) -> int:
-    total = 0
-    with suppress(OSError):
-        # By descriptor, the system does not walk the whole path again for each file.
-        opened = os.open(folder, os.O_RDONLY) if os.scandir in os.supports_fd else None
-        try:
-            with os.scandir(folder if opened is None else opened) as entries:
-                for entry in entries:
-                    if entry.name[-3:].lower() == ".md" and entry.name[0] != ".":
-                        status = entry.stat(follow_symlinks=False)
-                        total += status.st_mtime_ns + status.st_ctime_ns
-        finally:
-            if opened is not None:
-                os.close(opened)
-    return total
+    """Of its notes, as `sync_notes` adds them up."""
+    return sum(
+        modified + changed
+        for name, modified, changed in times_in(folder)
+        if name[-3:].lower() == ".md" and name[0] != "."
+    )

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 from attic import __version__
 from attic.catalog.entry import shown, summarise
-from attic.catalog.tables import AMONG, Damaged, Tables, storable
+from attic.catalog.schema import AMONG
+from attic.catalog.tables import Damaged, Tables, storable
 from attic.errors import NotFound, StorageError
 from attic.freshness.citation import folders_of
 from attic.freshness.code import grounds
@@ -44,23 +45,23 @@ def sync_notes(store: Store, tables: Tables, only: Collection[str] | None = None
     else:
         rows = tables.run(f"SELECT key, stamp FROM notes WHERE key {AMONG}", (json.dumps([*only]),))
         stamps, known = stamps_of(store, only), dict(rows)
-    changed = {key for key, stamp in stamps.items() if known.get(key) != hash(stamp)}
-    hooks, hooks_hold = None, index == tables.state.get("index") != UNSETTLED
-    if not hooks_hold and only is None:
+    changed = {key for key, stamp in stamps.items() if known.get(key) != proof_of(stamp)}
+    # A note's hook can change in INDEX.md alone. Without `hooks`, each is looked up by itself.
+    hooks, same_index = None, index == tables.state.get("index") != UNSETTLED
+    if not same_index and only is None:
         hooks = listed_hooks(store)
         rows = tables.run(f"SELECT key, slug, listed_hook FROM notes WHERE key GLOB '{ITEMS}/*'")
         changed |= {key for key, slug, hook in rows if storable(hooks.get(slug, "")) != hook}
     else:
-        changed = changed if hooks_hold else set(stamps)
-        to_look_up = changed - known.keys() if hooks_hold else changed
-        hooks = (
-            listed_hooks(store) if sum(key.startswith(ITEMS) for key in to_look_up) > 1 else None
-        )
+        changed = changed if same_index else set(stamps)
+        to_look_up = changed - known.keys() if same_index else changed
+        if sum(key.startswith(ITEMS) for key in to_look_up) > 1:
+            hooks = listed_hooks(store)
     gone, held, unreadable, room = known.keys() - stamps.keys(), [], [], _MOST_HELD
     doubted: list[Note] = []
     for key in sorted(changed - gone):
         try:
-            own = _listed_hook(tables, key) if hooks is None and hooks_hold else hooks
+            own = _listed_hook(tables, key) if hooks is None and same_index else hooks
             note = read_note(store, key, own)
         except (NotFound, StorageError) as error:
             gone |= {key} & known.keys()
@@ -83,7 +84,8 @@ def sync_notes(store: Store, tables: Tables, only: Collection[str] | None = None
     if only is None:
         # From these a hook can tell that no note has changed, without reading a row for each.
         settled = all(is_settled(stamps[key], began) for key in changed - gone)
-        times = sum(s[1] + s[2] for key, s in stamps.items() if key.startswith(ITEMS))
+        live = (stamp for key, stamp in stamps.items() if key.startswith(ITEMS))
+        times = sum(modified + changed for _, modified, changed, _ in live)
         tables.set_state(index=index, folder=folder, times=str(times) if settled else "")
     return Listing(tuple(held), tuple(unreadable))
 
@@ -95,7 +97,7 @@ def _listed_hook(tables: Tables, key: str) -> dict[str, str] | None:
 
 
 def _restamp(tables: Tables, note: Note, proof: int, modified: int) -> bool:
-    """False unless its row needs no more than that, which spares a search of the history."""
+    """Renews the stamp of a row that is otherwise up to date. False if it is not."""
     same = (note.key, note.version, storable(note.listed_hook), modified)
     updated = tables.run(
         "UPDATE notes SET stamp = ? WHERE key = ? AND version = ? AND listed_hook = ?"
@@ -181,7 +183,7 @@ def _sync_with_git(store: Store, tables: Tables) -> None:
     with Workspace(store) as workspace:
         touched = _follow_head(workspace, tables) if state != tables.state["head_state"] else set()
         if (noted := tables.state.get("dirty")) is not None:
-            before, now = _read_dirty(noted), note_dirty(workspace, tables, time.time_ns())
+            before, now = _read_dirty(noted), record_dirty(workspace, tables, time.time_ns())
             differing = {p for p in before.keys() | now.keys() if before.get(p) != now.get(p)}
             differing |= {path for path, (_, proof) in before.items() if proof == UNSETTLED}
             failed = touched is None or workspace.past.failure
@@ -210,7 +212,7 @@ def _follow_head(workspace: Workspace, tables: Tables) -> set[str] | None:
     return past.touched_between(old, new) if tables.state.get("dirty") is not None else set()
 
 
-def note_dirty(workspace: Workspace, tables: Tables, since: int) -> dict[str, list[object]]:
+def record_dirty(workspace: Workspace, tables: Tables, since: int) -> dict[str, list[object]]:
     """Records how the working tree differs from HEAD, as it has since that time."""
     paths, tree = workspace.past.uncommitted, workspace.tree
     marks = tree.listing if paths and not workspace.past.failure else {}

@@ -10,6 +10,7 @@ from sys import intern
 from typing import TYPE_CHECKING, Any
 
 from attic.catalog.entry import Entry
+from attic.catalog.schema import AMONG
 from attic.freshness.anchor import Anchor, read_anchor, stored_anchors, write_anchor
 from attic.freshness.citation import Citation, tidy_path
 from attic.freshness.finding import Breakage, Checked, Finding, Fix, Undecided
@@ -22,29 +23,15 @@ if TYPE_CHECKING:
 
 ENTRY_COLUMNS = ", ".join(Entry._fields[1:])
 UNCHECKED_COLUMNS = ENTRY_COLUMNS.replace("status, cause, seen", "'', '', ''")
-AMONG = "IN (SELECT value FROM json_each(?))"
-"""Takes a JSON list, of which there is no limit as there is to parameters."""
-_LISTS = [
-    Entry._fields.index(name)
-    for name in ("tags", "files", "links", "moved_to", "former_slugs", "aliases")
-]
-_TEXTS = [
-    Entry._fields.index(name)
-    for name in (
-        "key",
-        "slug",
-        "name",
-        "title",
-        "hook",
-        "kind",
-        "type",
-        "date",
-        "version",
-        "status",
-        "cause",
-    )
-]
-_FLAGS = [Entry._fields.index(name) for name in ("pinned", "archived")]
+
+
+def _places(names: str) -> list[int]:
+    return [Entry._fields.index(name) for name in names.split()]
+
+
+_LISTS = _places("tags files links moved_to former_slugs aliases")
+_TEXTS = _places("key slug name title hook kind type date version status cause")
+_FLAGS = _places("pinned archived")
 
 
 class Damaged(Exception):
@@ -95,7 +82,6 @@ class Tables:
         row += (stamp, storable(note.listed_hook), bool(note.given_hook))
         row += (note.revision, note.has_trust_keys, 0, 0)
         self.run(f"INSERT INTO notes VALUES ({'?, ' * len(row)}?)", (*row, self.serial))
-        self._run_many("REPLACE INTO links VALUES (?, ?)", ((n, note.key) for n in entry.links))
         self._cite(note.key, ((a.citation.path, a, False) for a in stored_anchors(note)))
 
     def _cite(self, key: str, rows: Iterable[tuple[str, Anchor, bool]]) -> None:
@@ -112,7 +98,7 @@ class Tables:
     def remove_notes(self, keys: Iterable[str]) -> None:
         listed = json.dumps(list(keys))
         if listed != "[]":
-            for table in ("notes", "links", "citations", "verdicts", "grounds", "sought"):
+            for table in ("notes", "citations", "verdicts", "grounds", "sought"):
                 self.run(f"DELETE FROM {table} WHERE key {AMONG}", (listed,))
 
     def put_verdict(self, key: str, verdict: Verdict, grounds: Grounds) -> None:
@@ -129,8 +115,9 @@ class Tables:
         evidence = [[write_anchor(each.anchor), *each[1:]] for each in verdict.evidence]
         details = json.dumps([verdict.files, evidence, verdict.checked])
         has_findings = bool(verdict.findings or verdict.checked.undecided)
-        row = (key, grounds.needs, storable(verdict.reason), details, has_findings)
-        self.run("INSERT INTO verdicts VALUES (?, ?, ?, ?, ?)", row)
+        findings = json.dumps([(each.line, each.message, each.path) for each in verdict.findings])
+        row = (key, grounds.needs, storable(verdict.reason), details, findings, has_findings)
+        self.run("INSERT INTO verdicts VALUES (?, ?, ?, ?, ?, ?)", row)
         self._run_many("INSERT INTO grounds VALUES (?, ?)", ((key, p) for p in grounds.paths))
         if grounds.clues:
             self._run_many("INSERT INTO sought VALUES (?, ?)", ((key, c) for c in grounds.clues))
@@ -171,7 +158,7 @@ class Tables:
 
     def verdicts(self, keys: Iterable[str]) -> Iterator[tuple[str, Verdict]]:
         rows = self.run(
-            "SELECT key, status, cause, reason, revision, evidence, version, seen, archived"
+            "SELECT key, status, cause, reason, revision, details, version, seen, archived"
             f" FROM notes JOIN verdicts USING (key) WHERE key {AMONG}",
             (json.dumps(list(keys)),),
         )

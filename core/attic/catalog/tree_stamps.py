@@ -1,4 +1,4 @@
-"""Notes how the whole working tree stands, for a hook, which has no time to ask git.
+"""Records how the whole working tree stands, for a hook, which has no time to ask git.
 
 A finding says that something is nowhere in the project, so a change to any file may end it.
 """
@@ -20,7 +20,7 @@ _MOST_PATHS = 5000
 """Looking at more would take a hook longer than it may."""
 
 
-def note_tree(view: View, synced_at: int) -> None:
+def record_tree(view: View, synced_at: int) -> None:
     """The view was synced after that time, so its verdicts hold while these stamps do."""
     paths, root = _paths(view), view.store.code_root
     proofs = [proof_of(file_stamp(os.path.join(root, path)), synced_at) for path in paths]

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from attic.catalog.entry import Entry
+from attic.catalog.schema import AMONG
 from attic.catalog.sync import sync_notes, sync_verdicts
-from attic.catalog.tables import AMONG, ENTRY_COLUMNS, UNCHECKED_COLUMNS, Tables, storable
+from attic.catalog.tables import ENTRY_COLUMNS, UNCHECKED_COLUMNS, Tables, storable
 from attic.errors import NotFound, StorageError
 from attic.freshness.citation import folders_of
 from attic.freshness.review import Item, Review
@@ -17,7 +18,6 @@ from attic.freshness.verdict import ARCHIVED, CURRENT, RECORD, UNCITED, UNDECIDE
 from attic.store.layout import Store
 from attic.store.note import Note, slug_of
 from attic.store.reading import read_note
-from attic.text.markdown.links import link_slug
 
 Cursor = tuple[str, int]
 """How far a reader of `changes` has come, and in which catalog."""
@@ -120,13 +120,7 @@ class View:
     def items(self, keys: Iterable[str]) -> list[Item]:
         """The whole notes with their verdicts, in that order."""
         verdicts = self.verdicts(keys := list(keys))
-        notes = list(self.notes(keys))
-        versions = {key: verdict.note_version for key, verdict in verdicts.items()}
-        if late := [note for note in notes if versions.get(note.key) != note.version]:
-            from attic.freshness.judging.judge import judge
-
-            verdicts |= zip((note.key for note in late), judge(self.store, late), strict=True)
-        return [Item(note, verdicts[note.key]) for note in notes]
+        return judged_items(self.store, list(self.notes(keys)), verdicts)
 
     def review(self, *, include_all: bool = False, limit: int | None = None) -> Review:
         self.judge()
@@ -179,14 +173,20 @@ class View:
         where = f"WHERE key {AMONG} AND (needs_attention OR moved_to != '' OR {is_sought})"
         return self._entries(where, json.dumps(keys))
 
-    def backlinks(self, slug: str) -> list[Entry]:
-        linking = "WHERE key IN (SELECT key FROM links WHERE name = ?) AND slug != ?"
-        return self._entries(linking, link_slug(slug), slug)
-
     def watched(self) -> set[str]:
         """The paths at which a change may alter a verdict."""
         cited = "SELECT path FROM citations JOIN notes USING (key) WHERE NOT archived"
         return set(self.tables.column(f"SELECT path FROM paths UNION {cited}"))
+
+
+def judged_items(store: Store, notes: Sequence[Note], known: dict[str, Verdict]) -> list[Item]:
+    """Each note with its verdict. One that has changed since its `known` verdict is judged now."""
+    versions = {key: verdict.note_version for key, verdict in known.items()}
+    if late := [note for note in notes if versions.get(note.key) != note.version]:
+        from attic.freshness.judging.judge import judge
+
+        known = known | dict(zip((note.key for note in late), judge(store, late), strict=True))
+    return [Item(note, known[note.key]) for note in notes]
 
 
 def _in_review(include_all: bool) -> str:

@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from attic.stamps import COARSEST_TICK_NS, is_settled, stamp_of, statuses_in
+from attic.stamps import COARSEST_TICK_NS, is_settled, times_in
 from attic.store.layout import ITEMS, Store
 from attic.user.tables import read_table, write_table
 
@@ -88,7 +88,7 @@ def _changed_since(store: Store, moment: int) -> list[str]:
     earliest = moment - COARSEST_TICK_NS
     return [
         name
-        for name, status in statuses_in(f"{store.root}/{ITEMS}")
-        if (status.st_ctime_ns >= earliest or status.st_mtime_ns >= earliest)
-        and not is_settled(stamp_of(status), moment or 1)
+        for name, modified, changed in times_in(f"{store.root}/{ITEMS}")
+        if (modified >= earliest or changed >= earliest)
+        and not is_settled((0, modified, changed, 0), moment or 1)
     ]
