@@ -35,6 +35,14 @@ class StaleEdit(AtticError):
         self.kept_at = kept_at
 
 
+class EvidenceChanged(AtticError):
+    """The cited code is no longer what was shown. Nothing was written."""
+
+    def __init__(self, message: str, slugs: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.slugs = tuple(slugs)
+
+
 class HeldForUser(AtticError):
     """An agent's write was kept as the draft with that id, and is not applied."""
 
@@ -81,11 +89,3 @@ def storage_errors(doing: str) -> Iterator[None]:
         is_news = error.errno not in _OF_THE_DISK and str(error.filename or "") not in doing
         place = f"{error.filename}: " if is_news else ""
         raise StorageError(f"Cannot {doing}: {place}{describe_os_error(error)}.") from error
-
-
-class EvidenceChanged(AtticError):
-    """The cited code is no longer what was shown. Nothing was written."""
-
-    def __init__(self, message: str, slugs: tuple[str, ...] | list[str] = ()) -> None:
-        super().__init__(message)
-        self.slugs = tuple(slugs)

@@ -109,6 +109,13 @@ def read_bytes(path: str | Path, limit: int = NOTE_LIMIT) -> bytes | None:
     raise StorageError(f"Cannot read {path}: {cause}.")
 
 
+def refuse_link(path: Path) -> None:
+    if os.path.islink(path):
+        raise StorageError(
+            f"{path} is a symbolic link, which Attic never follows. Replace it with the real thing."
+        )
+
+
 @contextmanager
 def text_errors(path: str | Path) -> Iterator[None]:
     """Report bytes that cannot be decoded as a fault of that file."""

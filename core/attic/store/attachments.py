@@ -16,7 +16,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from attic.errors import AtticError, InvalidInput, StorageError
-from attic.files import MEGABYTE, digest, read_bytes, remove, write_atomic
+from attic.files import MEGABYTE, digest, read_bytes, refuse_link, remove, write_atomic
 from attic.store import credentials, history
 from attic.store.layout import ATTACHMENTS, Store
 from attic.store.reading import note_keys, read_data
@@ -152,8 +152,8 @@ def set_aside(store: Store, names: Iterable[str]) -> None:
 
 
 def _folder(store: Store) -> Path:
-    if (folder := store.root / ATTACHMENTS).is_symlink() or store.root.is_symlink():
-        raise StorageError(f"{folder} is a symbolic link, which Attic never follows. Remove it.")
+    refuse_link(store.root)
+    refuse_link(folder := store.root / ATTACHMENTS)
     return folder
 
 

@@ -10,7 +10,8 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from attic.errors import InvalidInput, NotFound, StorageError
+from attic.errors import InvalidInput, NotFound
+from attic.files import refuse_link
 from attic.git.runner import PATTERNS, Git, GitFailed, fields
 from attic.store.document import Document, trim_body
 from attic.store.layout import DOCUMENT, FOLDER, MARKDOWN, Store, is_document_key
@@ -154,8 +155,7 @@ def _chosen(store: Store) -> tuple[list[str], list[str]]:
         return [], []
     from attic.user.config_files import mistake_in, read_config
 
-    if path.is_symlink():
-        raise StorageError(f"{path} is a symbolic link. Replace it with the real thing.")
+    refuse_link(path)
     table = read_config(path).get("documents", {})
     if not isinstance(table, dict) or not table.keys() <= {"include", "exclude"}:
         raise mistake_in(path, ValueError("[documents] takes only include and exclude"))

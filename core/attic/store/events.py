@@ -64,6 +64,11 @@ class Outline(NamedTuple):
     steps: tuple[tuple[str, str], ...]
     """Each note's key before, which is empty for a new note, and after."""
 
+    @property
+    def first_key(self) -> str:
+        _, after = self.steps[0]
+        return after
+
 
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 _TEXT_FIELDS = Event._fields[2:]

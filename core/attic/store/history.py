@@ -10,19 +10,18 @@ from __future__ import annotations
 import os
 import re
 import time
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from attic.errors import StorageError
-from attic.files import MEGABYTE, patiently, read_bytes, remove, write_atomic
+from attic.files import MEGABYTE, patiently, read_bytes, refuse_link, remove, write_atomic
 from attic.store.events import Event, FileChange, Outline, Version, deserialise, outline, serialise
 from attic.store.layout import LOCAL, Store, file_of, path_of
 from attic.store.locking import local_folder
 from attic.store.note import slug_of
 from attic.store.reading import note_keys
+from attic.store.trimming import LoggedWrite, surplus
 from attic.user.private import make_private_folder
 from attic.user.tables import read_table, write_table
 
@@ -37,10 +36,10 @@ _DROPPED = "dropped.json"
 _LARGEST_WRITE = 2000 * MEGABYTE
 # The size is in the name so that checking the bound needs no more than a listing.
 _NAME = re.compile(r"[0-9]{19}-[0-9]{1,12}\.log")
-_SUPERSEDED, _LAST_COPY, _ONLY_COPY, _NEXT_TO_UNDO = range(4)
 
 
 def record(store: Store, event: Event, kind: str = HISTORY) -> Path:
+    """Keep an event in the folder `kind`. Raises OSError."""
     path = keep(store, kind, *_as_file(event))
     with suppress(OSError):
         if store.data_dir in path.parents:
@@ -52,8 +51,9 @@ def begin(store: Store, event: Event) -> tuple[Path, Event]:
     """Log a write that is about to be made. Its id comes last even if the clock was set back."""
     with suppress(OSError):
         names = _trim(store, store.data_dir / HISTORY)
-        if names and event.id <= names[0][:19] < "9":
-            event = event._replace(id=str(int(names[0][:19]) + os.getpid()))
+        newest = names[0][:19] if names else ""
+        if event.id <= newest < "9":  # an id has to stay within its 19 digits
+            event = event._replace(id=str(int(newest) + os.getpid()))
     path = record(store, event, WRITING)
     if _is_local(path):
         with suppress(OSError, StorageError):
@@ -107,12 +107,12 @@ def keep_aside(store: Store, slug: str, data: bytes) -> Path:
 
 
 def move_aside(path: Path, name: str) -> Path:
-    """`keep_aside` for a kept file, which need not be readable. Raises OSError."""
+    """Move one of our own files, which need not be readable, to `unsaved/`. Raises OSError."""
     return path.replace(_subfolder(path.parent.with_name(UNSAVED)) / name)
 
 
 def keep(store: Store, kind: str, name: str, data: bytes) -> Path:
-    """Raises OSError."""
+    """Write a file into the folder `kind` of user data, or else of `.local`. Raises OSError."""
     try:
         make_private_folder(folder := store.claim_data_dir())
         return _write_in(folder / kind, name, data)
@@ -242,8 +242,7 @@ def _write_in(folder: Path, name: str, data: bytes) -> Path:
 
 
 def _subfolder(folder: Path) -> Path:
-    if folder.is_symlink():
-        raise StorageError(f"{folder} is a symbolic link, which Attic never follows. Remove it.")
+    refuse_link(folder)
     folder.mkdir(exist_ok=True)
     return folder
 
@@ -258,18 +257,18 @@ def _collect_local(store: Store) -> None:
 
 
 def _trim(store: Store, folder: Path) -> list[str]:
-    """Returns the names that it found, newest first."""
+    """Makes room if the log is full. Returns the names that it found, newest first."""
     names = sorted(filter(_NAME.fullmatch, os.listdir(folder)), reverse=True)
     sizes = [int(name[20:-4]) for name in names]
     if len(names) < MOST_WRITES and sum(sizes) <= MOST_BYTES:
         return names
     paths = [folder / name for name in names]
     logged = [
-        _LoggedWrite(p, size, _outline(store, p)) for p, size in zip(paths, sizes, strict=True)
+        LoggedWrite(p, size, _outline(store, p)) for p, size in zip(paths, sizes, strict=True)
     ]
     present = set(map(slug_of, note_keys(store)))
     # Choosing opens every file, so make room for many writes at once.
-    going = set(_surplus(logged, present, MOST_WRITES * 9 // 10, MOST_BYTES * 9 // 10))
+    going = set(surplus(logged, present, MOST_WRITES * 9 // 10, MOST_BYTES * 9 // 10))
     dropped = read_table(store.data_dir / _DROPPED, 1)
     for path, _, found in logged:
         if path in going:
@@ -286,58 +285,3 @@ def _outline(store: Store, path: Path) -> Outline | None:
             project = store.identity.present_path(found.project, int(path.name[:19]))
             return found._replace(project=project)
     return None
-
-
-class _LoggedWrite(NamedTuple):
-    path: Path
-    size: int
-    outline: Outline | None
-    """None for a damaged file."""
-
-
-def _surplus(
-    logged: list[_LoggedWrite], present: set[str], most: int, most_bytes: int
-) -> list[Path]:
-    """What leaves a full history. The only copy of a lost note is the last to go.
-
-    `logged` is newest first, and `present` holds the slugs in the store.
-    """
-    worth = dict(zip(logged, _worths(logged, present), strict=True))
-    # A write weighs as much as it and the later writes of its note, so the note that takes the
-    # most room gives way first, from its oldest version on.
-    weight, later = {}, Counter[object]()
-    for each in logged:
-        note = each.outline and slug_of(each.outline.steps[0][1])
-        later[note] += each.size
-        weight[each] = later[note].bit_length()  # among those much alike, age decides
-    dropped, size = set(), sum(each.size for each in logged)
-    by_weight = sorted(logged, key=lambda e: (worth[e] >= _ONLY_COPY, -weight[e], e.path))
-    for each in by_weight:
-        if size <= most_bytes:
-            break
-        dropped.add(each)
-        size -= each.size
-    left = sorted((each for each in logged[::-1] if each not in dropped), key=worth.__getitem__)
-    return [each.path for each in (*dropped, *left[: max(0, len(left) - most)])]
-
-
-def _worths(logged: list[_LoggedWrite], present: set[str]) -> Iterable[int]:
-    # By worktree and slug: whether the next write began from this note, or made another.
-    continued: dict[str, dict[str, bool]] = defaultdict(dict)
-    for _, _, write in logged:
-        if not write:
-            yield _SUPERSEDED
-            continue
-        is_newest = write.project not in continued and Path(write.project).is_dir()
-        following = continued[write.project]
-        worth = _NEXT_TO_UNDO if is_newest else _SUPERSEDED
-        for before, after in write.steps:
-            slug = slug_of(after)
-            if slug not in following:
-                worth = max(worth, _LAST_COPY if slug in present else _ONLY_COPY)
-            elif not following[slug]:
-                worth = max(worth, _ONLY_COPY)
-            following[slug] = False
-            if before:
-                following[slug_of(before)] = True
-        yield worth

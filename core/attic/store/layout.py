@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from attic.errors import AtticError, NotFound, StorageError, storage_errors
+from attic.files import digest, read_text, refuse_link
 from attic.git.repository import Repository, find_repository
 from attic.git.sparse import first_left_out
 from attic.text.naming import legacy_slug
@@ -61,7 +62,7 @@ class Store:
         return DocumentStore(self.project, self.settings)
 
     def holding(self, *keys: str) -> Store:
-        """For a caller that was shown both notes and documents. A write to both is the notes'."""
+        """The store of the documents if all these keys are of documents, and else this one."""
         is_elsewhere = all(key.startswith(DOCUMENT) for key in keys) and not self.holds_documents
         return self.documents if is_elsewhere else self
 
@@ -126,11 +127,7 @@ class Store:
     def check(self) -> None:
         """Raises if `.attic` is hidden or someone else's, or would lead us out of the project."""
         for name in ("", ITEMS, ARCHIVE, INDEX, DECISIONS, LOCAL):
-            if os.path.islink(self.root / name):
-                raise StorageError(
-                    f"{self.root / name} is a symbolic link, which Attic never follows. "
-                    "Replace it with the real thing."
-                )
+            refuse_link(self.root / name)
         if reason := self.why_left_out():
             raise StorageError(reason)
         if self.exists() and self._is_foreign():
@@ -156,8 +153,6 @@ class Store:
             return False
         if not os.path.isdir(self.root):
             return True
-        from attic.files import read_text
-
         with storage_errors(f"read {self.root}"):
             names = {name for name in os.listdir(self.root) if not name.startswith(".")}
         if INDEX in names:
@@ -225,8 +220,6 @@ def cache_of(project: Path, settings: Settings) -> Path:
 
 
 def name_by_path(label: str, path: Path) -> str:
-    from attic.files import digest
-
     return f"{legacy_slug(label)[:30] or 'project'}-{digest(os.fsencode(path))}"
 
 

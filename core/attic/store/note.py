@@ -65,7 +65,7 @@ class Note:
 
     @property
     def title_name(self) -> str:
-        """The same for links that give its title. Empty if that is `name`."""
+        """What links that give its title compare equal to. Empty if that is `name`."""
         return "" if (name := link_slug(self.title)) == self.name else name
 
     @property
@@ -87,7 +87,7 @@ class Note:
 
     @property
     def fate(self) -> str:
-        """What is said of its successor wherever it appears."""
+        """The words "Superseded by" or "Merged into" with its successor's handle. Else empty."""
         if not (successor := self.successor):
             return ""
         return (_SUPERSEDED if self.superseded else f"Merged into {HANDLE_PREFIX}") + successor
@@ -148,7 +148,10 @@ class Note:
 
     @property
     def stated_hooks(self) -> tuple[str, ...]:
-        """On its index line, which Attic 1.6 alone writes to, and in its header."""
+        """The hooks that are written down: on its index line if that differs, then in its header.
+
+        The index line comes first, since it is the only place that Attic 1.6 writes a hook to.
+        """
         own, listed = make_hook(self.text("hook")), self.listed_hook
         if listed and listed != own and not listed.startswith(_SUPERSEDED):
             # 1.6 puts the title there when it has lost a hook, and the new text when it appends.

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from attic.errors import StorageError
-from attic.files import read_bytes, remove, write_atomic
+from attic.files import read_bytes, refuse_link, remove, write_atomic
 from attic.store.layout import RENAMED, Store
 from attic.store.note import Note
 
@@ -27,8 +27,7 @@ def renamed_to(store: Store, slug: str) -> str | None:
 
 def point_to(store: Store, notes: Iterable[Note], before: Iterable[Note] = ()) -> None:
     """Under the lock. `before` are the versions that these notes replace. Raises OSError."""
-    if (folder := store.root / RENAMED).is_symlink():
-        raise StorageError(f"{folder} is a symbolic link, which Attic never follows. Remove it.")
+    refuse_link(folder := store.root / RENAMED)
     wanted = {slug: note.name for note in notes for slug in note.former_slugs}
     for slug, name in wanted.items():
         if renamed_to(store, slug) != name:

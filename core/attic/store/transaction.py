@@ -213,12 +213,12 @@ class Transaction:
         warnings = tuple(self.warnings)
         return [
             Change(
-                self.action,
-                note,
-                previous,
-                event_id,
-                warnings,
-                self.decision,
+                action=self.action,
+                note=note,
+                previous=previous,
+                event=event_id,
+                warnings=warnings,
+                decision_line=self.decision,
                 gone=note.key in self._removed,
             )
             for previous, note in self._staged
@@ -235,6 +235,7 @@ class Transaction:
         rewrite(self.store, self.lock, name, change)
 
     def refuse_stale(self, slug: str, data: bytes) -> StaleEdit:
+        """Keeps the text that cannot be saved, and gives the error to raise."""
         kept = history.keep_aside(self.store, slug, data)
         return StaleEdit(
             f"{slug} changed after it was read, so it was left as it is. "
@@ -326,8 +327,10 @@ class Transaction:
 
     def _follow_succession(self) -> None:
         """DECISIONS.md says what is superseded, and `renamed/` where old slugs lead."""
-        ending = decision_ending
-        if changed := [new for old, new in self._staged if ending(old or new) != ending(new)]:
+        changed = [
+            new for old, new in self._staged if old and decision_ending(old) != decision_ending(new)
+        ]
+        if changed:
             self.rewrite(DECISIONS, lambda old: with_successors(old, changed))
         before = [old for old, _ in self._staged if old and old.former_slugs]
         after = [
@@ -384,5 +387,5 @@ def writing(store: Store, action: str, *, create: bool = False) -> Iterator[Tran
                 regenerate(store, lock)
             for name in HEADINGS:
                 if create and not (store.root / name).exists():
-                    rewrite(store, lock, name, str)
+                    rewrite(store, lock, name, lambda heading: heading)
             yield write

@@ -34,6 +34,8 @@ _MARK = re.compile(r"([a-z0-9][a-z0-9-]{0,60})\.([0-9a-f]{32})")
 
 
 class KnownPath(NamedTuple):
+    """One stay of an owner: where it was, from when, and which directory that was."""
+
     path: str
     since: int
     """In nanoseconds."""
@@ -46,7 +48,7 @@ class Owner:
     within: str | None
     """For git's directory, where the project lies in a worktree. None for a project folder."""
     stays: list[KnownPath]
-    """Oldest first."""
+    """Each place at which it has been, oldest first."""
     marked: int = 0
     """The inode of the folder that holds its mark, once it has one."""
 
@@ -123,7 +125,8 @@ class Identity(NamedTuple):
             if stay.path == path
         ]
         begun = [stay for stay in stays if stay[0] <= written]
-        return max(begun, default=min(stays, default=(0, path)))[1]
+        _, present = max(begun, default=min(stays, default=(0, path)))
+        return present
 
     def paths_of(self, project: Path) -> list[str]:
         """Every path that this project folder has had, oldest first."""

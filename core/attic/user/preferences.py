@@ -15,7 +15,7 @@ from attic.user.settings import Settings, config_home
 THEMES = ("system", "light", "dark")
 _FORMAT = 2
 _MAC_SHORTCUT = "Shift+Super+Space" if sys.platform == "darwin" else ""
-# Claude Desktop takes these keys too. They stay for those who had them, and so never wrote them.
+# A file holds only what was changed, so those who had an earlier default would otherwise lose it.
 _DEFAULTS_OF_FORMAT_1 = {"capture_shortcut": _MAC_SHORTCUT or "Ctrl+Alt+Space"}
 
 

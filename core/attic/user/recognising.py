@@ -46,13 +46,17 @@ def recognise(store: Store, possible_owners: list[PossibleOwner], *, claim: bool
 
 
 class _Search:
+    """Works out the project's folder of user data and its new record. Only `save` writes."""
+
     def __init__(self, store: Store, possible_owners: list[PossibleOwner]) -> None:
         self._store, self._candidates = store, possible_owners
         self._marks = {each.within: each.marks() for each in possible_owners}
         self._now = time.time_ns()
         self._strays: list[Path] = []
+        """Further folders of this project from release 2.0.0, to be merged into its own."""
         self._mistaken_copy: KnownPath | None = None
-        self._left: list[str] = []
+        """A copy that was taken for the moved project, until the original came back."""
+        self._old_paths: list[str] = []
         self.home = projects_home(store.settings)
         self.owners: list[Owner] = []
         self._stored: list[Owner] = []
@@ -81,7 +85,7 @@ class _Search:
         if copy := self._mistaken_copy:
             theirs = self._unused_folder(copy.path, copy.birth, None)
             _move_kept(self.folder, theirs, copy.since)
-        for path in self._left:  # it holds the notes' words, where `redact` would not look
+        for path in self._old_paths:  # their caches hold text that `redact` would not find
             remove_folder(cache_of(Path(path), self._store.settings))
 
     def _on_record(self) -> Path | None:
@@ -110,7 +114,7 @@ class _Search:
         # A folder that has lost both its store and its repository holds another project.
         was_in_git = any(each.within is not None for each in owners)
         in_same_git = any(self._owner_for(each, owners) for each in self._candidates[1:])
-        return self._holds(candidate, owner) or in_same_git or not (was_in_git and owner.marked)
+        return self._has_mark(candidate, owner) or in_same_git or not (was_in_git and owner.marked)
 
     def _has_made_way(self, owner: Owner) -> bool:
         """Whether its store was at the project's path, and is now in another subfolder."""
@@ -126,16 +130,18 @@ class _Search:
             if owner.within != candidate.within:
                 continue
             if candidate.birth.time:
-                stays = owner.stays if self._holds(candidate, owner) else [owner.now]
+                stays = owner.stays if self._has_mark(candidate, owner) else [owner.now]
                 is_same = any(stay.birth == candidate.birth for stay in stays)
             else:
                 here = owner.now.path == str(candidate.path) and owner.now.birth == candidate.birth
                 is_same = here and not owner.marked
-            if is_same or (self._holds(candidate, owner) and not self._is_copy(candidate, owner)):
+            if is_same or (
+                self._has_mark(candidate, owner) and not self._is_copy(candidate, owner)
+            ):
                 return owner
         return None
 
-    def _holds(self, candidate: PossibleOwner, owner: Owner) -> bool:
+    def _has_mark(self, candidate: PossibleOwner, owner: Owner) -> bool:
         return any(token == owner.token for _, token in self._marks[candidate.within])
 
     def _is_copy(self, candidate: PossibleOwner, owner: Owner) -> bool:
@@ -150,6 +156,7 @@ class _Search:
         return not is_same_store and find_near(old, owner.now.birth) is not None
 
     def _unrecorded(self) -> Path:
+        """A folder whose record is damaged, else one from release 2.0.0, else a new one."""
         for name in self._marked_names():
             if upgrade.has_damaged_record(self.home / name, self._store):
                 return self.home / name
@@ -167,6 +174,7 @@ class _Search:
         return next(folder for folder in folders if not read_owners(folder))
 
     def _enter(self, candidate: PossibleOwner) -> Owner:
+        """Its entry in the record, which is made or moved to its present path."""
         stay = KnownPath(str(candidate.path), self._now, candidate.birth)
         if not (owner := self._owner_for(candidate, self.owners)):
             self.owners.append(owner := _new_owner(candidate.within, [stay]))
@@ -178,7 +186,7 @@ class _Search:
     def _move(self, owner: Owner, stay: KnownPath) -> None:
         old = owner.now
         if owner.within is None and old.path != stay.path:
-            self._left.append(old.path)
+            self._old_paths.append(old.path)
             births = [each.birth for each in owner.stays]
             if stay.birth.time and stay.birth in births and old.birth != stay.birth:
                 # The original is back, so what was taken for a move was a copy.
@@ -197,14 +205,14 @@ class _Search:
         if owner.within is None and old in inside.parents:
             moved = new / inside.relative_to(old)
             if moved.is_dir():
-                self._left.append(str(inside))
+                self._old_paths.append(str(inside))
                 owner.stays.append(KnownPath(str(moved), self._now, birth_of(moved)))
 
     def _to_mark(self) -> list[tuple[PossibleOwner, Owner]]:
         return [
             (candidate, owner)
             for candidate, owner in self._own
-            if not self._holds(candidate, owner) and self._can_mark(candidate)
+            if not self._has_mark(candidate, owner) and self._can_mark(candidate)
         ]
 
     def _can_mark(self, candidate: PossibleOwner) -> bool:

@@ -11,6 +11,7 @@ from pathlib import Path
 from attic.errors import StorageError
 from attic.files import read_bytes
 from attic.git.repository import was_cloned, worktree_tops
+from attic.stamps import COARSEST_TICK_NS
 from attic.store import history
 from attic.store.events import Event
 from attic.store.layout import FOLDER, LOCAL, Store, name_by_path
@@ -19,7 +20,6 @@ from attic.user.identity import OWNERS_FILE, KnownPath, PossibleOwner, projects_
 from attic.user.private import make_private_folder
 
 _MOST_READ = 50
-_CLOCK_TICK_NS = 2 * 10**9
 
 
 def inherited(
@@ -100,7 +100,7 @@ def _strays(store: Store, own: Path) -> Iterator[tuple[Path, str]]:
     for folder in history.files_in(own.parent):
         if folder == own or not _is_free(folder):
             continue
-        for event in _newest(folder, first, last + _CLOCK_TICK_NS):
+        for event in _newest(folder, first, last + COARSEST_TICK_NS):
             there = Path(event.project, FOLDER, LOCAL)
             # If the original is still there, this is a copy.
             is_left = there == store.local or not 0 < _first_write(there) <= int(event.id)

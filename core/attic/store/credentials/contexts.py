@@ -84,7 +84,7 @@ def _phrases(text: str, keywords: list[str]) -> Spans:
             yield from inserts(text, keywords)
 
 
-def _assignments(text: str, keywords: list[str]) -> Iterator[tuple[int, int, str]]:
+def _assignments(text: str, keywords: list[str]) -> Spans:
     read_to = 0
     for start, end, kind in _names(text, keywords):
         if end <= read_to or not (separator := _separator(text, start, end)):
