@@ -8,7 +8,7 @@ import yaml
 
 from attic.errors import InvalidInput, StorageError
 from attic.sharing.blocks import put_block
-from attic.sharing.clone import check_problems
+from attic.sharing.diagnosis import check_problems
 from attic.sharing.git_hooks import script
 from attic.sharing.setup import remove, set_up
 from attic.sharing.workflow import source_from_metadata

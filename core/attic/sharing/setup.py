@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -18,25 +17,17 @@ from attic.sharing.blocks import drop_block, has_block, put_block, remove_if_emp
 from attic.sharing.clone import (
     ATTRIBUTES,
     ATTRIBUTES_FILE,
-    check_problems,
     remove_from_clone,
     set_up_clone,
 )
+from attic.sharing.diagnosis import check_problems
+from attic.sharing.listings import save_listings_in_notes
 from attic.sharing.report import Log, Setup
+from attic.stamps import COARSEST_TICK_NS
 from attic.store import derived
-from attic.store.checks import refuse_conflicted
-from attic.store.document import Document
-from attic.store.index_files import decision_parts, parse_index_line, without_markers
-from attic.store.layout import ARCHIVE, DECISIONS, FOLDER, INDEX, ITEMS, Store
-from attic.store.listing_writes import HEADINGS
-from attic.store.reading import read_notes, unused_slug
-from attic.store.transaction import Change, writing
-from attic.text.dates import today
+from attic.store.layout import ARCHIVE, DECISIONS, FOLDER, INDEX, Store
+from attic.store.transaction import writing
 from attic.text.plain import counted
-
-# Git has just run, perhaps within the same tick of a coarse file clock as our last write.
-_CLOCK_TICK_NS = 2_000_000_000
-_KEPT_TITLE = "Lines kept from the index files"
 
 
 def set_up(
@@ -122,7 +113,8 @@ def refresh(store: Store) -> None:
     ignoring = _listed(top, "ls-files", "--", f":(glob)**/{FOLDER}/{derived.IGNORE_FILE}")
     for project in {store.project, *((top / path).parents[1] for path in ignoring)}:
         if project.is_dir() and project.resolve().is_relative_to(top):
-            derived.catch_up(Store(project, store.settings), margin_ns=_CLOCK_TICK_NS)
+            # Git may have run within the same tick of the file clock as our last write.
+            derived.catch_up(Store(project, store.settings), margin_ns=COARSEST_TICK_NS)
 
 
 def _attribute_files(store: Store) -> dict[Path, str]:
@@ -168,46 +160,6 @@ def repository_of(store: Store) -> Repository:
 
 def _listed(folder: Path, command: str, *arguments: str) -> list[str]:
     return fields(run_git(folder, command, "-z", *arguments, env=PATTERNS))
-
-
-def save_listings_in_notes(store: Store) -> list[Change]:
-    """Attic 1.6 keeps hooks and reasons in the listing files alone, which are about to leave git.
-
-    A line that no note can carry, such as a typed one or an earlier reason, goes into a new note.
-    """
-    with writing(store, "derive") as write:
-        listing = read_notes(store)
-        if listing.unreadable:
-            raise InvalidInput(listing.unreadable[0].message)
-        index, decisions = (_written_lines(store, name) for name in (INDEX, DECISIONS))
-        reasons = dict(filter(None, map(decision_parts, decisions)))
-        titles = Counter(note.title for note in listing.notes)
-        saved = set()
-        for opened in write.open_all(note.key for note in listing.notes):
-            note, document = opened.note, opened.document
-            refuse_conflicted(note)
-            if not note.text("why") and titles[note.title] == 1 and reasons.get(note.title):
-                document = document.with_values({"why": reasons[note.title]})
-            saved.add((note.title, document.values().get("why")))
-            if document.to_bytes() != opened.data:
-                write.stage(opened, document)
-        live = {note.slug for note in listing.notes if not note.in_archive}
-        left = [line for line in index if not ((e := parse_index_line(line)) and e.slug in live)]
-        left += [line for line in decisions if decision_parts(line) not in saved]
-        kept_before = {
-            line for n in listing.notes if n.title == _KEPT_TITLE for line in n.body.split("\n")
-        }
-        if left := [line for line in left if line not in kept_before]:
-            slug = unused_slug(store, "kept-index-lines")
-            header = {"title": _KEPT_TITLE, "kind": "note", "date": today()}
-            document = Document().with_values({**header, "tags": ()}).with_body("\n".join(left))
-            write.stage(None, document, f"{ITEMS}/{slug}.md")
-        return write.commit()
-
-
-def _written_lines(store: Store, name: str) -> list[str]:
-    lines = (line.rstrip() for line in without_markers(read_text(store.root / name)).split("\n"))
-    return [line for line in lines if line not in ("", HEADINGS[name])]
 
 
 class Sharing(Group):
