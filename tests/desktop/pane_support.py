@@ -8,7 +8,7 @@ from attic.catalog.catalog import Catalog
 from attic.catalog.snapshot import Snapshot
 from attic.store.layout import Store
 from attic_app.desktop.note.pane import NotePane
-from attic_app.desktop.note.reader.find_bar import reveal
+from attic_app.desktop.widgets.text_views import reveal
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 SHIFT = Qt.KeyboardModifier.ShiftModifier

@@ -26,7 +26,7 @@ from attic_app.desktop.runtime.services import Services
 class Backlog(QObject):
     changed = Signal()
     evidence_changed = Signal()
-    """A note or the code that it cites may have."""
+    """A note, or the code that it cites, may have changed."""
 
     def __init__(self, services: Services, parent: QObject) -> None:
         super().__init__(parent)
@@ -37,7 +37,7 @@ class Backlog(QObject):
         self._writes = 0
         self._is_visited = self._explaining = False
         self._opening = False
-        """Until the first look is over. A part of the queue could put the wrong note in hand."""
+        """Nothing is listed until the whole queue is known, or the wrong note could come first."""
         services.closing.connect(self._close)
 
     @property

@@ -13,7 +13,7 @@ from attic_app.desktop.model.search_model import SearchModel
 from attic_app.desktop.runtime.services import Services
 
 _SECONDS_A_TURN = 0.2
-"""Embedding gives way so often to a question that waits for the model."""
+"""Embedding stops after this long, to let a search that waits for the model go first."""
 
 
 class Indexing(QObject):
@@ -22,7 +22,7 @@ class Indexing(QObject):
     progressed = Signal(int, int)
     """Notes done and their total; (0, 0) when a build is over."""
     embedded = Signal(int, int)
-    """The same, of their vectors."""
+    """The same, for embedding them."""
 
     def __init__(self, services: Services) -> None:
         super().__init__()
@@ -31,7 +31,7 @@ class Indexing(QObject):
         self._searcher: SearchIndex | None = None
         self._ready = self._running = self._again = False
         self.has_model = False
-        self._to_embed, self._complaint = 0, ""
+        self._to_embed, self._last_error = 0, ""
         SearchModel.of(services).changed.connect(self._embed)
 
     @property
@@ -95,7 +95,9 @@ class Indexing(QObject):
     def _embed(self) -> None:
         if searcher := self.searcher:
             work = partial(searcher.embed_for, _SECONDS_A_TURN)
-            self._background.infer(work, self._embedded, self._broke, channel=(self, "vectors"))
+            self._background.infer(
+                work, self._embedded, self._embedding_failed, channel=(self, "vectors")
+            )
 
     def _embedded(self, left: int | None) -> None:
         is_news = self.has_model != (left is not None) or (self._to_embed and not left)
@@ -107,10 +109,10 @@ class Indexing(QObject):
         if is_news:
             self.changed.emit()
 
-    def _broke(self, error: Exception) -> None:
+    def _embedding_failed(self, error: Exception) -> None:
         self._embedded(None)
-        if str(error) != self._complaint:
-            self._complaint = str(error)
+        if str(error) != self._last_error:
+            self._last_error = str(error)
             self._services.report(error)
 
     def _failed(self, error: Exception) -> None:

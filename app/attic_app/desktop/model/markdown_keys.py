@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from attic.text.markdown import RULE, is_table_head
 
-_START = re.compile(
+_PREFIX = re.compile(
     r"(?P<quote>(?>(?: {0,3}> ?)*))(?P<indent>[ \t]*+)"
     r"(?:(?P<marker>[-*+]|(?P<number>[0-9]{1,9})[.)])(?P<gap> ++)(?P<task>\[[ xX]\](?: |$))?)?"
 )
 _PIPE = re.compile(r"\\.|`[^`]*`|(\|)")
 _EMPTY_CELL = "  |"
+_LONGEST_WORD = 80
 
 
 class Toggled(NamedTuple):
@@ -38,9 +39,8 @@ def toggled(text: str, start: int, end: int, mark: str) -> Toggled:
         first, last = start, end
     else:
         start = first = last = end
-        before, after = (
-            re.split(r"\W", side)[0] for side in (text[:end][:-81:-1], text[end : end + 80])
-        )
+        backward, onward = text[max(0, end - _LONGEST_WORD) : end][::-1], text[end:][:_LONGEST_WORD]
+        before, after = (re.split(r"\W", side)[0] for side in (backward, onward))
         if before and after:
             first, last = end - len(before), end + len(after)
         elif text.startswith(mark, end) and text[:end][-1:].strip(f" \n{mark}"):
@@ -48,14 +48,14 @@ def toggled(text: str, start: int, end: int, mark: str) -> Toggled:
     words = text[first:last]
     sides = text[max(0, first - 3) : first][::-1], text[last : last + 3]
     run = min(len(side) - len(side.lstrip(mark[0])) for side in sides)
-    if run >= width and not (mark == "*" and run == 2):
+    if run >= width and not (mark == "*" and run == 2):  # two stars are bold, not italic
         return Toggled(first - width, last + width, words, (start - width, end - width))
     if mark == "`" and "\n" in words:
         return Toggled(first, last, f"```\n{words}\n```", (start + 4, end + 4))
     return Toggled(first, last, f"{mark}{words}{mark}", (start + width, end + width))
 
 
-class Start(NamedTuple):
+class LinePrefix(NamedTuple):
     """What comes before the words of a line."""
 
     quote: str
@@ -72,22 +72,22 @@ class Start(NamedTuple):
     def number(self) -> int | None:
         return int(self.marker[:-1]) if self.marker[:1].isdigit() else None
 
-    def following(self) -> Start:
+    def following(self) -> LinePrefix:
         marker = self.marker if self.number is None else f"{self.number + 1}{self.marker[-1]}"
         return self._replace(marker=marker, task="[ ] " if self.task else "")
 
 
-def start_of(line: str) -> Start:
-    found = _START.match(line)
+def prefix_of(line: str) -> LinePrefix:
+    found = _PREFIX.match(line)
     assert found
     if RULE.match(line):
-        return Start("", "", "", "", "")
-    return Start(*(found[part] or "" for part in Start._fields))
+        return LinePrefix("", "", "", "", "")
+    return LinePrefix(*(found[part] or "" for part in LinePrefix._fields))
 
 
-def nested(line: str, above: Iterable[str]) -> Start:
+def nested(line: str, above: Iterable[str]) -> LinePrefix:
     """One level deeper: under the words of the item before. `above` runs upward."""
-    start, children = start_of(line), None
+    start, children = prefix_of(line), None
     for other in _items(above):
         if len(other.indent) <= len(start.indent):
             if children:
@@ -102,21 +102,23 @@ def nested(line: str, above: Iterable[str]) -> Start:
     return start
 
 
-def lifted(line: str, above: Iterable[str]) -> Start:
+def lifted(line: str, above: Iterable[str]) -> LinePrefix:
     """One level out: beside the parent item, else out of the list, else out of the quote."""
-    start = start_of(line)
+    start = prefix_of(line)
     if not start.marker:
-        return Start(start.quote[: max(0, start.quote.rfind(">"))], "", "", "", "")
+        return LinePrefix(start.quote[: max(0, start.quote.rfind(">"))], "", "", "", "")
     for other in _items(above):
         if len(other.indent) < len(start.indent):
             return other.following()._replace(task=start.task)
-    return start._replace(indent="") if start.indent else Start(start.quote, "", "", "", "")
+    return start._replace(indent="") if start.indent else LinePrefix(start.quote, "", "", "", "")
 
 
-def renumbered(start: Start, below: Iterable[str]) -> Iterator[tuple[int, Start, Start]]:
+def renumbered(
+    start: LinePrefix, below: Iterable[str]
+) -> Iterator[tuple[int, LinePrefix, LinePrefix]]:
     """After a new item: (lines down, old start, new start) for each sibling that must move up."""
     for distance, line in enumerate(below, 1):
-        other = start_of(line)
+        other = prefix_of(line)
         if not line.strip() or len(other.indent) > len(start.indent):
             continue
         if other.number is None or other.number != start.number or other.indent != start.indent:
@@ -125,23 +127,25 @@ def renumbered(start: Start, below: Iterable[str]) -> Iterator[tuple[int, Start,
         yield distance, other, other._replace(marker=start.marker)
 
 
-def _items(lines: Iterable[str]) -> Iterator[Start]:
+def _items(lines: Iterable[str]) -> Iterator[LinePrefix]:
     for line in lines:
-        start = start_of(line)
+        start = prefix_of(line)
         if start.marker:
             yield start
         elif line.strip() and not start.indent:
             return
 
 
-class Step(NamedTuple):
+class CellMove(NamedTuple):
+    """Where Tab takes the cursor in a table, and what it must add to get there."""
+
     row: int
     column: int
     """In the row, once `added` is at its end."""
     added: str = ""
 
 
-def next_cell(lines: Sequence[str], row: int, column: int, *, back: bool) -> Step | None:
+def next_cell(lines: Sequence[str], row: int, column: int, *, back: bool) -> CellMove | None:
     """`lines` are neighbours that each hold a pipe. None if the cursor is not in a table.
 
     The cursor goes to the end of a cell's words, and selects none: typing must not replace them.
@@ -157,25 +161,25 @@ def next_cell(lines: Sequence[str], row: int, column: int, *, back: bool) -> Ste
     if back and cells and column > cells[-1][1]:
         here += 1
     if 0 <= (wanted := here - 1 if back else here + 1) < len(cells):
-        return Step(row, _inside(line, cells[wanted]))
+        return CellMove(row, _inside(line, cells[wanted]))
     others = range(row - 1, (head or 0) - 1, -1) if back else range(row + 1, len(lines))
     other = next((n for n in others if _cells(lines[n]) and n - 1 != head), None)
     width = len(_cells(lines[head])) if head is not None else None
     # Until there is a divider, the head is still being written and may grow.
     if not back and (len(cells) < width if width else other is None):
         added = _closing(line, cells) + _EMPTY_CELL
-        return Step(row, len(line + added) - 2, added)
+        return CellMove(row, len(line + added) - 2, added)
     if other is not None:
-        return Step(other, _inside(lines[other], _cells(lines[other])[-1 if back else 0]))
+        return CellMove(other, _inside(lines[other], _cells(lines[other])[-1 if back else 0]))
     if back or not width:
-        return Step(row, column)
+        return CellMove(row, column)
     last = lines[-1]
     opening = f"{_closing(last, _cells(last)) * bare[-1].startswith('|')}\n{_margin(last)}|"
-    return Step(len(lines) - 1, len(last + opening) + 1, opening + _EMPTY_CELL * width)
+    return CellMove(len(lines) - 1, len(last + opening) + 1, opening + _EMPTY_CELL * width)
 
 
 def _margin(line: str) -> str:
-    start = start_of(line)
+    start = prefix_of(line)
     return start.quote + start.indent
 
 

@@ -12,7 +12,7 @@ from attic_app.desktop.runtime.services import Services
 
 class SearchModel(QObject):
     changed = Signal()
-    """`busy` did, and perhaps whether it is installed."""
+    """`busy` changed, and perhaps `installed`."""
     progressed = Signal(int, int)
     """Bytes downloaded and their total; (0, 0) when that is over."""
 

@@ -34,9 +34,9 @@ class OpenProject(QObject):
     """What one project's follower says, on the UI thread."""
 
     changed = Signal()
-    """`snapshot` did."""
+    """`snapshot` is a new one."""
     caught_up = Signal()
-    """The follower has spoken, be it only to say that nothing changed."""
+    """The follower has answered, perhaps only to say that nothing changed."""
     rewritten = Signal(object)
     """Keys whose files changed; None if any may have."""
     documents_rewritten = Signal(object)
@@ -84,12 +84,9 @@ class OpenProject(QObject):
         old, self.snapshot = self.snapshot, self.follower.snapshot
         if self.snapshot is not old:
             self.changed.emit()
-            new = self.snapshot
-            _tell_rewritten(self.rewritten, old, new)
-            if new.documents:
-                _tell_rewritten(
-                    self.documents_rewritten, old.documents or Snapshot(), new.documents
-                )
+            _tell_rewritten(self.rewritten, old, self.snapshot)
+            if documents := self.snapshot.documents:
+                _tell_rewritten(self.documents_rewritten, old.documents or Snapshot(), documents)
         self.caught_up.emit()
 
 
@@ -102,7 +99,7 @@ def _tell_rewritten(signal: SignalInstance, old: Snapshot, new: Snapshot) -> Non
 
 class Workspace(QObject):
     switched = Signal()
-    """`choice` did."""
+    """`choice` is a new one."""
     changed = Signal()
     """Entries, badges, or which projects can be reached."""
 
@@ -212,15 +209,13 @@ class Workspace(QObject):
         project.close()
 
     def note_or_document(self, address: Address) -> Entry | None:
-        project, key = address
-        return self.projects[project].snapshot.entry(key) if project in self.projects else None
+        folder, key = address
+        return self.projects[folder].snapshot.entry(key) if folder in self.projects else None
 
     def entry(self, address: Address) -> Entry | None:
         """A note's. What is done to notes, such as pinning, cannot be done to a document."""
-        project, key = address
-        return (
-            self.projects[project].snapshot.entries.get(key) if project in self.projects else None
-        )
+        entry = self.note_or_document(address)
+        return entry if entry and not entry.is_document else None
 
     def find(self, attic: Attic, slug: str) -> Entry | None:
         return self._snapshot(attic).find(slug)
@@ -237,12 +232,9 @@ class Workspace(QObject):
     def related(
         self, attic: Attic, note: Note | Entry, done: Callable[[list[Entry]], object]
     ) -> None:
-        self._ask(
-            f"related to a {type(note).__name__}",
-            attic,
-            done,
-            lambda s: s.related(attic.project, note.key),
-        )
+        # The reader asks with a Note and the lists with an Entry: neither may cancel the other.
+        question = f"related to a {type(note).__name__}"
+        self._ask(question, attic, done, lambda index: index.related(attic.project, note.key))
 
     def duplicates(
         self,

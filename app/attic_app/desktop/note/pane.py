@@ -11,12 +11,13 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from attic import Attic, Note
 from attic.actions.browsing.api import Address
-from attic.actions.editing.api import Form, Unsaved, begin
+from attic.actions.editing.api import Form, Unsaved
 from attic.freshness.verdict import Verdict
 from attic_app.desktop.model.workspace import Workspace
-from attic_app.desktop.note.editor.editing import EditSession, UnsavedBanner, UnsavedTexts
+from attic_app.desktop.note.editor.editing import EditSession, UnsavedTexts
 from attic_app.desktop.note.editor.editor import Editor
 from attic_app.desktop.note.editor.pasting import Brought, as_files, files_in
+from attic_app.desktop.note.editor.unsaved_banner import UnsavedBanner
 from attic_app.desktop.note.reader.decoration import Span
 from attic_app.desktop.note.reader.find_bar import FindBar
 from attic_app.desktop.note.reader.history_view import HistoryView
@@ -52,13 +53,16 @@ class NotePane(QStackedWidget):
         self.history: HistoryView | None = None
         self._services, self._workspace = services, workspace
         self._in_view: Attic | None = None
+        """The project whose unsaved texts are offered while no note is shown."""
         self.texts = texts or UnsavedTexts(services)
         self._left_saving: dict[str, EditSession] = {}
-        self._banners = [UnsavedBanner(services.theme) for _ in range(2)]
-        self.reader = Reader(services, workspace, self._banners[0])
+        """By the id of their text, the sessions that the editor left while a save was under way."""
+        self._note_banner = UnsavedBanner(services.theme)
+        self._empty_banner = UnsavedBanner(services.theme)
+        self.reader = Reader(services, workspace, self._note_banner)
         self.empty = EmptyState(services.theme)
         self.empty.set("note", "No note selected")
-        self._nothing = holder(column(header(), self._banners[1], Stretch(self.empty), spacing=0))
+        self._nothing = holder(column(header(), self._empty_banner, Stretch(self.empty), spacing=0))
         self._nothing.setFocusProxy(self.empty.button)
         self.addWidget(self._nothing)
         self.addWidget(self.reader)
@@ -68,8 +72,8 @@ class NotePane(QStackedWidget):
         self.reader.left.connect(self.left)
         self.reader.page.tag_clicked.connect(self._search_tag)
         self.reader.page.zoom_asked.connect(lambda steps: self.set_zoom(self.zoom + steps))
-        self.texts.changed.connect(self._offer)
-        for banner in self._banners:
+        self.texts.changed.connect(self._refresh_banner)
+        for banner in (self._note_banner, self._empty_banner):
             banner.continued.connect(self._continue)
             banner.discarded.connect(self._discard)
         self.setAcceptDrops(True)
@@ -82,7 +86,7 @@ class NotePane(QStackedWidget):
     @property
     def showing(self) -> Address | None:
         """The note that is on the screen, which lags behind `note` while that is being typeset."""
-        if self.editor and (editing := self.editor.editing):
+        if editing := self._editing:
             key = self.note.key if self.note and editing.unsaved.is_of(self.note) else None
             return str(editing.attic.project), key or editing.unsaved.key or ""
         if self.currentWidget() is self.reader:
@@ -91,7 +95,7 @@ class NotePane(QStackedWidget):
 
     @property
     def banner(self) -> UnsavedBanner:
-        return self._banners[self.note is None]
+        return self._empty_banner if self.note is None else self._note_banner
 
     def show_note(
         self,
@@ -103,7 +107,7 @@ class NotePane(QStackedWidget):
         """Call it again whenever the note or its verdict changes."""
         old = self.note if self.attic and self.attic.project == attic.project else None
         same = old is not None and old.slug in (note.slug, *note.former_slugs)
-        editing = self.editor.editing if self.editor else None
+        editing = self._editing
         edited = editing and editing.attic.project == attic.project and editing.unsaved.is_of(note)
         self.attic, self.note = attic, note
         self.reader.show_note(attic, note, verdict, highlights)
@@ -114,13 +118,13 @@ class NotePane(QStackedWidget):
             if old and old.version != note.version:
                 self.history.show_note(attic, note)
         elif not (same and editing):
-            self._read()
+            self._turn_to_reading()
 
     def show_nothing(self, title: str, detail: str = "") -> None:
         self.attic, self.note = self._in_view or self.attic, None
         self.empty.set("note", title, detail, ("New note", self.new_requested.emit))
         if not self.is_editing:
-            self._read()
+            self._turn_to_reading()
 
     def refresh_links(self) -> None:
         if self.note:
@@ -134,12 +138,12 @@ class NotePane(QStackedWidget):
         if self.note is None:
             self.attic = attic
         self.texts.load(attic)
-        self._offer()
+        self._refresh_banner()
 
     def flush(self) -> None:
         """Put every unsaved text on disk, now."""
-        if self.editor and self.editor.editing:
-            self.editor.editing.keep()
+        if editing := self._editing:
+            editing.keep()
         self.texts.flush()
 
     def focus_content(self) -> None:
@@ -154,19 +158,15 @@ class NotePane(QStackedWidget):
         self.attic, self.note = attic, None
         self.texts.load(attic)
         start = Form(title=title.strip(), type="finding")
-        self._write(attic, Unsaved(form=start, base=start))
+        self._begin_editing(attic, Unsaved(form=start, base=start))
 
     def edit(self) -> None:
         if self.is_editing:
             self.focus_content()
         elif self.attic and (note := self.note):
-            kept = (each for each in self.texts.of(self.attic) if each.is_of(note))
-            bar = self.reader.page.verticalScrollBar()
-            read = bar.value() and (bar.value() + bar.pageStep() / 2) / (
-                bar.maximum() + bar.pageStep()
+            self._begin_editing(
+                self.attic, self.texts.to_edit(self.attic, note), self.reader.page.progress
             )
-            read *= not self.reader.page.cut_short
-            self._write(self.attic, next(kept, None) or begin(note), read)
 
     def save(self) -> None:
         if editor := self._open_editor():
@@ -174,13 +174,13 @@ class NotePane(QStackedWidget):
 
     def close_editor(self) -> None:
         """Also closes the history."""
-        self._read()
+        self._turn_to_reading()
         self.focus_content()
 
     def leave_project(self) -> None:
         """Text that is being edited stays among the unsaved ones."""
         self.attic = self.note = self._in_view = None
-        self._read()
+        self._turn_to_reading()
 
     def toggle_preview(self) -> None:
         if editor := self._open_editor():
@@ -203,13 +203,13 @@ class NotePane(QStackedWidget):
 
     def replace(self) -> None:
         self.edit()
-        if (editor := self._open_editor()) and not editor.body.isReadOnly():
+        if editor := self._writable_editor():
             editor.replace_bar.begin()
 
     def attach(self, brought: Sequence[Brought]) -> None:
         """At the cursor while editing, and else at the end of the note."""
         attic, note = self.attic, self.note
-        if (editor := self._open_editor()) and not editor.body.isReadOnly():
+        if editor := self._writable_editor():
             editor.pastes.attach(editor.body.textCursor(), brought)
         elif attic and note:
             said = f"Attached to {named([note])}"
@@ -282,7 +282,7 @@ class NotePane(QStackedWidget):
             self._services.copy(f"# {self.note.title}\n\n{self.note.body}\n", "Copied as markdown")
 
     def insert_link(self) -> None:
-        if (editor := self._open_editor()) and not editor.body.isReadOnly():
+        if editor := self._writable_editor():
             editor.body.setFocus()
             editor.body.begin_link()
 
@@ -299,8 +299,16 @@ class NotePane(QStackedWidget):
         if (editor := self._open_editor()) and editor.body.hasFocus():
             editor.body.wrap(mark)
 
+    @property
+    def _editing(self) -> EditSession | None:
+        return self.editor.editing if self.editor else None
+
     def _open_editor(self) -> Editor | None:
-        return self.editor if self.editor and self.editor.editing else None
+        return self.editor if self._editing else None
+
+    def _writable_editor(self) -> Editor | None:
+        editor = self._open_editor()
+        return editor if editor and not editor.body.isReadOnly() else None
 
     def _find_bar(self) -> FindBar | None:
         if editor := self._open_editor():
@@ -310,23 +318,25 @@ class NotePane(QStackedWidget):
     def _search_tag(self, tag: str) -> None:
         self.search_requested.emit(f'tag:"{tag}"' if " " in tag else f"tag:{tag}")
 
-    def _read(self) -> None:
+    def _turn_to_reading(self) -> None:
         self._turn_to(self.reader if self.note else self._nothing)
 
     def _turn_to(self, page: QWidget) -> None:
-        if self.editor and (editing := self.editor.editing):
-            self._left_saving = {id: each for id, each in self._left_saving.items() if each.saving}
+        if self.editor and (editing := self._editing):
+            self._left_saving = {
+                key: each for key, each in self._left_saving.items() if each.saving
+            }
             self._left_saving[editing.unsaved.id] = editing
             del self.texts.being_edited[self]
             self.editor.leave()
             self.texts.changed.emit()
-        self._offer()
+        self._refresh_banner()
         if page is not self.currentWidget():
             self.setCurrentWidget(page)
             if page is not self.editor:
                 self.mode_changed.emit()
 
-    def _write(self, attic: Attic, unsaved: Unsaved, read: float = 0) -> None:
+    def _begin_editing(self, attic: Attic, unsaved: Unsaved, progress: float = 0) -> None:
         if not self.editor:
             self.editor = Editor(self._services, self._workspace)
             self.editor.set_zoom(self.zoom)
@@ -343,11 +353,11 @@ class NotePane(QStackedWidget):
         self.texts.being_edited[self] = unsaved.id
         self.texts.changed.emit()
         self.editor.open(editing)
-        self.editor.focus_start(read)
+        self.editor.focus_start(progress)
         self.mode_changed.emit()
 
     def _continue(self, attic: Attic, unsaved: Unsaved) -> None:
-        self._write(attic, unsaved)
+        self._begin_editing(attic, unsaved)
         if unsaved.key and not unsaved.is_of(self.note):
             self.note_requested.emit(attic, unsaved.key)
 
@@ -362,12 +372,12 @@ class NotePane(QStackedWidget):
             self.close_editor()
 
     def _open_duplicate(self, key: str) -> None:
-        if self.editor and (editing := self.editor.editing):
+        if editing := self._editing:
             self.close_editor()
             self.note_requested.emit(editing.attic, key)
 
     def _discard_edited(self) -> None:
-        if self.editor and (editing := self.editor.editing):
+        if editing := self._editing:
             self.close_editor()
             self._discard(editing.attic, editing.unsaved)
 
@@ -376,7 +386,7 @@ class NotePane(QStackedWidget):
         undo = "Undo", partial(self._continue, attic, unsaved)
         self._services.toast("Unsaved text discarded", action=undo)
 
-    def _offer(self) -> None:
+    def _refresh_banner(self) -> None:
         if self.attic:
             self.banner.offer(self.attic, self.texts.of(self.attic), self.note)
         else:

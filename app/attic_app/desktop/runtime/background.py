@@ -116,7 +116,7 @@ class Background(QObject):
         *,
         channel: Hashable | None = None,
     ) -> None:
-        """For work that may run the search model. It takes turns, and keeps no read waiting."""
+        """For work that may run the search model. One runs at a time, and no read waits for it."""
         self._start(self._inferences, _Job(work, done, failed, channel))
 
     def survey(
@@ -127,7 +127,7 @@ class Background(QObject):
         *,
         channel: Hashable | None = None,
     ) -> None:
-        """For work that goes through a whole repository. It takes turns, as `infer` does."""
+        """For work that goes through a whole repository. One runs at a time, as with `infer`."""
         self._start(self._surveys, _Job(work, done, failed, channel))
 
     def compute(
@@ -169,7 +169,7 @@ class Background(QObject):
             self._arrived.emit(call)
 
     def close(self) -> None:
-        """Wait for the writes, `report` those that failed unheard, and abandon the rest."""
+        """Finish the writes, `report` any that failed with nobody told, and drop all other work."""
         if self._closed:
             return
         self._closed = True

@@ -50,13 +50,15 @@ class Worker:
                 assert process.stdin
                 process.stdin.write(request)
                 process.stdin.flush()
-                while (answer := _answer(process, limit))[0] == "progress":
+                kind, payload = _answer(process, limit)
+                while kind == "progress":
                     if progress:
-                        progress(*pickle.loads(answer[1]))
+                        progress(*pickle.loads(payload))
+                    kind, payload = _answer(process, limit)
         except (EOFError, OSError, pickle.UnpicklingError):
             raise WorkerStopped("A background process ended unexpectedly. Try again.") from None
-        value = pickle.loads(answer[1])  # only now that the process has made room for it
-        if answer[0] == "failed":
+        value = pickle.loads(payload)  # only now that the process has made room for it
+        if kind == "failed":
             raise value
         return value
 

@@ -6,10 +6,11 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QFrame,
+    QGraphicsDropShadowEffect,
     QLabel,
     QLayout,
     QPushButton,
@@ -69,7 +70,7 @@ class ElidedLabel(QLabel):
 
 
 def button(text: str, clicked: Callable[[], object] | None = None, role: str = "") -> QPushButton:
-    """Roles: primary, flat, link, chip, danger. `Theme.set_icon` adds an icon."""
+    """Roles: primary, flat, link, quiet, chip, segment. `Theme.set_icon` adds an icon."""
     made = QPushButton(text.replace("&", "&&"))
     made.setProperty("role", role)
     made.setAutoDefault(False)
@@ -120,6 +121,13 @@ def header(*parts: Part) -> QFrame:
     made = frame("header", row(*parts, margins=(12, 0, 12, 0), spacing=4))
     made.setFixedHeight(HEADER_HEIGHT)
     return made
+
+
+def add_shadow(widget: QWidget) -> None:
+    """For what floats above the window's content."""
+    shadow = QGraphicsDropShadowEffect(widget, blurRadius=24, color=QColor(0, 0, 0, 50))
+    shadow.setOffset(0, 4)
+    widget.setGraphicsEffect(shadow)
 
 
 def rule() -> QFrame:

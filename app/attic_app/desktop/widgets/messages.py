@@ -7,11 +7,10 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QColor, QResizeEvent
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
-    QGraphicsDropShadowEffect,
     QMainWindow,
     QPushButton,
     QSizePolicy,
@@ -25,13 +24,14 @@ from attic_app.desktop.runtime.theme.icons import TONE_ICONS
 from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.runtime.timing import Soon
 from attic_app.desktop.widgets.badge import Glyph
-from attic_app.desktop.widgets.basics import button, frame, icon_button, label
+from attic_app.desktop.widgets.basics import add_shadow, button, frame, icon_button, label
 from attic_app.desktop.widgets.layouts import Stretch, clear, column, holder, row
 
 _WIDEST, _LONGEST, _ABOVE_KEY_BARS = 520, 600, 64
 _SHORTEST_MS, _MS_PER_LETTER, _MS_TO_ACT = 2500, 50, 4000
-Choice = tuple[str, Callable[[], object]]
 _ONE_ROW, _AROUND_THE_WORDS = 600, 110
+Choice = tuple[str, Callable[[], object]]
+"""A button's label, and what it does."""
 
 
 class ToastBar(QFrame):
@@ -46,9 +46,7 @@ class ToastBar(QFrame):
         self.action = button("", self._act, "link")
         dismiss = icon_button(theme, "close", "Dismiss", self.hide)
         self.setLayout(row(self._glyph, self.words, self.action, dismiss, margins=(14, 8, 8, 8)))
-        shadow = QGraphicsDropShadowEffect(self, blurRadius=24, color=QColor(0, 0, 0, 50))
-        shadow.setOffset(0, 4)
-        self.setGraphicsEffect(shadow)
+        add_shadow(self)
         self._expiry = Soon(self, self._expire)
         parent.installEventFilter(self)
         self.hide()
@@ -103,7 +101,7 @@ class Message(NamedTuple):
     text: str
     icon: str
     tone: str
-    answers: tuple[tuple[str, Callable[[], object]], ...]
+    answers: tuple[Choice, ...]
 
 
 class Banner(QToolBar):

@@ -51,7 +51,7 @@ class Face:
         return self.metrics.elidedText(text, Qt.TextElideMode.ElideRight, room + 0.5)
 
     def _width(self, text: str) -> float:
-        """`lru_cache` reads a docstring, and for one of Qt's PySide loads all its signatures."""
+        """Wrapped, since caching Qt's method reads its docstring, which loads every signature."""
         return self.metrics.horizontalAdvance(text)
 
     def _line(self, text: str, room: float, spans: Spans, lit: tuple[str, str] | None) -> SetLine:
@@ -71,7 +71,7 @@ class Face:
 
 
 class Brush:
-    """Paints in the current theme. Make one per widget; it follows changes by itself."""
+    """Paints text, icons and fills in the current theme. Make one for each widget."""
 
     def __init__(self, theme: Theme) -> None:
         self.theme = theme

@@ -15,6 +15,7 @@ from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.widgets.badge import Glyph
 from attic_app.desktop.widgets.basics import frame, label, rule
 from attic_app.desktop.widgets.item_views import Cell, RowDelegate
+from attic_app.desktop.widgets.keys import ENTER
 from attic_app.desktop.widgets.layouts import column, row
 from attic_app.desktop.widgets.painting import RADIUS, Brush, ending_at, starting_at
 
@@ -122,7 +123,7 @@ class Picker(QWidget):
     def _key(self, key: int) -> bool:
         if key == Qt.Key.Key_Escape:
             self.dismiss()
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif key in ENTER:
             self._choose(self.list.currentIndex())
         elif step := next((by for name, by in _STEPS.items() if name == key), 0):
             target, last = self.list.currentRow() + step, len(self.choices) - 1

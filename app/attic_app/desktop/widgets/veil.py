@@ -30,7 +30,7 @@ class Veil(QWidget):
 
     @property
     def seen(self) -> bool:
-        """Whether a key can be meant for what is beneath."""
+        """Whether the user has had time to see what is beneath, so that a key may act on it."""
         return self.isHidden() and not self._glance.isActive()
 
     def cover(self, *, at_once: bool = False) -> None:
@@ -53,11 +53,11 @@ class Veil(QWidget):
         self.hide()
 
     def allow_a_glance(self) -> None:
-        """What is beneath changed unasked, so a key that is on its way was meant for the old."""
+        """What is beneath changed by itself, so for a moment a key is meant for what was there."""
         self._glance.start()
 
     def expect(self) -> None:
-        """The user asked for what comes next."""
+        """The user asked for what comes next, so keys may act on it at once."""
         self._glance.stop()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

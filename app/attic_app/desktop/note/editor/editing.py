@@ -8,20 +8,34 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
 from attic import Attic, Change, Note
-from attic.actions.editing.api import Form, Saved, Unsaved, caught_up, overlaps, typed_since
+from attic.actions.editing.api import Form, Saved, Unsaved, begin, caught_up, overlaps, typed_since
 from attic.errors import AtticError
 from attic.text.plain import printable
 from attic_app.desktop.runtime.services import Services
-from attic_app.desktop.runtime.theme.theme import Theme
-from attic_app.desktop.widgets.messages import Notice
+
+
+class _Pending(NamedTuple):
+    attic: Attic
+    unsaved: Unsaved
+    is_kept: bool
+    """Otherwise its copy is to be removed."""
+
+
+class _SaveRequest(NamedTuple):
+    close: bool
+    force: bool
 
 
 class UnsavedTexts(QObject):
-    """Not written on the write thread, where a wait for the store's lock would hold them up."""
+    """The texts that were typed and not saved, each with a copy on disk.
+
+    The copies are not written on the write thread, where they could wait for the store's lock.
+    """
 
     changed = Signal()
 
@@ -29,7 +43,7 @@ class UnsavedTexts(QObject):
         super().__init__()
         self._services = services
         self._texts: dict[Path, dict[str, Unsaved]] = {}
-        self._pending: dict[str, tuple[Attic, Unsaved, bool]] = {}
+        self._pending: dict[str, _Pending] = {}
         self.being_edited: dict[object, str] = {}
         """By pane, the id of the text in its editor, which no other pane may take up."""
         self._loaded: set[Path] = set()
@@ -41,6 +55,10 @@ class UnsavedTexts(QObject):
         """Newest first."""
         texts = reversed(self._texts.get(attic.project, {}).values())
         return [each for each in texts if each.id not in self.being_edited.values()]
+
+    def to_edit(self, attic: Attic, note: Note) -> Unsaved:
+        """The note's unsaved text if it has one, and else the note as it is."""
+        return next((each for each in self.of(attic) if each.is_of(note)), None) or begin(note)
 
     def load(self, attic: Attic) -> None:
         """Take up, once, what a crash or an earlier window left."""
@@ -55,12 +73,12 @@ class UnsavedTexts(QObject):
         elif texts.get(unsaved.id) != unsaved:
             texts.pop(unsaved.id, None)
             texts[unsaved.id] = unsaved
-            self._write_soon(attic, unsaved, True)
+            self._write_soon(_Pending(attic, unsaved, is_kept=True))
 
     def drop(self, attic: Attic, unsaved: Unsaved) -> None:
         if self._texts.get(attic.project, {}).pop(unsaved.id, None):
             self._dropped.add(unsaved.id)
-            self._write_soon(attic, unsaved, False)
+            self._write_soon(_Pending(attic, unsaved, is_kept=False))
 
     def saved(self, attic: Attic, sent: Unsaved) -> None:
         """On the write thread, because the window may close before it hears of the save."""
@@ -81,21 +99,20 @@ class UnsavedTexts(QObject):
         self._texts[attic.project] = left | self._texts.get(attic.project, {})
         self.changed.emit()
 
-    def _write_soon(self, attic: Attic, unsaved: Unsaved, wanted: bool) -> None:
-        self._pending[unsaved.id] = attic, unsaved, wanted
+    def _write_soon(self, pending: _Pending) -> None:
+        self._pending[pending.unsaved.id] = pending
         self._services.background.read(self._write, failed=self._failed)
         self.changed.emit()
 
     def _write(self) -> None:
         with self._disk:
             for name in list(self._pending):
-                attic, unsaved, wanted = entry = self._pending.pop(name)
+                attic, unsaved, is_kept = pending = self._pending.pop(name)
+                write = attic.editing.keep_unsaved if is_kept else attic.editing.forget_unsaved
                 try:
-                    (attic.editing.keep_unsaved if wanted else attic.editing.forget_unsaved)(
-                        unsaved
-                    )
+                    write(unsaved)
                 except AtticError:
-                    self._pending.setdefault(name, entry)
+                    self._pending.setdefault(name, pending)
                     raise
             self._warned = False
 
@@ -105,31 +122,8 @@ class UnsavedTexts(QObject):
             self._services.report(error)
 
 
-class UnsavedBanner(Notice):
-    continued = Signal(object, object)
-    """(attic, Unsaved)"""
-    discarded = Signal(object, object)
-
-    def __init__(self, theme: Theme) -> None:
-        super().__init__(theme, "edit", "accent")
-
-    def offer(self, attic: Attic, kept: list[Unsaved], shown: Note | None) -> None:
-        """The text of the note that is shown, if it has one; else the first."""
-        if not kept:
-            self.hide()
-            return
-        own = next((each for each in kept if each.is_of(shown)), None)
-        unsaved = own or kept[0]
-        name = "this note" if own else f"“{printable(unsaved.form.label()[:60])}”"
-        what = f"changes to {name}" if unsaved.key else f"note {name}"
-        more = f", and {len(kept) - 1} more" if kept[1:] else ""
-        choices = {"Continue": self.continued, "Discard": self.discarded}
-        actions = [(words, partial(asked.emit, attic, unsaved)) for words, asked in choices.items()]
-        self.say(f"Unsaved {what}{more}", actions)
-
-
 class EditSession(QObject):
-    """It knows no widget, so a save that ends after the editor moved on still ends well."""
+    """The editing of one note. It knows no widget, so a save can end after the editor has left."""
 
     replaced = Signal()
     """`unsaved` changed other than by typing, and must be shown."""
@@ -146,7 +140,8 @@ class EditSession(QObject):
         self.typed: Callable[[], Form] | None = None
         """Reads the editor's fields, while they show this note."""
         self._services, self._texts = services, texts
-        self._queued: tuple[bool, bool] | None = None
+        self._queued: _SaveRequest | None = None
+        """A save that was asked for while another was under way."""
 
     def current(self) -> Unsaved:
         if self.typed:
@@ -169,7 +164,7 @@ class EditSession(QObject):
 
     def save(self, *, close: bool, force: bool = False) -> None:
         if self.saving:
-            self._queued = close, force
+            self._queued = _SaveRequest(close, force)
             return
         self.keep()
         sent, self.saving = self.unsaved, True
@@ -195,8 +190,8 @@ class EditSession(QObject):
         self._services.announce(self.attic, [saved.change])
         self._remark_on(saved.change)
         if queued and self.unsaved.changed:
-            self.save(close=queued[0], force=queued[1])
-        self.saved.emit(saved.change.note, close or bool(queued and queued[0]))
+            self.save(close=queued.close, force=queued.force)
+        self.saved.emit(saved.change.note, close or bool(queued and queued.close))
 
     def _remark_on(self, change: Change) -> None:
         services, note, before = self._services, change.note, change.previous

@@ -16,11 +16,12 @@ from attic.actions.editing.api import Form, Template, Templates, Unsaved
 from attic_app.desktop.model.workspace import Workspace
 from attic_app.desktop.note.editor.editing import EditSession
 from attic_app.desktop.note.editor.fields import HeaderFields
-from attic_app.desktop.note.editor.markdown_edit import MarkdownEdit, fits
+from attic_app.desktop.note.editor.markdown_edit import MarkdownEdit
 from attic_app.desktop.note.editor.notices import Notices
 from attic_app.desktop.note.editor.pasting import Pastes
 from attic_app.desktop.note.editor.replace_bar import ReplaceBar
 from attic_app.desktop.note.editor.suggestions import Suggestion
+from attic_app.desktop.note.editor.text_field import fits
 from attic_app.desktop.note.reader.body_view import BodyView
 from attic_app.desktop.note.reader.column import side_margin
 from attic_app.desktop.note.reader.find_bar import FindBar
@@ -29,6 +30,7 @@ from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.theme.theme import qt_application
 from attic_app.desktop.runtime.timing import Soon
 from attic_app.desktop.widgets.basics import ElidedLabel, button, header, icon_button, rule
+from attic_app.desktop.widgets.keys import ENTER
 from attic_app.desktop.widgets.layouts import Stretch, column, split
 from attic_app.desktop.widgets.painting import qt_length
 
@@ -50,6 +52,7 @@ class Editor(QWidget):
         self.editing: EditSession | None = None
         self._template: Template | None = None
         self._oversized: str | None = None
+        """The text, if it is too large for the field, which then shows only its start."""
         self.fields = HeaderFields(services)
         self.body = MarkdownEdit(services, centred=True)
         self.preview = BodyView(services)
@@ -71,8 +74,8 @@ class Editor(QWidget):
         self.discard_button = button("Discard", self.discard_requested.emit, "flat")
         self.save_button = button("Save", partial(self.save, close=True), "primary")
         self.save_button.setToolTip("Save and close")
-        self._ticking = Soon(self, self._refresh, 150)  # so steady typing is kept too
-        self._pausing = Soon(self, self._ask_duplicates, 600)
+        self._refresh_soon = Soon(self, self._refresh, 150)  # so steady typing is kept too
+        self._duplicates_soon = Soon(self, self._ask_duplicates, 600)
         self._typed_in: QWidget = self.body
         self._lay_out()
         self._connect()
@@ -98,7 +101,7 @@ class Editor(QWidget):
         editing.failed.connect(self._failed)
         editing.check_file()
         self._refresh()
-        self._pausing.start()
+        self._duplicates_soon.start()
         self.template_menu.clear()
         work = editing.attic.editing.templates
         self._services.background.read(work, self._list_templates, channel=(self, "templates"))
@@ -113,16 +116,16 @@ class Editor(QWidget):
             editing.replaced.disconnect(self._show_form)
             editing.saved.disconnect(self._saved)
             editing.failed.disconnect(self._failed)
-            self._ticking.stop()
-            self._pausing.stop()
+            self._refresh_soon.stop()
+            self._duplicates_soon.stop()
             self.body.set_text("")
 
-    def focus_start(self, read: float = 0) -> None:
-        """At the end of a short text. In a long one, about as far down as it was `read`."""
+    def focus_start(self, progress: float = 0) -> None:
+        """At the end of a short text. In a long one, about as far down as the reader was."""
         document = self.body.document()
         end = document.characterCount() - 1
         is_short = end < _SHORT and document.size().height() <= self.body.viewport().height()
-        place = end if is_short else document.findBlock(round(end * read)).position()
+        place = end if is_short else document.findBlock(round(end * progress)).position()
         self.body.setTextCursor(self.body.cursor_over(place, place))
         (self.body if self.fields.title.text() else self.fields.title).setFocus()
 
@@ -188,7 +191,7 @@ class Editor(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and control:
+        if event.key() in ENTER and control:
             self.save(close=True)
         elif event.key() != Qt.Key.Key_Escape:
             super().keyPressEvent(event)
@@ -284,10 +287,10 @@ class Editor(QWidget):
 
     def _edited(self) -> None:
         if self.editing and self.editing.typed:
-            self._pausing.start()
-            if not self._ticking.isActive():
+            self._duplicates_soon.start()
+            if not self._refresh_soon.isActive():
                 self._show_status(typing=True)
-                self._ticking.start()
+                self._refresh_soon.start()
 
     def _refresh(self) -> None:
         if not (editing := self.editing):

@@ -19,6 +19,7 @@ from attic_app.desktop.note.evidence.citation_picker import CitationPicker
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.widgets.basics import button, label, restyle
 from attic_app.desktop.widgets.inputs import DropDown
+from attic_app.desktop.widgets.keys import ENTER
 from attic_app.desktop.widgets.layouts import Stretch, column, row
 
 _LONGEST = 2000
@@ -49,7 +50,7 @@ class TitleField(QTextEdit):
         return self.toPlainText()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        enter = event.key() in ENTER
         if enter and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             self.finished.emit()
         elif enter or event.key() == Qt.Key.Key_Escape:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QSyntaxHighlighter, QTextBlock, QTextCh
 
 from attic.text.markdown import FENCE_KINDS, HANDLE, HEADING, RULE, WIKI_LINK, ScanState, scan_line
 from attic.text.plain import is_conflict_marker
-from attic_app.desktop.model.markdown_keys import start_of
+from attic_app.desktop.model.markdown_keys import prefix_of
 from attic_app.desktop.note.reader.link_targets import Target
 from attic_app.desktop.note.reader.typography import Typography
 from attic_app.desktop.widgets.painting import qt_length
@@ -56,7 +56,7 @@ class MarkdownHighlighter(QSyntaxHighlighter):
             styles = () if kind == "fenced" else ("muted",)
             self.setFormat(0, self.currentBlock().length(), self.look.letters("code", styles))
             return
-        start = start_of(text)
+        start = prefix_of(text)
         role = "text"
         if heading := HEADING.match(text):
             role = f"h{len(heading[1])}"

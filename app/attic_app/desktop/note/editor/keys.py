@@ -8,15 +8,18 @@ from PySide6.QtGui import QTextBlock, QTextCursor
 
 from attic.text.markdown import ScanState, scan_line
 from attic_app.desktop.model.markdown_keys import (
-    Start,
+    LinePrefix,
     lifted,
     nested,
     next_cell,
+    prefix_of,
     renumbered,
-    start_of,
 )
 from attic_app.desktop.note.editor.highlighter import in_fence
 from attic_app.desktop.widgets.painting import qt_length
+from attic_app.desktop.widgets.text_views import (
+    cursor_over,
+)
 
 _FARTHEST = 500
 
@@ -26,7 +29,7 @@ def enter_in_list(cursor: QTextCursor, *, same_item: bool = False) -> None:
     cursor.removeSelectedText()
     block = cursor.block()
     line = block.text()
-    start = start_of(line)
+    start = prefix_of(line)
     if in_fence(block):
         indent = line[: len(line) - len(line.lstrip(" \t"))]
         cursor.insertText("\n" + indent[: cursor.positionInBlock()])
@@ -49,7 +52,7 @@ def tab_in_list(cursor: QTextCursor, *, back: bool) -> bool:
     document = cursor.document()
     first = document.findBlock(cursor.selectionStart())
     last = document.findBlock(max(cursor.selectionStart(), cursor.selectionEnd() - 1))
-    start = start_of(first.text())
+    start = prefix_of(first.text())
     if in_fence(first):
         if not (back or cursor.hasSelection()):
             cursor.insertText("    ")
@@ -68,20 +71,18 @@ def tab_in_list(cursor: QTextCursor, *, back: bool) -> bool:
     return True
 
 
-def _renumber(block: QTextBlock, start: Start) -> None:
+def _renumber(block: QTextBlock, start: LinePrefix) -> None:
     number, document = block.blockNumber(), block.document()
     for distance, old, new in list(renumbered(start, _lines(block, QTextBlock.next))):
         _restart(document.findBlockByNumber(number + distance), old, new)
 
 
-def _restart(block: QTextBlock, old: Start, new: Start) -> None:
+def _restart(block: QTextBlock, old: LinePrefix, new: LinePrefix) -> None:
     _replace_start(block, len(old.text), new.text)
 
 
 def _replace_start(block: QTextBlock, length: int, text: str) -> None:
-    cursor = QTextCursor(block)
-    cursor.setPosition(block.position() + length, QTextCursor.MoveMode.KeepAnchor)
-    cursor.insertText(text)
+    cursor_over(block.document(), block.position(), block.position() + length).insertText(text)
 
 
 def _lines(block: QTextBlock, step: Callable[[QTextBlock], QTextBlock]) -> Iterator[str]:
@@ -98,8 +99,7 @@ def tab_in_table(cursor: QTextCursor, *, back: bool) -> bool:
         return False
     above = _rows(block, QTextBlock.previous)[::-1]
     rows = [*above, block, *_rows(block, QTextBlock.next)]
-    before = QTextCursor(block)
-    before.setPosition(cursor.position(), QTextCursor.MoveMode.KeepAnchor)
+    before = cursor_over(block.document(), block.position(), cursor.position())
     lines = [row.text() for row in rows]
     if not (step := next_cell(lines, len(above), len(before.selectedText()), back=back)):
         return False

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import cycle
+from itertools import cycle, islice
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -17,10 +17,15 @@ from attic.store import credentials
 from attic.text.plain import counted, printable, shortened
 from attic_app.desktop.note.editor.markdown_edit import MarkdownEdit
 from attic_app.desktop.note.reader.decoration import Span, qt_spans
-from attic_app.desktop.note.reader.find_bar import reveal
 from attic_app.desktop.runtime.wording import without_commands
 from attic_app.desktop.widgets.layouts import column
 from attic_app.desktop.widgets.messages import Choice, Notice
+from attic_app.desktop.widgets.painting import qt_length
+from attic_app.desktop.widgets.text_views import (
+    reveal,
+)
+
+_MOST_TINTED = 50
 
 
 class Notices(QWidget):
@@ -85,7 +90,7 @@ class Notices(QWidget):
     def _show_overlap(self) -> None:
         unsaved = self._current()
         found = list(overlaps(unsaved.form.body))
-        self._tint(unsaved.form.body, [(o.start, o.end, len(o.theirs)) for o in found[:50]])
+        self._tint(unsaved.form.body)
         if unsaved.clashes:
             name = unsaved.clashes[0]
             theirs = _short(getattr(unsaved.base, name))
@@ -106,11 +111,13 @@ class Notices(QWidget):
         else:
             self.overlap.hide()
 
-    def _tint(self, body: str, found: list[tuple[int, int, int]]) -> None:
+    def _tint(self, body: str) -> None:
+        """The user's side of each overlap in one colour, and the file's side in another."""
         spans: list[Span] = []
-        for start, end, theirs in found:
-            middle = body.rfind("\n", start, end - 1) + 1 - theirs - len("=======\n")
-            spans += (start, max(start, middle)), (max(start, middle), end)
+        for each in islice(overlaps(body), _MOST_TINTED):
+            last_marker = body.rfind("\n", each.start, each.end - 1) + 1
+            divider = max(each.start, last_marker - len(each.theirs) - len("=======\n"))
+            spans += (each.start, divider), (divider, each.end)
         lines = (self._body.cursor_over(*span) for span in qt_spans(body, spans))
         if spans or self._body.bands:
             self._body.bands = list(zip(lines, cycle(("accent", "warning"))))
@@ -118,7 +125,7 @@ class Notices(QWidget):
 
     def _reveal_overlap(self) -> None:
         if first := next(overlaps(body := self._body.text()), None):
-            reveal(self._body, qt_spans(body, [first[:2]])[0][0])
+            reveal(self._body, qt_length(body[: first.start]))
 
     def _settle_field(self, name: str, take_theirs: bool) -> None:
         unsaved = self._current()

@@ -17,6 +17,9 @@ from attic.freshness.citation import Citation
 from attic.text.markdown import fence, web_address
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.widgets.painting import qt_length
+from attic_app.desktop.widgets.text_views import (
+    cursor_over,
+)
 
 Brought = Path | QImage
 _T = TypeVar("_T")
@@ -46,8 +49,15 @@ def _png(image: QImage) -> bytes:
     return bytes(buffer.data().data())
 
 
+def still_there(pasted: QTextCursor, text: str) -> QTextCursor | None:
+    """A cursor over `text` as it was pasted, or None if that has been edited since."""
+    start = pasted.selectionStart()  # its end moves on with what is typed next
+    cursor = cursor_over(pasted.document(), start, start + qt_length(text))
+    return cursor if cursor.selectedText() == text else None
+
+
 class Pastes(QObject):
-    """Those that are being finished on a thread. A save waits for them."""
+    """The pastes that a thread is still working on. A save waits for them."""
 
     cited = Signal(str)
 
@@ -55,16 +65,17 @@ class Pastes(QObject):
         super().__init__()
         self._services = services
         self._attic: Attic | None = None
-        self._open: set[object] = set()
+        self._under_way: set[object] = set()
         self._then: Callable[[], object] | None = None
 
     def start_afresh(self, attic: Attic | None) -> None:
-        self._attic, self._open, self._then = attic, set(), None
+        """With no `attic`, nothing is attached or cited."""
+        self._attic, self._under_way, self._then = attic, set(), None
 
     def delays(self, call: Callable[[], object]) -> bool:
         """Whether any is under way, in which case `call` is made after the last."""
-        self._then = call if self._open else None
-        return bool(self._open)
+        self._then = call if self._under_way else None
+        return bool(self._under_way)
 
     def attach(self, cursor: QTextCursor, brought: Sequence[Brought]) -> None:
         def insert(markdown: str) -> None:
@@ -78,33 +89,31 @@ class Pastes(QObject):
         shown = pasted.selectedText()
 
         def mark(found: tuple[Citation, str] | None) -> None:
-            start = pasted.selectionStart()  # its end moves on with what is typed next
-            pasted.setPosition(start)
-            opening = "" if pasted.atBlockStart() else "\n"
-            end = min(start + qt_length(shown), pasted.document().characterCount() - 1)
-            pasted.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
-            if found and pasted.selectedText() == shown:
-                pasted.joinPreviousEditBlock()
-                pasted.insertText(f"{opening}{fence(code, found[1])}\n")
-                pasted.endEditBlock()
-                self.cited.emit(str(found[0]))
+            if found and (cursor := still_there(pasted, shown)):
+                citation, language = found
+                cursor.joinPreviousEditBlock()
+                cursor.removeSelectedText()
+                opening = "" if cursor.atBlockStart() else "\n"
+                cursor.insertText(f"{opening}{fence(code, language)}\n")
+                cursor.endEditBlock()
+                self.cited.emit(str(citation))
 
         if self._attic:
             self._finish(partial(self._attic.editing.source_of, code), mark)
 
     def _finish(self, work: Callable[[], _T], done: Callable[[_T], object]) -> None:
         def end(call: Callable[[], object]) -> None:
-            if token in self._open:
-                self._open.remove(token)
+            if token in self._under_way:
+                self._under_way.remove(token)
                 call()
-                if self._then and not self._open:
+                if self._then and not self._under_way:
                     self._then()
 
         def failed(error: Exception) -> None:
             self._then = None  # the text is not what the user meant to save
             self._services.report(error)
 
-        self._open.add(token := object())
+        self._under_way.add(token := object())
         self._services.background.read(
             work, lambda found: end(partial(done, found)), lambda error: end(partial(failed, error))
         )

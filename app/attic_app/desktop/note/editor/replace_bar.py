@@ -9,17 +9,21 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLineEdit
 
 from attic.text.plain import counted
-from attic_app.desktop.note.editor.markdown_edit import MarkdownEdit, fits
-from attic_app.desktop.note.reader.find_bar import FindBar, reveal
+from attic_app.desktop.note.editor.text_field import TextField, fits
+from attic_app.desktop.note.reader.find_bar import FindBar
 from attic_app.desktop.widgets.badge import Glyph
 from attic_app.desktop.widgets.basics import button
+from attic_app.desktop.widgets.keys import ENTER
 from attic_app.desktop.widgets.layouts import row
+from attic_app.desktop.widgets.text_views import (
+    reveal,
+)
 
 
 class ReplaceBar(QFrame):
     """It stands under the find bar, and closes with it."""
 
-    def __init__(self, find_bar: FindBar, body: MarkdownEdit) -> None:
+    def __init__(self, find_bar: FindBar, body: TextField) -> None:
         super().__init__()
         self._find_bar, self._body = find_bar, body
         self.field = QLineEdit(placeholderText="Replace with", maxLength=2000)
@@ -64,7 +68,7 @@ class ReplaceBar(QFrame):
             self._body.services.toast(f"Replaced {counted(number, 'place')}", "good")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() not in ENTER:
             super().keyPressEvent(event)
         elif event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             self.replace_all()

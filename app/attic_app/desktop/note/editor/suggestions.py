@@ -1,4 +1,4 @@
-"""A popup of completions under a text field, which keeps the keyboard."""
+"""A list of completions under a text field. The field keeps the keyboard."""
 
 from __future__ import annotations
 
@@ -9,27 +9,28 @@ from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
+from attic_app.desktop.widgets.keys import ENTER
+
 Suggestion = tuple[str, str]
 """What is inserted, and words that explain it."""
 _MOST = 8
 _STEPS: dict[int, int] = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}
-_ACCEPTING = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab)
+_ACCEPTING = (*ENTER, Qt.Key.Key_Tab)
 
 
 def best(typed: str, candidates: Iterable[Suggestion]) -> list[Suggestion]:
     """Those that hold every word typed; first the ones that start with it."""
-    words = typed.casefold().split()
-    found = [(f"{name} {detail}".casefold(), name, detail) for name, detail in candidates]
-    for word in words:
-        found = [each for each in found if word in each[0]]
     start = typed.strip().casefold()
+    found = list(candidates)
+    for word in start.split():
+        found = [(name, detail) for name, detail in found if word in f"{name} {detail}".casefold()]
 
-    def rank(each: tuple[str, str, str]) -> tuple[bool, bool]:
-        return each[1] != start, not (
-            each[0].startswith(start) or each[2].lower().startswith(start)
-        )
+    def rank(suggestion: Suggestion) -> tuple[bool, bool]:
+        name, detail = suggestion
+        begins = name.casefold().startswith(start) or detail.casefold().startswith(start)
+        return name != start, not begins
 
-    return [(name, detail) for _, name, detail in nsmallest(_MOST, found, key=rank)]
+    return nsmallest(_MOST, found, key=rank)
 
 
 class Suggestions(QTreeWidget):

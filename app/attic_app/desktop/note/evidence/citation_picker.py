@@ -26,6 +26,7 @@ from attic_app.desktop.widgets.basics import (
     restyle,
 )
 from attic_app.desktop.widgets.item_views import Cell, RowDelegate
+from attic_app.desktop.widgets.keys import ENTER
 from attic_app.desktop.widgets.layouts import Flow, column, row
 from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
 
@@ -81,7 +82,7 @@ class CitationField(QLineEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, plain = event.key(), not event.modifiers() & Qt.KeyboardModifier.ControlModifier
-        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and plain:
+        if key in ENTER and plain:
             chosen = self._highlighted()
             self._enter(chosen.text if chosen else self.text())
         elif key == Qt.Key.Key_Escape and self.popup.isVisible():
@@ -117,11 +118,8 @@ class CitationField(QLineEdit):
         self.textEdited.emit(text)
 
     def _paint_row(self, painter: QPainter, cell: Cell) -> None:
-        brush, tokens, completion = (
-            self._brush,
-            self._brush.theme.tokens,
-            self.completions[cell.row],
-        )
+        brush, tokens = self._brush, self._brush.theme.tokens
+        completion = self.completions[cell.row]
         if cell.selected:
             brush.fill(painter, cell.area, tokens.selection)
         area = cell.area.adjusted(8, 0, -8, 0)

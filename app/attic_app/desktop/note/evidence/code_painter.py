@@ -137,7 +137,7 @@ class CodePainter:
                 self._fill(painter, area.adjusted(0, 1, 0, -1), row, line, span, marked)
         elif row.is_meant:
             painter.fillRect(area, QColor(tokens.selection))
-        self._fill(painter, area, row, line, selected, mix(tokens.surface, tokens.accent, 0.3))
+        self._fill(painter, area, row, line, selected, tokens.text_selection)
         painter.setFont(self.face.font)
         y = round(area.center().y() - self.face.metrics.height() / 2 + self.face.metrics.ascent())
         if line.first:

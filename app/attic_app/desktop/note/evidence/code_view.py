@@ -29,7 +29,7 @@ _SPOKEN_ROWS = 60
 
 
 class CodeView(QWidget):
-    """As tall as its rows, or a peephole of a fixed number of lines onto the rows that matter."""
+    """As tall as its rows, or of a fixed number of lines, which show the rows that matter."""
 
     line_chosen = Signal(str, int)
     """A path and a line of it as it is now, by a double click or the menu."""
@@ -39,7 +39,7 @@ class CodeView(QWidget):
         self.rows: Sequence[Row] = ()
         self._theme, self._opens = theme, opens
         self._focus = range(0)
-        self._peephole = 0
+        self._fixed_lines = 0
         self._margins: list[int] = []
         self._selection: tuple[Position, Position] | None = None
         self._wrapped: dict[int, list[WrappedLine]] = {}
@@ -61,15 +61,15 @@ class CodeView(QWidget):
         )
         self._measure()
 
-    def set_peephole(self, lines: int) -> None:
+    def set_fixed_lines(self, lines: int) -> None:
         """0 shows every row."""
-        self._peephole = lines
+        self._fixed_lines = lines
         self.updateGeometry()
         self.update()
 
     @property
     def hides_rows(self) -> bool:
-        return 0 < self._peephole < len(self._lines(self.width()))
+        return 0 < self._fixed_lines < len(self._lines(self.width()))
 
     def top_of(self, row: int) -> int:
         place = bisect_left(self.shown_lines(), row, key=lambda line: line.row)
@@ -90,7 +90,7 @@ class CodeView(QWidget):
         return "\n".join(self.rows[place].text[slice(*self._selected(place))] for place in places)
 
     def heightForWidth(self, width: int) -> int:
-        lines = self._peephole or len(self._lines(width))
+        lines = self._fixed_lines or len(self._lines(width))
         return lines * self._painter.line_height + 2 * _PADDING if lines else 0
 
     def sizeHint(self) -> QSize:
@@ -188,7 +188,7 @@ class CodeView(QWidget):
         return self._wrapped[columns]
 
     def shown_lines(self) -> list[WrappedLine]:
-        lines, room = self._lines(self.width()), self._peephole
+        lines, room = self._lines(self.width()), self._fixed_lines
         if not 0 < room < len(lines):
             return lines
         start, stop = (

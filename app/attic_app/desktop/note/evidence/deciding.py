@@ -1,4 +1,4 @@
-"""What the user says about notes that were shown."""
+"""What the evidence card and Review share in taking an answer: words, and the question why."""
 
 from __future__ import annotations
 

@@ -101,7 +101,7 @@ class EvidencePanel(QFrame):
         verdict, note = self.verdict, self._note
         if self.evidence.loading or not (verdict and note and verdict.note_version == note.version):
             self._services.toast("This note is still being checked. Try again in a moment.")
-        elif not self._open and _has_news(verdict):
+        elif not self._open and _has_changes(verdict):
             self.toggle_code()
             self._say("This is what changed. Is the note still true?")
         elif attic := self._attic:
@@ -155,24 +155,30 @@ class EvidencePanel(QFrame):
 
     def _judged(self, found: Sequence[Item]) -> None:
         """A verdict on other words than those on the page must not be answered, so it waits."""
-        if found and self._note and found[0][0].version == self._note.version:
-            self._show(found[0][1], same=True)
+        if found and self._note and found[0].note.version == self._note.version:
+            self._show(found[0].verdict, same=True)
 
     def _show(self, verdict: Verdict | None, *, same: bool) -> None:
         old, self.verdict = self.verdict if same else None, verdict
-        if old and verdict and _face_of(old) == _face_of(verdict):
+        if old and verdict and _shown_of(old) == _shown_of(verdict):
             self._mark()
             return
-        loud = bool(verdict and verdict.needs_attention)
+        is_alarm = bool(verdict and verdict.needs_attention)
         if not (old and verdict and old.cause == verdict.cause):
-            self._open = loud
+            self._open = is_alarm
         tone = verdict.tone if verdict else "neutral"
         self.badge.set(verdict.label if verdict else "Checking…", tone)
         for part in (self, self._head):
-            restyle(part, tone=tone if loud else "")
-        explained = verdict and loud and verdict.cause not in ROTTEN
+            restyle(part, tone=tone if is_alarm else "")
+        explained = verdict and is_alarm and verdict.cause not in ROTTEN
         self._say(printable(verdict.reason) if verdict and explained else "")
-        if old and verdict and loud and old.needs_attention and _moved_on(old, verdict):
+        if (
+            old
+            and verdict
+            and is_alarm
+            and old.needs_attention
+            and _code_changed_again(old, verdict)
+        ):
             self._say(deciding.CHANGED_SINCE)
         self.summary.setText(
             printable(_summary(verdict, bool(self._note and self._note.is_document)))
@@ -191,17 +197,10 @@ class EvidencePanel(QFrame):
         subjects = [each for each in subjects if each.evidence.stale or not faults]
         self.findings.set(faults, listed=_FINDINGS_LISTED)
         lines = self.window().height() // _WINDOW_PIXELS_A_LINE
-        peephole = min(max(lines, _FEWEST_LINES), _MOST_LINES)
-        self.evidence.set(subjects, listed=_LISTED, opened=1, peephole=peephole)
+        fixed_lines = min(max(lines, _FEWEST_LINES), _MOST_LINES)
+        self.evidence.set(subjects, listed=_LISTED, opened=1, fixed_lines=fixed_lines)
         self._listing.setVisible(bool(subjects))
-        what = (
-            "lines"
-            if verdict and verdict.findings
-            else "diff"
-            if verdict and _has_news(verdict)
-            else "code"
-        )
-        self.toggle.setText("Hide" if self._open else f"Show {what}")
+        self.toggle.setText("Hide" if self._open else f"Show {_what_opens(verdict)}")
         self.toggle.setVisible(bool(verdict and (verdict.evidence or verdict.findings)))
         answerable = bool(verdict and self._open and verdict.status != ARCHIVED)
         self._answers.setVisible(answerable)
@@ -239,24 +238,30 @@ class EvidencePanel(QFrame):
         self._services.background.read(work, partial(self._ask_again, attic))
 
     def _ask_again(self, attic: Attic, found: Sequence[Item]) -> None:
-        if found and self._is_showing(attic, found[0][0].key):
+        if found and self._is_showing(attic, found[0].note.key):
             self._judged(found)
             if not self._open:
                 self.toggle_code()
             self._say(deciding.CHANGED_MEANWHILE)
 
 
-def _face_of(verdict: Verdict) -> tuple[object, ...]:
+def _shown_of(verdict: Verdict) -> tuple[object, ...]:
     """What the card shows of it. A new commit elsewhere, or a ticked task, changes none of it."""
     fixed_in = verdict.note_version if verdict.findings else ""  # a fix is for one very text
     return verdict.cause, verdict.reason, verdict.evidence, verdict.checked, fixed_in
 
 
-def _has_news(verdict: Verdict) -> bool:
+def _has_changes(verdict: Verdict) -> bool:
     return bool(verdict.findings) or any(evidence.stale for evidence in verdict.evidence)
 
 
-def _moved_on(old: Verdict, new: Verdict) -> bool:
+def _what_opens(verdict: Verdict | None) -> str:
+    if verdict and verdict.findings:
+        return "lines"
+    return "diff" if verdict and _has_changes(verdict) else "code"
+
+
+def _code_changed_again(old: Verdict, new: Verdict) -> bool:
     seen = {evidence.anchor: evidence.seen for evidence in old.evidence}
     return any(seen.get(each.anchor, each.seen) != each.seen for each in new.evidence)
 

@@ -14,7 +14,7 @@ from attic import Note
 from attic.actions.evidence import Finding, Item, blame_of, by_fault
 from attic.text.plain import counted, one_line, printable
 from attic_app.desktop.note.evidence.code_view import CodeView
-from attic_app.desktop.note.evidence.evidence_list import CommitList
+from attic_app.desktop.note.evidence.commit_list import CommitList
 from attic_app.desktop.note.evidence.rows import fix_rows, proof_rows
 from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.widgets.basics import ElidedLabel, button, label, restyle, rule
@@ -49,7 +49,8 @@ class FindingCard(QFrame):
     def __init__(self, theme: Theme, fault: Fault, *, named: bool) -> None:
         super().__init__()
         self.fault, note, finding = fault, fault.note, fault.finding
-        self.turns = cycle(fault.alike)
+        self.lines = cycle(fault.alike)
+        """Each click on `place` shows the next of them."""
         self.place = button(fault.place, role="quiet")
         self.place.setToolTip("Show it in the note")
         words = "Fix" if finding.is_certain else "Accept"
@@ -117,7 +118,7 @@ class FindingList(QWidget):
             self.current = self.cards[place]
             self.current.set_current(True)
         if not quietly:
-            self.chosen.emit(next(self.cards[place].turns))
+            self.chosen.emit(next(self.cards[place].lines))
         return True
 
     def set_fixable(self, fixable: bool) -> None:

@@ -15,17 +15,16 @@ from attic.freshness.verdict import MISSING, Verdict
 from attic.text.plain import printable
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.timing import Soon
-from attic_app.desktop.widgets.basics import ElidedLabel, button, label, plain_tip, rule
+from attic_app.desktop.widgets.basics import ElidedLabel, button, label, rule
 from attic_app.desktop.widgets.layouts import Stretch, clear, column, row
 
 _AFTER_MS = 200
 """Suggesting parses the cited files, which someone passing through should not pay for."""
 _MOST = 6
-_OFFERS = {MISSING: "Repair…"}
 
 
 class NarrowingOffer(QFrame):
-    """Hidden until `offer`, which its owner places and which appears without moving anything."""
+    """The suggestions. They stay hidden until a click on `offer`, which the owner lays out."""
 
     def __init__(self, services: Services, *, framed: bool = False) -> None:
         super().__init__()
@@ -43,7 +42,8 @@ class NarrowingOffer(QFrame):
         loose = any(each.citation.whole or each.state == MISSING for each in verdict.evidence)
         if not (note.archived or note.is_document) and (loose or not verdict.evidence):
             self._asked = attic, note
-            self.offer.setText(_OFFERS.get(verdict.cause, "Narrow…" if loose else "Cite…"))
+            words = "Narrow…" if loose else "Cite…"
+            self.offer.setText("Repair…" if verdict.cause == MISSING else words)
             self._soon.start()
 
     def forget(self) -> None:
@@ -68,7 +68,7 @@ class NarrowingOffer(QFrame):
             take = button(
                 "Cite this" if suggestion.add else "Remove", partial(self._take, suggestion)
             )
-            take.setToolTip(plain_tip("Changes what is cited. It does not verify the note."))
+            take.setToolTip("Changes what is cited. It does not verify the note.")
             line = row(Stretch(column(*names, reason, spacing=2)), take, margins=(12, 8, 12, 8))
             if self._column.count() or not self._framed:
                 self._column.addWidget(rule())

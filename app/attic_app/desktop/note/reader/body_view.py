@@ -10,7 +10,6 @@ from urllib.parse import unquote
 from PySide6.QtCore import QMimeData, QPoint, QSizeF, Qt, QUrl, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
-    QFontMetricsF,
     QImage,
     QKeySequence,
     QPainter,
@@ -28,9 +27,10 @@ from attic.text.markdown import Heading, code_at, heading_in
 from attic.text.naming import ATTACHMENT_PREFIX, HANDLE_PREFIX
 from attic.text.plain import one_line
 from attic_app.desktop.note.reader.column import Column
-from attic_app.desktop.note.reader.decoration import Decorator, Span, block_rect
+from attic_app.desktop.note.reader.decoration import Decorator, Span
+from attic_app.desktop.note.reader.html_reader import Part, parts
 from attic_app.desktop.note.reader.link_targets import Target, open_attachment, target_of
-from attic_app.desktop.note.reader.paragraphs import FOLD, Paragraph, Part, TextRun, parts
+from attic_app.desktop.note.reader.paragraphs import FOLD, Paragraph, TextRun
 from attic_app.desktop.note.reader.picture_window import PictureWindow
 from attic_app.desktop.note.reader.pictures import Drawings
 from attic_app.desktop.note.reader.typesetter import PICTURE, TASK, Placed, Typesetter
@@ -38,11 +38,15 @@ from attic_app.desktop.note.reader.typography import Typography
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.timing import Soon
 from attic_app.desktop.widgets.basics import icon_button
+from attic_app.desktop.widgets.text_views import (
+    block_rect,
+    finish_layout,
+)
 
 SHOWN_AT_ONCE = 150_000
 """About how many characters are laid out before the reader has to ask for more."""
 OVERHANG = 8
-Place = tuple[int, int]
+ScrollPlace = tuple[int, int]
 """A scroll position that outlasts a new layout: the number of a block, and pixels below it."""
 _MORE = "more:"
 _REFLOWED_AT_ONCE = 30_000
@@ -67,7 +71,12 @@ class BodyView(QTextBrowser):
         self.look = Typography(services.theme, 0, self.devicePixelRatioF())
         self.setter = Typesetter(self.document(), self.look, self.describe)
         self.markdown = self._shown = ""
-        self.waiting = self.loading = self.cut_short = False
+        self.waiting = False
+        """The page still shows the text before `markdown`."""
+        self.loading = False
+        """More of `markdown` is on its way."""
+        self.cut_short = False
+        """The rest of it comes only when the user asks."""
         self.marks: list[Span] = []
         self.current_mark: Span | None = None
         self.toggled: frozenset[str] | None = None
@@ -78,8 +87,10 @@ class BodyView(QTextBrowser):
         self._drawings = Drawings(services, self)
         self._drawings.arrived.connect(self.show_again)
         self._parts: Iterator[Part] = iter(())
-        self._room = self._spent = self._body_end = 0
-        self._wanted: Place | str | None = None
+        self._room = self._spent = 0
+        """The cost of the parts that may be shown, and of those that are."""
+        self._body_end = 0
+        self._wanted: ScrollPlace | str | None = None
         self._foot: list[Paragraph] = []
         self._copy_buttons: list[QToolButton] = []
         self._column = Column(self)
@@ -94,15 +105,12 @@ class BodyView(QTextBrowser):
         services.theme.changed.connect(self.restyle)
 
     def show_markdown(
-        self, markdown: str, attic: Attic | None = None, *, at: Place | str | None = None
+        self, markdown: str, attic: Attic | None = None, *, at: ScrollPlace | str | None = None
     ) -> None:
         """Starts at the top, at a `place()`, or at the heading with that name."""
         pictures, style = self._drawings.pictures, self.look.drawing_style
-        if not pictures or (self.markdown, pictures.attic, pictures.style) != (
-            markdown,
-            attic,
-            style,
-        ):
+        is_same_text = (self.markdown, self._attic) == (markdown, attic)
+        if not (pictures and is_same_text and pictures.style == style):
             pictures = self._drawings.start(attic, style)
         self.markdown, self._attic, self._wanted = markdown, attic, at
         self.embedded = set()
@@ -129,13 +137,21 @@ class BodyView(QTextBrowser):
         if was_folding and (self.loading or any(_folds(p.paragraph) for p in self.setter.placed)):
             self.show_again()
 
-    def place(self) -> Place | str:
+    def place(self) -> ScrollPlace | str:
         if self._wanted is not None:
             return self._wanted
         if not (top := self.verticalScrollBar().value()):
             return 0, 0
         block = self.cursorForPosition(QPoint(OVERHANG, 0)).block()
         return block.blockNumber(), top - round(block_rect(block).top())
+
+    @property
+    def progress(self) -> float:
+        """How far down the text the middle of the view is, from 0 to 1. 0 if that is not known."""
+        bar = self.verticalScrollBar()
+        if self.cut_short or not bar.value():
+            return 0
+        return (bar.value() + bar.pageStep() / 2) / (bar.maximum() + bar.pageStep())
 
     def headings(self) -> list[Heading]:
         """Of the part that is shown."""
@@ -306,7 +322,7 @@ class BodyView(QTextBrowser):
         self.begun.emit()
         self.marks, self.current_mark = [], None
         self._column.set(look.column, overhang=OVERHANG)
-        self.setTabStopDistance(QFontMetricsF(look.font("code")).horizontalAdvance(" ") * 4)
+        self.setTabStopDistance(look.tab_width)
         # PySide would keep what `rootFrame` gives for as long as the document, one for each note.
         cursor = QTextCursor(document)
         frame = cursor.currentFrame()
@@ -336,12 +352,12 @@ class BodyView(QTextBrowser):
             self._drawings.draw()
             self.loaded.emit()
 
-    def _reach(self, wanted: Place | str | None) -> bool:
+    def _reach(self, wanted: ScrollPlace | str | None) -> bool:
+        """Scroll there. False if the place may lie in a part that has yet to be added."""
         if wanted is None or wanted == (0, 0):
             return True
         bar = self.verticalScrollBar()
-        block_rect(self.document().lastBlock())  # Qt lays out lazily, and the bar's range follows
-        bar.setMaximum(max(0, round(self.document().size().height()) - self.viewport().height()))
+        finish_layout(self)
         if isinstance(wanted, str):
             return self.show_heading(wanted) and bar.value() < bar.maximum()
         number, below = wanted

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QDialog, QFrame, QGraphicsDropShadowEffect, QWidget
+from PySide6.QtWidgets import QDialog, QFrame, QWidget
 
 from attic import Attic
 from attic.actions.evidence import Reference
@@ -18,7 +17,7 @@ from attic_app.desktop.note.evidence.loading import byline
 from attic_app.desktop.note.evidence.rows import GAP, SAME, Row, diff_rows, excerpt_rows
 from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.widgets.badge import Glyph
-from attic_app.desktop.widgets.basics import ElidedLabel, label, restyle, rule
+from attic_app.desktop.widgets.basics import ElidedLabel, add_shadow, label, restyle, rule
 from attic_app.desktop.widgets.layouts import Stretch, column, row
 
 _ICONS = {"file": "file", "folder": "folder", "symbol": "code", "commit": "commit"}
@@ -27,14 +26,16 @@ _WIDEST, _MOST_LINES, _GAP = 640, 14, 6
 _MOST_DIFFS = 50
 
 
-class Glimpse(NamedTuple):
+class CardContent(NamedTuple):
     reference: Reference
     title: str
     detail: str
     rows: list[Row]
 
 
-def glimpse(attic: Attic, reference: Reference, words: str, *, whole: bool = False) -> Glimpse:
+def card_content(
+    attic: Attic, reference: Reference, words: str, *, whole: bool = False
+) -> CardContent:
     """Reads and colours code, so call it on a thread."""
     found = attic.evidence.preview(reference, most_diffs=_MOST_DIFFS if whole else 0)
     if commit := found.commit:
@@ -42,7 +43,7 @@ def glimpse(attic: Attic, reference: Reference, words: str, *, whole: bool = Fal
         if whole and (rest := len(found.names) - len(found.diffs)):
             rows.append(Row(GAP, f"And {counted(rest, 'more file')}"))
         detail = f"{commit.short} · {byline(commit)} · {counted(len(found.names), 'file')}"
-        return Glimpse(reference, commit.subject, detail, rows)
+        return CardContent(reference, commit.subject, detail, rows)
     code = found.code
     rows = (
         excerpt_rows(code._replace(lines=code.lines[:_MOST_LINES], truncated=False)) if code else []
@@ -50,7 +51,7 @@ def glimpse(attic: Attic, reference: Reference, words: str, *, whole: bool = Fal
     if (place := reference.place) and place.start and place.start == place.end:
         rows = [each._replace(is_meant=each.new == place.start) for each in rows]
     title = str(place or re.sub(r"^(?:\.\.?/)+", "", words))
-    return Glimpse(reference, title, "", rows or _listed(found.names))
+    return CardContent(reference, title, "", rows or _listed(found.names))
 
 
 def _listed(names: Sequence[str]) -> list[Row]:
@@ -71,15 +72,13 @@ class CodeCard(QFrame):
         top = row(self._glyph, Stretch(self.title), self._hint)
         self._words = column(top, self.remark, self.detail, margins=(12, 8, 12, 8), spacing=4)
         self.setLayout(column(self._words, self._rule, self.code, margins=(0, 0, 0, 0), spacing=0))
-        self.setProperty("role", "glimpse")
+        self.setProperty("role", "code-card")
         self.setAccessibleName("Code as it is now")
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        shadow = QGraphicsDropShadowEffect(self, blurRadius=24, color=QColor(0, 0, 0, 50))
-        shadow.setOffset(0, 4)
-        self.setGraphicsEffect(shadow)
+        add_shadow(self)
         self.hide()
 
-    def present(self, shown: Glimpse, words: QRect) -> None:
+    def present(self, shown: CardContent, words: QRect) -> None:
         """Below the words, or above them where there is more room. In the window's coordinates."""
         reference, window, layout = shown.reference, self.window(), self.layout()
         assert layout
@@ -98,8 +97,8 @@ class CodeCard(QFrame):
         width = min(_WIDEST, window.width() - 2 * _GAP)
         below, above = window.height() - words.bottom() - 2 * _GAP, words.top() - 2 * _GAP
         self.code.resize(width - 2, self.code.height())
-        self.code.set_peephole(_MOST_LINES + 2)
-        self.code.set_peephole(_MOST_LINES + 2 if self.code.hides_rows else 0)
+        self.code.set_fixed_lines(_MOST_LINES + 2)
+        self.code.set_fixed_lines(_MOST_LINES + 2 if self.code.hides_rows else 0)
         self.ensurePolished()
         for each in (self._words, layout):  # while hidden, they keep the heights of the last
             each.invalidate()
@@ -112,7 +111,7 @@ class CodeCard(QFrame):
 
 
 class CommitDialog(QDialog):
-    def __init__(self, parent: QWidget, theme: Theme, shown: Glimpse) -> None:
+    def __init__(self, parent: QWidget, theme: Theme, shown: CardContent) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(f"Commit {shown.reference.commit[:8]}")

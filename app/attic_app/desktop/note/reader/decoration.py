@@ -14,6 +14,9 @@ from attic_app.desktop.note.reader.typography import CALLOUTS, Typography
 from attic_app.desktop.runtime.theme.icons import pixmap
 from attic_app.desktop.runtime.theme.tokens import mix
 from attic_app.desktop.widgets.painting import qt_length
+from attic_app.desktop.widgets.text_views import (
+    block_rect,
+)
 
 Span = tuple[int, int]
 
@@ -29,10 +32,6 @@ def qt_spans(text: str, spans: Iterable[Span], offset: int = 0) -> list[Span]:
         offset, place = first + qt_length(text[start:end]), max(start, end)
         moved.append((first, offset))
     return moved
-
-
-def block_rect(block: QTextBlock) -> QRectF:
-    return block.document().documentLayout().blockBoundingRect(block)
 
 
 class Decorator:

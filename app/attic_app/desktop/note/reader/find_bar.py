@@ -15,7 +15,12 @@ from attic_app.desktop.note.reader.decoration import Span, qt_spans
 from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.widgets.badge import Glyph
 from attic_app.desktop.widgets.basics import icon_button, label, restyle
+from attic_app.desktop.widgets.keys import ENTER
 from attic_app.desktop.widgets.layouts import row
+from attic_app.desktop.widgets.text_views import (
+    cursor_over,
+    reveal,
+)
 
 MOST_MATCHES = 2000
 
@@ -26,13 +31,13 @@ class FindBar(QFrame):
     changed = Signal()
 
     def __init__(
-        self, theme: Theme, view: QTextEdit, partial: Callable[[], bool] = lambda: False
+        self, theme: Theme, view: QTextEdit, is_cut_short: Callable[[], bool] = lambda: False
     ) -> None:
-        """`partial` says whether the view holds only the start of the note."""
+        """`is_cut_short` says whether the view holds only the start of the note."""
         super().__init__()
         self.matches: list[Span] = []
         self.current: Span | None = None
-        self._view, self._partial = view, partial
+        self._view, self._is_cut_short = view, is_cut_short
         self.field = QLineEdit(placeholderText="Find in note", maxLength=200)
         self.field.setAccessibleName("Find in note")
         self.field.setProperty("role", "bare")
@@ -59,10 +64,7 @@ class FindBar(QFrame):
 
     def finish(self) -> None:
         if self.current and not self._view.isReadOnly():
-            cursor = self._view.textCursor()
-            cursor.setPosition(self.current[0])
-            cursor.setPosition(self.current[1], cursor.MoveMode.KeepAnchor)
-            self._view.setTextCursor(cursor)
+            self._view.setTextCursor(cursor_over(self._view.document(), *self.current))
         self._view.setFocus()
         self.hide()
         self.refresh()
@@ -87,7 +89,7 @@ class FindBar(QFrame):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.finish()
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif event.key() in ENTER:
             self.step(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
         else:
             super().keyPressEvent(event)
@@ -102,17 +104,7 @@ class FindBar(QFrame):
         self.current = self.matches[place % total] if total else None
         more = "+" if total == MOST_MATCHES else ""
         words = f"{place % total + 1:,} of {total:,}{more}" if total else "No match"
-        words += " in the part shown" if self._partial() else ""
+        words += " in the part shown" if self._is_cut_short() else ""
         self.count.setText(words if self.field.text() else "")
         restyle(self.count, tone="" if total else "danger")
         self.changed.emit()
-
-
-def reveal(view: QTextEdit, position: int) -> None:
-    """Scroll only if that place is out of sight."""
-    cursor = view.textCursor()
-    cursor.setPosition(min(position, view.document().characterCount() - 1))
-    area, height = view.cursorRect(cursor), view.viewport().height()
-    if area.top() < 0 or area.bottom() > height:
-        bar = view.verticalScrollBar()
-        bar.setValue(bar.value() + area.top() - height // 3)

@@ -1,4 +1,4 @@
-"""Makes the paths, symbols and commits on a page live, once the page is there to be read."""
+"""Turns the paths, symbols and commits on a page into links, after the page has been shown."""
 
 from __future__ import annotations
 
@@ -20,10 +20,18 @@ from attic.freshness.verdict import Verdict
 from attic.text.markdown import link_address
 from attic.text.naming import HANDLE_PREFIX
 from attic_app.desktop.note.reader.body_view import BodyView
-from attic_app.desktop.note.reader.code_card import CodeCard, CommitDialog, Glimpse, glimpse
+from attic_app.desktop.note.reader.code_card import (
+    CardContent,
+    CodeCard,
+    CommitDialog,
+    card_content,
+)
 from attic_app.desktop.note.reader.typesetter import Placed
 from attic_app.desktop.runtime.timing import Soon
 from attic_app.desktop.widgets.painting import qt_length
+from attic_app.desktop.widgets.text_views import (
+    cursor_over,
+)
 
 CODE = "code:"
 _AFTER_MS, _SEARCH_AFTER_MS, _HOVER_MS = 80, 250, 250
@@ -36,8 +44,8 @@ _HIDING = (QEvent.Type.Leave, QEvent.Type.Hide, QEvent.Type.Wheel, QEvent.Type.M
 _Found = Mapping[Words, Sequence[tuple[int, int, Reference]]]
 
 
-class Marked(NamedTuple):
-    """A reference at its place in the document."""
+class PlacedReference(NamedTuple):
+    """A reference, and where its words stand in the document."""
 
     start: int
     end: int
@@ -56,18 +64,18 @@ class LiveReferences(QObject):
 
     def __init__(self, view: BodyView) -> None:
         super().__init__(view)
-        self.targets: dict[str, Marked] = {}
+        self.targets: dict[str, PlacedReference] = {}
         """By their link."""
         self.card: CodeCard | None = None
         self._view, self._services = view, view.services
         self._subject: _Subject | None = None
         self._known: _Found = {}
-        self._unmarked: list[Marked] = []
-        self._hovered: Marked | None = None
+        self._unmarked: list[PlacedReference] = []
+        self._hovered: PlacedReference | None = None
         self._asking = Soon(self, partial(self._ask, search=False), _AFTER_MS)
         self._searching = Soon(self, partial(self._ask, search=True), _SEARCH_AFTER_MS)
         self._marking = Soon(self, self._mark_some)
-        self._hovering = Soon(self, self._look, _HOVER_MS)
+        self._hovering = Soon(self, self._load_card, _HOVER_MS)
         view.begun.connect(self._begun)
         view.loaded.connect(self._asking.start)
         view.highlighted.connect(self._hover)
@@ -90,7 +98,7 @@ class LiveReferences(QObject):
         self._hide_card()
         attic, reference, services = self._subject.attic, target.reference, self._services
         if reference.commit:
-            work = partial(glimpse, attic, reference, target.words, whole=True)
+            work = partial(card_content, attic, reference, target.words, whole=True)
             services.background.read(work, self._show_commit, channel=(self, "commit"))
         elif not (place := reference.place):
             services.toast(reference.remark, "warning")
@@ -110,7 +118,8 @@ class LiveReferences(QObject):
         return False
 
     def _menu_for(self, link: str) -> QMenu:
-        (_, _, reference, words), menu = self.targets[link], QMenu(self._view)
+        reference, words = self.targets[link].reference, self.targets[link].words
+        menu = QMenu(self._view)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if reference.commit:
             menu.addAction("Show its changes", partial(self.follow, link))
@@ -137,7 +146,7 @@ class LiveReferences(QObject):
         self._searching.stop()
 
     def _ask(self, *, search: bool) -> None:
-        """First for what a look at the disk settles, and in a pause for what git must seek."""
+        """Runs twice: for what the disk can answer, and later with `search` for what needs git."""
         view, background = self._view, self._services.background
         if not self._subject or view.loading or view.markdown != self._subject.note.body:
             return
@@ -146,7 +155,7 @@ class LiveReferences(QObject):
         ask = background.survey if search else background.read
         ask(work, partial(self._take, search), self._services.report_fault, channel=self)
 
-    def _take(self, searched: bool, answer: tuple[_Found, list[Marked]]) -> None:
+    def _take(self, searched: bool, answer: tuple[_Found, list[PlacedReference]]) -> None:
         if self._view.waiting:
             return
         found, targets = answer
@@ -155,7 +164,7 @@ class LiveReferences(QObject):
         else:
             self._searching.start()
         if searched and self.targets.keys() - {_link(each) for each in targets}:
-            self._view.show_again()  # the only way back to how those words looked
+            self._view.show_again()  # some are links no more, and a format cannot be taken off
             return
         self._unmarked = [each for each in targets if self.targets.get(_link(each)) != each]
         self._mark_some()
@@ -169,13 +178,12 @@ class LiveReferences(QObject):
         cursor.beginEditBlock()
         for target in some:
             self.targets[_link(target)] = target
-            cursor.setPosition(target.start)
-            cursor.setPosition(target.end, QTextCursor.MoveMode.KeepAnchor)
-            cursor.mergeCharFormat(self._letters(target))
+            words = cursor_over(self._view.document(), target.start, target.end)
+            words.mergeCharFormat(self._letters(target))
         cursor.endEditBlock()
         self._marking.start()
 
-    def _letters(self, target: Marked) -> QTextCharFormat:
+    def _letters(self, target: PlacedReference) -> QTextCharFormat:
         letters, tone = QTextCharFormat(), target.reference.tone
         colour = QColor(self._services.theme.tokens.tone(tone or "accent"))
         letters.setAnchor(True)
@@ -192,20 +200,20 @@ class LiveReferences(QObject):
             self._hovered = target
             self._hovering.start()
 
-    def _look(self) -> None:
+    def _load_card(self) -> None:
         if self._subject and (target := self._hovered):
-            work = partial(glimpse, self._subject.attic, target.reference, target.words)
+            work = partial(card_content, self._subject.attic, target.reference, target.words)
             self._services.background.read(work, self._show_card, channel=(self, "card"))
 
-    def _show_card(self, shown: Glimpse) -> None:
+    def _show_card(self, shown: CardContent) -> None:
         view, window = self._view, self._view.window()
         if not (self._hovered and view.isVisible()):
             return
-        cursor, edges = QTextCursor(view.document()), []
-        for position in self._hovered[:2]:
-            cursor.setPosition(position)
-            edges.append(view.cursorRect(cursor))
-        words = edges[0].united(edges[1])
+        first, last = (
+            view.cursorRect(cursor_over(view.document(), at, at))
+            for at in (self._hovered.start, self._hovered.end)
+        )
+        words = first.united(last)
         self.card = self.card or CodeCard(window, self._services.theme)
         self.card.present(
             shown, QRect(view.viewport().mapTo(window, words.topLeft()), words.size())
@@ -217,7 +225,7 @@ class LiveReferences(QObject):
         if self.card:
             self.card.hide()
 
-    def _show_commit(self, shown: Glimpse) -> None:
+    def _show_commit(self, shown: CardContent) -> None:
         CommitDialog(self._view, self._services.theme, shown).show()
 
 
@@ -227,22 +235,24 @@ def _open(attic: Attic, command: str, place: Citation) -> None:
     attic.evidence.open_in_editor(command, place.path, place.start)
 
 
-def _link(target: Marked) -> str:
+def _link(target: PlacedReference) -> str:
     return f"{CODE}{target.start}"
 
 
 def _find(
     subject: _Subject, placed: list[Placed], unknown: set[str], known: _Found, search: bool
-) -> tuple[_Found, list[Marked]]:
+) -> tuple[_Found, list[PlacedReference]]:
     attic, note, verdict = subject
     spots = list(_spots(placed, note.body, unknown))
-    found = attic.evidence.references(note, verdict, (each[2] for each in spots), search=search)
+    found = attic.evidence.references(
+        note, verdict, (words for _, _, words in spots), search=search
+    )
     targets, shown = [], found if search else {**found, **known}
     for at, text, words in spots:
         for start, end, to in shown.get(words, ()):
             first, last = (0, len(text)) if words.form == "link" else (start, end)
             span = at + qt_length(text[:first]), at + qt_length(text[:last])
-            targets.append(Marked(*span, to, words.text[start:end]))
+            targets.append(PlacedReference(*span, to, words.text[start:end]))
     return found, targets
 
 

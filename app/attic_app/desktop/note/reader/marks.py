@@ -6,21 +6,34 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QTextEdit
+from PySide6.QtGui import QColor, QTextCharFormat
 
 from attic import Note
 from attic.actions.evidence import Finding, Sentence
-from attic_app.desktop.note.reader.decoration import Span, block_rect, qt_spans
+from attic_app.desktop.note.reader.decoration import Span, qt_spans
 from attic_app.desktop.note.reader.note_page import NotePage
 from attic_app.desktop.runtime.theme.tokens import Tokens
+from attic_app.desktop.widgets.text_views import (
+    cursor_over,
+    extra_selection,
+    finish_layout,
+    reveal,
+)
 
 Marked = Finding | Sentence
 MOST_MARKS = 300
 _UNSEEN = re.compile(r"\]\([^)]*\)|<[^<>]*>")
 _LINK_BEFORE = re.compile(r"\[([^\]]+)\]\([^)]*$")
+
+
+class _Passage(NamedTuple):
+    line: int
+    """Of the note's body, where it begins."""
+    span: Span
+    """In the page."""
 
 
 def letters_for(marked: Marked, tokens: Tokens, *, current: bool = False) -> QTextCharFormat:
@@ -69,42 +82,28 @@ class PageMarks(QObject):
         starts, selections = sorted(each for each in placed if each[0] >= 0), []
         for each in self.marked:
             if span := self._find(note, each, starts):
-                selections.append(selection := QTextEdit.ExtraSelection())
-                selection.cursor = self._over(*span)
                 current = each == self._current and isinstance(each, Finding)
                 letters = letters_for(each, page.look.tokens, current=current)
                 if current:  # a coloured link would be hard to read on so strong a tint
                     letters.setForeground(QColor(page.look.tokens.text))
-                selection.format = letters
+                selections.append(extra_selection(cursor_over(page.document(), *span), letters))
             if each == self._current and self._is_sought:
                 self._is_sought = False
-                self._scroll_to(span[0] if span else self._around(note, each, starts)[1])
+                start, _ = span or self._around(note, each, starts).span
+                finish_layout(page)
+                reveal(page, start, within=0.8)
         page.setExtraSelections(selections)
 
-    def _scroll_to(self, position: int) -> None:
-        page, bar = self._page, self._page.verticalScrollBar()
-        block_rect(page.document().lastBlock())  # Qt lays out lazily, and the bar's range follows
-        height = page.viewport().height()
-        bar.setMaximum(max(0, round(page.document().size().height()) - height))
-        if not 0 <= (top := page.cursorRect(self._over(position, position)).top()) <= height * 0.8:
-            bar.setValue(bar.value() + top - height // 3)
-
-    def _over(self, start: int, end: int) -> QTextCursor:
-        cursor = QTextCursor(self._page.document())
-        cursor.setPosition(start)
-        cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
-        return cursor
-
-    def _around(self, note: Note, marked: Marked, starts: list[Span]) -> tuple[int, int, int]:
-        """The body's line at which its paragraph begins, and where that lies in the page."""
+    def _around(self, note: Note, marked: Marked, starts: list[Span]) -> _Passage:
+        """Its paragraph. `starts` holds each paragraph's line in the body and place in the page."""
         after = bisect_right(starts, marked.line - note.first_line, key=lambda each: each[0])
         last = self._page.document().characterCount() - 1
         line, start = starts[bisect_left(starts, (starts[after - 1][0], 0))] if after else (0, 0)
-        return line, start, starts[after][1] if after < len(starts) else last
+        return _Passage(line, (start, starts[after][1] if after < len(starts) else last))
 
     def _find(self, note: Note, marked: Marked, starts: list[Span]) -> Span | None:
         """The page has lost the markup, so the words are sought again within their paragraph."""
-        first, start, end = self._around(note, marked, starts)
+        first, (start, end) = self._around(note, marked, starts)
         shown, block = "", self._page.document().findBlock(start)
         while block.isValid() and block.position() < end:
             shown += f"{block.text()}\n"

@@ -16,15 +16,17 @@ from attic.text.ages import short_date
 from attic.text.naming import HANDLE_PREFIX
 from attic.text.plain import one_line, printable, shortened
 from attic_app.desktop.model.workspace import Workspace
-from attic_app.desktop.note.reader.body_view import OVERHANG, BodyView, Place
-from attic_app.desktop.note.reader.decoration import block_rect
+from attic_app.desktop.note.reader.body_view import OVERHANG, BodyView, ScrollPlace
 from attic_app.desktop.note.reader.live_references import CODE, LiveReferences
 from attic_app.desktop.note.reader.paragraphs import Paragraph, TextRun
 from attic_app.desktop.runtime.services import Services
+from attic_app.desktop.widgets.text_views import (
+    block_rect,
+)
 
 _TAG, _KEY, _ALL = "tag:", "key:", "all:"
 _FEW, _MANY = 8, 200
-_MOST_TAGS = 30
+_MOST_TAGS = _MOST_COMMANDS = 30
 _BREAKS = re.compile(r"(?<=-)|(?=[\u2e80-\ud7af])")
 """Where a line could break inside a tag: after a hyphen, and anywhere in CJK."""
 _FEW_PROPERTIES = 6
@@ -59,7 +61,7 @@ class NotePage(BodyView):
         card.setParent(self.viewport())
         card.setCursor(Qt.CursorShape.ArrowCursor)
 
-    def show_note(self, attic: Attic, note: Note, at: Place | str | None) -> None:
+    def show_note(self, attic: Attic, note: Note, at: ScrollPlace | str | None) -> None:
         if not (self.note and self.note.key == note.key):
             self._related, self._unfolded = (), set()
         self.attic, self.note = attic, note
@@ -102,7 +104,8 @@ class NotePage(BodyView):
             return []
         foot = [Paragraph("section", [TextRun("Commands")])] if note.commands else []
         foot += [
-            Paragraph("code", [TextRun(_line(line, 2000))]) for line in note.commands[:_MOST_TAGS]
+            Paragraph("code", [TextRun(_line(line, 2000))])
+            for line in note.commands[:_MOST_COMMANDS]
         ]
         if not workspace:
             return foot

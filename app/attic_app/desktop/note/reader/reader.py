@@ -2,81 +2,37 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import islice
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QListWidget, QListWidgetItem, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QMenu, QToolButton, QWidget
 
 from attic import Attic, Note
 from attic.actions.browsing.api import Entry
 from attic.freshness.verdict import Verdict
-from attic.text.markdown import depths
 from attic.text.naming import title_for
 from attic_app.desktop.model.workspace import Workspace
 from attic_app.desktop.note.evidence.evidence_panel import EvidencePanel
-from attic_app.desktop.note.reader.body_view import OVERHANG, BodyView, Place
+from attic_app.desktop.note.reader.body_view import ScrollPlace
 from attic_app.desktop.note.reader.decoration import Span, qt_spans
-from attic_app.desktop.note.reader.find_bar import MOST_MATCHES, FindBar, reveal
+from attic_app.desktop.note.reader.find_bar import MOST_MATCHES, FindBar
 from attic_app.desktop.note.reader.marks import PageMarks
 from attic_app.desktop.note.reader.note_page import NotePage
+from attic_app.desktop.note.reader.outline import OutlineList
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.timing import Soon
 from attic_app.desktop.widgets.basics import ElidedLabel, button, header, icon_button, restyle
 from attic_app.desktop.widgets.layouts import Stretch, column, row
+from attic_app.desktop.widgets.text_views import (
+    reveal,
+)
 
-MOST_HEADINGS = 500
 Highlights = Callable[[str], Iterable[Span]]
 _REMEMBERED = 100
 _SIDE_BY_SIDE = 640
-
-
-class OutlineList(QListWidget):
-    def __init__(self, view: BodyView) -> None:
-        super().__init__()
-        self._view = view
-        self._positions: list[int] = []
-        self._jumping = False
-        self.setAccessibleName("Outline")
-        self.setProperty("role", "outline")
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setUniformItemSizes(True)
-        self.currentRowChanged.connect(self._jump)
-        self.itemClicked.connect(lambda item: self._jump(self.row(item)))
-        self.itemActivated.connect(lambda _: view.setFocus())
-        view.loaded.connect(self.refresh)
-        view.verticalScrollBar().valueChanged.connect(self._follow)
-        self.hide()
-
-    def refresh(self) -> None:
-        if self.isHidden():
-            return
-        headings = self._view.headings()[:MOST_HEADINGS]
-        self._positions = []
-        self.clear()
-        for heading, depth in zip(headings, depths(headings), strict=True):
-            self.addItem("    " * depth + heading.text[:120])
-        if not headings:
-            self.addItem(empty := QListWidgetItem("This note has no headings"))
-            empty.setFlags(Qt.ItemFlag.NoItemFlags)
-        self._positions = [heading.position for heading in headings]
-        self._follow()
-
-    def _jump(self, row: int) -> None:
-        if 0 <= row < len(self._positions) and not self._jumping:
-            self._jumping = True
-            self._view.scroll_to(self._positions[row])
-            self._jumping = False
-
-    def _follow(self) -> None:
-        if self._positions and not self._jumping and not self.isHidden():
-            self._jumping = True
-            reading = self._view.cursorForPosition(QPoint(OVERHANG, 32)).position()
-            self.setCurrentRow(max(0, bisect_right(self._positions, reading) - 1))
-            self._jumping = False
 
 
 class Reader(QWidget):
@@ -97,7 +53,7 @@ class Reader(QWidget):
         self._verdict: Verdict | None = None
         self._found: list[Span] = []
         self._seek_match = False
-        self._places: dict[tuple[object, str], Place | str] = {}
+        self._places: dict[tuple[object, str], ScrollPlace | str] = {}
         self._asking = Soon(self, self._ask_related, 120)  # not while j is held down
 
         self.handle = ElidedLabel(role="mono")
@@ -196,7 +152,7 @@ class Reader(QWidget):
         outline.setMaximumSize(*((200, 16_777_215) if beside else (16_777_215, rows)))
         restyle(outline, side="right" if beside else "top")
 
-    def _remember(self, name: tuple[object, str], place: Place | str) -> None:
+    def _remember(self, name: tuple[object, str], place: ScrollPlace | str) -> None:
         self._places.pop(name, None)
         self._places[name] = place
         if len(self._places) > _REMEMBERED:

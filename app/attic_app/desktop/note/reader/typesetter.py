@@ -34,9 +34,12 @@ from attic_app.desktop.note.reader.paragraphs import Panel, Paragraph, Table, Te
 from attic_app.desktop.note.reader.pictures import Figure
 from attic_app.desktop.note.reader.typography import CALLOUTS, ROLES, Typography
 from attic_app.desktop.widgets.basics import plain_tip
+from attic_app.desktop.widgets.text_views import (
+    cursor_over,
+)
 
 TASK, PICTURE = "task:", "picture:"
-COPY_BUTTON_ROOM = 24
+_COPY_BUTTON_ROOM = 24
 _ALIGNMENTS = {"right": Qt.AlignmentFlag.AlignRight, "center": Qt.AlignmentFlag.AlignHCenter}
 _FIXED = QTextBlockFormat.LineHeightTypes.FixedHeight.value
 _ADDED = QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value
@@ -67,6 +70,8 @@ class Picture:
 
 @dataclass(eq=False)
 class Placed:
+    """A paragraph that is in the document, with the positions of what is painted behind it."""
+
     paragraph: Paragraph
     position: int
     chips: list[tuple[int, int]] = field(default_factory=list)
@@ -93,6 +98,7 @@ class Typesetter:
         self._tables: list[tuple[float, bool]] = []
         """The width that each needs, and whether it had it."""
         self._unused_block = True
+        """Whether the document ends in an empty block, which the next paragraph should take."""
         self._grid: QTextTable | None = None
 
     @property
@@ -124,10 +130,8 @@ class Typesetter:
         """Keep only the first `count` paragraphs. Those that go must not be in tables."""
         if count >= len(self.placed):
             return
-        cursor = QTextCursor(self._document)
-        cursor.setPosition(self.placed[count].position)
-        cursor.movePosition(QTextCursor.MoveOperation.End, QTextCursor.MoveMode.KeepAnchor)
-        cursor.removeSelectedText()
+        end = self._document.characterCount()
+        cursor_over(self._document, self.placed[count].position, end).removeSelectedText()
         del self.placed[count:]
         self._unused_block = True
 
@@ -142,9 +146,8 @@ class Typesetter:
         cursor = QTextCursor(self._document)
         cursor.beginEditBlock()
         for picture in self.pictures:
-            cursor.setPosition(picture.position)
-            cursor.setPosition(picture.position + 1, QTextCursor.MoveMode.KeepAnchor)
-            cursor.mergeCharFormat(self._room_for(picture))
+            letter = cursor_over(self._document, picture.position, picture.position + 1)
+            letter.mergeCharFormat(self._room_for(picture))
         cursor.endEditBlock()
 
     def _paragraph(self, cursor: QTextCursor, paragraph: Paragraph) -> None:
@@ -193,9 +196,7 @@ class Typesetter:
         )
         if ends_list or (last and last.boxes and last.boxes[:1] != paragraph.boxes[:1]):
             above = max(above, 0.8)
-        if last and last.role == "section" and paragraph.role == "code":
-            above = 1.0
-        if last and last.role == "caption":
+        if last and (last.role == "caption" or (last.role, paragraph.role) == ("section", "code")):
             above = 1.0
         if last and last.role == "property" and paragraph.role == "gap":
             above = 0.9
@@ -206,7 +207,7 @@ class Typesetter:
         left, right = look.margins(paragraph.boxes, paragraph.rtl)
         hang = self._hang(paragraph)
         if paragraph.role == "code":
-            left, right = left + look.code_padding, right + look.code_padding + COPY_BUTTON_ROOM
+            left, right = left + look.code_padding, right + look.code_padding + _COPY_BUTTON_ROOM
             shape.setTopMargin(top if last else look.code_padding)
         elif paragraph.role == "callout":
             left, right = (left, right + hang) if paragraph.rtl else (left + hang, right)

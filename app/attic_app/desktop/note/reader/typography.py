@@ -77,6 +77,7 @@ class Typography:
         body = self.font("text")
         self.em = float(QFontInfo(body).pixelSize())
         self.column = round(QFontMetricsF(body).horizontalAdvance("n") * _COLUMN)
+        self.tab_width = QFontMetricsF(self.font("code")).horizontalAdvance(" ") * 4
         self.code_padding = round(self.em * 0.8)
         self.panel_padding = round(self.em * 0.7)
         self.marker = mix(self.tokens.surface, self.tokens.fill("good"), 0.28)
@@ -117,6 +118,7 @@ class Typography:
         return Style(self.tokens, self.em, self.ratio, family, mono)
 
     def letters(self, role: str, styles: tuple[str, ...] = ()) -> QTextCharFormat:
+        """`role` is the paragraph's, from ROLES. Of the styles with a colour, the last wins."""
         if (role, styles) not in self._formats:
             self._formats[role, styles] = self._letters(role, styles)
         return self._formats[role, styles]

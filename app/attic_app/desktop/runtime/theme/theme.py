@@ -63,7 +63,7 @@ class Theme(QObject):
         return font
 
     def icon(self, name: str, token: str = "muted") -> QIcon:
-        """In today's colours. `set_icon` also keeps it so."""
+        """In the current colours. To follow later changes of theme, use `set_icon`."""
         ratios = {screen.devicePixelRatio() for screen in QApplication.screens()}
         faded = mix(self.tokens.surface, self.tokens.muted, 0.45)
         return icons.icon(name, getattr(self.tokens, token), faded, ratios)
@@ -104,10 +104,10 @@ class Theme(QObject):
             "strong_border": mix(tokens.border, tokens.text, 0.1),
             "hover": mix(tokens.inset, tokens.text, 0.04),
             "pressed": mix(tokens.inset, tokens.text, 0.09),
-            "faded": mix(tokens.surface, tokens.muted, 0.6),
+            "faded": tokens.faded,
             "handle": mix(tokens.surface, tokens.muted, 0.25),
             "accent_hover": mix(tokens.accent, tokens.text, 0.15),
-            "text_selection": _text_selection(tokens),
+            "text_selection": tokens.text_selection,
         }
         sheet = (icons.RESOURCES / "styles" / "window.qss").read_text(encoding="utf-8")
         return Template(sheet).substitute(values)
@@ -138,10 +138,6 @@ def _installed(wanted: tuple[str, ...], fallback: str) -> str:
     return next((family for family in wanted if QFontDatabase.hasFamily(family)), fallback)
 
 
-def _text_selection(tokens: Tokens) -> str:
-    return mix(tokens.surface, tokens.accent, 0.3)
-
-
 def _palette(tokens: Tokens) -> QPalette:
     role = QPalette.ColorRole
     palette = QPalette(QColor(tokens.raised), QColor(tokens.surface))
@@ -153,12 +149,11 @@ def _palette(tokens: Tokens) -> QPalette:
         role.AlternateBase: tokens.inset,
         role.ToolTipBase: tokens.raised,
         role.PlaceholderText: tokens.muted,
-        role.Highlight: _text_selection(tokens),
+        role.Highlight: tokens.text_selection,
         role.Mid: tokens.border,
     }
     for name, colour in colours.items():
         palette.setColor(name, QColor(colour))
     for name in texts:
-        faded = QColor(mix(tokens.surface, tokens.muted, 0.6))
-        palette.setColor(QPalette.ColorGroup.Disabled, name, faded)
+        palette.setColor(QPalette.ColorGroup.Disabled, name, QColor(tokens.faded))
     return palette

@@ -36,6 +36,15 @@ class Tokens:
     def dark(self) -> bool:
         return self.name == "dark"
 
+    @property
+    def text_selection(self) -> str:
+        return mix(self.surface, self.accent, 0.3)
+
+    @property
+    def faded(self) -> str:
+        """For the words of what is disabled."""
+        return mix(self.surface, self.muted, 0.6)
+
     def tone(self, tone: str) -> str:
         """The text colour for a verdict's tone; `neutral` is muted."""
         tones = {"good": self.good, "warning": self.warning, "danger": self.danger}
