@@ -227,3 +227,12 @@ def test_any_anchor_is_a_plain_scalar_that_reads_back(path, symbol):
     text = write_anchors([anchor], "abcd", "2026-01-01")
     assert write_value("anchors", text) == text
     assert read_anchors(text)[:3] == ((anchor,), "abcd", "2026-01-01")
+
+
+@pytest.mark.parametrize("mention", ["pool.py::Pool::...", "pool.py::Pool."])
+def test_a_name_that_trails_off_means_what_comes_before(pool, mention):
+    stash(pool, "pool.py", body=f"See `{mention}` for the rest.")
+    change(pool, "pool.py", "flush", "drop")
+    assert verdict(pool).cause == "changed-elsewhere"
+    change(pool, "pool.py", "close", "stop")
+    assert verdict(pool).cause == "changed"

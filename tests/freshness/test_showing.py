@@ -157,3 +157,12 @@ def test_lines_that_are_as_they_were_show_what_changed_around_them(repo):
     changed = [line.text for h in shown.diffs[0].hunks for line in h.lines if line.sign != " "]
     assert changed == ["CFG['wait'] = 30", "CFG['wait'] = 0"]
     assert [commit.subject for commit in shown.commits] == ["Wait less"]
+
+
+def test_a_credential_in_a_commits_subject_is_never_given_out(pool):
+    token = "ghp_" + "aB3dE5fG7h" * 3 + "J9kL1m"
+    stash(pool, "pool.py")
+    pool.commit(f"Use {token}", {"pool.py": POOL.replace("flush", "drop")})
+    (found,) = blame(pool.store, [verdict(pool)])
+    assert found.commits[0].subject.startswith("Use ")
+    assert token not in found.commits[0].subject

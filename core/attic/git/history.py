@@ -153,9 +153,9 @@ class History:
         """Newest first, each commit with what it changed. Takes the arguments of `git log`."""
         limits = "".join(f"{path}\n" for path in paths if "\n" not in path)
         asked = os.fsencode(f"--\n{limits}" if limits else "")
-        return _read(
-            self._list("log", *_RAW, _FORMAT, "--root", *arguments, "--stdin", stdin=asked)
-        )
+        # Without the last `--`, git refuses a revision that is also the name of a file.
+        options = (*_RAW, _FORMAT, "--root", *arguments, "--stdin", "--")
+        return _read(self._list("log", *options, stdin=asked))
 
     def diff(self, old: str, new: str) -> list[Change]:
         """Outside the store. Either side is a full id."""

@@ -1,5 +1,7 @@
 """How old a line is, and which commit broke it."""
 
+import subprocess
+
 import pytest
 
 from tests.support import Project
@@ -93,3 +95,30 @@ def test_a_link_out_of_the_project_in_a_folders_place_stops_no_check(rotted, tmp
     (rotted.path / "lib").symlink_to(tmp_path)
     rotted.commit()
     assert lines(rotted) == [("CLAUDE.md", 1)]
+
+
+def test_a_worktree_inside_the_project_is_no_part_of_its_code(rotted):
+    rotted.git("worktree", "add", "-q", "--detach", ".claude/worktrees/task", "HEAD^")
+    assert lines(rotted) == [("CLAUDE.md", 1)]
+
+
+def test_a_file_that_is_named_like_a_revision_stops_no_check(rotted):
+    rotted.commit(files={"HEAD": "On macOS and Windows, `head/` is the same name.\n"})
+    assert lines(rotted) == [("CLAUDE.md", 1)]
+
+
+def test_a_name_that_lived_briefly_in_a_long_history_is_found(repo):
+    texts = {
+        1001: {"q.py": CODE["q.py"], "CLAUDE.md": SAID},
+        1003: {"q.py": "pass\n"},
+    }
+    stream = ""
+    for number in range(5100):
+        stream += f"commit refs/heads/main\ncommitter T <t@example.com> {10**9 + number} +0000\n"
+        stream += "data 0\n"
+        for path, text in texts.get(number, {}).items():
+            stream += f"M 100644 inline {path}\ndata {len(text)}\n{text}\n"
+    command = ["git", "fast-import", "--quiet", "--force"]
+    subprocess.run(command, cwd=repo.path, input=stream.encode(), check=True)
+    repo.git("reset", "-q", "--hard")
+    assert lines(repo) == [("CLAUDE.md", 1)]

@@ -96,3 +96,30 @@ def test_only_a_long_imported_document_is_excused_for_naming_much(repo):
     repo.attic.stash(text, slug="n")
     repo.write("a.py", code.replace("return 8", "yield 8"))
     assert (verdict(repo).cause, verdict(repo, "long").cause) == ("changed", "changed-elsewhere")
+
+
+def test_a_name_alone_makes_no_record_of_a_living_document(shop):
+    said = "`RETRY_BUDGET` is 3.\n"
+    living = {
+        "memory-bank/progress.md": f"# Progress\n\n## Current status\n\n{said}",
+        "memory-bank/plans.md": f"# Plans\n\n## Current prices\n\n{said}",
+        "memory-bank/cache_analysis.md": said,
+        "memory-bank/changelog-rules.md": said,
+        "memory-bank/task_completed.md": said,
+        "memory-bank/retry-plan.md": f"{said}\nReplace `PAUSE` next.\n",
+        "packages/changelog/README.md": said,
+        "src/audit/CLAUDE.md": f"# Audit\n\nStatus: complete\n\n## Problem\n\n{said}",
+        "docs/adr/20200926-merge-the-plan.md": f"Date: 2020-09-26\n\n{said}",
+    }
+    records = {
+        "memory-bank/decisionLog.md": said,
+        "memory-bank/login_fix_completed.md": said,
+        "memory-bank/2026-01-05.md": said,
+        "memory-bank/audit_2026-01-05.md": said,
+        "memory-bank/drag-analysis.md": f"# Drag\n\n## Root cause\n\n{said}",
+        "memory-bank/phase1.md": f"Status: done\n\n{said}",
+    }
+    shop.commit(files=living | records)
+    shop.commit(files={"a.py": "RETRY_BUDGET = 4\n"})
+    found = sorted((note.file, each.text) for note, each in shop.attic.check().findings)
+    assert found == sorted((path, "3") for path in living)

@@ -206,6 +206,8 @@ class Worktree:
         repository = find_repository(self.root / path)
         if not repository or repository.top.resolve() != self.root / path:
             return []
+        if self._git and repository.common_dir == self._git.repository.common_dir:
+            return []  # another worktree of this project, which holds some other version of it
         inner = Worktree(repository.top, Git(repository), Recent())
         return [f"{path}/{each}" for each in inner.paths]
 

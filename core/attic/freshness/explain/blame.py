@@ -17,7 +17,9 @@ from attic.freshness.finding import Finding
 from attic.freshness.judging.examining import examine_one
 from attic.freshness.judging.folders import differs, touched_files
 from attic.freshness.verdict import Evidence, Verdict
+from attic.git import history
 from attic.git.runner import GitFailed
+from attic.store import credentials
 from attic.store.layout import FOLDER, Store
 
 MOST_COMMITS = 20
@@ -26,6 +28,8 @@ _MOST_LOGGED = 2000
 
 
 class Commit(NamedTuple):
+    """A commit as it is shown. `shown_commit` makes one."""
+
     id: str
     short: str
     author: str
@@ -42,9 +46,14 @@ class Blame(NamedTuple):
 
 
 class _Step(NamedTuple):
-    commit: Commit
+    commit: history.Commit
     blobs: dict[str, tuple[str, str]]
     """For each path, its blob before and after."""
+
+
+def shown_commit(workspace: Workspace, commit: history.Commit) -> Commit:
+    short = commit.id[: len(workspace.past.head)]
+    return Commit(commit.id, short, commit.author, commit.time, credentials.redact(commit.subject))
 
 
 def blame(store: Store, verdicts: Sequence[Verdict]) -> list[Blame]:
@@ -67,7 +76,7 @@ def blame(store: Store, verdicts: Sequence[Verdict]) -> list[Blame]:
 def blame_of(finding: Finding) -> Blame:
     if not (broke := finding.commit):
         return Blame(uncommitted=True)
-    return Blame((Commit(broke.id, broke.id[:7], *broke[1:]),))
+    return Blame((Commit(broke.id, broke.id[:7], broke.author, broke.time, broke.subject),))
 
 
 def blame_lines(store: Store, evidence: Evidence, start: int, end: int) -> Blame:
@@ -94,20 +103,16 @@ def blame_evidence(workspace: Workspace, evidence: Sequence[Evidence]) -> list[B
 
 
 def _log(workspace: Workspace, since: str, paths: Iterable[str]) -> list[_Step]:
-    past, steps = workspace.past, []
+    past = workspace.past
     revisions = ["HEAD", f"^{since}"] if since else ["HEAD"]
     options = (f"-{_MOST_LOGGED}", "--no-merges", "--topo-order")
     with past.asking():
-        for each, changes in (
-            past.history.log(*options, *revisions, paths=paths) if past.head else ()
-        ):
-            commit = Commit(
-                each.id, each.id[: len(past.head)], each.author, each.time, each.subject
-            )
-            steps.append(
-                _Step(commit, {change.path: (change.old, change.new) for change in changes})
-            )
-    return steps
+        log = past.history.log(*options, *revisions, paths=paths) if past.head else ()
+        return [
+            _Step(commit, {change.path: (change.old, change.new) for change in changes})
+            for commit, changes in log
+        ]
+    return []
 
 
 def _blame(workspace: Workspace, evidence: Evidence, log: list[_Step]) -> Blame:
@@ -123,7 +128,8 @@ def _blame(workspace: Workspace, evidence: Evidence, log: list[_Step]) -> Blame:
             if any(is_within(p, folder) and FOLDER not in p.split("/") for p in step.blobs)
         ]
         dirty = any(map(differs, touched_files(workspace, folder, past.head)))
-        return Blame(tuple(commits[:MOST_COMMITS]), dirty and not past.failure)
+        shown = tuple(shown_commit(workspace, each) for each in commits[:MOST_COMMITS])
+        return Blame(shown, dirty and not past.failure)
     commits = []
     steps = [step for step in log if any(path in step.blobs for path in paths)]
     for step in steps[:_MOST_EXAMINED]:
@@ -135,7 +141,8 @@ def _blame(workspace: Workspace, evidence: Evidence, log: list[_Step]) -> Blame:
             commits.append(step.commit)
         if len(commits) == MOST_COMMITS:
             break
-    return Blame(tuple(commits), _is_uncommitted(workspace, evidence, old))
+    shown = tuple(shown_commit(workspace, each) for each in commits)
+    return Blame(shown, _is_uncommitted(workspace, evidence, old))
 
 
 def _is_uncommitted(workspace: Workspace, evidence: Evidence, old: Source | None) -> bool:

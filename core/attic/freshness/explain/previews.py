@@ -10,12 +10,11 @@ from attic.freshness.anchors.resolving import checked
 from attic.freshness.citation import Citation
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.code.worktree import DIRECTORY, CannotRead
-from attic.freshness.explain.blame import Commit
+from attic.freshness.explain.blame import Commit, shown_commit
 from attic.freshness.explain.diffs import FileDiff, diff_of
 from attic.freshness.explain.references import Reference
 from attic.freshness.explain.showing import Excerpt, excerpt_of
 from attic.git.runner import GitFailed
-from attic.store import credentials
 from attic.store.layout import MARKDOWN, Store
 
 _AROUND_A_LINE = 4
@@ -63,7 +62,6 @@ def _of_commit(workspace: Workspace, id: str, most_diffs: int) -> Preview:
         for change in changes[:most_diffs]:
             old, new = (past.blob(blob, change.path) for blob in (change.old, change.new))
             diffs += [diff_of(old, new)] if old or new else []
-        subject = credentials.redact(commit.subject)
-        shown = Commit(commit.id, commit.id[:8], commit.author, commit.time, subject)
-        return Preview(commit=shown, diffs=tuple(diffs), names=tuple(each.path for each in changes))
+        names = tuple(each.path for each in changes)
+        return Preview(commit=shown_commit(workspace, commit), diffs=tuple(diffs), names=names)
     return Preview()

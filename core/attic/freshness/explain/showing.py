@@ -20,7 +20,6 @@ from attic.freshness.judging.folders import differs, folder_hashes_at, touched_f
 from attic.freshness.verdict import Evidence, Verdict
 from attic.git.commits import Touched
 from attic.git.runner import GitFailed
-from attic.store import credentials
 from attic.store.layout import Store
 
 MOST_LIVE_LINES = 400
@@ -57,7 +56,7 @@ def show(store: Store, verdict: Verdict, *, history: bool = True) -> tuple[Shown
         evidence = [each.evidence for each in shown]
         blames = blame_evidence(workspace, evidence) if history else [Blame()] * len(shown)
     return tuple(
-        each._replace(commits=tuple(map(_redacted, blame.commits)), uncommitted=blame.uncommitted)
+        each._replace(commits=blame.commits, uncommitted=blame.uncommitted)
         for each, blame in zip(shown, blames, strict=True)
     )
 
@@ -80,10 +79,6 @@ def changes_of(store: Store, commit: str, paths: Iterable[str]) -> list[FileDiff
             old, new = (past.blob(blob, path) if blob.strip("0") else None for blob, path in sides)
             diffs += [diff_of(old, new)] if old or new else []
     return diffs
-
-
-def _redacted(commit: Commit) -> Commit:
-    return commit._replace(subject=credentials.redact(commit.subject))
 
 
 def show_in(workspace: Workspace, judged: Evidence) -> Shown:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple, Protocol
 
+from attic.files import open_to_read
 from attic.freshness.anchor import Anchor
 from attic.freshness.anchors.mentions import mentions_in
 from attic.freshness.citation import Citation, is_within
@@ -237,7 +238,7 @@ def _points_to(old: Source, new: Source, workspace: Workspace) -> bool:
     if not old.is_pointer:
         return False
     try:
-        with open(workspace.tree.root / workspace.tree.resolved(new.path), "rb") as file:
+        with open_to_read(workspace.tree.root / workspace.tree.resolved(new.path)) as file:
             return hashlib.file_digest(file, "sha256").hexdigest().encode() in old.text
     except OSError:
         return False

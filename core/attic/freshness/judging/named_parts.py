@@ -47,7 +47,8 @@ def _names(mentions: Mentions, source: Source) -> list[str]:
     here = [each for each in mentions.paths if ends_with(source.path, each.path)]
     files = {each.path for each in here}
     names = [name for name in mentions.names if name not in files]
-    return names + [each.symbol for each in here if each.symbol]
+    # `Pool::...` trails off, and means `Pool`.
+    return names + [symbol for each in here if (symbol := each.symbol.rstrip("."))]
 
 
 def _named_lines(mentions: Mentions, source: Source, only_file: bool) -> list[Citation]:
@@ -112,8 +113,9 @@ def _squeezed(line: bytes) -> bytes:
 
 
 def _lines_with(source: Source, word: bytes) -> list[bytes]:
+    """Those that have it as a whole word."""
     text, found, at = source.text, [], source.text.find(word)
-    while at >= 0:
+    while word and at >= 0:
         end = at + len(word)
         if not (text[at - 1 : at] + text[end : end + 1]).translate(None, _NOT_IN_NAMES):
             end = text.find(b"\n", at) % (len(text) + 1)
