@@ -28,6 +28,11 @@ class Hashes(NamedTuple):
     layout: str
     tokens: str = ""
 
+    @property
+    def of_text(self) -> tuple[str, str]:
+        """The two that need no grammar."""
+        return self.compact, self.layout
+
 
 class Meaning(NamedTuple):
     """Hashes of what the lines alone do not show. Anchors of Attic 2.0 have none."""
@@ -44,6 +49,11 @@ class Meaning(NamedTuple):
     related: str = ""
     """Of other statements that go to define a symbol."""
     scopes: tuple[str, ...] = ()
+
+    @property
+    def content(self) -> tuple[str, str]:
+        """The same before and after a formatter has run."""
+        return self.form, self.comments
 
     @property
     def context(self) -> tuple[object, ...]:
@@ -179,10 +189,18 @@ def read_anchor(entry: str) -> Anchor:
     if not citation.whole and not (blob and size > 0):
         raise ValueError("a part of a file without its content")
     before, _, after = fields.get("x", "").partition(".")
-    scope, copies = _unescape(fields.get("in", "")), int(fields.get("c", 1))
-    surroundings = (scope, before, after, fields.get("u", ""), "o" in fields)
-    later = (_meaning(fields), "f" in fields, "a" in fields)
-    return Anchor(citation, revision, blob, hashes, size, copies, *surroundings, *later)
+    return Anchor(
+        *(citation, revision, blob, hashes, size),
+        copies=int(fields.get("c", 1)),
+        scope=_unescape(fields.get("in", "")),
+        before=before,
+        after=after,
+        block=fields.get("u", ""),
+        unique="o" in fields,
+        meaning=_meaning(fields),
+        unique_file="f" in fields,
+        automatic="a" in fields,
+    )
 
 
 def _meaning(fields: dict[str, str]) -> Meaning | None:

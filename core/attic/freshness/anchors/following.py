@@ -109,7 +109,7 @@ def _by_meaning(anchor: Anchor, old: Source | None, new: Source, found: Found) -
     if found.fate is not Fate.SAME and not anchor.citation.symbol:
         return _reformatted_span(anchor, old, new, found) or found
     now = meaning_of(new, found.spans, found.symbol)
-    if found.fate is not Fate.SAME and (not was.form or was[:2] != now[:2]):
+    if found.fate is not Fate.SAME and (not was.form or was.content != now.content):
         return found
     how = _how_it_left_its_scopes(anchor, old, new, found.spans[0], now.scopes)
     if now.spacing != was.spacing and (found.fate is Fate.SAME or not was.form):

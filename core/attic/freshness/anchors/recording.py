@@ -136,24 +136,14 @@ def baseline_for_edit(
     warnings: list[str] = []
     with Workspace(store) as workspace:
         known: dict[str, list[Anchor]] = {}
-        as_shown: dict[str, list[Anchor]] = {}
-        old, written = anchors_of(workspace, note), stored_anchors(note)
-        stored = respelled(workspace, written)
+        old = anchors_of(workspace, note)
         for anchor in old:
             known.setdefault(str(anchor.citation), []).append(anchor)
-        for as_written, anchor in zip(written, stored, strict=True):
-            shown = anchor.citation
-            in_file = [each for each in old if each.citation.path == shown.path]
-            # Another baseline may have the same span at other lines.
-            shifted = [e for e in in_file if all(e.citation != s.citation for s in stored)]
-            if meant := known.get(str(shown)) or shifted:
-                as_shown[str(as_written.citation)] = meant
+        as_shown = _as_shown(workspace, note, old)
         anchors: list[Anchor] = []
         new: list[Anchor] = []
         for text in map(str.strip, files):
-            if text in as_shown and (
-                base is None or base == store.code_root or not _is_at(base, text)
-            ):
+            if text in as_shown and not _means_another_file(store, base, text):
                 anchors += as_shown[text]
                 continue
             for anchor in anchors_named(workspace, [text], base, warnings):
@@ -188,8 +178,24 @@ def baseline_for_edit(
     return Baseline(header, warnings=tuple(warnings))
 
 
-def _is_at(base: Path, text: str) -> bool:
-    return (base / text.partition(":")[0]).exists()
+def _as_shown(workspace: Workspace, note: Note, old: list[Anchor]) -> dict[str, list[Anchor]]:
+    """For each citation as the note's header spells it, those of `old` that it stands for."""
+    written, found = stored_anchors(note), {}
+    stored = [anchor.citation for anchor in respelled(workspace, written)]
+    for anchor, shown in zip(written, stored, strict=True):
+        same = [each for each in old if str(each.citation) == str(shown)]
+        # Another baseline may have the same span at other lines.
+        shifted = [e for e in old if e.citation.path == shown.path and e.citation not in stored]
+        if same or shifted:
+            found[str(anchor.citation)] = same or shifted
+    return found
+
+
+def _means_another_file(store: Store, base: Path | None, text: str) -> bool:
+    """Citations are shown from the code root, but typed from the folder that one is in."""
+    if base is None or base == store.code_root:
+        return False
+    return os.path.exists(base / text.partition(":")[0])
 
 
 def _at_baseline(
@@ -295,11 +301,11 @@ def _would_pass_for_elsewhere(workspace: Workspace, before: Note, after: Note) -
         return False
     if not any(anchor.citation.whole for anchor in stored_anchors(before)):
         return False
-    from attic.freshness.judging.judge import evidence_of
+    from attic.freshness.judging.judge import examine_notes
 
-    (old, _), (new, _) = evidence_of(workspace, [before, after], archived_too=True)
-    changed = {each.citation for each in old if each.state == CHANGED}
-    return any(e.state == CHANGED_ELSEWHERE and e.citation in changed for e in new)
+    old, new = examine_notes(workspace, [before, after], archived_too=True)
+    changed = {each.citation for each in old.evidence if each.state == CHANGED}
+    return any(e.state == CHANGED_ELSEWHERE and e.citation in changed for e in new.evidence)
 
 
 def with_copies_sought(workspace: Workspace, anchors: Sequence[Anchor]) -> list[Anchor]:

@@ -12,11 +12,13 @@ TREE = 1
 OBJECTS = 2
 """A commit or blob that is not in this clone, and may come with a fetch."""
 HEAD = 4
+"""Which commit is checked out."""
 UNTRACEABLE = 8
 """Something whose change leaves no trace that we could look for."""
 OWN_COMMIT = 16
 """The commit that will take the note in, and so date its lines."""
 ANYTHING = 0
+"""The clue that every file holds."""
 _SEPARATORS = re.sub(rb"\W", b" ", bytes(range(256))).lower()
 
 
@@ -27,6 +29,7 @@ class Grounds:
     clues: set[int] = field(default_factory=set)
     """Text that was sought can turn up only in a file that holds one of these."""
     needs: int = 0
+    """What else would alter the verdict: any of the flags above."""
 
     def add(self, other: Grounds) -> None:
         self.paths |= other.paths

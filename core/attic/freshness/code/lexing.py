@@ -7,6 +7,8 @@ from functools import cache, lru_cache
 from posixpath import basename
 from typing import TYPE_CHECKING
 
+from attic.freshness.code.preprocessing import SPACES
+
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
 
@@ -87,14 +89,13 @@ _COMMENTS = {
     }.items()
     for ending in endings.split()
 }
-_SPACES = bytes(code if code == ord("\n") else ord(" ") for code in range(256))
 
 
 def without_comments(path: str, text: bytes) -> bytes:
     """With spaces in their place. A lexer would be too slow for the usual languages."""
     if pattern := _COMMENTS.get(basename(path).rpartition(".")[2].lower()):
-        return re.sub(pattern, lambda m: m[0].translate(_SPACES) if m.lastindex else m[0], text)
+        return re.sub(pattern, lambda m: m[0].translate(SPACES) if m.lastindex else m[0], text)
     kept = bytearray(text)
     for run in re.finditer(b"%c+" % COMMENT, mask_of(language_of(path), text)):
-        kept[run.start() : run.end()] = text[run.start() : run.end()].translate(_SPACES)
+        kept[run.start() : run.end()] = text[run.start() : run.end()].translate(SPACES)
     return bytes(kept)

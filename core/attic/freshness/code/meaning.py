@@ -71,12 +71,9 @@ def meaning_of_span(source: Source, span: Span, symbol_around: str) -> Meaning:
         region = source.names.get(symbol_around) or source.everything
         chains = [place.scopes for place in places_of_form(source, meaning, region)]
     else:
-        wanted = source.compact_rows[source.rows_in(span).start : source.rows_in(span).stop]
-        starts = [p for p, compact in enumerate(source.compact_rows) if compact == wanted[0]]
-        rows = [
-            source.rows[p] for p in starts if source.compact_rows[p : p + len(wanted)] == wanted
-        ]
-        chains = [labels(scopes_of(source, (row, row + span[1] - span[0]))) for row in rows]
+        rows, height = source.rows_in(span), span[1] - span[0]
+        copies = source.runs_of(source.compact_rows[rows.start : rows.stop])
+        chains = [labels(scopes_of(source, (start, start + height))) for start, _ in copies]
     return meaning._replace(twins=chains.count(meaning.scopes))
 
 
@@ -88,11 +85,11 @@ def meaning_of_file(source: Source) -> Meaning | None:
 
 
 def holds_file(source: Source, wanted: Hashes, meaning: Meaning | None) -> bool:
-    same_lines = source.hashes[:2] == wanted[:2]
+    same_lines = source.hashes.of_text == wanted.of_text
     if not meaning or source.binary or not (same_lines or meaning.form):
         return same_lines
     now = _of_everything(source)
-    return now.spacing == meaning.spacing if same_lines else now[:2] == meaning[:2]
+    return now.spacing == meaning.spacing if same_lines else now.content == meaning.content
 
 
 @lru_cache(maxsize=4)
@@ -102,7 +99,7 @@ def is_same_file(one: Source, other: Source) -> bool:
     if not one.grammar or not other.grammar or letters(one.compact) != letters(other.compact):
         return False
     ours, theirs = _of_everything(one), _of_everything(other)
-    return bool(ours.form) and ours[:2] == theirs[:2]
+    return bool(ours.form) and ours.content == theirs.content
 
 
 @lru_cache(maxsize=4)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from attic.freshness.citation import folders_of
 from attic.freshness.code.source import TEXT_LIMIT, Source
-from attic.freshness.code.worktree import Recent, Worktree
+from attic.freshness.code.worktree import SUBMODULE, UNTRACKED, Recent, Worktree
 from attic.git.history import Change, Commit, Entry, History
 from attic.git.repository import find_repository
 from attic.git.runner import Git, GitFailed, fields
@@ -50,6 +50,14 @@ class Moves(NamedTuple):
     """Where most of a folder's renamed files went."""
 
 
+class _InSubmodule(NamedTuple):
+    past: Past
+    commit: str
+    """The one that the outer repository pins."""
+    path: str
+    """From the top of the submodule."""
+
+
 class Past:
     def __init__(self, git: Git | None, tree: Worktree) -> None:
         self.failure = "" if git else "there is no git repository"
@@ -59,6 +67,7 @@ class Past:
         self._entries: dict[tuple[str, str], Entry | None] = {}
         self._recent = Recent(4 << 20)
         self._committed: dict[str, tuple[list[str], list[str]]] = {}
+        """For a commit, the paths in which HEAD differs from it, and those that HEAD has added."""
         self._versions: dict[str, list[str]] = {}
         self._steps: dict[str, list[Step]] = {}
         self._logged: set[str] = set()
@@ -128,12 +137,12 @@ class Past:
             self.prefetch([revision])
         return self._commits.get(revision)
 
-    def entry(self, revision: str, path: str) -> tuple[str, str] | None:
-        """The id and type (blob or tree) of a path at a revision."""
+    def entry(self, revision: str, path: str) -> Entry | None:
+        """Of a file or folder at a revision, without its mode, which git does not always tell."""
         if found := self._own_entry(revision, path):
-            return found.id, found.type
+            return Entry(found.id, found.type)
         inner = self._in_submodule(revision, path)
-        return inner[0].entry(inner[1], inner[2]) if inner else None
+        return inner.past.entry(inner.commit, inner.path) if inner else None
 
     def _own_entry(self, revision: str, path: str) -> Entry | None:
         if (revision, path) not in self._entries:
@@ -151,7 +160,7 @@ class Past:
                 if self.history.size(known.id):  # too large, and not left out of a partial clone
                     return Source(path, None, known.id)
         inner = self._in_submodule(revision, path)
-        source = inner[0].at(inner[1], inner[2]) if inner else None
+        source = inner.past.at(inner.commit, inner.path) if inner else None
         return source and Source(path, source.data, source.blob)
 
     def blob(self, name: str, path: str) -> Source | None:
@@ -162,8 +171,7 @@ class Past:
                 return self._recent.add((name, path), self._tree.source(path, data))
         return None
 
-    def _in_submodule(self, revision: str, path: str) -> tuple[Past, str, str] | None:
-        """The submodule's own past, the commit that `revision` pins, and the path inside it."""
+    def _in_submodule(self, revision: str, path: str) -> _InSubmodule | None:
         for owner in (*folders_of(path), path):
             if not (inner := self._submodule(owner)):
                 continue
@@ -172,7 +180,7 @@ class Past:
                     pinned = self.git.text("rev-parse", "-q", "--verify", f"{revision}:{owner}")
                     self._pinned[revision, owner] = pinned
             commit = self._pinned.get((revision, owner))
-            return (inner, commit, path[len(owner) + 1 :] or ".") if commit else None
+            return _InSubmodule(inner, commit, path[len(owner) + 1 :] or ".") if commit else None
         return None
 
     def _submodule(self, path: str) -> Past | None:
@@ -206,23 +214,29 @@ class Past:
         self.prefetch_changes([revision])
         if (committed := self._committed.get(self.commit(revision) or "")) is None:
             return None
-        dirty = self.uncommitted
-        self.prefetch((), [(revision, path) for path in dirty])
-        added = [path for path in dirty if not self._own_entry(revision, path)]
-        paths = {*committed[0], *dirty}
-        for owner in [path for path, mark in self._marks.items() if mark == "/"]:
+        paths, added = map(set, committed)
+        # A file that HEAD lacks is new, unless the commit had it and a later one removed it.
+        added |= self._not_in_head - paths
+        paths.update(self.uncommitted)
+        for owner in [path for path, mark in self._marks.items() if mark == SUBMODULE]:
             inner = self._in_submodule(revision, owner)
-            if inner and (changes := inner[0].changes(inner[1])):
+            if inner and (changes := inner.past.changes(inner.commit)):
                 paths |= {f"{owner}/{path}" for path in changes.paths}
-                added += [f"{owner}/{path}" for path in changes.added]
+                added |= {f"{owner}/{path}" for path in changes.added}
                 paths.discard(owner)
-        return None if self.failure else Changes(frozenset(paths), frozenset(added + committed[1]))
+        return None if self.failure else Changes(frozenset(paths), frozenset(added))
+
+    @cached_property
+    def _not_in_head(self) -> set[str]:
+        self.prefetch((), [(self.head, path) for path in self.uncommitted])
+        return {path for path in self.uncommitted if not self._own_entry(self.head, path)}
 
     @cached_property
     def _marks(self) -> dict[str, str]:
         """The untracked files and the submodules."""
         with self.asking():
-            return {path: mark for path, mark in self._tree.listing.items() if mark in "?/"}
+            listed = self._tree.listing.items()
+            return {path: mark for path, mark in listed if mark in (UNTRACKED, SUBMODULE)}
         return {}
 
     @cached_property
@@ -230,7 +244,7 @@ class Past:
         """Files that may differ from HEAD, untracked ones included."""
         with self.asking():
             tracked = self.git.differing_from_head() if self.head else []
-            paths = {*tracked, *(path for path, mark in self._marks.items() if mark == "?")}
+            paths = {*tracked, *(path for path, mark in self._marks.items() if mark == UNTRACKED)}
             return sorted(path for path in paths if FOLDER not in path.split("/"))
         return []
 
@@ -264,7 +278,7 @@ class Past:
         return list(accumulate((commit.committed for commit in self.main_line), max))
 
     def place_at(self, moment: float) -> int:
-        """Of the last commit of `main_line` by that time; -1 if there was none."""
+        """The index in `main_line` of the last commit by that time; -1 if there was none."""
         return bisect_right(self._times, moment) - 1
 
     def is_ancestor(self, commit: str, of: str) -> bool:
@@ -278,7 +292,8 @@ class Past:
     def steps(self, path: str, since: str) -> list[Step]:
         """Newest first, back to `since` at least. One log serves every path and later commit."""
         if not (commit := since and self.commit(since)):
-            return self._log(f"-{_MOST_VERSIONS}", "HEAD", paths=[path])[0].get(path, [])
+            steps, _ = self._log(f"-{_MOST_VERSIONS}", "HEAD", paths=[path])
+            return steps.get(path, [])
         self.prefetch_steps([commit])
         return self._steps.get(path, [])
 
@@ -288,11 +303,8 @@ class Past:
             return
         oldest = [*commits]
         with self.asking():
-            oldest = (
-                oldest
-                if len(oldest) == 1
-                else self.git.text("merge-base", "--octopus", *oldest[:500]).split()
-            )
+            if len(oldest) > 1:
+                oldest = self.git.text("merge-base", "--octopus", *oldest[:500]).split()
         steps, logged = self._log("HEAD", *(f"^{each}" for each in oldest))
         if not logged <= self._logged:
             self._steps = steps

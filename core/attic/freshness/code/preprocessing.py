@@ -44,7 +44,8 @@ _ONE_LINE_CLASS = (
     rb"(?m)\b(?:class|object|interface)\b[^\n{]*+\{.*\b(?:fun|val|var|init|class|object)\b.*"
     rb"|^[ \t]*+\} \}.*"
 )
-_SPACES = bytes(code if code == ord("\n") else ord(" ") for code in range(256))
+SPACES = bytes(code if code == ord("\n") else ord(" ") for code in range(256))
+"""For `translate`, to blank some text and keep its lines."""
 
 
 @lru_cache(maxsize=4)
@@ -97,7 +98,7 @@ def kotlin(text: bytes) -> bytes:
 def _blanked(text: bytes, ranges: list[tuple[int, int]]) -> bytes:
     shown = bytearray(text)
     for start, end in ranges:
-        shown[start:end] = text[start:end].translate(_SPACES)
+        shown[start:end] = text[start:end].translate(SPACES)
     return bytes(shown)
 
 
@@ -112,7 +113,7 @@ def lines_in_braces(text: bytes, opening: int) -> int:
 
 
 def _blank(found: re.Match[bytes]) -> bytes:
-    return found[0].translate(_SPACES)
+    return found[0].translate(SPACES)
 
 
 def _conditionals(code: bytes, bare: bytearray) -> list[tuple[int, int]]:

@@ -116,7 +116,7 @@ def _is_unwanted(store: Store, tree: Worktree, path: str) -> bool:
 
 
 def _name_or_remove(store: Store, copies: list[Path]) -> None:
-    """Release 2.0.0 kept any file, and no path. The notes that used a copy know its path."""
+    """Copies made by 2.0.0 have no path beside them, but the notes that use them know it."""
     paths = _paths_by_blob(store)
     for copy in copies:
         if copy.name not in paths or _is_secret_copy(copy):

@@ -151,6 +151,7 @@ class Source:
 
     @property
     def seen(self) -> str:
+        """For `Evidence.seen`."""
         return "".join(self.hashes)
 
     def same_as(self, other: Source) -> bool:
@@ -184,11 +185,8 @@ class Source:
             offsets.sort(key=lambda offset: abs(self.rows[ends[offset]] - anchor.citation.start))
             offsets = sorted(offsets[: _MOST_HASHED // size])
         for offset in offsets:
-            if (
-                hashlib.sha256(compact[offset : offset + size])
-                .hexdigest()
-                .startswith(anchor.hashes.compact)
-            ):
+            digest = hashlib.sha256(compact[offset : offset + size]).hexdigest()
+            if digest.startswith(anchor.hashes.compact):
                 span = (self.rows[ends[offset]], self.rows[ends[offset + size] - 1])
                 if self.holds((span,), anchor.hashes):
                     found.append(span)
@@ -197,9 +195,11 @@ class Source:
     def places_of(self, pasted: str) -> Iterator[Span]:
         """Every run of lines that differs from `pasted` only in white space, unless it is short."""
         other = Source("", pasted.encode(errors="replace"), "")
-        if len(other.compact) < LEAST_PASTED or other.compact not in self.compact:
-            return
-        wanted = other.compact_rows
+        if len(other.compact) >= LEAST_PASTED and other.compact in self.compact:
+            yield from self.runs_of(other.compact_rows)
+
+    def runs_of(self, wanted: list[bytes]) -> Iterator[Span]:
+        """Every place that has these compact rows, one after another."""
         for first, row in enumerate(self.compact_rows):
             if row == wanted[0] and self.compact_rows[first : first + len(wanted)] == wanted:
                 yield self.rows[first], self.rows[first + len(wanted) - 1]
@@ -211,6 +211,7 @@ class Source:
         return {offset: count for count, offset in enumerate(offsets)}
 
     def neighbours(self, span: Span) -> tuple[str, str]:
+        """Hashes of the two rows above the span, and of the two below."""
         rows = self.rows_in(span)
         return self.before(rows.start), self.after(rows.stop)
 

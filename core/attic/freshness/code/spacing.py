@@ -93,15 +93,15 @@ def _in_block_scalars(source: Source, first: int, last: int) -> Iterator[bytes]:
         if (heading := source.line_at(found.start())) <= end:
             continue
         end, margin = heading, 0
+        # The indentation of the key or, where the scalar is itself an item, of its dash.
+        outer = len(found[1]) - (2 if found[0].lstrip().startswith(b"- |") else 0)
         for number in range(heading + 1, min(last, len(source.lines)) + 1):
             line = source.lines[number - 1]
             indent = len(line) - len(line.lstrip())
             if not line.strip():
                 continue
             margin = margin or indent
-            if indent < margin or indent <= len(found[1]) - 2 * found[0].lstrip().startswith(
-                b"- |"
-            ):
+            if indent < margin or indent <= outer:
                 break
             blank = number - end - 1 if end >= first else 0
             if number >= first and (blank or indent > margin or line != line.rstrip()):

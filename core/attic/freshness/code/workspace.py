@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from contextlib import suppress
-from types import TracebackType
 from typing import Self
 
 from attic.freshness.anchor import Anchor, Hashes
@@ -35,9 +34,7 @@ class Workspace:
         snapshots.sweep_if_due(self.store, self.tree)
         return self
 
-    def __exit__(
-        self, kind: type[BaseException] | None, error: object, trace: TracebackType | None
-    ) -> None:
+    def __exit__(self, *_: object) -> None:
         self.past.close()
 
     @property
@@ -67,13 +64,10 @@ class Workspace:
         self.past.prefetch((), [(self.past.head, path) for path in wanted])
         for path, blob in wanted.items():
             committed = self.past.entry(self.past.head, path) if self.past.head else None
-            if committed and committed[0].startswith(blob):
+            if committed and committed.id.startswith(blob):
                 continue
-            if (
-                (source := self.tree.peek(path))
-                and source.blob == blob
-                and not self.is_private(path)
-            ):
+            source = self.tree.peek(path)
+            if source and source.blob == blob and not self.is_private(path):
                 snapshots.keep(self.store, source)
 
     def is_private(self, path: str) -> bool:

@@ -20,11 +20,13 @@ from attic.freshness.citation import folders_of
 from attic.freshness.code.grounds import Grounds
 from attic.freshness.code.source import TEXT_LIMIT, Source
 from attic.git.repository import find_repository
-from attic.git.runner import Git, GitFailed, fields
+from attic.git.runner import PATTERNS, Git, GitFailed, fields
 from attic.stamps import Stamp, file_stamp
 from attic.store.layout import FOLDER
 
 FILE, DIRECTORY = "file", "folder"
+UNTRACKED, SPARSE, SUBMODULE = "?", "S", "/"
+"""Marks in a listing. The first two are git's own, and SPARSE is left out of a sparse checkout."""
 MOST_FILES = 50_000
 """In a folder that git does not list for us."""
 _MOST_SEARCHED = 5000
@@ -181,17 +183,16 @@ class Worktree:
 
     @cached_property
     def listing(self) -> dict[str, str]:
-        """Each path that git does not ignore, with its mark: `?` untracked, `S` left out of a
-        sparse checkout, `/` a repository of its own. Raises GitFailed or CannotRead."""
+        """Each path that git does not ignore, with its mark. Raises GitFailed or CannotRead."""
         if not self._git:
-            return dict.fromkeys(self._walk("."), "?")
+            return dict.fromkeys(self._walk("."), UNTRACKED)
         marks = {}
         options = ("-z", "-t", "--stage", "--cached", "--others", "--exclude-standard")
         for entry in fields(self._git.outside_notes("ls-files", *options)):
-            if entry[0] == "?":
-                marks[entry[2:].rstrip("/")] = "/" if entry.endswith("/") else "?"
+            if entry[0] == UNTRACKED:
+                marks[entry[2:].rstrip("/")] = SUBMODULE if entry.endswith("/") else UNTRACKED
             else:
-                marks[entry.partition("\t")[2]] = "/" if entry[2:8] == _GITLINK else entry[0]
+                marks[entry.partition("\t")[2]] = SUBMODULE if entry[2:8] == _GITLINK else entry[0]
         return {path: mark for path, mark in marks.items() if FOLDER not in path.split("/")}
 
     @cached_property
@@ -199,7 +200,7 @@ class Worktree:
         """The listing, sorted, with the files of submodules in place of the submodules."""
         found = []
         for path, mark in self.listing.items():
-            found += self._files_of_submodule(path) if mark == "/" else [path]
+            found += self._files_of_submodule(path) if mark == SUBMODULE else [path]
         return sorted(found)
 
     def _files_of_submodule(self, path: str) -> list[str]:
@@ -257,7 +258,7 @@ class Worktree:
 
     @cached_property
     def submodules(self) -> list[str]:
-        return [path for path, mark in self.listing.items() if mark == "/"]
+        return [path for path, mark in self.listing.items() if mark == SUBMODULE]
 
     def _walk(self, folder: str) -> list[str]:
         found: list[str] = []
@@ -285,14 +286,14 @@ class Worktree:
                     *("check-ignore", "-z", "--stdin"),
                     stdin=os.fsencode("\0".join(spellings) + "\0"),
                     accept=(0, 1),
-                    env={"GIT_LITERAL_PATHSPECS": "0"},
+                    env=PATTERNS,
                 )
             )
         return self._ignored[path]
 
     def is_there(self, path: str) -> bool:
         """For a path of the listing, which git keeps until its removal is staged."""
-        return self.listing.get(path) == "S" or os.path.lexists(f"{self.root}/{path}")
+        return self.listing.get(path) == SPARSE or os.path.lexists(f"{self.root}/{path}")
 
     def is_left_out(self, path: str) -> bool:
         """Whether it is absent only because this checkout is sparse or lacks a submodule."""
@@ -303,11 +304,11 @@ class Worktree:
         except GitFailed:
             return False
         for owner in (*folders_of(path), path):
-            if listing.get(owner) == "/":
+            if listing.get(owner) == SUBMODULE:
                 return not os.path.lexists(self.root / owner / ".git")
         return path in self._sparse
 
     @cached_property
     def _sparse(self) -> set[str]:
-        absent = [path for path, mark in self.listing.items() if mark == "S"]
+        absent = [path for path, mark in self.listing.items() if mark == SPARSE]
         return {each for path in absent for each in (*folders_of(path), path)}

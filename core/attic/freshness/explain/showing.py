@@ -120,19 +120,12 @@ def _diffs(
         return (diff_of(old, new),), ""
     if not old:
         old, was, caveat = _nearest(workspace, evidence, new)
-    if (
-        old
-        and new
-        and was
-        and span
-        and old.compact_of((was,)) == new.compact_of((span,))
-        and evidence.detail
-    ):
-        # The lines are as they were, so what changed lies around them.
-        before = bearing_on(old, was, anchor.citation.symbol)
-        return (
-            diff_of(old, new).near(before, bearing_on(new, span, anchor.citation.symbol)),
-        ), caveat
+    if old and new and was and span and evidence.detail:
+        symbol = anchor.citation.symbol
+        if old.compact_of((was,)) == new.compact_of((span,)):
+            # The lines are as they were, so what changed lies around them.
+            before, after = bearing_on(old, was, symbol), bearing_on(new, span, symbol)
+            return (diff_of(old, new).near(before, after),), caveat
     if old or not anchor.hashes:
         return (diff_of(old, new, was, span),), caveat
     return (), _PRIVATE if workspace.is_private(anchor.citation.path) else _NONE
@@ -144,9 +137,8 @@ def _nearest(
     """A commit that holds the cited text exactly, else the closest that differs from now."""
     anchor, past = evidence.anchor, workspace.past
     nearest: tuple[Source | None, Span | None, str] = (None, None, "")
-    for revision in (
-        (anchor.revision, *past.versions(anchor.citation.path)) if anchor.hashes else ()
-    ):
+    revisions = (anchor.revision, *past.versions(anchor.citation.path)) if anchor.hashes else ()
+    for revision in revisions:
         if not (old := past.at(revision, anchor.citation.path)):
             continue
         found = follow(anchor, None, old)

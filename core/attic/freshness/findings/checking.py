@@ -42,10 +42,7 @@ def check(
     for text, some, noted in zip(texts, said, grounds, strict=True):
         with workspace.tree.noting(noted):
             doubted.append(_doubted(today, text, some, held))
-    aged = (
-        d and (not t.is_dated or any(map(_subject, d))) for t, d in zip(texts, doubted, strict=True)
-    )
-    dating = Dating(workspace, list(compress(texts, aged)))
+    dating = Dating(workspace, list(compress(texts, map(_needs_dating, texts, doubted))))
     doubts = list(map(partial(_dated, dating), texts, statements, doubted))
     earlier = _looked_back(workspace, today, [doubt for some in doubts for doubt in some], progress)
     results = []
@@ -84,6 +81,11 @@ def _doubted(
     ]
 
 
+def _needs_dating(text: Text, doubted: list[Said | PathSaid]) -> bool:
+    """Where a text's revisions are known, a guess is not worth reading its history."""
+    return any(not text.is_dated or _subject(each) for each in doubted)
+
+
 def _dated(
     dating: Dating, text: Text, statements: list[Statement], doubted: list[Said | PathSaid]
 ) -> list[Doubt]:
@@ -93,7 +95,7 @@ def _dated(
     doubts, known, date_of = [], dating.known(text), cache(partial(dating.date_of, text))
     for said in doubted:
         words = (isinstance(said, Said) and said.context) or said.text
-        if text.is_dated and not _subject(said):  # a guess is not worth reading the note's history
+        if text.is_dated and not _subject(said):
             doubts.append((said, known))
         elif words not in proposed or (isinstance(said, PathSaid) and said.form == "link"):
             is_claim = isinstance(said, Said)
@@ -125,10 +127,11 @@ def _decided(earlier: Earlier, text: Text, doubts: list[Doubt]) -> Checked:
         if finding := _finding(earlier, text, said, lines[said.line - 1], date):
             found.append((finding, said))
         elif not date.is_sure or not earlier.is_whole(date.commits):
-            undecided |= {Undecided(said.line, said.text)} if _subject(said) else set()
+            if _subject(said):
+                undecided.add(Undecided(said.line, said.text))
             grounds.needs |= OBJECTS
         grounds.needs |= 0 if date.is_committed else OWN_COMMIT
-    findings = sorted(_one_for_each_fault(found), key=lambda each: each[:2])
+    findings = sorted(_one_for_each_fault(found), key=lambda each: (each.line, each.column))
     return Checked(tuple(findings), undecided=tuple(sorted(undecided)))
 
 
@@ -147,7 +150,8 @@ def _one_for_each_fault(found: list[tuple[Finding, Said | PathSaid]]) -> Iterato
     """Words are reported once, and a block of pasted code by its first line at fault."""
     taken: dict[int, list[range]] = {}
     blocks = set()
-    for each, said in sorted(found, key=lambda f: (f[0].rule == SNIPPET, f[0].rule != PATH)):
+    precedence = {PATH: -1, SNIPPET: 1}
+    for each, said in sorted(found, key=lambda pair: precedence.get(pair[0].rule, 0)):
         columns = range(each.column, each.column + len(each.text))
         others = taken.setdefault(each.line, [])
         if any(columns.start < other.stop and other.start < columns.stop for other in others):

@@ -13,7 +13,7 @@ from attic.freshness.findings.code_files import CodeFile
 
 
 class Breach(NamedTuple):
-    """How a claim stopped holding."""
+    """How a claim or a path stopped holding."""
 
     message: str
     fix: Fix | None = None
@@ -21,7 +21,7 @@ class Breach(NamedTuple):
     """What stands in its place, if anything. A verification holds only while that stays."""
 
 
-class Change(NamedTuple):
+class LineChange(NamedTuple):
     """What became of the line that bore a claim out."""
 
     before: CodeFile
@@ -71,7 +71,7 @@ class Claim(ABC):
         return self.held_by(file)
 
     @abstractmethod
-    def breach(self, change: Change) -> Breach | None:
+    def breach(self, change: LineChange) -> Breach | None:
         """None if the change leaves too little to go on."""
 
 

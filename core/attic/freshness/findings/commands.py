@@ -5,19 +5,22 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 from attic.freshness.finding import COMMAND, Fix
-from attic.freshness.findings.claim import Breach, Change, Claim, Said
+from attic.freshness.findings.claim import Breach, Claim, LineChange, Said
 from attic.freshness.findings.code_files import CodeFile, is_settings
 from attic.freshness.findings.statements import SHELLS, Statement
 
 
 class _Runner(NamedTuple):
+    """Patterns for how a text calls a task, which files list tasks, and how those define one."""
+
     calls: str
     files: str
     defines: str
-    """With NAME for the task's."""
+    """NAME stands for the task's name."""
     noun: str
 
 
@@ -63,6 +66,15 @@ _GENERATED_TARGETS = ("all", "install", "uninstall", "clean", "test", "check")
 _RUN = re.compile(r"(?<!`)\b(?:npm|pnpm|yarn|bun) run \S*\w")
 _FLAG = re.compile(r"(?<![\w-])--([a-z][a-z\d]+(?:-[a-z\d]+)*)(?![\w*-])")
 _SUBCOMMAND = re.compile(r"^(?:\$ +)?(?:\S*/)?([a-z][\w-]+) +([a-z][a-z-]{2,})(?=\s|$)")
+_OTHER_PROGRAMS = frozenset(
+    {
+        *("git", "gh", "npm", "npx", "pnpm", "yarn", "bun", "deno", "cargo", "go", "dotnet"),
+        *("pip", "pipx", "uv", "poetry", "bundle", "gem", "rails", "swift", "flutter", "dart"),
+        *("docker", "kubectl", "helm", "brew", "apt", "apt-get", "sudo", "systemctl"),
+        *("cd", "echo", "export", "mkdir"),
+    }
+)
+"""Their subcommands are not the project's."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +93,7 @@ class Task(Claim):
         defines = self.runner.defines.replace("NAME", re.escape(self.subject))
         return file.line_of(re.compile(defines, re.M))
 
-    def breach(self, change: Change) -> Breach | None:
+    def breach(self, change: LineChange) -> Breach | None:
         noun = self.runner.noun
         if not change.now and noun == "target" and self.subject in _GENERATED_TARGETS:
             return None
@@ -123,7 +135,7 @@ class Flag(Claim):
         )
         return file.line_of(re.compile(defined, re.M))
 
-    def breach(self, change: Change) -> Breach:
+    def breach(self, change: LineChange) -> Breach:
         return Breach(f"There is no flag `--{self.subject}` now; {change.before.path} had one.")
 
 
@@ -143,7 +155,7 @@ class Subcommand(Claim):
         defined = rf"""{declares}["']{self.subject}["' ]"""
         return 0 if is_settings(file.path) else file.line_with(self.needle, defined)
 
-    def breach(self, change: Change) -> Breach:
+    def breach(self, change: LineChange) -> Breach:
         return Breach(f"There is no subcommand `{self.subject}` now; {change.before.path} had one.")
 
 
@@ -154,56 +166,10 @@ def commands_in(statement: Statement) -> Iterator[Said]:
     for at, code in (*statement.code, *((each.start(), each[0]) for each in in_prose)):
         code = code.partition(" #")[0] if not code.startswith("#") else ""
         for found in _CALL.finditer(code):
-            runner = next(
-                each for each, called in zip(_RUNNERS, found.groups(), strict=False) if called
-            )
-            yield Said(
-                Task(found["name"], runner), statement.line, at + found.start("name"), found["name"]
-            )
+            runner, name = next(compress(_RUNNERS, found.groups())), found["name"]
+            yield Said(Task(name, runner), statement.line, at + found.start("name"), name)
         for found in _FLAG.finditer(code):
             yield Said(Flag(found[1]), statement.line, at + found.start(), found[0])
-        if (
-            (call := _SUBCOMMAND.match(code))
-            and not _CALL.search(code)
-            and call[1] not in _OTHER_PROGRAMS
-        ):
+        call = _SUBCOMMAND.match(code)
+        if call and not _CALL.search(code) and call[1] not in _OTHER_PROGRAMS:
             yield Said(Subcommand(call[2]), statement.line, at + call.start(2), call[2])
-
-
-_OTHER_PROGRAMS = frozenset(
-    [
-        "git",
-        "gh",
-        "npm",
-        "npx",
-        "pnpm",
-        "yarn",
-        "bun",
-        "cargo",
-        "go",
-        "docker",
-        "kubectl",
-        "helm",
-        "pip",
-        "pipx",
-        "uv",
-        "poetry",
-        "brew",
-        "apt",
-        "apt-get",
-        "sudo",
-        "dotnet",
-        "flutter",
-        "dart",
-        "bundle",
-        "gem",
-        "rails",
-        "swift",
-        "deno",
-        "cd",
-        "echo",
-        "export",
-        "mkdir",
-        "systemctl",
-    ]
-)

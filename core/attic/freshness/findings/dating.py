@@ -64,7 +64,7 @@ class Dating:
         past.prefetch(
             {r for text in texts for r in text.revisions}, [(past.head, p) for p in paths]
         )
-        blobs = {path: entry[0] for path in paths if (entry := past.entry(past.head, path))}
+        blobs = {path: entry.id for path in paths if (entry := past.entry(past.head, path))}
         # Git's cost grows with the number of paths that it is given.
         folders = {path.rpartition("/")[0] or path for path in blobs}
         with past.asking():

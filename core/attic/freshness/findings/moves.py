@@ -13,8 +13,9 @@ from attic.freshness.code.alignment import likeness
 from attic.freshness.code.grounds import TREE, longest_word
 from attic.freshness.code.worktree import FILE, CannotRead
 from attic.freshness.finding import COMMAND, PATH, Breakage, Finding, Fix, mark_of
+from attic.freshness.findings.claim import Breach
 from attic.freshness.findings.code_files import is_sample
-from attic.freshness.findings.paths import LOCK_FILES, Listing, PathSaid, Place, respelled
+from attic.freshness.findings.paths import LOCK_FILES, Listing, PathSaid, Place, written_like
 from attic.freshness.findings.seeking import Earlier
 from attic.freshness.judging.relocating import doubt_about_move
 from attic.freshness.judging.renames import trail_of
@@ -25,9 +26,6 @@ _TOWARDS = re.compile(r"→|[-=]>|\b(?:to|now|from|into)\b")
 _LEAST_TELLING = 20
 """Bytes. Git pairs up any two files that are next to empty."""
 _SAME_FILE, _SAME_NAMESAKE = 0.8, 0.5
-
-_Told = tuple[str, str, Fix | None]
-"""The message, the path that has taken the old one's place, and the fix."""
 
 
 def path_finding(
@@ -45,13 +43,14 @@ def path_finding(
             return None  # a build makes it now, or each user has their own
     files = sorted(each for each in earlier.lost(commit).files if is_within(each, was.path))
     if said.form == "installer":
-        told = _other_installer(earlier, said, was)
+        breach = _other_installer(earlier, said, was)
     else:
-        told = _moved_or_gone(earlier, said, places, files, commit)
-    is_told = told and told[1] and told[1] in line.replace(said.text, "") and _TOWARDS.search(line)
-    if not told or is_told:
+        breach = _moved_or_gone(earlier, said, places, files, commit)
+    if not breach:
+        return None
+    message, fix, now = breach
+    if now and now in line.replace(said.text, "") and _TOWARDS.search(line):
         return None  # the line itself tells of the move
-    message, now, fix = told
     if fix and line[: said.column].endswith("/"):  # the address may be another repository's
         fix = fix._replace(certain=False)
     last = _removal(earlier, files[:_MOST_FOLLOWED], commit)
@@ -74,6 +73,7 @@ def _removal(earlier: Earlier, files: list[str], since: str) -> Breakage | None:
 def _last_led_to(
     earlier: Earlier, said: PathSaid, folder: str, commits: Sequence[str]
 ) -> tuple[str, list[Place]] | None:
+    """The first of those commits in which the words led to something now gone, and where."""
     if not earlier.ever_lost.places(said, folder):
         return None
     today = earlier.today.listing
@@ -88,7 +88,7 @@ def _last_led_to(
     return None
 
 
-def _other_installer(earlier: Earlier, said: PathSaid, was: Place) -> _Told | None:
+def _other_installer(earlier: Earlier, said: PathSaid, was: Place) -> Breach | None:
     listing = earlier.today.listing
     if listing.named(said.path) or listing.named(f"{said.path}b"):  # bun has had two
         return None
@@ -96,13 +96,13 @@ def _other_installer(earlier: Earlier, said: PathSaid, was: Place) -> _Told | No
     earlier.today.rest_on(locks := [join(dirname(was.path), lock) for lock in rivals.values()])
     for name, lock in zip(rivals, locks, strict=True):
         if lock in listing:
-            return f"The project uses {name} now, not {said.text}: it has {lock}.", lock, None
+            return Breach(f"The project uses {name} now, not {said.text}: it has {lock}.", now=lock)
     return None
 
 
 def _moved_or_gone(
     earlier: Earlier, said: PathSaid, places: list[Place], files: list[str], commit: str
-) -> _Told | None:
+) -> Breach | None:
     was = places[0]
     now, certain = _where_it_went(earlier, was, files, commit)
     today, is_drawn = earlier.today.listing, said.form == "drawn"
@@ -112,17 +112,17 @@ def _moved_or_gone(
         gone = f"{'' if files == [was.path] else 'The folder '}{was.path} no longer exists."
         others = today.named(basename(was.path)) if files == [was.path] else []
         if len(others) != 1:
-            return gone, "", None
-        fix = None if is_drawn else Fix(respelled(said, was, others[0]))
-        return f"{gone} There is {others[0]} now.", others[0], fix
-    if (words := respelled(said, was, now)) == said.text:
+            return Breach(gone)
+        fix = None if is_drawn else Fix(written_like(said, was, others[0]))
+        return Breach(f"{gone} There is {others[0]} now.", fix, others[0])
+    if (words := written_like(said, was, now)) == said.text:
         return None
     # A name from a stranger's repository could end a code span, or add a word to a command.
     is_plain = re.fullmatch(r"[\w./\\@+\[\]%-]+", words) is not None
     # Words that only end a path may have meant another, unless they name the very file.
     is_meant = len(places) == 1 and (was.base is not None or files == [was.path])
     is_sure = certain and is_plain and is_meant and not said.in_sample and not said.is_guess
-    return f"{was.path} was moved to {now}.", now, None if is_drawn else Fix(words, is_sure)
+    return Breach(f"{was.path} was moved to {now}.", None if is_drawn else Fix(words, is_sure), now)
 
 
 def _is_still_a_module(today: Listing, name: str) -> bool:

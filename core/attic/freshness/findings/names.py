@@ -9,7 +9,7 @@ from functools import cached_property
 
 from attic.freshness.anchors.mentions import ends_with
 from attic.freshness.finding import NAME, Fix
-from attic.freshness.findings.claim import Breach, Change, Claim, Said
+from attic.freshness.findings.claim import Breach, Claim, LineChange, Said
 from attic.freshness.findings.code_files import CodeFile, is_manifest, is_test
 from attic.freshness.findings.statements import SHELLS, Statement
 
@@ -83,7 +83,7 @@ class Name(Claim):
     def is_telling(self) -> bool:
         return len(self.subject) >= _TELLING and _COINED.search(self.subject) is not None
 
-    def breach(self, change: Change) -> Breach | None:
+    def breach(self, change: LineChange) -> Breach | None:
         message = f"`{self.subject}` is no longer in the code; it was in {change.before.path}."
         was = self._word.split(change.before.lines[change.line - 1].strip(), maxsplit=1)
         same_line = re.compile(re.escape(was[0]) + r"([\w-]+)" + re.escape(was[-1][:1]))
@@ -127,7 +127,7 @@ class NameInFile(Name):
     def _is_defined_by(self, line: str) -> bool:
         return self._is_declared_by(line) or line.startswith(f"{self.subject} = ")
 
-    def breach(self, change: Change) -> Breach | None:
+    def breach(self, change: LineChange) -> Breach | None:
         if not change.now or change.now.path != change.before.path:
             return None  # it is the path that is at fault
         return Breach(f"`{self.subject}` is no longer in {change.now.path}.")
@@ -147,7 +147,7 @@ class Route(Claim):
     def was_held_by(self, file: CodeFile) -> int:
         return file.line_of(re.compile(rf"""/{re.escape(self.subject)}["'`]"""))
 
-    def breach(self, change: Change) -> Breach:
+    def breach(self, change: LineChange) -> Breach:
         return Breach(f"No route ends in `/{self.subject}` now; one did in {change.before.path}.")
 
 
@@ -174,7 +174,7 @@ class Dependency(Claim):
         lines = enumerate(file.lines, 1)
         return next((n for n, line in lines if name.search(line) and _LISTS_ONE.search(line)), 0)
 
-    def breach(self, change: Change) -> Breach:
+    def breach(self, change: LineChange) -> Breach:
         return Breach(f"The project no longer uses {self.subject}, as {change.before.path} did.")
 
 

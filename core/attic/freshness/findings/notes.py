@@ -61,9 +61,8 @@ def _text_of(workspace: Workspace, note: Note) -> Text:
 
 
 def _only_the_title(head: str) -> str:
-    """On the line and in the column that it has in the file."""
-    lines = (each if each.startswith("title:") else " " * len(each) for each in head.split("\n"))
-    return "\n".join(lines)
+    """On the line that it has in the file."""
+    return "\n".join(each if each.startswith("title:") else "" for each in head.split("\n"))
 
 
 def _end_of(day: str) -> float | None:

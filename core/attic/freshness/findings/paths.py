@@ -172,10 +172,8 @@ def _paths_like(text: str) -> Iterator[re.Match[str]]:
     """Most words need no closer look."""
     end = 0
     while sign := _MAY_BE_A_PATH.search(text, end):
-        start, end = (
-            text.rfind(" ", 0, sign.start()) + 1,
-            text.find(" ", sign.end()) % (len(text) + 1),
-        )
+        start = text.rfind(" ", 0, sign.start()) + 1
+        end = text.find(" ", sign.end()) % (len(text) + 1)  # the end of the text, if there is none
         yield from _PATH.finditer(text, start, end)
 
 
@@ -196,7 +194,7 @@ def _written(statement: Statement) -> Iterator[PathSaid]:
             yield PathSaid(statement.line, column, text, path.rstrip("/"), in_sample=in_sample)
 
 
-def respelled(said: PathSaid, was: Place, now: str) -> str:
+def written_like(said: PathSaid, was: Place, now: str) -> str:
     """The new path in the manner of the old words."""
     is_link, base = said.form == "link", was.base
     if said.form == "dotted":

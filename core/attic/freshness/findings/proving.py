@@ -10,7 +10,7 @@ from attic.freshness.code.alignment import likeness
 from attic.freshness.code.grounds import TREE
 from attic.freshness.explain.diffs import text_lines
 from attic.freshness.finding import Finding, mark_of
-from attic.freshness.findings.claim import Breach, Change, Claim, Said
+from attic.freshness.findings.claim import Breach, Claim, LineChange, Said
 from attic.freshness.findings.code_files import CodeFile, is_code
 from attic.freshness.findings.seeking import Earlier
 from attic.freshness.judging.renames import trail_of
@@ -50,7 +50,9 @@ def claim_finding(
     if now and claim.held_by(now):
         return None
     was, added = _replacement(broke)
-    if not (breach := claim.breach(Change(broke.before, broke.line, now, added, today.settings))):
+    if not (
+        breach := claim.breach(LineChange(broke.before, broke.line, now, added, today.settings))
+    ):
         return None
     if now and breach.fix and _is_secret(breach.fix.replacement, now):
         breach = Breach(f"This is no longer as {path} has it.")

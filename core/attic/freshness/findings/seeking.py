@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from attic.freshness.code.grounds import UNTRACEABLE, Grounds, words_in
 from attic.freshness.code.workspace import Workspace
-from attic.freshness.code.worktree import FILE, CannotRead
+from attic.freshness.code.worktree import FILE, SPARSE, CannotRead
 from attic.freshness.finding import Breakage
 from attic.freshness.findings.claim import Claim
 from attic.freshness.findings.code_files import CodeFile, is_code, is_settings, is_test
@@ -59,6 +59,8 @@ class _Sieve:
 
 
 class Today:
+    """The files of the working tree. Where it is in doubt whether a claim holds, it does."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._tree, self._past = workspace.tree, workspace.past
         self.is_readable = True
@@ -115,7 +117,7 @@ class Today:
                     path
                     for path in paths
                     if path in hits
-                    or marks.get(path, "S") == "S"
+                    or marks.get(path, SPARSE) == SPARSE  # git has not searched these
                     or any(word in path.lower() for word in words)
                     or (sieve.by_stem and is_settings(path))
                 }
@@ -132,7 +134,7 @@ class Today:
                 self._tree.kind(path)
 
     def doubts(self, said: PathSaid, folder: str) -> bool:
-        """Words that only end some path may once have been all of it, so they are in doubt too."""
+        """Whether the path may be outdated: it leads nowhere, or is only the end of some path."""
         places = self._places(said._replace(line=0, column=0), folder)
         self.rest_on(place.path for place in places[:1])
         is_name = said.form == "dotted" or (said.form != "drawn" and "/" not in said.path)
@@ -179,8 +181,9 @@ class Earlier:
         steps = past.history.diffs((older, newer) for newer, older in pairwise(commits))
         for place, changes in enumerate(steps, 1):
             for change in changes:
-                if ended := current.pop(change.path, None):
-                    self._versions.append(_Version(change.path, ended[0], range(ended[1], place)))
+                if change.path in current:
+                    blob, since = current.pop(change.path)
+                    self._versions.append(_Version(change.path, blob, range(since, place)))
                 if change.old.strip("0"):
                     current[change.path] = change.old, place
         ends = len(commits)
@@ -188,6 +191,7 @@ class Earlier:
         self._places = {commit: place for place, commit in enumerate(commits)}
 
     def is_whole(self, commits: Iterable[str]) -> bool:
+        """Whether every file of those commits could be read."""
         places = [self._places.get(commit) for commit in commits]
         is_read = None not in places and not self.workspace.past.failure
         return is_read and self._lacking.isdisjoint(places)
@@ -223,9 +227,8 @@ class Earlier:
             seen |= (new := set(file.searched.split(b"\n")) - seen)
             named = sieve.sift(path, b"\n".join(new))
             worth_asking.update(claim for claim in named if claim.may_have_been_in(path))
-            for claim in [
-                each for each in worth_asking if not places[each].isdisjoint(version.places)
-            ]:
+            due = [each for each in worth_asking if not places[each].isdisjoint(version.places)]
+            for claim in due:
                 if claim.was_held_by(file):
                     self._held[claim].append(version)
                     places[claim].difference_update(version.places)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from attic.freshness.finding import SIGNATURE, SNIPPET, Fix
-from attic.freshness.findings.claim import Breach, Change, Claim, Said
+from attic.freshness.findings.claim import Breach, Claim, LineChange, Said
 from attic.freshness.findings.code_files import CodeFile, squeezed
 from attic.freshness.findings.statements import SHELLS, Statement
 
@@ -47,7 +47,7 @@ class PastedLine(Claim):
         wanted = squeezed(self.subject)
         return next((n for n, line in enumerate(file.lines, 1) if squeezed(line) == wanted), 0)
 
-    def breach(self, change: Change) -> Breach:
+    def breach(self, change: LineChange) -> Breach:
         if not change.now:
             return Breach(f"This was pasted from {change.before.path}, which no longer exists.")
         message = f"This was pasted from {change.now.path}, which no longer has this line."
@@ -109,7 +109,7 @@ class Signature(Claim):
     def held_by(self, file: CodeFile) -> int:
         return next((line for line, given in self._definitions(file) if self._fits(given)), 0)
 
-    def breach(self, change: Change) -> Breach | None:
+    def breach(self, change: LineChange) -> Breach | None:
         now = [given for _, given in self._definitions(change.now)] if change.now else []
         if len(now) != 1 or not change.now:
             return None  # with no definition left, it is the name that is at fault
@@ -118,9 +118,9 @@ class Signature(Claim):
 
 
 def signatures_in(statement: Statement) -> Iterator[Said]:
-    for at, code in (
-        statement.code if "(" in statement.text and statement.fence not in SHELLS else ()
-    ):
+    if "(" not in statement.text or statement.fence in SHELLS:
+        return
+    for at, code in statement.code:
         for found in _CALL.finditer(code):
             pieces = re.sub(r"\[[^\[\]]*\]|<[^<>]*>", "", found[2]).split(",")
             given = [_ARGUMENT.fullmatch(each) for each in pieces]

@@ -81,7 +81,8 @@ class Statement(NamedTuple):
 def statements_in(markdown: str, *, proposes: bool = False) -> list[Statement]:
     """A text that `proposes` a change, as a decision does, opens with how things were before."""
     found: list[Statement] = []
-    past_level, introduced = 0, False
+    past_level = 0  # of the heading whose section is about the past, while we are in one
+    introduced = False  # whether a line such as "Removed:" leads up to this passage
     for kind, lines in _passages(markdown):
         first = lines[0].text
         if kind == "heading":
@@ -126,11 +127,8 @@ def _passages(markdown: str) -> Iterator[tuple[str, list[Statement]]]:
             in_comment = "-->" not in line.text
         else:
             text = line.text
-            text = (
-                _NOT_SAID.sub(_blank, text)
-                if "://" in text or "~~" in text or "<!" in text
-                else text
-            )
+            if "://" in text or "~~" in text or "<!" in text:
+                text = _NOT_SAID.sub(_blank, text)
             if label := _DEFINITION.match(text):
                 text = text.replace(label[1], "_" * len(label[1]), 1)
             lines.append(Statement(number, text))

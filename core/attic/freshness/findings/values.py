@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from attic.freshness.finding import VALUE, Fix
-from attic.freshness.findings.claim import Breach, Change, Claim, Said
+from attic.freshness.findings.claim import Breach, Claim, LineChange, Said
 from attic.freshness.findings.code_files import CodeFile, is_manifest, is_settings, is_test
 from attic.freshness.findings.statements import Statement
 
@@ -48,22 +48,8 @@ _NO_LABELS = frozenset(
 )
 _PLATFORMS = frozenset(
     {
-        "go",
-        "python",
-        "node",
-        "node.js",
-        "ruby",
-        "rust",
-        "php",
-        "java",
-        "jdk",
-        "swift",
-        "dart",
-        "xcode",
-        ".net",
-        "ios",
-        "flutter",
-        "elixir",
+        *("go", "python", "node", "node.js", "ruby", "rust", "php", "java", "jdk", "swift"),
+        *("dart", "xcode", ".net", "ios", "flutter", "elixir"),
     }
 )
 _ALSO_CALLED = {
@@ -112,7 +98,7 @@ class Value(Claim):
         rows = () if is_test(file.path) else self._named_lines(file)
         return next((n for n, rest in rows if any(map(self._is_it, self._stated(rest)))), 0)
 
-    def breach(self, change: Change) -> Breach | None:
+    def breach(self, change: LineChange) -> Breach | None:
         now, path = self._value_now(change)
         if not now or now[:1].isdigit() != self.value[:1].isdigit() or self._is_it(now):
             return None
@@ -120,7 +106,7 @@ class Value(Claim):
             f"{self._called(change)} is now {now}, not {self.value}, in {path}.", Fix(now), now
         )
 
-    def _value_now(self, change: Change) -> tuple[str, str]:
+    def _value_now(self, change: LineChange) -> tuple[str, str]:
         """On the line that is the same but for its value, or else the only one with a value."""
         if not (file := change.now):
             return "", ""
@@ -129,7 +115,7 @@ class Value(Claim):
         values = {each for _, rest in alike or rows for each in self._stated(rest)}
         return (values.pop() if len(values) == 1 else ""), file.path
 
-    def _called(self, change: Change) -> str:
+    def _called(self, change: LineChange) -> str:
         return f"`{self.subject}`"
 
 
@@ -185,7 +171,7 @@ class Version(Value):
     def held_by(self, file: CodeFile) -> int:
         return self.was_held_by(file)
 
-    def _value_now(self, change: Change) -> tuple[str, str]:
+    def _value_now(self, change: LineChange) -> tuple[str, str]:
         """Versions are often gathered into another file, so all of today's have a say."""
         now, path = super()._value_now(change)
         if not now or not is_manifest(path):
@@ -197,7 +183,7 @@ class Version(Value):
         # To the precision that the text chose.
         return ".".join(now.split(".")[: self.value.count(".") + 1]), path
 
-    def _called(self, change: Change) -> str:
+    def _called(self, change: LineChange) -> str:
         return self.subject
 
 
@@ -217,7 +203,7 @@ class Port(Value):
     def held_by(self, file: CodeFile) -> int:
         return 0 if is_test(file.path) else file.line_of(re.compile(rf"\b{self.value}\b"))
 
-    def _called(self, change: Change) -> str:
+    def _called(self, change: LineChange) -> str:
         return "The port"
 
 
@@ -244,11 +230,11 @@ class Amount(Value):
         named = () if is_test(file.path) else file.constants.get(self.value, ())
         return next((line for name, line in named if self._is_meant(name)), 0)
 
-    def _called(self, change: Change) -> str:
+    def _called(self, change: LineChange) -> str:
         named = change.before.constants[self.value]
         return f"`{next(name for name, line in named if line == change.line)}`"
 
-    def _value_now(self, change: Change) -> tuple[str, str]:
+    def _value_now(self, change: LineChange) -> tuple[str, str]:
         name, file = self._called(change).strip("`"), change.now
         named = file.constants.items() if file else ()
         values = [value for value, names in named if name in dict(names)]

@@ -7,7 +7,6 @@ from posixpath import basename
 
 from attic.freshness.anchor import Anchor
 from attic.freshness.anchors.mentions import is_named, text_of
-from attic.freshness.findings.records import is_record
 from attic.freshness.findings.statements import statements_in
 from attic.freshness.verdict import CHANGED, CHANGED_ELSEWHERE, Evidence
 from attic.store.note import Note
@@ -28,16 +27,17 @@ def text_about(note: Note, anchor: Anchor) -> str:
     return "\n".join([name, *(each for each in passages if name in each)])
 
 
-def quieted(note: Note, evidence: tuple[Evidence, ...]) -> tuple[Evidence, ...]:
+def quieted(note: Note, evidence: tuple[Evidence, ...], *, is_record: bool) -> tuple[Evidence, ...]:
+    """The evidence, with each alarm that the note's text does not warrant made a hint."""
     automatic = [each for each in evidence if each.anchor.automatic]
     if not any(each.stale for each in automatic):
         return evidence
-    text, is_past = text_of(note), is_record(note)
+    text = text_of(note)
     is_long_document = note.text("imported") and len(text) > _SHORT and len(automatic) > _MANY
     today = "\n".join(each.text for each in statements_in(text))
 
     def reason_to_be_quiet(each: Evidence) -> str:
-        if is_past:
+        if is_record:
             return "the note is a record of the past"
         if is_named(each.citation, text) and not is_named(each.citation, today):
             return "the note names it only in speaking of the past"

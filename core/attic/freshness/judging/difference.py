@@ -109,11 +109,16 @@ def difference(old: Source, new: Source) -> Difference:
     return Difference(old, new)
 
 
+def unformatted(code: bytes) -> bytes:
+    """Without what a formatter alters."""
+    return code.translate(None, b" \t\"',;")
+
+
 def _bare(lines: list[bytes], source: Source) -> tuple[bytes, int]:
-    """Without what a formatter alters, but with the indentation where that is syntax."""
+    """The unformatted lines, and their indentation where that is syntax."""
     first = next((line for line in lines if line.strip()), b"")
     margin = len(first) - len(first.lstrip()) if _is_indented(source) else 0
-    return b"".join(lines).translate(None, b" \t\"',;"), margin
+    return unformatted(b"".join(lines)), margin
 
 
 def _is_indented(source: Source) -> bool:

@@ -14,7 +14,7 @@ from attic.freshness.citation import Citation, is_within
 from attic.freshness.code.grounds import OBJECTS, TREE, UNTRACEABLE, Grounds
 from attic.freshness.code.source import Source
 from attic.freshness.code.workspace import Workspace
-from attic.freshness.code.worktree import DIRECTORY, FILE, CannotRead
+from attic.freshness.code.worktree import DIRECTORY, FILE, UNTRACKED, CannotRead
 from attic.freshness.verdict import (
     CHANGED,
     CHANGED_ELSEWHERE,
@@ -34,6 +34,7 @@ class Question(NamedTuple):
     text: str = ""
     """The note's own. What it names matters to a citation of a whole file."""
     only_file: bool = False
+    """Whether the note cites nothing else, so that "line 12" means a line of this file."""
 
 
 class EvidenceCache(Protocol):
@@ -56,19 +57,15 @@ def examine(
 
     def versions(question: Question) -> tuple[str, str]:
         anchor = question.anchor
-        entry = (
-            past.entry(anchor.revision, paths[anchor])
-            if anchor in paths and anchor.revision
-            else None
-        )
-        return anchor.citation.path, entry[0] if entry else anchor.blob
+        entry = past.entry(anchor.revision, paths[anchor]) if anchor in paths else None
+        return anchor.citation.path, entry.id if entry else anchor.blob
 
     # In this order each version of a file is read once, however little memory we keep.
     ordered = sorted(questions, key=versions)
     answers, waiting = {}, []
     for question in ordered:
         with workspace.tree.noting(Grounds()) as grounds:
-            if evidence := _guarded(workspace, question, cache, afar=False):
+            if evidence := _evidence(workspace, question, cache, search=False):
                 answers[question] = evidence, grounds
             else:
                 waiting.append(question)
@@ -78,7 +75,7 @@ def examine(
         prefetch_trails(workspace, [each.anchor for each in waiting])
     for question in waiting:
         with workspace.tree.noting(Grounds()) as grounds:
-            evidence = _guarded(workspace, question, None, afar=True)
+            evidence = _evidence(workspace, question, None, search=True)
             assert evidence
             _rests_on_the_tree(workspace, question.anchor.citation.path)
             answers[question] = evidence, grounds
@@ -86,7 +83,10 @@ def examine(
 
 
 def _rests_on_the_tree(workspace: Workspace, path: str) -> None:
-    """Git tells what changed in it, except in a submodule or an ignored folder."""
+    """Notes that a verdict depends on which files there are.
+
+    Git can tell the catalog when those change, except in a submodule or an ignored folder.
+    """
     tree, is_told = workspace.tree, False
     with suppress(GitFailed, CannotRead):
         if workspace.store.repository:
@@ -106,28 +106,28 @@ def _resolved(workspace: Workspace, path: str) -> str:
         return "."
 
 
-def _guarded(
-    workspace: Workspace, question: Question, cache: EvidenceCache | None, *, afar: bool
+def _evidence(
+    workspace: Workspace, question: Question, cache: EvidenceCache | None, *, search: bool
 ) -> Evidence | None:
-    """Unless `afar`, None for what takes a look at the rest of the tree."""
+    """Without `search`, None where the answer takes a search of the rest of the project."""
     anchor = question.anchor
     try:
         kind = workspace.tree.kind(anchor.citation.path)
         if kind == DIRECTORY and not anchor.blob:
             _rests_on_the_tree(workspace, anchor.citation.path)
-            evidence = _folder(workspace, anchor) if afar or anchor.hashes else None
+            evidence = _folder(workspace, anchor) if search or anchor.hashes else None
             # What git ignores, such as `__pycache__`, outlives a folder that was moved or removed.
             if evidence and evidence.stale and not workspace.tree.files_in(anchor.citation.path):
-                return _elsewhere(workspace, question, None) if afar else None
+                return _elsewhere(workspace, question, None) if search else None
             return evidence
         new = workspace.tree.read(anchor.citation.path) if kind == FILE else None
         if new and new.is_pointer and _stands_in_for_it(workspace, anchor, new):
             return Evidence(anchor, NO_BASELINE, detail=_POINTER)
-        if new and (evidence := _at_a_glance(workspace, anchor, new)):
+        if new and (evidence := _by_blob(workspace, anchor, new)):
             return evidence
         if cache and new and (evidence := cache.get(question, new)):
             return evidence
-        evidence = _closely(workspace, question, new, afar)
+        evidence = _by_content(workspace, question, new, search)
         is_sure = not workspace.tree.grounds.needs and not workspace.git_failed
         if cache and new and evidence and is_sure:
             cache.put(question, new, evidence)
@@ -145,22 +145,23 @@ def _stands_in_for_it(workspace: Workspace, anchor: Anchor, pointer: Source) -> 
     return not (old and old.is_pointer)
 
 
-def _at_a_glance(workspace: Workspace, anchor: Anchor, new: Source) -> Evidence | None:
+def _by_blob(workspace: Workspace, anchor: Anchor, new: Source) -> Evidence | None:
+    """None if the ids differ, so that the content has to be compared."""
     whole, seen = Citation(new.path), new.seen
     if anchor.hashes and not anchor.blob:
         return Evidence(anchor, CHANGED, whole, seen, "it was a folder")
     if anchor.hashes:
         if new.blob != anchor.blob:
             return None
-        return Evidence(anchor, UNCHANGED, anchor.citation, "".join(anchor.hashes[:2]))
+        return Evidence(anchor, UNCHANGED, anchor.citation, "".join(anchor.hashes.of_text))
     past = workspace.past
     if why := _why_no_baseline(workspace, anchor):
         return Evidence(anchor, NO_BASELINE, whole, seen, why)
     path = workspace.tree.resolved(new.path)
     if entry := past.entry(anchor.revision, path):
-        return Evidence(anchor, UNCHANGED, whole, seen) if entry[0].startswith(new.blob) else None
+        return Evidence(anchor, UNCHANGED, whole, seen) if entry.id.startswith(new.blob) else None
     _rests_on_the_tree(workspace, path)
-    if workspace.tree.listing.get(path, "?") != "?":
+    if workspace.tree.listing.get(path, UNTRACKED) != UNTRACKED:
         return Evidence(anchor, CHANGED, whole, seen, f"it was added after {anchor.revision}")
     return Evidence(anchor, NO_BASELINE, whole, seen, f"git did not hold it at {anchor.revision}")
 
@@ -176,8 +177,8 @@ def _why_no_baseline(workspace: Workspace, anchor: Anchor) -> str:
     return "the note records no baseline for it"
 
 
-def _closely(
-    workspace: Workspace, question: Question, new: Source | None, afar: bool
+def _by_content(
+    workspace: Workspace, question: Question, new: Source | None, search: bool
 ) -> Evidence | None:
     from attic.freshness.anchors.following import follow
     from attic.freshness.anchors.locating import Fate
@@ -187,7 +188,7 @@ def _closely(
         return _whole_file(workspace, question, new)
     found = follow(anchor, workspace.baseline(anchor), new) if new else None
     if not new or not found or found.fate in (Fate.GONE, Fate.DISPLACED):
-        if not afar:
+        if not search:
             return None
         elsewhere = _elsewhere(workspace, question, new)
         if not new or not found or found.fate is Fate.GONE or elsewhere.state != MISSING:
@@ -235,6 +236,7 @@ def _is_same(anchor: Anchor, old: Source | None, new: Source) -> bool:
 
 
 def _points_to(old: Source, new: Source, workspace: Workspace) -> bool:
+    """Whether the old version is the Git LFS pointer to the new one."""
     if not old.is_pointer:
         return False
     try:
@@ -245,6 +247,7 @@ def _points_to(old: Source, new: Source, workspace: Workspace) -> bool:
 
 
 def _elsewhere(workspace: Workspace, question: Question, here: Source | None) -> Evidence:
+    """For what is no longer in its place. `here` is its file, if that is still there."""
     from attic.freshness.anchors.locating import Fate
     from attic.freshness.judging.folders import folder_hashes
     from attic.freshness.judging.relocating import relocate, renamed_folder
@@ -258,7 +261,7 @@ def _elsewhere(workspace: Workspace, question: Question, here: Source | None) ->
     if not here and _was_never_shared(workspace, anchor):
         return Evidence(anchor, NO_BASELINE, detail="git ignores it, and this clone has none")
     entry = past.entry(anchor.revision, path) if anchor.revision and not anchor.hashes else None
-    if (anchor.hashes and not anchor.blob) or (entry and entry[1] == "tree"):
+    if (anchor.hashes and not anchor.blob) or (entry and entry.type == "tree"):
         if not (folder := renamed_folder(workspace, anchor)):
             return Evidence(anchor, MISSING)
         return Evidence(anchor, MOVED, Citation(folder), "".join(folder_hashes(workspace, folder)))

@@ -10,7 +10,7 @@ from attic.freshness.citation import is_within
 from attic.freshness.code.grounds import OBJECTS, Grounds
 from attic.freshness.code.source import Source, short_hash
 from attic.freshness.code.workspace import Workspace
-from attic.freshness.code.worktree import CannotRead
+from attic.freshness.code.worktree import SPARSE, CannotRead
 
 Pair = tuple[str, Source | None, Source | None]
 """A path, with the file before and now."""
@@ -30,7 +30,7 @@ def member(workspace: Workspace, path: str) -> Source | None:
     tree = workspace.tree
     if os.path.islink(place := os.path.join(tree.root, path)):
         return tree.source(path, os.fsencode(os.readlink(place)))
-    if (source := tree.read(path)) or tree.listing.get(path) != "S":
+    if (source := tree.read(path)) or tree.listing.get(path) != SPARSE:
         return source
     raise CannotRead("part of it is not checked out here")
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from attic.freshness import verdict as v
 from attic.freshness.anchor import Anchor
@@ -29,7 +30,17 @@ _STATUS = {
     v.MOVED: v.CURRENT,
     v.UNCHANGED: v.CURRENT,
 }
+"""For each state of a citation, worst first."""
 _MOST_IN_A_REASON = 3
+
+
+class Examined(NamedTuple):
+    """A note, and how its citations stand."""
+
+    note: Note
+    evidence: tuple[Evidence, ...]
+    grounds: Grounds
+    is_record: bool
 
 
 def judge(store: Store, notes: Sequence[Note]) -> list[Verdict]:
@@ -52,15 +63,17 @@ def judge_on_grounds(
     archived_too: bool = False,
     progress: Progress | None = None,
 ) -> list[tuple[Verdict, Grounds]]:
-    examined = evidence_of(workspace, notes, cache, archived_too=archived_too)
-    live = [n for n in notes if (archived_too or not n.archived) and not n.conflicted]
-    live = [note for note in live if not is_record(note)]
+    """Each verdict with what it depends on, by which the catalog knows when to judge again."""
+    examined = examine_notes(workspace, notes, cache, archived_too=archived_too)
+    live = [each.note for each in examined if not each.is_record and not each.note.conflicted]
+    live = [note for note in live if archived_too or not note.archived]
     lines = dict(zip(map(id, live), check_notes(workspace, live, progress), strict=True))
     judged = []
-    for note, (evidence, grounds) in zip(notes, examined, strict=True):
+    for each in examined:
+        note, grounds = each.note, each.grounds
         checked, more = lines.get(id(note)) or (Checked(), Grounds())
         grounds.add(more)
-        verdict = _verdict(workspace, note, evidence, checked)
+        verdict = _verdict(workspace, each, checked)
         if verdict.cause == v.UNCITED and note.revision:
             grounds.needs |= {v.CURRENT: HEAD, v.UNKNOWN: OBJECTS}.get(verdict.status, 0)
         grounds.needs |= UNTRACEABLE if workspace.git_failed else 0
@@ -68,14 +81,13 @@ def judge_on_grounds(
     return judged
 
 
-def evidence_of(
+def examine_notes(
     workspace: Workspace,
     notes: Sequence[Note],
     cache: EvidenceCache | None = None,
     *,
     archived_too: bool = False,
-) -> list[tuple[tuple[Evidence, ...], Grounds]]:
-    """How the citations of each note stand."""
+) -> list[Examined]:
     live = [note for note in notes if not note.archived]
     if len(live) > 1:
         cited = ((note.revision or "", path) for note in live for path in note.files)
@@ -91,7 +103,9 @@ def evidence_of(
     for note, questions, grounds in asked:
         for question in questions:
             grounds.add(answers[question][1])
-        examined.append((quieted(note, _best_of_each([answers[q][0] for q in questions])), grounds))
+        record = (archived_too or not note.archived) and is_record(note)
+        evidence = _best_of_each([answers[question][0] for question in questions])
+        examined.append(Examined(note, quieted(note, evidence, is_record=record), grounds, record))
     return examined
 
 
@@ -122,19 +136,18 @@ def _best_of_each(evidence: list[Evidence]) -> tuple[Evidence, ...]:
     return tuple(best.values())
 
 
-def _verdict(
-    workspace: Workspace, note: Note, evidence: tuple[Evidence, ...], checked: Checked
-) -> Verdict:
+def _verdict(workspace: Workspace, examined: Examined, checked: Checked) -> Verdict:
+    note, evidence = examined.note, examined.evidence
     head = None if note.archived else workspace.past.head or None
     marks = (*(each.seen for each in evidence), *(each.mark for each in checked.findings))
     seen = short_hash(" ".join(marks).encode())
-    ruling = _ruling(workspace, note, evidence, checked)
+    ruling = _ruling(workspace, examined, checked)
     return Verdict(*ruling, note.files, note.revision, head, evidence, note.version, seen, checked)
 
 
-def _ruling(
-    workspace: Workspace, note: Note, evidence: tuple[Evidence, ...], checked: Checked
-) -> tuple[str, str, str]:
+def _ruling(workspace: Workspace, examined: Examined, checked: Checked) -> tuple[str, str, str]:
+    """The status, the cause and the reason."""
+    note, evidence = examined.note, examined.evidence
     if note.superseded and not note.conflicted:
         return v.ARCHIVED, v.SUPERSEDED, f"{note.fate}."
     if note.archived:
@@ -143,7 +156,9 @@ def _ruling(
         return v.NEEDS_REVIEW, v.FLAGGED, "The note holds the markers of a merge conflict."
     if note.flagged:
         return v.NEEDS_REVIEW, v.FLAGGED, "Someone flagged it as no longer true."
-    if _is_only_a_record(note, evidence):
+    # One that merely reads like a record is still held to the citations that someone chose.
+    has_chosen = any(not each.anchor.automatic for each in evidence)
+    if examined.is_record and (not has_chosen or note.value("record") == "true"):
         return v.CURRENT, v.RECORD, "It is a record of the past, and claims nothing about today."
     if checked.findings:
         return ruling_on_lines(checked.findings)
@@ -154,12 +169,6 @@ def _ruling(
     if not evidence:
         return _uncited_status(workspace, note), v.UNCITED, "It cites no code to check it against."
     return ruling_of(evidence)
-
-
-def _is_only_a_record(note: Note, evidence: Sequence[Evidence]) -> bool:
-    """One that merely reads like a record is still held to the citations that someone chose."""
-    is_chosen = any(not each.anchor.automatic for each in evidence)
-    return is_record(note) and (not is_chosen or note.value("record") == "true")
 
 
 def _ruling_on_a_document(checked: Checked) -> tuple[str, str, str]:

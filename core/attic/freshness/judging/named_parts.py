@@ -17,7 +17,7 @@ from attic.freshness.code.meaning import context_of, meaning_of, scopes_of
 from attic.freshness.code.normal_form import letters
 from attic.freshness.code.source import Source, Span, Spans, within
 from attic.freshness.findings.code_files import is_code
-from attic.freshness.judging.difference import difference
+from attic.freshness.judging.difference import difference, unformatted
 
 _NOT_IN_NAMES = bytes(code for code in range(128) if not (chr(code).isalnum() or chr(code) in "_$"))
 
@@ -102,14 +102,10 @@ def _lost_a_use_or_definition(old: Source, new: Source, name: str, *, defined: b
     if before == after:
         return False
     if not defined:
-        return [*map(_squeezed, before)] != [*map(_squeezed, after)]
+        return [*map(unformatted, before)] != [*map(unformatted, after)]
     if not any(may_define(old.path, line, word) for line in Counter(before) - Counter(after)):
         return False
     return not all(symbol in new.names for symbol in symbols_meant(old, name))
-
-
-def _squeezed(line: bytes) -> bytes:
-    return line.translate(None, b" \t\"',;")
 
 
 def _lines_with(source: Source, word: bytes) -> list[bytes]:
@@ -139,17 +135,15 @@ def _is_intact(old: Source, new: Source, symbol: str) -> bool:
     is_redefined = has_related(new, symbol) and word in edits.removed + edits.added
     if edits.touched.isdisjoint(lines) and not is_redefined and b"#endif" not in edits.removed:
         return True
-    if symbol not in old.names or letters(old.compact_of(old.names[symbol])) != letters(
-        new.compact_of(spans)
-    ):
+    was = old.names.get(symbol)
+    if not was or letters(old.compact_of(was)) != letters(new.compact_of(spans)):
         return False
-    was = old.names[symbol]
     if context_of(old, was, symbol).context != context_of(new, spans, symbol).context:
         return False
     if old.same_text(was, new, spans):
         return True
     before, after = meaning_of(old, was), meaning_of(new, spans)
-    return bool(before.form) and before[:2] == after[:2]
+    return bool(before.form) and before.content == after.content
 
 
 def _text_of(source: Source, spans: Spans) -> bytes:

@@ -20,12 +20,12 @@ from attic.freshness.code.languages import family_of, grammar_for
 from attic.freshness.code.past import Changes
 from attic.freshness.code.source import Source
 from attic.freshness.code.workspace import Workspace
-from attic.freshness.code.worktree import DIRECTORY, CannotRead
+from attic.freshness.code.worktree import DIRECTORY, UNTRACKED, CannotRead
 from attic.freshness.judging.folders import folder_hashes, folder_hashes_at
 from attic.freshness.judging.renames import Trail, trail_of
 from attic.git.runner import GitFailed
 
-MOST_CANDIDATES = 3000
+_MOST_CANDIDATES = 3000
 _RENAME_LIKENESS = 0.5
 _LEAST_TELLING = 16
 _MOST_VERSIONS = 50
@@ -49,7 +49,7 @@ class Search(NamedTuple):
     """When the text was last in its place; empty with no history."""
     changes: Changes
     doubted: bool = False
-    """Whether to look only in the files that nothing moves to, or only in the others."""
+    """Whether to look in the files that `doubt_about_move` rules out, instead of the others."""
 
     def sources(self, paths: Iterable[str], likely: Callable[[bytes], bool]) -> Iterator[Source]:
         """Those whose compact text is `likely`: namesakes first, then files of the same kind."""
@@ -58,17 +58,15 @@ class Search(NamedTuple):
         ranked = sorted(
             paths, key=lambda p: (not f"/{p}".endswith(name), not p.endswith(ending), p)
         )
-        for path in ranked[:MOST_CANDIDATES]:
-            wanted = (
-                path != own and bool(doubt_about_move(self.workspace, own, path)) == self.doubted
-            )
-            if wanted and likely(tree.compact(path)):
+        for path in ranked[:_MOST_CANDIDATES]:
+            is_doubted = bool(doubt_about_move(self.workspace, own, path))
+            if path != own and is_doubted == self.doubted and likely(tree.compact(path)):
                 with tree.noting(Grounds()):
                     source = tree.peek(path)
                 yield from filter(None, [source])
 
     def rest_on(self, source: Source) -> None:
-        """Notes a file that had a say. One that was passed over matters only if it gains a clue."""
+        """Makes the verdict depend on this file. The others matter only if they gain a clue."""
         self.workspace.tree.kind(source.path)
 
     def earlier(self, path: str) -> Source | None:
@@ -85,13 +83,13 @@ def doubt_about_move(workspace: Workspace, cited: str, path: str) -> str:
     if grammar_for(cited) and family_of(path) != family_of(cited):
         return "not code of that language"
     with suppress(GitFailed):
-        if workspace.store.repository and workspace.tree.listing.get(path) == "?":
+        if workspace.store.repository and workspace.tree.listing.get(path) == UNTRACKED:
             return "not tracked by git"
     return ""
 
 
 def relocate(workspace: Workspace, anchor: Anchor, old: Source | None) -> Arrival | None:
-    """Text that is gone may still be found, in a file that is then named as no place for it."""
+    """Where the cited text went. If only a backup or the like has it, it is GONE, with a detail."""
     path, past = anchor.citation.path, workspace.past
     since = anchor.revision if anchor.revision and past.commit(anchor.revision) else ""
     workspace.tree.grounds.needs |= OBJECTS if anchor.revision and not since else 0
@@ -111,11 +109,11 @@ def relocate(workspace: Workspace, anchor: Anchor, old: Source | None) -> Arriva
         return arrival
     if renamed and renamed[1].spans:
         return renamed
-    if (arrival := _arrival(search._replace(doubted=True), old, file_gone)) and arrival[
-        1
-    ].fate is Fate.SAME:
-        why = doubt_about_move(workspace, path, arrival[0].path)
-        return arrival[0], Found(Fate.GONE, detail=f"{arrival[0].path} has its text, but is {why}")
+    if arrival := _arrival(search._replace(doubted=True), old, file_gone):
+        source, found = arrival
+        if found.fate is Fate.SAME:
+            why = doubt_about_move(workspace, path, source.path)
+            return source, Found(Fate.GONE, detail=f"{source.path} has its text, but is {why}")
     return None
 
 
@@ -201,11 +199,8 @@ def _renamed(search: Search, old: Source | None) -> Source | None:
         if _is_same_file(anchor, old, source):
             search.rest_on(source)
             # Every empty file is like every other.
-            same += (
-                [source]
-                if source.binary or source.compact or (namesake and search.revision)
-                else []
-            )
+            if source.binary or source.compact or (namesake and search.revision):
+                same.append(source)
         elif like and (namesake or search.revision):
             score = _shared_lines(like, source) + 0.1 * namesake
             if score > best_score:
@@ -257,7 +252,8 @@ def _moved_text(search: Search, old: Source | None) -> Arrival | None:
             break
     if not arrivals or (len(arrivals) > 1 and not search.revision):
         return None
-    return arrivals[0][0], _in_its_new_file(search.anchor, old, *arrivals[0])
+    source, first = arrivals[0]
+    return source, _in_its_new_file(search.anchor, old, source, first)
 
 
 def _in_its_new_file(anchor: Anchor, old: Source | None, source: Source, found: Found) -> Found:

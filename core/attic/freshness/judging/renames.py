@@ -34,7 +34,6 @@ def prefetch_trails(workspace: Workspace, anchors: Sequence[Anchor]) -> None:
     revisions = {past.head, *(each.revision for each in known), *(step.parent for step in last)}
     past.prefetch_changes(revisions)
     past.prefetch((), [(r, a.citation.path) for a in anchors for r in (a.revision, past.head)])
-    past.prefetch((), [(revision, path) for revision in revisions for path in past.uncommitted])
 
 
 def trail_of(workspace: Workspace, path: str, since: str) -> Trail:
@@ -43,13 +42,14 @@ def trail_of(workspace: Workspace, path: str, since: str) -> Trail:
     for _ in range(_MOST_MOVES):
         if workspace.tree.kind(path) == FILE or not (step := _removal(workspace, path, since)):
             break
-        moves = past.moves(*step)
+        before, after = step
+        moves = past.moves(before, after)
         along = _moved_folder(moves, path)
         folder = along[1] if along else folder
         target = moves.renamed.get(path) or (along and _namesake(moves, path, *along))
         if not target:
-            return Trail(path, step[0], folder)
-        path, since = target, step[1] if step[1] != INDEX else past.head
+            return Trail(path, before, folder)
+        path, since = target, after if after != INDEX else past.head
     return Trail(path, "", folder)
 
 
