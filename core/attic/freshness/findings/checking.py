@@ -17,7 +17,7 @@ from attic.freshness.code.worktree import CannotRead
 from attic.freshness.finding import PATH, SNIPPET, Checked, Finding, Undecided
 from attic.freshness.findings.claim import Claim, Said
 from attic.freshness.findings.commands import commands_in
-from attic.freshness.findings.dating import Date, Dating, Text
+from attic.freshness.findings.dating import FAR, NEAR, Date, Dating, Text
 from attic.freshness.findings.moves import path_finding
 from attic.freshness.findings.names import names_in
 from attic.freshness.findings.paths import PathSaid, paths_in
@@ -98,12 +98,10 @@ def _dated(
         if text.is_dated and not _subject(said):
             doubts.append((said, known))
         elif words not in proposed or (isinstance(said, PathSaid) and said.form == "link"):
-            is_claim = isinstance(said, Said)
             is_telling = not isinstance(said, Said) or said.claim.is_telling
             is_unsure = not text.is_dated and (text.proposes or by_line[said.line].may_be_past)
-            reach = "far" if is_telling and _subject(said) else "near"
-            date = date_of(words, None if is_unsure else reach, coarse=is_claim)
-            doubts.append((said, date))
+            reach = FAR if is_telling and _subject(said) else NEAR
+            doubts.append((said, date_of(words, () if is_unsure else reach)))
     return doubts
 
 

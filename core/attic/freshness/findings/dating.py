@@ -10,10 +10,13 @@ from attic.freshness.code.workspace import Workspace
 from attic.git.history import Commit, Version
 
 _MOST_NAMED = 200
-_LONG_HISTORY, _RECENT = 5000, 256
-_STRIDES = {"near": (8, 64), "far": (8, 32, 64, 128, 256, 512, 2048)}
-"""A line may have been copied from an older text after its subject had gone, so we look back to
-the last multiple of these on the main line. Many lines then share a commit."""
+
+Reach = tuple[int, ...]
+NEAR: Reach = (8, 64)
+FAR: Reach = (8, 32, 64, 128, 256, 512, 2048)
+"""A line may have been copied from an older text after its subject had gone. So for each of these
+numbers we also look at the last commit of the main line whose place is a multiple of it. Many lines
+then share a commit, which is read once."""
 
 
 class Text(NamedTuple):
@@ -76,8 +79,8 @@ class Dating:
         commits = tuple(dict.fromkeys(filter(None, map(self._past.commit, text.revisions))))
         return Date(commits, is_sure=bool(commits), is_committed=True)
 
-    def date_of(self, text: Text, words: str, reach: str | None, *, coarse: bool) -> Date:
-        """`reach` is how far to look before the words were written: a key of the strides."""
+    def date_of(self, text: Text, words: str, reach: Reach) -> Date:
+        """`reach` says how far to look before the words were written."""
         past = self._past
         if not past.head or past.failure:
             return Date(is_sure=not past.failure)
@@ -90,29 +93,15 @@ class Dating:
         commits += _some_of(own)
         is_sure = bool(commits) and commits[0].id not in past.history.shallow_edges
         ids = [each.id for each in commits]
-        if commits and not text.is_dated:
-            ids = self._around(commits, reach, coarse and len(past.main_line) >= _LONG_HISTORY)
+        if commits and reach and not text.is_dated:
+            ids += self._before(commits[0], reach)
         known = self.known(text).commits
         return Date(tuple(dict.fromkeys([*known, *ids])), is_sure or bool(known), bool(own))
 
-    def _around(self, commits: list[Commit], reach: str | None, coarse: bool) -> list[str]:
-        """Seeking a name reads every file that differs, which for commits far apart is most of
-        them. So in a long history a few commits stand in for all, ever fewer as they get older."""
-        line = self._past.main_line
-        places = [max(self._past.place_at(each.committed), 0) for each in commits]
-        back = [places[0] // stride * stride for stride in _STRIDES[reach]] if reach else []
-        if not coarse or len(line) - places[0] < _RECENT:
-            parent = commits[0].parents[:1] if reach else ()
-            return [*(each.id for each in commits), *parent, *(line[place].id for place in back)]
-        ids = []
-        for place in (*places, *back):
-            stride = 1 << max(len(line) - place, _RECENT).bit_length() - 2
-            before = place // stride * stride
-            ids += [
-                line[min(before + stride, len(line) - 1)].id,
-                *([line[before].id] if reach else []),
-            ]
-        return ids
+    def _before(self, commit: Commit, reach: Reach) -> list[str]:
+        line, place = self._past.main_line, max(self._past.place_at(commit.committed), 0)
+        earlier = [line[place // stride * stride].id for stride in reach if line]
+        return [*commit.parents[:1], *earlier]
 
     def _saying(self, path: str, words: str) -> list[Commit]:
         """Newest first, for as long as the file has had those words."""
