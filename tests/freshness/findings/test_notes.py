@@ -117,6 +117,7 @@ def test_a_name_alone_makes_no_record_of_a_living_document(shop):
         "memory-bank/2026-01-05.md": said,
         "memory-bank/audit_2026-01-05.md": said,
         "memory-bank/drag-analysis.md": f"# Drag\n\n## Root cause\n\n{said}",
+        "memory-bank/phase2_implementation.md": said,
         "memory-bank/phase1.md": f"Status: done\n\n{said}",
     }
     shop.commit(files=living | records)

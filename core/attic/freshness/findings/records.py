@@ -20,14 +20,16 @@ _LOG = (
     r"(?:change|work|dev|session|decision|progress)[ _-]?logs?|release[ _-]notes"
     r"|post[ _-]?mortems?|retrospectives?|(?<!task.)(?<!is.)completed"
 )
-_PLAN = r"plan|plans(?=/)|phase[ _-]?\d+\w?|refactoring"
+_PHASE = r"phase[ _-]?\d+\w?"
+_PLAN = r"plan|plans(?=/)|refactoring"
 _REPORT = (
     r"analysis|investigation|audit|bug[ _-]?fix(?:es)?|hand(?:off|over)s?|progress|complete"
-    r"|sessions?|logs?|journal|diary"
+    r"|sessions?|logs?|journal|diary|implementation"
 )
 _NAME_OF_A_LOG = re.compile(rf"(?i)(?:(?:^|[ _.-])(?:{_LOG})|^{_DATE})[\d _.-]*$")
-_NAME_OF_A_PLAN = re.compile(rf"(?i)(?<![^/ _.-])(?:{_PLAN})(?![^/ _.-])")
+_NAME_OF_A_PLAN = re.compile(rf"(?i)(?<![^/ _.-])(?:{_PLAN}|{_PHASE})(?![^/ _.-])")
 _WORD_FOR_A_RECORD = re.compile(rf"(?i)(?<![^/ _.-])(?:{_LOG}|{_PLAN}|{_REPORT})(?![^/ _.-])")
+_POINT_IN_TIME = re.compile(rf"(?i){_DATE}|{_PHASE}")
 _TELLS_OF_AN_EVENT = re.compile(
     r"(?im)^#+ \W*(?:root cause|(?:the )?problem|issue summary|symptoms?|timeline|what was done"
     r"|what happened|changes made|summary of changes)\b"
@@ -60,14 +62,14 @@ def is_record(note: Note) -> bool:
 
 
 def _looks_like_a_record(path: str, opening: str) -> bool:
-    """The name of a log is enough. Otherwise it takes two of a word, a date and the headings."""
+    """The name of a log is enough. Otherwise it takes two of these three signs."""
     if is_instructions(path) or _is_in(path, DECISION_FOLDERS):
         return False  # a decision holds until its status says otherwise
     if _NAME_OF_A_LOG.search(splitext(basename(path))[0]):
         return True
     signs = (
         _WORD_FOR_A_RECORD.search(path),
-        re.search(_DATE, path),
+        _POINT_IN_TIME.search(path),
         _TELLS_OF_AN_EVENT.search(opening),
     )
     return sum(map(bool, signs)) >= 2
