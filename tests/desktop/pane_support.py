@@ -85,6 +85,10 @@ class Desk:
         if wait:
             self.settle()
 
+    def open_document(self, file):
+        self.pane.show_note(self.project.attic, self.project.attic.documents.note(f"../{file}"))
+        self.settle()
+
     def read(self, body, **more):
         self.open(self.add(body, **more).key)
 

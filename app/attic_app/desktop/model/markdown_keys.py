@@ -36,6 +36,8 @@ def toggled(text: str, start: int, end: int, mark: str) -> Toggled:
     width, chosen = len(mark), text[start:end]
     if chosen.strip():
         start, end = end - len(chosen.lstrip()), start + len(chosen.rstrip())
+        if found := re.fullmatch(rf"(\{mark[0]}++)[^{mark[0]}]+\1", text[start:end]):
+            start, end = start + len(found[1]), end - len(found[1])  # the marks were selected too
         first, last = start, end
     else:
         start = first = last = end

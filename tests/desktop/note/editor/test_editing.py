@@ -110,6 +110,18 @@ def test_what_is_no_secret_can_be_saved_once_refused(desk):
     desk.press("Save")
     desk.press("It is no secret: save")
     assert token() in desk.on_disk().body
+    assert "Not saved" not in desk.editor.notices.secret.words.text()
+    assert not desk.buttons("It is no secret: save")
+
+
+def test_a_file_brought_to_a_project_document_is_refused_in_words(desk):
+    desk.project.write("CLAUDE.md", "Rules.\n")
+    desk.open_document("CLAUDE.md")
+    desk.press("Edit")
+    desk.pane.attach([desk.project.path / "CLAUDE.md"])
+    desk.settle()
+    assert desk.editor.body.text().strip() == "Rules."
+    assert [toast.tone for toast in desk.services.toasts] == ["warning"]
 
 
 def test_a_likely_duplicate_is_offered_and_opening_it_keeps_the_text(desk):

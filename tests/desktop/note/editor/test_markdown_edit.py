@@ -119,6 +119,23 @@ def test_bold_and_italic_go_on_and_off(edit):
     assert seen == ["**word**", "***word***", "*word*", "word"]
 
 
+@pytest.mark.parametrize(
+    ("text", "mark", "wanted"),
+    [
+        ("**a b**", "**", "a b"),
+        ("`a`", "`", "a"),
+        ("***a***", "*", "**a**"),
+        ("**a**", "*", "***a***"),
+        ("`a` or `b`", "**", "**`a` or `b`**"),
+    ],
+)
+def test_marks_that_are_selected_with_their_words_come_off(edit, text, mark, wanted):
+    edit.set_text(text)
+    edit.selectAll()
+    edit.wrap(mark)
+    assert edit.text() == wanted
+
+
 def test_bold_is_switched_on_and_off_while_typing(edit):
     for words in ("one", "two"):
         edit.press(words)

@@ -137,6 +137,27 @@ def test_only_a_picture_in_the_project_is_drawn(desk, source, shown):
     assert ("Image not shown" in desk.page.toPlainText()) != shown
 
 
+def test_a_document_finds_its_pictures_from_its_own_folder(desk):
+    desk.project.write("my docs/README.md", "![chart](chart.png)\n")
+    for folder, colour in (("my docs", "red"), (".", "blue")):
+        (image := QImage(40, 40, QImage.Format.Format_RGB32)).fill(QColor(colour))
+        assert image.save(str(desk.project.path / folder / "chart.png"))
+    desk.open_document("my docs/README.md")
+    desk.press("Edit")
+    desk.press("Live preview")
+    for view in (desk.page, desk.editor.preview):
+        (picture,) = view.setter.pictures
+        assert picture.figure.image.pixelColor(0, 0) == QColor("red")
+
+
+def test_a_paragraph_of_nothing_but_html_tags_recedes(desk):
+    desk.read('<div align="center">\n\nUse <b> here\n\n`<span>`\n\n</div>\n<br />')
+    muted = QColor(desk.services.theme.tokens.muted)
+    found = (desk.page.document().find(words) for words in ("<div", "<b>", "<span", "<br"))
+    recede = [each.charFormat().foreground().color() == muted for each in found]
+    assert recede == [True, False, False, True]
+
+
 def test_find_counts_steps_and_scrolls(desk):
     desk.read(f"😀 Needle\n\n{LONG}\n\n`needle`")
     desk.pane.find()

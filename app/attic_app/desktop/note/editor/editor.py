@@ -90,6 +90,7 @@ class Editor(QWidget):
         # A project's document has no header of ours, and nothing in the store.
         is_note = not editing.unsaved.is_document
         self.pastes.start_afresh(editing.attic if is_note else None)
+        self.preview.document_file = None if is_note else editing.unsaved.file
         self.fields.title.setReadOnly(not is_note)
         self.fields.show_details(is_note and self.details_button.isChecked())
         self.details_button.setVisible(is_note)
@@ -316,6 +317,7 @@ class Editor(QWidget):
     def _saved(self, note: Note, close: bool) -> None:
         if editing := self.editing:
             self._show_status()
+            self.notices.save_succeeded()
             self.saved.emit(editing.attic, note, close and not editing.unsaved.changed)
         call, self._after_saving = self._after_saving, None
         if call:

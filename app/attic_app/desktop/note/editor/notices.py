@@ -61,6 +61,10 @@ class Notices(QWidget):
         self._show_overlap()
         self._show_secret()
 
+    def save_succeeded(self) -> None:
+        self._refused = False
+        self._show_secret()
+
     def save_failed(self, error: Exception) -> None:
         if isinstance(error, CredentialRefused):
             self._refused = True

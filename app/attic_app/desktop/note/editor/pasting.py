@@ -83,6 +83,8 @@ class Pastes(QObject):
 
         if attic := self._attic:
             self._finish(lambda: attic.organising.keep_attachments(as_files(brought)), insert)
+        else:
+            self._services.toast("Files can be attached to notes, but not to documents.", "warning")
 
     def cite(self, pasted: QTextCursor, code: str) -> None:
         """`pasted` covers the code, which gets a fence and a language if it is the project's."""

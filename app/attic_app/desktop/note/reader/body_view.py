@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Iterator
 from functools import partial
@@ -30,7 +31,7 @@ from attic_app.desktop.note.reader.column import Column
 from attic_app.desktop.note.reader.decoration import Decorator, Span
 from attic_app.desktop.note.reader.html_reader import Part, parts
 from attic_app.desktop.note.reader.link_targets import Target, open_attachment, target_of
-from attic_app.desktop.note.reader.paragraphs import FOLD, Paragraph, TextRun
+from attic_app.desktop.note.reader.paragraphs import FOLD, HEADINGS, Paragraph, TextRun
 from attic_app.desktop.note.reader.picture_window import PictureWindow
 from attic_app.desktop.note.reader.pictures import Drawings
 from attic_app.desktop.note.reader.typesetter import PICTURE, TASK, Placed, Typesetter
@@ -83,6 +84,8 @@ class BodyView(QTextBrowser):
         """The folds that a click has opened or closed. With None, nothing is folded away."""
         self.embedded: set[str] = set()
         """The slugs of the notes that it shows, or would if they existed."""
+        self.document_file: str | None = None
+        """Set it first to show a project's document, whose pictures start at its own folder."""
         self._attic: Attic | None = None
         self._drawings = Drawings(services, self)
         self._drawings.arrived.connect(self.show_again)
@@ -110,8 +113,9 @@ class BodyView(QTextBrowser):
         """Starts at the top, at a `place()`, or at the heading with that name."""
         pictures, style = self._drawings.pictures, self.look.drawing_style
         is_same_text = (self.markdown, self._attic) == (markdown, attic)
-        if not (pictures and is_same_text and pictures.style == style):
-            pictures = self._drawings.start(attic, style)
+        folder = posixpath.dirname(self.document_file or "")
+        if not (pictures and is_same_text and (pictures.folder, pictures.style) == (folder, style)):
+            pictures = self._drawings.start(attic, folder, style)
         self.markdown, self._attic, self._wanted = markdown, attic, at
         self.embedded = set()
         read = partial(self._read, attic, self.embedded)
@@ -156,7 +160,7 @@ class BodyView(QTextBrowser):
     def headings(self) -> list[Heading]:
         """Of the part that is shown."""
         found = (
-            p for p in self.setter.placed if p.paragraph.role[0] == "h" and p.paragraph.line >= 0
+            p for p in self.setter.placed if p.paragraph.role in HEADINGS and p.paragraph.line >= 0
         )
         return [Heading(int(p.paragraph.role[1]), _words(p.paragraph), p.position) for p in found]
 

@@ -11,11 +11,19 @@ from urllib.parse import unquote
 
 from attic.text.markdown import DRAWN, pieces
 from attic_app.desktop.note.reader.drawing import Request
-from attic_app.desktop.note.reader.paragraphs import BULLETS, FOLD, Panel, Paragraph, Table, TextRun
+from attic_app.desktop.note.reader.paragraphs import (
+    BULLETS,
+    FOLD,
+    HEADINGS,
+    Panel,
+    Paragraph,
+    Table,
+    TextRun,
+)
 from attic_app.desktop.note.reader.pictures import Figure, Pictures, has_fonts_for
 
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _INLINE = ("a", "code", "del", "em", "mark", "span", "strong", "sup")
+_BARE_TAGS = re.compile(r"(?:<(?:/?[a-z]|!--)[^<>]*+>\s*+)++")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 
@@ -85,7 +93,7 @@ class _Reader(HTMLParser):
             self._begin_box(tag, values)
         elif tag in ("table", "tr", "td", "th"):
             self._in_table(tag, values)
-        elif tag in ("p", *_HEADINGS):
+        elif tag in ("p", *HEADINGS):
             self._begin("callout" if "class" in values else "text" if tag == "p" else tag, values)
         elif tag in ("pre", "hr"):
             self._begin_item()
@@ -111,6 +119,7 @@ class _Reader(HTMLParser):
             if tag == "pre" and self._language in DRAWN and not self._hidden:
                 self._draw_code(paragraph)
             elif paragraph.role == "text" and not self._hidden:
+                _mute_bare_tags(paragraph)
                 self._items[-1:] = _around_formulas(paragraph)
             self._paragraph = None
 
@@ -249,6 +258,13 @@ class _Reader(HTMLParser):
         tip = tip or next((each.tip for each in self._inline if each.tip), "")
         kept = tuple(name for name in styles if name not in unused)
         self._paragraph.runs.append(TextRun(text, kept, link, figure, tip))
+
+
+def _mute_bare_tags(paragraph: Paragraph) -> None:
+    """HTML is shown as typed. READMEs have lines of nothing else, which should not stand out."""
+    runs = paragraph.runs
+    if _BARE_TAGS.fullmatch("".join(run.text for run in runs)):
+        paragraph.runs = [run if run.styles else run._replace(styles=("muted",)) for run in runs]
 
 
 def _around_formulas(paragraph: Paragraph) -> list[Paragraph]:

@@ -65,6 +65,7 @@ class NotePage(BodyView):
         if not (self.note and self.note.key == note.key):
             self._related, self._unfolded = (), set()
         self.attic, self.note = attic, note
+        self.document_file = note.file if note.is_document else None
         self.setAccessibleName(note.title[:300])
         self.show_markdown(note.body, attic, at=at)
         self.references.judged(attic, note, None)

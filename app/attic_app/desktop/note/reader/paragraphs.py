@@ -9,6 +9,7 @@ from typing import NamedTuple
 from attic_app.desktop.note.reader.pictures import Figure
 
 FOLD = "fold:"
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 BULLETS = "•◦"
 
 

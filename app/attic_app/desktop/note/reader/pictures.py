@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
+from urllib.parse import quote
 
 from PySide6.QtCore import QBuffer, QByteArray, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QFont, QFontMetrics, QImage, QImageReader
@@ -38,8 +39,11 @@ class Figure(NamedTuple):
 class Pictures:
     """Of one text in one style. The thread that renders the text asks for them."""
 
-    def __init__(self, attic: Attic | None, style: Style, drawn: dict[Request, Drawn]) -> None:
-        self.attic, self.style = attic, style
+    def __init__(
+        self, attic: Attic | None, folder: str, style: Style, drawn: dict[Request, Drawn]
+    ) -> None:
+        """A path is first tried from `folder`, if there is one. That starts at the project."""
+        self._attic, self.folder, self.style = attic, folder, style
         self.asked: dict[Request, None] = {}
         self.stops = 0
         self._drawn = drawn
@@ -50,7 +54,7 @@ class Pictures:
     def file(self, source: str, by_name: bool, width: int) -> Figure | Request | None:
         """A request while it has yet to be drawn, and None if it cannot be shown."""
         if (key := (source, by_name, width)) not in self._files:
-            data = self.attic.image(source, by_name=by_name) if self.attic else None
+            data = self._read(source, by_name)
             if data and source.lower().partition("#")[0].endswith(".svg"):
                 self._files[key] = Request("svg", data, self.style, width)
             else:
@@ -76,6 +80,13 @@ class Pictures:
         self.stops += 1
         self._decoded[request] = None
         del self.asked[request]
+
+    def _read(self, source: str, by_name: bool) -> bytes | None:
+        if not self._attic:
+            return None
+        is_relative = self.folder and not (by_name or source.startswith("/"))
+        beside = self._attic.image(f"{quote(self.folder)}/{source}") if is_relative else None
+        return beside or self._attic.image(source, by_name=by_name)
 
     def _decode(self, data: bytes, width: int) -> Figure | None:
         buffer = QBuffer()
@@ -115,13 +126,13 @@ class Drawings(QObject):
         self.pictures: Pictures | None = None
         services.closing.connect(self._close)
 
-    def start(self, attic: Attic | None, style: Style) -> Pictures:
+    def start(self, attic: Attic | None, folder: str, style: Style) -> Pictures:
         """For a new text."""
         room = _KEPT_BYTES
         for request, drawn in reversed(list(self._drawn.items())):
             if (room := room - len(drawn.png) - len(request.source)) < 0:
                 del self._drawn[request]
-        self.pictures = Pictures(attic, style, self._drawn)
+        self.pictures = Pictures(attic, folder, style, self._drawn)
         return self.pictures
 
     def draw(self) -> None:

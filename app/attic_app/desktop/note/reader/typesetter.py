@@ -30,7 +30,7 @@ from PySide6.QtGui import (
 
 from attic.text.naming import HANDLE_PREFIX
 from attic_app.desktop.note.reader.link_targets import Target
-from attic_app.desktop.note.reader.paragraphs import Panel, Paragraph, Table, TextRun
+from attic_app.desktop.note.reader.paragraphs import HEADINGS, Panel, Paragraph, Table, TextRun
 from attic_app.desktop.note.reader.pictures import Figure
 from attic_app.desktop.note.reader.typography import CALLOUTS, ROLES, Typography
 from attic_app.desktop.widgets.basics import plain_tip
@@ -198,6 +198,8 @@ class Typesetter:
             above = max(above, 0.8)
         if last and (last.role == "caption" or (last.role, paragraph.role) == ("section", "code")):
             above = 1.0
+        if last and last.role == "code" and paragraph.role in HEADINGS:
+            above += 0.65  # the block's painted edge reaches that far into the margin
         if last and last.role == "property" and paragraph.role == "gap":
             above = 0.9
         top = self._room_above(round(above * look.em) if last else 0, paragraph.panels)
