@@ -12,6 +12,7 @@ from jeepney import DBusAddress, new_method_call
 from jeepney.bus_messages import message_bus
 from jeepney.io.blocking import open_dbus_connection
 from Xlib import X, display, error
+from Xlib.protocol.event import ClientMessage
 
 from attic import Settings
 from attic.user.settings import data_home
@@ -172,6 +173,18 @@ class Session(ExitStack):
                 if kinds and menu in kinds.value:
                     return window.get_attributes().map_state == X.IsViewable
         return False
+
+    def close_window(self, title):
+        """As its close button does.
+
+        Not by Alt+F4: a display's first key changes its keyboard map, and openbox then lets go of
+        its shortcuts for a moment, in which the F4 can be lost.
+        """
+        kind, data = self.x.get_atom("_NET_CLOSE_WINDOW"), (32, [X.CurrentTime, 2, 0, 0, 0])
+        window = wait_for(lambda: self.window(title))
+        message = ClientMessage(window=window, client_type=kind, data=data)
+        self.root.send_event(message, X.SubstructureRedirectMask | X.SubstructureNotifyMask)
+        self.x.sync()
 
     def keys(self, *keys):
         self.run("xdotool", "key", *keys)
