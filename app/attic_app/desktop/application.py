@@ -1,4 +1,4 @@
-"""The process around the window: Qt's application, signals, errors and the interpreter's habits."""
+"""The process around the window: Qt's application, signals, errors and garbage collection."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ _LONGEST_WAIT_MS = 1000
 _RESIDENT = "attic_app.desktop.system.instance.resident"
 _COLLECT_MS = 500
 _FULL_AFTER, _FULL_AT_THE_LATEST = 10, 1000
-"""In collections of the young."""
+"""How many small collections pass before a full one."""
 
 
 def open_window(project: Path | None, *, show: bool = True) -> MainWindow:
@@ -55,15 +55,15 @@ def open_window(project: Path | None, *, show: bool = True) -> MainWindow:
 def run(window: MainWindow, address: str, request: Request) -> int:
     """Serves `request`, and those of later launches at `address`, until the user quits."""
     failures = UnseenFailures(window)
-    _when_listed(window, partial(_move_in, window, address, request))
+    _when_listed(window, partial(_start_resident, window, address, request))
     Collector(window, window.services.background).start()
     # Python sees a signal only once it runs again, so the signal also wakes the event loop.
-    listener, bell = socket.socketpair()
-    with listener, bell:
-        bell.setblocking(False)
-        signal.set_wakeup_fd(bell.fileno())
-        notifier = QSocketNotifier(listener.fileno(), QSocketNotifier.Type.Read)
-        notifier.activated.connect(lambda: listener.recv(64))
+    woken, waker = socket.socketpair()
+    with woken, waker:
+        waker.setblocking(False)
+        signal.set_wakeup_fd(waker.fileno())
+        notifier = QSocketNotifier(woken.fileno(), QSocketNotifier.Type.Read)
+        notifier.activated.connect(lambda: woken.recv(64))
         for name in ("SIGINT", "SIGTERM", "SIGHUP"):
             if number := getattr(signal, name, None):
                 signal.signal(number, lambda *_: QApplication.exit())
@@ -77,7 +77,7 @@ def run(window: MainWindow, address: str, request: Request) -> int:
 
 
 def _when_listed(window: MainWindow, call: Callable[[], object]) -> None:
-    """The notes come first, unless reading them takes long."""
+    """Calls it once the notes are listed, or after a second if reading them takes longer."""
     workspace = window.workspace
     if workspace.loaded or not window.isVisible():
         Soon(window, call).start()
@@ -87,7 +87,7 @@ def _when_listed(window: MainWindow, call: Callable[[], object]) -> None:
     workspace.changed.connect(lambda: timer.isActive() and workspace.loaded and timer.start(0))
 
 
-def _move_in(window: MainWindow, address: str, request: Request) -> None:
+def _start_resident(window: MainWindow, address: str, request: Request) -> None:
     """Until this is done another launch waits, and closing the window quits."""
 
     def start(module: ModuleType) -> None:
@@ -123,8 +123,8 @@ class Collector(QTimer):
     def _collect(self) -> None:
         quiet = self._background.idle and self._started == self._background.started
         self._started = self._background.started
-        patience = _FULL_AT_THE_LATEST if self._window.isActiveWindow() else _FULL_AFTER
-        if quiet and self._collections >= patience:
+        limit = _FULL_AT_THE_LATEST if self._window.isActiveWindow() else _FULL_AFTER
+        if quiet and self._collections >= limit:
             gc.collect()
             self._collections, self._has_freed = 0, True
         elif gc.get_count()[0] > gc.get_threshold()[0]:

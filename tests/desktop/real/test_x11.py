@@ -6,7 +6,7 @@ from attic import Settings
 from attic.user.launching.desktop import APP_ID
 from attic_app.desktop.shell.window_state import load_state
 from attic_app.desktop.system.capture.popup import TITLE as POPUP
-from attic_app.desktop.system.tray.tray import TITLE as QUESTION
+from attic_app.desktop.system.instance.closing_question import TITLE as QUESTION
 from tests.desktop.real.session import DESKTOP
 from tests.support import PATIENCE, wait_for
 

@@ -8,7 +8,7 @@ from attic.user.launching.desktop import this_desktop
 from attic.user.preferences import load_preferences, remember_project
 from attic.user.settings import data_home
 from attic_app.desktop.system.instance.handover import Request
-from attic_app.desktop.system.instance.presence import CaptureSection
+from attic_app.desktop.system.instance.settings_section import CaptureSection
 from attic_app.desktop.system.tray import macos, notifier
 from tests.desktop.system.conftest import POOL
 from tests.support import needs_posix

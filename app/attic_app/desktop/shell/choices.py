@@ -39,11 +39,10 @@ class _Titles:
 def palette(window: Frame, enabled: Sequence[Choice]) -> None:
     """The notes of every project, and commands; after a leading > only commands."""
     workspace = window.workspace
-    here, elsewhere = (
-        _Titles(newest_first(workspace.snapshots) + documents_in(workspace.snapshots)),
-        _Titles([]),
-    )
-    commands = by_name([*enabled, *_projects(window, "Switch to ")])
+    here = _Titles(newest_first(workspace.snapshots) + documents_in(workspace.snapshots))
+    elsewhere = _Titles([])
+    switches = _projects(window, "Switch to ") if len(workspace.known) > 1 else []
+    commands = by_name([*enabled, *switches])
 
     def notes(typed: str) -> list[Choice]:
         found = (
@@ -103,7 +102,7 @@ def _projects(window: Frame, prefix: str = "") -> list[Choice]:
         choose = partial(workspace.choose, folder)
         offered.append(Choice(prefix + name_of(folder), icon, choose, detail))
     every = Choice(f"{prefix}All projects", "stack", partial(workspace.choose, EVERY_PROJECT))
-    return [*offered, every] if len(offered) > 1 else offered * (not prefix)
+    return [*offered, every] if len(offered) > 1 else offered
 
 
 def _note(window: Frame, entry: Entry) -> Choice:

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from attic_app.desktop.note.pane import NotePane
 
 _WARY_MS = 3000
-"""For so long after a text field is left, a letter may be the start of a word."""
+"""For this long after a text field is left, a letter may be the start of a word."""
 _ALONE_MS = 500
 """It is a command if no other follows this soon."""
 _PAUSE_MS = 1500

@@ -21,14 +21,16 @@ from attic_app.desktop.runtime.services import Services, Toast
 from attic_app.desktop.runtime.theme.theme import qt_application
 from attic_app.desktop.shell import choices
 from attic_app.desktop.shell import conditions as when
-from attic_app.desktop.shell.actions import Actions, HelpDialog
+from attic_app.desktop.shell.actions import Actions
 from attic_app.desktop.shell.errors import Errors
 from attic_app.desktop.shell.frame import Frame
+from attic_app.desktop.shell.help_dialog import HelpDialog
 from attic_app.desktop.shell.keyboard import Keyboard
 from attic_app.desktop.shell.narrow import NARROWEST, Panes
-from attic_app.desktop.shell.projects import Projects, Welcome, dropped_paths
+from attic_app.desktop.shell.projects import Projects, dropped_paths
 from attic_app.desktop.shell.sidebar import MORE_TAGS, Item, Sidebar
 from attic_app.desktop.shell.views import DESTINATIONS, OCCASIONAL
+from attic_app.desktop.shell.welcome import Welcome
 from attic_app.desktop.shell.window_state import WindowState
 from attic_app.desktop.widgets.empty_state import EmptyState
 from attic_app.desktop.widgets.layouts import Splitter, Stretch, column, holder, stack

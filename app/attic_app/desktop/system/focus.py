@@ -31,7 +31,7 @@ class Focus(QObject):
         window.activateWindow()
         handle = window.windowHandle()
         if handle.isExposed():
-            self._insist(handle)
+            self._activate_on_x11(handle)
         elif QGuiApplication.platformName() == "xcb":
             handle.installEventFilter(self)
 
@@ -39,7 +39,7 @@ class Focus(QObject):
         # The window manager knows a window only once it is mapped.
         if event.type() == QEvent.Type.Expose and isinstance(watched, QWindow):
             watched.removeEventFilter(self)
-            self._insist(watched)
+            self._activate_on_x11(watched)
         return False
 
     def close(self) -> None:
@@ -55,7 +55,7 @@ class Focus(QObject):
                 return x_server.connect()
         return None
 
-    def _insist(self, handle: QWindow) -> None:
+    def _activate_on_x11(self, handle: QWindow) -> None:
         if self._x11 is not None:
             from attic_app.desktop.system import x_server
 

@@ -31,7 +31,7 @@ class ImportOffers(QObject):
         super().__init__(parent)
         self._context, self._is_editing = context, is_editing
         self._offers: dict[str, list[Offer]] = {}
-        self._due = self._leads = False
+        self._due = self._may_redirect = False
         context.workspace.switched.connect(self._switched)
         context.workspace.changed.connect(self._look_if_due)
         context.services.written.connect(self._wrote)
@@ -50,58 +50,58 @@ class ImportOffers(QObject):
     def decline(self, offer: Offer) -> None:
         if attic := self.attic:
             self._context.services.background.write(partial(attic.imports.decline, [offer]))
-            self._found([each for each in self.offers if each != offer], lead=False)
+            self._found([each for each in self.offers if each != offer], redirect=False)
 
     def _wrote(self, attic: Attic, changes: list[Change]) -> None:
         if any(
             each.action in ("import", "undo") and "imported" in each.note.meta for each in changes
         ):
-            self._ask(lead=False)
+            self._ask(redirect=False)
 
     def _switched(self) -> None:
         self._context.services.background.cancel(self)
-        self._due, self._leads = True, False
+        self._due, self._may_redirect = True, False
         self._look_if_due()
 
     def _look_if_due(self) -> None:
         """Not before the notes are showing: they come first."""
         if self._due and self._context.workspace.loaded and self.attic:
             self._due = False
-            self._ask(lead=True)
-        self._lead()
+            self._ask(redirect=True)
+        self._redirect()
 
-    def _ask(self, lead: bool) -> None:
+    def _ask(self, redirect: bool) -> None:
         if attic := self.attic:
-            done = partial(self._found, lead=lead)
+            done = partial(self._found, redirect=redirect)
             self._context.services.background.read(partial(_offers, attic), done, channel=self)
 
-    def _found(self, offers: list[Offer], lead: bool) -> None:
+    def _found(self, offers: list[Offer], redirect: bool) -> None:
         context, differs = self._context, offers != self.offers
         self._offers = {context.workspace.choice: offers}
         if differs:
             self.changed.emit()
         is_empty = not any(snapshot.entries for snapshot in context.workspace.snapshots.values())
-        if lead and is_empty and (attic := self.attic):
+        if redirect and is_empty and (attic := self.attic):
             context.services.background.read(
-                attic.browsing.notes_elsewhere, self._begin_leading, channel=self
+                attic.browsing.notes_elsewhere, self._allow_redirect, channel=self
             )
 
-    def _begin_leading(self, elsewhere: Sequence[Branch]) -> None:
+    def _allow_redirect(self, elsewhere: Sequence[Branch]) -> None:
         """Not where another branch has the notes: the list says so, and these may be among them."""
-        self._leads = not elsewhere
-        self._lead()
+        self._may_redirect = not elsewhere
+        self._redirect()
 
-    def _lead(self) -> None:
+    def _redirect(self) -> None:
         """Once, and only if the user has not set about something else while it was checked."""
         workspace, navigator = self._context.workspace, self._context.navigator
-        if not self._leads:
+        if not self._may_redirect:
             return
         place = navigator.place
         is_idle = place.view == ALL and not place.query and not self._is_editing()
         is_idle &= not any(snapshot.entries for snapshot in workspace.snapshots.values())
         is_outdated = any(each.needing_attention for each in workspace.snapshots.values())
-        self._leads = is_idle and not is_outdated and workspace.awaits_documents
-        if is_idle and not self._leads and (is_outdated or self.offers):
+        self._may_redirect = is_idle and not is_outdated and workspace.awaits_documents
+        if is_idle and not self._may_redirect and (is_outdated or self.offers):
             navigator.show_view(View("review") if is_outdated else IMPORT)
 
 

@@ -98,7 +98,7 @@ class Detail(QStackedWidget):
 
     def new_note(self, attic: Attic, title: str) -> None:
         self._abandon()
-        self._front().new_note(attic, title)
+        self._raised_pane().new_note(attic, title)
         self.veil.lift()
 
     def show_note(self, attic: Attic, entry: Entry, query: str, found: Found) -> None:
@@ -109,17 +109,20 @@ class Detail(QStackedWidget):
             self.show_nothing(entry.title, f"{why}Logged{when}; no note has this title now.")
             return
         workspace = self._context.workspace
-        lit = found.ranking.highlights if found.ranking else None
+        highlights = found.ranking.highlights if found.ranking else None
         now = workspace.note_or_document(entry.address) or entry
         project = workspace.projects.get(entry.project)
         head = project and project.snapshot.head
-        wanted = (entry.address, now.version, now.verdict, now.moved_to, head, lit and query)
+        wanted = (entry.address, now.version, now.verdict, now.moved_to, head, highlights and query)
         if wanted != self._shown:
             same = self._shown and self._shown[0] == entry.address
             self._shown, self._waiting = wanted, (self._waiting if same else None) or []
             if entry.address != self._on_screen():
                 self._cover()
-            work, done = partial(_read, attic, entry, project), partial(self._present, attic, lit)
+            work, done = (
+                partial(_read, attic, entry, project),
+                partial(self._present, attic, highlights),
+            )
             self._background.read(work, done, self._unreadable, channel=self)
 
     def show_nothing(self, title: str, detail: str = "") -> None:
@@ -154,7 +157,7 @@ class Detail(QStackedWidget):
 
     def _say(self, title: str, detail: str) -> None:
         self._background.cancel(self)
-        self._front().show_nothing(title, detail)
+        self._raised_pane().show_nothing(title, detail)
         self.veil.lift()
 
     def _switched(self) -> None:
@@ -170,7 +173,7 @@ class Detail(QStackedWidget):
         self._background.cancel(self)
         self._shown = self._waiting = None
 
-    def _front(self) -> NotePane:
+    def _raised_pane(self) -> NotePane:
         pane = self.made_pane()
         self.setCurrentWidget(pane)
         for folder, project in self._context.workspace.projects.items():
@@ -179,16 +182,20 @@ class Detail(QStackedWidget):
                 pane.offer_unsaved(project.attic)
         return pane
 
-    def _present(self, attic: Attic, lit: Callable[[str], Spans] | None, found: _Read) -> None:
+    def _present(
+        self, attic: Attic, highlights: Callable[[str], Spans] | None, found: _Read
+    ) -> None:
         if not self.pane:  # making it is enough for one turn of the event loop
             self.made_pane()
-            self._background.read(lambda: found, partial(self._present, attic, lit), channel=self)
+            self._background.read(
+                lambda: found, partial(self._present, attic, highlights), channel=self
+            )
             return
-        self._front().show_note(attic, *found, lit)
+        self._raised_pane().show_note(attic, *found, highlights)
         waiting, self._waiting = self._waiting or [], None
         self._uncover()
         for call in waiting:
-            call(self._front())
+            call(self._raised_pane())
 
     def _unreadable(self, error: Exception) -> None:
         if not isinstance(error, AtticError):

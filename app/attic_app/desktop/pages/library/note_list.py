@@ -187,7 +187,7 @@ class NoteList(LongList):
     picked = Signal()
     """The user changed the selection."""
     entered = Signal()
-    climbed = Signal()
+    left_upwards = Signal()
     """Up was pressed on the first row."""
 
     def __init__(self, services: Services, workspace: Workspace) -> None:
@@ -269,7 +269,7 @@ class NoteList(LongList):
         if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.entered.emit()
         elif key == Qt.Key.Key_Up and self.current_row <= 0 and not modifiers:
-            self.climbed.emit()
+            self.left_upwards.emit()
         elif key in (Qt.Key.Key_Home, Qt.Key.Key_End):
             # In a table these move along the row, unless Ctrl is held.
             control = Qt.KeyboardModifier.ControlModifier

@@ -18,7 +18,8 @@ from attic_app.desktop.model.workspace import name_of
 from attic_app.desktop.pages.code.file_completion import FileCompletion
 from attic_app.desktop.pages.code.index_offer import IndexOffer
 from attic_app.desktop.pages.library.detail import Detail
-from attic_app.desktop.pages.library.listing import Listing, ListPane
+from attic_app.desktop.pages.library.list_pane import ListPane
+from attic_app.desktop.pages.library.listing import Listing
 from attic_app.desktop.pages.page import Context, Page
 from attic_app.desktop.runtime.timing import Soon
 from attic_app.desktop.widgets.layouts import Splitter, row
@@ -46,7 +47,7 @@ class NotesPage(Page):
         self._note_menu = note_menu
         self._wanted: Address | None = None
         self._acted_on: set[Address] = set()
-        self._was_at = -1
+        self._last_row = -1
         self._enter_waits = self._narrow = False
         self.in_note = False
         """Where there is room for one pane only: whether it is the note, and not the list."""
@@ -88,14 +89,14 @@ class NotesPage(Page):
         if self.code:
             self.code.setVisible(place.view.name == "code")
         self.index_offer.consider(wanted=place.view == UNCOMMITTED)
-        self._list(place)
+        self._fill_list(place)
 
-    def _list(self, place: Place) -> None:
+    def _fill_list(self, place: Place) -> None:
         self.listing.view, self.listing.query = place.view, place.query
         self._wanted, self.selection, self._targets = place.note, [], None
         if self.search.text() != place.query:
             self.search.setText(place.query)
-        self._turn(in_note=place.note is not None)
+        self._show_pane(in_note=place.note is not None)
         self._show_soon.stop()
         self.listing.forget()
         self.listing.fill()
@@ -119,18 +120,18 @@ class NotesPage(Page):
     def show_list(self) -> None:
         if self._narrow and self.detail.pane and self.detail.is_editing:
             self.detail.pane.close_editor()  # or typing would go on in it, unseen
-        self._turn(in_note=False)
+        self._show_pane(in_note=False)
         self.list_pane.focus_list()
 
     def set_narrow(self, narrow: bool) -> None:
         if narrow != self._narrow:
             self._narrow = narrow
-            self._turn(
+            self._show_pane(
                 in_note=self.detail.is_editing
                 or self.detail.isAncestorOf(self.focusWidget() or self)
             )
 
-    def _turn(self, *, in_note: bool) -> None:
+    def _show_pane(self, *, in_note: bool) -> None:
         was, self.in_note = self.in_note, in_note
         self.detail.setVisible(in_note or not self._narrow)
         self.list_pane.setVisible(not (in_note and self._narrow))
@@ -174,12 +175,12 @@ class NotesPage(Page):
         self.list.picked.connect(self._picked)
         self.list.entered.connect(self._focus_note)
         self.list.clicked.connect(self._clicked)
-        self.list.climbed.connect(self.search.setFocus)
+        self.list.left_upwards.connect(self.search.setFocus)
         self.list.doubleClicked.connect(context.actions["edit"].trigger)
         self.list.customContextMenuRequested.connect(self._offer_menu)
         self.list_pane.new.clicked.connect(context.actions["new"].trigger)
         self.list_pane.sorts.addActions([context.actions[f"sort_{sort}"] for sort in SORTS])
-        self.listing.filling.connect(self._note_position)
+        self.listing.filling.connect(self._remember_row)
         self.listing.filled.connect(self._reselect)
         self.detail.asked.connect(self._show_selection_now)
         self.detail.pane_made.connect(self._connect_pane)
@@ -205,7 +206,7 @@ class NotesPage(Page):
     def _path_picked(self, path: str) -> None:
         place = Place(View("code", "" if path == ROOT else path), self.listing.query)
         self.context.navigator.record(place, step=True)
-        self._list(place)
+        self._fill_list(place)
 
     def _checkout_changed(self) -> None:
         is_about_git = self.listing.view == UNCOMMITTED
@@ -224,7 +225,7 @@ class NotesPage(Page):
         if not self.selection and not self.detail.is_editing:
             self._show_soon.start(0)  # a new note was saved or given up
         if self._narrow and self.detail.is_editing and not self.in_note:
-            self._turn(in_note=True)
+            self._show_pane(in_note=True)
             self.detail.with_pane(lambda pane: pane.resume_typing())
         self.state_changed.emit()
 
@@ -238,7 +239,7 @@ class NotesPage(Page):
             self.listing.fill()
 
     def _entered(self) -> None:
-        """nvALT's rule: Enter opens the match, or starts the note that is missing."""
+        """Enter opens the match, or starts the note that is missing."""
         query = self.listing.query.strip()
         found = self.list.rows.found
         unsure = query and not found.entries and not found.ranking and self.context.workspace.attics
@@ -263,8 +264,8 @@ class NotesPage(Page):
         elif self.detail.pane:
             self.detail.pane.refresh_links()
 
-    def _note_position(self) -> None:
-        self._was_at = self.list.current_row if self.selection else -1
+    def _remember_row(self) -> None:
+        self._last_row = self.list.current_row if self.selection else -1
 
     def _reselect(self, new: bool) -> None:
         rows, editing = self.list.rows, self.detail.is_editing
@@ -273,10 +274,10 @@ class NotesPage(Page):
             self._wanted = None
         kept = [] if new else rows.rows_of({entry.address for entry in self.selection})
         if len(self.selection) == 1 and len(kept) > 1:  # one note, logged as several decisions
-            kept = [min(kept, key=lambda place: abs(place - self._was_at))]
+            kept = [min(kept, key=lambda place: abs(place - self._last_row))]
         chosen = wanted or kept
         if not chosen and rows.entries and (new or not editing):
-            chosen = [0 if new else min(max(self._was_at, 0), len(rows.entries) - 1)]
+            chosen = [0 if new else min(max(self._last_row, 0), len(rows.entries) - 1)]
         lost = {entry.address for entry in self.selection} - self._acted_on
         if lost and not (new or wanted or kept):
             self.detail.veil.allow_a_glance()  # another program took the note away
@@ -291,7 +292,7 @@ class NotesPage(Page):
             self._entered()
 
     def _select(self, rows: list[int], *, scroll: bool = False) -> None:
-        self.list.select(rows, current=self._was_at, scroll=scroll)
+        self.list.select(rows, current=self._last_row, scroll=scroll)
         self.selection = self.list.selected()
         self._record(step=False)
 
@@ -328,7 +329,7 @@ class NotesPage(Page):
 
     def _focus_note(self) -> None:
         if len(self.selection) == 1:
-            self._turn(in_note=True)
+            self._show_pane(in_note=True)
             self.detail.with_pane(lambda pane: pane.focus_content())
 
     def _clicked(self) -> None:

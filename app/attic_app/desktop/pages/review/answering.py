@@ -44,16 +44,18 @@ class Answering(QObject):
             told = f"Snoozed {named([note for note, _ in shown])} for a week"
             self._services.offer_undo(told, partial(self.wake, attic, shown))
 
-        self._sleep(partial(attic.browsing.snooze, shown, days=7), _addresses(attic, shown), done)
+        self._write_snooze(
+            partial(attic.browsing.snooze, shown, days=7), _addresses(attic, shown), done
+        )
 
     def wake(self, attic: Attic, shown: Sequence[Item]) -> None:
         def done() -> None:
             self._backlog.put_back(addresses := _addresses(attic, shown))
             self.returned.emit(addresses, "")
 
-        self._sleep(partial(attic.browsing.wake, [note for note, _ in shown]), [], done)
+        self._write_snooze(partial(attic.browsing.wake, [note for note, _ in shown]), [], done)
 
-    def _sleep(
+    def _write_snooze(
         self, work: Callable[[], object], gone: list[Address], done: Callable[[], None]
     ) -> None:
         def finish(_: object) -> None:

@@ -25,7 +25,7 @@ from attic_app.desktop.note.evidence.narrowing import NarrowingOffer
 from attic_app.desktop.note.evidence.rows import Row, diff_rows
 from attic_app.desktop.note.reader.marks import Marked, PageMarks
 from attic_app.desktop.note.reader.note_page import NotePage
-from attic_app.desktop.pages.review.queue_view import QueueView, told_of
+from attic_app.desktop.pages.review.queue_view import QueueView, commit_facts
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.theme.icons import badge_icon
 from attic_app.desktop.runtime.timing import Soon
@@ -379,7 +379,7 @@ class CaseView(QWidget):
         culprit = line.culprit if found else None
         self._commit.setText(culprit.title if culprit else "This note is no longer there")
         told = "One answer goes for every ticked note."
-        self._by.setText(f"{told_of(culprit)}\n{told}".strip() if culprit else "")
+        self._by.setText(f"{commit_facts(culprit)}\n{told}".strip() if culprit else "")
         self._left.setCurrentWidget(self._batch)
 
 

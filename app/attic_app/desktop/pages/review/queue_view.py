@@ -21,7 +21,7 @@ _NESTED = 22
 _Key = Qt.Key
 
 
-def told_of(culprit: Culprit) -> str:
+def commit_facts(culprit: Culprit) -> str:
     """Which commit it is, by whom and when."""
     return shown(f"{commit.short} · {byline(commit)}") if (commit := culprit.commit) else ""
 
@@ -112,7 +112,7 @@ class QueueView(LongList):
             top = starting_at(top, brush.icon(painter, top, icon, tokens.accent) + 8)
             brush.text(painter, top, line.culprit.title, brush.strong, tokens.text)
             facts = " · ".join(
-                filter(None, (counted(len(line.cases), "note"), told_of(line.culprit)))
+                filter(None, (counted(len(line.cases), "note"), commit_facts(line.culprit)))
             )
             brush.text(painter, starting_at(under, top.left()), facts, brush.small, tokens.muted)
         else:

@@ -1,4 +1,4 @@
-"""What takes a look at the project: the code that a capture cites, and the notes like it."""
+"""Looks up, as the user types, the code that a capture cites and the notes like it."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from attic_app.desktop.runtime.theme.icons import KIND_ICONS
 from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.runtime.theme.tokens import Tokens, mix
 from attic_app.desktop.runtime.timing import Soon
-from attic_app.desktop.system.capture.panel import paint_caps
+from attic_app.desktop.system.capture.footer import paint_caps
 from attic_app.desktop.widgets.basics import label, rule
 from attic_app.desktop.widgets.buttons import PaintedButton
 from attic_app.desktop.widgets.layouts import column, row
@@ -48,7 +48,7 @@ class Advice(QObject):
         if route.whole and (not old or (old.project, old.whole) != (route.project, route.whole)):
             self._soon.start()
 
-    def rest(self) -> None:
+    def clear(self) -> None:
         self._drop_answers()
         self._route = None
 

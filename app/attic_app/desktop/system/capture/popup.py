@@ -1,4 +1,4 @@
-"""Type, Ctrl+Enter, gone. The popup is made once and kept, so that showing it costs little."""
+"""The quick capture popup. It is made once and kept, so that showing it costs little."""
 
 from __future__ import annotations
 
@@ -23,7 +23,8 @@ from attic_app.desktop.runtime.timing import Soon
 from attic_app.desktop.system.capture.advice import Advice, SimilarNotes
 from attic_app.desktop.system.capture.chips import LEAD_LOOKS, ChipRow, chips_of
 from attic_app.desktop.system.capture.field import CaptureEdit
-from attic_app.desktop.system.capture.panel import Footer, Panel
+from attic_app.desktop.system.capture.footer import Footer
+from attic_app.desktop.system.capture.panel import Panel
 from attic_app.desktop.system.focus import Focus
 from attic_app.desktop.widgets.badge import Glyph
 from attic_app.desktop.widgets.layouts import column, row
@@ -115,7 +116,7 @@ class Popup(Panel):
     def hideEvent(self, event: QHideEvent) -> None:
         self._left_soon.stop()
         self.keep()
-        self.advice.rest()
+        self.advice.clear()
         self.hidden.emit()
 
     def _connect(self) -> None:
@@ -123,7 +124,7 @@ class Popup(Panel):
         self.edit.document().documentLayout().documentSizeChanged.connect(self._route_soon.once)
         self.advice.changed.connect(self._reroute)
         self.chips.removed.connect(self._dismiss)
-        self.similar.toggled.connect(self._aim_at)
+        self.similar.toggled.connect(self._choose_target)
         self.footer.place_chosen.connect(self._choose_place)
         self.footer.later.clicked.connect(self.hide)
         self.footer.save.clicked.connect(lambda: self.save())
@@ -186,7 +187,7 @@ class Popup(Panel):
         self.edit.setFocus()
         self._reroute()
 
-    def _aim_at(self, hit: Hit | None) -> None:
+    def _choose_target(self, hit: Hit | None) -> None:
         self._target = hit
         self.edit.setFocus()
         self._reroute()

@@ -35,7 +35,7 @@ class Request(NamedTuple):
     """An absolute path."""
     slug: str = ""
     token: str = ""
-    """Wayland's leave to take the focus, which only the launched process was given."""
+    """Wayland's permission to take the focus, which only the launched process was given."""
 
     def encode(self) -> bytes:
         return json.dumps({"format": FORMAT, **self._asdict()}).encode() + b"\n"

@@ -20,11 +20,14 @@ from attic_app.desktop.runtime.timing import Soon
 from attic_app.desktop.shell.window import MainWindow
 from attic_app.desktop.system.capture.popup import Popup
 from attic_app.desktop.system.focus import Focus
+from attic_app.desktop.system.instance.closing_question import ClosingQuestion
 from attic_app.desktop.system.instance.handover import LINK_PREFIX, Request, slug_in
 from attic_app.desktop.system.instance.listener import RequestListener
-from attic_app.desktop.system.instance.presence import CaptureSection, Presence
+from attic_app.desktop.system.instance.presence import Presence
+from attic_app.desktop.system.instance.settings_section import CaptureSection
+from attic_app.desktop.system.tray.monitoring import Monitoring
 from attic_app.desktop.system.tray.notifier import Clicked, Notifier
-from attic_app.desktop.system.tray.tray import ClosingQuestion, Monitoring, Tray
+from attic_app.desktop.system.tray.tray import Tray
 from attic_app.desktop.widgets.layouts import column
 from attic_app.desktop.widgets.messages import Banner, Message
 
