@@ -408,12 +408,59 @@ def test_lines_at_fault_are_marked_and_one_key_accepts_each_fix(
     assert code.repo.read("CLAUDE.md") == GUIDE.replace("pool.py", "lake.py").replace("10", "25")
 
 
+@pytest.fixture
+def unchecked(view, code, outdated, enter, qtbot, rest, monkeypatch):
+    """Opens a document whose faults share a line. No check of it is shown after that."""
+    code.repo.git("revert", "--no-edit", "HEAD", "HEAD~")
+    code.repo.commit("Guide", {"CLAUDE.md": "In `src/pool.py`, `LIMIT` is 10.\n"})
+    code.repo.git("mv", "src/pool.py", "src/reservoir.py")
+    code.repo.commit("Rename")
+    code.change("LIMIT = 10", "LIMIT = 25", "Raise it", "src/reservoir.py")
+    enter()
+    view.show_key(code.attic, "../CLAUDE.md")
+    rest()
+    qtbot.waitUntil(lambda: view.case.veil.seen)
+    monkeypatch.setattr(view.case, "judge", lambda: None)
+
+
+def test_the_next_fix_and_the_next_note_wait_for_no_check(view, code, unchecked, qtbot, settle):
+    qtbot.keyClick(view, "f")
+    qtbot.waitUntil(lambda: view.case.is_provisional)
+    qtbot.keyClick(view, "f")
+    assert listed(view) == ["Where"]
+    settle()
+    assert code.repo.read("CLAUDE.md") == "In `src/reservoir.py`, `LIMIT` is 25.\n"
+
+
+@pytest.mark.parametrize("changes_meanwhile", [False, True])
+def test_still_true_just_after_a_fix_settles_only_what_was_shown(
+    view, code, unchecked, qtbot, settle, changes_meanwhile
+):
+    qtbot.keyClick(view, "f")
+    qtbot.waitUntil(lambda: view.case.is_provisional)
+    if changes_meanwhile:
+        code.change("LIMIT = 25", "LIMIT = 99", path="src/reservoir.py")
+    qtbot.keyClick(view, "y")
+    settle()
+    assert ("settled" in code.repo.read("CLAUDE.md")) != changes_meanwhile
+
+
+def test_a_snooze_just_after_a_fix_waits_for_the_check(view, code, unchecked, qtbot, monkeypatch):
+    qtbot.keyClicks(view, "fs")
+    qtbot.waitUntil(lambda: view.case.is_provisional)
+    assert SNOOZED not in listed(view)
+    monkeypatch.delattr(view.case, "judge")
+    view.case.judge()
+    qtbot.waitUntil(lambda: listed(view) == ["Where", SNOOZED, "CLAUDE.md"], timeout=60_000)
+
+
 def test_all_certain_fixes_are_previewed_and_are_one_write(
     view, code, outdated, enter, press, services, rest
 ):
     before = code.file("where"), code.file("quiet"), GUIDE
     enter()
     press("p")
+    assert not view.header.badge.isVisible()
     assert view.fixes.heading.text() == "3 fixes and 2 moved citations in 3 files"
     assert code.repo.read("CLAUDE.md") == GUIDE
     press([Qt.Key_Return])

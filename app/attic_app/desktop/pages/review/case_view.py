@@ -10,21 +10,22 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from attic import Attic, Note
+from attic import Attic, Change, Note
 from attic.actions.browsing.api import GROUP, NOTE, UNCHECKED, QueueRow
-from attic.actions.evidence import Finding, Item
+from attic.actions.evidence import Finding, Fixes, Item
 from attic.freshness.verdict import CHANGED_ELSEWHERE, ROTTEN, Verdict
 from attic.text.plain import one_line, printable
 from attic_app.desktop.model.workspace import OpenProject
 from attic_app.desktop.note.evidence import deciding
 from attic_app.desktop.note.evidence.code_view import CodeView
 from attic_app.desktop.note.evidence.evidence_list import EvidenceList, citations_in
-from attic_app.desktop.note.evidence.finding_list import Fault, FindingList, faults_in
+from attic_app.desktop.note.evidence.finding_list import FindingList, faults_in
 from attic_app.desktop.note.evidence.loading import NoteCitation, changes
 from attic_app.desktop.note.evidence.narrowing import NarrowingOffer
 from attic_app.desktop.note.evidence.rows import Row, diff_rows
 from attic_app.desktop.note.reader.marks import Marked, PageMarks
 from attic_app.desktop.note.reader.note_page import NotePage
+from attic_app.desktop.pages.review.after_fix import after_fix
 from attic_app.desktop.pages.review.queue_view import QueueView, commit_facts
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.theme.icons import badge_icon
@@ -59,6 +60,8 @@ class CaseView(QWidget):
         self._shown: Sequence[Item] | None = None
         self.sources: Sequence[Item] = ()
         """The outdated documents that the notes were imported from."""
+        self.is_provisional = False
+        """Whether the verdict shown is what `after_fix` made of the one before."""
         self._editor: QWidget | None = None
         self._warning = ""
         self._from_line = 0
@@ -179,20 +182,21 @@ class CaseView(QWidget):
         self._shown, self._from_line = None, card.fault.finding.line if card else 0
         self.judge()
 
-    def show_fixed(self, note: Note, fault: Fault) -> None:
-        """At once, since checking a long text again takes a moment. No key acts on this."""
-        if (
-            self.page.attic
-            and self._asked
-            and self._asked[1].id == self.page.showing
-            and fault in self.findings.faults
-        ):
-            left = [each for each in self.findings.faults if each != fault]
-            self.page.show_note(self.page.attic, note, self.page.place())
-            self.findings.set(left, listed=_FINDINGS_LISTED)
-            self.findings.set_fixable(False)
-            self.marks.set(note, [finding for each in left for finding in each.alike])
-            self._choose_finding()
+    def show_fixed(self, chosen: Sequence[Fixes], changes: Sequence[Change]) -> None:
+        """At once, so that the user can go on while the follower checks the note again."""
+        attic, fixed = self.page.attic, chosen[0].note
+        is_in_hand = self._asked and self._asked[1].id == self.page.showing
+        if not (attic and is_in_hand and [each.note for each in self.shown] == [fixed]):
+            self.reload()
+            return
+        self._services.background.cancel(self)
+        self._shown = [after_fix(self.shown[0], chosen, changes)]
+        self.sources = [after_fix(each, chosen, changes) for each in self.sources]
+        self.is_provisional, self._from_line = True, chosen[0].findings[0].line
+        self.page.show_note(attic, self._shown[0].note, self.page.place())
+        self._show_findings()
+        self._choose_finding()
+        self.changed.emit()
 
     def judge(self) -> None:
         if self._asked:
@@ -269,12 +273,24 @@ class CaseView(QWidget):
 
     def _show(self, attic: Attic, line: QueueRow, loaded: _Loaded) -> None:
         old, (found, self.sources, _) = self._shown, loaded
-        self._shown = found
+        was_provisional = bool(old) and self.is_provisional
+        self._shown, self.is_provisional = found, False
+        card = self.findings.current
         if old is not None and _gist(old) == _gist(found):
+            if was_provisional:
+                place = self.findings.cards.index(card) if card else -1
+                self._show_findings()
+                self.findings.choose(place, quietly=True)
+                self.changed.emit()
             return
         if old and not set(_gist(found)) <= set(_gist(old)) and not self._editor:
-            self.veil.allow_a_glance()
-        is_own_doing = old and self._editor and _code_of(found) <= _code_of(old)
+            if was_provisional and card:
+                self._from_line = card.fault.finding.line
+            if not was_provisional or card or _alarms(found) - _alarms(old):
+                self.veil.allow_a_glance()
+        is_own_doing = (
+            old and (self._editor or was_provisional) and _stale_code(found) <= _stale_code(old)
+        )
         self.notice.setText(
             self._warning or (deciding.CHANGED_SINCE if old and not is_own_doing else "")
         )
@@ -302,8 +318,6 @@ class CaseView(QWidget):
             subjects = [each for each in subjects if each.evidence.stale]
         self.commit_diff.set_rows(commit)
         self._commit_card.setVisible(bool(commit))
-        self.findings.set(faults, listed=_FINDINGS_LISTED)
-        self.findings.set_fixable(self._editor is None)
         self.evidence.set(
             subjects, listed=_LISTED, opened=_OPENED_BELOW_A_COMMIT if commit else _OPENED
         )
@@ -326,9 +340,14 @@ class CaseView(QWidget):
                 badge_icon(verdict.label, verdict.tone), verdict.label, advice, tone=verdict.tone
             )
         self.scroller.verticalScrollBar().setValue(0)
-        self._mark()
+        self._show_findings()
         if line.kind == NOTE:
             self._choose_finding()
+
+    def _show_findings(self) -> None:
+        self.findings.set(faults_in(self.shown), listed=_FINDINGS_LISTED)
+        self.findings.set_fixable(self._editor is None)
+        self._mark()
 
     def _choose_finding(self) -> None:
         """The next that has a fix."""
@@ -427,10 +446,18 @@ def _beyond(
 
 
 def _gist(judged: Sequence[Item]) -> list[object]:
-    return [(n.key, n.version, v.cause, v.evidence, v.findings) for n, v in judged]
+    """All that the view shows of them."""
+    return [
+        (n.key, n.version, v.cause, v.evidence, tuple(f._replace(mark="") for f in v.findings))
+        for n, v in judged
+    ]
 
 
-def _code_of(judged: Sequence[Item]) -> set[object]:
+def _alarms(judged: Sequence[Item]) -> set[object]:
+    return _stale_code(judged) | {each.fault for _, verdict in judged for each in verdict.findings}
+
+
+def _stale_code(judged: Sequence[Item]) -> set[object]:
     return {(e.citation, e.seen) for _, verdict in judged for e in verdict.evidence if e.stale}
 
 

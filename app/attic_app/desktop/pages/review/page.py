@@ -63,7 +63,7 @@ class ReviewView(QWidget):
         self._cursor = Cursor()
         self._answering = Answering(services, self.backlog)
         self._held = HeldKeys(services)
-        self._is_fixing = self._has_seen = self._can_fix_all = False
+        self._is_fixing = self._fixed_in_hand = self._can_fix_all = False
         self._in_hand: object = None
         self._queue_wanted: bool | None = None
         self.queue = QueueView(services.theme)
@@ -207,7 +207,7 @@ class ReviewView(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_queue()
-        self.header.show_place(self._cursor, self.can)
+        self._show_place()
 
     def _with_notes(self) -> list[Attic]:
         return [each.attic for each in self.backlog.projects.values() if each.snapshot.exists]
@@ -215,7 +215,9 @@ class ReviewView(QWidget):
     def _run_on(self, line: QueueRow, name: str) -> None:
         """A key that comes before its note either waits for it, or is refused aloud."""
         case, writes = self.case, name in _WRITING
-        is_back_soon = self._has_seen and (self._is_fixing or not case.is_up)
+        is_back_soon = self._fixed_in_hand and (self._is_fixing or not case.is_up)
+        # A snooze lasts until the verdict changes, so it needs the real one.
+        is_back_soon |= name == "snooze" and case.is_up and case.is_provisional
         if is_back_soon or not (writes or case.is_up):
             self._held.hold(line.id, partial(self.run, name), more=is_back_soon or name in _TYPING)
         elif writes and not (case.answerable() and (case.ready or name != "still_true")):
@@ -246,7 +248,8 @@ class ReviewView(QWidget):
         elif name == "edit":
             self._edit(attic, notes[0])
         elif name == "still_true":
-            answer(partial(attic.evidence.confirm, shown, self.case.sources), f"Verified {what}")
+            confirm = partial(attic.evidence.confirm, shown, self.case.sources)
+            answer(partial(confirm, edited=self.case.is_provisional), f"Verified {what}")
         elif name == "no_longer_true":
             deciding.ask_why(self._services, self, attic, notes, answer)
         elif name == "record":
@@ -259,25 +262,33 @@ class ReviewView(QWidget):
             self._answering.snooze(attic, shown)
 
     def _fix(self, fault: Fault) -> None:
-        """The note stays in hand. It leaves the queue only if nothing else is wrong with it."""
+        """The note stays in hand while anything else is wrong with it."""
+        line, case = self.line, self.case
+        if not line or self._is_fixing or not case.shown:
+            return
+        attic = self.backlog.attics[line.cases[0].address[0]]
+        chosen = one_fix(fault.note, fault.alike, case.sources)
+        work, told = partial(attic.evidence.apply_fixes, chosen), deciding.fixed(chosen)
 
         def done(changes: list[Change]) -> None:
             self._is_fixing = False
-            self.case.reload()
-            self.case.show_fixed(changes[0].note, fault)
+            case.show_fixed(chosen, changes)
 
         def failed(error: Exception) -> None:
             self._is_fixing = False
             self._held.drop()
             self._services.report(error)
-            self.case.reload()
+            case.reload()
 
-        if (line := self.line) and not self._is_fixing and self.case.shown:
-            attic = self.backlog.attics[line.cases[0].address[0]]
-            chosen = one_fix(fault.note, fault.alike, self.case.sources)
-            self._is_fixing = self._has_seen = True
-            work = partial(attic.evidence.apply_fixes, chosen)
-            self._services.write(attic, work, deciding.fixed(chosen), done, failed)
+        has_stale_code = any(each.stale for each in case.shown[0].verdict.evidence)
+        # Pasted code is reported a line at a time, so its fix may bring up another finding.
+        is_last = len(case.findings.faults) == 1 and fault.finding.rule != "snippet"
+        if is_last and not has_stale_code and line.kind == NOTE and line.waiting:
+            case.veil.expect()
+            self._answering.write(attic, case.shown, work, told)
+        else:
+            self._is_fixing = self._fixed_in_hand = True
+            self._services.write(attic, work, told, done, failed)
 
     def _preview_fixes(self) -> None:
         self._held.drop()
@@ -340,7 +351,7 @@ class ReviewView(QWidget):
     def _case_changed(self) -> None:
         self._show_state()
         if self.line and self.case.is_up and not self._is_fixing:
-            self._has_seen = False
+            self._fixed_in_hand = False
             self._held.release(self.line.id)
 
     def _returned(self, addresses: list[Address], warning: str) -> None:
@@ -383,10 +394,10 @@ class ReviewView(QWidget):
         self.queue.select(self._cursor.row, scroll=scroll)
         had_focus = self.isAncestorOf(self.window().focusWidget() or self.window())
         if (self.line and self.line.id) != self._in_hand:
-            self._in_hand, self._has_seen = self.line and self.line.id, False
+            self._in_hand, self._fixed_in_hand = self.line and self.line.id, False
             self._held.drop()
         if line := self.line:
-            if not self._is_fixing or not self._has_seen:
+            if not self._is_fixing or not self._fixed_in_hand:
                 self.case.open(self.backlog.projects[line.cases[0].address[0]], line)
         else:
             self.case.close_case()
@@ -408,8 +419,12 @@ class ReviewView(QWidget):
         self.keys.buttons["snooze"].setText(
             "Wake" if line and line.section == SNOOZED else "Snooze"
         )
-        self.header.show_place(self._cursor, self.can)
+        self._show_place()
         self.state_changed.emit()
+
+    def _show_place(self) -> None:
+        """The preview of fixes is about no one note."""
+        self.header.show_place(Cursor() if self.is_previewing else self._cursor, self.can)
 
     def _show_empty(self) -> None:
         backlog, snoozed = self.backlog, self._cursor.count(SNOOZED)
