@@ -144,6 +144,14 @@ def test_tags_in_use_come_first_and_can_be_renamed(user, project):
     assert [item.text for item in user.window.sidebar.items].count("Decisions") == 1
 
 
+def test_a_tag_that_only_has_tags_below_it_can_be_renamed(user, project):
+    project.attic.stash("Nightly.", title="Backups", tags=["ops/backup"])
+    user.until(lambda: user.counts.get("ops"))
+    user.click_view("ops")
+    run(user, "rename a tag", "infra")
+    assert (project.attic.note("backups").tags, user.titles) == (("infra/backup",), ["Backups"])
+
+
 def test_open_tasks_are_one_list_and_are_ticked_in_their_notes(user, project):
     project.attic.stash("- [ ] Ship\n- [x] Test\n- [ ] Tell\n\n```\n- [ ] no\n```", title="Plan")
     project.attic.archive(project.attic.stash("- [ ] Old", title="Old").note.key)

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QLayout, QScrollArea, QWidget
 
+from attic import Attic, Change
 from attic_app.desktop.model.checkouts import Checkouts
 from attic_app.desktop.model.navigation import Navigator, Place
 from attic_app.desktop.model.workspace import Workspace
@@ -60,6 +62,27 @@ class Page(QWidget):
 
     def take_focus(self) -> None:
         self.setFocus()
+
+
+def write_to_each(
+    services: Services,
+    writes: Iterable[tuple[Attic, Callable[[], Sequence[Change]]]],
+    describe: Callable[[list[Attic], list[Change]], str],
+) -> None:
+    """A write to each of several projects, as one step of undo.
+
+    `describe` words the toast, from the projects written and the changes made so far.
+    """
+    attics, so_far = list[Attic](), list[Change]()
+
+    def announce(attic: Attic, changes: Sequence[Change]) -> None:
+        joined = any(change.event for change in so_far)
+        attics.append(attic)
+        so_far.extend(changes)
+        services.announce(attic, changes, describe(attics, so_far), joined=joined)
+
+    for attic, work in writes:
+        services.background.write(work, partial(announce, attic))
 
 
 def scrolling(content: QLayout, widest: int) -> QScrollArea:

@@ -12,6 +12,7 @@ from attic.errors import NotFound
 from attic.freshness.verdict import Verdict
 from attic_app.desktop.model.workspace import OpenProject, name_of
 from attic_app.desktop.note.pane import NotePane
+from attic_app.desktop.pages.library.detail import read_note, why_unreadable
 from attic_app.desktop.shell.actions import key_sequences
 from attic_app.desktop.shell.commands import MENUS
 from attic_app.desktop.shell.frame import Frame
@@ -77,11 +78,7 @@ class NoteWindow(QMainWindow):
             self._gone(NotFound(self._key))
         elif (entry, snapshot.head) != self._shown:
             self._shown, self._key = (entry, snapshot.head), entry.key
-
-            def read() -> tuple[Note, Verdict | None]:
-                verdicts = project.follower.verdicts([entry.key])
-                return project.attic.browsing.read(entry), verdicts.get(entry.key)
-
+            read = partial(read_note, project.attic, entry, project)
             done = partial(self._present, project.attic)
             self._services.background.read(read, done, self._gone, channel=self)
 
@@ -95,10 +92,7 @@ class NoteWindow(QMainWindow):
     def _gone(self, error: Exception) -> None:
         self._services.report_fault(error)
         self._shown = None
-        if isinstance(error, NotFound):
-            self.pane.show_nothing("This note is gone", "Its file was moved or deleted.")
-        else:
-            self.pane.show_nothing("This note cannot be read", str(error))
+        self.pane.show_nothing(*why_unreadable(error))
 
     def _new_note(self) -> None:
         if self._project:

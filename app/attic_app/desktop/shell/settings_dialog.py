@@ -79,6 +79,8 @@ SECTIONS: list[SettingsSection] = [
     ("Appearance", _appearance),
     ("Code", _editor),
     ("Search", lambda services: column(SearchSection(services))),
+]
+_LAST_SECTIONS: list[SettingsSection] = [
     ("Re-checks", recheck_section),
     ("Browser", lambda services: column(BrowserSection(services))),
 ]
@@ -94,7 +96,7 @@ class SettingsDialog(QDialog):
         self.setWindowTitle("Attic Settings")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._services = services
-        self._makers = dict((*SECTIONS[:3], *more, *SECTIONS[3:]))
+        self._makers = dict((*SECTIONS, *more, *_LAST_SECTIONS))
         self._made: dict[str, QWidget] = {}
         self._pages, self.sections = QStackedWidget(), QListWidget()
         self.sections.setAccessibleName("Sections")

@@ -20,7 +20,8 @@ def test_a_draft_from_the_command_line_is_approved_and_then_undone(start, shop):
 
 def test_an_agent_is_connected_from_settings(start, shop, home):
     user = start(shop)
-    user.window.show_settings("Coding agents")
+    user.click_view("Activity")
+    user.window.page.view.empty.button.click()
     user.settle()
     dialog = QApplication.activeModalWidget()
     user.click("Connect OpenCode", dialog)

@@ -45,7 +45,7 @@ class ActivityView(WritesView):
 class ActivityPage(Page):
     def __init__(self, context: Context, open_note: Callable[[Attic, str], object]) -> None:
         super().__init__(context)
-        self.view = ActivityView(context.services, context.actions["settings"].trigger)
+        self.view = ActivityView(context.services, partial(context.show_settings, "Coding agents"))
         self.view.note_requested.connect(open_note)
         top = header(8, label("Activity", "strong"), None)
         self.setLayout(column(top, self.view, spacing=0))

@@ -85,6 +85,8 @@ class TreeList(LongList):
         self._quiet = False
         if scroll:
             self.scrollTo(self.currentIndex(), QAbstractItemView.ScrollHint.PositionAtCenter)
+            bar = self.verticalScrollBar()
+            bar.setValue(bar.value() - bar.value() % self.row_height())  # no half row on top
 
     def row_height(self) -> int:
         return self.brush.body.height + 9

@@ -120,7 +120,7 @@ class Detail(QStackedWidget):
             if entry.address != self._on_screen():
                 self._cover()
             work, done = (
-                partial(_read, attic, entry, project),
+                partial(read_note, attic, entry, project),
                 partial(self._present, attic, highlights),
             )
             self._background.read(work, done, self._unreadable, channel=self)
@@ -198,12 +198,10 @@ class Detail(QStackedWidget):
             call(self._raised_pane())
 
     def _unreadable(self, error: Exception) -> None:
-        if not isinstance(error, AtticError):
-            self._context.services.report(error)
-        elif isinstance(error, NotFound):
-            self.show_nothing("This note is gone", "Its file was moved or deleted.")
+        if isinstance(error, AtticError):
+            self.show_nothing(*why_unreadable(error))
         else:
-            self.show_nothing("This note cannot be read", str(error))
+            self._context.services.report(error)
 
 
 class _Several(QWidget):
@@ -236,11 +234,18 @@ class _Several(QWidget):
         )
 
 
+def why_unreadable(error: Exception) -> tuple[str, str]:
+    """A title and a detail, to show in the note's place."""
+    if isinstance(error, NotFound):
+        return "This note is gone", "Its file was moved or deleted."
+    return "This note cannot be read", str(error)
+
+
 def _import_pane() -> None:
     import_module("attic_app.desktop.note.pane")
 
 
-def _read(attic: Attic, entry: Entry, project: OpenProject | None) -> _Read:
+def read_note(attic: Attic, entry: Entry, project: OpenProject | None) -> _Read:
     _import_pane()
     note = attic.browsing.read(entry)
     return note, project.follower.verdicts([note.key]).get(note.key) if project else None

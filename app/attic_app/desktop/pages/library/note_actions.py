@@ -10,7 +10,7 @@ from attic import Attic, Change
 from attic.actions.browsing.api import Entry
 from attic.text.matching import likely_tags
 from attic.text.naming import clean_tags
-from attic_app.desktop.pages.page import Context
+from attic_app.desktop.pages.page import Context, write_to_each
 from attic_app.desktop.runtime.services import named
 from attic_app.desktop.widgets.picker import Choice
 
@@ -76,17 +76,14 @@ def _write(
     operation: Callable[[Attic, list[str]], Sequence[Change]],
     verb: str,
 ) -> None:
-    services, groups = context.services, dict[str, list[Entry]]()
-    for entry in entries:
-        groups.setdefault(entry.project, []).append(entry)
-    done: list[Entry] = []
+    writes = [
+        (project.attic, partial(operation, project.attic, keys))
+        for folder, project in context.workspace.projects.items()
+        if (keys := [entry.key for entry in entries if entry.project == folder])
+    ]
 
-    def announce(attic: Attic, group: list[Entry], changes: Sequence[Change]) -> None:
-        joined = bool(done)
-        done.extend(group if any(change.event for change in changes) else ())
-        services.announce(attic, changes, f"{verb} {named(done or group)}", joined=joined)
+    def describe(done: list[Attic], _: object) -> str:
+        folders = {str(attic.project) for attic in done}
+        return f"{verb} {named([entry for entry in entries if entry.project in folders])}"
 
-    for project, group in groups.items():
-        if opened := context.workspace.projects.get(project):
-            work = partial(operation, opened.attic, [entry.key for entry in group])
-            services.background.write(work, partial(announce, opened.attic, group))
+    write_to_each(context.services, writes, describe)

@@ -13,10 +13,10 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from attic import Attic, Change, Note
 from attic.actions.browsing.api import Entry, View, badge_of
 from attic.text.matching import best_named, likely_tags
-from attic.text.naming import clean_tag, slugify
+from attic.text.naming import clean_tag, slugify, with_parents
 from attic.text.plain import counted
 from attic_app.desktop.model.workspace import name_of
-from attic_app.desktop.pages.page import Context, ask_folder, file_dialog
+from attic_app.desktop.pages.page import Context, ask_folder, file_dialog, write_to_each
 from attic_app.desktop.runtime.services import named
 from attic_app.desktop.runtime.theme.icons import KIND_ICONS
 from attic_app.desktop.widgets.picker import Choice, by_name
@@ -205,20 +205,20 @@ def rename_tag(context: Context) -> None:
 
 
 def _retag(context: Context, old: str, new: str) -> None:
-    """In each project in view, as one step of undo."""
-    services, navigator, done = context.services, context.navigator, list[Change]()
+    """In each project in view that has the tag, or one below it."""
+    navigator = context.navigator
+    writes = [
+        (project.attic, partial(project.attic.organising.rename_tag, old, new))
+        for project in context.workspace.projects.values()
+        if any(old in with_parents(entry.tags) for entry in project.snapshot.entries.values())
+    ]
 
-    def announce(attic: Attic, changes: list[Change]) -> None:
-        said = f"#{old} is now #{new} in {counted(len(done) + len(changes), 'note')}"
-        services.announce(attic, changes, said, joined=bool(done))
-        done.extend(changes)
+    def follow_and_describe(_: object, changes: list[Change]) -> str:
         if navigator.place.view == View("tag", old):
             navigator.go(navigator.place._replace(view=View("tag", new)))
+        return f"#{old} is now #{new} in {counted(len(changes), 'note')}"
 
-    for project in context.workspace.projects.values():
-        if any(old in entry.tags for entry in project.snapshot.entries.values()):
-            work = partial(project.attic.organising.rename_tag, old, new)
-            services.background.write(work, partial(announce, project.attic))
+    write_to_each(context.services, writes, follow_and_describe)
 
 
 def _attic_of(context: Context, entries: Sequence[Entry]) -> Attic:

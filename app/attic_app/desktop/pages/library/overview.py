@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QSizePolicy, QWidget
 from attic.actions.browsing.api import (
     ALL,
     DOCUMENTS,
+    Badge,
     Entry,
     View,
     badge_of,
@@ -247,34 +248,15 @@ class OverviewPage(Page):
     def _show_charts(self) -> None:
         figures, show = self.context.workspace.figures, self.context.navigator.show_view
         judged = sum(number for _, number in figures.badges)
-        parts = [
-            CardRow(
-                badge.label,
-                badge_icon(badge.label, badge.tone),
-                partial(show, View("badge", badge.label)),
-                f"{number:,}",
-                badge.tone,
-                share=number / judged,
-            )
-            for badge, number in figures.badges
-        ]
+        legend = [self._badge_row(View("badge"), *each) for each in figures.badges]
+        shares = (number / judged for _, number in figures.badges)
+        parts = [line._replace(share=share) for line, share in zip(legend, shares, strict=True)]
         current = sum(number for badge, number in figures.badges if badge.tone == "good")
         # Rounded down, so that 100% means every one.
         self.ring.set(parts, f"{current * 100 // judged}%" if judged else "–", "current")
-        self.badges.set([part._replace(share=0) for part in parts])
+        self.badges.set(legend)
         self._documents.setVisible(bool(figures.documents))
-        self.documents.set(
-            [
-                CardRow(
-                    word,
-                    badge_icon(word, tone),
-                    partial(show, DOCUMENTS._replace(value=word)),
-                    f"{number:,}",
-                    tone,
-                )
-                for (word, tone, _), number in figures.document_badges
-            ]
-        )
+        self.documents.set([self._badge_row(DOCUMENTS, *each) for each in figures.document_badges])
         most = max((number for _, number in figures.kinds), default=1)
         kinds = [(View("kind", kind), number) for kind, number in figures.kinds]
         self.kinds.set(
@@ -289,6 +271,11 @@ class OverviewPage(Page):
                 for kind, n in kinds
             ]
         )
+
+    def _badge_row(self, view: View, badge: Badge, number: int) -> CardRow:
+        show = partial(self.context.navigator.show_view, view._replace(value=badge.label))
+        icon = badge_icon(badge.label, badge.tone)
+        return CardRow(badge.label, icon, show, f"{number:,}", badge.tone)
 
     def _line(self, entry: Entry, view: View) -> CardRow:
         every = self.context.workspace.choice == EVERY_PROJECT

@@ -93,8 +93,9 @@ class TasksPage(Page):
             where = f" · {_literal(name_of(entry.project))}" if several else ""
             lines += [f"### [{_literal(entry.title)}]({_NOTE}{place}){where}", ""]
             tasks, heading = open_tasks(note.body), ""
+            has_sections = len({each.heading for each in tasks}) > 1
             for task in tasks:
-                if task.heading != heading and len({each.heading for each in tasks}) > 1:
+                if has_sections and task.heading != heading:
                     lines += ["", f"###### {_literal(heading := task.heading)}", ""]
                 self._tasks[len(lines)] = read, task.line
                 lines.append(f"- [ ] {task.text}")

@@ -8,22 +8,21 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from attic import Attic, Change
+from attic import Attic
 from attic.actions.evidence import Fixes, certain_fixes
 from attic.text.plain import counted, one_line, printable
 from attic_app.desktop.model.workspace import OpenProject
 from attic_app.desktop.note.evidence import deciding
 from attic_app.desktop.note.evidence.code_view import DiffView
 from attic_app.desktop.note.evidence.rows import FILE, Row, fix_rows, move_rows
+from attic_app.desktop.pages.page import write_to_each
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.widgets.basics import button, frame, label, rule
 from attic_app.desktop.widgets.buttons import KeyButton
 from attic_app.desktop.widgets.layouts import Stretch, column, row
 
 _Plan = list[tuple[Attic, list[Fixes]]]
-_WHAT = (
-    "Git shows that each of these files moved. Nothing else is changed, and nothing is verified."
-)
+_WHAT = "Each fix follows a file that moved. Nothing else is changed, and nothing is verified."
 
 
 class FixesView(QWidget):
@@ -58,19 +57,16 @@ class FixesView(QWidget):
         self.closed.emit()
 
     def apply(self) -> None:
-        services, done = self._services, list[Fixes]()
-
-        def announce(attic: Attic, chosen: list[Fixes], changes: list[Change]) -> None:
-            joined = bool(done)
-            done.extend(chosen)
-            services.announce(attic, changes, deciding.fixed(done), joined=joined)
-
-        if self.plan is None:
-            services.toast("The fixes have not been shown yet, so none was applied.")
+        if (plan := self.plan) is None:
+            self._services.toast("The fixes have not been shown yet, so none was applied.")
             return
-        for attic, chosen in self.plan:
-            work = partial(attic.evidence.apply_fixes, chosen)
-            services.background.write(work, partial(announce, attic, chosen))
+        write_to_each(
+            self._services,
+            [(attic, partial(attic.evidence.apply_fixes, chosen)) for attic, chosen in plan],
+            lambda done, _: deciding.fixed(
+                [f for attic, own in plan if attic in done for f in own]
+            ),
+        )
         self.close_preview()
 
     def _show(self, found: tuple[_Plan, list[Row]]) -> None:

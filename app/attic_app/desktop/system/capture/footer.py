@@ -109,7 +109,8 @@ class Footer(QWidget):
     def offer_places(self) -> None:
         self.menu.clear()
         for folder, name in self._names.items():
-            action = self.menu.addAction(name, partial(self.place_chosen.emit, folder))
+            choose = partial(self.place_chosen.emit, folder)
+            action = self.menu.addAction(name.replace("&", "&&"), choose)
             if folder == self._project:
                 self._theme.set_icon(action, "check", "accent")
                 self.menu.setActiveAction(action)
