@@ -159,7 +159,7 @@ def test_one_commit_is_judged_once_for_the_window_review_and_the_tray(start, sho
     user.until(lambda: user.resident.tray.count == 1 and review.case.ready)
     user.settle()
     real = judge._verdict
-    monkeypatch.setattr(judge, "_verdict", lambda *a: judged.append(a[1].title) or real(*a))
+    monkeypatch.setattr(judge, "_verdict", lambda *a: judged.append(a[1].note.title) or real(*a))
     shop.commit("Grow the pool", {"db.py": POOL.replace("10", "20")})
     user.until(lambda: told and not review.backlog.busy)
     user.press("J")
