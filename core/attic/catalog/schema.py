@@ -1,7 +1,7 @@
 """The catalog's file and tables. Light enough for a hook to import."""
 
 FILE = "catalog.sqlite"
-VERSION = 10
+VERSION = 11
 """Raise it whenever a table or a rule of judging changes. An older file is then built anew."""
 AMONG = "IN (SELECT value FROM json_each(?))"
 """Takes a JSON list, of which there is no limit as there is to parameters."""

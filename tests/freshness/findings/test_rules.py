@@ -32,6 +32,8 @@ CASES = {
     "value": ("`MAX_TRIES` is 12.", {"c.py": "MAX_TRIES = 12\n"}, {"c.py": "MAX_TRIES = 5\n"}, [("value", "12", "5")]),
     "table": ("| `pool_mode` | `session` |", {"c.toml": 'pool_mode = "session"\n'}, {"c.toml": 'pool_mode = "statement"\n'}, [("value", "session", "statement")]),
     "amount": ("The maximum undo depth is 44.", {"m.h": "#define MAX_UNDO 44\n"}, {"m.h": "#define MAX_UNDO 100\n"}, [("value", "44", "100")]),
+    "version beside a package of that name": ("- Go 1.21 or later", {".envrc": "GO_VERSION=1.21\n"}, {".envrc": "", "go.mod": "go 1.24.0\n" + "example.com/acme/go-sdk v1.7.0\n" * 3}, [("value", "1.21", "1.24")]),
+    "version that only the types still have": ("- React 18", {"package.json": '{"react": "18.2.0",\n"@types/react": "18.2.1"}'}, {"package.json": '{"react": "19.0.0",\n"@types/react": "18.2.1"}'}, [("value", "18", "19")]),
     "version": ("- Go 1.21 or later", {".envrc": "GO_VERSION=1.21\n"}, {".envrc": "", "go.mod": "go 1.24.0\n" + "go.uber.org/zap v1.44.0\n" * 2}, [("value", "1.21", "1.24")]),
     "port": ("Open localhost:3717.", {"s.js": "const port = 3717\n"}, {"s.js": "const port = 4717\n"}, [("value", "3717", "4717")]),
     "script": ("`npm run test:unit`", {"package.json": '{"scripts": {\n"test:unit": "jest"\n}}'}, {"package.json": '{"scripts": {\n"unit": "jest"\n}}'}, [("command", "test:unit", "unit")]),

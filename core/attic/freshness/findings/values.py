@@ -37,6 +37,7 @@ _AMOUNT = re.compile(r"(?<![\w.,:/#$-])\d{1,9}(?:\.\d+)?(?![\w/:-]*[\d/:-]|[.,]\
 _CODE_VALUE = re.compile(
     rf"""{_NUMBER}|\b(?:[Tt]rue|[Ff]alse)\b|(?<=["'])[^"'\n]{{1,80}}(?=["'])"""
 )
+_ADDRESS = re.compile(r"/[\w.-]*\Z")
 _NO_LABELS = frozenset(
     {
         *("the", "and", "for", "with", "from", "step", "phase", "line", "lines", "level", "tier"),
@@ -153,11 +154,19 @@ class Version(Value):
             return
         if file.name == f".{self._key}-version" or (file.name, self._key) == (".nvmrc", "node"):
             yield 1, file.lines[0]
+        plain, in_addresses = list[tuple[int, str]](), list[tuple[int, str]]()
         for found in self._name.finditer(file.text) if self._key[:3] in file.lower else ():
             line, rest = file.line_at(found.start()), file.rest_of_line(found.end())
             # A package's version may stand on the line below its address.
-            is_below = ".git" in rest and not re.search(r"\d", rest)
-            yield line, "".join(file.lines[line : line + 1]) if is_below else rest
+            if ".git" in rest and not re.search(r"\d", rest):
+                rest = "".join(file.lines[line : line + 1])
+            before = file.text[max(found.start() - 60, 0) : found.start()]
+            is_in_address = _ADDRESS.search(before) and not re.match(r":\d", rest)
+            (in_addresses if is_in_address else plain).append((line, rest))
+        yield from plain
+        # Beside `go 1.24` or `"node": "22"`, `acme/go-sdk` and `@types/node` are other packages.
+        if not any(self._stated(rest) for _, rest in plain):
+            yield from in_addresses
 
     def _is_it(self, value: str) -> bool:
         """3.5 is 3.5.13, and 18.0 is 18."""
