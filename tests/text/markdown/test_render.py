@@ -278,3 +278,5 @@ def test_an_outline_skips_no_level_and_finds_a_heading_by_its_link():
     assert depths(headings) == [0, 1, 0]
     assert heading_named(headings, "why-it-failed") == headings[1]
     assert heading_named(headings, "other") is None
+    starred = headings[0]._replace(text="✨ Features")
+    assert heading_named([*headings, starred], "-features") == starred

@@ -67,5 +67,10 @@ def depths(headings: Sequence[Heading]) -> list[int]:
 
 def heading_named(headings: Iterable[Heading], name: str) -> Heading | None:
     """The one that `#why-it-failed` or `[[note#Why it failed]]` means."""
-    wanted = slugify(name).replace("-", "")
-    return next((h for h in headings if slugify(h.text).replace("-", "") == wanted), None)
+    wanted = _letters_of(name)
+    return next((heading for heading in headings if _letters_of(heading.text) == wanted), None)
+
+
+def _letters_of(heading: str) -> str:
+    """GitHub leaves emoji out of its links to headings, where a slug would spell them."""
+    return (slugify(re.sub(r"[^\w\s-]", "", heading)) or slugify(heading)).replace("-", "")
