@@ -10,7 +10,7 @@ from contextlib import closing, suppress
 import pytest
 
 from attic.actions.about import about
-from attic.catalog import judging, schema
+from attic.catalog import judging, schema, sync
 from attic.catalog.catalog import Catalog
 from attic.catalog.view import View
 from attic.errors import AtticError
@@ -178,6 +178,21 @@ def test_any_history_leaves_the_answers_of_a_judging_from_scratch(repo, seed):
     for _ in range(25):
         steps += [walk.step() for _ in range(walk.chance.choice((1, 1, 2)))]
         assert_as_from_scratch(repo, why=steps)
+
+
+def test_a_commit_in_the_middle_of_a_sync_is_seen_with_its_changes(pool, monkeypatch):
+    stash(pool, "pool.py::connect", slug="pool")
+    assert_as_from_scratch(pool)
+
+    def commit_first(project, real=sync.head_state):
+        pool.commit(files={"pool.py": ""})
+        return real(project)
+
+    monkeypatch.setattr(sync, "head_state", commit_first)
+    head, (entry,) = Catalog(pool.store).ask(
+        lambda view: (view.judge(), view.tables.state["head"], view.entries())[1:]
+    )
+    assert (head, entry.cause) == (pool.git("rev-parse", "HEAD"), "missing")
 
 
 def test_a_commit_is_judged_once_and_only_for_the_notes_it_touches(pool, judged):

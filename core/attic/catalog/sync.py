@@ -139,13 +139,14 @@ def sync_verdicts(store: Store, tables: Tables) -> None:
         tables.set_state(setting=setting, head_state="", head="", short_head="", dirty=None)
     labels = {cause: wording.label for cause, wording in WORDING.items()}
     tables.set_state(labels=json.dumps(labels), git_files=json.dumps(_git_files(store)))
+    tables.drop_verdicts(_NEEDING, grounds.UNTRACEABLE)
+    if repository:
+        _sync_with_git(store, tables)
+    # After HEAD was read. Git moves it last, so no verdict is older than the HEAD that we record.
     root = f"{store.code_root}/"
     stamps = tables.run("SELECT path, stamp FROM paths").fetchall()
     if changed := [path for path, was in stamps if was != proof_of(file_stamp(root + path))]:
         tables.drop_verdicts(f"SELECT key FROM grounds WHERE path {AMONG}", json.dumps(changed))
-    tables.drop_verdicts(_NEEDING, grounds.UNTRACEABLE)
-    if repository:
-        _sync_with_git(store, tables)
 
 
 def _git_files(store: Store) -> dict[str, int]:
