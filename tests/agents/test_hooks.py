@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from attic.agents.clients import in_our_words
-from attic.agents.conversation import hooks_folder
+from attic.agents.conversation import conversations_folder
 from attic.agents.hooks import EVENTS, answer
 from attic.agents.levels import read_switch
 from attic.user import usage
@@ -123,8 +123,8 @@ def test_an_unwritable_cache_is_only_slower(shop, home, tool, tmp_path, monkeypa
     assert tool("Read") == ""
 
 
-def test_the_hooks_folder_is_in_the_users_cache():
-    assert os.path.dirname(hooks_folder()) == str(cache_home(Settings()))
+def test_conversations_are_kept_in_the_users_cache():
+    assert os.path.dirname(conversations_folder()) == str(cache_home(Settings()))
 
 
 SPY = """

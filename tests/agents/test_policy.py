@@ -107,7 +107,7 @@ def test_an_append_is_no_way_to_edit_or_restore(shop):
 )
 def test_a_mistake_in_the_policy_allows_nothing(shop, text):
     path = choices_path(Settings())
-    path.parent.mkdir(parents=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text)
     with pytest.raises(StorageError, match=r"agents\.toml"):
         shop.attic.write_as_agent(WRITES["new"])

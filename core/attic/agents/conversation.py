@@ -118,18 +118,19 @@ def sweep(folder: str) -> None:
                 os.unlink(entry.path)
 
 
-def hooks_folder() -> str:
+def conversations_folder() -> str:
     """Where conversations are kept. Empty if there is nowhere to write.
 
     Loading the settings would take too long, and only hooks use this folder.
     """
     if sys.platform == "win32":
         caches = os.environ.get("LOCALAPPDATA") or "~/AppData/Local"
+        ours = os.path.join(caches, "attic-desktop", "Cache")
     else:
         usual = "~/Library/Caches" if sys.platform == "darwin" else "~/.cache"
         named = os.environ.get("XDG_CACHE_HOME", "")
-        caches = named if os.path.isabs(named) else usual
-    places = [os.path.join(os.path.expanduser(caches), "attic-desktop", "hooks")]
+        ours = os.path.join(named if os.path.isabs(named) else usual, "attic-desktop")
+    places = [os.path.join(os.path.expanduser(ours), "hooks")]
     if sys.platform != "win32":
         places.append(os.path.join(os.environ.get("TMPDIR") or "/tmp", f"attic-{os.getuid()}"))
     return next(filter(_is_usable, places), "")

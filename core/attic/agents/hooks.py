@@ -15,7 +15,7 @@ from attic.agents.clients import (
     in_our_words,
     reply,
 )
-from attic.agents.conversation import ConversationState, hooks_folder, sweep
+from attic.agents.conversation import ConversationState, conversations_folder, sweep
 from attic.agents.location import ProjectFolders, locate
 from attic.agents.outdated_lines import newly_outdated, outdated_at_start, outdated_lines
 from attic.agents.quoting import OPENING, quoted
@@ -45,7 +45,7 @@ def answer(event: str, payload: dict[str, object], agent: str = "", *, shared: b
     given = {name: value for name, value in payload.items() if isinstance(value, str)}
     project = os.environ.get("CLAUDE_PROJECT_DIR") or os.environ.get("CODEX_PROJECT_DIR")
     starts = [start for start in (given.get("cwd"), project) if start] or [os.getcwd()]
-    folder = hooks_folder()
+    folder = conversations_folder()
     located = [found for start in dict.fromkeys(starts) if (found := locate(start, folder))]
     with_attic = next((each for each in located if each.has_attic), None)
     location = with_attic or next(iter(located), None)
