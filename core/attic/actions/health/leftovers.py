@@ -40,6 +40,8 @@ def _classify(entry: os.DirEntry[str], *, holds_notes: bool) -> tuple[str, str] 
         return ("dead-lock", "A writer that died left this lock.") if _is_old(entry) else None
     if not holds_notes and entry.name in (ITEMS, ARCHIVE) and not entry.is_dir():
         return "stray-file", "It stands where a folder of notes belongs. Move it out of the way."
+    if entry.name.endswith((".old.bak", ".new.bak")):
+        return "stray-file", "A write to the file beside it was cut short. Keep the better text."
     if holds_notes and not is_note_name(entry.name) and not entry.name.startswith("."):
         if entry.is_dir(follow_symlinks=False):
             return "stray-file", "Notes in subfolders are not read. Move them up."
