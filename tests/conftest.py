@@ -6,6 +6,7 @@ import pytest
 
 import attic_app.desktop.runtime.whole_qt  # noqa: F401 - before pytest-qt imports PySide
 from attic import AtticError
+from attic.user.birth import birth_of
 from attic.user.launching import windows
 from tests.registry import Registry
 from tests.search.model import model_folder
@@ -72,6 +73,14 @@ def model_files():
         return model_folder()
     except AtticError as error:
         pytest.skip(f"The model cannot be had: {error}")
+
+
+@pytest.fixture
+def lasting_birth(tmp_path):
+    born = birth_of(tmp_path)
+    os.utime(tmp_path, (2e9, 2e9))
+    if birth_of(tmp_path) != born:
+        pytest.skip("as under Wine, a folder's time of creation is only its time of change")
 
 
 @pytest.fixture

@@ -92,6 +92,8 @@ class Project:
         )
         if "cannot spawn sh" in done.stderr:
             pytest.skip("this git has no sh, which cloning needs")
+        if "cannot spawn .git/hooks/" in done.stderr:
+            pytest.skip("this git has no sh, which hooks need")
         assert done.returncode == 0 or not check, done.stdout + done.stderr
         return done.stdout.strip()
 

@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from attic.freshness.verdict import Verdict
     from attic.importing.api import Imports
     from attic.insights.stats import Insights
+    from attic.progress import Progress
     from attic.recheck.api import Rechecks
     from attic.sharing.setup import Sharing
     from attic.sharing.staged import StagedProblem
@@ -159,7 +160,7 @@ class Attic:
         *,
         base: Path | None = None,
         since: str | None = None,
-        progress: Callable[[int, int], None] | None = None,
+        progress: Progress | None = None,
     ) -> Report:
         """The outdated lines of those files, or of the notes and the project's own documents."""
         from attic.actions.check import check
@@ -316,7 +317,7 @@ class Attic:
 
     def undo(self, event: str | None = None) -> list[Change]:
         """Take back the write with this `Change.event`, or else the last one."""
-        from attic.actions.history import undo
+        from attic.actions.undo import undo
 
         return undo(self._store, event)
 
@@ -378,7 +379,7 @@ class Attic:
 
         return show(self._store, verdict, history=history)
 
-    def validate(self, progress: Callable[[int, int], None] | None = None) -> list[Problem]:
+    def validate(self, progress: Progress | None = None) -> list[Problem]:
         from attic.actions.health.validate import validate
 
         return validate(self._store, progress)

@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 from attic import Attic, NotFound, Settings, StaleEdit
 from attic.actions.health.doctor import repair
 from attic.actions.health.validate import validate
-from attic.actions.history import undo, versions
+from attic.actions.history import versions
 from attic.actions.rebuild import rebuild
+from attic.actions.undo import undo
 
 OPERATIONS = {
     "stash": lambda attic, name, text: attic.stash(text, slug=name, cite=False),

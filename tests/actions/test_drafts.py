@@ -5,8 +5,9 @@ import pytest
 
 from attic import Attic, CredentialRefused, InvalidInput, NotFound, Settings, StaleEdit
 from attic.actions.drafts import apply, obstacle, pending
-from attic.actions.history import log, undo
+from attic.actions.history import log
 from attic.actions.rebuild import rebuild
+from attic.actions.undo import undo
 from tests.fake_tokens import token
 from tests.support import propose
 

@@ -6,8 +6,8 @@ import pytest
 from attic import Attic, NotFound, Settings, StaleEdit
 from attic.actions import history as versions
 from attic.actions.archive import archive
-from attic.actions.history import undo
 from attic.actions.redact import redact
+from attic.actions.undo import undo
 from attic.store import history
 from attic.store.index_files import read_decisions
 from tests.fake_tokens import token
@@ -93,6 +93,7 @@ def test_the_history_keeps_the_newest_within_its_bound(folder, monkeypatch, boun
     assert [entry.slugs for entry in versions.log(folder.store)] == [("e",), ("d",), ("c",)]
 
 
+@pytest.mark.usefixtures("lasting_birth")
 def test_a_sandboxed_write_is_logged_in_the_store_and_collected_later(folder, tmp_path):
     (tmp_path / "file").touch()
     sandboxed = Attic(folder.path, Settings(data_dir=tmp_path / "file/data"))
@@ -168,6 +169,7 @@ def test_redact_reaches_the_search_index_of_other_worktrees(repo, tmp_path):
     assert not other.store.cache_dir.exists()
 
 
+@pytest.mark.usefixtures("lasting_birth")
 def test_a_recovered_decision_is_logged_again(folder):
     folder.attic.stash("Body", slug="a", why="bursts")
     logged = read_decisions(folder.store)

@@ -5,8 +5,8 @@ import pytest
 
 from attic import InvalidInput, NotFound
 from attic.actions.archive import archive, prune, restore
-from attic.actions.history import undo
 from attic.actions.rebuild import rebuild
+from attic.actions.undo import undo
 from attic.store import transaction
 from tests.support import FIXTURES
 

@@ -9,8 +9,8 @@ import pytest
 from attic import InvalidInput, NotFound, StaleEdit, StorageError
 from attic.actions import history as versions
 from attic.actions.archive import archive
-from attic.actions.history import undo
 from attic.actions.redact import redact
+from attic.actions.undo import undo
 from attic.store import history
 from tests.fake_tokens import token
 
@@ -18,7 +18,7 @@ KILLED = """
 import os, sys
 from attic import Attic
 from attic.actions.archive import archive
-from attic.actions.history import undo
+from attic.actions.undo import undo
 from attic.store.transaction import Transaction
 attic, left, step = Attic(sys.argv[1]), iter(range(int(sys.argv[3]))), Transaction._apply_step
 store = attic._store

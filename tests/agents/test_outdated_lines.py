@@ -7,7 +7,7 @@ import pytest
 
 from attic.agents import instructions, outdated_lines
 from attic.agents.hooks import answer
-from attic.catalog.reader import DocumentReader
+from attic.catalog.document_reader import DocumentReader
 from tests.support import Project
 
 RETRY = "MAX_RETRIES = 12\n\n\ndef open_session():\n    return MAX_RETRIES\n"

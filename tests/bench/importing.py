@@ -3,7 +3,7 @@
 import subprocess
 import time
 
-from attic.actions.history import undo
+from attic.actions.undo import undo
 from attic.importing.plan import apply_import
 from attic.importing.planning import plan_import
 from tests.bench.measure import cpu_seconds, report, scratch

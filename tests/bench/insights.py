@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from attic.actions.review import review
-from attic.insights.rules import duplicate_pairs
+from attic.insights.duplicates import duplicate_pairs
 from attic.insights.stats import analyse, gather
 from attic.insights.transcripts.reading import read_activity
 from attic.insights.weekly import digest, week_of

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from attic import Settings
-from attic.agents.connecting.connect import write_extension
+from attic.agents.connecting.browser import write_extension
 from tests.companion.serving import serving
 from tests.fake_tokens import token
 

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from attic.actions.health.doctor import examine
-from attic.actions.history import undo
+from attic.actions.undo import undo
 from attic.errors import StaleEdit
 from attic.importing.plan import apply_import
 from attic.importing.planning import plan_import

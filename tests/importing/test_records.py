@@ -2,7 +2,7 @@
 
 import pytest
 
-from attic.actions.history import undo
+from attic.actions.undo import undo
 
 
 def record(folder, name, status, more=""):

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from attic.actions.health.validate import validate
-from attic.actions.history import undo
+from attic.actions.undo import undo
 from attic.agents.hooks import answer
 from attic.errors import StaleEdit
 from attic.insights.facts import Facts

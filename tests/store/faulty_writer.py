@@ -14,8 +14,9 @@ import sys
 
 from attic import Attic, AtticError
 from attic.actions.archive import prune
-from attic.actions.history import restore_version, undo, versions
+from attic.actions.history import restore_version, versions
 from attic.actions.rebuild import rebuild
+from attic.actions.undo import undo
 
 OUTCOMES = ["done", "coped", "reported", "crashed"]
 project, write, fault = sys.argv[1:]

@@ -1,7 +1,8 @@
 import pytest
 
 from attic.actions.browsing.views import View, count, within
-from attic.actions.capture.routing import TextLine, marks_in
+from attic.actions.capture.pasted_code import TextLine
+from attic.actions.capture.routing import marks_in
 from attic.catalog.entry import summarise
 from attic.catalog.snapshot import Snapshot
 from attic.text.naming import clean_tag

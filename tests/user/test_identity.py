@@ -1,6 +1,5 @@
 """History, drafts and unsaved text follow their project, and go to no other."""
 
-import os
 import shutil
 from dataclasses import replace
 
@@ -10,7 +9,7 @@ from attic import Attic, Settings
 from attic.actions import history as versions
 from attic.actions.drafts import pending
 from attic.actions.editing.unsaved import begin, keep, left_unsaved
-from attic.actions.history import undo
+from attic.actions.undo import undo
 from attic.agents.location import locate
 from attic.files import remove_folder
 from attic.user import birth, usage
@@ -120,14 +119,6 @@ def test_it_outlasts_git_clean_and_then_a_move(repo, tmp_path):
     work_in(repo).git("clean", "-xfdq")
     moved = carry(repo, tmp_path / "moved")
     assert versions.restore_version(moved.store, "n").note.body == "Oops"
-
-
-@pytest.fixture
-def lasting_birth(tmp_path):
-    born = birth.birth_of(tmp_path)
-    os.utime(tmp_path, (2e9, 2e9))
-    if birth.birth_of(tmp_path) != born:
-        pytest.skip("as under Wine, a folder's time of creation is only its time of change")
 
 
 @pytest.mark.usefixtures("lasting_birth")

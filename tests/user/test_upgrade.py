@@ -13,13 +13,13 @@ import pytest
 
 from attic import Settings
 from attic.actions import history as versions
-from attic.actions.alerts.news import Memory
+from attic.actions.alerts.memory import Memory
 from attic.actions.capture.api import kept_text
 from attic.actions.capture.places import open_place, personal_folder
 from attic.actions.drafts import apply, pending
 from attic.actions.editing.unsaved import left_unsaved
-from attic.actions.history import undo
 from attic.actions.snooze import snoozed
+from attic.actions.undo import undo
 from attic.agents.choices import load_choices
 from attic.clipper.tokens import ClientTokens
 from attic.files import remove_folder

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from attic.actions.review import PATIENCE
@@ -10,11 +10,10 @@ from attic.catalog.catalog import Catalog
 from attic.catalog.view import View
 from attic.freshness.report import Report
 from attic.freshness.review import Item, quiet_sources, source_of
+from attic.progress import Progress
 from attic.store.documents import keys_named
 from attic.store.layout import DOCUMENT, Store
 from attic.store.reading import is_note_key, note_keys
-
-Progress = Callable[[int, int], None]
 
 
 def check(

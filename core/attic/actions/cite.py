@@ -8,9 +8,10 @@ from pathlib import Path
 from attic.errors import InvalidInput
 from attic.freshness.anchor import Anchor
 from attic.freshness.anchors.baselines import anchors_of, header_for, refuse_newer_anchors
+from attic.freshness.anchors.copies import with_copies_sought
 from attic.freshness.anchors.locating import take_anchor
 from attic.freshness.anchors.narrowing import baseline_source, from_baseline, in_version
-from attic.freshness.anchors.recording import with_anchors, with_copies_sought
+from attic.freshness.anchors.recording import with_anchors
 from attic.freshness.anchors.resolving import (
     anchor_now,
     checked,

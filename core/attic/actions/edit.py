@@ -9,7 +9,8 @@ from pathlib import Path
 from attic.actions.auto_citing import citing_new_text
 from attic.actions.old_hooks import with_old_hooks
 from attic.errors import InvalidInput
-from attic.freshness.anchors.recording import baseline_for_edit, in_step, with_alarm_kept
+from attic.freshness.anchors.recording import baseline_for_edit, in_step
+from attic.freshness.anchors.rewording import with_alarm_kept
 from attic.store.checks import check_choices, check_text, refuse_conflicted, scanned_fields
 from attic.store.document import Document
 from attic.store.documents import with_body

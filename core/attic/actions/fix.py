@@ -9,8 +9,9 @@ from typing import NamedTuple
 from attic.errors import InvalidInput, StaleEdit
 from attic.freshness.anchor import read_anchors
 from attic.freshness.anchors.baselines import anchors_of, header_for
-from attic.freshness.anchors.recording import with_alarm_kept, with_copies_sought
+from attic.freshness.anchors.copies import with_copies_sought
 from attic.freshness.anchors.resolving import anchor_now
+from attic.freshness.anchors.rewording import with_alarm_kept
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.finding import Finding
 from attic.freshness.judging.examining import examine_one

@@ -9,7 +9,7 @@ from attic.actions.group import Bound, Group
 from attic.actions.recall import Recalled, read_judged
 from attic.errors import InvalidInput, StorageError
 from attic.freshness.verdict import Verdict
-from attic.search.index import Progress
+from attic.progress import Progress
 from attic.search.query import CAUSES, FIELDS, STATES, Query
 from attic.search.results import Hit, Results
 from attic.search.searcher import Searcher

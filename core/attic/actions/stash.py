@@ -9,7 +9,8 @@ from typing import BinaryIO
 from attic.actions.archive import unarchived
 from attic.errors import InvalidInput, StorageError
 from attic.files import MEGABYTE, NOTE_LIMIT
-from attic.freshness.anchors.recording import baseline_for_stash, in_step, with_alarm_kept
+from attic.freshness.anchors.recording import baseline_for_stash, in_step
+from attic.freshness.anchors.rewording import with_alarm_kept
 from attic.store import credentials
 from attic.store.checks import check_choices, check_text, refuse_conflicted, scanned_fields
 from attic.store.document import Document

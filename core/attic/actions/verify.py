@@ -18,8 +18,9 @@ from attic.freshness.anchors.baselines import (
     header_for,
     refuse_newer_anchors,
 )
+from attic.freshness.anchors.copies import with_copies_sought
 from attic.freshness.anchors.mentions import ALARM
-from attic.freshness.anchors.recording import with_anchors, with_copies_sought, with_revision_kept
+from attic.freshness.anchors.recording import with_anchors, with_revision_kept
 from attic.freshness.anchors.resolving import anchor_now, anchors_named
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.finding import SETTLED

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import sys
 
-from attic.catalog.reader import DocumentReader
+from attic.catalog.document_reader import DocumentReader
 
 if __name__ == "__main__":
     *folders, keys = json.load(sys.stdin)

@@ -112,7 +112,7 @@ def _findings(
     always: bool,
 ) -> dict[str, Findings]:
     """Of the files for which there is a sure answer in time."""
-    from attic.catalog.reader import DocumentReader
+    from attic.catalog.document_reader import DocumentReader
 
     reader = DocumentReader(location.project, location.code_root, location.cache_dir)
     keys = {reader.key_of(file): file for file in files}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from attic.catalog.sync import record_dirty
@@ -16,6 +16,7 @@ from attic.freshness.code.workspace import Workspace
 from attic.freshness.judging.examining import Question
 from attic.freshness.judging.judge import judge_on_grounds
 from attic.freshness.verdict import Evidence
+from attic.progress import Progress
 from attic.stamps import proof_of
 from attic.store.layout import Store
 from attic.store.note import Note
@@ -30,7 +31,7 @@ def fill_in(
     tables: Tables,
     wanted: Sequence[tuple[str, str]],
     held: Mapping[str, Note],
-    progress: Callable[[int, int], None] | None,
+    progress: Progress | None,
 ) -> None:
     """`wanted` has each key with its version. A note that has moved on stays unchecked."""
     began, needs = time.time_ns(), 0

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from attic.errors import NotFound, StorageError
 from attic.freshness.citation import folders_of
 from attic.freshness.review import Item, Review
 from attic.freshness.verdict import ARCHIVED, CURRENT, RECORD, UNCITED, UNDECIDED, UNKNOWN, Verdict
+from attic.progress import Progress
 from attic.store.layout import Store
 from attic.store.note import Note, slug_of
 from attic.store.reading import read_note
@@ -60,7 +61,7 @@ class View:
         keys: Iterable[str] | None = None,
         *,
         most: int = -1,
-        progress: Callable[[int, int], None] | None = None,
+        progress: Progress | None = None,
     ) -> int:
         """Those of the keys, or of all, that have no verdict. Returns how many that were."""
         among = () if keys is None else (json.dumps(list(keys)),)

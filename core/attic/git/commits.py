@@ -44,7 +44,7 @@ class Touched:
         )
 
 
-def touched_between(repository: Repository, old: str, new: str) -> Touched:
+def differing_between(repository: Repository, old: str, new: str) -> Touched:
     if not re.fullmatch(r"[0-9a-f]{40,64}", old):
         return Touched(None)
     try:

@@ -44,7 +44,7 @@ class _Version(NamedTuple):
 
 
 def anchor_all(
-    now: Workspace, texts: Sequence[Text], sources: Collection[str], step: Callable[[], None]
+    now: Workspace, texts: Sequence[Text], sources: Collection[str], step: Callable[[], object]
 ) -> list[list[Anchor]]:
     """`sources` holds the paths, folders and blob ids of what is imported, which is never cited.
 

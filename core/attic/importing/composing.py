@@ -12,7 +12,8 @@ from attic.errors import StorageError
 from attic.files import NOTE_LIMIT, digest, read_bytes
 from attic.freshness.anchor import Anchor, read_anchors
 from attic.freshness.anchors.baselines import anchors_of, header_for
-from attic.freshness.anchors.recording import pinned, with_alarm_kept
+from attic.freshness.anchors.recording import pinned
+from attic.freshness.anchors.rewording import with_alarm_kept
 from attic.freshness.code import snapshots
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.judging.examining import examine_one

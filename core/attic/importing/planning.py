@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 from posixpath import dirname
@@ -22,10 +22,9 @@ from attic.importing.origin import Origin, name_of, place_of
 from attic.importing.plan import Plan, Planned
 from attic.importing.succession import Succession
 from attic.importing.walking import shown_path, walk
+from attic.progress import Progress
 from attic.store.layout import Store
 from attic.store.reading import read_notes
-
-Progress = Callable[[int, int], None]
 
 
 def plan_import(store: Store, path: Path, progress: Progress | None = None) -> Plan:

@@ -15,7 +15,7 @@ from attic.actions.edit import retag, set_pinned
 from attic.actions.organising.merge import merge
 from attic.actions.verify import verify
 from attic.errors import NotFound, StaleEdit
-from attic.freshness.anchors.recording import with_alarm_kept
+from attic.freshness.anchors.rewording import with_alarm_kept
 from attic.insights.report import Fix
 from attic.store.checks import refuse_conflicted
 from attic.store.header_values import Value

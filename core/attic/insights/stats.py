@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -21,6 +21,7 @@ from attic.insights.facts import Facts, Narrowing
 from attic.insights.fixing import apply_fix
 from attic.insights.report import Activity, Insight, Report, Totals, tokens_in
 from attic.insights.transcripts.reading import read_activity
+from attic.progress import Progress
 from attic.store import history
 from attic.store.layout import Store
 from attic.store.link_targets import link_targets
@@ -154,7 +155,7 @@ def stats(
     store: Store,
     transcripts: bool | Activity = True,
     *,
-    progress: Callable[[int, int], object] | None = None,
+    progress: Progress | None = None,
 ) -> Stats:
     """`transcripts` may be an earlier reading of them, to use again."""
     facts = gather(store)

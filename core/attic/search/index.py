@@ -12,6 +12,7 @@ from attic.catalog.catalog import Catalog
 from attic.catalog.entry import Entry
 from attic.catalog.view import START, Changes, View
 from attic.errors import StoreBusy
+from attic.progress import Progress
 from attic.search import snapshot as snapshots
 from attic.search.segment import DamagedIndex
 from attic.search.snapshot import LOCK, MANIFEST, Layer, Snapshot, new_layer
@@ -20,7 +21,6 @@ from attic.store.layout import Store
 from attic.store.note import slug_of
 from attic.user.private import make_private_folder
 
-Progress = Callable[[int, int], None]
 _T = TypeVar("_T")
 
 _SECONDS_PER_NOTE = 0.002

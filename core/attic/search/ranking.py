@@ -82,9 +82,11 @@ class Ranking:
             self._hits[id] = self._hit(id, entry, body or "", None)
         return self._hits[id]
 
-    def hits(self, most: int | None = None) -> list[Hit]:
+    def hits(self, most: int | None = None, *, judged: bool = True) -> list[Hit]:
         """The first matches, each with its verdict as of now. No other note is judged."""
         ids, found = self.ids[:most], {}
+        if not judged:
+            return [self.hit(id) for id in ids]
         for index, own in self._corpus.by_index(ids).items():
             for note, verdict in index.ask(partial(View.items, keys=own), own):
                 found[own[note.key]] = self._hit(own[note.key], note, note.body, verdict)

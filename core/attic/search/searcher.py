@@ -16,9 +16,10 @@ from attic.catalog.entry import Entry
 from attic.catalog.view import View
 from attic.errors import AtticError
 from attic.files import digest
+from attic.progress import Progress
 from attic.search.blending import Nearness
 from attic.search.corpus import Corpus, foreign_id
-from attic.search.index import Progress, TextIndex
+from attic.search.index import TextIndex
 from attic.search.meaning import model
 from attic.search.query import Query
 from attic.search.ranking import Ranking, answer
@@ -140,7 +141,7 @@ class Searcher:
 
         return self._rebuilding_if_damaged(work)
 
-    def related(self, id: str, limit: int = 5) -> list[Hit]:
+    def related(self, id: str, limit: int = 5, *, judged: bool = True) -> list[Hit]:
         from attic.search.similarity import related
 
         def work(corpus: Corpus) -> Ranking:
@@ -148,18 +149,20 @@ class Searcher:
             return related(corpus, id, limit, cosines or {})
 
         try:
-            return self._rebuilding_if_damaged(work).hits()
+            return self._rebuilding_if_damaged(work).hits(judged=judged)
         except KeyError:
             return []
 
-    def duplicates(self, title: str, body: str, exclude_key: str | None = None) -> list[Hit]:
+    def duplicates(
+        self, title: str, body: str, exclude_key: str | None = None, *, judged: bool = True
+    ) -> list[Hit]:
         from attic.search.similarity import duplicates
 
         def work(corpus: Corpus) -> Ranking:
             cosines = self._by_meaning(corpus, lambda space: space.near_text(title, body))
             return duplicates(corpus, title, body, exclude_key, cosines or {})
 
-        return self._rebuilding_if_damaged(work).hits()
+        return self._rebuilding_if_damaged(work).hits(judged=judged)
 
     def _with_model(self) -> Embeddings | None:
         if not self.has_model:

@@ -57,7 +57,7 @@ def program_arguments(command: str, role: str) -> list[str]:
         raise NotFound(f"No {role} was found. Name one in Settings, under {role.title()} command.")
     name, *rest = (word.strip("\"'") if os.name == "nt" else word for word in words)
     if not (program := find_program(name)):
-        raise NotFound(f"There is no program called {name}. Give its full path in Settings.")
+        raise NotFound(f"There is no program called {name}. Give its full path.")
     return [os.path.abspath(program), *rest]
 
 

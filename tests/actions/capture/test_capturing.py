@@ -4,7 +4,7 @@ from attic import Settings
 from attic.actions.capture.api import capture, keep_text, kept_text
 from attic.actions.capture.inbox import file_note, merge_note, move_note
 from attic.actions.capture.places import Places, personal_folder
-from attic.actions.history import undo
+from attic.actions.undo import undo
 from attic.errors import InvalidInput, NotFound
 from attic.freshness.anchor import citations_of
 from attic.user.preferences import load_preferences, remember_project

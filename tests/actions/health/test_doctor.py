@@ -8,7 +8,7 @@ import pytest
 
 from attic.actions.health.doctor import examine, repair
 from attic.actions.health.validate import validate
-from attic.actions.history import undo
+from attic.actions.undo import undo
 from attic.store import history
 from attic.text.markdown.links import links_in
 from tests.fake_tokens import token
@@ -52,6 +52,7 @@ CASES = [
     ("items/a.md", with_line("files:\n  - a.py"), "legacy-damage", "warning", False, False),
     ("items/a.md", with_line("# a comment"), "legacy-damage", "warning", False, False),
     ("items/a.md.tmp-77", "Half", "leftover", "warning", False, True),
+    ("INDEX.md.1-2.old.bak", "Old", "stray-file", "warning", False, False),
     ("items/a.md.orig", "Old", "stray-file", "warning", False, False),
 ]
 

@@ -14,7 +14,7 @@ from attic.catalog.snapshot import Snapshot
 from attic.files import digest
 from attic.freshness.explain.blame import blame
 from attic.freshness.verdict import CHANGED, OUTDATED, Verdict
-from attic.git.commits import Touched, commits_between, head_of, is_midway, touched_between
+from attic.git.commits import Touched, commits_between, differing_between, head_of, is_midway
 from attic.git.runner import Git
 from attic.store.layout import Store, file_of
 from attic.store.reading import read_notes
@@ -101,7 +101,7 @@ class HeadWatch:
         standing = seen.standing if seen else {}
         if not repository or not snapshot.head or (seen and seen.head == snapshot.head):
             return [], standing
-        touched = touched_between(repository, seen.head, snapshot.head) if seen else Touched(())
+        touched = differing_between(repository, seen.head, snapshot.head) if seen else Touched(())
         stale = {key: entry for key, entry in snapshot.entries.items() if entry.is_counted}
         keys = {
             key

@@ -103,7 +103,10 @@ class Found:
 
 
 class SearchIndex:
-    """Empty until it is refreshed. Any thread may do that while others search."""
+    """Empty until it is refreshed. Any thread may do that while others search.
+
+    Its hits have no verdicts: the window has those from its follower.
+    """
 
     def __init__(self, stores: Sequence[Store]) -> None:
         from attic.search.searcher import Searcher, update_index
@@ -112,7 +115,7 @@ class SearchIndex:
         has_siblings = not stores[0].holds_documents
         self._searcher = searcher = Searcher(stores, resident=True, worktrees=has_siblings)
         self.refresh, self.warm_up = searcher.refresh, searcher.warm_up
-        self.duplicates = searcher.duplicates
+        self.duplicates = partial(searcher.duplicates, judged=False)
         self.build: Callable[..., None] = partial(update_index, stores, worktrees=has_siblings)
         """For a worker process, when `refresh` finds too much to do."""
 
@@ -147,7 +150,8 @@ class SearchIndex:
         return Found(rows, len(ranked) - len(rows), ranking, ranked.ids, ranked.borrowed)
 
     def related(self, project: Path, key: str) -> list[Hit]:
-        return self._searcher.related(self._searcher.id_of(self._stores[project], key))
+        id = self._searcher.id_of(self._stores[project], key)
+        return self._searcher.related(id, judged=False)
 
 
 def find_by_title(text: str, view: View, sort: str, snapshots: Snapshots) -> Found:

@@ -13,18 +13,13 @@ from typing import NamedTuple
 from attic.actions.edit import EditRequest, edit
 from attic.actions.health.leftovers import clear_leftover, leftover_problems
 from attic.actions.health.legacy import legacy_problems, respelled
-from attic.actions.health.validate import (
-    INDEX_CODES,
-    Problem,
-    Progress,
-    check_contents,
-    read_contents,
-)
+from attic.actions.health.validate import INDEX_CODES, Problem, check_contents, read_contents
 from attic.actions.organising.supersede import supersede
 from attic.errors import NotFound
 from attic.freshness.code import snapshots
 from attic.freshness.code.workspace import Workspace
 from attic.git.runner import GitFailed, run_git
+from attic.progress import Progress
 from attic.store import attachments, history
 from attic.store.credentials.traces import names_a_secret
 from attic.store.document import Document

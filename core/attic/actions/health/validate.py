@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
 from attic.errors import NotFound, StorageError
 from attic.files import INDEX_LIMIT, read_bytes
+from attic.progress import Progress
 from attic.store import credentials
 from attic.store.derived import catch_up
 from attic.store.document import Document
@@ -28,7 +29,6 @@ INDEX_CODES = ("unlisted", "dangling-line", "duplicate-line")
 """The problems in which the index and the notes disagree."""
 Contents = Mapping[str, bytes | StorageError]
 """Files by their path inside `.attic/`; an error stands for one that could not be read."""
-Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from attic.errors import InvalidInput, NotFound, storage_errors
-from attic.freshness.anchors.recording import with_alarm_kept
+from attic.freshness.anchors.rewording import with_alarm_kept
 from attic.store import attachments
 from attic.store.attachments import Attachment
 from attic.store.checks import refuse_conflicted

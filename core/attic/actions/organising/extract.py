@@ -12,7 +12,7 @@ from attic.errors import InvalidInput, NotFound, StaleEdit
 from attic.freshness.anchor import Anchor
 from attic.freshness.anchors.baselines import anchors_of, header_for, refuse_newer_anchors
 from attic.freshness.anchors.mentions import ALARM, is_named
-from attic.freshness.anchors.recording import with_alarm_kept
+from attic.freshness.anchors.rewording import with_alarm_kept
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.finding import SETTLED
 from attic.freshness.findings.records import is_record

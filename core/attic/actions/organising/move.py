@@ -13,7 +13,8 @@ from attic.actions.organising.relinking import Relinker
 from attic.actions.two_projects import Written, commit_pair, drop_empty_listings, writing_both
 from attic.errors import InvalidInput
 from attic.freshness.anchor import citations_of
-from attic.freshness.anchors.recording import baseline_for_stash, with_alarm_kept
+from attic.freshness.anchors.recording import baseline_for_stash
+from attic.freshness.anchors.rewording import with_alarm_kept
 from attic.freshness.finding import EARLIER_REVISIONS, SETTLED
 from attic.store import attachments
 from attic.store.checks import refuse_conflicted

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 
-from attic.freshness.anchors.recording import with_alarm_kept
+from attic.freshness.anchors.rewording import with_alarm_kept
 from attic.store.document import Document
 from attic.store.header_values import Value
 from attic.store.link_targets import link_targets

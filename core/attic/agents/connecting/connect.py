@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from attic.agents.connecting.browser import write_extension as write_extension
 from attic.agents.connecting.plan import ConfigPlan, ConfigStep
 from attic.agents.connecting.targets import TARGETS, Target
 from attic.errors import AtticError, InvalidInput, storage_errors

@@ -1,40 +1,31 @@
-"""The citation keys of a note that is being stashed, edited or reworded."""
+"""The citation keys of a note that is being stashed or edited."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from attic.files import MEGABYTE
 from attic.freshness.anchor import Anchor, read_anchors, stored_anchors, write_anchors
 from attic.freshness.anchors.baselines import (
-    VERIFIED_TEXT,
     anchors_of,
-    claims_hash,
     header_for,
     refuse_newer_anchors,
     respelled,
 )
-from attic.freshness.anchors.mentions import ALARM, mentions_in, text_of
+from attic.freshness.anchors.copies import with_copies_sought
 from attic.freshness.anchors.resolving import anchors_named, anchors_now
 from attic.freshness.citation import Citation, is_within
-from attic.freshness.code.languages import family_of
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.code.worktree import CannotRead
 from attic.freshness.finding import EARLIER_REVISIONS
-from attic.freshness.verdict import CHANGED, CHANGED_ELSEWHERE, Evidence
+from attic.freshness.verdict import Evidence
 from attic.git.runner import GitFailed
-from attic.store.document import Document
 from attic.store.header_values import Value
 from attic.store.layout import Store
 from attic.store.note import Note
-
-_LARGEST_INDEX = 2 * MEGABYTE  # about 20,000 files, which git searches in under a second
-_MOST_COMPARED = 50
 
 
 class Baseline(NamedTuple):
@@ -269,89 +260,3 @@ def _covered(citation: Citation, anchors: Iterable[Anchor]) -> bool:
         if cited.whole and is_within(citation.path, cited.path):
             return True
     return False
-
-
-def with_alarm_kept(store: Store, before: Note, document: Document) -> Document:
-    """A change to the text is no look at the code. `document` is what `before` is to become."""
-    after = replace(before, meta=document.values(), body=document.body)
-    if not after.files or claims_hash(after) == claims_hash(before):
-        return document
-    if before.conflicted or read_anchors(before.text("anchors")).newer:
-        return document
-    with Workspace(store) as workspace:
-        if mark := after.text(VERIFIED_TEXT):
-            # Whatever a merge had left unseen goes into the anchors before its trace is gone.
-            merged = replace(before, meta={**after.meta, "title": before.text("title")})
-            if mark != claims_hash(before) and (
-                (anchors := anchors_of(workspace, merged)) != stored_anchors(after)
-            ):
-                header = header_for(anchors, after.revision, after.verified_at)
-                document = document.with_values(header)
-            document = document.with_values({VERIFIED_TEXT: claims_hash(after)})
-            after = replace(after, meta=document.values())
-        if _would_pass_for_elsewhere(workspace, before, after):
-            document = document.with_values({ALARM: CHANGED})
-    return document
-
-
-def _would_pass_for_elsewhere(workspace: Workspace, before: Note, after: Note) -> bool:
-    """A file cited whole is judged by the parts that the text names, and those are others now."""
-    named = mentions_in(text_of(after))
-    if not any(named) or named == mentions_in(text_of(before)):
-        return False
-    if not any(anchor.citation.whole for anchor in stored_anchors(before)):
-        return False
-    from attic.freshness.judging.judge import examine_notes
-
-    old, new = examine_notes(workspace, [before, after], archived_too=True)
-    changed = {each.citation for each in old.evidence if each.state == CHANGED}
-    return any(e.state == CHANGED_ELSEWHERE and e.citation in changed for e in new.evidence)
-
-
-def with_copies_sought(workspace: Workspace, anchors: Sequence[Anchor]) -> list[Anchor]:
-    """The anchors, with `unique` set where one search of the project shows it.
-
-    With no history, that is all that tells a move from a removal which left an old copy behind.
-    """
-    texts = {anchor: lines for anchor in anchors if (lines := _cited_lines(workspace, anchor))}
-    repository, sought = workspace.store.repository, {}
-    with suppress(GitFailed, CannotRead, OSError):
-        index = repository.git_dir / "index" if repository else None
-        if texts and index and not (index.exists() and index.stat().st_size > _LARGEST_INDEX):
-            hits = workspace.tree.lines_holding(map(_telling, texts.values()), whole_words=False)
-            sought = {a: _compared(workspace, a, lines, hits) for a, lines in texts.items()}
-    return [sought.get(anchor, anchor) for anchor in anchors]
-
-
-def _cited_lines(workspace: Workspace, anchor: Anchor) -> list[bytes]:
-    """Empty unless the anchor was taken from the file as it is now."""
-    cited, source = anchor.citation, workspace.tree.peek(anchor.citation.path)
-    if not source or source.blob != anchor.blob or not source.compact:
-        return []
-    if cited.whole:
-        return source.lines
-    start, end = source.names.get(cited.symbol, [(cited.start, cited.end)])[0]
-    return source.lines[start - 1 : end]
-
-
-def _telling(lines: list[bytes]) -> str:
-    longest = max(map(bytes.strip, lines), key=len)
-    return max(longest[:200].decode(errors="replace").split("\ufffd"), key=len)
-
-
-def _compared(
-    workspace: Workspace, anchor: Anchor, lines: list[bytes], hits: dict[str, list[bytes]]
-) -> Anchor:
-    own, telling = anchor.citation.path, _telling(lines).encode()
-    others = [
-        path
-        for path, found in hits.items()
-        if path != own and family_of(path) == family_of(own) and telling in b"\n".join(found)
-    ]
-    compact = b"".join(b"".join(lines).split())
-    tree = workspace.tree
-    if len(others) <= _MOST_COMPARED and all(compact not in tree.compact(path) for path in others):
-        return anchor._replace(unique=True)
-    size = os.path.getsize(tree.root / own)
-    alike = [path for path in others if os.path.getsize(tree.root / path) == size]
-    return anchor._replace(unique_file=tree.compact(own) not in map(tree.compact, alike))

@@ -22,10 +22,11 @@ from attic.freshness.findings.moves import path_finding
 from attic.freshness.findings.names import names_in
 from attic.freshness.findings.paths import PathSaid, paths_in
 from attic.freshness.findings.proving import claim_finding
-from attic.freshness.findings.seeking import Earlier, Progress, Today
+from attic.freshness.findings.seeking import Earlier, Today
 from attic.freshness.findings.snippets import PastedLine, signatures_in, snippets_in
 from attic.freshness.findings.statements import Statement, proposed_changes, statements_in
 from attic.freshness.findings.values import values_in
+from attic.progress import Progress
 
 Doubt = tuple[Said | PathSaid, Date]
 

@@ -14,7 +14,7 @@ from attic.freshness.finding import EARLIER_REVISIONS, SETTLED, Checked
 from attic.freshness.findings.checking import check
 from attic.freshness.findings.dating import Text
 from attic.freshness.findings.records import proposes
-from attic.freshness.findings.seeking import Progress
+from attic.progress import Progress
 from attic.stamps import file_stamp
 from attic.store.note import Note
 

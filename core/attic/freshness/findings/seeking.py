@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from itertools import groupby, pairwise
@@ -17,9 +17,9 @@ from attic.freshness.findings.claim import Claim
 from attic.freshness.findings.code_files import CodeFile, is_code, is_settings, is_test
 from attic.freshness.findings.paths import Listing, PathSaid, Place, readings
 from attic.git.runner import GitFailed
+from attic.progress import Progress
 from attic.store.credentials import redact
 
-Progress = Callable[[int, int], None]
 _FEW_NEEDLES = 30
 
 

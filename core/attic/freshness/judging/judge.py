@@ -14,10 +14,10 @@ from attic.freshness.code.workspace import Workspace
 from attic.freshness.finding import Checked, Finding
 from attic.freshness.findings.notes import check_notes
 from attic.freshness.findings.records import is_record
-from attic.freshness.findings.seeking import Progress
 from attic.freshness.judging.automatic import quieted, text_about
 from attic.freshness.judging.examining import EvidenceCache, Question, examine
 from attic.freshness.verdict import Evidence, Verdict
+from attic.progress import Progress
 from attic.store.layout import Store
 from attic.store.note import Note
 from attic.text.plain import counted

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from attic.agents.location import HOOKS_RAN
 from attic.files import MEGABYTE
@@ -23,6 +23,7 @@ from attic.insights.report import (
 from attic.insights.transcripts.formats import read_claude, read_codex
 from attic.insights.transcripts.locating import TranscriptFolders, transcripts
 from attic.insights.transcripts.tally import Call, Conversation, Tally
+from attic.progress import Progress
 from attic.store.layout import Store
 
 _READERS = {CLAUDE: read_claude, CODEX: read_codex}
@@ -30,9 +31,7 @@ _LONGEST_READ = 100_000  # bytes: agents cut off a longer tool result
 _MOST_NOTES_NAMED = 3
 
 
-def read_activity(
-    store: Store, facts: Facts, progress: Callable[[int, int], object] | None = None
-) -> Activity:
+def read_activity(store: Store, facts: Facts, progress: Progress | None = None) -> Activity:
     """`progress` counts megabytes."""
     places = TranscriptFolders(store)
     found, done = transcripts(places), 0

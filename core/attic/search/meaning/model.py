@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from attic.errors import AtticError, InvalidInput, StorageError, storage_errors
+from attic.progress import Progress
 from attic.user.settings import Settings, cache_home, data_home
-
-Progress = Callable[[int, int], None]
 
 
 class File(NamedTuple):

@@ -10,9 +10,10 @@ from functools import partial
 
 import numpy as np
 
+from attic.progress import Progress
 from attic.search.corpus import Corpus, Scores
 from attic.search.highlighting import SNIPPET_LENGTH, without_markup
-from attic.search.index import Progress, TextIndex
+from attic.search.index import TextIndex
 from attic.search.languages import is_in_english
 from attic.search.meaning import encoder, model
 from attic.search.meaning.encoder import DIMENSIONS, Vector, text_of

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from attic.catalog.schema import AMONG
 from attic.files import digest
 from attic.search.index import TextIndex
 from attic.search.languages import is_in_english
@@ -30,7 +31,6 @@ PRAGMA secure_delete = ON;
 CREATE TABLE IF NOT EXISTS {_TABLE} (key TEXT PRIMARY KEY, version TEXT, text TEXT, vector BLOB);
 CREATE INDEX IF NOT EXISTS {_TABLE}_text ON {_TABLE} (text);
 """
-_AMONG = "IN (SELECT value FROM json_each(?))"
 _PATIENCE = 1.0
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
@@ -51,7 +51,7 @@ class Vectors:
         """Those of the notes, by key, that have no vector here or in the file."""
         lacking = [key for key, version in versions.items() if self.get(key, version) is None]
         if lacking:
-            query = f"SELECT key, version, vector FROM {_TABLE} WHERE key {_AMONG}"
+            query = f"SELECT key, version, vector FROM {_TABLE} WHERE key {AMONG}"
             for key, version, vector in _select(self._file, query, lacking):
                 self._held[key] = version, vector
         return [key for key in lacking if self.get(key, versions[key]) is None]
@@ -76,11 +76,11 @@ class Vectors:
     def keep_only(self, keys: Sequence[str]) -> None:
         self._held = {key: self._held[key] for key in keys if key in self._held}
         if self._index.limited_to is None:
-            self._write(f"DELETE FROM {_TABLE} WHERE key NOT {_AMONG}", [(json.dumps(keys),)])
+            self._write(f"DELETE FROM {_TABLE} WHERE key NOT {AMONG}", [(json.dumps(keys),)])
 
     def _by_digest(self, digests: list[str]) -> dict[str, bytes]:
         siblings = (source.store.cache_dir for source in sibling_worktrees(self._index.store))
-        query = f"SELECT text, vector FROM {_TABLE} WHERE text {_AMONG}"
+        query = f"SELECT text, vector FROM {_TABLE} WHERE text {AMONG}"
         files = (self._file, *(folder / VECTORS for folder in siblings))
         return dict(row for file in files for row in _select(file, query, digests))
 
