@@ -102,6 +102,7 @@ def test_a_catalog_that_cannot_be_used(project, fault):
             other.execute(f"PRAGMA user_version = {schema.VERSION + 1}")
             other.close()
         elif fault == "a folder":
+            other.close()
             file.unlink()
             file.mkdir()
         else:
