@@ -67,7 +67,11 @@ class Reviewer:
         if not view.line:
             return not (view.backlog.busy or view.backlog.writing)
         is_up = case.is_up and case.veil.seen and not view.is_editing and case.shown
-        return is_up and case.shown[0].verdict.cause in ROTTEN and not view._is_fixing
+        return (
+            is_up
+            and case.shown[0].verdict.cause in ROTTEN
+            and not (view._is_fixing or case.is_provisional)
+        )
 
     def press(self, *keys):
         for key in keys:

@@ -18,7 +18,6 @@ from attic_app.desktop.note.editor.editing import EditSession, UnsavedTexts
 from attic_app.desktop.note.editor.editor import Editor
 from attic_app.desktop.note.editor.pasting import Brought, as_files, files_in
 from attic_app.desktop.note.editor.unsaved_banner import UnsavedBanner
-from attic_app.desktop.note.reader.decoration import Span
 from attic_app.desktop.note.reader.find_bar import FindBar
 from attic_app.desktop.note.reader.history_view import HistoryView
 from attic_app.desktop.note.reader.reader import Highlights, Reader
@@ -28,6 +27,7 @@ from attic_app.desktop.runtime.theme.theme import qt_application
 from attic_app.desktop.widgets.basics import header
 from attic_app.desktop.widgets.empty_state import EmptyState
 from attic_app.desktop.widgets.layouts import Stretch, column, holder
+from attic_app.desktop.widgets.text_views import Span
 
 
 class NotePane(QStackedWidget):

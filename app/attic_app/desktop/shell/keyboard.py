@@ -25,6 +25,7 @@ from attic_app.desktop.pages.library.detail import Detail
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.theme.theme import qt_application
 from attic_app.desktop.runtime.timing import Soon
+from attic_app.desktop.widgets.keys import ENTER
 from attic_app.desktop.widgets.veil import is_veiled
 
 if TYPE_CHECKING:
@@ -39,10 +40,9 @@ _PAUSE_MS = 1500
 _AT_ONCE_MS = 10
 _Key, _Modifier = Qt.Key, Qt.KeyboardModifier
 _CHORD = _Modifier.ControlModifier | _Modifier.MetaModifier | _Modifier.AltModifier
-_ENTER = (_Key.Key_Return, _Key.Key_Enter)
 _MOVING = (_Key.Key_J, _Key.Key_K)
 _MODIFIERS = (_Key.Key_Shift, _Key.Key_Control, _Key.Key_Alt, _Key.Key_AltGr, _Key.Key_Meta)
-_IN_PROSE = (*_ENTER, _Key.Key_Backspace, _Key.Key_Tab, _Key.Key_Backtab)
+_IN_PROSE = (*ENTER, _Key.Key_Backspace, _Key.Key_Tab, _Key.Key_Backtab)
 _IGNORED = "No text field is open, so that typing was ignored."
 
 
@@ -119,7 +119,7 @@ class Keyboard(QObject):
         if typed and key != _Key.Key_Space and self._is_editing():
             in_drop_down = isinstance(self._watched, QComboBox)
             return None if in_drop_down else self._return_to_editor
-        if self._is_repeat(event) or (key in (*_ENTER, _Key.Key_Space) and self._is_veiled()):
+        if self._is_repeat(event) or (key in (*ENTER, _Key.Key_Space) and self._is_veiled()):
             return lambda _: None
         if self._stray.isActive():
             in_prose = key in _IN_PROSE and not event.modifiers() & _CHORD
@@ -133,7 +133,7 @@ class Keyboard(QObject):
     def _is_repeat(self, event: QKeyEvent) -> bool:
         """On X11 a repeat is a release and a press at one instant, and Qt misses some of them."""
         key, (released, time) = event.key(), self._released
-        if key in _MOVING or not (_Key.Key_A <= key <= _Key.Key_Z or key in _ENTER):
+        if key in _MOVING or not (_Key.Key_A <= key <= _Key.Key_Z or key in ENTER):
             return False
         at_once = key == released and time > 0 and 0 <= event.timestamp() - time <= _AT_ONCE_MS
         return at_once or event.isAutoRepeat()

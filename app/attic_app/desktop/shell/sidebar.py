@@ -19,6 +19,7 @@ from attic_app.desktop.runtime.theme.tokens import Tokens, mix
 from attic_app.desktop.widgets.basics import header, icon_button, plain_tip
 from attic_app.desktop.widgets.buttons import PaintedButton
 from attic_app.desktop.widgets.item_views import Cell, RowDelegate
+from attic_app.desktop.widgets.keys import ENTER
 from attic_app.desktop.widgets.layouts import Stretch, column, row
 from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
 
@@ -171,7 +172,7 @@ class _Items(QListWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         before = self.currentRow()
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space, Qt.Key.Key_Right):
+        if event.key() in (*ENTER, Qt.Key.Key_Space, Qt.Key.Key_Right):
             self._enter(self.currentIndex())
             return
         if event.key() == Qt.Key.Key_Escape:

@@ -86,6 +86,9 @@ class LongList(QTableView):
         self._measure()
         theme.changed.connect(self._measure)
 
+    def keyboardSearch(self, search: str) -> None:
+        """Letters are commands here, so they must not also jump to a row."""
+
     def row_height(self) -> int:
         raise NotImplementedError
 

@@ -18,6 +18,7 @@ from PySide6.QtGui import (
 
 from attic_app.desktop.runtime.theme import icons
 from attic_app.desktop.runtime.theme.theme import Theme
+from attic_app.desktop.widgets.text_views import qt_length
 
 RADIUS = 6
 _REMEMBERED = 128
@@ -163,11 +164,6 @@ def starting_at(area: QRectF, left: float) -> QRectF:
 
 def ending_at(area: QRectF, right: float) -> QRectF:
     return area.adjusted(0, 0, right - area.right(), 0)
-
-
-def qt_length(text: str) -> int:
-    """Qt counts text in UTF-16."""
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
 @lru_cache(64)

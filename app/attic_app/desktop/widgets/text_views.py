@@ -2,9 +2,31 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QTextBlock, QTextCharFormat, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QTextEdit
+
+Span = tuple[int, int]
+
+
+def qt_length(text: str) -> int:
+    """Qt counts text in UTF-16."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def qt_spans(text: str, spans: Iterable[Span], offset: int = 0) -> list[Span]:
+    """Python counts letters and Qt counts UTF-16 units. `spans` are in order."""
+    if text.isascii():
+        return [(start + offset, end + offset) for start, end in spans]
+    moved, place = [], 0
+    for start, end in spans:
+        start = max(start, place)
+        first = offset + qt_length(text[place:start])
+        offset, place = first + qt_length(text[start:end]), max(start, end)
+        moved.append((first, offset))
+    return moved
 
 
 def cursor_over(document: QTextDocument, start: int, end: int) -> QTextCursor:

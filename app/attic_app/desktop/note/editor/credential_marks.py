@@ -15,9 +15,9 @@ from PySide6.QtWidgets import QPushButton
 from attic.store import credentials
 from attic_app.desktop.note.editor.text_field import TextField
 from attic_app.desktop.note.reader.column import SCROLL_BAR
-from attic_app.desktop.note.reader.decoration import qt_spans
 from attic_app.desktop.runtime.timing import Soon
 from attic_app.desktop.widgets.basics import button
+from attic_app.desktop.widgets.text_views import qt_spans
 
 _MOST_MARKED = 50
 

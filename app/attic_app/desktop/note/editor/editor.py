@@ -32,7 +32,7 @@ from attic_app.desktop.runtime.timing import Soon
 from attic_app.desktop.widgets.basics import ElidedLabel, button, header, icon_button, rule
 from attic_app.desktop.widgets.keys import ENTER
 from attic_app.desktop.widgets.layouts import Stretch, column, split
-from attic_app.desktop.widgets.painting import qt_length
+from attic_app.desktop.widgets.text_views import qt_length
 
 _SIDE_BY_SIDE = 760
 _MOST_MARKS = 300

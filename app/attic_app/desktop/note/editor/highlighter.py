@@ -12,7 +12,7 @@ from attic.text.plain import is_conflict_marker
 from attic_app.desktop.model.markdown_keys import prefix_of
 from attic_app.desktop.note.reader.link_targets import Target
 from attic_app.desktop.note.reader.typography import Typography
-from attic_app.desktop.widgets.painting import qt_length
+from attic_app.desktop.widgets.text_views import qt_length
 
 _LONGEST_LINE = 4000
 _INLINE = re.compile(

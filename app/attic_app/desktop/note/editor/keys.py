@@ -16,9 +16,9 @@ from attic_app.desktop.model.markdown_keys import (
     renumbered,
 )
 from attic_app.desktop.note.editor.highlighter import in_fence
-from attic_app.desktop.widgets.painting import qt_length
 from attic_app.desktop.widgets.text_views import (
     cursor_over,
+    qt_length,
 )
 
 _FARTHEST = 500

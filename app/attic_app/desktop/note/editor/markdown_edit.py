@@ -28,11 +28,10 @@ from attic_app.desktop.note.editor.keys import enter_in_list, tab_in_list, tab_i
 from attic_app.desktop.note.editor.pasting import Pastes, files_in, still_there
 from attic_app.desktop.note.editor.suggestions import Suggestion, Suggestions, best
 from attic_app.desktop.note.editor.text_field import TextField, fits
-from attic_app.desktop.note.reader.decoration import qt_spans
 from attic_app.desktop.note.reader.link_targets import Target
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.widgets.keys import ENTER
-from attic_app.desktop.widgets.painting import qt_length
+from attic_app.desktop.widgets.text_views import qt_length, qt_spans
 
 _MOST_COLOURED = 60_000
 """Characters. Qt colours a text whole when it is set."""

@@ -16,12 +16,13 @@ from attic.errors import CredentialRefused, InvalidInput
 from attic.store import credentials
 from attic.text.plain import counted, printable, shortened
 from attic_app.desktop.note.editor.markdown_edit import MarkdownEdit
-from attic_app.desktop.note.reader.decoration import Span, qt_spans
 from attic_app.desktop.runtime.wording import without_commands
 from attic_app.desktop.widgets.layouts import column
 from attic_app.desktop.widgets.messages import Choice, Notice
-from attic_app.desktop.widgets.painting import qt_length
 from attic_app.desktop.widgets.text_views import (
+    Span,
+    qt_length,
+    qt_spans,
     reveal,
 )
 

@@ -16,9 +16,9 @@ from attic.actions.browsing.api import FOLDER
 from attic.freshness.citation import Citation
 from attic.text.markdown import fence, web_address
 from attic_app.desktop.runtime.services import Services
-from attic_app.desktop.widgets.painting import qt_length
 from attic_app.desktop.widgets.text_views import (
     cursor_over,
+    qt_length,
 )
 
 Brought = Path | QImage

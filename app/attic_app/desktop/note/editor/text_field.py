@@ -15,12 +15,13 @@ from PySide6.QtWidgets import QTextEdit
 
 from attic.text.diff import edits
 from attic_app.desktop.note.reader.column import Column
-from attic_app.desktop.note.reader.decoration import Span, qt_spans
 from attic_app.desktop.note.reader.typography import Typography
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.widgets.text_views import (
+    Span,
     cursor_over,
     extra_selection,
+    qt_spans,
 )
 
 # Qt lays a paragraph out whole at each key press.

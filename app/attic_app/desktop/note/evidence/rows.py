@@ -71,14 +71,14 @@ def diff_rows(diffs: Sequence[FileDiff], cited: str = "") -> list[Row]:
     return _limited(rows)
 
 
-def fix_rows(note: Note, finding: Finding) -> list[Row]:
-    """Its line, as it is and as the fix would leave it."""
+def fix_rows(note: Note, finding: Finding, around: int = _AROUND) -> list[Row]:
+    """Its line, as it is and as the fix would leave it, cut to so many letters on either side."""
     if not finding.fix:
         return []
     line, number = note.line(finding.line), finding.line
     before, after = line[: finding.column].lstrip(), line[finding.column + len(finding.text) :]
-    before = printable(f"…{before[-_AROUND:]}" if len(before) > _AROUND else before)
-    after = f"{after[:_AROUND]}…" if len(after) > _AROUND else after
+    before = printable(f"…{before[-around:]}" if len(before) > around else before)
+    after = f"{after[:around]}…" if len(after) > around else after
     sides = (REMOVED, finding.text, number, None), (ADDED, finding.fix.replacement, None, number)
     return [
         Row(

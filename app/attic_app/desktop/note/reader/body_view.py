@@ -28,7 +28,7 @@ from attic.text.markdown import Heading, code_at, heading_in
 from attic.text.naming import ATTACHMENT_PREFIX, HANDLE_PREFIX
 from attic.text.plain import one_line
 from attic_app.desktop.note.reader.column import Column
-from attic_app.desktop.note.reader.decoration import Decorator, Span
+from attic_app.desktop.note.reader.decoration import Decorator
 from attic_app.desktop.note.reader.html_reader import Part, parts
 from attic_app.desktop.note.reader.link_targets import Target, open_attachment, target_of
 from attic_app.desktop.note.reader.paragraphs import FOLD, HEADINGS, Paragraph, TextRun
@@ -40,6 +40,7 @@ from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.timing import Soon
 from attic_app.desktop.widgets.basics import icon_button
 from attic_app.desktop.widgets.text_views import (
+    Span,
     block_rect,
     finish_layout,
 )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTextBlock, QTextCursor, QTextDocument, QTextLine
@@ -13,25 +13,10 @@ from attic_app.desktop.note.reader.typesetter import Placed, Typesetter
 from attic_app.desktop.note.reader.typography import CALLOUTS, Typography
 from attic_app.desktop.runtime.theme.icons import pixmap
 from attic_app.desktop.runtime.theme.tokens import mix
-from attic_app.desktop.widgets.painting import qt_length
 from attic_app.desktop.widgets.text_views import (
+    Span,
     block_rect,
 )
-
-Span = tuple[int, int]
-
-
-def qt_spans(text: str, spans: Iterable[Span], offset: int = 0) -> list[Span]:
-    """Python counts letters and Qt counts UTF-16 units. `spans` are in order."""
-    if text.isascii():
-        return [(start + offset, end + offset) for start, end in spans]
-    moved, place = [], 0
-    for start, end in spans:
-        start = max(start, place)
-        first = offset + qt_length(text[place:start])
-        offset, place = first + qt_length(text[start:end]), max(start, end)
-        moved.append((first, offset))
-    return moved
 
 
 class Decorator:

@@ -11,14 +11,15 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QTextEdit
 
-from attic_app.desktop.note.reader.decoration import Span, qt_spans
 from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.widgets.badge import Glyph
 from attic_app.desktop.widgets.basics import icon_button, label, restyle
 from attic_app.desktop.widgets.keys import ENTER
 from attic_app.desktop.widgets.layouts import row
 from attic_app.desktop.widgets.text_views import (
+    Span,
     cursor_over,
+    qt_spans,
     reveal,
 )
 

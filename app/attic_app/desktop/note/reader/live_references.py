@@ -28,9 +28,9 @@ from attic_app.desktop.note.reader.code_card import (
 )
 from attic_app.desktop.note.reader.typesetter import Placed
 from attic_app.desktop.runtime.timing import Soon
-from attic_app.desktop.widgets.painting import qt_length
 from attic_app.desktop.widgets.text_views import (
     cursor_over,
+    qt_length,
 )
 
 CODE = "code:"

@@ -13,13 +13,14 @@ from PySide6.QtGui import QColor, QTextCharFormat
 
 from attic import Note
 from attic.actions.evidence import Finding, Sentence
-from attic_app.desktop.note.reader.decoration import Span, qt_spans
 from attic_app.desktop.note.reader.note_page import NotePage
 from attic_app.desktop.runtime.theme.tokens import Tokens
 from attic_app.desktop.widgets.text_views import (
+    Span,
     cursor_over,
     extra_selection,
     finish_layout,
+    qt_spans,
     reveal,
 )
 

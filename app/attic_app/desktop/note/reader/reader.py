@@ -17,7 +17,6 @@ from attic.text.naming import title_for
 from attic_app.desktop.model.workspace import Workspace
 from attic_app.desktop.note.evidence.evidence_panel import EvidencePanel
 from attic_app.desktop.note.reader.body_view import ScrollPlace
-from attic_app.desktop.note.reader.decoration import Span, qt_spans
 from attic_app.desktop.note.reader.find_bar import MOST_MATCHES, FindBar
 from attic_app.desktop.note.reader.marks import PageMarks
 from attic_app.desktop.note.reader.note_page import NotePage
@@ -27,6 +26,8 @@ from attic_app.desktop.runtime.timing import Soon
 from attic_app.desktop.widgets.basics import ElidedLabel, button, header, icon_button, restyle
 from attic_app.desktop.widgets.layouts import Stretch, column, row
 from attic_app.desktop.widgets.text_views import (
+    Span,
+    qt_spans,
     reveal,
 )
 

@@ -13,7 +13,7 @@ from attic.actions.browsing.api import Snapshot, Tally, cited_like, tally
 from attic.text.plain import counted
 from attic_app.desktop.note.editor.suggestions import Suggestion, Suggestions
 from attic_app.desktop.pages.page import Context
-from attic_app.desktop.widgets.painting import qt_length
+from attic_app.desktop.widgets.text_views import qt_length
 
 _TYPED = re.compile(r'(?i)(?:^|\s)-?file:(?P<path>"[^"]*|[^\s"]*)$')
 _MOST = 8

@@ -20,6 +20,7 @@ from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.widgets.basics import button, label, plain_tip
 from attic_app.desktop.widgets.empty_state import EmptyState
 from attic_app.desktop.widgets.item_views import NO_PARENT, Cell, Index, LongList
+from attic_app.desktop.widgets.keys import ENTER
 from attic_app.desktop.widgets.layouts import column, row, stack
 from attic_app.desktop.widgets.messages import Choice
 from attic_app.desktop.widgets.painting import ending_at, starting_at
@@ -127,13 +128,10 @@ class TreeList(LongList):
         if line.is_gone:
             brush.text(painter, starting_at(area, end + 6), "gone", brush.small, tokens.danger)
 
-    def keyboardSearch(self, search: str) -> None:
-        """Letters are commands here."""
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, at, lines = event.key(), self.currentIndex().row(), self.rows.lines
         is_across = key in (Qt.Key.Key_Left, Qt.Key.Key_Right)
-        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if key in ENTER:
             self.entered.emit()
         elif not is_across or at < 0:
             super().keyPressEvent(event)

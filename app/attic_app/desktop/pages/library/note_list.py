@@ -34,6 +34,7 @@ from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.timing import Soon
 from attic_app.desktop.widgets.basics import plain_tip
 from attic_app.desktop.widgets.item_views import NO_PARENT, Cell, Index, LongList
+from attic_app.desktop.widgets.keys import ENTER
 from attic_app.desktop.widgets.painting import Brush, Face, ending_at, starting_at
 
 _PADDING, _LINE_GAP, _INSET, _RAIL = 10, 4, 8, 20
@@ -260,13 +261,10 @@ class NoteList(LongList):
             self.select([min(max(start, 0), len(self.rows.entries) - 1)])
             self.picked.emit()
 
-    def keyboardSearch(self, search: str) -> None:
-        """Letters are commands here, so they must not also jump to a title."""
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
         keypad = Qt.KeyboardModifier.KeypadModifier  # on Windows, its `~` loses other modifiers
         key, modifiers = event.key(), (event.modifiers() | keypad) ^ keypad
-        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if key in ENTER:
             self.entered.emit()
         elif key == Qt.Key.Key_Up and self.current_row <= 0 and not modifiers:
             self.left_upwards.emit()

@@ -36,6 +36,7 @@ from attic_app.desktop.runtime.theme.theme import Theme
 from attic_app.desktop.runtime.theme.tokens import Tokens
 from attic_app.desktop.widgets.basics import ElidedLabel, button, frame, header, label, plain_tip
 from attic_app.desktop.widgets.buttons import PaintedButton
+from attic_app.desktop.widgets.keys import ENTER
 from attic_app.desktop.widgets.layouts import Stretch, column, row
 from attic_app.desktop.widgets.painting import Brush, ending_at, starting_at
 
@@ -76,7 +77,7 @@ class CardButton(PaintedButton):
         return QSize(160, self.brush.body.height + 14 + second)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             self.click()
         else:
             super().keyPressEvent(event)

@@ -96,6 +96,6 @@ def _gather(keys: Mapping[OpenProject, Sequence[str]]) -> tuple[_Plan, list[Row]
         plan += [(project.attic, chosen)] if chosen else []
         for note, findings, moves in chosen:
             rows.append(Row(FILE, one_line(printable(note.title))))
-            rows += (line for each in findings for line in fix_rows(note, each))
+            rows += (line for each in findings for line in fix_rows(note, each, around=40))
             rows += (line for each in moves for line in move_rows(each))
     return plan, rows

@@ -15,10 +15,10 @@ from attic.actions.evidence import Finding
 from attic_app.desktop.model.workspace import Workspace
 from attic_app.desktop.note.editor.editing import EditSession, UnsavedTexts
 from attic_app.desktop.note.editor.editor import Editor
-from attic_app.desktop.note.reader.decoration import Span, qt_spans
 from attic_app.desktop.note.reader.marks import Marked, letters_for
 from attic_app.desktop.runtime.services import Services
 from attic_app.desktop.runtime.theme.theme import qt_application
+from attic_app.desktop.widgets.text_views import Span, qt_spans
 
 _Key = QKeySequence.StandardKey
 

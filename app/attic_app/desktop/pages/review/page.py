@@ -30,6 +30,7 @@ from attic_app.desktop.pages.review.keys import ANSWERS, KEYS
 from attic_app.desktop.pages.review.queue_view import QueueView
 from attic_app.desktop.runtime.services import Services, named
 from attic_app.desktop.widgets.empty_state import EmptyState
+from attic_app.desktop.widgets.keys import ENTER
 from attic_app.desktop.widgets.layouts import Stretch, column, holder, row, split, stack
 
 if TYPE_CHECKING:
@@ -172,7 +173,7 @@ class ReviewView(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, modifier = event.key(), Qt.KeyboardModifier
         name = _BY_KEY.get(event.text().upper())
-        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if key in ENTER:
             name = "open_note"
         name = {Qt.Key.Key_Down: "next", Qt.Key.Key_Up: "previous"}.get(Qt.Key(key), name)
         # On some layouts a bracket is typed with Alt.

@@ -12,9 +12,8 @@ from attic.actions.capture.api import Marker, Places
 from attic_app.desktop.note.editor.highlighter import MarkdownHighlighter
 from attic_app.desktop.note.editor.markdown_edit import MarkdownEdit
 from attic_app.desktop.note.editor.suggestions import Suggestions
-from attic_app.desktop.note.reader.decoration import qt_spans
 from attic_app.desktop.runtime.services import Services
-from attic_app.desktop.widgets.painting import qt_length
+from attic_app.desktop.widgets.text_views import qt_length, qt_spans
 
 _PROMPT, _DETAIL = (
     "What did you learn?",

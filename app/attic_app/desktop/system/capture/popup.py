@@ -27,6 +27,7 @@ from attic_app.desktop.system.capture.footer import Footer
 from attic_app.desktop.system.capture.panel import Panel
 from attic_app.desktop.system.focus import Focus
 from attic_app.desktop.widgets.badge import Glyph
+from attic_app.desktop.widgets.keys import ENTER
 from attic_app.desktop.widgets.layouts import column, row
 from attic_app.desktop.widgets.messages import Notice
 
@@ -102,7 +103,7 @@ class Popup(Panel):
             self._services.background.write(partial(self._captures.keep_text, text))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        is_enter = event.key() in ENTER
         if is_enter and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             self.save()
         elif event.key() == Qt.Key.Key_Escape:
