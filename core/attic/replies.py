@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from attic.freshness.review import Review
     from attic.freshness.verdict import Evidence, Verdict
     from attic.importing.api import Offer, Plan, Planned
-    from attic.insights.report import Activity, Fix, Insight
+    from attic.insights.report import Activity, Fix, Suggestion
     from attic.insights.stats import Stats
     from attic.insights.weekly import Digest
     from attic.recheck.api import RecheckRun
@@ -260,29 +260,29 @@ def stats_json(stats: Stats, limit: int) -> Reply:
         "format": report.format,
         "date": report.date,
         "totals": _fields(report.totals),
-        "totalFindings": len(report.findings),
-        "findings": [insight_json(each) for each in report.findings[:limit]],
+        "totalFindings": len(report.suggestions),
+        "findings": [suggestion_json(each) for each in report.suggestions[:limit]],
         "caveats": report.caveats,
         "transcripts": stats.activity and _activity(stats.activity, limit),
     }
 
 
-def insight_json(finding: Insight) -> Reply:
+def suggestion_json(suggestion: Suggestion) -> Reply:
     return {
-        "id": finding.id,
-        "kind": finding.kind,
-        "title": finding.title,
-        "evidence": finding.evidence,
+        "id": suggestion.id,
+        "kind": suggestion.kind,
+        "title": suggestion.title,
+        "evidence": suggestion.evidence,
         "saving": {
-            "summary": finding.saving.summary,
-            "estimatedTokens": finding.saving.tokens,
-            "per": finding.saving.per,
+            "summary": suggestion.saving.summary,
+            "estimatedTokens": suggestion.saving.tokens,
+            "per": suggestion.saving.per,
         },
-        "risk": _fields(finding.risk),
-        "fix": _fix(finding.fix),
-        "severity": round(finding.severity, 3),
-        "confidence": finding.confidence,
-        "score": round(finding.score, 3),
+        "risk": _fields(suggestion.risk),
+        "fix": _fix(suggestion.fix),
+        "severity": round(suggestion.severity, 3),
+        "confidence": suggestion.confidence,
+        "score": round(suggestion.score, 3),
     }
 
 

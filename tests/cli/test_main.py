@@ -39,7 +39,7 @@ def test_typed_text_is_kept_when_its_draft_cannot_be(folder, tmp_path):
     env = {"TMPDIR": str(tmp_path), "EDITOR": "echo Typed >>"}
     assert "What you typed is in" in folder.json("edit", "a", "--draft", status=1, env=env)["error"]
     (kept,) = tmp_path.glob("attic-*/a.md")
-    assert kept.read_text().endswith("Typed\n")
+    assert kept.read_text().split()[-2:] == ["Body", "Typed"]
 
 
 @needs_posix

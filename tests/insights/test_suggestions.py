@@ -31,7 +31,7 @@ KINDS = {
 
 
 def suggestions(project):
-    return {each.kind: each for each in stats(project.store, False).report.findings}
+    return {each.kind: each for each in stats(project.store, False).report.suggestions}
 
 
 def live_files(project):
@@ -63,9 +63,9 @@ def test_the_report_is_ranked_and_depends_on_the_facts_alone(repo, tmp_path):
     report = analyse(facts)
     repo.path.rename(tmp_path / "gone")
     assert analyse(pickle.loads(pickle.dumps(facts))) == report
-    scores = [each.score for each in report.findings]
+    scores = [each.score for each in report.suggestions]
     assert scores == sorted(scores, reverse=True)
-    first = report.findings[0]
+    first = report.suggestions[0]
     assert (report.format, first.kind) == (1, "stale-recalled")
     assert first.freshness == facts.verdicts[first.fix.notes[0].key].label != "Current"
     other = replace(
@@ -93,7 +93,7 @@ def test_an_old_store_that_was_just_cloned_has_no_unused_notes(repo, tmp_path):
     os.utime(clone.path / ".attic/items/fax-gateway.md", (0, 0))
     used(clone, "other", times=50)
     report = stats(clone.store, False).report
-    assert report.findings == ()
+    assert report.suggestions == ()
     assert "50 uses over 0 days" in report.caveats[0]
 
 
@@ -109,7 +109,7 @@ def test_a_note_is_unused_only_if_it_sat_here_while_others_were_used(folder):
     assert not suggestions(folder), "nothing has been used since, so the time says nothing"
     used(folder, "other")
     facts = replace(gather(folder.store), mentioned=frozenset({"mentioned"}))
-    (suggestion,) = analyse(facts).findings
+    (suggestion,) = analyse(facts).suggestions
     assert [each.slug for each in suggestion.fix.notes] == ["idle"]
 
 
@@ -122,7 +122,7 @@ def test_a_stale_note_counts_only_while_it_is_recalled(repo):
     used(repo, "forgotten", age=45)
     used(repo, "wanted")
     used(repo, "stopgap")
-    (suggestion,) = stats(repo.store, False).report.findings
+    (suggestion,) = stats(repo.store, False).report.suggestions
     assert (suggestion.fix.action, suggestion.fix.notes[0].slug) == ("archive", "wanted")
 
 
@@ -213,7 +213,7 @@ def test_narrowing_clears_a_false_alarm_but_no_true_one(repo):
     note(repo, "Third", "`step_3` is safe.", files=("jobs.py",))
     note(repo, "Fifth", "`step_5` is slow.", files=("jobs.py",))
     repo.commit("Change", {"jobs.py": JOBS.replace("return 5", "return 50")})
-    (suggestion,) = stats(repo.store, False).report.findings
+    (suggestion,) = stats(repo.store, False).report.suggestions
     assert suggestion.fix.add == ("jobs.py::step_3",)
     apply_fix(repo.store, suggestion.fix)
     assert [item.note.slug for item in repo.attic.review().items] == ["fifth"]

@@ -171,7 +171,7 @@ class Fix:
 
 
 @dataclass(frozen=True, slots=True)
-class Insight:
+class Suggestion:
     """One suggestion. The JSON calls these findings."""
 
     kind: str
@@ -226,7 +226,7 @@ class Totals:
 class Report:
     date: str
     totals: Totals
-    findings: tuple[Insight, ...]
+    suggestions: tuple[Suggestion, ...]
     """The best first."""
     caveats: tuple[str, ...]
     """What could not be judged, and why."""

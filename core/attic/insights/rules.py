@@ -11,7 +11,7 @@ from attic.freshness.verdict import CHANGED, FLAGGED, OUTDATED, ROTTEN
 from attic.insights.duplicates import duplicate_pairs
 from attic.insights.facts import DAY, DIGEST_TAG, Facts, briefing_line
 from attic.insights.fixing import CONTINUES, details_slug, pieces, short_body
-from attic.insights.report import Fix, Insight, Risk, Saving, tokens_in
+from attic.insights.report import Fix, Risk, Saving, Suggestion, tokens_in
 from attic.store.note import Note
 from attic.text.dates import day_of
 from attic.text.plain import counted, one_line
@@ -26,7 +26,7 @@ OVERSIZED_BYTES = 8000
 INBOX_DAYS = 14
 
 
-def stale_but_recalled(facts: Facts) -> Iterator[Insight]:
+def stale_but_recalled(facts: Facts) -> Iterator[Suggestion]:
     for note in facts.notes:
         use, verdict = facts.use(note), facts.verdicts.get(note.key)
         if not use.recalled or use.last < facts.now - RECENT_DAYS * DAY or note.conflicted:
@@ -44,7 +44,7 @@ def stale_but_recalled(facts: Facts) -> Iterator[Insight]:
             saving = facts.saving_from_archiving([note], "It is no longer offered as advice.")
             risk = Risk("medium", "Correcting the note may be worth more than retiring it.")
         used = f"Recalled {counted(use.recalled, 'time')}; last used on {day_of(use.last)}."
-        yield Insight(
+        yield Suggestion(
             "stale-recalled",
             f"“{note.title}” is stale and still recalled",
             (verdict.reason, used),
@@ -56,14 +56,14 @@ def stale_but_recalled(facts: Facts) -> Iterator[Insight]:
         )
 
 
-def pins_over_budget(facts: Facts) -> Iterator[Insight]:
+def pins_over_budget(facts: Facts) -> Iterator[Suggestion]:
     pins = [note for note in facts.notes if note.pinned and not note.conflicted]
     pins.sort(key=lambda note: (facts.use(note).total, note.date), reverse=True)
     fitting = len(quarter().take(map(briefing_line, pins)))
     if not (extra := pins[fitting:]):
         return
     room = quarter()
-    yield Insight(
+    yield Suggestion(
         "pins-over-budget",
         f"{counted(len(pins), 'pin')}, and room for {fitting} in an agent's briefing",
         (
@@ -90,7 +90,7 @@ def why_use_is_unknown(facts: Facts) -> str | None:
     )
 
 
-def never_used(facts: Facts) -> Iterator[Insight]:
+def never_used(facts: Facts) -> Iterator[Suggestion]:
     if why_use_is_unknown(facts):
         return
     # Time in which nothing at all was used says nothing about one note.
@@ -110,7 +110,7 @@ def never_used(facts: Facts) -> Iterator[Insight]:
     idle.sort(key=lambda note: note.date)
     if not (oldest := idle[:MOST_IN_A_FIX]):
         return
-    yield Insight(
+    yield Suggestion(
         "never-used",
         f"{counted(len(idle), 'old note')} never used here",
         (
@@ -144,7 +144,7 @@ def _last_use(facts: Facts) -> float:
     return min(facts.now, float(max((use.last for use in facts.usage.values()), default=0)))
 
 
-def near_duplicates(facts: Facts) -> Iterator[Insight]:
+def near_duplicates(facts: Facts) -> Iterator[Suggestion]:
     def worth(note: Note) -> tuple[object, ...]:
         verdict = facts.verdicts.get(note.key)
         sound = not (verdict and verdict.needs_attention)
@@ -160,7 +160,7 @@ def near_duplicates(facts: Facts) -> Iterator[Insight]:
         else:
             action, summary = "merge", f"Append {note.slug} to {kept.slug}, and archive it."
             risk = Risk("medium", "Like words can make different claims: read both first.")
-        yield Insight(
+        yield Suggestion(
             "near-duplicate",
             f"“{note.title}” nearly repeats “{kept.title}”",
             tuple(evidence),
@@ -181,14 +181,14 @@ def _adds_nothing(note: Note, kept: Note) -> bool:
     )
 
 
-def oversized(facts: Facts) -> Iterator[Insight]:
+def oversized(facts: Facts) -> Iterator[Suggestion]:
     for note in _ordinary_notes(facts):
         if (size := len(note.body.encode())) <= OVERSIZED_BYTES:
             continue
         recalled = facts.use(note).recalled
         left = len(short_body(pieces(note), details_slug(note)).encode())
         tokens = tokens_in(size - left)
-        yield Insight(
+        yield Suggestion(
             "oversized",
             f"“{note.title}” is long to recall",
             (
@@ -211,14 +211,14 @@ def oversized(facts: Facts) -> Iterator[Insight]:
         )
 
 
-def whole_file_citations(facts: Facts) -> Iterator[Insight]:
+def whole_file_citations(facts: Facts) -> Iterator[Suggestion]:
     for each in facts.narrowings:
         note = facts.by_key[each.key]
         parts = ", ".join(part.removeprefix(f"{each.path}::") for part in each.parts)
         evidence = [f"It cites all {counted(each.file_lines, 'line')}, and names only {parts}."]
         if each.false_alarm:
             evidence.append("The file has changed since, but not in those parts.")
-        yield Insight(
+        yield Suggestion(
             "whole-file-citation",
             f"“{note.title}” cites all of {each.path}",
             tuple(evidence),
@@ -236,13 +236,13 @@ def whole_file_citations(facts: Facts) -> Iterator[Insight]:
         )
 
 
-def ageing_inbox(facts: Facts) -> Iterator[Insight]:
+def ageing_inbox(facts: Facts) -> Iterator[Suggestion]:
     cutoff = day_of(facts.now - INBOX_DAYS * DAY)
     waiting = [n for n in _ordinary_notes(facts) if INBOX in n.tags and "" < n.date < cutoff]
     waiting.sort(key=lambda note: note.date)
     if oldest := waiting[:MOST_IN_A_FIX]:
         summary = f"File {_some_of(oldest, waiting)}: out of the inbox, and kept."
-        yield Insight(
+        yield Suggestion(
             "ageing-inbox",
             f"{counted(len(waiting), 'note')} in the inbox for over {INBOX_DAYS} days",
             (f"Waiting since {oldest[0].date} at the longest: {_named(waiting)}.",),

@@ -19,7 +19,7 @@ from attic.freshness.verdict import CHANGED_ELSEWHERE, Evidence, Verdict
 from attic.insights import rules, weekly
 from attic.insights.facts import Facts, Narrowing
 from attic.insights.fixing import apply_fix
-from attic.insights.report import Activity, Insight, Report, Totals, tokens_in
+from attic.insights.report import Activity, Report, Suggestion, Totals, tokens_in
 from attic.insights.transcripts.reading import read_activity
 from attic.progress import Progress
 from attic.store import history
@@ -165,8 +165,8 @@ def stats(
     return Stats(analyse(facts), activity)
 
 
-def suggestion_by_id(report: Report, id: str) -> Insight:
-    for suggestion in report.findings:
+def suggestion_by_id(report: Report, id: str) -> Suggestion:
+    for suggestion in report.suggestions:
         if suggestion.id == id.strip().lower():
             return suggestion
     raise NotFound(
@@ -177,7 +177,7 @@ def suggestion_by_id(report: Report, id: str) -> Insight:
 
 class Insights(Group):
     stats = Bound(stats)
-    finding = staticmethod(suggestion_by_id)
+    suggestion = staticmethod(suggestion_by_id)
     apply_fix = Bound(apply_fix)
     save_digest = Bound(weekly.save)
 

@@ -7,7 +7,7 @@ import click
 from attic import replies
 from attic.errors import InvalidInput
 from attic.insights import report as wording
-from attic.insights.report import Activity, Insight, Report
+from attic.insights.report import Activity, Report, Suggestion
 from attic.text.plain import counted
 from attic_app.cli.session import Session, command
 from attic_app.cli.terminal import Styled, Terminal
@@ -18,15 +18,15 @@ _WIDEST_NAME = 36
 @command("attic stats", "attic stats --limit 3 --no-transcripts", "attic stats --fix 4be1c09a")
 @click.option("--limit", type=click.IntRange(0), default=10, help="Rows in each list (10).")
 @click.option("--no-transcripts", is_flag=True, help="Do not read coding agents' transcripts.")
-@click.option("--fix", "ids", metavar="ID", multiple=True, help="Apply that finding's fix.")
+@click.option("--fix", "ids", metavar="ID", multiple=True, help="Apply that suggestion's fix.")
 def stats(session: Session, limit: int, no_transcripts: bool, ids: tuple[str, ...]) -> None:
     """Show what is worth tending, and what the attic costs and gives."""
     if len(ids) > 1:
-        raise InvalidInput("Give one --fix at a time: a fix can change the other findings.")
+        raise InvalidInput("Give one --fix at a time: a fix can change the other suggestions.")
     with session.err.progress("Reading transcripts (MB)") as progress:
         found = session.attic.insights.stats(not no_transcripts, progress=progress)
     if ids:
-        _fix(session, session.attic.insights.finding(found.report, ids[0]))
+        _fix(session, session.attic.insights.suggestion(found.report, ids[0]))
     elif session.json:
         session.reply(replies.stats_json(found, limit))
     else:
@@ -35,34 +35,34 @@ def stats(session: Session, limit: int, no_transcripts: bool, ids: tuple[str, ..
             _show_activity(session.out, found.activity, limit)
 
 
-def _fix(session: Session, finding: Insight) -> None:
-    changes = session.attic.insights.apply_fix(finding.fix)
+def _fix(session: Session, suggestion: Suggestion) -> None:
+    changes = session.attic.insights.apply_fix(suggestion.fix)
     warnings = list(dict.fromkeys(warning for change in changes for warning in change.warnings))
     payload = {
-        "fixed": replies.insight_json(finding),
+        "fixed": replies.suggestion_json(suggestion),
         "event": changes[0].event,
         "warnings": warnings,
     }
-    session.reply(payload, f"{wording.outcome(finding.fix)}. `attic undo` takes it back.")
+    session.reply(payload, f"{wording.outcome(suggestion.fix)}. `attic undo` takes it back.")
     session.warn(warnings)
 
 
 def _show_report(out: Terminal, report: Report, limit: int) -> None:
     out.line(Styled(wording.size_line(report.totals), "strong"))
     out.line(wording.use_line(report.totals))
-    for finding in report.findings[:limit]:
-        out.line("\n", Styled(finding.id, "name"), "  ", Styled(finding.title, "strong"))
-        rows = [("Evidence" * (not n), each) for n, each in enumerate(finding.evidence)]
-        rows.append(("Verdict", finding.freshness))
-        rows.append(("Saving", finding.saving.summary))
-        rows.append(("Risk", f"{finding.risk.level.capitalize()}. {finding.risk.summary}"))
-        rows.append(("Fix", finding.fix.summary))
+    for suggestion in report.suggestions[:limit]:
+        out.line("\n", Styled(suggestion.id, "name"), "  ", Styled(suggestion.title, "strong"))
+        rows = [("Evidence" * (not n), each) for n, each in enumerate(suggestion.evidence)]
+        rows.append(("Verdict", suggestion.freshness))
+        rows.append(("Saving", suggestion.saving.summary))
+        rows.append(("Risk", f"{suggestion.risk.level.capitalize()}. {suggestion.risk.summary}"))
+        rows.append(("Fix", suggestion.fix.summary))
         for name, text in rows:
             out.line(Styled(f"{name:>8}  ", "muted"), text)
-    total = len(report.findings)
+    total = len(report.suggestions)
     shown = f", of which --limit shows {limit:,}" if total > limit else ""
     how = "`attic stats --fix ID` applies one, and `attic undo` takes it back."
-    out.line("\n", f"{counted(total, 'finding')}{shown}. {how}" if total else "No findings.")
+    out.line("\n", f"{counted(total, 'suggestion')}{shown}. {how}" if total else "No suggestions.")
     for caveat in report.caveats:
         out.line(Styled(caveat, "muted"))
 

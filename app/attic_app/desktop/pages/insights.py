@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QLayout, QPushButton,
 from attic import Attic, Change
 from attic.errors import AtticError
 from attic.insights import report as wording
-from attic.insights.report import Activity, Fix, Insight, NoteReference, Report
+from attic.insights.report import Activity, Fix, NoteReference, Report, Suggestion
 from attic.text.plain import counted, printable
 from attic_app.desktop.pages.page import Context
 from attic_app.desktop.runtime.theme.theme import Theme
@@ -62,28 +62,28 @@ def sentence(text: str, role: str = "muted") -> QLabel:
     return made
 
 
-def finding_row(
-    theme: Theme, finding: Insight, project: str, buttons: Sequence[QPushButton]
+def suggestion_row(
+    theme: Theme, suggestion: Suggestion, project: str, buttons: Sequence[QPushButton]
 ) -> QWidget:
     facts = QGridLayout()
     facts.setHorizontalSpacing(8)
     facts.setVerticalSpacing(2)
     facts.setColumnStretch(1, 1)
-    risk = f"{finding.risk.level.capitalize()}. {finding.risk.summary}"
+    risk = f"{suggestion.risk.level.capitalize()}. {suggestion.risk.summary}"
     told = {
-        "Verdict": finding.freshness,
-        "Fix": finding.fix.summary,
-        "Saving": finding.saving.summary,
+        "Verdict": suggestion.freshness,
+        "Fix": suggestion.fix.summary,
+        "Saving": suggestion.saving.summary,
         "Risk": risk,
     }
     for place, (name, text) in enumerate(told.items()):
         facts.addWidget(label(name, "small"), place, 0, Qt.AlignmentFlag.AlignTop)
         facts.addWidget(sentence(text, "small"), place, 1)
-    title = sentence(" · ".join(filter(None, (project, finding.title))), "")
-    words = column(title, sentence(" ".join(finding.evidence)), spacing=2)
+    title = sentence(" · ".join(filter(None, (project, suggestion.title))), "")
+    words = column(title, sentence(" ".join(suggestion.evidence)), spacing=2)
     top = row(Stretch(words), column(row(*buttons), None, spacing=0))
-    tone = "warning" if finding.kind == "stale-recalled" else "neutral"
-    glyph = column(1, Glyph(theme, _ICONS[finding.kind], tone), None, spacing=0)
+    tone = "warning" if suggestion.kind == "stale-recalled" else "neutral"
+    glyph = column(1, Glyph(theme, _ICONS[suggestion.kind], tone), None, spacing=0)
     return holder(row(glyph, 2, Stretch(column(top, facts, spacing=4)), margins=(0, 4, 0, 4)))
 
 
@@ -122,10 +122,10 @@ class InsightsPanel(QWidget):
         self._limit, self._rows, self._outdated = _AT_FIRST, _ROWS, False
         self._soon = Soon(self, self._ask, _WAIT_MS)
         self._count = label(role="muted")
-        self._findings, self._agents = column(), column(spacing=16)
+        self._suggestions, self._agents = column(), column(spacing=16)
         again = icon_button(self._services.theme, "refresh", "Look again", self._look_again)
-        findings = card("Worth tending", self._findings, self._count, None, again)
-        self.setLayout(column(findings, self._agents, spacing=16))
+        suggestions = card("Worth tending", self._suggestions, self._count, None, again)
+        self.setLayout(column(suggestions, self._agents, spacing=16))
         self._say("Looking…")
 
     def refresh(self) -> None:
@@ -167,7 +167,7 @@ class InsightsPanel(QWidget):
                 self._readings.setdefault(project, (time.monotonic(), activity))
         if self._outdated or answers != self.answers:
             self.answers, self._outdated = answers, False
-            self._show_findings()
+            self._show_suggestions()
             self._show_agents(answers)
 
     def _failed(self, error: Exception) -> None:
@@ -179,33 +179,34 @@ class InsightsPanel(QWidget):
     def _say(self, text: str) -> None:
         self.answers = None
         self._count.clear()
-        clear(self._findings)
+        clear(self._suggestions)
         clear(self._agents)
-        self._findings.addWidget(sentence(text))
+        self._suggestions.addWidget(sentence(text))
 
-    def _show_findings(self) -> None:
+    def _show_suggestions(self) -> None:
         reports = [(s, self.answers[s.project][0]) for s in self._attics if self.answers]
-        ranked = [(attic, finding) for attic, report in reports for finding in report.findings]
+        ranked = [
+            (attic, suggestion) for attic, report in reports for suggestion in report.suggestions
+        ]
         ranked.sort(key=lambda pair: -pair[1].score)
-        # In the window, "finding" is a kind of note.
         self._count.setText(counted(len(ranked), "suggestion") if ranked else "")
-        clear(self._findings)
-        for attic, finding in ranked[: self._limit]:
-            self._findings.addWidget(self._row(attic, finding))
-            self._findings.addWidget(rule())
+        clear(self._suggestions)
+        for attic, suggestion in ranked[: self._limit]:
+            self._suggestions.addWidget(self._row(attic, suggestion))
+            self._suggestions.addWidget(rule())
         if not ranked:
-            self._findings.addWidget(sentence("Nothing to suggest."))
+            self._suggestions.addWidget(sentence("Nothing to suggest."))
         if (more := min(_MORE, len(ranked) - self._limit)) > 0:
             link = button(f"Show {more} more", self._show_more, "link")
-            self._findings.addLayout(row(link, None))
+            self._suggestions.addLayout(row(link, None))
         for attic, report in reports:
             said = " ".join((wording.use_line(report.totals), *report.caveats))
             named = ": ".join(filter(None, (self._name(attic.project), said)))
-            self._findings.addWidget(sentence(named, "small"))
+            self._suggestions.addWidget(sentence(named, "small"))
 
     def _show_more(self) -> None:
         self._limit += _MORE
-        self._show_findings()
+        self._show_suggestions()
 
     def _show_more_rows(self) -> None:
         self._rows += _MORE
@@ -225,8 +226,8 @@ class InsightsPanel(QWidget):
     def _name(self, project: Path) -> str:
         return project.name if len(self._attics) > 1 else ""
 
-    def _row(self, attic: Attic, finding: Insight) -> QWidget:
-        fix, buttons = finding.fix, []
+    def _row(self, attic: Attic, suggestion: Suggestion) -> QWidget:
+        fix, buttons = suggestion.fix, []
         if len(fix.notes) == 1:
             for text, note in zip(("Open", "Open other"), fix.subjects, strict=False):
                 buttons.append(button(text, partial(self._open, attic, note), "flat"))
@@ -234,9 +235,9 @@ class InsightsPanel(QWidget):
         apply = button(fix.action.capitalize() + number)
         apply.clicked.connect(lambda: self._apply(attic, fix, apply))
         for each in (*buttons, apply):
-            each.setAccessibleDescription(finding.title)
+            each.setAccessibleDescription(suggestion.title)
         theme = self._services.theme
-        return finding_row(theme, finding, self._name(attic.project), (*buttons, apply))
+        return suggestion_row(theme, suggestion, self._name(attic.project), (*buttons, apply))
 
     def _open(self, attic: Attic, note: NoteReference) -> None:
         if entry := self._context.workspace.entry((str(attic.project), note.key)):
