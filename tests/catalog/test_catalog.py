@@ -30,7 +30,9 @@ def assert_as_from_scratch(project, catalog=None, why=""):
     catalog = catalog or Catalog(project.store)
     verdicts, entries = catalog.ask(lambda view: (view.verdicts(keys), view.entries()))
     expected = dict(zip(keys, project.attic.judge(notes), strict=True))
-    assert verdicts == expected, why
+    assert verdicts.keys() == expected.keys(), why
+    for key in keys:
+        assert verdicts[key] == expected[key], f"{why}\n{verdicts[key]}\n{expected[key]}"
     assert {e.key: (e.title, e.hook, e.links, e.pinned, e.cause) for e in entries} == {
         n.key: (n.title, n.hook, links_in(n.body), n.pinned, expected[n.key].cause) for n in notes
     }, why

@@ -1,4 +1,4 @@
-"""A project with one finding of each kind."""
+"""A project with one suggestion of each kind."""
 
 import os
 import time

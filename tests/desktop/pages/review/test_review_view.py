@@ -405,6 +405,7 @@ def test_lines_at_fault_are_marked_and_one_key_accepts_each_fix(
     qtbot.waitUntil(lambda: view.case.veil.seen)
     qtbot.keyClicks(view, "ff")  # faster than the document is checked again
     qtbot.waitUntil(lambda: listed(view) == ["Where"], timeout=60_000)
+    rest()  # the queue moves on ahead of the write
     assert code.repo.read("CLAUDE.md") == GUIDE.replace("pool.py", "lake.py").replace("10", "25")
 
 

@@ -23,7 +23,7 @@ from attic_app.desktop.note.reader.paragraphs import (
 from attic_app.desktop.note.reader.pictures import Figure, Pictures, has_fonts_for
 
 _INLINE = ("a", "code", "del", "em", "mark", "span", "strong", "sup")
-_BARE_TAGS = re.compile(r"(?:<(?:/?[a-z]|!--)[^<>]*+>\s*+)++")
+_BARE_TAGS = re.compile(r"(?>(?:<(?:/?[a-z]|!--)[^<>]*+>\s*+)+)")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 
