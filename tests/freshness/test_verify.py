@@ -118,6 +118,26 @@ def test_a_suggestion_can_be_applied_as_it_is(whole):
     assert status(whole) == "current"
 
 
+EXPIRY = "TOLERANCE = 300\nTRIES = 7\nOTHER = 5\n"
+EXPIRY += "def is_recent(age):\n    return age < TOLERANCE * TRIES\n"
+
+
+def test_a_constant_whose_number_the_note_states_is_cited_with_the_code_that_reads_it(repo):
+    repo.commit(files={"sign.py": EXPIRY})
+    note = {"title": "It expires after five minutes", "files": ["sign.py::is_recent"]}
+    assert repo.attic.stash("So.", slug="bare", cite=False, **note).cited == ()
+    assert repo.attic.stash("So.", slug="note", **note).cited == ("sign.py::TOLERANCE",)
+    change(repo, "sign.py", "300", "900")
+    assert ruling(repo) == ("possibly-stale", "changed")
+
+
+def test_narrowing_keeps_the_constants_that_the_named_code_reads(repo):
+    repo.commit(files={"sign.py": EXPIRY})
+    stash(repo, "sign.py", body="`is_recent` is strict.")
+    (found,) = suggest(repo.store, repo.attic.note("note"))
+    assert found.add == ("sign.py::is_recent", "sign.py::TOLERANCE", "sign.py::TRIES")
+
+
 def test_repairing_a_renamed_symbol_is_no_verification(pool):
     stash(pool, "pool.py::connect")
     change(pool, "pool.py", "def connect", "def attach")

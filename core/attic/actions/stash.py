@@ -62,7 +62,13 @@ def stash(store: Store, request: StashRequest) -> Change:
         opened, key = _target(write, request)
         note = opened.note if opened else None
         baseline = baseline_for_stash(
-            store, note, request.files, request.body, base=request.base, auto=request.cite
+            store,
+            note,
+            request.files,
+            request.body,
+            base=request.base,
+            auto=request.cite,
+            title=request.title or "",
         )
         write.warnings += baseline.warnings
         header = {**_header(request, note, key, write.warnings), **baseline.header}
@@ -81,7 +87,8 @@ def stash(store: Store, request: StashRequest) -> Change:
         if request.cite_beside_files and request.files and not opened:
             from attic.actions.auto_citing import citing_new_text
 
-            document, found = citing_new_text(write, key, "", document, request.base)
+            document, named = citing_new_text(write, key, "", document, request.base)
+            found += named
         staged = write.stage(opened, document, key)
         if request.kind == "decision" or request.why:
             why = one_line(request.why or "") or staged.hook

@@ -16,7 +16,7 @@ from attic.freshness.anchors.baselines import (
     respelled,
 )
 from attic.freshness.anchors.copies import with_copies_sought
-from attic.freshness.anchors.resolving import anchors_named, anchors_now
+from attic.freshness.anchors.resolving import anchor_now, anchors_named, anchors_now
 from attic.freshness.citation import Citation, is_within
 from attic.freshness.code.workspace import Workspace
 from attic.freshness.code.worktree import CannotRead
@@ -43,6 +43,7 @@ def baseline_for_stash(
     *,
     base: Path | None,
     auto: bool,
+    title: str = "",
 ) -> Baseline:
     """An append is no look at the old text, so a citation that is in doubt stays as it is."""
     warnings: list[str] = []
@@ -61,6 +62,13 @@ def baseline_for_stash(
             found = [each for each in mentioned if not _covered(each, old)]
             taken = (anchor for each in found for anchor in anchors_now(workspace, each))
             named = [anchor._replace(automatic=True) for anchor in taken]
+        if auto and any(each.citation.symbol for each in named):
+            from attic.freshness.anchors.constants import constants_stated
+
+            stated = constants_stated(workspace, [a.citation for a in named], f"{title}\n{body}")
+            stated = [each for each in stated if not _covered(each, [*old, *named])]
+            named += (anchor_now(workspace, each)._replace(automatic=True) for each in stated)
+            found += stated
         standing = _standing(workspace, old)
         doubted = [each for each in standing if not each.intact]
         if again := [each for each in named if any(_is_same(e, each) for e in doubted)]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from attic.freshness.anchor import Anchor
 from attic.freshness.anchors.baselines import anchors_of
+from attic.freshness.anchors.constants import constants_read
 from attic.freshness.anchors.discovering import discover
 from attic.freshness.anchors.following import follow
 from attic.freshness.anchors.locating import spans_of, take_anchor
@@ -40,12 +41,13 @@ def suggest(store: Store, note: Note) -> tuple[Suggestion, ...]:
             old = workspace.baseline(each.anchor) if each.citation.whole and place else None
             parts = named_parts(mentions, old, only_file=len(note.files) == 1) if old else []
             if old and place and parts:
+                parts += [each for part in parts for each in constants_read(old, part.symbol)]
                 now = [
                     _as_it_is_now(workspace, take_anchor(old, part, ""), old, place)
                     for part in parts
                 ]
                 if None not in now:
-                    reason = f"The note names only these parts of {cited}."
+                    reason = f"The note rests only on these parts of {cited}."
                     found.append(Suggestion(tuple(dict.fromkeys(map(str, now))), (cited,), reason))
                     continue
             if place and each.intact and place.path != each.citation.path:

@@ -7,6 +7,7 @@ from collections import Counter
 from functools import cached_property, lru_cache
 
 from attic.freshness.citation import word_of
+from attic.freshness.code.amounts import first_stated, numbers_in
 from attic.freshness.code.grammar import EXTENSION, FUNCTION, MODULE, TYPE
 from attic.freshness.code.languages import may_define
 from attic.freshness.code.source import Source, Span
@@ -16,10 +17,7 @@ from attic.text.diff import align
 _WORD = re.compile(rb"[A-Za-z_$][\w$]*")
 _USE = re.compile(rb"\b(?!Self\b)([A-Z]\w*)(?:\.|::)(\w+)|([A-Za-z_$][\w$]*)")
 _REMARK = re.compile(rb'(?ms)^[ \t]*(?:"""|/\*).*?(?:"""|\*/)|^[ \t]*(?:# |//)[^\n]*')
-_NUMBER = r"(?<![\w.:/#-])\d[\d_]*(?:,\d{3})*(?:\.\d+)?(?![\d/:-]|\.\d)"
 _QUOTED = r"`([^`\n]{2,80})`|\"([^\"\n]{2,80})\"|“([^”\n]{2,80})”"
-_SPELLED = "two three four five six seven eight nine ten eleven twelve"
-_NUMBER_WORDS = {word: str(value) for value, word in enumerate(_SPELLED.split(), 2)}
 _IMPORT = re.compile(rb"\s*(?:import|from|use|using)\b|.*\brequire\(")
 _ORIGIN = re.compile(rb"from\s+(\S+)|require\((.*)\)|use\s+([\w:]+)::")
 _SETS_A_FIELD = re.compile(rb"\b(?:self|this|cls)(?:\.|->)(\w+)\s*(?::[^=\n]+)?[-+|]?=(?!=)")
@@ -45,13 +43,8 @@ class Difference:
 
     def lost_value(self, note: str) -> str:
         """A number or quoted text of the note that an edit took out; empty if there is none."""
-        if self._lost_numbers:
-            spelled = filter(None, map(_NUMBER_WORDS.get, note.lower().split()))
-            for number in (*re.findall(_NUMBER, note), *spelled):
-                value = float(re.sub("[_,]", "", number))
-                # Seconds in a note are often milliseconds in code, and minutes seconds.
-                if any(value * scale in self._lost_numbers for scale in (1, 60, 1000)):
-                    return str(number)
+        if self._lost_numbers and (number := first_stated(note, self._lost_numbers)):
+            return number
         quoted = sorted({"".join(groups).strip("'\"") for groups in re.findall(_QUOTED, note)})
         for literal in (f"{mark}{words}{mark}" for words in quoted for mark in "\"'"):
             data = literal.encode(errors="replace")
@@ -61,7 +54,7 @@ class Difference:
 
     @cached_property
     def _lost_numbers(self) -> Counter[float]:
-        return _numbers(self.removed) - _numbers(self.added)
+        return numbers_in(self.removed) - numbers_in(self.added)
 
     def changed_dependency(self, spans: list[Span]) -> str:
         """A name that those lines use, at any remove, whose definition in the file changed."""
@@ -123,11 +116,6 @@ def _bare(lines: list[bytes], source: Source) -> tuple[bytes, int]:
 
 def _is_indented(source: Source) -> bool:
     return source.grammar is not None and source.grammar.indented
-
-
-def _numbers(code: bytes) -> Counter[float]:
-    found = re.findall(rb"(?<![\w.])\d[\d_]{0,30}(?:\.\d{1,30})?", code)
-    return Counter(float(each.replace(b"_", b"")) for each in found)
 
 
 def _defined_by(line: bytes) -> set[bytes]:
