@@ -81,6 +81,24 @@ def test_each_rule_finds_what_held_once_and_nothing_else(repo, committed):
     assert commits == {broke or None}
 
 
+def test_a_version_is_proved_by_the_manifest_and_not_by_a_script_that_lagged(repo):
+    old = {"go.mod": "go 1.21.0\n", ".envrc": "GO_VERSION=1.21\n"}
+    repo.commit(files={**old, "CLAUDE.md": "- Go 1.21 or later\n"})
+    upgrade = repo.commit(files={"go.mod": "go 1.24.0\n"})
+    repo.commit(files={".envrc": ""})
+    ((_, finding),) = repo.attic.check().findings
+    assert (finding.path, finding.proof) == ("go.mod", ("-go 1.21.0", "+go 1.24.0"))
+    assert finding.commit.id.startswith(upgrade)
+
+
+def test_a_lost_name_is_traced_to_its_definition_and_not_to_an_export(repo):
+    code = {"p/__init__.py": '__all__ = [\n    "is_cloud",\n]\n', "p/u.py": "def is_cloud(): ...\n"}
+    repo.commit(files={**code, "CLAUDE.md": "Call `is_cloud`.\n"})
+    repo.commit(files={path: text.replace("is_cloud", "is_hosted") for path, text in code.items()})
+    ((_, finding),) = repo.attic.check().findings
+    assert finding.path == "p/u.py"
+
+
 def test_a_secret_is_never_offered_or_shown_as_the_new_value(repo):
     secret = "Vt7" + "qLm92xKd"
     text = '`db_password` is "changeme".\n'

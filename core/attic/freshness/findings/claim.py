@@ -19,6 +19,8 @@ class Breach(NamedTuple):
     fix: Fix | None = None
     now: str = ""
     """What stands in its place, if anything. A verification holds only while that stays."""
+    path: str = ""
+    """The file in which that stands, if it was looked for in others too."""
 
 
 class LineChange(NamedTuple):

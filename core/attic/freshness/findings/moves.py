@@ -48,7 +48,7 @@ def path_finding(
         breach = _moved_or_gone(earlier, said, places, files, commit)
     if not breach:
         return None
-    message, fix, now = breach
+    message, fix, now = breach.message, breach.fix, breach.now
     if now and now in line.replace(said.text, "") and _TOWARDS.search(line):
         return None  # the line itself tells of the move
     if fix and line[: said.column].endswith("/"):  # the address may be another repository's

@@ -35,6 +35,7 @@ _NO_NAME = re.compile(rf"{_FILE_ENDING.pattern}|`?\]\( +\)")
 """After a file's name, or the label of a link to another site, whose address has been blanked."""
 _NO_TOOL = re.compile(r"(?:^|\. |like |such as |e\.g\., )$")
 """Before a word that has a capital only to open its sentence, or is just an example."""
+_EXPORTS = re.compile(r"__all__[^=\n]{0,40}= *[\[(][^\])]*")
 _SHORTEST, _TELLING = 4, 12
 
 
@@ -57,7 +58,10 @@ class Name(Claim):
             self.subject.isalpha() and self.subject.islower() and is_test(file.path)
         ):
             return 0
-        lines = [file.line_at(each.start()) for each in self._word.finditer(file.text)][:50]
+        # `__all__` only passes on what is defined elsewhere.
+        exported = [range(*each.span()) for each in _EXPORTS.finditer(file.text)]
+        places = [each.start() for each in self._word.finditer(file.text)][:50]
+        lines = [file.line_at(at) for at in places if not any(at in each for each in exported)]
         return next((line for line in lines if self._is_defined_by(file.lines[line - 1])), 0)
 
     def _is_declared_by(self, line: str) -> bool:

@@ -56,6 +56,11 @@ def claim_finding(
         return None
     if now and breach.fix and _is_secret(breach.fix.replacement, now):
         breach = Breach(f"This is no longer as {path} has it.")
+    # A script may repeat a version long after the manifest has moved on. The manifest is the proof.
+    is_elsewhere = breach.path and not (now and now.path == breach.path)
+    if is_elsewhere and (there := _last_held(earlier, claim, holder[0], breach.path)):
+        broke, path = there, breach.path
+        was, added = _replacement(broke)
     alike = [each for each in added if likeness(was.encode(), each.encode()) > _LEAST_ALIKE]
     proof = (f"-{was}", *(f"+{each}" for each in alike[:_MOST_ADDED]))
     return Finding(

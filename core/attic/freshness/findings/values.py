@@ -103,9 +103,8 @@ class Value(Claim):
         now, path = self._value_now(change)
         if not now or now[:1].isdigit() != self.value[:1].isdigit() or self._is_it(now):
             return None
-        return Breach(
-            f"{self._called(change)} is now {now}, not {self.value}, in {path}.", Fix(now), now
-        )
+        message = f"{self._called(change)} is now {now}, not {self.value}, in {path}."
+        return Breach(message, Fix(now), now, path)
 
     def _value_now(self, change: LineChange) -> tuple[str, str]:
         """On the line that is the same but for its value, or else the only one with a value."""
