@@ -18,6 +18,8 @@ def test_the_demo_has_a_note_in_each_state_and_its_tour_works(folder):
     assert verdicts["backoff-has-full-jitter"].status == "current"
     assert demo.git("status", "--porcelain") == ""
     assert demo.json("doctor")["problems"] == []
+    assert "nothing to undo" in demo.run("undo").stderr
+    assert demo.attic.recall("attic:CLAUDE.md").note.is_document
     found = demo.json("check", status=3)["findings"]
     assert [each["rule"] for each in found] == ["path", "value", "name", "path"]
     for line, _ in DEMO_TOUR[1:-1]:

@@ -17,6 +17,7 @@ from attic.actions.verify import verify
 from attic.errors import InvalidInput, StorageError, storage_errors
 from attic.files import remove_folder
 from attic.git.runner import PATTERNS, GitFailed, git_program, run_git
+from attic.store.history import HISTORY
 from attic.store.layout import Store
 from attic.text.dates import days_ago
 from attic.user.settings import Settings
@@ -49,6 +50,7 @@ def build_demo(folder: Path, settings: Settings) -> Store:
             store = Store(folder.resolve(), replace(settings, approve=None))
             for step in story["step"]:
                 _play(store, step)
+            remove_folder(store.data_dir / HISTORY)  # or a first `undo` would take back our writes
         except BaseException:
             remove_folder(folder)
             raise

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from attic.errors import InvalidInput, NotFound
 from attic.freshness.anchor import citations_of
-from attic.store.layout import Store
+from attic.store.layout import MARKDOWN, Store
 from attic.store.note import Note
 from attic.store.reading import find_key, read_note, read_notes
 
@@ -80,6 +80,8 @@ def recall(store: Store, words: str, *, freshness: bool = True, counted: bool = 
     if not (key := find_key(store, words)) and (sibling := _sibling_with(store, words)):
         there = recall(sibling.store, words, freshness=freshness, counted=counted)
         return replace(there, elsewhere=sibling)
+    if not key and _names_a_document(store, words):
+        return recall(store.documents, words, freshness=freshness)
     store.require()
     if key:
         # Where the catalog passes over the file, reading it says why.
@@ -98,6 +100,12 @@ def recall(store: Store, words: str, *, freshness: bool = True, counted: bool = 
         usage.record(store, [note.slug], usage.RECALLED)
     verdicts = {other.key: its for other, its in others if its}
     return Recalled(note, verdict, tuple(other for other, _ in others), verdicts)
+
+
+def _names_a_document(store: Store, handle: str) -> bool:
+    """Search gives the handles of documents too."""
+    is_file_name = not store.holds_documents and handle.lower().endswith(MARKDOWN)
+    return is_file_name and bool(find_key(store.documents, handle))
 
 
 def _sibling_with(store: Store, handle: str) -> NoteSource | None:

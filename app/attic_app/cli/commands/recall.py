@@ -32,9 +32,10 @@ def recall(session: Session, words: tuple[str, ...], no_freshness: bool) -> None
 
 def _show(session: Session, found: Recalled) -> None:
     out, note, verdict = session.out, found.note, found.verdict
-    facts = " · ".join(filter(None, [note.kind, note.date, "archived" if note.archived else ""]))
+    kind = "" if note.kind == note.type else note.kind  # the next line gives the type
+    facts = " · ".join(filter(None, [kind, note.date, "archived" if note.archived else ""]))
     out.line(Styled(note.title, "strong"))
-    out.line(Styled(name_of(note), "name"), Styled(f" · {facts}", "muted"))
+    out.line(Styled(name_of(note), "name"), Styled(facts and f" · {facts}", "muted"))
     if trust := found.trust:
         badge = [Styled(verdict.label, verdict.tone), Styled(" · ", "muted")] if verdict else []
         out.line(*badge, Styled(trust, "muted"))
