@@ -41,7 +41,9 @@ class Wording(NamedTuple):
 _INTACT = "That does not prove the note, so use your judgement."
 WORDING = {  # most urgent first
     OUTDATED: Wording(
-        "Outdated", "danger", "Do not rely on those lines. Correct them, or verify that they hold."
+        "Outdated",
+        "danger",
+        "Do not rely on the outdated lines. Correct them, or verify that they hold.",
     ),
     MISSING: Wording(
         "Code gone",

@@ -136,7 +136,7 @@ def _index_problems(index: str, contents: Contents, readable: set[str]) -> Itera
             yield Problem("error", "unlisted", key, "It is not in the index.", slug, fixable=True)
     for entry in entries:
         if len(entry.hook) > HOOK_LENGTH:
-            message = f"The hook of {entry.slug} is over {HOOK_LENGTH} characters. Shorten it."
+            message = f"The summary of {entry.slug} is over {HOOK_LENGTH} characters. Shorten it."
             yield Problem("warning", "long-hook", INDEX, message, entry.slug)
 
 
@@ -156,7 +156,7 @@ def _note_problems(note: Note, document: Document) -> Iterator[Problem]:
         and not note.given_hook
         and not reads_as_opening(hook, note.body, note.meta)
     ):
-        message = "Its hook was made from an earlier text. `attic rebuild` brings it up to date."
+        message = "Its summary was made from an earlier text. `attic rebuild` brings it up to date."
         yield Problem("warning", "old-hook", note.key, message, note.slug)
     if note.text("kind") not in ("", *KINDS):
         yield error("unknown-kind", message=f"Its kind is not one of {', '.join(KINDS)}.")
