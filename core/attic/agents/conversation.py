@@ -11,6 +11,7 @@ from contextlib import suppress
 
 from attic.agents.levels import LEVELS
 from attic.stamps import file_stamp
+from attic.user.appending import append
 from attic.user.private import make_private_folder
 
 TYPE_CHECKING = False
@@ -62,16 +63,16 @@ class ConversationState:
         me, topics = f"{os.getpid()}-{time.time_ns()}", self.untold(topics)
         if not topics:
             return set()
-        with suppress(OSError), open(self._told_file, "ab", buffering=0) as file:
-            file.write("".join(f"{name_for(topic)} {me}\n" for topic in topics).encode())
+        with suppress(OSError):
+            append(self._told_file, "".join(f"{name_for(each)} {me}\n" for each in topics).encode())
         told = self._tellers()
         return {topic for topic in topics if told.get(name_for(topic), me) == me}
 
     def extend_list(self, name: str, entries: Sequence[object], *, shared: bool = False) -> None:
         """For a later hook to read. A `shared` list is one for the agent and its subagents."""
         if entries:
-            with suppress(OSError), open(self._list_file(name, shared), "ab", buffering=0) as file:
-                file.write(f"{json.dumps(entries)}\n".encode())
+            with suppress(OSError):
+                append(self._list_file(name, shared), f"{json.dumps(entries)}\n".encode())
 
     def replace_list(self, name: str, entries: Sequence[object], *, shared: bool = False) -> None:
         with suppress(OSError):

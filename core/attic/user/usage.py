@@ -12,6 +12,7 @@ import time
 from collections import namedtuple
 from contextlib import suppress
 
+from attic.user.appending import append
 from attic.user.private import make_private_folder
 
 TYPE_CHECKING = False
@@ -52,10 +53,7 @@ def record(store: HasDataDir, slugs: Iterable[str], how: str) -> None:
         return
     with suppress(OSError):
         make_private_folder(store.data_dir)
-        with open(os.path.join(store.data_dir, _LOG), "ab", buffering=0) as log:
-            log.write(lines)
-            full = log.tell() > _FOLD_AT_BYTES
-        if full:
+        if append(os.path.join(store.data_dir, _LOG), lines) > _FOLD_AT_BYTES:
             _fold(store.data_dir)
 
 
