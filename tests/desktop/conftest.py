@@ -1,7 +1,17 @@
+from functools import partial
+
 import pytest
 
 from attic import Settings
 from attic_app.desktop.runtime.services import Services
+from tests.support import PATIENCE
+
+
+@pytest.fixture
+def qtbot(qtbot):
+    """Its own five seconds would make each wait a test of the machine's speed."""
+    qtbot.waitUntil = partial(qtbot.waitUntil, timeout=PATIENCE * 1000)
+    return qtbot
 
 
 @pytest.fixture
@@ -25,7 +35,7 @@ def settle(qapp, qtbot, services):
         qapp.processEvents()
         return services.background.idle
 
-    return lambda: qtbot.waitUntil(quiet, timeout=60_000)
+    return lambda: qtbot.waitUntil(quiet)
 
 
 @pytest.fixture

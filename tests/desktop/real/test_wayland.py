@@ -26,7 +26,7 @@ def portal(session):
 def shortcut(session, qtbot, monkeypatch):
     monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", session.address)
     shortcut = GlobalShortcut(PortalBackend(this_desktop(Settings()).is_installed))
-    shortcut.until = lambda condition: qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
+    shortcut.until = lambda condition: qtbot.waitUntil(lambda: bool(condition()))
     yield shortcut
     shortcut.close()
 

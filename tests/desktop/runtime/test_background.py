@@ -63,7 +63,7 @@ def test_there_is_one_worker_at_a_time(services, qtbot, tmp_path):
     started = tmp_path / "started"
     slow = f"import time; open({str(started)!r}, 'w').close(); time.sleep(3600)"
     services.background.compute(exec, slow)
-    qtbot.waitUntil(started.exists, timeout=30_000)
+    qtbot.waitUntil(started.exists)
     with ThreadPoolExecutor() as threads:
         answer = threads.submit(services.background.in_worker, abs, (-1,))
         finished = wait([answer], timeout=0.5).done

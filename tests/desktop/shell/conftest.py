@@ -43,7 +43,7 @@ class User:
             self.window = None
 
     def until(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=30_000)
+        self.qtbot.waitUntil(lambda: bool(condition()))
 
     def settle(self):
         def quiet():

@@ -1,4 +1,5 @@
 import shutil
+from contextlib import suppress
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
@@ -90,8 +91,15 @@ def test_removing_a_project_touches_no_file(start, project, other):
     assert project.git("status", "--porcelain") == ""
 
 
+def try_to_rename(old, new):
+    with suppress(PermissionError):
+        return old.rename(new)
+    return None
+
+
 def test_a_vanished_project_says_so_and_comes_back(user, project, tmp_path):
-    project.path.rename(tmp_path / "away")
+    # On Windows, not while git is running in it.
+    user.until(lambda: try_to_rename(project.path, tmp_path / "away"))
     user.until(user.window.notice.isVisible)
     assert user.window.notice.title.text() == "repo has vanished"
     (tmp_path / "away").rename(project.path)

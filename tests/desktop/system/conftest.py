@@ -19,7 +19,7 @@ class Capturer(User):
         self.settle()
 
     def until(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
+        self.qtbot.waitUntil(lambda: bool(condition()))
 
     @property
     def popup(self):

@@ -45,13 +45,13 @@ def test_a_launch_waits_for_an_instance_that_is_starting_and_ignores_garbage(qtb
         stays = pool.submit(InstanceLock(Settings()).take_or_hand_over, sent)
         listener = RequestListener(lock.address)
         listener.requested.connect(heard.append)
-        qtbot.waitUntil(stays.done, timeout=60_000)
+        qtbot.waitUntil(stays.done)
         for garbage in (b"\xff\n", b"[]\n", b"x" * 70_000, Request("format c:").encode()):
             with socket.socket(socket.AF_UNIX) as client:
                 client.connect(lock.address)
                 client.sendall(garbage)
                 closed = pool.submit(client.recv, 10)
-                qtbot.waitUntil(closed.done, timeout=60_000)
+                qtbot.waitUntil(closed.done)
     assert (stays.result(), heard) == (False, [sent])
     for path in (Path(lock.address), Path(lock.address).parent):
         assert not stat.S_IMODE(path.stat().st_mode) & 0o077

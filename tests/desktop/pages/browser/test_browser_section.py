@@ -25,7 +25,7 @@ def switch(qtbot, section, monkeypatch, port=0):
 
 def test_switching_on_pairing_clipping_and_revoking(qtbot, services, section, repo, monkeypatch):
     def wait(condition):
-        qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
+        qtbot.waitUntil(lambda: bool(condition()))
 
     remember_project(services.settings, repo.path)
     companion = CompanionProcess.of(services)
@@ -55,4 +55,4 @@ def test_switching_on_pairing_clipping_and_revoking(qtbot, services, section, re
 def test_a_taken_port_is_explained(qtbot, section, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         switch(qtbot, section, monkeypatch, taken.getsockname()[1])
-        qtbot.waitUntil(lambda: "already in use" in section.status.text(), timeout=60_000)
+        qtbot.waitUntil(lambda: "already in use" in section.status.text())

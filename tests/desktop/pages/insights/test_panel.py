@@ -48,7 +48,7 @@ def test_every_project_is_ranked_together_and_no_title_widens_the_page(start, fo
     user.settle()
     panel = overview(user)
     user.until(lambda: "2 suggestions" in words(panel))
-    assert "project · “<b>WWW" in words(panel)
+    user.until(lambda: "project · “<b>WWW" in words(panel))
     user.settle()
     (area,) = (a for a in user.window.findChildren(QScrollArea) if a.isAncestorOf(panel))
     assert area.widget().width() <= area.viewport().width()

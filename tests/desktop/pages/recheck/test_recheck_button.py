@@ -31,9 +31,9 @@ def test_a_re_check_is_set_up_started_and_stopped(qtbot, services, show, settle,
     assert load_preferences(services.settings).recheck_notes == 2
 
     qtbot.mouseClick(view.recheck.button, Qt.MouseButton.LeftButton)
-    qtbot.waitUntil(lambda: len(agent.calls) == 2, timeout=60_000)
+    qtbot.waitUntil(lambda: len(agent.calls) == 2)
     qtbot.waitUntil(lambda: "2 of 2" in view.recheck.progress.text())
     qtbot.mouseClick(view.recheck.button, Qt.MouseButton.LeftButton)
-    qtbot.waitUntil(lambda: view.recheck.button.text() == "Re-check", timeout=60_000)
+    qtbot.waitUntil(lambda: view.recheck.button.text() == "Re-check")
     assert services.toasts[-1].text == "1 note re-checked, 1 new draft. Cancelled."
     assert [draft.action for draft in pending(repo.store)] == ["archive"]

@@ -30,7 +30,7 @@ def view(services, show):
 def rest(view, qtbot, settle):
     def rest():
         settle()
-        qtbot.waitUntil(lambda: not view.backlog.busy, timeout=60_000)
+        qtbot.waitUntil(lambda: not view.backlog.busy)
         settle()
 
     return rest
@@ -404,7 +404,7 @@ def test_lines_at_fault_are_marked_and_one_key_accepts_each_fix(
     assert marked(view) == ["src/pool.py", "its source", "10"]
     qtbot.waitUntil(lambda: view.case.veil.seen)
     qtbot.keyClicks(view, "ff")  # faster than the document is checked again
-    qtbot.waitUntil(lambda: listed(view) == ["Where"], timeout=60_000)
+    qtbot.waitUntil(lambda: listed(view) == ["Where"])
     rest()  # the queue moves on ahead of the write
     assert code.repo.read("CLAUDE.md") == GUIDE.replace("pool.py", "lake.py").replace("10", "25")
 
@@ -452,7 +452,7 @@ def test_a_snooze_just_after_a_fix_waits_for_the_check(view, code, unchecked, qt
     assert SNOOZED not in listed(view)
     monkeypatch.delattr(view.case, "judge")
     view.case.judge()
-    qtbot.waitUntil(lambda: listed(view) == ["Where", SNOOZED, "CLAUDE.md"], timeout=60_000)
+    qtbot.waitUntil(lambda: listed(view) == ["Where", SNOOZED, "CLAUDE.md"])
 
 
 def test_all_certain_fixes_are_previewed_and_are_one_write(
