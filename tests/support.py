@@ -24,6 +24,7 @@ needs_sh = pytest.mark.skipif(not shutil.which("sh"), reason="runs a command in 
 needs_windows = pytest.mark.skipif(os.name != "nt", reason="is about Windows")
 needs_change_time = pytest.mark.skipif(os.name == "nt", reason="Windows gives no change time")
 PATIENCE = 90
+_WITHOUT_SH = ("cannot spawn sh", "cannot spawn .git/hooks/", "'submodule' is not a git command")
 
 
 def wait_for(condition, seconds=PATIENCE, pause=0.02):
@@ -90,10 +91,8 @@ class Project:
         done = subprocess.run(
             ["git", *map(str, arguments)], cwd=self.path, capture_output=True, encoding="utf-8"
         )
-        if "cannot spawn sh" in done.stderr:
-            pytest.skip("this git has no sh, which cloning needs")
-        if "cannot spawn .git/hooks/" in done.stderr:
-            pytest.skip("this git has no sh, which hooks need")
+        if any(complaint in done.stderr for complaint in _WITHOUT_SH):
+            pytest.skip("this git has no sh, which cloning, hooks and submodules need")
         assert done.returncode == 0 or not check, done.stdout + done.stderr
         return done.stdout.strip()
 
