@@ -21,6 +21,7 @@ def test_counts_each_kind_of_use_and_the_latest_time(repo):
 
 
 def test_writers_at_once_lose_nothing(repo):
+    repo.attic.stash("Body", slug="pool")
     store = repo.store
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(lambda _: usage.record(store, ["pool"], usage.CITED), range(400)))

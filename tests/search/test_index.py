@@ -9,6 +9,7 @@ import pytest
 
 from attic import Settings
 from attic.actions.search import search
+from attic.files import remove_folder
 from attic.search import building, snapshot
 from attic.search.searcher import Searcher, update_index
 from attic.store import reading
@@ -215,7 +216,7 @@ def test_a_full_disk_is_bypassed(notes, monkeypatch):
 def test_a_deleted_cache_is_made_again_under_an_open_searcher(notes, reads):
     notes.put_all(["walrus"] * 5)
     searcher = notes.searcher()
-    shutil.rmtree(notes.store.cache_dir)
+    remove_folder(notes.store.cache_dir)
     notes.put("new", "walrus")
     searcher.refresh_notes(["items/new.md"])
     assert len(searcher.search("walrus").ids) == 6

@@ -187,6 +187,7 @@ def test_a_worktree_moved_behind_gits_back_still_shares(repo, tmp_path):
     assert side.store.data_dir == repo.store.data_dir
 
 
+@pytest.mark.usefixtures("lasting_birth")
 def test_a_copy_neither_shares_nor_steals(project, tmp_path):
     twin = copy(project, tmp_path / "twin")
     original = rename(project, tmp_path / "deeper/original")
@@ -211,6 +212,7 @@ def test_a_copy_of_a_worktree_is_not_that_worktree(repo, tmp_path):
     assert_has_it_all(side)
 
 
+@pytest.mark.usefixtures("lasting_birth")
 def test_an_original_that_was_out_of_sight_takes_back_its_own(project, tmp_path):
     twin = copy(project, tmp_path / "twin")
     original = rename(project, tmp_path / ".hidden/original")
