@@ -28,8 +28,6 @@ from attic.store.reading import is_note_name, note_keys
 POLL_SECONDS = 3.0
 _RESTING_SECONDS = 20.0
 """Between looks while every watch is in place, for a network mount that raises no events."""
-_REST_FOR_A_LISTING = 500
-"""The documents are listed again after so many times as long as it took, to find any new one."""
 _QUIET_SECONDS = 0.03
 _LONGEST_BATCH_SECONDS = 0.5
 _CLOCK_SLACK_NS = 250_000_000
@@ -96,7 +94,6 @@ class ProjectWatcher:
         self._polled: dict[str, object] = {}
         self._store_state: object = None
         self._head: object = None
-        self._listing_due = 0.0
         self._closed = self._unwatched = False
         self._thread = threading.Thread(target=self._serve, daemon=True)
         self._thread.start()
@@ -203,18 +200,19 @@ class ProjectWatcher:
                 )
 
     def _documents_changed(self, places: set[str]) -> bool:
-        """One can appear in any folder. Staging it stirs git's folder, which is watched."""
-        began = time.monotonic()
+        """One can appear in any folder. Staging it stirs git's folder, which is watched.
+
+        Listing them runs git, so it waits for a hint. Coming back to the window is one too.
+        """
         endings = (*MARKDOWN, CONFIG, f"{os.sep}index")
         is_hinted = any(each.lower().endswith(endings) or os.path.isdir(each) for each in places)
-        if not is_hinted and began < self._listing_due:
+        if not is_hinted and self._store_state is not None:
             return False
         state: object
         try:
             state = note_keys(self._store)
         except AtticError as error:
             state = str(error)
-        self._listing_due = began + (time.monotonic() - began) * _REST_FOR_A_LISTING
         changed, self._store_state = state != self._store_state, state
         return changed
 
