@@ -98,9 +98,8 @@ class Backlog(QObject):
     def end_visit(self) -> None:
         self._is_visited = False
 
-    def reload(self, *, documents: bool = True) -> None:
-        for project in self.projects.values():
-            project.follower.refresh(documents=documents)
+    def reload(self) -> None:
+        self._look_again(documents=True)
         self._update()
 
     def begin_write(self, addresses: Sequence[Address]) -> None:
@@ -111,12 +110,18 @@ class Backlog(QObject):
     def end_write(self, back: Sequence[Address] = (), *, documents: bool = False) -> None:
         """The notes in `back` were not written."""
         self._writes -= 1
-        self._queue.put_back(back)
-        self.reload(documents=documents or bool(back))
+        if back:
+            self.put_back(back)
+        else:
+            self._look_again(documents=documents)  # the rows are right until the followers answer
 
     def put_back(self, addresses: Sequence[Address]) -> None:
         self._queue.put_back(addresses)
         self.reload()
+
+    def _look_again(self, *, documents: bool) -> None:
+        for project in self.projects.values():
+            project.follower.refresh(documents=documents)
 
     def _open(self, attic: Attic) -> OpenProject:
         project = OpenProject(self._services, attic)

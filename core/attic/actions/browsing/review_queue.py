@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
 from attic.actions.browsing.views import UNCHECKED, documents_in
@@ -61,11 +62,6 @@ class Explanation(NamedTuple):
     has_others: bool = False
     """Whether more than the culprit changed its code."""
     has_certain_fix: bool = False
-
-
-class _Places(NamedTuple):
-    group: _Place
-    own: _Place
 
 
 class Case(NamedTuple):
@@ -129,8 +125,12 @@ class ReviewQueue:
         self._explained_for: dict[Address, object] = {}
         """The `_grounds` of each explanation."""
         self._answered: set[Address] = set()
-        self._places: dict[tuple[str, Address], _Places] = {}
-        """By section and note."""
+        self._places: dict[str, dict[Address, _Place]] = {section: {} for section in SECTIONS}
+        self._group_places: dict[str, dict[Address, _Place]] = {each: {} for each in SECTIONS}
+        """By section and note, where its group stands."""
+        self._arrivals = count()
+        self._made_from: dict[Address, tuple[object, ...]] = {}
+        """What each case was made from. An answer leaves nearly all of them as they are."""
 
     def unexplained(self, snapshots: Mapping[str, Snapshot]) -> dict[str, list[str]]:
         """By project, the keys that `explained` has yet to be told about."""
@@ -150,11 +150,11 @@ class ReviewQueue:
     def fixable(self) -> dict[str, list[str]]:
         """By project, the keys of the notes that have a certain fix or whose cited code moved."""
         found = {}
+        certain = {at for at, known in self._explanations.items() if known.has_certain_fix}
         for project, snapshot in self.snapshots.items():
             keys = [e.key for e in snapshot.entries.values() if e.cause == MOVED and e.moved_to]
-            for entry in _in_review(snapshot):
-                if (known := self._explanations.get(entry.address)) and known.has_certain_fix:
-                    keys.append(entry.key)
+            if certain:
+                keys += (entry.key for entry in _in_review(snapshot) if entry.address in certain)
             found[project] = keys
         return {project: keys for project, keys in found.items() if keys}
 
@@ -166,11 +166,16 @@ class ReviewQueue:
         self.snapshots, cases = snapshots, {}
         for snapshot in snapshots.values():
             for entry in _in_review(snapshot):
-                known = self._explanations.get(entry.address)
-                if known or eager or entry.address in self._cases:
-                    cases[entry.address] = _case(entry, snapshot, known)
+                known, case = self._explanations.get(at := entry.address), self._cases.get(at)
+                sources = entry, known, snapshot.holding(entry.key).snoozed.get(entry.key)
+                if case and self._made_from.get(at) == sources:
+                    cases[at] = case
+                elif case or known or eager:
+                    cases[at], self._made_from[at] = _case(*sources), sources
         unchecked = set()
-        for (project, key), case in self._cases.items():
+        for project, key in self._cases.keys() - cases.keys():
+            case = self._cases[project, key]
+            self._made_from.pop(case.address, None)
             now = snapshots[project].entry(key) if project in snapshots else None
             if now and not now.status:  # it keeps its place until it is judged
                 cases[case.address] = case._replace(label=UNCHECKED.label, tone=UNCHECKED.tone)
@@ -181,8 +186,10 @@ class ReviewQueue:
 
     def begin_visit(self) -> None:
         """Notes that have left the queue lose their places."""
-        listed = {(case.section, case.address) for case in self._cases.values()}
-        self._places = {key: place for key, place in self._places.items() if key in listed}
+        for section in SECTIONS:
+            listed = {case.address for case in self._cases.values() if case.section == section}
+            for address in self._places[section].keys() - listed:
+                del self._places[section][address], self._group_places[section][address]
 
     def answer(self, addresses: Iterable[Address]) -> None:
         self._answered.update(addresses)
@@ -193,9 +200,11 @@ class ReviewQueue:
     def rows(self) -> list[QueueRow]:
         """A group stands where its most urgent note stood, even once that one is answered."""
         sections: dict[str, dict[object, list[Case]]] = {section: {} for section in SECTIONS}
-        for case in sorted(self._cases.values(), key=lambda case: case.urgency):
-            first = case.urgency, len(self._places)
-            self._places.setdefault((case.section, case.address), _Places(first, first))
+        for case in self._cases.values():
+            if case.address not in self._places[case.section]:
+                place = case.urgency, next(self._arrivals)
+                self._places[case.section][case.address] = place
+                self._group_places[case.section][case.address] = place
             if case.address not in self._answered:
                 together = case.culprit if case.section == URGENT else None
                 sections[case.section].setdefault(together or case.address, []).append(case)
@@ -203,19 +212,20 @@ class ReviewQueue:
         for section, groups in sections.items():
             if section and groups:
                 rows.append(QueueRow(HEADING, section, [c for g in groups.values() for c in g]))
-            for group in self._placed(groups.values()):
+            for group in self._placed(section, groups.values()):
                 culprit = group[0].culprit if len(group) > 1 else None
                 rows += [QueueRow(GROUP, section, group, culprit)] if culprit else []
                 rows += [QueueRow(NOTE, section, (case,), culprit) for case in group]
         return rows
 
-    def _placed(self, groups: Iterable[list[Case]]) -> list[list[Case]]:
-        places, placed = self._places, []
+    def _placed(self, section: str, groups: Iterable[list[Case]]) -> list[list[Case]]:
+        own, shared, placed = self._places[section], self._group_places[section], []
         for group in groups:
-            place = min(places[case.section, case.address].group for case in group)
-            for key in ((case.section, case.address) for case in group):
-                places[key] = places[key]._replace(group=place)
-            placed.append((place, sorted(group, key=lambda c: places[c.section, c.address])))
+            group.sort(key=lambda case: own[case.address])
+            addresses = [case.address for case in group]
+            place = min(map(shared.__getitem__, addresses))
+            shared.update(dict.fromkeys(addresses, place))
+            placed.append(((place, own[addresses[0]]), group))
         return [group for _, group in sorted(placed, key=lambda pair: pair[0])]
 
 
@@ -233,13 +243,13 @@ def _grounds(entry: Entry, snapshot: Snapshot) -> object:
     return entry.version, entry.cause, entry.seen, snapshot.head
 
 
-def _case(entry: Entry, snapshot: Snapshot, explanation: Explanation | None) -> Case:
+def _case(entry: Entry, explanation: Explanation | None, snoozed_until: float | None) -> Case:
     verdict, explanation = entry.verdict, explanation or Explanation()
     assert verdict
     section = TO_DOS if TO_DO in entry.tags and entry.cause != FLAGGED else _LISTS.get(entry.cause)
     detail = explanation.where or entry.kind_label
-    if until := snapshot.holding(entry.key).snoozed.get(entry.key):
-        section, detail = SNOOZED, f"until {spelled(local_day(until))}"
+    if snoozed_until:
+        section, detail = SNOOZED, f"until {spelled(local_day(snoozed_until))}"
     return Case(
         address=entry.address,
         title=entry.title,
