@@ -136,6 +136,9 @@ def test_narrowing_keeps_the_constants_that_the_named_code_reads(repo):
     stash(repo, "sign.py", body="`is_recent` is strict.")
     (found,) = suggest(repo.store, repo.attic.note("note"))
     assert found.add == ("sign.py::is_recent", "sign.py::TOLERANCE", "sign.py::TRIES")
+    change(repo, "sign.py", "TRIES = 7", "")
+    (found,) = suggest(repo.store, repo.attic.note("note"))
+    assert found.add == ("sign.py::is_recent", "sign.py::TOLERANCE")
 
 
 def test_repairing_a_renamed_symbol_is_no_verification(pool):

@@ -41,7 +41,9 @@ def suggest(store: Store, note: Note) -> tuple[Suggestion, ...]:
             old = workspace.baseline(each.anchor) if each.citation.whole and place else None
             parts = named_parts(mentions, old, only_file=len(note.files) == 1) if old else []
             if old and place and parts:
-                parts += [each for part in parts for each in constants_read(old, part.symbol)]
+                new = workspace.tree.peek(place.path)
+                read = [each for part in parts for each in constants_read(old, part.symbol)]
+                parts += [each for each in read if new and each.symbol in new.names]
                 now = [
                     _as_it_is_now(workspace, take_anchor(old, part, ""), old, place)
                     for part in parts

@@ -169,8 +169,8 @@ def test_narrowing_a_whole_file_is_not_a_verification(panel, code, look, click, 
     qtbot.waitUntil(panel.narrowing.offer.isVisible)
     click(panel.narrowing.offer)
     click(panel.narrowing.findChild(QPushButton))
-    (evidence,) = code.verdict("loose").evidence
-    assert (str(evidence.citation), evidence.state) == ("src/pool.py::acquire", "changed")
+    states = {each.citation.symbol: each.state for each in code.verdict("loose").evidence}
+    assert states == {"acquire": "changed", "LIMIT": "unchanged"}
 
 
 def test_gone_binary_and_folder_citations_each_show_something(panel, code, look, click):
