@@ -69,7 +69,10 @@ def reading(client):
         {text.count(brought) for text in seen} == {1},
     )
     yield "a reminder goes by the lines read", facts(seen[1]) == [6]
-    yield "a reading command needs no approval", "attic:cookie · finding" in seen[2]
+    yield (
+        "a reading command needs no approval",
+        "attic:cookie · " in seen[2] and "attic:cookie · " not in seen[1],
+    )
     yield "a reading tool needs no approval", "Override it" in seen[-1]
 
 
