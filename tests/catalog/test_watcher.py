@@ -6,6 +6,7 @@ import pytest
 from attic.catalog.watching import plan, watcher
 from attic.catalog.watching.plan import Cited
 from attic.catalog.watching.watcher import ProjectWatcher
+from tests.support import wait_for
 
 
 class Watched:
@@ -108,3 +109,16 @@ def test_a_citation_leads_to_no_watch_outside_the_project(repo, tmp_path):
     (repo.path / "link").symlink_to(tmp_path / "outside")
     cited = Cited(repo.path, ["../outside/x", str(tmp_path / "outside"), "link/x", ".git/x", "a\0"])
     assert cited.watches()[0] == set()
+
+
+def test_documents_are_not_listed_again_while_nothing_changes(repo, monkeypatch):
+    looks, listings = [], []
+    monkeypatch.setattr(watcher, "_RESTING_SECONDS", 0.05)
+    monkeypatch.setattr(watcher, "note_keys", lambda store: listings.append(store) or [])
+    monkeypatch.setattr(watcher, "head_state", lambda project: looks.append(project) or (0, []))
+    watching = watcher.ProjectWatcher(repo.store.documents, lambda noticed: None)
+    try:
+        wait_for(lambda: len(looks) > 5)
+    finally:
+        watching.close()
+    assert len(listings) == 1
