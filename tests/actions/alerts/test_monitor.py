@@ -158,6 +158,19 @@ def test_nothing_is_told_twice_across_commits_branches_and_restarts(shop, listen
     heard.assert_silent(shop)
 
 
+def test_a_credential_in_the_subject_of_a_merge_is_never_told(shop, listen):
+    token = "ghp_" + "aB3dE5fG7h" * 3 + "J9kL1m"
+    shop.git("switch", "--quiet", "--create", "topic")
+    shop.commit("Beside", {"other.txt": "x\n"})
+    shop.git("switch", "--quiet", "main")
+    heard = listen(shop)
+    shop.git("merge", "--no-ff", "--no-commit", "topic")
+    shop.commit(f"Use {token}", {"db.py": code(20)})  # so only the merge changes the code
+    (told,) = heard.alert().notes
+    assert told.subject.startswith("Use ")
+    assert token not in told.subject
+
+
 def test_a_commit_on_a_packed_branch_is_noticed(shop, listen):
     shop.git("switch", "--quiet", "--create", "topic/pool")
     shop.git("pack-refs", "--all")

@@ -16,6 +16,7 @@ from attic.freshness.explain.blame import blame
 from attic.freshness.verdict import CHANGED, OUTDATED, Verdict
 from attic.git.commits import Touched, commits_between, differing_between, head_of, is_midway
 from attic.git.runner import Git
+from attic.store.credentials import redact
 from attic.store.layout import Store, file_of
 from attic.store.reading import read_notes
 
@@ -164,9 +165,8 @@ def _trace(
     # Blame is slow, and a stale note whose files are neither dirty nor touched needs none.
     traced = [v for _, v in stale if touched.any_of(v.rotten_paths) or dirty.any_of(_paths(v))]
     blames = dict(zip(map(id, traced), blame(store, traced), strict=True))
-    head_id, _, head_subject = git.text("log", "-1", "--format=%h%x00%s", "HEAD", "--").partition(
-        "\0"
-    )
+    head = git.text("log", "-1", "--format=%h%x00%s", "HEAD", "--")
+    head_id, _, head_subject = head.partition("\0")
     asleep, suspects = snoozed(store, stale), []
     for note, verdict in sorted(stale, key=lambda pair: pair[1].urgency):
         found = blames.get(id(verdict))
@@ -181,7 +181,7 @@ def _trace(
         is_new = standing.get(note.key) != baseline and note.key not in asleep
         news = None
         if is_new and touched.any_of(verdict.rotten_paths):
-            named = (commit.short, commit.subject) if commit else (head_id, head_subject)
+            named = (commit.short, commit.subject) if commit else (head_id, redact(head_subject))
             lines = [each for each in verdict.findings if touched.any_of([each.path])]
             cause = verdict.cause if lines or not verdict.findings else CHANGED
             wrong = lines[0].message if lines else ""
