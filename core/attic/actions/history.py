@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -68,7 +67,7 @@ def versions(store: Store, name: str) -> list[KeptVersion]:
     key = find_key(store.holding(name), name)
     wanted = {link_slug(slug_of(key) if key else name)}
     kept: dict[str, KeptVersion] = {}
-    for event, step in _steps(store):
+    for event, step in history.steps(store):
         keys = {version.key for version in (step.before, step.after) if version}
         if wanted.isdisjoint(names := {link_slug(slug_of(key)) for key in keys}):
             continue
@@ -88,7 +87,7 @@ def lost(store: Store) -> list[KeptVersion]:
     siblings = [str(each.store.project) for each in sibling_worktrees(store)]
     seen = {slug_of(key) for key in note_keys(store)}
     found = []
-    for event, step in _steps(store):
+    for event, step in history.steps(store):
         slug = slug_of(step.after.key)
         has_left = step.after.key in event.removed.splitlines()
         if slug not in seen and not has_left and not step.after.key.startswith(DOCUMENT):
@@ -134,10 +133,6 @@ def restore_version(store: Store, name: str, version: str | None = None) -> Chan
         if not opened:
             write.log_decisions([kept.note])
         return write.commit(list_last=True)[0]
-
-
-def _steps(store: Store) -> Iterator[tuple[Event, FileChange]]:
-    return ((event, step) for _, event in history.events(store) for step in event.steps)
 
 
 def _versions_in(event: Event, step: FileChange) -> list[KeptVersion]:

@@ -22,8 +22,8 @@ def undo(store: Store, event_id: str | None = None) -> list[Change]:
     Undoing is a write too, so it can be undone by its id.
     """
     # A fix to a project's documents can be undone where there is no attic.
-    steps = (step for _, event in history.events(store) for step in event.steps)
-    if not store.exists() and any(step.after.key.startswith(DOCUMENT) for step in steps):
+    written = (step.after.key for _, step in history.steps(store))
+    if not store.exists() and any(key.startswith(DOCUMENT) for key in written):
         store = store.documents
     with writing(store, "undo") as write:
         event = _by_id(store, event_id) if event_id else _latest(write)

@@ -132,6 +132,11 @@ def events(store: Store, kind: str = HISTORY) -> Iterator[tuple[Path, Event]]:
     return ((path, event) for path, event in entries(store, kind) if event)
 
 
+def steps(store: Store) -> Iterator[tuple[Event, FileChange]]:
+    """What each of the `events` did to each file."""
+    return ((event, step) for _, event in events(store) for step in event.steps)
+
+
 def entries(store: Store, kind: str = HISTORY) -> Iterator[tuple[Path, Event | None]]:
     """`events`, with None for each damaged file."""
     paths = kept_files(store, kind) + (kept_files(store, WRITING) if kind == HISTORY else [])

@@ -18,8 +18,7 @@ _MOST_LINES = 3
 def constants_read(source: Source, symbol: str) -> list[Citation]:
     """Those that its own file defines, outside the symbol."""
     spans = tuple(source.names.get(symbol, ()))
-    code = b"\n".join(line for start, end in spans for line in source.lines[start - 1 : end])
-    words = set(re.findall(r"[\w$]+", code.decode(errors="replace")))
+    words = set(re.findall(r"[\w$]+", source.text_of(spans).decode(errors="replace")))
     names = (
         each.name
         for each in source.symbols
@@ -35,11 +34,10 @@ def constants_stated(workspace: Workspace, cited: Iterable[Citation], text: str)
     """Those read by the cited symbols whose number the text gives, as "five minutes" does 300."""
     found = []
     for citation in cited:
-        source = workspace.tree.peek(citation.path) if citation.symbol else None
-        for constant in constants_read(source, citation.symbol) if source else ():
-            assert source
-            start, end = source.names[constant.symbol][0]
-            numbers = numbers_in(b"\n".join(source.lines[start - 1 : end])).keys() - {0, 1}
-            if first_stated(text, numbers):
+        if not (citation.symbol and (source := workspace.tree.peek(citation.path))):
+            continue
+        for constant in constants_read(source, citation.symbol):
+            definition = source.text_of(source.names[constant.symbol][:1])
+            if first_stated(text, numbers_in(definition).keys() - {0, 1}):
                 found.append(constant)
     return list(dict.fromkeys(found))

@@ -110,6 +110,9 @@ class Source:
         """Places in `rows` and `compact_rows`."""
         return range(bisect_left(self.rows, span[0]), bisect_right(self.rows, span[1]))
 
+    def text_of(self, spans: Spans) -> bytes:
+        return b"\n".join(line for start, end in spans for line in self.lines[start - 1 : end])
+
     def compact_of(self, spans: Spans) -> bytes:
         places = map(self.rows_in, spans)
         return b"".join(b"".join(self.compact_rows[each.start : each.stop]) for each in places)

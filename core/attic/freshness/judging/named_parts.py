@@ -15,7 +15,7 @@ from attic.freshness.code.definitions import has_related
 from attic.freshness.code.languages import may_define
 from attic.freshness.code.meaning import context_of, meaning_of, scopes_of
 from attic.freshness.code.normal_form import letters
-from attic.freshness.code.source import Source, Span, Spans, within
+from attic.freshness.code.source import Source, Span, within
 from attic.freshness.findings.code_files import is_code
 from attic.freshness.judging.difference import difference, unformatted
 
@@ -125,7 +125,7 @@ def _is_intact(old: Source, new: Source, symbol: str) -> bool:
     spans, edits = new.names[symbol], difference(old, new)
     # Parsing each earlier version would cost more than all the rest of a review.
     if any(new.compact_of((span,)) not in old.compact for span in spans):
-        words = set(re.findall(rb"\b[A-Za-z_]{3,}\b", _text_of(new, spans)))
+        words = set(re.findall(rb"\b[A-Za-z_]{3,}\b", new.text_of(spans)))
         if not all(word in old.compact for word in words):
             return False
     lines = [line for start, end in spans for line in range(start, end + 1)]
@@ -144,7 +144,3 @@ def _is_intact(old: Source, new: Source, symbol: str) -> bool:
         return True
     before, after = meaning_of(old, was), meaning_of(new, spans)
     return bool(before.form) and before.content == after.content
-
-
-def _text_of(source: Source, spans: Spans) -> bytes:
-    return b"\n".join(line for start, end in spans for line in source.lines[start - 1 : end])
